@@ -1,0 +1,47 @@
+// Builds everything that the package's bin needs into dist/. Name parts to build only those.
+import { readFile, rm } from 'node:fs/promises'
+import { fileURLToPath } from 'node:url'
+import { build as esbuild } from 'esbuild'
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)))
+const { version } = JSON.parse(await readFile('package.json', 'utf8'))
+
+const parts = {
+  worker: () =>
+    esbuild({
+      entryPoints: ['worker/index.ts'],
+      outdir: 'dist/worker',
+      bundle: true,
+      format: 'esm',
+      conditions: ['workerd', 'worker'],
+      external: ['cloudflare:*'],
+    }),
+
+  // Bundled and split, so that a command loads only the code that it runs.
+  cli: () =>
+    esbuild({
+      entryPoints: { main: 'runner/main.ts' },
+      outdir: 'dist/cli',
+      bundle: true,
+      splitting: true,
+      format: 'esm',
+      platform: 'node',
+      target: 'node20',
+      mainFields: ['module', 'main'],
+      external: ['miniflare', 'wrangler', 'undici'],
+      define: { PHARO_RELAY_VERSION: JSON.stringify(version) },
+      banner: {
+        js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+      },
+    }),
+
+  web: async () => (await import('vite')).build({ logLevel: 'warn' }),
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)
+await Promise.all(
+  wanted.map(async (name) => {
+    await rm(`dist/${name}`, { recursive: true, force: true })
+    await parts[name]()
+  }),
+)
