@@ -1,0 +1,71 @@
+import type { ApprovalOption, EndReason, ToolStatus } from '../../shared/protocol/entries.ts'
+import type { PlanStep } from '../../shared/protocol/head.ts'
+import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
+
+/** Something that a tool shows, at its full size. */
+export type Output =
+  | { readonly type: 'text'; readonly text: string }
+  /** `text` holds the hunks of a unified diff, without file headers. */
+  | { readonly type: 'diff'; readonly path: string; readonly text: string }
+  | { readonly type: 'image'; readonly mimeType: string; readonly base64: string }
+
+/** The whole state of a tool call, with all of the agent's updates so far merged in. */
+export interface ToolCall {
+  readonly id: string
+  readonly title: string
+  readonly category: string
+  readonly status: ToolStatus
+  readonly input?: string
+  readonly output: readonly Output[]
+}
+
+export interface TurnResult {
+  readonly reason: EndReason
+  /** The cause and the remedy, where the turn did not end well. */
+  readonly detail?: string
+}
+
+/** What an agent says, in order. It may speak between turns too. */
+export interface AgentEvents {
+  text(kind: 'agent' | 'thought', text: string): void
+  /** The text that follows belongs to a new message. */
+  messageEnded(): void
+  tool(call: ToolCall): void
+  plan(steps: PlanStep[]): void
+  notice(level: 'info' | 'warning', text: string): void
+  /** Resolves with the chosen option's id, or undefined if the question was closed unanswered. */
+  ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined>
+  /** The process ended without being asked to. A turn under way then fails by itself. */
+  exited(detail: string): void
+}
+
+export interface PromptBlock {
+  readonly type: 'text'
+  readonly text: string
+}
+
+/** One agent process, with one conversation. */
+export interface AgentSession {
+  /**
+   * Runs a turn, and never rejects. Aborting `signal` cancels it; an agent that ignores the cancel
+   * is stopped. All of the turn's events are delivered before this resolves.
+   */
+  prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult>
+  /** False once the process has gone, for whatever reason. */
+  readonly alive: boolean
+  /** Ends the process and all that it started. */
+  stop(): Promise<void>
+}
+
+export interface SessionRequest {
+  readonly agent: string
+  readonly dir: string
+}
+
+/** The agents on this machine. Failures are Problems that give the remedy. */
+export interface Agents {
+  list(): Promise<AgentInfo[]>
+  /** The proper name of the agent that `name` stands for, whether or not it is installed. */
+  resolve(name: string): Promise<string>
+  start(request: SessionRequest, events: AgentEvents, signal: AbortSignal): Promise<AgentSession>
+}

@@ -1,0 +1,36 @@
+import type { Dial } from '../link/wire.ts'
+import type { Clock } from '../support/clock.ts'
+
+/** JSON values by key. A write is durable once its promise resolves. */
+export interface Store {
+  get(key: string): Promise<unknown>
+  set(key: string, value: unknown): Promise<void>
+  delete(key: string): Promise<void>
+  /** The values of all keys that start with `prefix`, in any order. */
+  values(prefix: string): Promise<unknown[]>
+}
+
+export type Fetch = (
+  url: string,
+  init: { method: string; headers: Record<string, string>; body?: string; signal: AbortSignal },
+) => Promise<{ ok: boolean; status: number; text(): Promise<string> }>
+
+/** All that the client needs from its surroundings. */
+export interface Platform {
+  readonly dial: Dial
+  readonly fetch: Fetch
+  readonly store: Store
+  readonly clock: Clock
+}
+
+/** For scripts that need to keep nothing. */
+export function memoryStore(): Store {
+  const values = new Map<string, unknown>()
+  return {
+    get: async (key) => values.get(key),
+    set: async (key, value) => void values.set(key, structuredClone(value)),
+    delete: async (key) => void values.delete(key),
+    values: async (prefix) =>
+      [...values].filter(([key]) => key.startsWith(prefix)).map(([, value]) => value),
+  }
+}

@@ -1,0 +1,175 @@
+import { effect, type ReadonlySignal } from '@preact/signals-core'
+import { newId } from '../crypto/secrets.ts'
+import type { Link, LinkState } from '../link/link.ts'
+import { TopicDraft } from '../protocol/commands.ts'
+import type { Author } from '../protocol/primitives.ts'
+import { Problem, parseOrRefuse } from '../protocol/problem.ts'
+import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
+import { type FromMember, ToMember } from '../protocol/workspace-frames.ts'
+import { type Device, type Invitation, invite, listDevices } from './devices.ts'
+import { Membership } from './membership.ts'
+import { Outbox } from './outbox.ts'
+import type { Platform } from './platform.ts'
+import { QueryCaller } from './query-caller.ts'
+import { untilOrEnded } from './reach.ts'
+import type { TopicAddress, TopicClient } from './topic-client.ts'
+import { TopicPool } from './topic-pool.ts'
+import { type RunnerInfo, type TopicInfo, WorkspaceView } from './workspace-view.ts'
+
+export interface NewTopic extends Omit<TopicDraft, 'packages'> {
+  readonly packages?: string[]
+  /** The runner's id. By default, one that is online. */
+  readonly runner?: string
+}
+
+/** A device's view of a workspace. The web app, the command line and scripts all use this. */
+export class RelayClient {
+  readonly url: string
+  readonly device: Author
+  readonly state: ReadonlySignal<LinkState>
+  /** Those that need a human first, then the most recent. */
+  readonly topics: ReadonlySignal<readonly TopicInfo[]>
+  readonly runners: ReadonlySignal<readonly RunnerInfo[]>
+
+  readonly #membership: Membership
+  readonly #link: Link<ToMember, FromMember>
+  readonly #view: WorkspaceView
+  readonly #queries: QueryCaller
+  readonly #pool: TopicPool
+
+  private constructor(membership: Membership, outbox: Outbox) {
+    this.url = membership.url
+    this.device = membership.device
+    this.#membership = membership
+    this.#view = new WorkspaceView(membership.keyring)
+    this.#queries = new QueryCaller(membership, (frame) => this.#link.request(frame))
+    this.#pool = new TopicPool(membership, outbox)
+    this.#link = membership.link('/workspace', 'viewer', {
+      incoming: ToMember,
+      hello: (): FromMember => ({ type: 'hello' }),
+      receive: (frame) => this.#receive(frame),
+    })
+    this.state = this.#link.state
+    this.topics = this.#view.topics
+    this.runners = this.#view.runners
+    effect(() => {
+      if (!this.#link.isOnline.value) this.#queries.abandon()
+    })
+  }
+
+  /** Starts connecting, and returns at once. Undefined where the store has not joined a relay. */
+  static async open(platform: Platform): Promise<RelayClient | undefined> {
+    const membership = await Membership.load(platform)
+    return membership && new RelayClient(membership, await Outbox.load(platform.store))
+  }
+
+  /** Resolves once the topic list is loaded. */
+  async ready(signal?: AbortSignal): Promise<void> {
+    await this.until(() => this.#link.isOnline.value, signal)
+  }
+
+  /** Waits for `read`, which looks at this client's signals, to give a value. */
+  until<T>(read: () => T, signal?: AbortSignal): ReturnType<typeof untilOrEnded<T>> {
+    return untilOrEnded(this, read, signal)
+  }
+
+  /** Everyone who opens a topic shares one socket. Pair each call with `closeTopic`. */
+  openTopic(topic: TopicAddress): TopicClient {
+    return this.#pool.open(topic)
+  }
+
+  /** The socket stays until the relay has every command that this device sent to the topic. */
+  closeTopic(topic: TopicClient): void {
+    this.#pool.release(topic.id)
+  }
+
+  /**
+   * With its runner online, resolves when the topic has its directory, and a bad agent or
+   * directory creates nothing. Otherwise it resolves when the topic is listed.
+   */
+  async createTopic({ runner: wanted, ...fields }: NewTopic): Promise<TopicInfo> {
+    if (fields.title.trim() === '') throw new Problem('invalid', 'A topic needs a title.')
+    const draft = parseOrRefuse(
+      TopicDraft,
+      { ...fields, packages: fields.packages ?? [] },
+      'the topic',
+    )
+    await this.ready()
+    const runner = this.#pickRunner(wanted)
+    if (runner.online) draft.agent = (await this.query(runner.id, 'checkDraft', draft)).agent
+    const topic = this.openTopic({ id: newId(), runner: runner.id })
+    try {
+      const sent = topic.send({ type: 'create', draft })
+      await sent.accepted
+      const listed = this.until(() => {
+        const info = this.topics.value.find(({ id }) => id === topic.id)
+        return (info?.dir !== undefined || !this.isRunnerOnline(runner.id)) && info
+      })
+      return await Promise.race([listed, sent.settled.then(() => listed)])
+    } finally {
+      this.closeTopic(topic)
+    }
+  }
+
+  /** Deletes a topic's transcript for every device. Its directory is left alone. */
+  async deleteTopic(id: string): Promise<void> {
+    await this.#link.request({ type: 'deleteTopic', id })
+  }
+
+  isRunnerOnline(id: string): boolean {
+    return this.runners.value.some((runner) => runner.id === id && runner.online)
+  }
+
+  /** Asks a runner something. Fails at once if it is offline. */
+  query<Name extends QueryName>(
+    runner: string,
+    name: Name,
+    params: QueryParams<Name>,
+  ): Promise<QueryResult<Name>> {
+    return this.#queries.ask(runner, name, params)
+  }
+
+  devices(): Promise<Device[]> {
+    return listDevices(this.#membership)
+  }
+
+  /** Makes a link that lets one more device join. */
+  invite(): Promise<Invitation> {
+    return invite(this.#membership)
+  }
+
+  /** Checks every socket now. Call it when the page wakes or the network changes. */
+  probe(): void {
+    this.#link.probe()
+    this.#pool.probe()
+  }
+
+  close(): void {
+    this.#link.close()
+    this.#pool.close()
+  }
+
+  #pickRunner(id: string | undefined): RunnerInfo {
+    const runners = this.runners.peek().filter((runner) => id === undefined || runner.id === id)
+    const own = runners.find((runner) => runner.online && runner.id === this.device.id)
+    const runner = own ?? runners[0]
+    if (runner) return runner
+    throw new Problem('notFound', 'No runner has connected yet. Start one with `pharo-relay up`.')
+  }
+
+  async #receive(frame: ToMember): Promise<void> {
+    switch (frame.type) {
+      case 'welcome':
+        return this.#view.replace(frame.topics, frame.runners)
+      case 'topic':
+        return this.#view.updateTopic(frame.summary)
+      case 'topicDeleted':
+        return this.#view.removeTopic(frame.id)
+      case 'runner':
+        if (!frame.runner.online) this.#queries.abandon(frame.runner.id)
+        return this.#view.updateRunner(frame.runner)
+      case 'result':
+        return this.#queries.answered(frame.id, frame.body)
+    }
+  }
+}

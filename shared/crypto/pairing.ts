@@ -1,0 +1,35 @@
+import { Problem } from '../protocol/problem.ts'
+import { toBase64, toBase64Url, toUtf8 } from '../support/bytes.ts'
+import { Keyring } from './keyring.ts'
+import { derive } from './secrets.ts'
+
+export interface PairingLink {
+  readonly url: string
+  readonly secret: string
+}
+
+/** The secret is in the fragment, which a browser never sends. */
+export function formatPairingLink({ url, secret }: PairingLink): string {
+  return `${url}/#pair=${secret}`
+}
+
+/** Finds the link in whatever was pasted, with any quotes, brackets or words around it. */
+export function parsePairingLink(text: string): PairingLink {
+  const [, url, secret] = /(https?:\/\/[^\s/#]+)\/?#pair=([\w-]{43})(?![\w-])/i.exec(text) ?? []
+  if (url && secret && URL.canParse(url)) return { url: new URL(url).origin, secret }
+  throw new Problem(
+    'invalid',
+    'That is not a whole pairing link. Copy all of it, or make a new one with `pharo-relay pair`.',
+  )
+}
+
+/** The relay is shown `redeem`, from which it cannot work out `wrapper`. */
+export async function pairingSecrets(
+  secret: string,
+): Promise<{ redeem: string; wrapper: Keyring }> {
+  const [redeem, wrap] = await Promise.all([
+    derive(toUtf8(secret), 'pairing redeem'),
+    derive(toUtf8(secret), 'pairing wrap'),
+  ])
+  return { redeem: toBase64Url(redeem), wrapper: new Keyring([toBase64(wrap)]) }
+}

@@ -1,0 +1,196 @@
+import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
+import type * as z from 'zod/mini'
+import { LIMITS } from '../protocol/limits.ts'
+import { isProblem, Problem } from '../protocol/problem.ts'
+import { CLOSE, HEARTBEAT_MS, PING, PONG, Response } from '../protocol/socket.ts'
+import { type Clock, Timer } from '../support/clock.ts'
+import { Serial } from '../support/serial.ts'
+import { parseJson } from '../support/text.ts'
+import { Requests } from './requests.ts'
+import type { Wire, WireEvents } from './wire.ts'
+
+export type LinkState =
+  | { readonly phase: 'connecting' | 'online' }
+  | { readonly phase: 'offline'; readonly problem?: Problem }
+  /** The link will not dial again. */
+  | { readonly phase: 'ended'; readonly problem: Problem }
+
+export interface LinkOptions<In, Out> {
+  readonly clock: Clock
+  readonly incoming: z.ZodMiniType<In>
+  dial(events: WireEvents): Wire
+  /** The first frame on each socket. The link is online once the relay's welcome is handled. */
+  hello(): Out | Promise<Out>
+  /** Gets frames one at a time and in order, so it must not wait for a request's reply. */
+  receive(frame: In): void | Promise<void>
+  online?(): void
+  /** Finds out why a socket was refused, which a browser is not told. Rejects with the cause. */
+  diagnose(): Promise<unknown>
+}
+
+const CONNECT_TIMEOUT_MS = 15_000
+const PONG_TIMEOUT_MS = 10_000
+const WAKE_PONG_TIMEOUT_MS = 2_500
+const FIRST_RETRY_MS = 200
+const LONGEST_RETRY_MS = 15_000
+/** A socket that lasted this long was healthy, so its loss starts the backoff afresh. */
+const STABLE_AFTER_MS = 5_000
+
+const FINAL_CLOSES: Record<number, () => Problem> = {
+  [CLOSE.superseded]: () =>
+    new Problem('conflict', 'A newer runner has connected as this device, so this one stops.'),
+  [CLOSE.revoked]: () =>
+    new Problem('unauthorized', 'This device was removed from the workspace. Pair it again.'),
+  [CLOSE.deleted]: () => new Problem('notFound', 'This topic was deleted.'),
+}
+
+const offline = (): Problem =>
+  new Problem('offline', 'The relay cannot be reached. Check the network and that it is running.')
+
+/** A socket to the relay that redials with backoff, and notices when it has gone half-open. */
+export class Link<In extends { type: string }, Out extends { type: string }> {
+  readonly #options: LinkOptions<In, Out>
+  readonly #state = signal<LinkState>({ phase: 'connecting' })
+  readonly #inbox = new Serial()
+  readonly #requests = new Requests()
+  /** The next ping while there is a socket, else the next dial. */
+  readonly #nextStep: Timer
+  readonly #deadline: Timer
+  #wire: Wire | undefined
+  #failures = 0
+  #dialledAt = 0
+  #unacknowledged = 0
+
+  readonly state: ReadonlySignal<LinkState> = this.#state
+  readonly isOnline = computed(() => this.#state.value.phase === 'online')
+
+  constructor(options: LinkOptions<In, Out>) {
+    this.#options = options
+    this.#nextStep = new Timer(options.clock)
+    this.#deadline = new Timer(options.clock)
+    this.#dial()
+  }
+
+  /** Sends a frame that may be lost; while offline it is. */
+  send(frame: Out): void {
+    if (this.isOnline.peek()) this.#wire?.send(JSON.stringify(frame))
+  }
+
+  /** Resolves with the relay's reply. Rejects with its refusal, or `offline` if the socket goes. */
+  request(frame: Out): Promise<unknown> {
+    const state = this.#state.peek()
+    if (state.phase === 'ended') return Promise.reject(state.problem)
+    if (state.phase !== 'online') return Promise.reject(offline())
+    return this.#requests.open((ref) => this.#wire?.send(JSON.stringify({ ...frame, ref })))
+  }
+
+  /** Checks the connection now: the page woke, or the network changed. */
+  probe(): void {
+    const { phase } = this.#state.peek()
+    if (phase === 'online') this.#ping(WAKE_PONG_TIMEOUT_MS)
+    else if (phase !== 'ended') this.#dial()
+  }
+
+  /** Gives up this socket, and dials again after a pause. */
+  drop(problem?: Problem): void {
+    if (this.#state.peek().phase === 'ended') return
+    const stable =
+      this.isOnline.peek() && this.#options.clock.now() - this.#dialledAt > STABLE_AFTER_MS
+    this.#failures = stable ? 0 : this.#failures + 1
+    this.#release(offline())
+    const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LONGEST_RETRY_MS)
+    this.#nextStep.restart(pause * (0.5 + Math.random() / 2), () => this.#dial())
+    this.#state.value = { phase: 'offline', problem }
+  }
+
+  close(problem = new Problem('offline', 'The connection was closed.')): void {
+    if (this.#state.peek().phase === 'ended') return
+    this.#release(problem)
+    this.#state.value = { phase: 'ended', problem }
+  }
+
+  #dial(): void {
+    this.#release(offline())
+    this.#dialledAt = this.#options.clock.now()
+    this.#deadline.restart(CONNECT_TIMEOUT_MS, () => this.drop())
+    let opened = false
+    const wire: Wire = this.#options.dial({
+      open: () => {
+        opened = true
+        this.#inOrder(wire, async () => {
+          const hello = await this.#options.hello()
+          if (this.#wire === wire) wire.send(JSON.stringify(hello))
+        })
+      },
+      message: (text) => {
+        if (this.#wire !== wire) return
+        if (this.isOnline.peek()) this.#deadline.stop()
+        if (text !== PONG) this.#inOrder(wire, () => this.#handle(wire, text))
+      },
+      close: (code) => this.#inOrder(wire, () => this.#closed(code, opened)),
+    })
+    this.#wire = wire
+  }
+
+  /** Queues a step behind the frames already received, and skips it if its socket has gone. */
+  #inOrder(wire: Wire, step: () => void | Promise<void>): void {
+    this.#inbox
+      .run(() => (this.#wire === wire ? step() : undefined))
+      .catch((error) => {
+        if (this.#wire === wire) this.drop(error instanceof Problem ? error : undefined)
+      })
+  }
+
+  async #handle(wire: Wire, text: string): Promise<void> {
+    const json = parseJson(text)
+    // A frame that is neither of these comes from a newer relay, and is skipped.
+    const frame = this.#options.incoming.safeParse(json).data
+    const response = frame ? undefined : Response.safeParse(json).data
+    if (frame) await this.#options.receive(frame)
+    if (this.#wire !== wire) return
+    if (response?.type === 'refused' && !this.isOnline.peek()) throw Problem.from(response.problem)
+    if (response) this.#requests.settle(response)
+    this.#acknowledge(wire, text.length)
+    if (frame?.type === 'welcome' && !this.isOnline.peek()) this.#welcomed()
+  }
+
+  #acknowledge(wire: Wire, chars: number): void {
+    this.#unacknowledged += chars
+    if (this.#unacknowledged < LIMITS.ackChars) return
+    wire.send(JSON.stringify({ type: 'ack', chars: this.#unacknowledged }))
+    this.#unacknowledged = 0
+  }
+
+  #welcomed(): void {
+    this.#deadline.stop()
+    this.#nextStep.restart(HEARTBEAT_MS, () => this.#ping(PONG_TIMEOUT_MS))
+    this.#state.value = { phase: 'online' }
+    this.#options.online?.()
+  }
+
+  #ping(timeoutMs: number): void {
+    this.#deadline.restart(timeoutMs, () => this.drop())
+    this.#nextStep.restart(HEARTBEAT_MS, () => this.#ping(PONG_TIMEOUT_MS))
+    this.#wire?.send(PING)
+  }
+
+  #closed(code: number, hadOpened: boolean): void {
+    const final = FINAL_CLOSES[code]
+    if (final) this.close(final())
+    else this.drop()
+    if (hadOpened) return
+    this.#options.diagnose().catch((error) => {
+      if (isProblem(error, 'unauthorized') || isProblem(error, 'version')) this.close(error)
+    })
+  }
+
+  #release(problem: Problem): void {
+    const wire = this.#wire
+    this.#wire = undefined
+    wire?.close()
+    this.#unacknowledged = 0
+    this.#deadline.stop()
+    this.#nextStep.stop()
+    this.#requests.failAll(problem)
+  }
+}

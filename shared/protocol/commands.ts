@@ -1,0 +1,43 @@
+import * as z from 'zod/mini'
+import { LIMITS } from './limits.ts'
+import { Author, Id } from './primitives.ts'
+import { ProblemData } from './problem.ts'
+
+export const Title = z.string().check(z.trim(), z.minLength(1), z.maxLength(LIMITS.titleChars))
+
+export const TopicDraft = z.object({
+  title: Title,
+  /** A name that the runner knows, never a command line. */
+  agent: z.string(),
+  dir: z.optional(z.string()),
+  packages: z.array(z.string()),
+})
+export type TopicDraft = z.infer<typeof TopicDraft>
+
+export const Action = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('create'), draft: TopicDraft }),
+  z.object({ type: z.literal('prompt'), text: z.string().check(z.minLength(1)) }),
+  z.object({ type: z.literal('answer'), approval: Id, option: z.string() }),
+  z.object({ type: z.literal('cancel'), turn: Id }),
+])
+export type Action = z.infer<typeof Action>
+export type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type }>
+
+/** What is inside a command's seal. */
+export const Command = z.object({ runner: Id, by: Author, action: Action })
+export type Command = z.infer<typeof Command>
+
+/** Prompts wait for an idle runner, one at a time; controls overtake them. */
+export const Lane = z.enum(['prompt', 'control'])
+export type Lane = z.infer<typeof Lane>
+
+export function laneOf(action: Action): Lane {
+  return action.type === 'prompt' ? 'prompt' : 'control'
+}
+
+/** What the runner made of a command. */
+export const Outcome = z.object({
+  problem: z.optional(ProblemData),
+  value: z.optional(z.unknown()),
+})
+export type Outcome = z.infer<typeof Outcome>

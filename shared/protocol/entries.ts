@@ -1,0 +1,119 @@
+import * as z from 'zod/mini'
+import { Author, Count, Id } from './primitives.ts'
+
+/** Bytes that a topic stores in parts, outside its log. */
+export const BlobRef = z.object({ id: Id, parts: Count, bytes: Count })
+export type BlobRef = z.infer<typeof BlobRef>
+
+/** Text of any length. With `whole`, `text` is only its beginning. */
+export const Body = z.object({ text: z.string(), whole: z.optional(BlobRef) })
+export type Body = z.infer<typeof Body>
+
+export const Content = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), body: Body }),
+  /** `body` holds the hunks of a unified diff, without file headers. */
+  z.object({ type: z.literal('diff'), path: z.string(), body: Body }),
+  z.object({ type: z.literal('image'), mimeType: z.string(), blob: BlobRef }),
+])
+export type Content = z.infer<typeof Content>
+
+export const ToolStatus = z.enum(['pending', 'running', 'completed', 'failed', 'cancelled'])
+export type ToolStatus = z.infer<typeof ToolStatus>
+
+export const ApprovalOption = z.object({
+  id: z.string(),
+  label: z.string(),
+  kind: z.enum(['allow_once', 'allow_always', 'reject_once', 'reject_always']),
+})
+export type ApprovalOption = z.infer<typeof ApprovalOption>
+
+export const Approval = z.object({
+  id: Id,
+  /** Who asks. Only an agent's questions change the topic's status. */
+  source: z.string(),
+  title: z.string(),
+  options: z.array(ApprovalOption),
+  input: z.optional(Body),
+  content: z.array(Content),
+})
+export type Approval = z.infer<typeof Approval>
+
+export const Verdict = z.object({
+  reason: z.enum(['answered', 'timeout', 'cancelled', 'agentExited', 'restart']),
+  option: z.optional(ApprovalOption),
+  by: z.optional(Author),
+})
+export type Verdict = z.infer<typeof Verdict>
+
+export const EndReason = z.enum(['done', 'cancelled', 'failed', 'refused', 'limit', 'interrupted'])
+export type EndReason = z.infer<typeof EndReason>
+
+/** `item` both names a transcript item and orders it; `at` is the runner's time. */
+const position = { item: Count, at: z.number() }
+
+export const Segment = z.object({
+  ...position,
+  kind: z.enum(['agent', 'thought']),
+  offset: Count,
+  text: z.string(),
+  /** Set on the last segment of its item. */
+  end: z.optional(z.boolean()),
+})
+export type Segment = z.infer<typeof Segment>
+
+const Human = z.object({
+  ...position,
+  kind: z.literal('human'),
+  /** The id of the command that brought the prompt, which also names its turn. */
+  turn: Id,
+  text: z.string(),
+  /** Absent where the runner wrote the prompt itself. */
+  by: z.optional(Author),
+})
+
+const Tool = z.object({
+  ...position,
+  kind: z.literal('tool'),
+  title: z.string(),
+  /** ACP's kind of tool: read, edit, execute and so on. */
+  category: z.string(),
+  status: ToolStatus,
+  input: z.optional(Body),
+  content: z.array(Content),
+})
+
+const ApprovalEntry = z.object({
+  ...position,
+  kind: z.literal('approval'),
+  approval: Approval,
+  /** Absent while the approval is open. */
+  verdict: z.optional(Verdict),
+})
+
+const System = z.object({
+  ...position,
+  kind: z.literal('system'),
+  level: z.enum(['info', 'warning', 'error']),
+  text: z.string(),
+})
+
+const TurnEnd = z.object({
+  ...position,
+  kind: z.literal('turnEnd'),
+  turn: Id,
+  reason: EndReason,
+  /** The cause and the remedy, where the turn did not end well. */
+  detail: z.optional(z.string()),
+})
+
+/** Except for segments, an entry holds the whole state of its item and replaces earlier ones. */
+export const Entry = z.discriminatedUnion('kind', [
+  Segment,
+  Human,
+  Tool,
+  ApprovalEntry,
+  System,
+  TurnEnd,
+])
+export type Entry = z.infer<typeof Entry>
+export type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>

@@ -1,0 +1,39 @@
+import * as z from 'zod/mini'
+import { Approval } from './entries.ts'
+import { Id } from './primitives.ts'
+import { Status } from './status.ts'
+
+/** What the topic list shows of a topic. */
+export const TopicCard = z.object({
+  title: z.string(),
+  agent: z.string(),
+  status: Status,
+  createdAt: z.number(),
+  /** Absent until the runner has taken the topic. */
+  dir: z.optional(z.string()),
+  packages: z.array(z.string()),
+  /** The turn under way, which a cancel must name. */
+  turn: z.optional(Id),
+  approvals: z.array(z.object({ id: Id, title: z.string() })),
+})
+export type TopicCard = z.infer<typeof TopicCard>
+
+export const PlanStep = z.object({
+  text: z.string(),
+  status: z.enum(['pending', 'in_progress', 'completed']),
+})
+export type PlanStep = z.infer<typeof PlanStep>
+
+/** The pieces of a topic's head. The relay keeps the latest value of each, sealed. */
+export const HEAD_PIECES = {
+  card: TopicCard,
+  approvals: z.array(Approval),
+  plan: z.array(PlanStep),
+}
+
+export type HeadKey = keyof typeof HEAD_PIECES
+export type Head = { readonly [Key in HeadKey]?: z.infer<(typeof HEAD_PIECES)[Key]> }
+
+export function isHeadKey(key: string): key is HeadKey {
+  return Object.hasOwn(HEAD_PIECES, key)
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod/mini'
+
+export type ProblemCode =
+  | 'invalid'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'notFound'
+  | 'conflict'
+  | 'expired'
+  | 'tooLarge'
+  | 'offline'
+  | 'staleEpoch'
+  | 'version'
+  | 'storage'
+  | 'failed'
+
+/** `code` is any string on the wire, so that a newer peer can add codes. */
+export const ProblemData = z.object({ code: z.string(), message: z.string() })
+export type ProblemData = z.infer<typeof ProblemData>
+
+/** A failure meant for the user: its message gives the cause and, where there is one, the remedy. */
+export class Problem extends Error {
+  override readonly name = 'Problem'
+  readonly code: ProblemCode
+
+  constructor(code: ProblemCode, message: string, options?: ErrorOptions) {
+    super(message, options)
+    this.code = code
+  }
+
+  static from(data: ProblemData): Problem {
+    return new Problem(data.code as ProblemCode, data.message)
+  }
+}
+
+export function isProblem(error: unknown, code: ProblemCode): error is Problem {
+  return error instanceof Problem && error.code === code
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+export function toProblemData(error: unknown): ProblemData {
+  return { code: error instanceof Problem ? error.code : 'failed', message: messageOf(error) }
+}
+
+/** Parses what came from outside, or throws a Problem that names the field at fault. */
+export function parseOrRefuse<T>(schema: z.ZodMiniType<T>, value: unknown, what: string): T {
+  const parsed = schema.safeParse(value)
+  if (parsed.success) return parsed.data
+  const [issue] = parsed.error.issues
+  const field = issue?.path.length ? `"${issue.path.join('.')}" in ${what}` : what
+  if (issue?.code === 'too_big') {
+    throw new Problem('tooLarge', `Too large: ${field} is past its limit of ${issue.maximum}.`)
+  }
+  throw new Problem('invalid', `Cannot read ${field}. Check it, or update pharo-relay.`)
+}

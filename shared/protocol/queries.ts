@@ -1,0 +1,24 @@
+import * as z from 'zod/mini'
+import { TopicDraft } from './commands.ts'
+import { AgentInfo } from './runner-card.ts'
+
+/**
+ * Questions that a device may put to a runner. The relay could repeat any of them, so none may
+ * have an effect.
+ */
+export const QUERIES = {
+  agents: { params: z.object({}), result: z.array(AgentInfo) },
+  /** Fails as creating the topic would. */
+  checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
+}
+
+export type QueryName = keyof typeof QUERIES
+export type QueryParams<Name extends QueryName> = z.infer<(typeof QUERIES)[Name]['params']>
+export type QueryResult<Name extends QueryName> = z.infer<(typeof QUERIES)[Name]['result']>
+
+/** What is inside a query's seal. */
+export const Query = z.object({ name: z.string(), params: z.unknown() })
+
+export function isQueryName(name: string): name is QueryName {
+  return Object.hasOwn(QUERIES, name)
+}

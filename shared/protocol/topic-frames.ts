@@ -1,0 +1,112 @@
+import * as z from 'zod/mini'
+import { Lane } from './commands.ts'
+import { LIMITS } from './limits.ts'
+import { Count, Id, Sealed } from './primitives.ts'
+import { Status } from './status.ts'
+
+export const SealedCommand = z.object({ id: Id, lane: Lane, body: Sealed })
+export type SealedCommand = z.infer<typeof SealedCommand>
+
+/** `stale`: sealed under a retired key, and waiting for its sender to seal it again. */
+export const QueueState = z.enum(['queued', 'taken', 'stale'])
+export type QueueState = z.infer<typeof QueueState>
+
+export const QueuedCommand = z.extend(SealedCommand, { state: QueueState })
+export type QueuedCommand = z.infer<typeof QueuedCommand>
+
+/** A command that has left the queue for good. Without an outcome it was withdrawn. */
+export const Settled = z.object({ id: Id, outcome: z.optional(Sealed) })
+export type Settled = z.infer<typeof Settled>
+
+export const HeadPiece = z.object({ key: Id, seq: Count, body: Sealed })
+export type HeadPiece = z.infer<typeof HeadPiece>
+
+const partAddress = { blob: Id, index: Count.check(z.lt(LIMITS.blobParts)) }
+export const Part = z.object({ ...partAddress, body: Sealed })
+export type Part = z.infer<typeof Part>
+
+export const Row = z.object({ seq: Count, body: Sealed })
+export type Row = z.infer<typeof Row>
+
+/** Consecutive rows, oldest first. */
+export const Page = z.object({ rows: z.array(Row), hasOlder: z.boolean() })
+export type Page = z.infer<typeof Page>
+
+/** All that one step of the runner changed. The relay saves the whole of it, or none. */
+export const Batch = z.extend(Row, {
+  status: z.optional(Status),
+  head: z.array(HeadPiece),
+  settled: z.array(Settled),
+  parts: z.array(Part),
+})
+export type Batch = z.infer<typeof Batch>
+
+const GetPart = z.object({ type: z.literal('getPart'), ...partAddress })
+
+export const FromViewer = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('hello'), after: z.optional(Count) }),
+  z.object({
+    type: z.literal('submit'),
+    command: SealedCommand,
+    /** Founds the topic, unless it exists. */
+    found: z.optional(z.object({ runner: Id, card: Sealed })),
+    /** Goes ahead of the prompts that wait. */
+    first: z.optional(z.boolean()),
+    /** Takes the place of this waiting prompt, or is refused. */
+    replaces: z.optional(Id),
+  }),
+  z.object({ type: z.literal('withdraw'), id: Id }),
+  z.object({ type: z.literal('pullNewer'), after: Count }),
+  z.object({ type: z.literal('pullOlder'), before: Count }),
+  z.object({ type: z.literal('putPart'), part: Part }),
+  GetPart,
+])
+export type FromViewer = z.infer<typeof FromViewer>
+export type Submit = Extract<FromViewer, { type: 'submit' }>
+
+/** The reply to `submit`. It has `settled` when the command had already left the queue. */
+export const Receipt = z.object({ settled: z.optional(Settled) })
+export type Receipt = z.infer<typeof Receipt>
+
+export const ToViewer = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('welcome'),
+    /** Absent until the topic is founded. */
+    runner: z.optional(Id),
+    seq: Count,
+    head: z.array(HeadPiece),
+    queue: z.array(QueuedCommand),
+    page: Page,
+  }),
+  z.object({
+    type: z.literal('batch'),
+    row: Row,
+    head: z.array(HeadPiece),
+    settled: z.array(Settled),
+  }),
+  z.object({ type: z.literal('live'), body: Sealed }),
+  z.object({
+    type: z.literal('queue'),
+    /** The ids of all that waits, in order. */
+    order: z.array(Id),
+    changed: z.array(QueuedCommand),
+  }),
+])
+export type ToViewer = z.infer<typeof ToViewer>
+
+export const FromTopicRunner = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('hello') }),
+  z.object({ type: z.literal('append'), batch: Batch }),
+  z.object({ type: z.literal('live'), body: Sealed }),
+  /** A standing request for the next prompt, good for one prompt on this socket. */
+  z.object({ type: z.literal('claim') }),
+  z.object({ type: z.literal('stale'), id: Id, epoch: Count }),
+  GetPart,
+])
+export type FromTopicRunner = z.infer<typeof FromTopicRunner>
+
+export const ToTopicRunner = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('welcome'), seq: Count }),
+  z.object({ type: z.literal('command'), command: SealedCommand }),
+])
+export type ToTopicRunner = z.infer<typeof ToTopicRunner>

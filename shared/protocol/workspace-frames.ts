@@ -1,0 +1,58 @@
+import * as z from 'zod/mini'
+import { LIMITS } from './limits.ts'
+import { Count, Id, Sealed } from './primitives.ts'
+import { Status } from './status.ts'
+import { HeadPiece } from './topic-frames.ts'
+
+/** All that the workspace knows of a topic. The highest `version` wins. */
+export const TopicSummary = z.object({
+  id: Id,
+  version: Count,
+  runner: Id,
+  status: Status,
+  /** Commands are waiting, and the runner is not connected to the topic. */
+  needsRunner: z.boolean(),
+  updatedAt: z.number(),
+  card: HeadPiece,
+})
+export type TopicSummary = z.infer<typeof TopicSummary>
+
+export const RunnerPresence = z.object({ id: Id, online: z.boolean(), card: Sealed })
+export type RunnerPresence = z.infer<typeof RunnerPresence>
+
+export const SealedResult = z.string().check(z.maxLength(LIMITS.resultChars))
+
+export const FromMember = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('hello') }),
+  z.object({ type: z.literal('query'), id: Id, runner: Id, body: Sealed }),
+  z.object({ type: z.literal('deleteTopic'), id: Id }),
+])
+export type FromMember = z.infer<typeof FromMember>
+
+export const ToMember = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('welcome'),
+    topics: z.array(TopicSummary),
+    runners: z.array(RunnerPresence),
+  }),
+  z.object({ type: z.literal('topic'), summary: TopicSummary }),
+  z.object({ type: z.literal('topicDeleted'), id: Id }),
+  z.object({ type: z.literal('runner'), runner: RunnerPresence }),
+  z.object({ type: z.literal('result'), id: Id, body: SealedResult }),
+])
+export type ToMember = z.infer<typeof ToMember>
+
+export const FromRunner = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('hello'), card: Sealed }),
+  z.object({ type: z.literal('card'), card: Sealed }),
+  z.object({ type: z.literal('result'), id: Id, to: Id, body: SealedResult }),
+])
+export type FromRunner = z.infer<typeof FromRunner>
+
+export const ToRunner = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('welcome'), waiting: z.array(Id), deleted: z.array(Id) }),
+  z.object({ type: z.literal('waiting'), id: Id }),
+  z.object({ type: z.literal('topicDeleted'), id: Id }),
+  z.object({ type: z.literal('query'), id: Id, from: Id, body: Sealed }),
+])
+export type ToRunner = z.infer<typeof ToRunner>

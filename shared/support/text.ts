@@ -1,0 +1,20 @@
+/** The first `length` code units of `text`, or one fewer where that would split a character. */
+export function headOf(text: string, length: number): string {
+  if (text.length <= length) return text
+  const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff
+  return text.slice(0, splitsPair ? length - 1 : length)
+}
+
+/** `text` on one line of at most `length` code units, ending in an ellipsis where it was cut. */
+export function excerpt(text: string, length: number): string {
+  const line = text.replace(/\s+/g, ' ').trim()
+  return line.length <= length ? line : `${headOf(line, length - 1)}…`
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
