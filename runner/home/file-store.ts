@@ -1,0 +1,71 @@
+import { readdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Store } from '../../shared/client/platform.ts'
+import { Serial } from '../../shared/support/serial.ts'
+import {
+  hasCode,
+  makePrivateFolder,
+  readJsonFile,
+  removeFile,
+  storageProblem,
+  writeJsonFile,
+} from './files.ts'
+
+const EXTENSION = '.json'
+
+/** One file for each key, so that several processes can share it without a lock. */
+export class FileStore implements Store {
+  readonly #folder: string
+  /** Keeps a slow write from landing after the delete that followed it. */
+  readonly #order = new Serial()
+
+  constructor(folder: string) {
+    this.#folder = folder
+  }
+
+  get(key: string): Promise<unknown> {
+    return this.#order.run(() => readJsonFile(this.#path(key)))
+  }
+
+  set(key: string, value: unknown): Promise<void> {
+    return this.#order.run(async () => {
+      await makePrivateFolder(this.#folder)
+      await writeJsonFile(this.#path(key), value)
+    })
+  }
+
+  delete(key: string): Promise<void> {
+    return this.#order.run(() => removeFile(this.#path(key)))
+  }
+
+  values(prefix: string): Promise<unknown[]> {
+    return this.#order.run(async () => {
+      const values: unknown[] = []
+      for (const name of await this.#names()) {
+        if (!name.startsWith(encodeKey(prefix)) || !name.endsWith(EXTENSION)) continue
+        const value = await readJsonFile(join(this.#folder, name))
+        // Another process may have deleted it since the listing.
+        if (value !== undefined) values.push(value)
+      }
+      return values
+    })
+  }
+
+  async #names(): Promise<string[]> {
+    try {
+      return await readdir(this.#folder)
+    } catch (cause) {
+      if (hasCode(cause, 'ENOENT')) return []
+      throw storageProblem('read', this.#folder, cause)
+    }
+  }
+
+  #path(key: string): string {
+    return join(this.#folder, encodeKey(key) + EXTENSION)
+  }
+}
+
+/** Escapes capitals too, because some file systems ignore case. */
+function encodeKey(key: string): string {
+  return key.replace(/[^a-z0-9-]/g, (unit) => `_${unit.charCodeAt(0).toString(16)}_`)
+}

@@ -1,0 +1,68 @@
+import { chmod, readdir } from 'node:fs/promises'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import * as z from 'zod/mini'
+import type { Store } from '../../shared/client/platform.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { FileStore } from './file-store.ts'
+import { damaged, makePrivateFolder, readJsonFile, writeJsonFile } from './files.ts'
+
+/** The version of the home's layout, and of the values that the command line keeps in it. */
+export const HOME_VERSION = 1
+
+const MARKER_FILE = 'home.json'
+const Marker = z.object({ version: z.int() })
+
+/** The private folder that holds one device's keys, its runner's journals and its local relay. */
+export class Home {
+  readonly dir: string
+  readonly store: Store
+
+  private constructor(dir: string) {
+    this.dir = dir
+    this.store = new FileStore(join(dir, 'store'))
+  }
+
+  /** Writes nothing: a home that does not exist reads as an empty one. */
+  static async open(dir: string): Promise<Home> {
+    await readVersion(dir)
+    return new Home(dir)
+  }
+
+  /** Opens a home, making it first if need be. */
+  static async create(dir: string): Promise<Home> {
+    if ((await readVersion(dir)) === undefined) {
+      await makePrivateFolder(dir)
+      // A folder with other contents keeps its mode; all that we put in it is private by itself.
+      if ((await readdir(dir)).length === 0) await chmod(dir, 0o700)
+      await writeJsonFile(join(dir, MARKER_FILE), { version: HOME_VERSION })
+    }
+    return new Home(dir)
+  }
+
+  /** The path of one of the home's folders, which this creates. */
+  async folder(name: 'locks' | 'relay' | 'runner'): Promise<string> {
+    const path = join(this.dir, name)
+    await makePrivateFolder(path)
+    return path
+  }
+}
+
+export function locateHome(flag: string | undefined): string {
+  return resolvePath(flag ?? (process.env.PHARO_RELAY_HOME || '~/.pharo-relay'))
+}
+
+/** Makes a path absolute. Shells leave the `~` in `--home=~/x` and in quotes, so it is read here. */
+export function resolvePath(path: string): string {
+  return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()))
+}
+
+async function readVersion(dir: string): Promise<number | undefined> {
+  const path = join(dir, MARKER_FILE)
+  const stored = await readJsonFile(path)
+  if (stored === undefined) return undefined
+  const marker = Marker.safeParse(stored).data
+  if (!marker) throw damaged(path)
+  if (marker.version <= HOME_VERSION) return marker.version
+  throw new Problem('version', `A newer pharo-relay wrote ${dir}. Update pharo-relay to open it.`)
+}

@@ -1,0 +1,98 @@
+import { randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { readdir, rm } from 'node:fs/promises'
+import { connect, createServer } from 'node:net'
+import { join } from 'node:path'
+import { setTimeout as pause } from 'node:timers/promises'
+import * as z from 'zod/mini'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { hasCode, readJsonFile, writeJsonFile } from './files.ts'
+import type { Home } from './home.ts'
+
+export interface Lock {
+  release(): Promise<void>
+}
+
+const ATTEMPTS = 5
+const LONGEST_PAUSE_MS = 150
+/** The shortest limit on the path of a Unix socket, which is macOS's. */
+const SOCKET_PATH_BYTES = 103
+
+const Claim = z.object({ pid: z.int() })
+
+/**
+ * Takes one of a home's locks. Each contender listens on a local socket of its own, files a claim,
+ * and wins if no other claim's socket answers. The system closes a dead process's socket, so a
+ * lock is free the moment its holder dies, and a reused process id misleads nobody.
+ */
+export async function lockHome(home: Home, role: 'runner' | 'relay'): Promise<Lock> {
+  const folder = await home.folder('locks')
+  for (let attempt = 1; ; attempt++) {
+    const name = `${role}-${randomBytes(8).toString('hex')}`
+    const lock = await fileClaim(folder, name)
+    const rival = await findRival(folder, role, name)
+    if (!rival) return lock
+    await lock.release()
+    if (attempt === ATTEMPTS) {
+      const cause = `A ${role} is already running in ${home.dir} (process ${rival.pid}).`
+      throw new Problem('conflict', `${cause} Stop it first, or give this one another --home.`)
+    }
+    // Two that start together both step back; chance decides which returns first.
+    await pause(Math.random() * LONGEST_PAUSE_MS)
+  }
+}
+
+async function fileClaim(folder: string, name: string): Promise<Lock> {
+  const server = createServer((socket) => socket.destroy()).unref()
+  await once(server.listen(socketPath(folder, name)), 'listening')
+  await writeJsonFile(join(folder, `${name}.json`), { pid: process.pid })
+  return {
+    async release() {
+      server.close()
+      await removeClaim(folder, name)
+    },
+  }
+}
+
+async function findRival(
+  folder: string,
+  role: string,
+  own: string,
+): Promise<{ pid: number } | undefined> {
+  for (const file of await readdir(folder)) {
+    const name = new RegExp(`^(${role}-\\w+)\\.json$`).exec(file)?.[1]
+    if (!name || name === own) continue
+    if (await answers(socketPath(folder, name))) {
+      const claim = Claim.safeParse(await readJsonFile(join(folder, file))).data
+      if (claim) return claim
+    } else {
+      await removeClaim(folder, name)
+    }
+  }
+  return undefined
+}
+
+async function removeClaim(folder: string, name: string): Promise<void> {
+  await rm(join(folder, `${name}.json`), { force: true })
+  if (process.platform !== 'win32') await rm(socketPath(folder, name), { force: true })
+}
+
+async function answers(path: string): Promise<boolean> {
+  const socket = connect(path)
+  try {
+    await once(socket, 'connect')
+    return true
+  } catch (error) {
+    // The holder is alive, but too busy to accept.
+    return hasCode(error, 'EAGAIN')
+  } finally {
+    socket.destroy()
+  }
+}
+
+function socketPath(folder: string, name: string): string {
+  if (process.platform === 'win32') return `\\\\.\\pipe\\pharo-relay-${name}`
+  const path = join(folder, name)
+  // Not TMPDIR, which two contenders may see differently.
+  return Buffer.byteLength(path) <= SOCKET_PATH_BYTES ? path : `/tmp/pharo-relay-${name}`
+}

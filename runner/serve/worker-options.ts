@@ -1,0 +1,24 @@
+import { join } from 'node:path'
+import type { WorkerOptions } from 'miniflare'
+
+/** What wrangler.toml says, in Miniflare's terms. A test holds the two together. */
+export function workerOptions(dist: string, secret: string): WorkerOptions {
+  return {
+    // Part of the path of the stored objects: another name would hide every topic.
+    name: 'pharo-relay',
+    compatibilityDate: '2026-04-26',
+    modulesRoot: join(dist, 'worker'),
+    modules: [{ type: 'ESModule', path: join(dist, 'worker', 'index.js') }],
+    bindings: { WORKSPACE_ID: 'main', RELAY_SECRET: secret, LOCAL_ONLY: 'true' },
+    durableObjects: {
+      TOPIC: { className: 'Topic', useSQLite: true },
+      WORKSPACE: { className: 'Workspace', useSQLite: true },
+      DEVICES: { className: 'Devices', useSQLite: true },
+    },
+    assets: {
+      directory: join(dist, 'web'),
+      routerConfig: { has_user_worker: true, static_routing: { user_worker: ['/api/*'] } },
+      assetConfig: { not_found_handling: 'single-page-application' },
+    },
+  }
+}
