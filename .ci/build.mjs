@@ -20,7 +20,11 @@ const parts = {
   // Bundled and split, so that a command loads only the code that it runs.
   cli: () =>
     esbuild({
-      entryPoints: { main: 'runner/main.ts' },
+      entryPoints: {
+        main: 'runner/main.ts',
+        tour: 'runner/tour/main.ts',
+        watchdog: 'runner/agents/processes/watchdog-main.ts',
+      },
       outdir: 'dist/cli',
       bundle: true,
       splitting: true,

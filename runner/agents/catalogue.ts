@@ -1,0 +1,75 @@
+import { homedir } from 'node:os'
+import { resolve, win32 } from 'node:path'
+import which from 'which'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { excerpt } from '../../shared/support/text.ts'
+import { readSettings, SETTINGS_FILE } from '../settings/index.ts'
+import type { CodingAgent } from '../settings/keys.ts'
+import { type AgentSpec, PRESETS } from './presets.ts'
+
+/** The user's own agents, then the presets that those do not replace. */
+export async function readCatalogue(root: string): Promise<AgentSpec[]> {
+  const { codingAgents } = await readSettings(root)
+  const catalogue: AgentSpec[] = []
+  for (const entry of codingAgents) {
+    const spec = specOf(entry)
+    // Two entries can stand for one preset, and neither may hide the other.
+    const taken = catalogue.some(({ name }) => sameName(name, spec.name))
+    catalogue.push(taken ? { ...spec, name: entry.name } : spec)
+  }
+  const kept = PRESETS.filter((preset) => !catalogue.some(({ name }) => name === preset.name))
+  return [...catalogue, ...kept]
+}
+
+export function findAgent(catalogue: readonly AgentSpec[], wanted: string): AgentSpec {
+  const found =
+    catalogue.find(({ name }) => sameName(name, wanted)) ??
+    catalogue.find((spec) => answersTo(spec, wanted))
+  if (found) return found
+  const names = catalogue.map(({ name }) => name).join(', ')
+  throw new Problem(
+    'notFound',
+    `There is no agent "${excerpt(wanted, 60)}". Choose one of ${names}, or add it to "codingAgents" in ${SETTINGS_FILE}.`,
+  )
+}
+
+/** The agent's program, if it is installed. A relative path starts from the root. */
+export async function locateProgram(spec: AgentSpec, root: string): Promise<string | undefined> {
+  const program = (spec.command[0] ?? '').replace(/^~(?=[/\\])/, homedir)
+  const target = /[/\\]/.test(program) ? resolve(root, program) : program
+  const found = await which(target, { nothrow: true, path: spec.env?.PATH })
+  return found ? resolve(found) : undefined
+}
+
+/** An entry keeps the caution of the preset that it runs or is named after. */
+function specOf(entry: CodingAgent): AgentSpec {
+  const named = PRESETS.find((preset) => answersTo(preset, entry.name))
+  const run = PRESETS.find((preset) => runs(entry.command, preset))
+  const preset = run ?? named
+  return {
+    name: named?.name ?? entry.name,
+    label: named?.label ?? entry.name,
+    alias: named?.alias,
+    command: entry.command,
+    env: { ...preset?.env, ...entry.env },
+    mode: entry.mode ?? preset?.mode,
+    install: run?.install,
+    login: preset?.login,
+  }
+}
+
+function runs(command: readonly string[], preset: AgentSpec): boolean {
+  const [program, ...args] = preset.command
+  // The Windows flavour knows both kinds of slash.
+  const name = win32.basename(command[0] ?? '').replace(/\.(cmd|exe|bat)$/i, '')
+  return name === program && args.every((arg) => command.includes(arg))
+}
+
+function answersTo({ name, label, alias }: AgentSpec, wanted: string): boolean {
+  return [name, label, alias].some((known) => known !== undefined && sameName(known, wanted))
+}
+
+function sameName(one: string, other: string): boolean {
+  const fold = (name: string): string => name.trim().normalize().toLowerCase()
+  return fold(one) === fold(other)
+}

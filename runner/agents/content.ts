@@ -1,0 +1,77 @@
+// From ACP's content to what a transcript shows.
+import { isAbsolute, relative, sep } from 'node:path'
+import type { ContentBlock, ToolCallContent } from '@agentclientprotocol/sdk'
+import { structuredPatch } from 'diff'
+import type { Output } from './contract.ts'
+
+/** Finding the shortest diff takes quadratic time, during which no other topic would move. */
+const MOST_EDITS = 2000
+
+export function textOf(block: ContentBlock): string {
+  switch (block.type) {
+    case 'text':
+      return block.text
+    case 'resource':
+      return 'text' in block.resource ? block.resource.text : block.resource.uri
+    case 'resource_link':
+      return block.uri
+    case 'image':
+    case 'audio':
+      return `[${block.type}]`
+  }
+}
+
+export function outputsOf(content: ToolCallContent, dir: string): Output[] {
+  if (content.type === 'diff') {
+    const text = hunksOf(content.oldText ?? '', content.newText)
+    return [{ type: 'diff', path: shortPath(content.path, dir), text }]
+  }
+  if (content.type !== 'content') return []
+  const block = content.content
+  if (block.type === 'image')
+    return [{ type: 'image', mimeType: block.mimeType, base64: block.data }]
+  const text = textOf(block)
+  return text ? [{ type: 'text', text }] : []
+}
+
+/** A tool's raw input or output as text, unless there is nothing in it. */
+export function rawTextOf(raw: unknown): string | undefined {
+  if (raw === undefined || raw === null) return undefined
+  const text = typeof raw === 'string' ? raw : JSON.stringify(raw, undefined, 2)
+  return ['', '{}', '[]'].includes(text) ? undefined : text
+}
+
+function hunksOf(before: string, after: string): string {
+  const options = { context: 3, maxEditLength: MOST_EDITS }
+  const patch = structuredPatch('', '', before, after, undefined, undefined, options)
+  return (patch?.hunks ?? [wholeReplacement(before, after)])
+    .flatMap((hunk) => [
+      `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+      ...hunk.lines,
+    ])
+    .join('\n')
+}
+
+type Hunk = Record<'oldStart' | 'oldLines' | 'newStart' | 'newLines', number> & { lines: string[] }
+
+function wholeReplacement(before: string, after: string): Hunk {
+  const removed = linesOf(before).map((line) => `-${line}`)
+  const added = linesOf(after).map((line) => `+${line}`)
+  const lines = removed.concat(added)
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines }
+}
+
+function linesOf(text: string): string[] {
+  return text ? text.replace(/\n$/, '').split('\n') : []
+}
+
+/** An empty range names the line before it. */
+function range(start: number, lines: number): string {
+  return `${lines === 0 ? start - 1 : start},${lines}`
+}
+
+function shortPath(path: string, dir: string): string {
+  if (!isAbsolute(path)) return path
+  const inside = relative(dir, path)
+  return inside.split(sep)[0] === '..' ? path : inside
+}

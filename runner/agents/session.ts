@@ -1,0 +1,167 @@
+import { stat } from 'node:fs/promises'
+import { Readable, Writable } from 'node:stream'
+import { setImmediate as handlersDone } from 'node:timers/promises'
+import {
+  type ClientConnection,
+  client,
+  ndJsonStream,
+  type PromptRequest,
+} from '@agentclientprotocol/sdk'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { type Clock, Timer } from '../../shared/support/clock.ts'
+import type { AgentEvents, AgentSession, PromptBlock, TurnResult } from './contract.ts'
+import { inheritedByAgents } from './environment.ts'
+import { breakdownOf, refusalBy } from './failures.ts'
+import { openConversation } from './handshake.ts'
+import { Interpreter } from './interpreter.ts'
+import type { AgentSpec } from './presets.ts'
+import { SupervisedProcess } from './processes/supervised-process.ts'
+import { resultOf } from './stop-reasons.ts'
+
+/** Long enough for `npx` to fetch an agent. */
+const START_SECONDS = 90
+const CANCEL_SECONDS = 5
+
+export interface SessionPlan {
+  readonly spec: AgentSpec
+  readonly program: string
+  readonly dir: string
+  readonly clock: Clock
+}
+
+export class AcpSession implements AgentSession {
+  readonly #spec: AgentSpec
+  readonly #events: AgentEvents
+  readonly #deadline: Timer
+  readonly #process: SupervisedProcess
+  readonly #interpreter: Interpreter
+  readonly #connection: ClientConnection
+  /** Undefined until the conversation is open. */
+  #sessionId: string | undefined
+  /** Why we are stopping the process, once we are. */
+  #stopping: string | undefined
+
+  static async start(
+    plan: SessionPlan,
+    events: AgentEvents,
+    signal: AbortSignal,
+  ): Promise<AcpSession> {
+    // Spawning in a missing directory fails as if the program were missing.
+    if (!(await stat(plan.dir).catch(() => undefined))?.isDirectory()) {
+      throw new Problem('notFound', `The topic's directory ${plan.dir} is gone. Create it again.`)
+    }
+    signal.throwIfAborted()
+    const session = new AcpSession(plan, events)
+    await session.#open(plan.dir, signal)
+    return session
+  }
+
+  private constructor({ spec, program, dir, clock }: SessionPlan, events: AgentEvents) {
+    this.#spec = spec
+    this.#events = events
+    this.#deadline = new Timer(clock)
+    this.#interpreter = new Interpreter(dir, events)
+    this.#process = new SupervisedProcess({
+      program,
+      args: spec.command.slice(1),
+      cwd: dir,
+      env: { ...inheritedByAgents(process.env), PWD: dir, ...spec.env },
+    })
+    const { stdin, stdout } = this.#process
+    this.#connection = client({ name: 'pharo-relay' })
+      .onNotification('session/update', ({ params }) => this.#interpreter.update(params.update))
+      .onRequest('session/request_permission', ({ params }) => this.#interpreter.ask(params))
+      .connect(ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout)))
+
+    const stopProcess = (): Promise<string> => this.#process.stop()
+    void this.#connection.closed.then(stopProcess, stopProcess)
+    void this.#process.ended.then((how) => this.#onEnded(how))
+  }
+
+  get alive(): boolean {
+    return this.#process.running && !this.#stopping && !this.#connection.signal.aborted
+  }
+
+  async prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult> {
+    if (signal.aborted) return { reason: 'cancelled' }
+    const sessionId = this.#sessionId ?? ''
+    const cancel = (): void => this.#cancel(sessionId)
+    signal.addEventListener('abort', cancel)
+    const request: PromptRequest = { sessionId, prompt: [...blocks] }
+    const result = await this.#connection.agent
+      .request('session/prompt', request)
+      .then(({ stopReason }) => resultOf(stopReason))
+      .catch((error: unknown) => this.#failedTurn(error, signal))
+    signal.removeEventListener('abort', cancel)
+    this.#deadline.stop()
+
+    await handlersDone()
+    const open = this.#interpreter.endTurn()
+    const command = open.find((call) => call.category === 'execute' && call.status === 'running')
+    if (command && signal.aborted && this.alive) {
+      this.#events.notice('warning', `${this.#spec.label} may still be running: ${command.title}`)
+    }
+    return signal.aborted && result.reason === 'done' ? { reason: 'cancelled' } : result
+  }
+
+  async stop(): Promise<void> {
+    await this.#stop('was stopped')
+  }
+
+  async #open(dir: string, signal: AbortSignal): Promise<void> {
+    const giveUp = (): void => void this.stop()
+    signal.addEventListener('abort', giveUp)
+    this.#deadline.restart(START_SECONDS * 1000, () => {
+      void this.#stop(
+        `did not answer in ${START_SECONDS} seconds; it may want a login or not speak ACP`,
+      )
+    })
+    try {
+      this.#sessionId = await openConversation(this.#connection.agent, this.#spec, dir)
+      signal.throwIfAborted()
+    } catch (error) {
+      const problem = await this.#explain(error)
+      await this.stop()
+      throw signal.aborted ? signal.reason : problem
+    } finally {
+      this.#deadline.stop()
+      signal.removeEventListener('abort', giveUp)
+    }
+  }
+
+  #cancel(sessionId: string): void {
+    this.#connection.agent.notify('session/cancel', { sessionId }).catch(() => {})
+    this.#interpreter.cancel()
+    this.#deadline.restart(CANCEL_SECONDS * 1000, () => {
+      void this.#stop('ignored the cancel and was stopped')
+    })
+  }
+
+  #stop(why: string): Promise<string> {
+    this.#stopping ??= why
+    return this.#process.stop()
+  }
+
+  async #failedTurn(error: unknown, signal: AbortSignal): Promise<TurnResult> {
+    const { message } = await this.#explain(error)
+    if (this.#stopping) {
+      const detail = `${this.#spec.label} ${this.#stopping}. The next prompt starts it again.`
+      return { reason: signal.aborted ? 'cancelled' : 'interrupted', detail }
+    }
+    return signal.aborted ? { reason: 'cancelled' } : { reason: 'failed', detail: message }
+  }
+
+  async #explain(error: unknown): Promise<Problem> {
+    if (error instanceof Problem) return error
+    if (this.alive) return refusalBy(this.#spec, error)
+    const how = await this.#process.stop()
+    return breakdownOf(this.#spec, this.#stopping ?? how, this.#process.stderrTail)
+  }
+
+  #onEnded(how: string): void {
+    this.#connection.close()
+    if (this.#sessionId === undefined || this.#stopping) return
+    this.#interpreter.endTurn()
+    this.#events.exited(breakdownOf(this.#spec, how, this.#process.stderrTail).message)
+  }
+}

@@ -1,0 +1,95 @@
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser'
+import type * as z from 'zod/mini'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { excerpt } from '../../shared/support/text.ts'
+import { readTextFile } from './text-file.ts'
+
+const SYNTAX_CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'this is not JSON; names and text need straight double quotes',
+  InvalidNumberFormat: 'a number is malformed',
+  PropertyNameExpected: 'a name in double quotes is missing',
+  ValueExpected: 'a value is missing',
+  ColonExpected: 'a colon is missing',
+  CommaExpected: 'a comma is missing before this',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  EndOfFileExpected: 'there is more after the last closing bracket',
+  UnexpectedEndOfComment: 'a comment is never closed',
+  UnexpectedEndOfString: 'a closing quote is missing',
+  InvalidEscapeCharacter: 'a backslash in text must be doubled',
+  InvalidUnicode: 'a backslash in text must be doubled',
+}
+
+interface Fault {
+  readonly offset: number
+  readonly cause: string
+}
+
+/**
+ * Reads JSON as people write it, with comments and trailing commas. Undefined if there is no such
+ * file. The messages of `schema` should complete a sentence that starts with the field's name.
+ */
+export async function readJsonFile<T>(
+  path: string,
+  schema: z.ZodMiniType<T>,
+): Promise<T | undefined> {
+  const text = await readTextFile(path)
+  if (text === undefined) return undefined
+  const refusal = ({ offset, cause }: Fault): Problem => {
+    const line = text.slice(0, offset).split('\n').length
+    return new Problem('invalid', `${path}, line ${line}: ${cause}. Correct it and try again.`)
+  }
+
+  const errors: ParseError[] = []
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  if (errors[0]) throw refusal(syntaxFault(errors[0]))
+  if (!tree) throw refusal({ offset: 0, cause: 'the file is empty, and needs at least {}' })
+  const repeat = repeatedName(tree)
+  if (repeat) throw refusal(repeat)
+
+  const parsed = schema.safeParse(getNodeValue(tree))
+  if (parsed.success) return parsed.data
+  throw refusal(valueFault(tree, parsed.error.issues[0]))
+}
+
+function syntaxFault({ error, offset }: ParseError): Fault {
+  return { offset, cause: SYNTAX_CAUSES[printParseErrorCode(error)] ?? 'this is not valid JSON' }
+}
+
+/** JSON would let the last one win, and silently drop what the user wrote first. */
+function repeatedName(node: Node): Fault | undefined {
+  const names = new Set<unknown>()
+  for (const child of node.children ?? []) {
+    if (child.type === 'property') {
+      const name: unknown = child.children?.[0]?.value
+      if (names.has(name)) return { offset: child.offset, cause: `"${name}" is given twice` }
+      names.add(name)
+    }
+    const inner = repeatedName(child)
+    if (inner) return inner
+  }
+  return undefined
+}
+
+function valueFault(tree: Node, issue: z.core.$ZodIssue | undefined): Fault {
+  const path = (issue?.path ?? []).filter((step) => typeof step !== 'symbol')
+  const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('')
+  const rule = `${field ? `"${field.replace(/^\./, '')}"` : 'the file'} ${issue?.message}`
+  const node = findNodeAtLocation(tree, path)
+  if (node) return { offset: node.offset, cause: `${rule}, not ${describe(node)}` }
+  const parent = findNodeAtLocation(tree, path.slice(0, -1)) ?? tree
+  return { offset: parent.offset, cause: `${rule}, but is missing` }
+}
+
+/** Never the inside of a list or an object, which may hold keys to services. */
+function describe(node: Node): string {
+  if (node.type === 'array') return node.children?.length ? 'a list' : 'an empty list'
+  return node.type === 'object' ? 'an object' : excerpt(JSON.stringify(node.value), 40)
+}

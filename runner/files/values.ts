@@ -1,0 +1,45 @@
+// Schemas for values as people type them. Each message completes "<field> …".
+import * as z from 'zod/mini'
+
+/** Three decimals are left out: "1.800" is as likely to mean 1800. */
+const DECIMAL = /^\s*\+?\d+(\.(\d{1,2}|\d{4,}))?\s*$/
+
+function fromText<T>(read: (text: string) => unknown, schema: z.ZodMiniType<T>): z.ZodMiniType<T> {
+  return z.pipe(
+    z.transform((value: unknown) => (typeof value === 'string' ? read(value) : value)),
+    schema,
+  )
+}
+
+/** Zero or more, with or without quotes. */
+export function amountOf(unit: string): z.ZodMiniType<number> {
+  const rule = `must be a number of ${unit}, 0 or more`
+  return fromText(
+    (text) => (DECIMAL.test(text) ? Number(text) : text),
+    z.number(rule).check(z.nonnegative(rule)),
+  )
+}
+
+/** One of some snake_case words, in any case. */
+export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodMiniType<Word> {
+  return fromText(
+    (text) => text.trim().toLowerCase().replace(/[ -]/g, '_'),
+    z.enum(words, `must be one of ${words.join(', ')}`),
+  )
+}
+
+export const Name = z.string('must be text').check(z.trim(), z.minLength(1, 'must be a name'))
+
+/** An argument or a variable's value, where a port or a flag is often left unquoted. */
+export const Word = z.pipe(
+  z.union([z.string(), z.number(), z.boolean()], 'must be text'),
+  z.transform(String),
+)
+
+/** An absent or null value stands for `fallback`. */
+export function orDefault<T>(schema: z.ZodMiniType<T>, fallback: T): z.ZodMiniType<T> {
+  return z.pipe(
+    z.nullish(schema),
+    z.transform((value) => value ?? fallback),
+  )
+}

@@ -1,0 +1,147 @@
+// An ACP agent that takes the steps in its prompt: see scripted-agent.ts. It speaks the wire
+// format by hand, so that it starts fast and can misbehave in ways that the SDK would prevent.
+import { spawn } from 'node:child_process'
+import { appendFileSync, existsSync, renameSync, writeFileSync } from 'node:fs'
+import { createInterface } from 'node:readline'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/** Replies to give in place of the usual, by method. Null is never to answer. */
+const overrides = JSON.parse(process.env.SCRIPTED_REPLIES ?? '{}')
+const sessionId = 'scripted'
+const OPTIONS = [
+  { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
+  { optionId: 'always', name: 'Always allow', kind: 'allow_always' },
+  { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
+]
+
+const awaited = new Map()
+let nextId = 0
+let mode
+let current = {}
+
+const send = (message) =>
+  process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
+const show = (update) => send({ method: 'session/update', params: { sessionId, update } })
+const chunk = (sessionUpdate, text, messageId) =>
+  show({ sessionUpdate, messageId, content: { type: 'text', text } })
+const say = (text, messageId) => chunk('agent_message_chunk', text, messageId)
+const flush = (stream, text = '') => new Promise((resolve) => stream.write(text, resolve))
+
+/** A test that waits for the file never sees it half written. */
+function writeWhole(path, text) {
+  writeFileSync(`${path}.part`, text)
+  renameSync(`${path}.part`, path)
+}
+
+async function ask(question) {
+  const { options = OPTIONS, ...fields } =
+    typeof question === 'string' ? { title: question } : question
+  const id = nextId++
+  const toolCall = { toolCallId: `ask-${id}`, ...fields }
+  send({ id, method: 'session/request_permission', params: { sessionId, toolCall, options } })
+  const { outcome } = await new Promise((resolve) => awaited.set(id, resolve))
+  const { toolCallId, title = toolCallId } = toolCall
+  if (options.find(({ optionId }) => optionId === outcome.optionId)?.kind.startsWith('allow')) {
+    show({ sessionUpdate: 'tool_call_update', toolCallId, status: 'completed' })
+  }
+  say(`${title}: ${outcome.optionId ?? 'cancelled'}\n`)
+}
+
+const STEPS = {
+  say: (step) => say(step.say, step.messageId),
+  think: (step) => chunk('agent_thought_chunk', step.think),
+  async stream({ stream, everyMs }, turn) {
+    for (const text of stream) {
+      if (turn.cancelled) return
+      say(text)
+      if (everyMs) await sleep(everyMs)
+    }
+  },
+  tool({ tool }, turn) {
+    const toolCallId = tool.toolCallId ?? `tool-${nextId++}`
+    if (turn.tools.has(toolCallId)) show({ sessionUpdate: 'tool_call_update', ...tool })
+    else show({ sessionUpdate: 'tool_call', title: 'Tool', ...tool, toolCallId })
+    turn.tools.add(toolCallId)
+  },
+  plan: ({ plan }) =>
+    show({
+      sessionUpdate: 'plan',
+      entries: plan.map(([content, status]) => ({ content, status, priority: 'medium' })),
+    }),
+  ask: (step) => Promise.all([step.ask].flat().map(ask)),
+  write: (step) => writeWhole(step.write, step.text),
+  append: (step) => appendFileSync(step.append, step.text),
+  async waitFor({ waitFor }, turn) {
+    while (!turn.cancelled && !existsSync(waitFor)) await sleep(10)
+  },
+  stop(step, turn) {
+    turn.reply = { result: { stopReason: step.stop } }
+  },
+  error({ error, code = -32603, data }, turn) {
+    turn.reply = { error: { code, message: error, data } }
+  },
+  async exit(step) {
+    await Promise.all([flush(process.stdout), flush(process.stderr, step.stderr)])
+    process.exit(step.exit)
+  },
+  async spawn({ spawn: pidFile, detached, bareEnv, ignoreTerm }) {
+    const code = `${ignoreTerm ? "process.on('SIGTERM', () => {});" : ''} console.log(); setInterval(() => {}, 1e6)`
+    const env = bareEnv ? {} : process.env
+    const stdio = ['ignore', 'pipe', 'inherit']
+    const child = spawn(process.execPath, ['-e', code], { detached, env, stdio })
+    await new Promise((resolve) => child.stdout.once('data', resolve))
+    writeWhole(pidFile, String(child.pid))
+  },
+  pid: (step) => writeWhole(step.pid, String(process.pid)),
+  introspect: () => say(JSON.stringify({ env: process.env, cwd: process.cwd(), mode })),
+  ignoreCancel(_step, turn) {
+    turn.deaf = true
+  },
+  update: (step) => show(step.update),
+  raw: (step) => process.stdout.write(`${step.raw}\n`),
+  later(step, turn) {
+    turn.later = step.later
+  },
+}
+
+async function run(steps) {
+  const turn = { tools: new Set() }
+  current = turn
+  for (const step of steps) {
+    if (turn.cancelled || turn.reply) break
+    await STEPS[Object.keys(step).find((key) => key in STEPS)](step, turn)
+  }
+  if (turn.later) setTimeout(run, 50, turn.later)
+  return turn.reply ?? { result: { stopReason: turn.cancelled ? 'cancelled' : 'end_turn' } }
+}
+
+const METHODS = {
+  initialize: () => ({ result: { protocolVersion: 1, agentCapabilities: {} } }),
+  'session/new': () => ({ result: { sessionId } }),
+  'session/set_mode'({ modeId }) {
+    mode = modeId
+    return { result: {} }
+  },
+  'session/set_config_option'({ configId, value }) {
+    mode = `${configId}=${value}`
+    return { result: { configOptions: [] } }
+  },
+  'session/prompt'({ prompt }) {
+    const text = prompt.map((block) => block.text ?? '').join('')
+    const [, steps] = /script:(\[.*\])/s.exec(text) ?? []
+    return run(steps ? JSON.parse(steps) : [{ say: `echo: ${text}` }])
+  },
+}
+
+async function receive({ id, method, params, result }) {
+  if (!method) awaited.get(id)?.(result)
+  else if (method === 'session/cancel') current.cancelled = !current.deaf
+  else if (id !== undefined && overrides[method] !== null) {
+    const unknown = { error: { code: -32601, message: 'Method not found' } }
+    send({ id, ...(overrides[method] ?? (await METHODS[method]?.(params)) ?? unknown) })
+  }
+}
+
+createInterface({ input: process.stdin })
+  .on('line', (line) => receive(JSON.parse(line)))
+  .on('close', () => current.deaf || process.exit(0))

@@ -1,0 +1,46 @@
+import { fileURLToPath } from 'node:url'
+
+/** The entry for `codingAgents` in ab-settings.json. */
+export const scripted = {
+  name: 'scripted',
+  command: [process.execPath, fileURLToPath(new URL('./scripted-agent.mjs', import.meta.url))],
+}
+
+/** ACP's fields of a tool call. The same `toolCallId` again in a turn is an update. */
+type Tool = { toolCallId?: string; title?: string; [field: string]: unknown }
+/** A title, or a tool call with `options` (default ids: allow, always, deny). */
+type Question = string | Tool
+
+/** Paths start from the topic's directory. */
+export type Step =
+  | { say: string; messageId?: string }
+  | { think: string }
+  | { stream: string[]; everyMs?: number }
+  | { tool: Tool }
+  | { plan: [text: string, status: 'pending' | 'in_progress' | 'completed'][] }
+  /** Asks all at once, and says `<title>: <option id or cancelled>\n` as each is answered. */
+  | { ask: Question | Question[] }
+  | { write: string; text: string }
+  | { append: string; text: string }
+  /** Until this file exists, or the turn is cancelled. */
+  | { waitFor: string }
+  | { stop: string }
+  | { error: string; code?: number; data?: unknown }
+  | { exit: number; stderr?: string }
+  /** Starts a child that runs for ever, and writes its pid to this file. */
+  | { spawn: string; detached?: boolean; bareEnv?: boolean; ignoreTerm?: boolean }
+  /** Writes the agent's own pid to this file. */
+  | { pid: string }
+  /** Says the JSON of `{ env, cwd, mode }`. */
+  | { introspect: true }
+  | { ignoreCancel: true }
+  | { update: Record<string, unknown> }
+  /** A line for stdout, as it is. */
+  | { raw: string }
+  /** Runs these once the turn has ended. */
+  | { later: Step[] }
+
+/** The prompt that makes the agent take these steps. Any other gets `echo: <prompt>`. */
+export function script(steps: Step[]) {
+  return `script:${JSON.stringify(steps)}`
+}
