@@ -1,0 +1,46 @@
+import type { VNode } from 'preact'
+import { PairingScreen } from '../pairing/pairing-screen.tsx'
+import { Button } from '../ui/button.tsx'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { Toasts } from '../ui/toast.tsx'
+import { session } from './session.ts'
+import { Shell } from './shell.tsx'
+
+export function App(): VNode {
+  return (
+    <>
+      <CurrentScreen />
+      <Toasts />
+    </>
+  )
+}
+
+function CurrentScreen(): VNode | null {
+  const current = session.value
+  switch (current.phase) {
+    case 'loading':
+      return null
+    case 'unpaired':
+      return <PairingScreen />
+    case 'broken':
+      return <Broken reason={current.reason} />
+    case 'paired': {
+      const state = current.client.state.value
+      if (state.phase !== 'ended') return <Shell />
+      const { code, message } = state.problem
+      if (code === 'unauthorized') return <PairingScreen notice={message} />
+      return <Broken reason={message} />
+    }
+  }
+}
+
+function Broken({ reason }: { reason: string }): VNode {
+  const reload = <Button onClick={() => location.reload()}>Reload</Button>
+  return (
+    <main class="centered-page">
+      <EmptyState icon="alert" title="Pharo Relay cannot start" action={reload}>
+        {reason}
+      </EmptyState>
+    </main>
+  )
+}

@@ -1,0 +1,23 @@
+import type { VNode } from 'preact'
+import type { RelayClient } from '../../shared/client/relay-client.ts'
+import { useClient } from './session.ts'
+
+/** The state of the connection and of the runners, in one line. */
+export function Presence(): VNode {
+  const { tone, text } = describePresence(useClient())
+  return (
+    <p class="presence" role="status">
+      <span class="dot" data-tone={tone} />
+      <span class="truncate">{text}</span>
+    </p>
+  )
+}
+
+function describePresence({ state, runners }: RelayClient): { tone: string; text: string } {
+  const { phase } = state.value
+  if (phase === 'connecting') return { tone: 'muted', text: 'Connecting…' }
+  if (phase !== 'online') return { tone: 'warning', text: 'Offline. Reconnecting…' }
+  const names = runners.value.filter(({ online }) => online).map(({ name }) => name)
+  if (names.length === 0) return { tone: 'warning', text: 'Connected · no runner online' }
+  return { tone: 'success', text: `Connected to ${names.join(', ')}` }
+}

@@ -1,0 +1,46 @@
+import { signal } from '@preact/signals'
+
+export const path = signal(location.pathname)
+
+export const paths = {
+  home: '/',
+  newTopic: '/new',
+  topic: (id: string): string => `/topics/${id}`,
+}
+
+/** Marks history entries whose predecessor is a page of this app. */
+interface Visit {
+  readonly from?: string
+}
+
+export function navigate(to: string, { replace = false } = {}): void {
+  if (to === path.peek()) return
+  if (replace) history.replaceState(history.state, '', to)
+  else history.pushState({ from: path.peek() } satisfies Visit, '', to)
+  path.value = location.pathname
+}
+
+export function previousPath(): string | undefined {
+  return (history.state as Visit | null)?.from
+}
+
+/** Leaves for `to` without growing the history: by going back, where that leads there. */
+export function returnTo(to: string): void {
+  if (previousPath() === to) history.back()
+  else navigate(to, { replace: true })
+}
+
+/** Keeps `path` current, and makes every plain link within the app a navigation. */
+export function followHistory(): void {
+  addEventListener('popstate', () => {
+    path.value = location.pathname
+  })
+  addEventListener('click', (event) => {
+    const link = event.target instanceof Element ? event.target.closest('a') : null
+    const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey
+    if (!link || link.target || link.download || link.origin !== location.origin) return
+    if (modified || event.defaultPrevented) return
+    event.preventDefault()
+    navigate(link.pathname)
+  })
+}

@@ -1,0 +1,26 @@
+import type { VNode } from 'preact'
+import { TopicPage } from '../topic/topic-page.tsx'
+import { NewTopicDialog } from '../topics/new-topic-dialog.tsx'
+import { NotFound, Welcome } from './welcome.tsx'
+
+export interface Screen {
+  /** Fills the main pane. Without one, a phone shows the topic list. */
+  readonly page?: VNode
+  readonly overlay?: VNode
+}
+
+const ROUTES: [RegExp, (...params: string[]) => Screen][] = [
+  [/^\/$/, () => ({})],
+  [/^\/new$/, () => ({ overlay: <NewTopicDialog /> })],
+  [/^\/topics\/([\w-]+)$/, (id) => ({ page: <TopicPage key={id} id={id} /> })],
+]
+
+export const DEFAULT_PAGE = <Welcome />
+
+export function screenAt(path: string): Screen {
+  for (const [pattern, screen] of ROUTES) {
+    const match = pattern.exec(path)
+    if (match) return screen(...match.slice(1))
+  }
+  return { page: <NotFound title="There is no such page" /> }
+}

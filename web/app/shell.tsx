@@ -1,0 +1,60 @@
+import './shell.css'
+import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
+import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { TopicList } from '../topics/topic-list.tsx'
+import { IconButton } from '../ui/button.tsx'
+import { Menu, MenuItem } from '../ui/menu.tsx'
+import { Presence } from './presence.tsx'
+import { navigate, path, paths } from './router.ts'
+import { DEFAULT_PAGE, screenAt } from './routes.tsx'
+import { useClient } from './session.ts'
+import { THEMES, theme } from './theme.ts'
+
+export function Shell(): VNode {
+  const { page, overlay } = screenAt(path.value)
+  return (
+    <div class="shell" data-pane={page ? 'page' : 'list'}>
+      <DocumentTitle />
+      <nav class="sidebar" aria-label="Topics">
+        <div class="bar">
+          <img src="/icon.svg" alt="" width="26" height="26" />
+          <h1 class="bar-title">Pharo Relay</h1>
+          <AppMenu />
+          <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
+        </div>
+        <TopicList />
+        <Presence />
+      </nav>
+      <main class="page">{page ?? DEFAULT_PAGE}</main>
+      {overlay}
+    </div>
+  )
+}
+
+function AppMenu(): VNode {
+  return (
+    <Menu icon="contrast" label="Appearance">
+      {THEMES.map(({ value, label }) => (
+        <MenuItem
+          key={value}
+          checked={theme.value === value}
+          onSelect={() => (theme.value = value)}
+        >
+          {label}
+        </MenuItem>
+      ))}
+    </Menu>
+  )
+}
+
+function DocumentTitle(): null {
+  const topics = useClient().topics.value
+  const waiting = topics.filter(needsHuman).length
+  const open = topics.find(({ id }) => path.value.startsWith(paths.topic(id)))
+  const title = `${waiting ? `(${waiting}) ` : ''}${open ? `${open.title} · ` : ''}Pharo Relay`
+  useEffect(() => {
+    document.title = title
+  }, [title])
+  return null
+}

@@ -1,0 +1,61 @@
+import './approvals.css'
+import { useSignal } from '@preact/signals'
+import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
+import type { Approval } from '../../shared/protocol/entries.ts'
+import { optionFor } from '../../shared/transcript/answers.ts'
+import { ToolDetails } from '../tools/tool-details.tsx'
+import { useOpenTopic } from '../topic/open-topic.ts'
+import { Button } from '../ui/button.tsx'
+import { Icon } from '../ui/icon.tsx'
+
+/** A new card may appear under a finger that was aiming at the one before. */
+const ARMING_MS = 400
+
+export function OpenApprovals(): VNode {
+  const approvals = useOpenTopic().topic.head.value.approvals ?? []
+  return (
+    <>
+      {approvals.map((approval) => (
+        <ApprovalCard key={approval.id} approval={approval} />
+      ))}
+    </>
+  )
+}
+
+function ApprovalCard({ approval }: { approval: Approval }): VNode {
+  const open = useOpenTopic()
+  const { id, title, options } = approval
+  const answered = open.hasAnswered(id)
+  const armed = useSignal(false)
+  useEffect(() => {
+    const timer = setTimeout(() => (armed.value = true), ARMING_MS)
+    return () => clearTimeout(timer)
+  }, [armed])
+  const plainYes = optionFor(approval, 'allow')
+  const ordered = options.toSorted((a, b) => Number(b === plainYes) - Number(a === plainYes))
+  return (
+    <section class="approval" aria-label={`Approval: ${title}`}>
+      <div class="approval-header">
+        <p data-tone="warning">
+          <Icon name="shield" size={16} />
+          {answered ? 'Sending your answer…' : 'Needs your approval'}
+        </p>
+        <h2 class="plain-text">{title}</h2>
+      </div>
+      <ToolDetails input={approval.input} content={approval.content} />
+      <div class="approval-options">
+        {ordered.map((option) => (
+          <Button
+            key={option.id}
+            variant={option === plainYes ? 'primary' : 'secondary'}
+            disabled={answered || !armed.value}
+            onClick={() => open.trackAnswer(id, open.topic.answer(id, option.id))}
+          >
+            {option.label}
+          </Button>
+        ))}
+      </div>
+    </section>
+  )
+}

@@ -1,0 +1,33 @@
+import type { VNode } from 'preact'
+import type { Approval, Verdict } from '../../shared/protocol/entries.ts'
+import { describeVerdict } from '../../shared/transcript/describe.ts'
+import { ToolDetails } from '../tools/tool-details.tsx'
+import { Disclosure } from '../ui/disclosure.tsx'
+import { Icon } from '../ui/icon.tsx'
+
+export function ClosedApproval({
+  approval,
+  verdict,
+}: {
+  approval: Approval
+  verdict: Verdict
+}): VNode {
+  const allowed = verdict.option?.kind.startsWith('allow')
+  const summary = (
+    <>
+      <Icon name="shield" size={16} />
+      <span class="verdict truncate" data-tone={allowed ? 'success' : 'warning'}>
+        {describeVerdict(verdict)}
+      </span>
+      <span class="truncate">{approval.title}</span>
+    </>
+  )
+  return (
+    <Disclosure class="aside" summary={summary}>
+      <div>
+        <p class="plain-text">{approval.title}</p>
+        <ToolDetails input={approval.input} content={approval.content} />
+      </div>
+    </Disclosure>
+  )
+}

@@ -1,0 +1,33 @@
+export type TokenKind =
+  'comment' | 'string' | 'literal' | 'keyword' | 'class' | 'selector' | 'variable'
+
+export interface Token {
+  readonly text: string
+  readonly kind?: TokenKind
+}
+
+/** Sticky patterns, tried in order. A rule without a kind skips plain text. */
+export type Grammar = readonly (readonly [pattern: RegExp, kind?: TokenKind])[]
+
+/** The tokens' texts always add up to `source`, however broken or unfinished it is. */
+export function scan(source: string, grammar: Grammar): Token[] {
+  const tokens: Token[] = []
+  for (let at = 0; at < source.length; ) {
+    const token = tokenAt(source, at, grammar)
+    const last = tokens.at(-1)
+    if (last && last.kind === token.kind)
+      tokens[tokens.length - 1] = { ...last, text: last.text + token.text }
+    else tokens.push(token)
+    at += token.text.length
+  }
+  return tokens
+}
+
+function tokenAt(source: string, at: number, grammar: Grammar): Token {
+  for (const [pattern, kind] of grammar) {
+    pattern.lastIndex = at
+    const text = pattern.exec(source)?.[0]
+    if (text) return { text, kind }
+  }
+  return { text: source.charAt(at) }
+}

@@ -1,0 +1,46 @@
+import { useLayoutEffect, useMemo } from 'preact/hooks'
+import type { Approval } from '../../shared/protocol/entries.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { parseTypedAnswer } from '../../shared/transcript/answers.ts'
+import { useOpenTopic } from '../topic/open-topic.ts'
+import { AnswerTarget } from './answer-target.ts'
+
+interface Reply {
+  /** The approval that a typed "yes" or "no" would answer. */
+  readonly answering: Approval | undefined
+  beginTyping(): void
+  /** Throws, and keeps the draft, if it cannot be sent. */
+  send(): void
+}
+
+export function useReply(): Reply {
+  const open = useOpenTopic()
+  const { topic, draft } = open
+  const target = useMemo(() => new AnswerTarget(), [])
+  const [shown] = open.unanswered.value
+  useLayoutEffect(() => target.show(shown, performance.now()), [target, shown])
+  const stillOpen = (): Approval | undefined =>
+    open.unanswered.peek().find(({ id }) => id === target.meant?.id)
+
+  function send(): void {
+    const text = draft.text.peek()
+    const approval = stillOpen()
+    if (target.meant && !approval && parseTypedAnswer(text)) {
+      target.forget()
+      const message =
+        'The approval that you were answering has closed, so nothing was sent. Send again to make this a prompt.'
+      throw new Problem('conflict', message)
+    }
+    const { answer } = topic.reply(text, approval)
+    if (answer && approval) void open.trackAnswer(approval.id, answer)
+    target.forget()
+    draft.set('')
+    open.following.value = true
+  }
+
+  return {
+    answering: draft.text.value === '' ? shown : stillOpen(),
+    beginTyping: () => target.beginTyping(performance.now(), (id) => open.hasAnswered(id)),
+    send,
+  }
+}

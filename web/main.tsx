@@ -1,0 +1,14 @@
+import './ui/tokens.css'
+import './ui/base.css'
+import { render } from 'preact'
+import { App } from './app/app.tsx'
+import { followHistory } from './app/router.ts'
+import { startSession } from './app/session.ts'
+import { applyTheme } from './app/theme.ts'
+import { watchForPairingLinks } from './pairing/offered-link.ts'
+
+applyTheme()
+watchForPairingLinks()
+followHistory()
+void startSession()
+render(<App />, document.body)

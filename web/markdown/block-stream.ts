@@ -1,0 +1,37 @@
+import { Lexer, type Token } from 'marked'
+
+/** More text can join the last block to the one before: "2" becomes a list's next item. */
+const UNSETTLED_BLOCKS = 2
+
+export function lex(text: string): Token[] {
+  try {
+    return Lexer.lex(text, { gfm: true, breaks: true })
+  } catch {
+    // Nesting deep enough overflows the lexer's stack. Such text is shown as it was written.
+    return [{ type: 'html', raw: text, text, block: true }]
+  }
+}
+
+/** Lexes growing text. Blocks that can no longer change are kept, as the very same tokens. */
+export class BlockStream {
+  #settled: Token[] = []
+  #settledText = ''
+
+  read(source: string): Token[] {
+    const text = source.replace(/\r\n?/g, '\n')
+    if (!text.startsWith(this.#settledText)) {
+      this.#settled = []
+      this.#settledText = ''
+    }
+    const tail = lex(text.slice(this.#settledText.length))
+    const tokens = [...this.#settled, ...tail]
+    const starts = tail.flatMap(({ type }, index) => (type === 'space' ? [] : [index]))
+    const done = tail.slice(0, starts.at(-UNSETTLED_BLOCKS) ?? 0)
+    const doneText = done.map(({ raw }) => raw).join('')
+    if (text.startsWith(doneText, this.#settledText.length)) {
+      this.#settled.push(...done)
+      this.#settledText += doneText
+    }
+    return tokens
+  }
+}

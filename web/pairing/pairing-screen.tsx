@@ -1,0 +1,91 @@
+import './pairing.css'
+import type { VNode } from 'preact'
+import { joinRelay } from '../../shared/client/enrol.ts'
+import { parsePairingLink } from '../../shared/crypto/pairing.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { openSession } from '../app/session.ts'
+import { platform } from '../platform/platform.ts'
+import { Button } from '../ui/button.tsx'
+import { Field } from '../ui/field.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { useSubmit } from '../ui/use-submit.ts'
+import { suggestDeviceName } from './device-name.ts'
+import { offeredLink } from './offered-link.ts'
+
+const SUGGESTED_NAME = suggestDeviceName(navigator.userAgent)
+
+/** Joins only on a tap, so that a link preview cannot use the link up. */
+export function PairingScreen({ notice }: { notice?: string }): VNode {
+  const offered = offeredLink.value
+  const { busy, error, onSubmit } = useSubmit((field) =>
+    pair(field('link') || offered, field('name') || SUGGESTED_NAME),
+  )
+  return (
+    <main class="centered-page">
+      <form class="pairing stack" onSubmit={onSubmit}>
+        <img src="/icon.svg" alt="" width="56" height="56" />
+        <h1>Pair with Pharo Relay</h1>
+        <p data-tone="muted">Steer the coding agents beside your Pharo image from this device.</p>
+        {notice && <Notice tone="warning">{notice}</Notice>}
+        {(!offered || error) && (
+          <Field
+            label="Pairing link"
+            hint={
+              <>
+                Run <code>pharo-relay pair</code> on your computer to get one.
+              </>
+            }
+          >
+            {(control) => (
+              <input
+                {...control}
+                name="link"
+                required={!offered}
+                placeholder="Paste the link"
+                inputMode="url"
+                autocomplete="off"
+                autocapitalize="off"
+                spellcheck={false}
+              />
+            )}
+          </Field>
+        )}
+        <Field label="Device name" hint="Shown beside what you send and approve.">
+          {(control) => (
+            <input {...control} name="name" maxLength={60} defaultValue={SUGGESTED_NAME} />
+          )}
+        </Field>
+        {error && (
+          <Notice tone="danger" role="alert">
+            {error}
+          </Notice>
+        )}
+        <Button type="submit" variant="primary" disabled={busy}>
+          {busy ? 'Pairing…' : 'Pair this device'}
+        </Button>
+        <small data-tone="muted">
+          Your prompts and code are encrypted before they reach the relay.
+        </small>
+      </form>
+    </main>
+  )
+}
+
+async function pair(link: string, name: string): Promise<void> {
+  if (!isSecureContext) {
+    throw new Problem(
+      'forbidden',
+      'Pairing needs HTTPS or localhost. Open the link as it was printed.',
+    )
+  }
+  const { url } = parsePairingLink(link)
+  if (url !== location.origin) {
+    throw new Problem(
+      'invalid',
+      `That link is for the relay at ${url}. Open it in the address bar.`,
+    )
+  }
+  await joinRelay(platform, { link, name })
+  offeredLink.value = ''
+  await openSession()
+}

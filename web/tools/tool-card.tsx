@@ -1,0 +1,46 @@
+import './tools.css'
+import type { VNode } from 'preact'
+import type { ToolStatus } from '../../shared/protocol/entries.ts'
+import type { ItemOf } from '../../shared/transcript/items.ts'
+import { Disclosure } from '../ui/disclosure.tsx'
+import { Icon, type IconName } from '../ui/icon.tsx'
+import { ToolDetails } from './tool-details.tsx'
+
+const CATEGORY_ICONS = new Map<string, IconName>([
+  ['read', 'file'],
+  ['edit', 'edit'],
+  ['delete', 'close'],
+  ['search', 'search'],
+  ['fetch', 'down'],
+  ['think', 'spark'],
+])
+
+const STATUSES: Record<ToolStatus, { label: string; tone: string; icon?: IconName }> = {
+  pending: { label: 'Waiting', tone: 'muted' },
+  running: { label: 'Running', tone: 'accent', icon: 'spinner' },
+  completed: { label: 'Done', tone: 'success', icon: 'check' },
+  failed: { label: 'Failed', tone: 'danger' },
+  cancelled: { label: 'Cancelled', tone: 'muted' },
+}
+
+export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
+  const { title, category, status, input, content } = tool
+  const { label, tone, icon } = STATUSES[status]
+  const changedFiles = status === 'completed' && content.some(({ type }) => type === 'diff')
+  const summary = (
+    <>
+      <Icon name={CATEGORY_ICONS.get(category) ?? 'terminal'} size={16} />
+      <span class="tool-title truncate">{title}</span>
+      <span class="status-label" data-tone={tone}>
+        {icon && <Icon name={icon} size={16} />}
+        <span class={icon && 'visually-hidden'}>{label}</span>
+      </span>
+    </>
+  )
+  return (
+    <Disclosure class="tool" summary={summary} openByDefault={changedFiles}>
+      <ToolDetails input={input} content={content} />
+      {!input && content.length === 0 && <p class="tool-section tool-caption">No output</p>}
+    </Disclosure>
+  )
+}

@@ -1,0 +1,48 @@
+import type { VNode } from 'preact'
+import type { Body, Content } from '../../shared/protocol/entries.ts'
+import { Diff } from '../code/lazy-diff.tsx'
+import { Disclosure } from '../ui/disclosure.tsx'
+import { BlobImage } from './blob-image.tsx'
+import { LongBody } from './long-body.tsx'
+
+/** What a tool was given and what it made, for tool cards and approvals alike. */
+export function ToolDetails({
+  input,
+  content,
+}: {
+  input?: Body
+  content: readonly Content[]
+}): VNode {
+  const diffSaysItAll = content.some(({ type }) => type === 'diff')
+  return (
+    <>
+      {input && (
+        <Disclosure class="tool-section" summary="Input" openByDefault={!diffSaysItAll}>
+          <PlainBody body={input} />
+        </Disclosure>
+      )}
+      {content.map((part, index) => (
+        <div key={index} class="tool-section">
+          <Part part={part} />
+        </div>
+      ))}
+    </>
+  )
+}
+
+function Part({ part }: { part: Content }): VNode {
+  switch (part.type) {
+    case 'text':
+      return <PlainBody body={part.body} />
+    case 'diff':
+      return (
+        <LongBody body={part.body}>{(hunks) => <Diff path={part.path} hunks={hunks} />}</LongBody>
+      )
+    case 'image':
+      return <BlobImage blob={part.blob} mimeType={part.mimeType} />
+  }
+}
+
+function PlainBody({ body }: { body: Body }): VNode {
+  return <LongBody body={body}>{(text) => <pre class="tool-text plain-text">{text}</pre>}</LongBody>
+}

@@ -1,0 +1,34 @@
+import type { VNode } from 'preact'
+import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import { paths, returnTo } from '../app/router.ts'
+import { useAgentLabel } from '../topics/agent-label.ts'
+import { StatusLabel } from '../topics/status.tsx'
+import { IconButton } from '../ui/button.tsx'
+import { useOpenTopic } from './open-topic.ts'
+
+export function TopicHeader({ info }: { info: TopicInfo }): VNode {
+  // The topic's own socket is ahead of the list, and in step with the transcript.
+  const card = useOpenTopic().topic.head.value.card ?? info
+  const agent = useAgentLabel(info)
+  return (
+    <header class="bar">
+      <IconButton
+        class="narrow-only"
+        icon="back"
+        label="All topics"
+        onClick={() => returnTo(paths.home)}
+      />
+      <div class="topic-heading">
+        <h1 class="bar-title truncate">{card.title}</h1>
+        <p class="topic-meta">
+          <span class="status-label" role="status">
+            <StatusLabel topic={card} />
+          </span>
+          <span class="truncate" title={card.dir}>
+            {[agent, ...card.packages].join(' · ')}
+          </span>
+        </p>
+      </div>
+    </header>
+  )
+}

@@ -1,0 +1,37 @@
+import type { VNode } from 'preact'
+import { useClient } from '../app/session.ts'
+import { Notice } from '../ui/notice.tsx'
+import { useOpenTopic } from './open-topic.ts'
+
+export function TopicNotices(): VNode {
+  const trouble = useConnectionTrouble()
+  const unreadable = useOpenTopic().topic.unreadable.value
+  return (
+    <>
+      {unreadable > 0 && (
+        <Notice tone="danger" role="alert">
+          {`${unreadable} saved ${unreadable === 1 ? 'part' : 'parts'} of this transcript failed to decrypt and cannot be shown. The relay's data was damaged or altered.`}
+        </Notice>
+      )}
+      {trouble && (
+        <Notice tone="warning" role="status">
+          {trouble}
+        </Notice>
+      )}
+    </>
+  )
+}
+
+function useConnectionTrouble(): string | undefined {
+  const client = useClient()
+  const { topic } = useOpenTopic()
+  const state = topic.state.value
+  if (state.phase === 'ended') return state.problem.message
+  if (state.phase === 'offline') {
+    return (
+      state.problem?.message ?? 'Offline. What you send is kept here until the connection returns.'
+    )
+  }
+  if (client.isRunnerOnline(topic.runner)) return undefined
+  return 'The runner is offline. Prompts wait until you start it with `pharo-relay up`.'
+}

@@ -1,0 +1,43 @@
+import './topic.css'
+import type { VNode } from 'preact'
+import { useEffect, useMemo } from 'preact/hooks'
+import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import { listLoaded, useClient } from '../app/session.ts'
+import { NotFound } from '../app/welcome.tsx'
+import { Composer } from '../composer/composer.tsx'
+import { Transcript } from '../transcript/transcript.tsx'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { OpenTopic, OpenTopicContext } from './open-topic.ts'
+import { Plan } from './plan.tsx'
+import { TopicHeader } from './topic-header.tsx'
+import { TopicNotices } from './topic-notices.tsx'
+
+export function TopicPage({ id }: { id: string }): VNode | null {
+  const client = useClient()
+  const info = client.topics.value.find((topic) => topic.id === id)
+  if (info) return <Conversation info={info} />
+  if (listLoaded.value) return <NotFound title="This topic is not here" />
+  if (client.state.value.phase === 'connecting') return null
+  return (
+    <EmptyState icon="spinner" title="Reconnecting…">
+      The relay cannot be reached. Check the network, and that it is running.
+    </EmptyState>
+  )
+}
+
+function Conversation({ info }: { info: TopicInfo }): VNode {
+  const client = useClient()
+  const open = useMemo(() => new OpenTopic(client.openTopic(info)), [client, info.id])
+  useEffect(() => () => client.closeTopic(open.topic), [client, open])
+  return (
+    <OpenTopicContext.Provider value={open}>
+      <TopicHeader info={info} />
+      <Transcript />
+      <div class="dock column">
+        <TopicNotices />
+        <Plan />
+        <Composer />
+      </div>
+    </OpenTopicContext.Provider>
+  )
+}

@@ -1,0 +1,110 @@
+import { useSignal } from '@preact/signals'
+import type { VNode } from 'preact'
+import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import { LIMITS } from '../../shared/protocol/limits.ts'
+import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
+import { listLoaded, useClient } from '../app/session.ts'
+import { writeLocal } from '../platform/local-text.ts'
+import { Button } from '../ui/button.tsx'
+import { Dialog } from '../ui/dialog.tsx'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { Field } from '../ui/field.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { useSubmit } from '../ui/use-submit.ts'
+import { AgentField, LAST_AGENT } from './agent-field.tsx'
+
+const VERBATIM = { autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const
+
+export function NewTopicDialog(): VNode | null {
+  const runners = useClient().runners.value
+  const chosen = useSignal('')
+  const runner = runners.find(({ id }) => id === chosen.value) ?? runners[0]
+  if (!listLoaded.value) return null
+  const runnerField = runners.length > 1 && (
+    <Field label="Runner">
+      {(control) => (
+        <select
+          {...control}
+          value={runner?.id}
+          onChange={(event) => (chosen.value = event.currentTarget.value)}
+        >
+          {runners.map(({ id, name, online }) => (
+            <option key={id} value={id}>
+              {online ? name : `${name} (offline)`}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  )
+  return (
+    <Dialog title="New topic" onClose={() => returnTo(previousPath() ?? paths.home)}>
+      {runner ? (
+        <NewTopicForm runner={runner} runnerField={runnerField} />
+      ) : (
+        <EmptyState icon="terminal" title="No runner has connected yet">
+          Run <code>pharo-relay up</code> on the computer that has your image.
+        </EmptyState>
+      )}
+    </Dialog>
+  )
+}
+
+function NewTopicForm({
+  runner,
+  runnerField,
+}: {
+  runner: RunnerInfo
+  runnerField: VNode | false
+}): VNode {
+  const client = useClient()
+  const { busy, error, onSubmit } = useSubmit(async (field) => {
+    const { id, agent } = await client.createTopic({
+      runner: runner.id,
+      title: field('title'),
+      agent: field('agent'),
+      dir: field('dir') || undefined,
+      packages: field('packages')
+        .split(/[\s,]+/)
+        .filter(Boolean),
+    })
+    writeLocal(LAST_AGENT, agent)
+    if (path.peek() === paths.newTopic) navigate(paths.topic(id), { replace: true })
+  })
+  return (
+    <form class="stack" onSubmit={onSubmit}>
+      <Field label="Title">
+        {(control) => (
+          <input
+            {...control}
+            name="title"
+            required
+            autofocus
+            autocomplete="off"
+            maxLength={LIMITS.titleChars}
+            placeholder="What is the job?"
+          />
+        )}
+      </Field>
+      {runnerField}
+      <AgentField key={runner.id} agents={runner.agents} />
+      <Field label="Directory" hint="Leave it empty to give the topic a new folder.">
+        {(control) => <input {...control} {...VERBATIM} name="dir" placeholder="Optional" />}
+      </Field>
+      <Field label="Packages" hint="The Pharo packages to work on, separated by commas.">
+        {(control) => <input {...control} {...VERBATIM} name="packages" placeholder="Optional" />}
+      </Field>
+      {!runner.online && (
+        <Notice tone="warning">The runner is offline. The topic starts when it returns.</Notice>
+      )}
+      {error && (
+        <Notice tone="danger" role="alert">
+          {error}
+        </Notice>
+      )}
+      <Button type="submit" variant="primary" disabled={busy}>
+        {busy ? 'Creating…' : 'Create topic'}
+      </Button>
+    </form>
+  )
+}

@@ -1,0 +1,72 @@
+import './topics.css'
+import type { VNode } from 'preact'
+import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import { navigate, path, paths } from '../app/router.ts'
+import { listLoaded, useClient } from '../app/session.ts'
+import { Button } from '../ui/button.tsx'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { ageOf } from './age.ts'
+import { useAgentLabel } from './agent-label.ts'
+import { StatusLabel } from './status.tsx'
+
+export function TopicList(): VNode {
+  const client = useClient()
+  const topics = client.topics.value
+  if (topics.length > 0) {
+    return (
+      <ul class="topic-list plain-list">
+        {topics.map((topic) => (
+          <TopicRow key={topic.id} topic={topic} />
+        ))}
+      </ul>
+    )
+  }
+  if (listLoaded.value) {
+    const start = (
+      <Button
+        class="narrow-only"
+        variant="primary"
+        icon="plus"
+        onClick={() => navigate(paths.newTopic)}
+      >
+        Start a topic
+      </Button>
+    )
+    return (
+      <EmptyState icon="list" title="No topics yet" action={start}>
+        Start one to give an agent its first job.
+      </EmptyState>
+    )
+  }
+  if (client.state.value.phase === 'connecting') return <div class="topic-list" />
+  return (
+    <EmptyState
+      icon="alert"
+      title="The relay cannot be reached"
+      action={<Button onClick={() => client.probe()}>Try now</Button>}
+    >
+      Check the network, and that the relay is running.
+    </EmptyState>
+  )
+}
+
+function TopicRow({ topic }: { topic: TopicInfo }): VNode {
+  const href = paths.topic(topic.id)
+  const agent = useAgentLabel(topic)
+  return (
+    <li>
+      <a
+        class="topic-row"
+        href={href}
+        aria-current={path.value.startsWith(href) ? 'page' : undefined}
+      >
+        <span class="topic-row-title truncate">{topic.title}</span>
+        <span class="topic-row-age">{ageOf(topic.updatedAt)}</span>
+        <span class="topic-meta">
+          <StatusLabel topic={topic} />
+          <span class="truncate">{topic.approvals[0]?.title ?? agent}</span>
+        </span>
+      </a>
+    </li>
+  )
+}

@@ -1,0 +1,75 @@
+import type { VNode } from 'preact'
+import { describeEnding } from '../../shared/transcript/describe.ts'
+import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
+import { useClient } from '../app/session.ts'
+import { ClosedApproval } from '../approvals/closed-approval.tsx'
+import { Markdown } from '../markdown/lazy-markdown.tsx'
+import { ToolCard } from '../tools/tool-card.tsx'
+import { Disclosure } from '../ui/disclosure.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { Notice } from '../ui/notice.tsx'
+
+const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as const
+
+/** Open approvals come from the head instead, since their entry may be on a page not loaded. */
+export function isDisplayed(item: Item): boolean {
+  if (item.kind === 'approval') return item.verdict !== undefined
+  return item.kind !== 'turnEnd' || item.reason !== 'done'
+}
+
+export function ItemView({ item }: { item: Item }): VNode | null {
+  switch (item.kind) {
+    case 'human':
+      return <HumanMessage item={item} />
+    case 'agent':
+      return <AgentText item={item} />
+    case 'thought':
+      return <Thought item={item} />
+    case 'tool':
+      return <ToolCard tool={item} />
+    case 'approval':
+      return item.verdict ? (
+        <ClosedApproval approval={item.approval} verdict={item.verdict} />
+      ) : null
+    case 'system':
+      return <Notice tone={LEVEL_TONES[item.level]}>{item.text}</Notice>
+    case 'turnEnd': {
+      const tone = item.reason === 'failed' ? 'danger' : 'warning'
+      return (
+        <Notice tone={item.reason === 'cancelled' ? 'muted' : tone}>
+          {describeEnding(item.reason, item.detail)}
+        </Notice>
+      )
+    }
+  }
+}
+
+function HumanMessage({ item: { text, by, at } }: { item: ItemOf<'human'> }): VNode {
+  const mine = by?.id === useClient().device.id
+  return (
+    <div class="prompt">
+      <span class={mine ? 'visually-hidden' : 'prompt-note'}>{by?.name ?? 'Runner'}</span>
+      <p class="bubble plain-text" title={new Date(at).toLocaleString()}>
+        {text}
+      </p>
+    </div>
+  )
+}
+
+function AgentText({ item: { text, open, partial } }: { item: TextItem }): VNode {
+  return <Markdown text={partial ? `…${text}` : text} streaming={open} />
+}
+
+function Thought({ item }: { item: TextItem }): VNode {
+  const summary = (
+    <>
+      <Icon name="spark" size={16} />
+      {item.open ? 'Thinking…' : 'Thought'}
+    </>
+  )
+  return (
+    <Disclosure class="aside" summary={summary}>
+      <AgentText item={item} />
+    </Disclosure>
+  )
+}

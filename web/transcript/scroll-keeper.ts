@@ -1,0 +1,56 @@
+import type { Signal } from '@preact/signals'
+
+/** Scroll positions are fractional, so "at the bottom" needs some slack. */
+const ROUNDING_PX = 2
+const REJOIN_PX = 32
+
+/**
+ * Keeps a scroller at its end while the reader is there, and otherwise keeps what they are reading
+ * in place as content changes around it. Safari has no scroll anchoring of its own.
+ */
+export class ScrollKeeper {
+  readonly #scroller: HTMLElement
+  readonly #following: Signal<boolean>
+  #lastTop = 0
+  #anchor: { element: HTMLElement; top: number } | undefined
+
+  constructor(scroller: HTMLElement, following: Signal<boolean>) {
+    this.#scroller = scroller
+    this.#following = following
+  }
+
+  get above(): number {
+    return this.#scroller.scrollTop
+  }
+
+  get below(): number {
+    const { scrollHeight, scrollTop, clientHeight } = this.#scroller
+    return scrollHeight - scrollTop - clientHeight
+  }
+
+  /** Call after any scroll or change of layout. `showsEnd`: the newest item is rendered. */
+  settle(showsEnd: boolean): void {
+    const moved = this.above - this.#lastTop
+    const atBottom = this.below <= ROUNDING_PX
+    if (moved < 0 && !atBottom) this.#following.value = false
+    else if (showsEnd && moved > 0 && this.below < REJOIN_PX) this.#following.value = true
+
+    if (!this.#following.peek()) this.#restoreAnchor()
+    else if (!atBottom) this.#scroller.scrollTop = this.#scroller.scrollHeight
+    this.#lastTop = this.above
+    this.#anchor = this.#following.peek() ? undefined : this.#findAnchor()
+  }
+
+  #restoreAnchor(): void {
+    if (!this.#anchor?.element.isConnected) return
+    const shift = this.#anchor.element.offsetTop - this.#anchor.top
+    if (shift !== 0) this.#scroller.scrollTop += shift
+  }
+
+  #findAnchor(): { element: HTMLElement; top: number } | undefined {
+    const element = [...this.#scroller.querySelectorAll<HTMLElement>('[data-item]')].find(
+      ({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > this.above,
+    )
+    return element && { element, top: element.offsetTop }
+  }
+}

@@ -1,0 +1,85 @@
+import './transcript.css'
+import type { VNode } from 'preact'
+import { useMemo } from 'preact/hooks'
+import type { Item } from '../../shared/transcript/items.ts'
+import { OpenApprovals } from '../approvals/approval-card.tsx'
+import { useOpenTopic } from '../topic/open-topic.ts'
+import { IconButton } from '../ui/button.tsx'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { ItemView, isDisplayed } from './item-view.tsx'
+import { PendingPrompts } from './pending-prompts.tsx'
+import { useWindow } from './use-window.ts'
+
+export function Transcript(): VNode {
+  const { topic, following } = useOpenTopic()
+  const all = topic.items.value
+  const items = useMemo(() => all.filter(isDisplayed), [all])
+  const { scroller, visible, showsEnd } = useWindow(items)
+  const working = topic.head.value.card?.status === 'working'
+  const hasOlder = topic.hasOlder.value
+  const empty = all.length === 0 && topic.pending.value.length === 0 && !hasOlder
+  return (
+    <div class="transcript">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+      <div ref={scroller} class="transcript-scroller" tabIndex={0}>
+        <div class="transcript-content column">
+          {hasOlder && <Activity label="Loading earlier messages…" />}
+          {empty && topic.state.value.phase === 'online' && (
+            <EmptyState icon="spark" title="Ready when you are">
+              Describe the job below. You can close this page at any time: the agent keeps working.
+            </EmptyState>
+          )}
+          <div
+            class="transcript-items"
+            role="log"
+            aria-label="Transcript"
+            aria-busy={working}
+            aria-live={following.value ? 'polite' : 'off'}
+          >
+            {visible.map((item) => (
+              <Row key={item.item} item={item} />
+            ))}
+          </div>
+          {showsEnd && (
+            <>
+              <OpenApprovals />
+              {working && <Activity label="Working…" />}
+              <PendingPrompts />
+            </>
+          )}
+        </div>
+      </div>
+      {!following.value && (
+        <IconButton
+          class="jump-to-end"
+          variant="secondary"
+          icon="down"
+          label="Jump to latest"
+          onClick={() => (following.value = true)}
+        />
+      )}
+    </div>
+  )
+}
+
+/** An item is replaced when it changes, so the same item needs no rendering. */
+function Row({ item }: { item: Item }): VNode {
+  return useMemo(
+    () => (
+      <div data-item={item.item} data-kind={item.kind}>
+        <ItemView item={item} />
+      </div>
+    ),
+    [item],
+  )
+}
+
+function Activity({ label }: { label: string }): VNode {
+  return (
+    <p class="aside-line">
+      <Icon name="spinner" size={16} />
+      {label}
+    </p>
+  )
+}

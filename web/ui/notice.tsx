@@ -1,0 +1,26 @@
+import './notice.css'
+import type { VNode } from 'preact'
+import { Icon } from './icon.tsx'
+
+interface Props {
+  tone: 'muted' | 'warning' | 'danger'
+  role?: 'alert' | 'status'
+  children: string
+}
+
+export function Notice({ tone, role, children }: Props): VNode {
+  return (
+    <div class="notice" data-tone={tone} role={role}>
+      <Icon name={tone === 'muted' ? 'info' : 'alert'} size={16} />
+      <p class="plain-text">
+        <WithCommands text={children} />
+      </p>
+    </div>
+  )
+}
+
+/** Messages put commands between backticks. */
+export function WithCommands({ text }: { text: string }): VNode {
+  const parts = text.split(/`([^`\n]+)`/)
+  return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>
+}
