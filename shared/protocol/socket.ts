@@ -18,7 +18,8 @@ export const CLOSE = {
   revoked: 4001,
   deleted: 4002,
   tooSlow: 4003,
-  silent: 4004,
+  /** The socket has gone quiet, or its owner has opened another. */
+  stale: 4004,
 } as const
 export type CloseReason = keyof typeof CLOSE
 

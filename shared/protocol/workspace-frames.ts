@@ -10,8 +10,8 @@ export const TopicSummary = z.object({
   version: Count,
   runner: Id,
   status: Status,
-  /** Commands are waiting, and the runner is not connected to the topic. */
-  needsRunner: z.boolean(),
+  /** Commands are waiting for the runner. */
+  waiting: z.boolean(),
   updatedAt: z.number(),
   card: HeadPiece,
 })
@@ -43,7 +43,8 @@ export const ToMember = z.discriminatedUnion('type', [
 export type ToMember = z.infer<typeof ToMember>
 
 export const FromRunner = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('hello'), card: Sealed }),
+  /** `instance` tells a runner that has dialled again from a second runner. */
+  z.object({ type: z.literal('hello'), instance: Id, card: Sealed }),
   z.object({ type: z.literal('card'), card: Sealed }),
   z.object({ type: z.literal('result'), id: Id, to: Id, body: SealedResult }),
 ])

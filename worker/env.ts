@@ -1,0 +1,30 @@
+import type { TopicSummary } from '../shared/protocol/workspace-frames.ts'
+
+/** What a Topic object offers the other objects. */
+export interface TopicService extends Rpc.DurableObjectBranded {
+  destroy(id: string): Promise<void>
+}
+
+/** What the Workspace object offers the other objects. */
+export interface WorkspaceService extends Rpc.DurableObjectBranded {
+  report(summary: TopicSummary): Promise<void>
+  forget(topic: string): void
+}
+
+export interface Env {
+  readonly TOPIC: DurableObjectNamespace<TopicService>
+  readonly WORKSPACE: DurableObjectNamespace<WorkspaceService>
+  readonly DEVICES: DurableObjectNamespace
+  readonly WORKSPACE_ID: string
+  readonly RELAY_SECRET?: string
+  /** Set on a relay that serves only its own machine. */
+  readonly LOCAL_ONLY?: string
+}
+
+export function topicObject(env: Env, id: string): DurableObjectStub<TopicService> {
+  return env.TOPIC.getByName(`${env.WORKSPACE_ID}/topic/${id}`)
+}
+
+export function workspaceObject(env: Env): DurableObjectStub<WorkspaceService> {
+  return env.WORKSPACE.getByName(`${env.WORKSPACE_ID}/workspace`)
+}

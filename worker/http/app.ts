@@ -1,0 +1,54 @@
+import { Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import type { Health } from '../../shared/protocol/http.ts'
+import { Problem, type ProblemCode, toProblemData } from '../../shared/protocol/problem.ts'
+import { PROTOCOL_VERSION } from '../../shared/protocol/socket.ts'
+import { asProblem } from '../sockets/peers.ts'
+import type { Authenticated } from './context.ts'
+import { devices } from './devices.ts'
+import { enrolment } from './enrolment.ts'
+import { deviceOnly, sameSiteOnly } from './guards.ts'
+import { sockets } from './sockets.ts'
+
+const MAX_REQUEST_BYTES = 64 * 1024
+
+const STATUSES: Record<ProblemCode, ContentfulStatusCode> = {
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  notFound: 404,
+  conflict: 409,
+  staleEpoch: 409,
+  expired: 410,
+  tooLarge: 413,
+  version: 426,
+  failed: 500,
+  offline: 503,
+  storage: 503,
+}
+
+const smallBodies = bodyLimit({
+  maxSize: MAX_REQUEST_BYTES,
+  onError() {
+    throw new Problem('tooLarge', `A request can be at most ${MAX_REQUEST_BYTES} bytes.`)
+  },
+})
+
+/** Everything outside `/api` is the web app, which the platform serves as static assets. */
+export const app = new Hono<Authenticated>()
+  .basePath('/api')
+  .use(sameSiteOnly, smallBodies)
+  .get('/health', (c) => c.json<Health>({ service: 'pharo-relay', protocol: PROTOCOL_VERSION }))
+  .route('/', enrolment)
+  // Every route from here down needs a device's token.
+  .use(deviceOnly)
+  .route('/', devices)
+  .route('/', sockets)
+  .all('*', () => {
+    throw new Problem('notFound', 'This relay has no such route. It may need an update.')
+  })
+  .onError((error, c) => {
+    const problem = asProblem(error)
+    return c.json(toProblemData(problem), STATUSES[problem.code])
+  })

@@ -1,0 +1,21 @@
+import type { Context } from 'hono'
+import type * as z from 'zod/mini'
+import { parseOrRefuse } from '../../shared/protocol/problem.ts'
+import { parseJson } from '../../shared/support/text.ts'
+import type { Env } from '../env.ts'
+
+export interface Public {
+  Bindings: Env
+}
+
+export interface Authenticated extends Public {
+  Variables: { device: string }
+}
+
+export async function readBody<T>(c: Context, schema: z.ZodMiniType<T>): Promise<T> {
+  return parseOrRefuse(schema, parseJson(await c.req.text()), 'the request')
+}
+
+export function subprotocols(c: Context): string[] {
+  return (c.req.header('sec-websocket-protocol') ?? '').split(',').map((name) => name.trim())
+}

@@ -1,0 +1,34 @@
+import { createMiddleware } from 'hono/factory'
+import { hashSecret } from '../../shared/crypto/secrets.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { TOKEN_SUBPROTOCOL_PREFIX } from '../../shared/protocol/socket.ts'
+import { registry } from '../devices/registry.ts'
+import { type Authenticated, type Public, subprotocols } from './context.ts'
+
+const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i
+
+/** Keeps out other sites' pages, and on a local relay names that were rebound to loopback. */
+export const sameSiteOnly = createMiddleware<Public>(async (c, next) => {
+  const host = c.req.header('host') ?? new URL(c.req.url).host
+  const origin = c.req.header('origin')
+  const foreignOrigin = origin !== undefined && origin.replace(/^https?:\/\//, '') !== host
+  if (foreignOrigin || (c.env.LOCAL_ONLY && !LOOPBACK_HOST.test(host))) {
+    throw new Problem('forbidden', 'This relay answers only at its own address. Open it there.')
+  }
+  await next()
+})
+
+export const deviceOnly = createMiddleware<Authenticated>(async (c, next) => {
+  const token =
+    /^Bearer (.+)$/.exec(c.req.header('authorization') ?? '')?.[1] ??
+    subprotocols(c)
+      .find((name) => name.startsWith(TOKEN_SUBPROTOCOL_PREFIX))
+      ?.slice(TOKEN_SUBPROTOCOL_PREFIX.length)
+  const device = token && (await registry(c.env, 'authenticate', await hashSecret(token)))
+  if (!device) {
+    const remedy = 'Pair it with a link from `pharo-relay pair`.'
+    throw new Problem('unauthorized', `This relay does not know this device. ${remedy}`)
+  }
+  c.set('device', device)
+  await next()
+})

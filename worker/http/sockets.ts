@@ -1,0 +1,28 @@
+import { type Context, Hono } from 'hono'
+import { Id } from '../../shared/protocol/primitives.ts'
+import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import { Role, SUBPROTOCOL } from '../../shared/protocol/socket.ts'
+import { topicObject, workspaceObject } from '../env.ts'
+import { upgradeRequest } from '../sockets/peers.ts'
+import { type Authenticated, subprotocols } from './context.ts'
+
+export const sockets = new Hono<Authenticated>()
+  .get('/workspace/:role', (c) => workspaceObject(c.env).fetch(upgrade(c)))
+  .get('/topics/:id/:role', (c) => {
+    const topic = parseOrRefuse(Id, c.req.param('id'), "the topic's id")
+    return topicObject(c.env, topic).fetch(upgrade(c, topic))
+  })
+
+function upgrade(c: Context<Authenticated>, topic?: string): Request {
+  if (c.req.header('upgrade')?.toLowerCase() !== 'websocket') {
+    throw new Problem('invalid', 'This route takes a WebSocket.')
+  }
+  if (!subprotocols(c).includes(SUBPROTOCOL)) {
+    throw new Problem(
+      'version',
+      `This relay speaks ${SUBPROTOCOL}. Update whichever side is older.`,
+    )
+  }
+  const role = parseOrRefuse(Role, c.req.param('role'), 'the role')
+  return upgradeRequest({ device: c.var.device, role, topic })
+}

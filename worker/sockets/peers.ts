@@ -1,0 +1,101 @@
+import { Problem, parseOrRefuse, toProblemData } from '../../shared/protocol/problem.ts'
+import {
+  Ack,
+  Envelope,
+  PING,
+  PONG,
+  type Response as Reply,
+  type Role,
+  SUBPROTOCOL,
+} from '../../shared/protocol/socket.ts'
+import { parseJson } from '../../shared/support/text.ts'
+import { type Caller, Peer } from './peer.ts'
+
+const CALLER_HEADER = 'x-caller'
+
+/** A fresh request, so that nothing a client sent reaches an object. */
+export function upgradeRequest(caller: Caller): Request {
+  const headers = { upgrade: 'websocket', [CALLER_HEADER]: JSON.stringify(caller) }
+  return new Request('https://object/', { headers })
+}
+
+/** An object's hibernating sockets, and the manners that all of them share. */
+export class Peers<Notes> {
+  readonly #ctx: DurableObjectState
+  readonly #known = new WeakMap<WebSocket, Peer<Notes>>()
+
+  constructor(ctx: DurableObjectState) {
+    this.#ctx = ctx
+    ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair(PING, PONG))
+  }
+
+  accept(request: Request): Response {
+    const caller: Caller = JSON.parse(request.headers.get(CALLER_HEADER) ?? '')
+    const { 0: client, 1: server } = new WebSocketPair()
+    this.#ctx.acceptWebSocket(server, [caller.role])
+    Peer.attach(server, caller)
+    const headers = { 'sec-websocket-protocol': SUBPROTOCOL }
+    return new Response(null, { status: 101, webSocket: client, headers })
+  }
+
+  of(socket: WebSocket): Peer<Notes> {
+    const peer = this.#known.get(socket) ?? new Peer<Notes>(socket)
+    this.#known.set(socket, peer)
+    return peer
+  }
+
+  all(): Peer<Notes>[] {
+    return this.#ctx.getWebSockets().map((socket) => this.of(socket))
+  }
+
+  present(role: Role): Peer<Notes>[] {
+    const peers = this.#ctx.getWebSockets(role).map((socket) => this.of(socket))
+    return peers.filter((peer) => peer.isPresent)
+  }
+
+  lastHeard(peer: Peer<Notes>): number {
+    const ping = this.#ctx.getWebSocketAutoResponseTimestamp(peer.socket)
+    return ping?.getTime() ?? peer.info.connectedAt
+  }
+
+  broadcast(role: Role, frame: object): void {
+    const text = JSON.stringify(frame)
+    for (const peer of this.present(role)) peer.send(text)
+  }
+
+  /** Hands a frame to `handle`, and answers for it: a throw would tell the sender nothing. */
+  async serve(
+    socket: WebSocket,
+    message: string | ArrayBuffer,
+    handle: (peer: Peer<Notes>, frame: unknown) => unknown,
+  ): Promise<void> {
+    const peer = this.of(socket)
+    if (socket.readyState !== WebSocket.OPEN) return
+    const frame = typeof message === 'string' ? parseJson(message) : undefined
+    const { type, ref } = Envelope.safeParse(frame).data ?? {}
+    const respond = (reply: Reply): void => peer.send(JSON.stringify(reply))
+    try {
+      if (type === 'ack') return peer.acknowledge(parseOrRefuse(Ack, frame, 'an ack').chars)
+      if (type !== 'hello' && !peer.info.greeted) throw new Problem('invalid', 'Say hello first.')
+      const outcome = handle(peer, frame)
+      // Not awaited needlessly, so that no other event comes between a read and its reply.
+      const result = outcome instanceof Promise ? await outcome : outcome
+      if (ref !== undefined) respond({ type: 'reply', ref, result })
+    } catch (error) {
+      respond({ type: 'refused', ref, problem: toProblemData(asProblem(error)) })
+    }
+  }
+
+  /** Completes the closing handshake, without which the client waits ten seconds. */
+  closed(socket: WebSocket): Peer<Notes> {
+    if (socket.readyState !== WebSocket.CLOSED) socket.close(1000)
+    return this.of(socket)
+  }
+}
+
+/** What is not a Problem came from the platform, most often a daily limit. It may pass. */
+export function asProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error
+  const cause = toProblemData(error).message
+  return new Problem('storage', `The relay cannot save just now (${cause}). It will be retried.`)
+}

@@ -1,0 +1,63 @@
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { Batch, FromTopicRunner } from '../../shared/protocol/topic-frames.ts'
+import {
+  dispatch,
+  handOverPrompt,
+  type TopicParts,
+  type TopicPeer,
+  tell,
+  tellViewers,
+} from './dispatch.ts'
+
+/** Acts on a frame from the topic's runner, and returns the reply. */
+export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopicRunner): unknown {
+  switch (frame.type) {
+    case 'hello':
+      return welcome(topic, peer)
+    case 'append':
+      return append(topic, peer, frame.batch)
+    case 'live':
+      return tellViewers(topic, { type: 'live', body: frame.body })
+    case 'claim':
+      peer.note({ claiming: true })
+      return meetClaim(topic, peer)
+    case 'stale':
+      return dispatch(topic, topic.queue.markStale(frame.id, frame.epoch))
+    case 'getPart':
+      return topic.contents.part(frame.blob, frame.index)
+  }
+}
+
+function welcome({ peers, contents, queue, standing }: TopicParts, peer: TopicPeer): void {
+  if (standing.runner === undefined) throw new Problem('notFound', 'There is no such topic.')
+  if (standing.runner !== peer.info.device) {
+    throw new Problem('forbidden', 'This topic belongs to another runner.')
+  }
+  for (const earlier of peers.present('runner')) earlier.close('stale')
+  peer.greet()
+  tell(peer, { type: 'welcome', seq: contents.lastSeq })
+  for (const command of queue.controls()) tell(peer, { type: 'command', command })
+}
+
+function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
+  const { storage, contents, queue, standing } = topic
+  const { seq, body, status, head, settled, parts } = batch
+  const expected = contents.lastSeq + 1
+  if (seq < expected) return
+  if (seq > expected) throw new Problem('conflict', `Batch ${expected} must come before ${seq}.`)
+  storage.transactionSync(() => {
+    contents.append(batch)
+    for (const piece of head) contents.putHead(piece)
+    for (const part of parts) contents.putPart(part)
+    for (const command of settled) queue.settle(command)
+    if (status || settled.length > 0) standing.revise(status)
+  })
+  // The runtime holds these back until the write is on disk: nothing is shown before it is saved.
+  tellViewers(topic, { type: 'batch', row: { seq, body }, head, settled })
+  if (settled.length > 0) meetClaim(topic, peer)
+}
+
+function meetClaim(topic: TopicParts, runner: TopicPeer): void {
+  const taken = handOverPrompt(topic, runner)
+  if (taken) tellViewers(topic, { type: 'queue', order: topic.queue.order(), changed: [taken] })
+}

@@ -1,0 +1,92 @@
+import type { Status } from '../../shared/protocol/status.ts'
+import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
+import { type Env, workspaceObject } from '../env.ts'
+import type { Contents } from './contents.ts'
+import type { Queue } from './queue.ts'
+
+type Saved = (Omit<TopicSummary, 'card'> & { deleted?: false }) | { id: string; deleted: true }
+
+const RETRY_MS = 5_000
+
+/** Whose the topic is and how it stands, and the duty of telling the Workspace until it has heard. */
+export class Standing {
+  readonly #storage: DurableObjectStorage
+  readonly #env: Env
+  readonly #contents: Contents
+  readonly #queue: Queue
+  /** What the Workspace last took. Forgetting it costs one harmless repeat. */
+  #told: string | undefined
+  #alarmSet = false
+
+  constructor(storage: DurableObjectStorage, env: Env, contents: Contents, queue: Queue) {
+    this.#storage = storage
+    this.#env = env
+    this.#contents = contents
+    this.#queue = queue
+  }
+
+  get runner(): string | undefined {
+    const saved = this.#saved
+    return saved?.deleted ? undefined : saved?.runner
+  }
+
+  get isDeleted(): boolean {
+    return this.#saved?.deleted === true
+  }
+
+  found(id: string, runner: string): void {
+    this.#save({ id, runner, version: 1, status: 'initial', waiting: false, updatedAt: Date.now() })
+  }
+
+  delete(id: string): void {
+    this.#save({ id, deleted: true })
+  }
+
+  /** Makes a new summary if the card has changed (it comes with a status) or the queue has. */
+  revise(status?: Status): void {
+    const saved = this.#saved
+    if (!saved || saved.deleted) return
+    const waiting = this.#queue.hasWork()
+    if (!status && waiting === saved.waiting) return
+    const card = status && { status, updatedAt: Date.now() }
+    this.#save({ ...saved, ...card, waiting, version: saved.version + 1 })
+  }
+
+  /** Looks again shortly. A runner that seems connected may be gone, and must then be told. */
+  reviseLater(): void {
+    if (this.#alarmSet) return
+    this.#alarmSet = true
+    void this.#storage.setAlarm(Date.now() + RETRY_MS)
+  }
+
+  async alarm(): Promise<void> {
+    this.#alarmSet = false
+    this.revise()
+    await this.#tell()
+  }
+
+  get #saved(): Saved | undefined {
+    return this.#storage.kv.get<Saved>('standing')
+  }
+
+  /** The alarm is written with the change, so a crash cannot keep the change from the Workspace. */
+  #save(saved: Saved): void {
+    this.#storage.kv.put('standing', saved)
+    this.reviseLater()
+    queueMicrotask(() => void this.#tell())
+  }
+
+  async #tell(): Promise<void> {
+    const saved = this.#saved
+    const text = JSON.stringify(saved)
+    if (!saved || text === this.#told) return
+    try {
+      const workspace = workspaceObject(this.#env)
+      if (saved.deleted) await workspace.forget(saved.id)
+      else await workspace.report({ ...saved, card: this.#contents.card() })
+      this.#told = text
+    } catch {
+      this.reviseLater()
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { DurableObject } from 'cloudflare:workers'
+import { type Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.ts'
+import type { Env, TopicService } from '../env.ts'
+import { Peers } from '../sockets/peers.ts'
+import { migrate } from '../storage/migrate.ts'
+import { Contents } from './contents.ts'
+import type { TopicParts } from './dispatch.ts'
+import { Queue } from './queue.ts'
+import { serveRunner } from './runner-frames.ts'
+import { Standing } from './standing.ts'
+import { EMPTY_TOPIC_TABLES, TOPIC_TABLES } from './tables.ts'
+import { serveViewer } from './viewer-frames.ts'
+
+/** One topic: its ordered log, its head and its queue of commands, fanned out to its devices. */
+export class Topic extends DurableObject<Env> implements TopicService {
+  readonly #parts: TopicParts
+  readonly #unusable: Problem | undefined
+
+  constructor(ctx: DurableObjectState, env: Env) {
+    super(ctx, env)
+    const { storage } = ctx
+    this.#unusable = migrate(storage, TOPIC_TABLES)
+    const contents = new Contents(storage.sql)
+    const queue = new Queue(storage.sql)
+    const standing = new Standing(storage, env, contents, queue)
+    this.#parts = { storage, peers: new Peers(ctx), contents, queue, standing }
+  }
+
+  override fetch(request: Request): Response {
+    return this.#parts.peers.accept(request)
+  }
+
+  override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): Promise<void> {
+    const parts = this.#parts
+    return parts.peers.serve(socket, message, (peer, frame) => {
+      if (this.#unusable) throw this.#unusable
+      if (!peer.info.greeted && parts.standing.isDeleted) return peer.close('deleted')
+      return peer.info.role === 'runner'
+        ? serveRunner(parts, peer, parseOrRefuse(FromTopicRunner, frame, 'a frame'))
+        : serveViewer(parts, peer, parseOrRefuse(FromViewer, frame, 'a frame'))
+    })
+  }
+
+  override webSocketClose(socket: WebSocket): void {
+    const peer = this.#parts.peers.closed(socket)
+    if (peer.info.role === 'runner' && !this.#unusable) this.#parts.standing.revise()
+  }
+
+  override webSocketError(socket: WebSocket): void {
+    this.webSocketClose(socket)
+  }
+
+  override async alarm(): Promise<void> {
+    if (!this.#unusable) await this.#parts.standing.alarm()
+  }
+
+  async destroy(id: string): Promise<void> {
+    if (this.#unusable) throw this.#unusable
+    const { storage, standing, peers } = this.#parts
+    storage.transactionSync(() => {
+      storage.sql.exec(EMPTY_TOPIC_TABLES)
+      standing.delete(id)
+    })
+    for (const peer of peers.all()) peer.close('deleted')
+  }
+}

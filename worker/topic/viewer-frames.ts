@@ -1,0 +1,54 @@
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { FromViewer, Receipt, Submit } from '../../shared/protocol/topic-frames.ts'
+import { dispatch, type TopicParts, type TopicPeer, tell } from './dispatch.ts'
+
+/** Acts on a frame from a device, and returns the reply. */
+export function serveViewer(topic: TopicParts, peer: TopicPeer, frame: FromViewer): unknown {
+  const { contents, queue } = topic
+  switch (frame.type) {
+    case 'hello':
+      return welcome(topic, peer, frame.after)
+    case 'submit':
+      return submit(topic, peer, frame)
+    case 'withdraw':
+      queue.withdraw(frame.id)
+      return dispatch(topic)
+    case 'pullNewer':
+      return contents.pageAfter(frame.after)
+    case 'pullOlder':
+      return contents.pageBefore(frame.before)
+    case 'putPart':
+      return contents.putPart(frame.part)
+    case 'getPart':
+      return contents.part(frame.blob, frame.index)
+  }
+}
+
+function welcome(topic: TopicParts, peer: TopicPeer, after: number | undefined): void {
+  const { contents, queue, standing } = topic
+  const seq = contents.lastSeq
+  const resumes = after !== undefined && after <= seq
+  peer.greet()
+  tell(peer, {
+    type: 'welcome',
+    runner: standing.runner,
+    seq,
+    head: contents.head(),
+    queue: queue.list(),
+    page: resumes ? contents.pageAfter(after) : contents.pageBefore(seq + 1),
+  })
+}
+
+function submit(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {
+  const { storage, contents, queue, standing } = topic
+  const settled = queue.settlement(frame.command.id)
+  if (settled) return { settled }
+  if (standing.runner === undefined) {
+    if (!frame.found || !peer.info.topic) throw new Problem('notFound', 'There is no such topic.')
+    contents.putHead({ key: 'card', seq: 0, body: frame.found.card })
+    standing.found(peer.info.topic, frame.found.runner)
+  }
+  const added = storage.transactionSync(() => queue.add(frame))
+  if (added) dispatch(topic, added)
+  return {}
+}

@@ -1,0 +1,60 @@
+import type { Sealed } from '../../shared/protocol/primitives.ts'
+import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
+
+/** The Workspace object's migrations; never edit one that has been released. */
+export const WORKSPACE_TABLES = [
+  // A topic without a summary is a tombstone.
+  `CREATE TABLE topics (
+     id TEXT PRIMARY KEY, runner TEXT NOT NULL, version INTEGER NOT NULL, summary TEXT
+   ) WITHOUT ROWID;
+   CREATE TABLE runners (id TEXT PRIMARY KEY, card TEXT NOT NULL) WITHOUT ROWID;`,
+]
+
+/** The workspace's lists of topics and runners. */
+export class Directory {
+  readonly #sql: SqlStorage
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql
+  }
+
+  topics(): TopicSummary[] {
+    const query = 'SELECT summary FROM topics WHERE summary IS NOT NULL'
+    const rows = this.#sql.exec<{ summary: string }>(query).toArray()
+    return rows.map(({ summary }) => JSON.parse(summary))
+  }
+
+  /** Keeps the summary if it is the highest so far and its topic has not been deleted. */
+  record(summary: TopicSummary): boolean {
+    const { rowsWritten } = this.#sql.exec(
+      `INSERT INTO topics VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+       SET version = excluded.version, summary = excluded.summary
+       WHERE topics.summary IS NOT NULL AND topics.version < excluded.version`,
+      summary.id,
+      summary.runner,
+      summary.version,
+      JSON.stringify(summary),
+    )
+    return rowsWritten > 0
+  }
+
+  bury(id: string): void {
+    const query =
+      "INSERT INTO topics VALUES (?, '', 0, NULL) ON CONFLICT DO UPDATE SET summary = NULL"
+    this.#sql.exec(query, id)
+  }
+
+  buried(runner: string): string[] {
+    const query = 'SELECT id FROM topics WHERE summary IS NULL AND runner = ?'
+    const rows = this.#sql.exec<{ id: string }>(query, runner).toArray()
+    return rows.map(({ id }) => id)
+  }
+
+  runners(): { id: string; card: Sealed }[] {
+    return this.#sql.exec<{ id: string; card: Sealed }>('SELECT id, card FROM runners').toArray()
+  }
+
+  putRunner(id: string, card: Sealed): void {
+    this.#sql.exec('INSERT OR REPLACE INTO runners VALUES (?, ?)', id, card)
+  }
+}

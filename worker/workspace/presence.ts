@@ -1,0 +1,60 @@
+import { HEARTBEAT_MS } from '../../shared/protocol/socket.ts'
+import type { RunnerPresence, ToMember, ToRunner } from '../../shared/protocol/workspace-frames.ts'
+import type { Peer } from '../sockets/peer.ts'
+import type { Peers } from '../sockets/peers.ts'
+import type { Directory } from './directory.ts'
+
+export interface WorkspaceNotes {
+  /** Which process a runner's socket comes from. */
+  instance: string
+}
+
+export type WorkspacePeer = Peer<WorkspaceNotes>
+
+export const SILENCE_MS = HEARTBEAT_MS * 2.5
+
+export function tell(peer: WorkspacePeer, frame: ToMember | ToRunner): void {
+  peer.send(JSON.stringify(frame))
+}
+
+/** Which runners are here. Presence lives in the sockets themselves, so it costs no writes. */
+export class Presence {
+  readonly #peers: Peers<WorkspaceNotes>
+  readonly #directory: Directory
+
+  constructor(peers: Peers<WorkspaceNotes>, directory: Directory) {
+    this.#peers = peers
+    this.#directory = directory
+  }
+
+  runner(id: string): WorkspacePeer | undefined {
+    return this.#peers.present('runner').find((peer) => peer.info.device === id)
+  }
+
+  list(): RunnerPresence[] {
+    return this.#directory
+      .runners()
+      .map((runner) => ({ ...runner, online: this.runner(runner.id) !== undefined }))
+  }
+
+  admit(peer: WorkspacePeer, instance: string): void {
+    const earlier = this.runner(peer.info.device)
+    earlier?.close(earlier.info.notes.instance === instance ? 'stale' : 'superseded')
+    peer.note({ instance })
+    peer.greet()
+  }
+
+  announce(id: string): void {
+    const runner = this.list().find((each) => each.id === id)
+    if (runner) this.#peers.broadcast('viewer', { type: 'runner', runner } satisfies ToMember)
+  }
+
+  /** Closes the sockets of runners that have stopped pinging: asleep, or cut off. */
+  dropSilent(): void {
+    for (const peer of this.#peers.present('runner')) {
+      if (Date.now() - this.#peers.lastHeard(peer) < SILENCE_MS) continue
+      peer.close('stale')
+      this.announce(peer.info.device)
+    }
+  }
+}
