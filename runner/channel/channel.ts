@@ -1,0 +1,195 @@
+import { signal } from '@preact/signals-core'
+import type { Membership } from '../../shared/client/membership.ts'
+import type { Command } from '../../shared/protocol/commands.ts'
+import type { BlobRef, Segment } from '../../shared/protocol/entries.ts'
+import { epochOf } from '../../shared/protocol/primitives.ts'
+import { isProblem, messageOf, Problem, toProblemData } from '../../shared/protocol/problem.ts'
+import type { SealedCommand } from '../../shared/protocol/topic-frames.ts'
+import type { Bytes } from '../../shared/support/bytes.ts'
+import { Timer } from '../../shared/support/clock.ts'
+import { until } from '../../shared/support/until.ts'
+import { Journal } from '../journal/journal.ts'
+import type { Volume } from '../journal/volume.ts'
+import { openCommand } from './open-command.ts'
+import { Recorder } from './recorder.ts'
+import { Uplink } from './uplink.ts'
+
+/** A command that has opened, and has not been seen before. */
+export interface Order extends Command {
+  readonly id: string
+}
+
+export interface ChannelOwner {
+  /** Must `take` and `settle` the order through the recorder. */
+  obey(order: Order): Promise<void>
+  /** Keeps the socket open though there is nothing to send. */
+  isActive(): boolean
+}
+
+export interface ChannelDeps {
+  readonly membership: Membership
+  readonly volume: Volume
+  report(message: string): void
+}
+
+const IDLE_SOCKET_MS = 5 * 60_000
+const COMPACT_BYTES = 1024 * 1024
+
+const ALREADY_TAKEN = new Problem(
+  'conflict',
+  'The runner had already started this when it stopped, and will not run it again.',
+)
+
+/** The runner's end of one Topic object: a journal going up, and commands coming down once each. */
+export class Channel {
+  readonly id: string
+  readonly recorder: Recorder
+  readonly #deps: ChannelDeps
+  readonly #owner: ChannelOwner
+  readonly #journal: Journal
+  readonly #idle: Timer
+  readonly #inHand = new Set<string>()
+  readonly #drained = signal(true)
+  #uplink: Uplink | undefined
+  #promptInHand = false
+  #takesOrders = true
+  #closed = false
+
+  constructor(id: string, deps: ChannelDeps, owner: ChannelOwner) {
+    const { clock } = deps.membership.platform
+    this.id = id
+    this.#deps = deps
+    this.#owner = owner
+    this.#journal = new Journal(deps.volume, id)
+    this.#idle = new Timer(clock)
+    this.recorder = new Recorder(this.#journal, clock, {
+      journaled: () => this.#sendPending(),
+      report: deps.report,
+    })
+    this.#sendPending()
+  }
+
+  /** Connects, or checks the connection: commands are waiting. */
+  wake(): void {
+    if (this.#uplink?.isOnline === false) this.#uplink.probe()
+    this.#connect()
+  }
+
+  probe(): void {
+    this.#uplink?.probe()
+  }
+
+  sendLive(delta: Segment): void {
+    this.#connect()?.sendLive(delta)
+  }
+
+  readBlob(blob: BlobRef, signal: AbortSignal): Promise<Bytes> {
+    const uplink = this.#connect()
+    return uplink?.readBlob(blob, signal) ?? Promise.reject(new Error('The topic was closed.'))
+  }
+
+  /** Resolves when the relay has all that has been recorded. */
+  async drain(signal: AbortSignal): Promise<void> {
+    this.recorder.flush()
+    await until(() => this.#drained.value, signal)
+  }
+
+  /** Leaves further commands in the relay's queue, for the next start. */
+  refuseOrders(): void {
+    this.#takesOrders = false
+  }
+
+  close(): void {
+    this.refuseOrders()
+    this.recorder.flush()
+    this.recorder.stop()
+    this.#closed = true
+    this.#disconnect()
+  }
+
+  /** Closes, and forgets the topic. */
+  erase(): void {
+    this.close()
+    this.#journal.remove()
+  }
+
+  #sendPending(): void {
+    if (this.#journal.acknowledged === this.#journal.lastSeq) return
+    this.#drained.value = false
+    this.#connect()?.pump()
+  }
+
+  #connect(): Uplink | undefined {
+    if (this.#closed) return undefined
+    this.#idle.startIfIdle(IDLE_SOCKET_MS, () => this.#closeIfIdle())
+    this.#uplink ??= new Uplink(this.id, this.#deps.membership, this.#journal, {
+      command: (command) => this.#receive(command),
+      diverged: () => this.recorder.setHead(this.recorder.head),
+      online: () => this.#claim(),
+      drained: () => {
+        this.#drained.value = true
+        this.#compactOver(COMPACT_BYTES)
+      },
+    })
+    return this.#uplink
+  }
+
+  #closeIfIdle(): void {
+    if (this.#owner.isActive() || this.#inHand.size > 0 || !this.#drained.peek()) this.#connect()
+    else this.#disconnect()
+  }
+
+  #disconnect(): void {
+    this.#idle.stop()
+    this.#uplink?.close()
+    this.#uplink = undefined
+    if (this.#drained.peek()) this.#compactOver(0)
+  }
+
+  #compactOver(bytes: number): void {
+    try {
+      if (this.#journal.slack > bytes) this.#journal.compact()
+    } catch (error) {
+      this.#deps.report(`Cannot shorten a journal: ${messageOf(error)}`)
+    }
+  }
+
+  #claim(): void {
+    if (this.#takesOrders && !this.#promptInHand) this.#uplink?.send({ type: 'claim' })
+  }
+
+  async #receive(sealed: SealedCommand): Promise<void> {
+    const { id, lane, body } = sealed
+    try {
+      const command = await openCommand(this.#deps.membership, this.id, sealed)
+      if (this.#inHand.has(id) || !this.#takesOrders) return
+      // The relay keeps a command's first outcome, so this counts only if a crash lost that one.
+      if (this.recorder.hasTaken(id)) throw ALREADY_TAKEN
+      void this.#obey({ ...command, id }, lane === 'prompt')
+    } catch (error) {
+      if (isProblem(error, 'staleEpoch')) {
+        this.#uplink?.send({ type: 'stale', id, epoch: epochOf(body) })
+      } else {
+        this.recorder.settle(id, { problem: toProblemData(error) })
+      }
+      if (lane === 'prompt') this.#claim()
+    }
+  }
+
+  async #obey(order: Order, isPrompt: boolean): Promise<void> {
+    this.#inHand.add(order.id)
+    if (isPrompt) this.#promptInHand = true
+    try {
+      await this.#owner.obey(order)
+    } catch (error) {
+      this.recorder.take(order.id)
+      this.recorder.settle(order.id, { problem: toProblemData(error) })
+      this.recorder.flush()
+    } finally {
+      this.#inHand.delete(order.id)
+    }
+    if (!isPrompt) return
+    this.#promptInHand = false
+    this.#claim()
+  }
+}

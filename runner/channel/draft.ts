@@ -1,0 +1,45 @@
+import type { Outcome } from '../../shared/protocol/commands.ts'
+import type { Entry } from '../../shared/protocol/entries.ts'
+import { isSegment } from '../../shared/transcript/items.ts'
+import type { PlainBatch, Step } from '../journal/records.ts'
+
+/** Changes that will become one step of the journal, and so one row at the relay. */
+export class Draft {
+  /** An item that changes twice within one draft is written once. */
+  readonly #entries = new Map<string | number, Entry>()
+  readonly #settled: PlainBatch['settled'] = []
+  readonly #parts: PlainBatch['parts'] = []
+  readonly head: Record<string, unknown> = {}
+  readonly local: Record<string, unknown> = {}
+  readonly taken: string[] = []
+  #chars = 0
+
+  /** Roughly how long its batch would be. */
+  get chars(): number {
+    return this.#chars
+  }
+
+  addEntry(entry: Entry): void {
+    this.#entries.set(isSegment(entry) ? `${entry.item}@${entry.offset}` : entry.item, entry)
+    this.#chars += JSON.stringify(entry).length
+  }
+
+  addPart(part: PlainBatch['parts'][number]): void {
+    this.#parts.push(part)
+    this.#chars += part.base64.length
+  }
+
+  settle(id: string, outcome: Outcome): void {
+    this.#settled.push({ id, outcome })
+  }
+
+  /** Undefined if nothing has changed. */
+  toStep(lastItem: number): Step | undefined {
+    const { head, local, taken } = this
+    const entries = [...this.#entries.values()]
+    const batch = { entries, head, settled: this.#settled, parts: this.#parts }
+    const isEmpty = (values: object): boolean => Object.keys(values).length === 0
+    if (!Object.values(batch).every(isEmpty)) return { batch, local, taken, lastItem }
+    return isEmpty(local) && isEmpty(taken) ? undefined : { local, taken }
+  }
+}

@@ -1,0 +1,22 @@
+import type { Membership } from '../../shared/client/membership.ts'
+import { places } from '../../shared/crypto/places.ts'
+import { Command, laneOf } from '../../shared/protocol/commands.ts'
+import { epochOf } from '../../shared/protocol/primitives.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { SealedCommand } from '../../shared/protocol/topic-frames.ts'
+
+/** Opens a command that a device sealed for this runner, topic and id under the current key. */
+export async function openCommand(
+  { keyring, device }: Membership,
+  topic: string,
+  { id, lane, body }: SealedCommand,
+): Promise<Command> {
+  const command = await keyring.open(places.command(topic, id), body, Command)
+  if (epochOf(body) < keyring.epoch) {
+    throw new Problem('staleEpoch', 'The command was sealed under a key that has been retired.')
+  }
+  if (command.runner !== device.id || laneOf(command.action) !== lane) {
+    throw new Problem('forbidden', 'The command was not meant for this runner, and was ignored.')
+  }
+  return command
+}

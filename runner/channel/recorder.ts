@@ -1,0 +1,159 @@
+import type * as z from 'zod/mini'
+import { MAX_BLOB_BYTES, splitIntoParts } from '../../shared/client/blobs.ts'
+import { newId } from '../../shared/crypto/secrets.ts'
+import type { Outcome } from '../../shared/protocol/commands.ts'
+import type { BlobRef, Entry } from '../../shared/protocol/entries.ts'
+import type { Head } from '../../shared/protocol/head.ts'
+import { messageOf } from '../../shared/protocol/problem.ts'
+import { type Bytes, toBase64 } from '../../shared/support/bytes.ts'
+import { type Clock, Timer } from '../../shared/support/clock.ts'
+import { type Deferred, deferred } from '../../shared/support/deferred.ts'
+import type { Journal } from '../journal/journal.ts'
+import { Draft } from './draft.ts'
+
+/** Changes that nobody is waiting for gather this long, so that a burst costs one row. */
+const GATHER_MS = 40
+const BATCH_CHARS = 48 * 1024
+const DISK_RETRY_MS = 2_000
+
+export interface RecorderEvents {
+  journaled(): void
+  report(message: string): void
+}
+
+/** Where a topic writes all that it does. Changes made together reach disk and relay together. */
+export class Recorder {
+  readonly #journal: Journal
+  readonly #clock: Clock
+  readonly #events: RecorderEvents
+  readonly #timer: Timer
+  #draft = new Draft()
+  /** Closed drafts, oldest first. There are several only while the disk refuses them. */
+  readonly #unwritten: Draft[] = []
+  #durability: Deferred<void> | undefined
+  #failing = false
+  #stopped = false
+  #head: Head
+  #local: Record<string, unknown>
+  #lastItem: number
+
+  constructor(journal: Journal, clock: Clock, events: RecorderEvents) {
+    this.#journal = journal
+    this.#clock = clock
+    this.#events = events
+    this.#timer = new Timer(clock)
+    this.#head = { ...journal.head }
+    this.#local = { ...journal.local }
+    this.#lastItem = journal.lastItem
+  }
+
+  get head(): Head {
+    return this.#head
+  }
+
+  /** A new item's place. Ids follow the clock, so one shown live and lost in a crash is not reused. */
+  position(): { item: number; at: number } {
+    const at = this.#clock.now()
+    this.#lastItem = Math.max(this.#lastItem + 1, at)
+    return { item: this.#lastItem, at }
+  }
+
+  write(entry: Entry): void {
+    this.#changing().addEntry(entry)
+  }
+
+  setHead(pieces: Head): void {
+    this.#head = { ...this.#head, ...pieces }
+    Object.assign(this.#changing().head, pieces)
+  }
+
+  /** A piece of state that is journaled and never sent. */
+  local<T>(key: string, schema: z.ZodMiniType<T>): T | undefined {
+    return schema.safeParse(this.#local[key]).data
+  }
+
+  setLocal(key: string, value: unknown): void {
+    // JSON has no undefined, and a key left out would keep its old value.
+    this.#local[key] = value ?? null
+    this.#changing().local[key] = value ?? null
+  }
+
+  take(command: string): void {
+    this.#changing().taken.push(command)
+  }
+
+  hasTaken(command: string): boolean {
+    const drafts = [...this.#unwritten, this.#draft]
+    return this.#journal.hasTaken(command) || drafts.some(({ taken }) => taken.includes(command))
+  }
+
+  settle(command: string, outcome: Outcome): void {
+    this.#changing().settle(command, outcome)
+  }
+
+  /** Stores the first `MAX_BLOB_BYTES` of `bytes`. The parts reach the relay before what follows. */
+  storeBlob(bytes: Bytes): BlobRef {
+    const blob = newId()
+    const kept = bytes.subarray(0, MAX_BLOB_BYTES)
+    const parts = splitIntoParts(kept)
+    for (const [index, part] of parts.entries()) {
+      this.#changing().addPart({ blob, index, base64: toBase64(part) })
+      this.flushIfFull()
+    }
+    return { id: blob, parts: parts.length, bytes: kept.length }
+  }
+
+  /** Journals and sends what has changed, now. */
+  flush(): void {
+    if (this.#stopped) return
+    this.#timer.stop()
+    this.#unwritten.push(this.#draft)
+    this.#draft = new Draft()
+    try {
+      this.#writeOut()
+      this.#failing = false
+    } catch (error) {
+      if (!this.#failing)
+        this.#events.report(`Cannot write the journal: ${messageOf(error)}. Retrying.`)
+      this.#failing = true
+      this.#timer.restart(DISK_RETRY_MS, () => this.flush())
+    }
+    this.#events.journaled()
+  }
+
+  /** For writers that can flood. Call it between changes that need not stand together. */
+  flushIfFull(): void {
+    if (this.#draft.chars >= BATCH_CHARS) this.flush()
+  }
+
+  /** Flushes, and resolves once a loss of power could not undo it. A full disk makes it wait. */
+  commit(): Promise<void> {
+    this.#durability ??= deferred()
+    const { promise } = this.#durability
+    this.flush()
+    return promise
+  }
+
+  /** Later changes are dropped: the topic was deleted, or the runner is leaving. */
+  stop(): void {
+    this.#stopped = true
+    this.#timer.stop()
+    this.#durability?.reject(new Error('The topic was closed.'))
+  }
+
+  #writeOut(): void {
+    for (let draft = this.#unwritten[0]; draft; draft = this.#unwritten[0]) {
+      const durable = this.#durability !== undefined && this.#unwritten.length === 1
+      const step = draft.toStep(this.#lastItem) ?? (durable ? {} : undefined)
+      if (step) this.#journal.append(step, durable)
+      this.#unwritten.shift()
+    }
+    this.#durability?.resolve()
+    this.#durability = undefined
+  }
+
+  #changing(): Draft {
+    if (!this.#stopped) this.#timer.startIfIdle(GATHER_MS, () => this.flush())
+    return this.#draft
+  }
+}

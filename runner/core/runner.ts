@@ -1,0 +1,91 @@
+import type { ReadonlySignal } from '@preact/signals-core'
+import { places } from '../../shared/crypto/places.ts'
+import { newId } from '../../shared/crypto/secrets.ts'
+import type { Link, LinkState } from '../../shared/link/link.ts'
+import type { Sealed } from '../../shared/protocol/primitives.ts'
+import { messageOf } from '../../shared/protocol/problem.ts'
+import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
+import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frames.ts'
+import type { TopicDeps } from '../topics/deps.ts'
+import { TopicSet } from '../topics/topic-set.ts'
+import { answerQuery, type QueryHandlers } from './queries.ts'
+
+export interface RunnerDeps extends TopicDeps {
+  readonly name: string
+  readonly root: string
+}
+
+/** How long a stopping runner waits for the relay to take its last words. */
+const FAREWELL_MS = 2_000
+
+/** The runner's socket to the workspace, through which it learns which topics need it. */
+export class Runner {
+  readonly state: ReadonlySignal<LinkState>
+  readonly #deps: RunnerDeps
+  readonly #topics: TopicSet
+  readonly #queries: QueryHandlers
+  readonly #link: Link<ToRunner, FromRunner>
+
+  constructor(deps: RunnerDeps) {
+    const instance = newId()
+    this.#deps = deps
+    this.#topics = new TopicSet(deps)
+    this.#queries = {
+      agents: () => deps.agents.list(),
+      async checkDraft({ title, agent, dir }) {
+        await deps.directories.choose({ id: newId(), title }, dir)
+        return { agent: await deps.agents.resolve(agent) }
+      },
+    }
+    this.#link = deps.membership.link('/workspace', 'runner', {
+      incoming: ToRunner,
+      hello: async (): Promise<FromRunner> => ({
+        type: 'hello',
+        instance,
+        card: await this.#card(),
+      }),
+      receive: (frame) => this.#receive(frame),
+    })
+    this.state = this.#link.state
+  }
+
+  async stop(): Promise<void> {
+    this.#link.close()
+    const deadline = new AbortController()
+    const cancel = this.#deps.membership.platform.clock.after(FAREWELL_MS, () => deadline.abort())
+    await Promise.all(this.#topics.all().map((topic) => topic.stop(deadline.signal)))
+    cancel()
+  }
+
+  #receive(frame: ToRunner): void {
+    switch (frame.type) {
+      case 'welcome':
+        for (const id of frame.deleted) this.#topics.erase(id)
+        // What cut this socket has most likely cut theirs.
+        for (const topic of this.#topics.all()) topic.channel.probe()
+        for (const id of frame.waiting) this.#topics.wake(id)
+        break
+      case 'waiting':
+        this.#topics.wake(frame.id)
+        break
+      case 'topicDeleted':
+        this.#topics.erase(frame.id)
+        break
+      case 'query':
+        void answerQuery(this.#deps.membership, this.#queries, frame).then((body) =>
+          this.#link.send({ type: 'result', id: frame.id, to: frame.from, body }),
+        )
+        break
+    }
+  }
+
+  async #card(): Promise<Sealed> {
+    const { name, root, agents, membership, report } = this.#deps
+    const listed = await agents.list().catch((error) => {
+      report(messageOf(error))
+      return []
+    })
+    const card: RunnerCard = { name, root, agents: listed }
+    return membership.keyring.seal(places.runner(membership.device.id), card)
+  }
+}

@@ -1,0 +1,171 @@
+import type * as z from 'zod/mini'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { fromUtf8, toUtf8 } from '../../shared/support/bytes.ts'
+import { parseJson } from '../../shared/support/text.ts'
+import { linesOf, type Span } from './lines.ts'
+import { JOURNAL_VERSION, type PlainBatch, Snapshot, Step } from './records.ts'
+import type { Volume } from './volume.ts'
+
+/**
+ * One topic's memory on disk: its latest state, the commands that it has taken, and the batches
+ * that the relay has not acknowledged. Those batches stay on disk only, however many there are.
+ */
+export class Journal {
+  readonly #volume: Volume
+  readonly #name: string
+  readonly #head: Record<string, unknown> = {}
+  readonly #local: Record<string, unknown> = {}
+  readonly #taken = new Set<string>()
+  #lastItem = 0
+  #acknowledged = 0
+  #pending: Span[] = []
+  /** Batches past this one have never left the machine. */
+  #lastSent = 0
+  #size = 0
+  #snapshotSize = 0
+
+  /** Throws a Problem, and leaves the file as it is, if it is damaged or from a newer version. */
+  constructor(volume: Volume, name: string) {
+    this.#volume = volume
+    this.#name = name
+    let number = 0
+    for (const { offset, length, bytes } of linesOf(volume, name)) {
+      if (++number === 1) this.#restore(bytes)
+      else this.#apply(this.#parse(Step, bytes, `line ${number}`), { offset, length })
+      this.#size = offset + length
+    }
+    this.#lastSent = this.lastSeq
+  }
+
+  get head(): Readonly<Record<string, unknown>> {
+    return this.#head
+  }
+
+  get local(): Readonly<Record<string, unknown>> {
+    return this.#local
+  }
+
+  get lastItem(): number {
+    return this.#lastItem
+  }
+
+  get acknowledged(): number {
+    return this.#acknowledged
+  }
+
+  get lastSeq(): number {
+    return this.#acknowledged + this.#pending.length
+  }
+
+  /** How many bytes of steps `compact` would fold into the snapshot, at most. */
+  get slack(): number {
+    return this.#size - this.#snapshotSize
+  }
+
+  hasTaken(command: string): boolean {
+    return this.#taken.has(command)
+  }
+
+  /** Survives the process's death once it returns; with `durable`, a loss of power too. */
+  append(step: Step, durable: boolean): void {
+    if (this.#size === 0) this.compact()
+    const bytes = toLine(step)
+    this.#volume.append(this.#name, this.#size, bytes, durable)
+    this.#apply(step, { offset: this.#size, length: bytes.length })
+    this.#size += bytes.length
+  }
+
+  /** Reads an unacknowledged batch back, in order to send it. */
+  takeForSending(seq: number): PlainBatch {
+    const span = this.#pending[seq - this.#acknowledged - 1]
+    const batch = span && this.#parse(Step, this.#read(span), `byte ${span.offset}`).batch
+    if (!batch) throw new RangeError(`Batch ${seq} is not pending`)
+    this.#lastSent = Math.max(this.#lastSent, seq)
+    return batch
+  }
+
+  acknowledge(seq: number): void {
+    const count = Math.min(seq, this.#lastSent) - this.#acknowledged
+    if (count > 0) this.#acknowledged += this.#pending.splice(0, count).length
+  }
+
+  /**
+   * Takes the relay's word for where its log ends. Returns false if that cannot be squared with
+   * this journal, because one of the two lost writes or came from a backup. What is pending is then
+   * renumbered to follow the relay's log, so that it is neither dropped as a repeat nor refused.
+   */
+  resumeAt(relaySeq: number): boolean {
+    this.acknowledge(relaySeq)
+    if (this.#acknowledged === relaySeq) return true
+    this.#rewrite(relaySeq)
+    this.#lastSent = relaySeq
+    return false
+  }
+
+  /** Rewrites the file without the batches that the relay has. */
+  compact(): void {
+    this.#rewrite(this.#acknowledged)
+  }
+
+  remove(): void {
+    this.#volume.remove(this.#name)
+  }
+
+  #rewrite(acknowledged: number): void {
+    const state = { head: this.#head, local: this.#local, lastItem: this.#lastItem }
+    const snapshot = { version: JOURNAL_VERSION, acknowledged, taken: [...this.#taken], ...state }
+    const first = toLine(snapshot satisfies Snapshot)
+    // A pending step's local state may be older than the snapshot's, so the latest goes last again.
+    const last = this.#pending.length > 0 ? [toLine({ local: this.#local })] : []
+    this.#volume.replace(this.#name, this.#chunks(first, last))
+    this.#acknowledged = acknowledged
+    this.#size = this.#snapshotSize = first.length
+    this.#pending = this.#pending.map(({ length }) => {
+      this.#size += length
+      return { offset: this.#size - length, length }
+    })
+    this.#size += last[0]?.length ?? 0
+  }
+
+  *#chunks(first: Uint8Array, last: Uint8Array[]): Generator<Uint8Array> {
+    yield first
+    for (const span of this.#pending) yield this.#read(span)
+    yield* last
+  }
+
+  #restore(bytes: Uint8Array): void {
+    const version = Snapshot.shape.version.safeParse(Object(parseJson(fromUtf8(bytes))).version)
+    if ((version.data ?? 0) > JOURNAL_VERSION) {
+      const message = `A newer pharo-relay wrote the journal ${this.#name}. Update to open it.`
+      throw new Problem('version', message)
+    }
+    const { acknowledged, head, ...step } = this.#parse(Snapshot, bytes, 'line 1')
+    this.#acknowledged = acknowledged
+    this.#snapshotSize = bytes.length
+    Object.assign(this.#head, head)
+    this.#apply(step, { offset: 0, length: bytes.length })
+  }
+
+  #apply({ batch, taken = [], local, lastItem = 0 }: Step, span: Span): void {
+    if (batch) this.#pending.push(span)
+    Object.assign(this.#head, batch?.head)
+    Object.assign(this.#local, local)
+    for (const id of taken) this.#taken.add(id)
+    this.#lastItem = Math.max(this.#lastItem, lastItem)
+  }
+
+  #read({ offset, length }: Span): Uint8Array {
+    return this.#volume.read(this.#name, offset, length)
+  }
+
+  #parse<T>(schema: z.ZodMiniType<T>, bytes: Uint8Array, where: string): T {
+    const parsed = schema.safeParse(parseJson(fromUtf8(bytes)))
+    if (parsed.success) return parsed.data
+    const remedy = 'Repair or remove that line, or delete the topic.'
+    throw new Problem('invalid', `The journal ${this.#name} is damaged at ${where}. ${remedy}`)
+  }
+}
+
+function toLine(value: object): Uint8Array {
+  return toUtf8(`${JSON.stringify(value)}\n`)
+}

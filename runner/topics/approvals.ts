@@ -1,0 +1,139 @@
+import type { Approval, ApprovalOption, Verdict } from '../../shared/protocol/entries.ts'
+import type { Author } from '../../shared/protocol/primitives.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { StatusEvent } from '../../shared/protocol/status.ts'
+import type { CancelTimer, Clock } from '../../shared/support/clock.ts'
+import { excerpt } from '../../shared/support/text.ts'
+import { type Choice, optionFor } from '../../shared/transcript/answers.ts'
+import type { Recorder } from '../channel/recorder.ts'
+import { type FullDetails, fitDetails } from './bodies.ts'
+import { amendCard } from './card.ts'
+
+export const AGENT_SOURCE = 'agent'
+
+export interface Question extends FullDetails {
+  readonly source: string
+  readonly title: string
+  readonly options: readonly ApprovalOption[]
+  /** What happens if nobody answers. With no such option, the question closes unanswered. */
+  readonly timeout?: { readonly seconds: number; readonly option: ApprovalOption | undefined }
+}
+
+interface Asker {
+  resolve(verdict: Verdict): void
+  cancelTimeout: CancelTimer | undefined
+}
+
+/** Keeps the head's list of approvals well under the size of a row. */
+const MAX_OPEN = 12
+const TITLE_CHARS = 300
+
+/** A topic's open questions. They are head state, so every device and every restart sees them. */
+export class Approvals {
+  readonly #recorder: Recorder
+  readonly #clock: Clock
+  readonly #askers = new Map<string, Asker>()
+  /** Questions that wait for room among the open ones. */
+  #overflow: { question: Question; resolve: Asker['resolve'] }[] = []
+
+  constructor(recorder: Recorder, clock: Clock) {
+    this.#recorder = recorder
+    this.#clock = clock
+  }
+
+  ask(question: Question): Promise<Verdict> {
+    return new Promise((resolve) => {
+      this.#overflow.push({ question, resolve })
+      this.#admit()
+      this.#recorder.flush()
+    })
+  }
+
+  /** The first answer closes the approval, so any later one is refused. */
+  answer(id: string, optionId: string, by: Author): void {
+    const approval = this.#open.find((each) => each.id === id)
+    if (!approval)
+      throw new Problem('conflict', 'That approval has already been answered or closed.')
+    const option = approval.options.find((each) => each.id === optionId)
+    if (!option)
+      throw new Problem('invalid', 'That approval has no such option. Pick one of its own.')
+    this.#close(approval, { reason: 'answered', option, by })
+    this.#admit()
+  }
+
+  /** Closes the questions of one source, or all of them, unanswered. */
+  closeAll(reason: Verdict['reason'], source?: string): void {
+    const matches = (each: { source: string }): boolean => !source || each.source === source
+    for (const { question, resolve } of this.#overflow) if (matches(question)) resolve({ reason })
+    this.#overflow = this.#overflow.filter(({ question }) => !matches(question))
+    for (const approval of this.#open.filter(matches)) this.#close(approval, { reason })
+    this.#admit()
+  }
+
+  get #open(): readonly Approval[] {
+    return this.#recorder.head.approvals ?? []
+  }
+
+  #admit(): void {
+    for (const { question, resolve } of this.#overflow.splice(0, MAX_OPEN - this.#open.length)) {
+      this.#show(question, resolve)
+    }
+  }
+
+  #show(question: Question, resolve: Asker['resolve']): void {
+    const { source, options, timeout } = question
+    const details = fitDetails(question, this.#recorder)
+    const position = this.#recorder.position()
+    const title = excerpt(question.title, TITLE_CHARS)
+    const approval = { id: String(position.item), source, title, options: [...options], ...details }
+    if (timeout?.seconds === 0) {
+      const verdict: Verdict = { reason: 'timeout', option: timeout.option }
+      this.#recorder.write({ kind: 'approval', ...position, approval, verdict })
+      resolve(verdict)
+      return
+    }
+    const cancelTimeout =
+      timeout &&
+      this.#clock.after(timeout.seconds * 1000, () => {
+        this.#close(approval, { reason: 'timeout', option: timeout.option })
+        this.#admit()
+      })
+    this.#askers.set(approval.id, { resolve, cancelTimeout })
+    this.#recorder.write({ kind: 'approval', ...position, approval })
+    this.#publish([...this.#open, approval])
+  }
+
+  #close(approval: Approval, verdict: Verdict): void {
+    const position = { item: Number(approval.id), at: this.#clock.now() }
+    this.#recorder.write({ kind: 'approval', ...position, approval, verdict })
+    this.#publish(this.#open.filter(({ id }) => id !== approval.id))
+    const asker = this.#askers.get(approval.id)
+    this.#askers.delete(approval.id)
+    asker?.cancelTimeout?.()
+    asker?.resolve(verdict)
+  }
+
+  #publish(approvals: Approval[]): void {
+    const inTurn = this.#recorder.head.card?.turn !== undefined
+    const closed: StatusEvent = inTurn ? 'approvalsClosedInTurn' : 'approvalsClosedBetweenTurns'
+    const agentWaits = approvals.some(({ source }) => source === AGENT_SOURCE)
+    const brief = approvals.map(({ id, title }) => ({ id, title }))
+    this.#recorder.setHead({ approvals })
+    amendCard(this.#recorder, { approvals: brief }, agentWaits ? 'approvalOpened' : closed)
+  }
+}
+
+const CHOICES: Record<ApprovalOption['kind'], Choice> = {
+  allow_once: 'allow',
+  allow_always: 'always',
+  reject_once: 'deny',
+  reject_always: 'deny',
+}
+
+/** The option that a timeout setting stands for among those on offer. */
+export function timeoutOption(
+  options: ApprovalOption[],
+  kind: ApprovalOption['kind'],
+): ApprovalOption | undefined {
+  return options.find((option) => option.kind === kind) ?? optionFor({ options }, CHOICES[kind])
+}

@@ -1,0 +1,15 @@
+import type { TopicCard } from '../../shared/protocol/head.ts'
+import { type StatusEvent, transition } from '../../shared/protocol/status.ts'
+import type { Recorder } from '../channel/recorder.ts'
+
+/** Changes a topic's card. Its status changes only here, and only through an event. */
+export function amendCard(
+  recorder: Recorder,
+  changes: Partial<Omit<TopicCard, 'status'>>,
+  event?: StatusEvent,
+): void {
+  const { card } = recorder.head
+  if (!card) return
+  const status = event ? transition(card.status, event) : card.status
+  recorder.setHead({ card: { ...card, ...changes, status } })
+}

@@ -1,0 +1,12 @@
+import type { Agents } from '../agents/contract.ts'
+import type { ChannelDeps } from '../channel/channel.ts'
+import type { Settings } from '../settings/index.ts'
+import type { Directories } from './directories.ts'
+
+/** All that topics need from the machine. Tests hand in others. */
+export interface TopicDeps extends ChannelDeps {
+  readonly agents: Agents
+  readonly directories: Directories
+  /** Read afresh each time, so that an edit to the file needs no restart. */
+  settings(): Promise<Settings>
+}

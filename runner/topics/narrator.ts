@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Segment } from '../../shared/protocol/entries.ts'
+import type { PlanStep } from '../../shared/protocol/head.ts'
+import type { Clock } from '../../shared/support/clock.ts'
+import { excerpt } from '../../shared/support/text.ts'
+import type { ToolCall } from '../agents/contract.ts'
+import type { Channel } from '../channel/channel.ts'
+import { type Details, type FullDetails, fitDetails } from './bodies.ts'
+import { TextStream } from './text-stream.ts'
+
+const TITLE_CHARS = 500
+const MAX_PLAN_STEPS = 100
+
+/** Turns what an agent says and does into entries. */
+export class Narrator {
+  readonly #channel: Channel
+  readonly #clock: Clock
+  readonly #tools = new Map<string, { item: number; at: number }>()
+  /** Agents repeat a finished call's output, which must not be stored twice. */
+  #lastStored: { full: FullDetails; fitted: Details } | undefined
+  #text: TextStream | undefined
+
+  constructor(channel: Channel, clock: Clock) {
+    this.#channel = channel
+    this.#clock = clock
+  }
+
+  /** Agents may reuse a tool call's id in a later turn. */
+  startTurn(): void {
+    this.endText()
+    this.#tools.clear()
+    this.#lastStored = undefined
+  }
+
+  text(kind: Segment['kind'], text: string): void {
+    if (this.#text?.kind !== kind) {
+      if (text.trim() === '') return
+      this.endText()
+      this.#text = new TextStream(kind, this.#channel, this.#clock)
+    }
+    this.#text.append(text)
+  }
+
+  endText(): void {
+    this.#text?.end()
+    this.#text = undefined
+  }
+
+  tool({ id, title, category, status, input, output }: ToolCall): void {
+    const { recorder } = this.#channel
+    if (!this.#tools.has(id)) this.endText()
+    const position = this.#tools.get(id) ?? recorder.position()
+    this.#tools.set(id, position)
+    const growing = status === 'pending' || status === 'running'
+    recorder.write({
+      kind: 'tool',
+      ...position,
+      title: excerpt(title, TITLE_CHARS),
+      category: excerpt(category, TITLE_CHARS),
+      status,
+      ...(growing ? fitDetails({ input, output }) : this.#store({ input, output })),
+    })
+    recorder.flushIfFull()
+  }
+
+  plan(steps: readonly PlanStep[]): void {
+    const plan = steps
+      .slice(0, MAX_PLAN_STEPS)
+      .map(({ text, status }) => ({ text: excerpt(text, TITLE_CHARS), status }))
+    this.#channel.recorder.setHead({ plan })
+  }
+
+  #store(full: FullDetails): Details {
+    if (!this.#lastStored || !isDeepStrictEqual(this.#lastStored.full, full)) {
+      this.#lastStored = { full, fitted: fitDetails(full, this.#channel.recorder) }
+    }
+    return this.#lastStored.fitted
+  }
+}

@@ -1,0 +1,20 @@
+import type { EntryOf } from '../../shared/protocol/entries.ts'
+import { headOf } from '../../shared/support/text.ts'
+import type { Recorder } from '../channel/recorder.ts'
+
+export const NOTICE_CHARS = 16 * 1024
+
+/** Puts a message from the runner in the transcript. */
+export function postNotice(
+  recorder: Recorder,
+  level: EntryOf<'system'>['level'],
+  text: string,
+): void {
+  recorder.write({
+    kind: 'system',
+    ...recorder.position(),
+    level,
+    text: headOf(text, NOTICE_CHARS),
+  })
+  recorder.flushIfFull()
+}

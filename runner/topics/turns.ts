@@ -1,0 +1,84 @@
+import type { Author } from '../../shared/protocol/primitives.ts'
+import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { headOf } from '../../shared/support/text.ts'
+import type { TurnResult } from '../agents/contract.ts'
+import type { Recorder } from '../channel/recorder.ts'
+import { AGENT_SOURCE, type Approvals } from './approvals.ts'
+import { amendCard } from './card.ts'
+import type { Narrator } from './narrator.ts'
+import { NOTICE_CHARS } from './notices.ts'
+
+export interface Turn {
+  readonly id: string
+  readonly text: string
+  readonly by?: Author
+}
+
+const NOT_RERUN = 'Its prompt was not run again; send it once more if you want that.'
+
+/** Starts and ends a topic's turns. Whatever happens in between, a turn that starts ends. */
+export class Turns {
+  readonly #recorder: Recorder
+  readonly #narrator: Narrator
+  readonly #approvals: Approvals
+  #cancel: AbortController | undefined
+
+  constructor(recorder: Recorder, narrator: Narrator, approvals: Approvals) {
+    this.#recorder = recorder
+    this.#narrator = narrator
+    this.#approvals = approvals
+  }
+
+  get current(): string | undefined {
+    return this.#recorder.head.card?.turn
+  }
+
+  /** `work` is called only once the start is on disk, so that a crash can never repeat it. */
+  async run(
+    { id, text, by }: Turn,
+    work: (signal: AbortSignal) => Promise<TurnResult>,
+  ): Promise<void> {
+    const recorder = this.#recorder
+    this.#cancel = new AbortController()
+    const { signal } = this.#cancel
+    this.#narrator.startTurn()
+    recorder.write({ kind: 'human', ...recorder.position(), turn: id, text, by })
+    amendCard(recorder, { turn: id }, 'turnStarted')
+    let result: TurnResult
+    try {
+      await recorder.commit()
+      signal.throwIfAborted()
+      result = await work(signal)
+    } catch (error) {
+      result = signal.aborted
+        ? { reason: 'cancelled' }
+        : { reason: 'failed', detail: messageOf(error) }
+    }
+    if (this.current === id) this.#end(id, result)
+  }
+
+  cancel(turn: string): void {
+    if (turn !== this.current) throw new Problem('conflict', 'That turn has already ended.')
+    this.#cancel?.abort()
+    this.#approvals.closeAll('cancelled', AGENT_SOURCE)
+  }
+
+  /** Closes whatever is open because the runner is stopping, or is starting after a crash. */
+  interrupt(): void {
+    const turn = this.current
+    this.#cancel?.abort()
+    this.#narrator.endText()
+    this.#approvals.closeAll('restart')
+    if (turn) this.#end(turn, { reason: 'interrupted', detail: `The runner stopped. ${NOT_RERUN}` })
+  }
+
+  #end(turn: string, { reason, detail }: TurnResult): void {
+    const recorder = this.#recorder
+    this.#narrator.endText()
+    this.#approvals.closeAll('cancelled', AGENT_SOURCE)
+    const ending = { turn, reason, detail: detail && headOf(detail, NOTICE_CHARS) }
+    recorder.write({ kind: 'turnEnd', ...recorder.position(), ...ending })
+    amendCard(recorder, { turn: undefined }, 'turnEnded')
+    recorder.flush()
+  }
+}
