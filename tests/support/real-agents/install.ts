@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs'
+import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { fileURLToPath } from 'node:url'
+import spawn from 'cross-spawn'
+
+const CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url))
+
+/**
+ * Installs a pinned package once, and returns the folder of its programs. Test files that race
+ * each install on their own, and the first to finish moves its copy into place.
+ */
+export async function install(name: string, packageName: string, version: string) {
+  const target = join(CACHE, `${name}-${version}`)
+  if (!existsSync(target)) {
+    await mkdir(CACHE, { recursive: true })
+    const scratch = await mkdtemp(join(CACHE, 'installing-'))
+    try {
+      await npmInstall(scratch, `${packageName}@${version}`)
+      await rename(scratch, target)
+    } catch (error) {
+      if (!existsSync(target)) throw error
+    } finally {
+      await rm(scratch, { recursive: true, force: true })
+    }
+  }
+  return join(target, 'node_modules', '.bin')
+}
+
+async function npmInstall(folder: string, spec: string) {
+  const flags = ['--prefix', folder, '--no-audit', '--no-fund', '--ignore-scripts']
+  const npm = spawn('npm', ['install', ...flags, spec], { stdio: ['ignore', 'ignore', 'pipe'] })
+  const exit = new Promise((resolve, reject) => npm.on('exit', resolve).on('error', reject))
+  const [code, stderr] = await Promise.all([exit, text(npm.stderr)])
+  if (code !== 0) throw new Error(`Could not install ${spec} for the tests:\n${stderr}`)
+}
