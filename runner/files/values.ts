@@ -28,7 +28,11 @@ export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodM
   )
 }
 
-export const Name = z.string('must be text').check(z.trim(), z.minLength(1, 'must be a name'))
+/** Names are typed again and shown in terminals, so nothing in them may be invisible. */
+export const Name = z.string('must be text').check(
+  z.overwrite((text: string) => text.replace(/\s+/g, ' ').trim()),
+  z.regex(/^\P{Cc}+$/u, 'must be a name of visible characters'),
+)
 
 /** An argument or a variable's value, where a port or a flag is often left unquoted. */
 export const Word = z.pipe(

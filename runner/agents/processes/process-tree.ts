@@ -22,11 +22,19 @@ export function newMark(): string {
   return `SUPERVISED_TREE_${randomBytes(12).toString('hex')}`
 }
 
-/** Asks every process of the tree to end, and kills those that have not after a short grace. */
-export async function endTree(tree: ProcessTree): Promise<void> {
+/**
+ * Asks every process of the tree to end, and kills those that have not after a short grace.
+ * `askNicely` gets the first try, once we know who is in the tree.
+ */
+export async function endTree(tree: ProcessTree, askNicely?: () => Promise<void>): Promise<void> {
+  // On Windows a tree can be found only while its first process lives.
   if (process.platform === 'win32') return endWindowsTree(tree)
   const asked = new Set<number>()
   let members = new Set<number>()
+  if (askNicely) {
+    members = membersOf(tree, await listProcesses().catch(() => []), members)
+    await askNicely()
+  }
   for (let poll = 0; poll < POLLS_AT_MOST; poll++) {
     const table = await listProcesses().catch(() => undefined)
     if (!table) return tree.leader ? signal(-tree.leader, 'SIGKILL') : undefined

@@ -54,7 +54,9 @@ export class SupervisedProcess {
 
     this.ended = this.#exit.promise.then(async (how) => {
       this.#running = false
-      await this.#endTree()
+      // On Windows the id of a process that has exited may already be another's.
+      if (process.platform !== 'win32') this.#ending ??= endTree(this.#tree)
+      await this.#ending
       release()
       await withinGrace(drained)
       return how
@@ -70,19 +72,13 @@ export class SupervisedProcess {
   }
 
   /** Most agents tidy up and leave when their input closes; Gemini CLI needs a signal. */
-  async stop(): Promise<string> {
-    // On Windows a tree can be found only while its first process lives.
-    if (process.platform !== 'win32') {
+  stop(): Promise<string> {
+    if (!this.#running) return this.ended
+    this.#ending ??= endTree(this.#tree, () => {
       this.stdin.end()
-      await withinGrace(this.#exit.promise)
-    }
-    await this.#endTree()
+      return withinGrace(this.#exit.promise)
+    })
     return this.ended
-  }
-
-  #endTree(): Promise<void> {
-    this.#ending ??= endTree(this.#tree)
-    return this.#ending
   }
 }
 

@@ -11,4 +11,4 @@ let trees: readonly ProcessTree[] = []
 for await (const line of createInterface({ input: process.stdin })) {
   trees = (parseJson(line) as ProcessTree[] | undefined) ?? trees
 }
-await Promise.all(trees.map(endTree))
+await Promise.all(trees.map((tree) => endTree(tree)))

@@ -1,0 +1,27 @@
+// Stands for a runner that is about to be killed: `doomed-runner ROOT DIR PROMPT`.
+import { spawn } from 'node:child_process'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { AgentEvents } from '../../runner/agents/contract.ts'
+import { createAgents } from '../../runner/agents/index.ts'
+import { guardSpawnedBy } from '../../runner/agents/processes/watchdog.ts'
+
+const [root, dir, text] = process.argv.slice(2)
+
+function startIdler(pidFile: string) {
+  const { pid } = spawn(process.execPath, ['-e', 'setTimeout(() => {}, 120000)'], {
+    stdio: 'ignore',
+  })
+  writeFileSync(join(dir, pidFile), String(pid))
+}
+
+await guardSpawnedBy(async () => startIdler('guarded'))
+startIdler('bystander')
+
+const { signal } = new AbortController()
+const session = await createAgents({ root }).start(
+  { agent: 'scripted', dir },
+  {} as AgentEvents,
+  signal,
+)
+await session.prompt([{ type: 'text', text }], signal)
