@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import type { Body, Content } from '../../shared/protocol/entries.ts'
 import { Diff } from '../code/lazy-diff.tsx'
+import { useOpenTopic } from '../topic/open-topic.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { BlobImage } from './blob-image.tsx'
 import { LongBody } from './long-body.tsx'
@@ -31,12 +32,15 @@ export function ToolDetails({
 }
 
 function Part({ part }: { part: Content }): VNode {
+  const dir = useOpenTopic().topic.head.peek().card?.dir
   switch (part.type) {
     case 'text':
       return <PlainBody body={part.body} />
     case 'diff':
       return (
-        <LongBody body={part.body}>{(hunks) => <Diff path={part.path} hunks={hunks} />}</LongBody>
+        <LongBody body={part.body}>
+          {(hunks) => <Diff path={within(dir, part.path)} hunks={hunks} />}
+        </LongBody>
       )
     case 'image':
       return <BlobImage blob={part.blob} mimeType={part.mimeType} />
@@ -45,4 +49,10 @@ function Part({ part }: { part: Content }): VNode {
 
 function PlainBody({ body }: { body: Body }): VNode {
   return <LongBody body={body}>{(text) => <pre class="tool-text plain-text">{text}</pre>}</LongBody>
+}
+
+/** Shortens only a path that plainly stays inside the topic's directory. */
+function within(dir: string | undefined, path: string): string {
+  const rest = dir && path.startsWith(dir) ? path.slice(dir.length) : ''
+  return /^[\\/]/.test(rest) && !rest.includes('..') ? rest.slice(1) : path
 }

@@ -7,7 +7,7 @@ import { attempt } from '../ui/toast.tsx'
 import { ScrollKeeper } from './scroll-keeper.ts'
 
 /** The most items in the DOM at once, however long the transcript. */
-export const WINDOW_ITEMS = 150
+const WINDOW_ITEMS = 150
 const STEP_ITEMS = 40
 const EDGE_PX = 600
 
@@ -23,6 +23,7 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   const scroller = useRef<HTMLDivElement>(null)
   const keeper = useRef<ScrollKeeper>(null)
   const firstItem = useRef(0)
+  /** Counts the moves of the window, each of which needs a render. */
   const slides = useSignal(0)
   const rendered = slides.value
   const loading = useRef(false)

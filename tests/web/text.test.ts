@@ -1,0 +1,102 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { grammarFor } from '../../web/code/grammars.ts'
+import { scan } from '../../web/code/scan.ts'
+import { AnswerTarget, REACTION_MS } from '../../web/composer/answer-target.ts'
+import { BlockStream, lex } from '../../web/markdown/block-stream.ts'
+import { decodeEntities, safeHref } from '../../web/markdown/text.ts'
+
+const smalltalk = (source: string) =>
+  scan(source, grammarFor('Smalltalk') ?? []).flatMap(({ kind, text }) =>
+    kind ? [`${kind} ${text}`] : [],
+  )
+
+test('Smalltalk is told apart token by token', () => {
+  expect(
+    smalltalk(
+      `at: i "it's" \n| a b |\na:=$' -> 'it''s'. ^ self do: [ :x | #at:put: , 16r1F , Bag ]`,
+    ),
+  ).toEqual([
+    'selector at:',
+    `comment "it's"`,
+    'variable | a b |',
+    'keyword :=',
+    "string $'",
+    "string 'it''s'",
+    'keyword ^',
+    'keyword self',
+    'selector do:',
+    'variable :x',
+    'literal #at:put:',
+    'literal 16r1F',
+    'class Bag',
+  ])
+  expect(smalltalk('a | b | selfish')).toEqual([])
+})
+
+test('highlighting never changes the text', () => {
+  const source = fc.string({ unit: fc.constantFrom(...`ab Z1$#'"|:=[\\/*\n😀`) })
+  fc.assert(
+    fc.property(source, fc.constantFrom('st', 'ts', 'sh'), (text, language) => {
+      expect(
+        scan(text, grammarFor(language) ?? [])
+          .map((token) => token.text)
+          .join(''),
+      ).toBe(text)
+    }),
+  )
+})
+
+test('Markdown that arrives in pieces has the blocks of the whole', () => {
+  const block = fc.constantFrom(
+    '# Title',
+    'Some *text*',
+    '1. one\n\n2. two',
+    '- a\n  - b',
+    '```st\n1\n\n2\n```',
+    '> quote',
+    '|a|b|\n|-|-|\n|1|2|',
+    'Title\n===',
+  )
+  const shape = (tokens) => tokens.map(({ type, raw }) => [type, raw])
+  fc.assert(
+    fc.property(fc.array(block), fc.integer({ min: 1, max: 9 }), (blocks, step) => {
+      const text = blocks.join('\n\n')
+      const stream = new BlockStream()
+      for (let end = 0; end < text.length; end += step) stream.read(text.slice(0, end))
+      expect(shape(stream.read(text))).toEqual(shape(lex(text)))
+    }),
+  )
+})
+
+test('a settled block is not lexed again', () => {
+  const stream = new BlockStream()
+  const [first] = stream.read('one\n\ntwo\n\nthree')
+  expect(stream.read('one\n\ntwo\n\nthree and more')[0]).toBe(first)
+})
+
+test('only web and mail addresses become links', () => {
+  expect(safeHref('https://pharo.org')).toBe('https://pharo.org/')
+  for (const href of [' JavaScript:void(0)', 'data:text/html,x', '/api/me', '//pharo.org']) {
+    expect(safeHref(href)).toBeUndefined()
+  }
+})
+
+test('character references are decoded once', () => {
+  expect(decodeEntities('&amp;lt; &#65;&#x42; &constructor; &#9999999;')).toBe(
+    '&lt; AB &constructor; &#9999999;',
+  )
+})
+
+test.each([
+  ['just after it was replaced', 1, false, 'first'],
+  ['once there was time to read the next', REACTION_MS, false, 'second'],
+  ['just after answering it here', 1, true, 'second'],
+])('typing %s', (_when, at, answeredHere, meant) => {
+  const approval = (id: string) => ({ id, source: 'agent', title: id, options: [], content: [] })
+  const target = new AnswerTarget()
+  target.show(approval('first'), -5000)
+  target.show(approval('second'), 0)
+  target.beginTyping(at, () => answeredHere)
+  expect(target.meant?.id).toBe(meant)
+})
