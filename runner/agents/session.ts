@@ -40,6 +40,7 @@ export class AcpSession implements AgentSession {
   #sessionId: string | undefined
   /** Why we are stopping the process, once we are. */
   #stopping: string | undefined
+  #ended = false
 
   static async start(
     plan: SessionPlan,
@@ -78,7 +79,12 @@ export class AcpSession implements AgentSession {
     void this.#process.ended.then((how) => this.#onEnded(how))
   }
 
+  /** True until `exited` is reported, so that the report never reaches a successor's turn. */
   get alive(): boolean {
+    return !this.#ended && !this.#stopping
+  }
+
+  get #reachable(): boolean {
     return this.#process.running && !this.#stopping && !this.#connection.signal.aborted
   }
 
@@ -98,7 +104,7 @@ export class AcpSession implements AgentSession {
     await handlersDone()
     const open = this.#interpreter.endTurn()
     const command = open.find((call) => call.category === 'execute' && call.status === 'running')
-    if (command && signal.aborted && this.alive) {
+    if (command && signal.aborted && this.#reachable) {
       this.#events.notice('warning', `${this.#spec.label} may still be running: ${command.title}`)
     }
     return signal.aborted && result.reason === 'done' ? { reason: 'cancelled' } : result
@@ -153,12 +159,13 @@ export class AcpSession implements AgentSession {
 
   async #explain(error: unknown): Promise<Problem> {
     if (error instanceof Problem) return error
-    if (this.alive) return refusalBy(this.#spec, error)
+    if (this.#reachable) return refusalBy(this.#spec, error)
     const how = await this.#process.stop()
     return breakdownOf(this.#spec, this.#stopping ?? how, this.#process.stderrTail)
   }
 
   #onEnded(how: string): void {
+    this.#ended = true
     this.#connection.close()
     if (this.#sessionId === undefined || this.#stopping) return
     this.#interpreter.endTurn()

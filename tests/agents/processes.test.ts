@@ -33,7 +33,8 @@ test('an agent that is killed between turns is reported, and leaves nothing', as
   await bench.prompt(FAMILY)
   const pids = await pidsOf(bench)
   process.kill(pids[0], 'SIGKILL')
-  await expect.poll(() => bench.log[0]).toMatch(/^exited scripted was ended by SIGKILL/)
+  await expect.poll(() => bench.session.alive).toBe(false)
+  expect(bench.log[0]).toMatch(/^exited scripted was ended by SIGKILL/)
   expect(pids.filter(isRunning)).toEqual([])
 })
 
