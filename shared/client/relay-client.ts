@@ -30,6 +30,8 @@ export class RelayClient {
   /** Those that need a human first, then the most recent. */
   readonly topics: ReadonlySignal<readonly TopicInfo[]>
   readonly runners: ReadonlySignal<readonly RunnerInfo[]>
+  /** How many of this device's commands the relay does not have yet. */
+  readonly unsent: ReadonlySignal<number>
 
   readonly #membership: Membership
   readonly #link: Link<ToMember, FromMember>
@@ -52,6 +54,7 @@ export class RelayClient {
     this.state = this.#link.state
     this.topics = this.#view.topics
     this.runners = this.#view.runners
+    this.unsent = this.#pool.undelivered
     effect(() => {
       if (!this.#link.isOnline.value) this.#queries.abandon()
     })

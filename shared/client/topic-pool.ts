@@ -1,3 +1,4 @@
+import { computed, type ReadonlySignal } from '@preact/signals-core'
 import { isProblem } from '../protocol/problem.ts'
 import type { Membership } from './membership.ts'
 import type { Letter, Outbox } from './outbox.ts'
@@ -9,6 +10,10 @@ export class TopicPool {
   readonly #outbox: Outbox
   readonly #open = new Map<string, { topic: TopicClient; users: number }>()
   readonly #stopWatching: () => void
+
+  readonly undelivered: ReadonlySignal<number> = computed(
+    () => this.#outbox.letters.value.filter((letter) => this.#isUndelivered(letter)).length,
+  )
 
   constructor(membership: Membership, outbox: Outbox) {
     this.#membership = membership

@@ -1,0 +1,57 @@
+import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import { type Item, isFinal, isText } from '../../../shared/transcript/items.ts'
+import type { Context } from '../action.ts'
+import { type OpenTopic, withTopic } from '../connection.ts'
+import type { Output } from '../terminal/output.ts'
+import { Feed } from '../transcript/feed.ts'
+import { isShown, printItem } from '../transcript/lines.ts'
+
+export function log(
+  context: Context,
+  name: string,
+  { tail = Number.POSITIVE_INFINITY, follow = false }: { tail?: number; follow?: boolean },
+): Promise<void> {
+  const { out } = context
+  const print = async ({ topic }: OpenTopic): Promise<void> => {
+    while (topic.hasOlder.peek() && !holdsTail(topic.items.peek(), tail)) await topic.loadOlder()
+    const items = tailOf(topic.items.peek(), tail)
+    if (!follow) for (const item of items) printItem(item, out)
+    reportMissing(topic, out)
+    if (follow) await printForEver(topic, new Set(items), out)
+  }
+  return withTopic(context, name, print, { patient: follow })
+}
+
+function tailOf(items: readonly Item[], count: number): Item[] {
+  return count === 0 ? [] : items.filter(isShown).slice(-count)
+}
+
+/**
+ * A late update can put an old item on the last page without its neighbours. One that is never
+ * updated proves that all after it are loaded.
+ */
+function holdsTail(items: readonly Item[], count: number): boolean {
+  const anchor = items.findIndex(({ kind }) => ['human', 'system', 'turnEnd'].includes(kind))
+  const tail = anchor === -1 ? [] : tailOf(items.slice(anchor), count)
+  return tail.length === count && !tail.some((item) => isText(item) && item.partial)
+}
+
+async function printForEver(topic: TopicClient, tail: Set<Item>, out: Output): Promise<never> {
+  const feed = new Feed()
+  let seen = topic.items.peek()
+  for (const item of feed.take(seen)) if (tail.has(item) || !isFinal(item)) printItem(item, out)
+  for (;;) {
+    seen = await topic.until(() => topic.items.value !== seen && topic.items.value)
+    for (const item of feed.take(seen)) printItem(item, out)
+  }
+}
+
+function reportMissing(topic: TopicClient, out: Output): void {
+  const unreadable = topic.unreadable.peek()
+  if (unreadable > 0)
+    out.note(`Left out, as altered at the relay: ${unreadable} of the log's rows.`)
+  if (out.json) return
+  for (const { state, prompt, reason } of topic.pending.peek()) {
+    out.note(`(${reason ? `${state}: ${reason}` : state}) ${prompt.text}`)
+  }
+}

@@ -1,0 +1,47 @@
+import { text as readAll } from 'node:stream/consumers'
+import type { Sent } from '../../../shared/client/courier.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { describeEnding } from '../../../shared/transcript/describe.ts'
+import type { Context } from '../action.ts'
+import { type OpenTopic, withTopic } from '../connection.ts'
+import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
+import type { Output } from '../terminal/output.ts'
+import { oneLine, shortId } from '../terminal/text.ts'
+import { hasFailed, watchTurn } from '../transcript/watch-turn.ts'
+
+const EXIT_INTERRUPTED = 130
+
+export async function send(
+  context: Context,
+  name: string,
+  text: string,
+  { wait = false }: { wait?: boolean },
+): Promise<void> {
+  const { out } = context
+  const prompt = text === '-' ? (await readAll(process.stdin)).replace(/\r?\n$/, '') : text
+  const deliver = async (open: OpenTopic): Promise<void> => {
+    const { client, topic, info } = open
+    const isBusy = topic.head.peek().card?.turn !== undefined
+    const sent = topic.prompt(prompt)
+    await accepted(sent)
+    if (!wait) out.result({ topic: topic.id, turn: sent.id }, `Sent to ${oneLine(info.title)}.`)
+    if (!client.isRunnerOnline(topic.runner)) out.note(`${RUNNER_OFFLINE}; the prompt waits.`)
+    else if (isBusy) out.note('The prompt waits for the turn under way.')
+    if (wait) await waitForTurn(open, sent, out)
+  }
+  await withTopic(context, name, deliver, { patient: wait })
+}
+
+async function waitForTurn({ client, topic }: OpenTopic, sent: Sent, out: Output): Promise<void> {
+  process.once('SIGINT', () => {
+    out.note(`\nThe turn goes on. Stop it with \`pharo-relay cancel ${shortId(topic.id)}\`.`)
+    process.exit(EXIT_INTERRUPTED)
+  })
+  await sent.settled
+  const stopWatching = client.runners.subscribe(() => {
+    const isKnown = client.state.peek().phase === 'online'
+    if (isKnown && !client.isRunnerOnline(topic.runner)) out.note(`\n${RUNNER_OFFLINE}.`)
+  })
+  const end = await watchTurn(topic, sent.id, out).finally(stopWatching)
+  if (hasFailed(end)) throw new Problem('failed', describeEnding(end.reason, end.detail))
+}

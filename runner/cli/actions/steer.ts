@@ -1,0 +1,61 @@
+import type { Approval } from '../../../shared/protocol/entries.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { type Choice, optionFor } from '../../../shared/transcript/answers.ts'
+import type { Context } from '../action.ts'
+import { type OpenTopic, withTopic } from '../connection.ts'
+import { obeyed, RUNNER_OFFLINE } from '../delivery.ts'
+import { oneLine, shortId } from '../terminal/text.ts'
+
+const TURN_START_MS = 5000
+
+export function answer(
+  context: Context,
+  name: string,
+  choice: Choice,
+  options: { approval?: string },
+): Promise<void> {
+  const { out } = context
+  return withTopic(context, name, async (open) => {
+    const approval = findApproval(open.topic.head.peek().approvals ?? [], options.approval)
+    const option = optionFor(approval, choice)
+    if (!option) {
+      const offered = approval.options.map(({ label }) => label).join(', ')
+      throw new Problem('invalid', `This approval has no "${choice}". It offers: ${offered}.`)
+    }
+    const taken = await obeyed(open, open.topic.answer(approval.id, option.id))
+    const text = oneLine(`${approval.title}: ${option.label}`)
+    out.result({ approval: approval.id, option: option.id, taken }, text)
+    if (!taken) out.note(`${RUNNER_OFFLINE}; the answer waits at the relay.`)
+  })
+}
+
+export function cancel(context: Context, name: string): Promise<void> {
+  const { out } = context
+  return withTopic(context, name, async (open) => {
+    await letQueuedTurnStart(open)
+    const turn = open.topic.head.peek().card?.turn
+    const taken = await obeyed(open, open.topic.cancel())
+    out.result({ turn, taken }, taken ? 'Cancelled.' : '')
+    if (!taken) out.note(`${RUNNER_OFFLINE}; the cancel waits at the relay.`)
+  })
+}
+
+function findApproval(open: readonly Approval[], prefix: string | undefined): Approval {
+  const [found, another] = open.filter(({ id }) => id.startsWith(prefix ?? ''))
+  if (found && (!another || !prefix || found.id === prefix)) return found
+  if (open.length === 0) {
+    throw new Problem('notFound', 'This topic has no open approval, so there is nothing to answer.')
+  }
+  const choices = open.map(({ id, title }) => `${shortId(id)} (${title})`).join(', ')
+  const cause = found ? 'fits several approvals' : 'is not an open approval'
+  throw new Problem('notFound', `"${prefix}" ${cause}. Use one of: ${choices}.`)
+}
+
+/** `send` returns just before its turn starts, and a `cancel` right after it means that turn. */
+async function letQueuedTurnStart({ client, topic }: OpenTopic): Promise<void> {
+  const isSettled = (): boolean =>
+    topic.head.value.card?.turn !== undefined ||
+    topic.pending.value.every(({ state }) => state === 'refused') ||
+    !client.isRunnerOnline(topic.runner)
+  await topic.until(isSettled, AbortSignal.timeout(TURN_START_MS)).catch(() => {})
+}

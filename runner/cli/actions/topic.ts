@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs'
+import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.ts'
+import type { TopicInfo } from '../../../shared/client/workspace-view.ts'
+import { resolvePath } from '../../home/home.ts'
+import type { Context } from '../action.ts'
+import { withClient, withTopic } from '../connection.ts'
+import { RUNNER_OFFLINE } from '../delivery.ts'
+import { howToAnswer, type TopicView, topicDetails, topicJson, topicTable } from '../topic-view.ts'
+
+export function newTopic(
+  context: Context,
+  { title, agent, dir, packages }: NewTopic,
+): Promise<void> {
+  return withClient(context, async (client) => {
+    const info = await client.createTopic({ title, agent, packages, dir: dir && locateDir(dir) })
+    show(context, viewOf(client, info))
+  })
+}
+
+export function listTopics(context: Context): Promise<void> {
+  const { out } = context
+  return withClient(context, async (client) => {
+    const topics = client.topics.peek().map((info) => viewOf(client, info))
+    if (topics.length > 0) out.results(topics.map(topicJson), topicTable(topics, out.paint))
+    if (out.json) return
+    if (topics.length === 0) out.note('No topics yet. Create one with `pharo-relay topic new`.')
+    if (topics.some(({ runnerOnline }) => !runnerOnline)) out.note(`${RUNNER_OFFLINE}.`)
+  })
+}
+
+export function showTopic(context: Context, name: string): Promise<void> {
+  return withTopic(context, name, async ({ client, topic, info }) => {
+    // The list hears of a change a moment after the topic itself.
+    show(context, viewOf(client, { ...info, ...topic.head.peek().card }))
+  })
+}
+
+function show({ out }: Context, topic: TopicView): void {
+  out.result(topicJson(topic), topicDetails(topic, out.paint))
+  if (topic.approvals.length > 0 && !out.json) out.note(howToAnswer(topic.id))
+}
+
+function viewOf(client: RelayClient, info: TopicInfo): TopicView {
+  return { ...info, runnerOnline: client.isRunnerOnline(info.runner) }
+}
+
+/** A path that means something from here is made absolute. The runner looks for others in its root. */
+function locateDir(dir: string): string {
+  const path = resolvePath(dir)
+  return /^(\.\.?|~)([\\/]|$)/.test(dir) || existsSync(path) ? path : dir
+}

@@ -1,0 +1,14 @@
+import type { Command } from 'commander'
+import { conversationCommands } from './conversation.ts'
+import { deviceCommands } from './devices.ts'
+import { serviceCommands } from './service.ts'
+import { setupCommands } from './setup.ts'
+import { topicCommands } from './topic.ts'
+
+/** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
+export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
+  'Running:': [serviceCommands],
+  'Topics:': [topicCommands, conversationCommands],
+  'Devices:': [deviceCommands],
+  'Set-up:': [setupCommands],
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander'
+import { lazily } from '../action.ts'
+import { portOption, withPlaceOptions } from '../options.ts'
+
+export function serviceCommands(program: Command): void {
+  withPlaceOptions(program.command('up'))
+    .description('start the relay and the runner, and print a pairing link')
+    .addOption(portOption())
+    .option('--no-open', 'do not open the link in a browser')
+    .action(lazily(async () => (await import('../actions/up.ts')).up))
+
+  program
+    .command('serve')
+    .description('run the relay alone, on loopback')
+    .addOption(portOption())
+    .action(lazily(async () => (await import('../actions/serve.ts')).serve))
+
+  withPlaceOptions(program.command('runner'))
+    .description('run agents for the relay that this home belongs to')
+    .action(lazily(async () => (await import('../actions/runner.ts')).runner))
+}

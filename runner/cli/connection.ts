@@ -1,0 +1,132 @@
+import type { ReadonlySignal } from '@preact/signals-core'
+import * as z from 'zod/mini'
+import { findTopic } from '../../shared/client/find-topic.ts'
+import type { Membership } from '../../shared/client/membership.ts'
+import { RelayClient } from '../../shared/client/relay-client.ts'
+import type { TopicClient } from '../../shared/client/topic-client.ts'
+import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { LinkState } from '../../shared/link/link.ts'
+import { isProblem, Problem } from '../../shared/protocol/problem.ts'
+import { systemClock, Timer } from '../../shared/support/clock.ts'
+import { deferred } from '../../shared/support/deferred.ts'
+import { until } from '../../shared/support/until.ts'
+import type { Home } from '../home/home.ts'
+import { nodePlatform } from '../home/platform.ts'
+import type { Context } from './action.ts'
+import { membershipOf, notJoined, openHome, unreachable } from './device.ts'
+import type { Output } from './terminal/output.ts'
+
+/** How long a command goes without the relay before it fails. */
+const PATIENCE_MS = 8000
+const FLUSH_MS = 2000
+
+export interface OpenTopic {
+  readonly client: RelayClient
+  readonly topic: TopicClient
+  readonly info: TopicInfo
+}
+
+interface Manner {
+  /** Once connected, wait out any loss of the relay. For commands that follow a topic. */
+  readonly patient?: boolean
+}
+
+/** For commands that need only the relay's HTTP routes. */
+export async function withMembership<T>(
+  context: Context,
+  use: (membership: Membership) => Promise<T>,
+): Promise<T> {
+  const home = await openHome(context)
+  const membership = await membershipOf(home)
+  try {
+    return await use(membership)
+  } catch (error) {
+    throw isProblem(error, 'offline') ? await unreachable(home, membership.url, error) : error
+  }
+}
+
+/** Runs `use` with a connected client. Fails, rather than waits, if the relay cannot be reached. */
+export async function withClient<T>(
+  context: Context,
+  use: (client: RelayClient) => Promise<T>,
+  { patient }: Manner = {},
+): Promise<T> {
+  const home = await openHome(context)
+  const client = await RelayClient.open(nodePlatform(home))
+  if (!client) throw notJoined(home)
+  try {
+    await unlessLost(client, firstContact(client, home))
+    if (patient) reportOutages(client.state, context.out)
+    const result = await (patient ? use(client) : unlessLost(client, use(client)))
+    // Gives what an earlier command could not deliver its chance.
+    await until(() => client.unsent.value === 0, AbortSignal.timeout(FLUSH_MS)).catch(() => {})
+    return result
+  } catch (error) {
+    const lost = isProblem(error, 'offline') && client.state.peek().phase !== 'online'
+    const problem = lost ? await unreachable(home, client.url, error) : error
+    if (!isProblem(problem, 'offline') || client.unsent.peek() === 0) throw problem
+    const kept = 'What you sent is kept, and goes out with the next command on a topic.'
+    throw new Problem('offline', `${problem.message} ${kept}`, { cause: error })
+  } finally {
+    client.close()
+  }
+}
+
+/** Runs `use` with the topic called `name`, once its head and last page are loaded. */
+export function withTopic<T>(
+  context: Context,
+  name: string,
+  use: (open: OpenTopic) => Promise<T>,
+  manner: Manner = {},
+): Promise<T> {
+  const open = async (client: RelayClient): Promise<T> => {
+    const info = findTopic(client.topics.peek(), name)
+    const topic = client.openTopic(info)
+    await unlessLost(topic, topic.ready())
+    const work = use({ client, topic, info })
+    return manner.patient ? work : unlessLost(topic, work)
+  }
+  return withClient(context, open, manner)
+}
+
+/** Says when the connection is lost, and when it is back. */
+export function reportOutages(
+  state: ReadonlySignal<LinkState>,
+  out: Output,
+  done?: AbortSignal,
+): void {
+  let lost = false
+  state.subscribe((now) => {
+    if (done?.aborted) return
+    if (now.phase === 'offline' && !lost) {
+      out.note(`${now.problem?.message ?? 'The relay cannot be reached.'} Trying again…`)
+    }
+    if (now.phase === 'online' && lost) out.note('Connected to the relay.')
+    if (now.phase !== 'connecting') lost = now.phase === 'offline'
+  })
+}
+
+async function firstContact(client: RelayClient, home: Home): Promise<void> {
+  const state = await until(() => client.state.value.phase !== 'connecting' && client.state.value)
+  // A refused socket gives no cause, but a request does. If that passes, the next socket may too.
+  if (state.phase === 'offline')
+    await (await membershipOf(home)).api.call('GET', '/me', z.unknown())
+  await client.ready()
+}
+
+async function unlessLost<T>({ state }: Pick<RelayClient, 'state'>, work: Promise<T>): Promise<T> {
+  const lost = deferred<never>()
+  const timer = new Timer(systemClock)
+  const stopWatching = state.subscribe((now) => {
+    const told = 'problem' in now ? now.problem : undefined
+    const problem = told ?? new Problem('offline', 'The relay does not answer. Try again.')
+    if (now.phase === 'online') timer.stop()
+    else timer.startIfIdle(PATIENCE_MS, () => lost.reject(problem))
+  })
+  try {
+    return await Promise.race([work, lost.promise])
+  } finally {
+    stopWatching()
+    timer.stop()
+  }
+}

@@ -1,0 +1,64 @@
+import { type Command, InvalidArgumentError, Option } from 'commander'
+
+export const TOPIC_ARGUMENT = ['<topic>', 'its title, its id, or the start of its id'] as const
+
+const PHARO_PORT = '8086'
+
+/** The flags that say where a runner works. */
+export interface PlaceOptions {
+  readonly pharo: string
+  readonly root?: string
+  readonly allowDir?: string[]
+}
+
+export function withPlaceOptions(command: Command): Command {
+  return command
+    .option('--pharo <url>', "the image's server", pharoUrl, `http://127.0.0.1:${PHARO_PORT}`)
+    .addOption(rootOption())
+    .option('--allow-dir <dir>', 'let topics work in this folder too (repeatable)', collect)
+}
+
+export function rootOption(): Option {
+  const description = "settings and topics' folders (default: as at the last start)"
+  return new Option('--root <dir>', description).argParser(nonEmpty)
+}
+
+export function portOption(): Option {
+  const description = '0 picks a free one (default: as at the last start, else 8787)'
+  return new Option('--port <number>', description).argParser((text) => {
+    if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
+    throw new InvalidArgumentError('Give a number from 0 to 65535.')
+  })
+}
+
+export function count(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('Give a whole number, such as 20.')
+}
+
+export function nonEmpty(text: string): string {
+  if (text.trim() !== '') return text
+  throw new InvalidArgumentError('It cannot be empty.')
+}
+
+export function commaList(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim())
+  return [...new Set([...earlier, ...names])].filter((name) => name !== '')
+}
+
+/** Takes `8086`, `localhost`, `localhost:8086/` and whole URLs alike. */
+export function pharoUrl(text: string): string {
+  const given = text.trim().replace(/^:?(\d+)$/, '127.0.0.1:$1')
+  const whole = given.includes('://')
+    ? given
+    : `http://${given.replace(/^(\[.*\]|[^:/]+)\/*$/, `$1:${PHARO_PORT}`)}`
+  if (!/^https?:\/\//i.test(whole) || !URL.canParse(whole)) {
+    throw new InvalidArgumentError(`Give a URL such as http://127.0.0.1:${PHARO_PORT}.`)
+  }
+  const { origin, pathname } = new URL(whole)
+  return origin + pathname.replace(/\/+$/, '')
+}
+
+function collect(text: string, earlier: string[] = []): string[] {
+  return [...earlier, nonEmpty(text)]
+}

@@ -1,0 +1,66 @@
+import { Command, CommanderError } from 'commander'
+import { COMMANDS } from './commands/index.ts'
+import { nonEmpty } from './options.ts'
+import { Output } from './terminal/output.ts'
+import { neutralise } from './terminal/text.ts'
+
+/** Set by the build. */
+declare const PHARO_RELAY_VERSION: string
+
+const EXIT = { success: 0, failure: 1, usage: 2 } as const
+
+/** Runs one command, and gives the process's exit code. */
+export async function runCli(args: readonly string[]): Promise<number> {
+  const json = args.includes('--json')
+  try {
+    await buildProgram(json).parseAsync(args, { from: 'user' })
+    return EXIT.success
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.usage
+    new Output(json).error(error)
+    return EXIT.failure
+  }
+}
+
+function buildProgram(json: boolean): Command {
+  const program = new Command('pharo-relay')
+    .description('Run coding agents beside a live Pharo image, and steer them from any browser.')
+    .option(
+      '--home <dir>',
+      'keys and data (default: $PHARO_RELAY_HOME or ~/.pharo-relay)',
+      nonEmpty,
+    )
+    .option('--json', 'print only JSON, one value a line')
+    .option('-V, --version', 'print the version')
+    .helpOption('-h, --help', 'show help')
+    .helpCommand('help [command]', 'show help for a command')
+    .configureHelp({ showGlobalOptions: true, subcommandTerm })
+    .configureOutput({
+      writeOut: (text) => (json ? process.stderr : process.stdout).write(text),
+      outputError: (text, write) => write(neutralise(text)),
+    })
+    .exitOverride()
+    .addHelpText('after', '\nStart with `pharo-relay up`. Name a topic by its title or its id.')
+  program.on('option:version', () => {
+    new Output(json).result({ version: PHARO_RELAY_VERSION }, PHARO_RELAY_VERSION)
+    throw new CommanderError(0, 'commander.version', PHARO_RELAY_VERSION)
+  })
+  for (const [heading, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(heading)
+    for (const declare of commands) declare(program)
+  }
+  pointToHelp(program, program.name())
+  return program
+}
+
+function subcommandTerm(command: Command): string {
+  const names = command.registeredArguments.map((argument) =>
+    argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
+  )
+  return [command.name(), ...names].join(' ')
+}
+
+function pointToHelp(command: Command, path: string): void {
+  command.showHelpAfterError(`See \`${path} --help\`.`)
+  for (const child of command.commands) pointToHelp(child, `${path} ${child.name()}`)
+}

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs'
+import { isAbsolute, join } from 'node:path'
+import * as z from 'zod/mini'
+import { parseJson } from '../../shared/support/text.ts'
+import { type Home, resolvePath } from '../home/home.ts'
+import { request } from '../network/request.ts'
+
+const KEY = 'root'
+const FOLDER = 'agentic-browser'
+const IMAGE_TIMEOUT_MS = 1500
+
+const Evaluated = z.object({ result: z.string() })
+
+/** The flag, else the root of the last start, else a folder beside the image or in `~`. */
+export async function findRoot(
+  home: Home,
+  { root, pharo }: { root?: string; pharo?: string },
+): Promise<string> {
+  const known = root ?? z.string().safeParse(await home.store.get(KEY)).data
+  if (known) return resolvePath(known)
+  const image = pharo && (await imageDirectory(pharo))
+  // An image in a container, or on another machine, names a folder that is not here.
+  return join(image && isAbsolute(image) && existsSync(image) ? image : resolvePath('~'), FOLDER)
+}
+
+export function rememberRoot(home: Home, root: string): Promise<void> {
+  return home.store.set(KEY, root)
+}
+
+/** Undefined where no image answers. */
+export async function imageDirectory(pharo: string): Promise<string | undefined> {
+  try {
+    const response = await request(`${pharo}/eval`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({ code: 'FileLocator imageDirectory fullName' }),
+      signal: AbortSignal.timeout(IMAGE_TIMEOUT_MS),
+    })
+    return Evaluated.safeParse(parseJson(await response.text())).data?.result
+  } catch {
+    return undefined
+  }
+}

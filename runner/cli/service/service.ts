@@ -1,0 +1,52 @@
+import { deferred } from '../../../shared/support/deferred.ts'
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+/** npm passes on a Ctrl-C that the terminal has already sent, so a quick repeat is no insistence. */
+const REPEAT_MS = 1000
+
+/** What the parts of a long-running command use to end it, and to end with it. */
+export interface Service {
+  /** Aborts when the command is to end. */
+  readonly signal: AbortSignal
+  /** Cleanups run in reverse order. */
+  onStop(cleanup: () => Promise<void>): void
+  fail(problem: unknown): void
+}
+
+/** Runs `start`, waits for a signal or a failure, and stops all that was started. */
+export async function runService(start: (service: Service) => Promise<void>): Promise<void> {
+  const cleanups: (() => Promise<void>)[] = []
+  const ending = new AbortController()
+  const ended = deferred<void>()
+  const fail = (problem: unknown): void => {
+    ended.reject(problem)
+    ending.abort()
+  }
+  onStopSignal(() => {
+    ended.resolve()
+    ending.abort()
+  })
+  await start({ signal: ending.signal, onStop: (cleanup) => cleanups.push(cleanup), fail }).catch(
+    fail,
+  )
+  try {
+    await ended.promise
+  } finally {
+    await cleanUp(cleanups)
+  }
+}
+
+async function cleanUp([first, ...later]: (() => Promise<void>)[]): Promise<void> {
+  if (first) await cleanUp(later).finally(first)
+}
+
+function onStopSignal(stop: () => void): void {
+  let firstAt: number | undefined
+  for (const signal of SIGNALS) {
+    process.on(signal, () => {
+      firstAt ??= Date.now()
+      if (Date.now() - firstAt > REPEAT_MS) process.exit(1)
+      stop()
+    })
+  }
+}

@@ -1,0 +1,16 @@
+import { spawn } from 'node:child_process'
+
+/** Opens a link where someone sits at a desktop. The link is printed too, so failing is harmless. */
+export function openOnDesktop(link: string): void {
+  const [command, ...args] = opener()
+  if (!command || !process.stdout.isTTY || process.env.SSH_CONNECTION) return
+  spawn(command, [...args, link], { stdio: 'ignore', detached: true })
+    .on('error', () => {})
+    .unref()
+}
+
+function opener(): string[] {
+  if (process.platform === 'darwin') return ['open']
+  if (process.platform === 'win32') return ['rundll32', 'url.dll,FileProtocolHandler']
+  return process.env.DISPLAY || process.env.WAYLAND_DISPLAY ? ['xdg-open'] : []
+}

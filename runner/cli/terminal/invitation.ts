@@ -1,0 +1,21 @@
+import { renderUnicodeCompact } from 'uqr'
+import type { Invitation } from '../../../shared/client/devices.ts'
+import { LIMITS } from '../../../shared/protocol/limits.ts'
+import { isLoopback } from '../../network/proxy.ts'
+import type { Paint } from './output.ts'
+
+/** A pairing link, with a QR code if a phone could reach it. */
+export function describeInvitation({ link }: Invitation, paint: Paint): string {
+  const terms = `It works once, for ${LIMITS.invitationMs / 60_000} minutes.`
+  const shown = `\n  ${paint.bold(paint.cyan(link))}\n`
+  if (isLoopback(link)) {
+    const phones =
+      'Only this computer can reach it. A phone needs a relay on Cloudflare: deploy one.'
+    return [`Open this link to pair a browser. ${terms}`, shown, paint.dim(phones)].join('\n')
+  }
+  // The blocks are the code's light squares, so a light theme would invert it.
+  const code = renderUnicodeCompact(link, { border: 2 })
+    .split('\n')
+    .map((line) => `  ${paint.bgBlack(paint.whiteBright(line))}`)
+  return [`Scan the code or open the link to pair a device. ${terms}`, shown, ...code].join('\n')
+}

@@ -1,0 +1,56 @@
+import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { Status } from '../../shared/protocol/status.ts'
+import type { Paint } from './terminal/output.ts'
+import { table } from './terminal/table.ts'
+import { indent, oneLine, shortId } from './terminal/text.ts'
+import { ago } from './terminal/time.ts'
+
+/** A topic, with whether its runner is there to act on it. */
+export interface TopicView extends TopicInfo {
+  readonly runnerOnline: boolean
+}
+
+const STATUSES: Record<Status, (paint: Paint) => string> = {
+  initial: ({ dim }) => dim('○ new'),
+  working: ({ cyan }) => cyan('● working'),
+  waitingForHuman: ({ yellow }) => yellow('◆ needs you'),
+  endTurn: () => '○ idle',
+  goalAchieved: ({ green }) => green('✓ goal achieved'),
+}
+
+export function topicJson(topic: TopicView): object {
+  const { id, title, status, dir = null, approvals, agent, packages, runnerOnline } = topic
+  return { id, title, status, dir, approvals, agent, packages, runnerOnline }
+}
+
+export function topicTable(topics: readonly TopicView[], paint: Paint): string {
+  const rows = topics.map(({ id, status, agent, updatedAt, title }) => [
+    shortId(id),
+    STATUSES[status](paint),
+    oneLine(agent),
+    ago(updatedAt),
+    oneLine(title),
+  ])
+  return table([['ID', 'STATUS', 'AGENT', 'UPDATED', 'TITLE'].map(paint.dim), ...rows])
+}
+
+export function topicDetails(topic: TopicView, paint: Paint): string {
+  const facts: [string, string][] = [
+    ['Id', topic.id],
+    ['Status', STATUSES[topic.status](paint)],
+    ['Agent', oneLine(topic.agent)],
+    ['Folder', oneLine(topic.dir ?? '')],
+    ['Packages', oneLine(topic.packages.join(', '))],
+    ['Runner', topic.runnerOnline ? '' : paint.yellow('offline')],
+    ...topic.approvals.map(({ id, title }): [string, string] => [
+      'Asks',
+      `${oneLine(title)} ${paint.dim(`(approval ${shortId(id)})`)}`,
+    ]),
+  ]
+  const rows = facts.flatMap(([label, value]) => (value ? [[paint.dim(label), value]] : []))
+  return `${paint.bold(oneLine(topic.title))}\n${indent(table(rows), '  ')}`
+}
+
+export function howToAnswer(topic: string): string {
+  return `Answer with \`pharo-relay answer ${shortId(topic)} allow|always|deny\`.`
+}

@@ -1,0 +1,50 @@
+import type { Sent } from '../../../shared/client/courier.ts'
+import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { Approval } from '../../../shared/protocol/entries.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
+import { optionFor, parseTypedAnswer } from '../../../shared/transcript/answers.ts'
+import type { Output } from '../terminal/output.ts'
+import { discardTypeAhead, typedLines } from '../terminal/question.ts'
+import { oneLine } from '../terminal/text.ts'
+import { approvalText } from './lines.ts'
+
+/** Asks one approval on the terminal, until it is answered here or closes elsewhere. */
+export async function askApproval(
+  topic: TopicClient,
+  approval: Approval,
+  out: Output,
+): Promise<void> {
+  const { bold, yellow } = out.paintAside
+  const closed = new AbortController()
+  const stopWatching = topic.head.subscribe(({ approvals = [] }) => {
+    if (!approvals.some(({ id }) => id === approval.id)) closed.abort()
+  })
+  const stopWatchingLink = topic.state.subscribe(({ phase }) => {
+    if (phase === 'ended') closed.abort()
+  })
+  try {
+    const details = await approvalText(approval, (body) => topic.readBody(body), out.paintAside)
+    const options = approval.options.map(
+      ({ label }, index) => `${bold(index + 1)} ${oneLine(label)}`,
+    )
+    await discardTypeAhead()
+    process.stderr.write(`${details}\n  ${options.join('   ')}\n`)
+    for await (const line of typedLines(yellow('  Number, yes or no: '), closed.signal)) {
+      const sent = sendAnswer(topic, approval, line)
+      if (!sent) continue
+      sent.settled.catch((error) => out.note(messageOf(error)))
+      return
+    }
+  } finally {
+    stopWatching()
+    stopWatchingLink()
+  }
+}
+
+/** Undefined for anything that is not clearly an answer, which is then asked for again. */
+function sendAnswer(topic: TopicClient, approval: Approval, line: string): Sent | undefined {
+  const numbered = /^\s*\d+\s*$/.test(line) ? approval.options[Number(line) - 1] : undefined
+  if (numbered) return topic.answer(approval.id, numbered.id)
+  const typed = parseTypedAnswer(line)
+  return typed && optionFor(approval, typed.choice) && topic.reply(line, approval).answer
+}

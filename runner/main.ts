@@ -1,0 +1,16 @@
+#!/usr/bin/env node
+import { runCli } from './cli/program.ts'
+
+const LINGER_MS = 2000
+
+// A reader that has had enough, as `head` does, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  process.exit(error.code === 'EPIPE' ? 0 : 1)
+})
+// A closed terminal must not keep the runner from stopping its agents.
+process.stderr.on('error', () => {})
+
+process.exitCode = await runCli(process.argv.slice(2))
+
+// Last writes to the home may finish, but a socket stuck in a proxy may not hold the process.
+process.stdout.write('', () => setTimeout(() => process.exit(), LINGER_MS).unref())
