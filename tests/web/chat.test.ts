@@ -178,7 +178,7 @@ test('axe finds no fault in a busy topic, light or dark', async () => {
     script([
       { think: 'Hm' },
       { plan: [['Edit', 'in_progress']] },
-      { say: '# Hi\n`code`' },
+      { say: '### Hi\n`code`' },
       { ask: { title: 'Edit', content } },
     ]),
   )
@@ -189,4 +189,22 @@ test('axe finds no fault in a busy topic, light or dark', async () => {
     const { violations } = await app.page.evaluate<axe.AxeResults>('axe.run()')
     expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([])
   }
+})
+
+test('a prompt sent while offline outlives its page, and runs once when all return', async () => {
+  await app.createTopic('Outage')
+  const url = app.page.url()
+  await stack.runner.stop()
+  await app.page.getByText('The runner is offline').waitFor()
+  await stack.relay.stop()
+  await app.page.getByText('Offline. Reconnecting…').waitFor()
+  await app.send('still there?')
+  await app.page.getByText('Sending…').waitFor()
+  await app.page.goto('about:blank')
+  await stack.relay.start()
+  await app.page.goto(url)
+  await app.page.getByText('Queued', { exact: true }).waitFor()
+  await stack.runner.start()
+  await app.said('echo: still there?')
+  expect(await app.page.locator('[data-kind="human"]').count()).toBe(1)
 })

@@ -16,7 +16,7 @@ export function Shell(): VNode {
   return (
     <div class="shell" data-pane={page ? 'page' : 'list'}>
       <DocumentTitle />
-      <nav class="sidebar" aria-label="Topics">
+      <section class="sidebar" role={page ? 'navigation' : 'main'} aria-label="Topics">
         <div class="bar">
           <img src="/icon.svg" alt="" width="26" height="26" />
           <h1 class="bar-title">Pharo Relay</h1>
@@ -25,8 +25,8 @@ export function Shell(): VNode {
         </div>
         <TopicList />
         <Presence />
-      </nav>
-      <main class="page">{page ?? DEFAULT_PAGE}</main>
+      </section>
+      {page ? <main class="page">{page}</main> : <aside class="page">{DEFAULT_PAGE}</aside>}
       {overlay}
     </div>
   )

@@ -15,7 +15,7 @@ export function renderToken(anyToken: Token): ComponentChildren {
     case 'paragraph':
       return <p>{renderAll(token.tokens)}</p>
     case 'heading':
-      return h(`h${Math.min(token.depth + 1, 6)}`, null, renderAll(token.tokens))
+      return h(token.depth <= 2 ? 'h2' : 'h3', null, renderAll(token.tokens))
     case 'blockquote':
     case 'strong':
     case 'em':

@@ -4,6 +4,17 @@ import type { Signal } from '@preact/signals'
 const ROUNDING_PX = 2
 const REJOIN_PX = 32
 
+interface Anchor {
+  readonly element: HTMLElement
+  /** An item whose beginning is still to be loaded grows upwards, so its bottom is held. */
+  readonly byBottom: boolean
+  readonly position: number
+}
+
+function edgeOf({ offsetTop, offsetHeight }: HTMLElement, bottom: boolean): number {
+  return bottom ? offsetTop + offsetHeight : offsetTop
+}
+
 /**
  * Keeps a scroller at its end while the reader is there, and otherwise keeps what they are reading
  * in place as content changes around it. Safari has no scroll anchoring of its own.
@@ -12,7 +23,7 @@ export class ScrollKeeper {
   readonly #scroller: HTMLElement
   readonly #following: Signal<boolean>
   #lastTop = 0
-  #anchor: { element: HTMLElement; top: number } | undefined
+  #anchor: Anchor | undefined
 
   constructor(scroller: HTMLElement, following: Signal<boolean>) {
     this.#scroller = scroller
@@ -43,14 +54,17 @@ export class ScrollKeeper {
 
   #restoreAnchor(): void {
     if (!this.#anchor?.element.isConnected) return
-    const shift = this.#anchor.element.offsetTop - this.#anchor.top
+    const { element, byBottom, position } = this.#anchor
+    const shift = edgeOf(element, byBottom) - position
     if (shift !== 0) this.#scroller.scrollTop += shift
   }
 
-  #findAnchor(): { element: HTMLElement; top: number } | undefined {
+  #findAnchor(): Anchor | undefined {
     const element = [...this.#scroller.querySelectorAll<HTMLElement>('[data-item]')].find(
-      ({ offsetTop, offsetHeight }) => offsetTop + offsetHeight > this.above,
+      (each) => edgeOf(each, true) > this.above,
     )
-    return element && { element, top: element.offsetTop }
+    if (!element) return undefined
+    const byBottom = element.dataset.growsUp === 'true'
+    return { element, byBottom, position: edgeOf(element, byBottom) }
   }
 }

@@ -1,7 +1,7 @@
 import './transcript.css'
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
-import type { Item } from '../../shared/transcript/items.ts'
+import { type Item, isText } from '../../shared/transcript/items.ts'
 import { OpenApprovals } from '../approvals/approval-card.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { IconButton } from '../ui/button.tsx'
@@ -24,6 +24,7 @@ export function Transcript(): VNode {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
       <div ref={scroller} class="transcript-scroller" tabIndex={0}>
         <div class="transcript-content column">
+          <h2 class="visually-hidden">Conversation</h2>
           {hasOlder && <Activity label="Loading earlier messages…" />}
           {empty && topic.state.value.phase === 'online' && (
             <EmptyState icon="spark" title="Ready when you are">
@@ -67,7 +68,11 @@ export function Transcript(): VNode {
 function Row({ item }: { item: Item }): VNode {
   return useMemo(
     () => (
-      <div data-item={item.item} data-kind={item.kind}>
+      <div
+        data-item={item.item}
+        data-kind={item.kind}
+        data-grows-up={isText(item) && item.partial && !item.open}
+      >
         <ItemView item={item} />
       </div>
     ),
