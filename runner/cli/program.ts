@@ -33,7 +33,6 @@ function buildProgram(json: boolean): Command {
     .option('--json', 'print only JSON, one value a line')
     .option('-V, --version', 'print the version')
     .helpOption('-h, --help', 'show help')
-    .helpCommand('help [command]', 'show help for a command')
     .configureHelp({ showGlobalOptions: true, subcommandTerm })
     .configureOutput({
       writeOut: (text) => (json ? process.stderr : process.stdout).write(text),
@@ -49,6 +48,7 @@ function buildProgram(json: boolean): Command {
     program.commandsGroup(heading)
     for (const declare of commands) declare(program)
   }
+  program.helpCommand('help [command]', 'show help for a command')
   pointToHelp(program, program.name())
   return program
 }

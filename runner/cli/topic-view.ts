@@ -44,7 +44,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ['Runner', topic.runnerOnline ? '' : paint.yellow('offline')],
     ...topic.approvals.map(({ id, title }): [string, string] => [
       'Asks',
-      `${oneLine(title)} ${paint.dim(`(approval ${shortId(id)})`)}`,
+      `${oneLine(title)} ${paint.dim(`(approval ${id})`)}`,
     ]),
   ]
   const rows = facts.flatMap(([label, value]) => (value ? [[paint.dim(label), value]] : []))

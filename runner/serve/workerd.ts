@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
-import { Miniflare, type MiniflareOptions } from 'miniflare'
+import type { Miniflare, MiniflareOptions } from 'miniflare'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { hasCode } from '../home/files.ts'
@@ -42,7 +42,7 @@ export async function startWorkerd({
   })
   let miniflare: Miniflare | undefined
   try {
-    miniflare = withoutSignalHandlers({
+    miniflare = await withoutSignalHandlers({
       ...workerOptions(dist, secret),
       host: LOOPBACK,
       port,
@@ -74,7 +74,9 @@ export function portInUse(port: number): Problem {
 }
 
 /** Miniflare's handlers exit at once, which would leave the runner no time to stop its agents. */
-function withoutSignalHandlers(options: MiniflareOptions): Miniflare {
+async function withoutSignalHandlers(options: MiniflareOptions): Promise<Miniflare> {
+  // Slow to load, and a start that is refused never needs it.
+  const { Miniflare } = await import('miniflare')
   const signals = ['SIGINT', 'SIGTERM'] as const
   const ours = new Set(signals.flatMap((signal) => process.listeners(signal)))
   const miniflare = new Miniflare(options)

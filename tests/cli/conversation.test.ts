@@ -93,7 +93,7 @@ test('approvals are followed and answered, the named one or else the oldest', as
   expect(status).toBe('waitingForHuman')
   expect(approvals).toEqual(['First', 'Second'].map((title) => ({ id: expect.any(String), title })))
   expect((await stack.cli('answer', id, 'allow', '--approval', 'zz')).code).toBe(1)
-  await stack.cli('answer', id, 'deny', '--approval', approvals[1].id.slice(0, 8))
+  await stack.cli('answer', id, 'deny', '--approval', approvals[1].id)
   await stack.cli('answer', id, 'always')
   await following.printed('First: always')
   const items = await log(id)

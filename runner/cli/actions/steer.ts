@@ -4,7 +4,7 @@ import { type Choice, optionFor } from '../../../shared/transcript/answers.ts'
 import type { Context } from '../action.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import { obeyed, RUNNER_OFFLINE } from '../delivery.ts'
-import { oneLine, shortId } from '../terminal/text.ts'
+import { oneLine } from '../terminal/text.ts'
 
 const TURN_START_MS = 5000
 
@@ -40,15 +40,14 @@ export function cancel(context: Context, name: string): Promise<void> {
   })
 }
 
-function findApproval(open: readonly Approval[], prefix: string | undefined): Approval {
-  const [found, another] = open.filter(({ id }) => id.startsWith(prefix ?? ''))
-  if (found && (!another || !prefix || found.id === prefix)) return found
+function findApproval(open: readonly Approval[], wanted: string | undefined): Approval {
+  const found = wanted === undefined ? open[0] : open.find(({ id }) => id === wanted)
+  if (found) return found
   if (open.length === 0) {
     throw new Problem('notFound', 'This topic has no open approval, so there is nothing to answer.')
   }
-  const choices = open.map(({ id, title }) => `${shortId(id)} (${title})`).join(', ')
-  const cause = found ? 'fits several approvals' : 'is not an open approval'
-  throw new Problem('notFound', `"${prefix}" ${cause}. Use one of: ${choices}.`)
+  const choices = open.map(({ id, title }) => `${id} (${title})`).join(', ')
+  throw new Problem('notFound', `Approval "${wanted}" is not open. Use one of: ${choices}.`)
 }
 
 /** `send` returns just before its turn starts, and a `cancel` right after it means that turn. */

@@ -4,6 +4,7 @@ import { remoteRelayOf } from '../../serve/hosting.ts'
 import type { Context } from '../action.ts'
 import { createHome, membershipOf } from '../device.ts'
 import type { PlaceOptions } from '../options.ts'
+import { runRelay } from '../service/relay.ts'
 import { runRunner } from '../service/runner.ts'
 import { runService } from '../service/service.ts'
 import { openOnDesktop } from '../terminal/browser.ts'
@@ -22,7 +23,6 @@ export function up(context: Context, options: UpOptions): Promise<void> {
   return runService(async (service) => {
     const home = await createHome(context)
     if (!(await remoteRelayOf(home))) {
-      const { runRelay } = await import('../service/relay.ts')
       await runRelay(service, home, options.port, out)
     } else if (options.port !== undefined) {
       out.note('This home belongs to a relay elsewhere, so --port has no effect.')

@@ -16,7 +16,7 @@ export function conversationCommands(program: Command): void {
     .description('answer an approval: allow, always or deny')
     .argument(...TOPIC_ARGUMENT)
     .addArgument(new Argument('<choice>', 'your answer').choices(['allow', 'always', 'deny']))
-    .option('--approval <id>', 'its id, or the start of it (default: the oldest open)', nonEmpty)
+    .option('--approval <id>', 'its id, from `topic show` (default: the oldest open)', nonEmpty)
     .action(lazily(async () => (await import('../actions/steer.ts')).answer))
 
   program

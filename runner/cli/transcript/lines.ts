@@ -18,7 +18,7 @@ export function isShown(item: Item): boolean {
 }
 
 export function printItem(item: Item, out: Output): void {
-  const gap = item.kind === 'human' && item.item > 0 ? '\n' : ''
+  const gap = item.kind === 'human' ? '\n' : ''
   out.result(itemJson(item), out.json ? '' : gap + itemText(item, out.paint))
 }
 

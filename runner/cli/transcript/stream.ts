@@ -17,9 +17,13 @@ export class TurnStream {
   }
 
   show(items: readonly Item[]): void {
+    // Live text outruns the log, and news of an earlier item must not cut its sentence in two.
+    const sentence = items.find((item) => item.item === this.#openLine?.item && !isFinal(item))
     for (const item of items) {
       if (isText(item)) this.#showText(item)
-      else if (this.#isNews(item)) this.aside(itemText(item, this.#out.paintAside))
+      else if (item.item > (sentence?.item ?? -1) && this.#isNews(item)) {
+        this.aside(itemText(item, this.#out.paintAside))
+      }
     }
   }
 
