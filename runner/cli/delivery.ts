@@ -5,7 +5,7 @@ import type { OpenTopic } from './connection.ts'
 
 const DELIVERY_MS = 20_000
 
-export const RUNNER_OFFLINE = 'The runner is offline. Start it with `pharo-relay up`'
+export const RUNNER_OFFLINE = 'The runner is offline. Start it with `pharo-relay runner`'
 
 /** Waits until the relay has saved a command. A relay that cannot save is retried for ever. */
 export async function accepted(sent: Sent): Promise<void> {
