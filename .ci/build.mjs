@@ -1,9 +1,10 @@
 // Builds everything that the package's bin needs into dist/. Name parts to build only those.
 import { readFile, rm } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
-import { build as esbuild } from 'esbuild'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
+// Imported after the change of directory, since esbuild notes it on loading.
+const { build: esbuild } = await import('esbuild')
 const { version } = JSON.parse(await readFile('package.json', 'utf8'))
 
 const parts = {

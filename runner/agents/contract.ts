@@ -39,10 +39,30 @@ export interface AgentEvents {
   exited(detail: string): void
 }
 
-export interface PromptBlock {
-  readonly type: 'text'
-  readonly text: string
-}
+/** An agent that does not take a kind of block gets the nearest thing that it does take. */
+export type PromptBlock =
+  | { readonly type: 'text'; readonly text: string }
+  | { readonly type: 'resource'; readonly uri: string; readonly text: string }
+  | {
+      readonly type: 'image'
+      readonly uri: string
+      readonly mimeType: string
+      readonly base64: string
+    }
+
+export type McpServer = { readonly name: string } & (
+  | {
+      readonly type: 'stdio'
+      readonly command: string
+      readonly args: readonly string[]
+      readonly env: Readonly<Record<string, string>>
+    }
+  | {
+      readonly type: 'http' | 'sse'
+      readonly url: string
+      readonly headers: Readonly<Record<string, string>>
+    }
+)
 
 /** One agent process, with one conversation. */
 export interface AgentSession {
@@ -60,6 +80,7 @@ export interface AgentSession {
 export interface SessionRequest {
   readonly agent: string
   readonly dir: string
+  readonly mcpServers?: readonly McpServer[]
 }
 
 /** The agents on this machine. Failures are Problems that give the remedy. */

@@ -1,30 +1,51 @@
-import type { ClientConnection, NewSessionResponse } from '@agentclientprotocol/sdk'
+import type {
+  AgentCapabilities,
+  ClientConnection,
+  NewSessionResponse,
+} from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
+import type { AgentEvents, McpServer } from './contract.ts'
+import { toMcpServers } from './inputs.ts'
 import type { AgentSpec } from './presets.ts'
 
 type Agent = ClientConnection['agent']
 
 const ACP_VERSION = 1
 
-/** Opens a conversation in the mode that `spec` asks for, and returns its id. */
+export interface Conversation {
+  readonly id: string
+  readonly capabilities: AgentCapabilities
+}
+
+/** Opens a conversation in the mode that `spec` asks for. */
 export async function openConversation(
   agent: Agent,
-  spec: AgentSpec,
-  dir: string,
-): Promise<string> {
-  const { protocolVersion } = await agent.request('initialize', {
-    protocolVersion: ACP_VERSION,
-    clientCapabilities: {},
-  })
+  { spec, dir, mcpServers }: { spec: AgentSpec; dir: string; mcpServers: readonly McpServer[] },
+  events: Pick<AgentEvents, 'notice'>,
+): Promise<Conversation> {
+  const { protocolVersion, agentCapabilities: capabilities = {} } = await agent.request(
+    'initialize',
+    {
+      protocolVersion: ACP_VERSION,
+      clientCapabilities: {},
+    },
+  )
   if (protocolVersion !== ACP_VERSION) {
     throw new Problem(
       'version',
       `${spec.label} speaks version ${protocolVersion} of ACP, and pharo-relay version ${ACP_VERSION}. Update the older of the two.`,
     )
   }
-  const session = await agent.request('session/new', { cwd: dir, mcpServers: [] })
+  const { taken, refused } = toMcpServers(mcpServers, capabilities)
+  for (const { name, type } of refused) {
+    events.notice(
+      'warning',
+      `${spec.label} takes no ${type} MCP servers, so "${name}" is left out.`,
+    )
+  }
+  const session = await agent.request('session/new', { cwd: dir, mcpServers: taken })
   if (spec.mode) await enterMode(agent, session, spec.mode, spec.label)
-  return session.sessionId
+  return { id: session.sessionId, capabilities }
 }
 
 /** Going on in another mode could let the agent act unasked, so an unknown mode is a failure. */

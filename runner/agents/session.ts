@@ -9,10 +9,11 @@ import {
 } from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type { AgentEvents, AgentSession, PromptBlock, TurnResult } from './contract.ts'
+import type { AgentEvents, AgentSession, McpServer, PromptBlock, TurnResult } from './contract.ts'
 import { inheritedByAgents } from './environment.ts'
 import { breakdownOf, refusalBy } from './failures.ts'
-import { openConversation } from './handshake.ts'
+import { type Conversation, openConversation } from './handshake.ts'
+import { toContentBlocks } from './inputs.ts'
 import { Interpreter } from './interpreter.ts'
 import type { AgentSpec } from './presets.ts'
 import { SupervisedProcess } from './processes/supervised-process.ts'
@@ -26,6 +27,7 @@ export interface SessionPlan {
   readonly spec: AgentSpec
   readonly program: string
   readonly dir: string
+  readonly mcpServers: readonly McpServer[]
   readonly clock: Clock
 }
 
@@ -37,7 +39,7 @@ export class AcpSession implements AgentSession {
   readonly #interpreter: Interpreter
   readonly #connection: ClientConnection
   /** Undefined until the conversation is open. */
-  #sessionId: string | undefined
+  #conversation: Conversation | undefined
   /** Why we are stopping the process, once we are. */
   #stopping: string | undefined
   #ended = false
@@ -53,7 +55,7 @@ export class AcpSession implements AgentSession {
     }
     signal.throwIfAborted()
     const session = new AcpSession(plan, events)
-    await session.#open(plan.dir, signal)
+    await session.#open(plan, signal)
     return session
   }
 
@@ -90,10 +92,13 @@ export class AcpSession implements AgentSession {
 
   async prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult> {
     if (signal.aborted) return { reason: 'cancelled' }
-    const sessionId = this.#sessionId ?? ''
+    const sessionId = this.#conversation?.id ?? ''
     const cancel = (): void => this.#cancel(sessionId)
     signal.addEventListener('abort', cancel)
-    const request: PromptRequest = { sessionId, prompt: [...blocks] }
+    const request: PromptRequest = {
+      sessionId,
+      prompt: toContentBlocks(blocks, this.#conversation?.capabilities ?? {}),
+    }
     const result = await this.#connection.agent
       .request('session/prompt', request)
       .then(({ stopReason }) => resultOf(stopReason))
@@ -114,7 +119,7 @@ export class AcpSession implements AgentSession {
     await this.#stop('was stopped')
   }
 
-  async #open(dir: string, signal: AbortSignal): Promise<void> {
+  async #open(plan: SessionPlan, signal: AbortSignal): Promise<void> {
     const giveUp = (): void => void this.stop()
     signal.addEventListener('abort', giveUp)
     this.#deadline.restart(START_SECONDS * 1000, () => {
@@ -123,7 +128,7 @@ export class AcpSession implements AgentSession {
       )
     })
     try {
-      this.#sessionId = await openConversation(this.#connection.agent, this.#spec, dir)
+      this.#conversation = await openConversation(this.#connection.agent, plan, this.#events)
       signal.throwIfAborted()
     } catch (error) {
       const problem = await this.#explain(error)
@@ -167,7 +172,7 @@ export class AcpSession implements AgentSession {
   #onEnded(how: string): void {
     this.#ended = true
     this.#connection.close()
-    if (this.#sessionId === undefined || this.#stopping) return
+    if (!this.#conversation || this.#stopping) return
     this.#interpreter.endTurn()
     this.#events.exited(breakdownOf(this.#spec, how, this.#process.stderrTail).message)
   }

@@ -3,7 +3,8 @@ import type { Membership } from '../../shared/client/membership.ts'
 import { persistently } from '../../shared/client/reach.ts'
 import { places } from '../../shared/crypto/places.ts'
 import type { Link } from '../../shared/link/link.ts'
-import type { BlobRef, Segment } from '../../shared/protocol/entries.ts'
+import type { BlobRef } from '../../shared/protocol/content.ts'
+import type { Segment } from '../../shared/protocol/entries.ts'
 import { isProblem, Problem, toProblemData } from '../../shared/protocol/problem.ts'
 import {
   type FromTopicRunner,

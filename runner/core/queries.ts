@@ -1,4 +1,4 @@
-import type * as z from 'zod/mini'
+import * as z from 'zod/mini'
 import type { Membership } from '../../shared/client/membership.ts'
 import { places } from '../../shared/crypto/places.ts'
 import type { Outcome } from '../../shared/protocol/commands.ts'
@@ -11,17 +11,18 @@ import {
   Query,
   type QueryName,
   type QueryParams,
-  type QueryResult,
 } from '../../shared/protocol/queries.ts'
+import type { QueryHandlers } from '../topics/feature.ts'
 
-export type QueryHandlers = {
-  [Name in QueryName]: (params: QueryParams<Name>) => QueryResult<Name> | Promise<QueryResult<Name>>
-}
+/** Finds who answers a query: the runner itself, or a feature of the topic that it names. */
+export type FindHandlers = (topic: string | undefined) => readonly QueryHandlers[]
+
+const AboutTopic = z.object({ topic: z.string() })
 
 /** Opens a query, runs it, and seals its result or its failure. */
 export async function answerQuery(
   { keyring, device }: Membership,
-  handlers: QueryHandlers,
+  find: FindHandlers,
   { id, body }: { id: string; body: Sealed },
 ): Promise<Sealed> {
   const seal = (outcome: Outcome): Promise<Sealed> => keyring.seal(places.result(id), outcome)
@@ -31,7 +32,7 @@ export async function answerQuery(
       throw new Problem('staleEpoch', 'The keys changed. Try again.')
     if (!isQueryName(name))
       throw new Problem('version', 'This runner is too old for that. Update it.')
-    const result = await seal({ value: await run(handlers, name, params) })
+    const result = await seal({ value: await run(find, name, params) })
     if (result.length <= LIMITS.resultChars) return result
     throw new Problem('tooLarge', 'The answer is too large to send. Ask for less.')
   } catch (error) {
@@ -39,11 +40,10 @@ export async function answerQuery(
   }
 }
 
-function run<Name extends QueryName>(
-  handlers: QueryHandlers,
-  name: Name,
-  params: unknown,
-): unknown {
+function run<Name extends QueryName>(find: FindHandlers, name: Name, raw: unknown): unknown {
   const schema: z.ZodMiniType = QUERIES[name].params
-  return handlers[name](parseOrRefuse(schema, params, 'the request') as QueryParams<Name>)
+  const params = parseOrRefuse(schema, raw, 'the request') as QueryParams<Name>
+  const handler = find(AboutTopic.safeParse(params).data?.topic).find((each) => each[name])?.[name]
+  if (!handler) throw new Problem('notFound', 'This runner does not have that topic.')
+  return handler(params)
 }

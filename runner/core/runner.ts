@@ -6,13 +6,19 @@ import type { Sealed } from '../../shared/protocol/primitives.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frames.ts'
+import { Serial } from '../../shared/support/serial.ts'
 import type { TopicDeps } from '../topics/deps.ts'
+import type { QueryHandlers } from '../topics/feature.ts'
 import { TopicSet } from '../topics/topic-set.ts'
-import { answerQuery, type QueryHandlers } from './queries.ts'
+import { answerQuery } from './queries.ts'
 
 export interface RunnerDeps extends TopicDeps {
   readonly name: string
   readonly root: string
+  /** The parts of the runner's card that change while it runs. */
+  readonly news: ReadonlySignal<Partial<RunnerCard>>
+  /** Ends what the topics' features share, once the topics have stopped. */
+  close(): Promise<void>
 }
 
 /** How long a stopping runner waits for the relay to take its last words. */
@@ -25,6 +31,9 @@ export class Runner {
   readonly #topics: TopicSet
   readonly #queries: QueryHandlers
   readonly #link: Link<ToRunner, FromRunner>
+  readonly #announcements = new Serial()
+  readonly #stopAnnouncing: () => void
+  #announced: Partial<RunnerCard> | undefined
 
   constructor(deps: RunnerDeps) {
     const instance = newId()
@@ -45,16 +54,28 @@ export class Runner {
         card: await this.#card(),
       }),
       receive: (frame) => this.#receive(frame),
+      // News may have come between the hello and the welcome.
+      online: () => this.#announce(),
     })
     this.state = this.#link.state
+    this.#stopAnnouncing = deps.news.subscribe(() => this.#announce())
   }
 
   async stop(): Promise<void> {
+    this.#stopAnnouncing()
     this.#link.close()
     const deadline = new AbortController()
     const cancel = this.#deps.membership.platform.clock.after(FAREWELL_MS, () => deadline.abort())
     await Promise.all(this.#topics.all().map((topic) => topic.stop(deadline.signal)))
     cancel()
+    await this.#deps.close()
+  }
+
+  #announce(): void {
+    void this.#announcements.run(async () => {
+      if (!this.#link.isOnline.peek() || this.#announced === this.#deps.news.peek()) return
+      this.#link.send({ type: 'card', card: await this.#card() })
+    })
   }
 
   #receive(frame: ToRunner): void {
@@ -72,11 +93,16 @@ export class Runner {
         this.#topics.erase(frame.id)
         break
       case 'query':
-        void answerQuery(this.#deps.membership, this.#queries, frame).then((body) =>
-          this.#link.send({ type: 'result', id: frame.id, to: frame.from, body }),
+        void answerQuery(this.#deps.membership, (topic) => this.#handlers(topic), frame).then(
+          (body) => this.#link.send({ type: 'result', id: frame.id, to: frame.from, body }),
         )
         break
     }
+  }
+
+  #handlers(topic: string | undefined): QueryHandlers[] {
+    const features = topic === undefined ? [] : (this.#topics.get(topic)?.features ?? [])
+    return [...features.map(({ queries }) => queries ?? {}), this.#queries]
   }
 
   async #card(): Promise<Sealed> {
@@ -85,7 +111,8 @@ export class Runner {
       report(messageOf(error))
       return []
     })
-    const card: RunnerCard = { name, root, agents: listed }
+    this.#announced = this.#deps.news.peek()
+    const card: RunnerCard = { name, root, agents: listed, ...this.#announced }
     return membership.keyring.seal(places.runner(membership.device.id), card)
   }
 }

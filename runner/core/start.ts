@@ -1,21 +1,12 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Membership } from '../../shared/client/membership.ts'
 import { createAgents } from '../agents/index.ts'
 import { diskVolume } from '../journal/volume.ts'
 import { readSettings } from '../settings/index.ts'
 import { confinedDirectories } from '../topics/directories.ts'
+import { startFeatures } from './features.ts'
+import type { RunnerOptions } from './options.ts'
 import { Runner } from './runner.ts'
-
-export interface RunnerOptions {
-  readonly membership: Membership
-  /** A private folder for the runner's own files. */
-  readonly dataDir: string
-  readonly name: string
-  readonly root: string
-  readonly allowDirs: readonly string[]
-  report(message: string): void
-}
 
 /** Starts a runner on this machine's disk and agents. The caller must hold the home's lock. */
 export async function startRunner(options: RunnerOptions): Promise<Runner> {
@@ -27,5 +18,6 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
     agents: createAgents({ root }),
     directories: confinedDirectories(root, allowDirs),
     settings: () => readSettings(root),
+    ...(await startFeatures(options)),
   })
 }

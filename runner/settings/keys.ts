@@ -22,4 +22,7 @@ export const SETTING_KEYS = {
   codingAgents: orDefault(z.array(CodingAgent, 'must be a list of agents'), []),
   aiPermissionWaitTimeoutSeconds: orDefault(amountOf('seconds'), 1800),
   aiPermissionTimeoutOption: orDefault(OptionKind, 'reject_once'),
+  exportApprovalWaitTimeoutSeconds: orDefault(amountOf('seconds'), 30),
+  exportApprovalTimeoutOption: orDefault(OptionKind, 'reject_once'),
+  watcherMessageThrottleSeconds: orDefault(amountOf('seconds'), 2),
 }

@@ -1,5 +1,11 @@
 import type { ApprovalOption } from '../../shared/protocol/entries.ts'
-import type { AgentEvents, AgentSession, SessionRequest, ToolCall } from '../agents/contract.ts'
+import type {
+  AgentEvents,
+  AgentSession,
+  McpServer,
+  SessionRequest,
+  ToolCall,
+} from '../agents/contract.ts'
 import type { Recorder } from '../channel/recorder.ts'
 import type { Settings } from '../settings/index.ts'
 import { AGENT_SOURCE, type Approvals, timeoutOption } from './approvals.ts'
@@ -11,6 +17,7 @@ interface Parts {
   readonly recorder: Recorder
   readonly narrator: Narrator
   readonly approvals: Approvals
+  mcpServers(): Promise<McpServer[]>
 }
 
 /** A topic's one agent process, started when a turn needs it, and wired to the transcript. */
@@ -33,7 +40,9 @@ export class AgentSlot {
     const { agents, directories } = this.#deps
     const [settings] = await Promise.all([this.#deps.settings(), directories.prepare(request.dir)])
     this.#settings = settings
-    if (!this.#session?.alive) this.#session = await agents.start(request, this.#events(), signal)
+    if (this.#session?.alive) return this.#session
+    const mcpServers = await this.#parts.mcpServers()
+    this.#session = await agents.start({ ...request, mcpServers }, this.#events(), signal)
     return this.#session
   }
 

@@ -1,4 +1,4 @@
-import type { Body, Content } from '../../shared/protocol/entries.ts'
+import type { Body, Content } from '../../shared/protocol/content.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
 import { headOf } from '../../shared/support/text.ts'

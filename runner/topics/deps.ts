@@ -2,6 +2,7 @@ import type { Agents } from '../agents/contract.ts'
 import type { ChannelDeps } from '../channel/channel.ts'
 import type { Settings } from '../settings/index.ts'
 import type { Directories } from './directories.ts'
+import type { TopicContext, TopicFeature } from './feature.ts'
 
 /** All that topics need from the machine. Tests hand in others. */
 export interface TopicDeps extends ChannelDeps {
@@ -9,4 +10,5 @@ export interface TopicDeps extends ChannelDeps {
   readonly directories: Directories
   /** Read afresh each time, so that an edit to the file needs no restart. */
   settings(): Promise<Settings>
+  features(topic: TopicContext): TopicFeature[]
 }

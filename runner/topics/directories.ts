@@ -7,8 +7,8 @@ import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 export interface Directories {
   /** The directory for a new topic: `wanted`, or one named after it. Creates nothing. */
   choose(topic: { id: string; title: string }, wanted: string | undefined): Promise<string>
-  /** Makes sure that a topic's directory exists and is still allowed. */
-  prepare(dir: string): Promise<void>
+  /** Makes sure that a topic's directory exists and is still allowed. True if it had to be made. */
+  prepare(dir: string): Promise<boolean>
 }
 
 const MAX_NAME_CHARS = 40
@@ -32,9 +32,10 @@ export function confinedDirectories(root: string, allowDirs: readonly string[]):
   return {
     choose: ({ id, title }, wanted) => confine(wanted?.trim() || folderName(title, id)),
     async prepare(dir) {
-      await mkdir(await confine(dir), { recursive: true }).catch((cause) => {
+      const made = await mkdir(await confine(dir), { recursive: true }).catch((cause) => {
         throw new Problem('failed', `Cannot make ${dir}: ${messageOf(cause)}.`, { cause })
       })
+      return made !== undefined
     },
   }
 }

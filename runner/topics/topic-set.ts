@@ -16,6 +16,10 @@ export class TopicSet {
     return [...this.#topics.values()]
   }
 
+  get(id: string): Topic | undefined {
+    return this.#topics.get(id)
+  }
+
   wake(id: string): void {
     this.#load(id)?.channel.wake()
   }

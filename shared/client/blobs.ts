@@ -1,6 +1,6 @@
 import type { Keyring } from '../crypto/keyring.ts'
 import { places } from '../crypto/places.ts'
-import type { BlobRef } from '../protocol/entries.ts'
+import type { BlobRef } from '../protocol/content.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { Sealed } from '../protocol/primitives.ts'
 import { parseOrRefuse } from '../protocol/problem.ts'

@@ -1,11 +1,19 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
+import type * as z from 'zod/mini'
 import { newId } from '../crypto/secrets.ts'
 import type { Link, LinkState } from '../link/link.ts'
 import type { Action, Command } from '../protocol/commands.ts'
-import type { Approval, BlobRef, Body } from '../protocol/entries.ts'
+import type { BlobRef, Body } from '../protocol/content.ts'
+import {
+  CONTROLS,
+  type ControlName,
+  type ControlParams,
+  type ControlResult,
+} from '../protocol/controls.ts'
+import type { Approval } from '../protocol/entries.ts'
 import type { Head } from '../protocol/head.ts'
 import { LIMITS } from '../protocol/limits.ts'
-import { Problem } from '../protocol/problem.ts'
+import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import { type FromViewer, ToViewer } from '../protocol/topic-frames.ts'
 import { type Bytes, fromUtf8, toUtf8 } from '../support/bytes.ts'
 import { optionFor, parseTypedAnswer } from '../transcript/answers.ts'
@@ -131,6 +139,16 @@ export class TopicClient {
     const answer = this.answer(shown.id, option.id)
     if (!typed.prompt) return { answer }
     return { answer, prompt: this.send({ type: 'prompt', text: typed.prompt }, { first: true }) }
+  }
+
+  /** Has the runner do something in this topic, and resolves with the result once it has. */
+  async control<Name extends ControlName>(
+    name: Name,
+    params: ControlParams<Name>,
+  ): Promise<ControlResult<Name>> {
+    const value = await this.send({ type: 'control', name, params }).settled
+    const schema: z.ZodMiniType = CONTROLS[name].result
+    return parseOrRefuse(schema, value, "the runner's answer") as ControlResult<Name>
   }
 
   /** Cancels the turn that is under way now, never a later one. */

@@ -19,6 +19,8 @@ export const Action = z.discriminatedUnion('type', [
   z.object({ type: z.literal('prompt'), text: z.string().check(z.minLength(1)) }),
   z.object({ type: z.literal('answer'), approval: Id, option: z.string() }),
   z.object({ type: z.literal('cancel'), turn: Id }),
+  /** One of `CONTROLS`. The runner checks the parameters, since a newer device may know more. */
+  z.object({ type: z.literal('control'), name: z.string(), params: z.unknown() }),
 ])
 export type Action = z.infer<typeof Action>
 export type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type }>

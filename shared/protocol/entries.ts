@@ -1,21 +1,7 @@
 import * as z from 'zod/mini'
+import { Body, Content } from './content.ts'
 import { Author, Count, Id } from './primitives.ts'
-
-/** Bytes that a topic stores in parts, outside its log. */
-export const BlobRef = z.object({ id: Id, parts: Count, bytes: Count })
-export type BlobRef = z.infer<typeof BlobRef>
-
-/** Text of any length. With `whole`, `text` is only its beginning. */
-export const Body = z.object({ text: z.string(), whole: z.optional(BlobRef) })
-export type Body = z.infer<typeof Body>
-
-export const Content = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), body: Body }),
-  /** `body` holds the hunks of a unified diff, without file headers. */
-  z.object({ type: z.literal('diff'), path: z.string(), body: Body }),
-  z.object({ type: z.literal('image'), mimeType: z.string(), blob: BlobRef }),
-])
-export type Content = z.infer<typeof Content>
+import { changesFields } from './sync.ts'
 
 export const ToolStatus = z.enum(['pending', 'running', 'completed', 'failed', 'cancelled'])
 export type ToolStatus = z.infer<typeof ToolStatus>
@@ -97,6 +83,8 @@ const System = z.object({
   text: z.string(),
 })
 
+const Changes = z.object({ ...position, kind: z.literal('changes'), ...changesFields })
+
 const TurnEnd = z.object({
   ...position,
   kind: z.literal('turnEnd'),
@@ -113,6 +101,7 @@ export const Entry = z.discriminatedUnion('kind', [
   Tool,
   ApprovalEntry,
   System,
+  Changes,
   TurnEnd,
 ])
 export type Entry = z.infer<typeof Entry>

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { Approval } from './entries.ts'
 import { Id } from './primitives.ts'
 import { Status } from './status.ts'
+import { Watch } from './sync.ts'
 
 /** What the topic list shows of a topic. */
 export const TopicCard = z.object({
@@ -29,6 +30,9 @@ export const HEAD_PIECES = {
   card: TopicCard,
   approvals: z.array(Approval),
   plan: z.array(PlanStep),
+  /** The file of the image that the topic is bound to. */
+  image: z.string(),
+  watch: Watch,
 }
 
 export type HeadKey = keyof typeof HEAD_PIECES

@@ -1,15 +1,19 @@
 import * as z from 'zod/mini'
 import { TopicDraft } from './commands.ts'
+import { IMAGE_QUERIES } from './image.ts'
 import { AgentInfo } from './runner-card.ts'
+import { SYNC_QUERIES } from './sync.ts'
 
 /**
  * Questions that a device may put to a runner. The relay could repeat any of them, so none may
- * have an effect.
+ * have an effect. One with a `topic` among its parameters goes to that topic's features.
  */
 export const QUERIES = {
   agents: { params: z.object({}), result: z.array(AgentInfo) },
   /** Fails as creating the topic would. */
   checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
+  ...IMAGE_QUERIES,
+  ...SYNC_QUERIES,
 }
 
 export type QueryName = keyof typeof QUERIES

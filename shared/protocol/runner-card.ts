@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { ImageStatus } from './image.ts'
 
 export const AgentInfo = z.object({
   name: z.string(),
@@ -14,5 +15,8 @@ export const RunnerCard = z.object({
   name: z.string(),
   root: z.string(),
   agents: z.array(AgentInfo),
+  image: z.optional(ImageStatus),
+  /** The mention last picked with "Ask agent" in the System Browser. */
+  asked: z.optional(z.object({ id: z.string(), mention: z.string() })),
 })
 export type RunnerCard = z.infer<typeof RunnerCard>

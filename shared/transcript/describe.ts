@@ -38,6 +38,10 @@ export function describeItem(item: Item): string {
       return item.title
     case 'approval':
       return `${item.approval.title}: ${item.verdict ? describeVerdict(item.verdict) : 'waiting'}`
+    case 'changes': {
+      const names = item.content.flatMap((each) => (each.type === 'diff' ? each.path : []))
+      return `${item.undone ? 'Undone' : 'Changed'}: ${names.join(', ')}`
+    }
     case 'turnEnd':
       return describeEnding(item.reason, item.detail)
   }

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import type { BlobRef } from '../../shared/protocol/entries.ts'
+import type { BlobRef } from '../../shared/protocol/content.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Body, Content } from '../../shared/protocol/entries.ts'
+import type { Body, Content } from '../../shared/protocol/content.ts'
 import { Diff } from '../code/lazy-diff.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Disclosure } from '../ui/disclosure.tsx'

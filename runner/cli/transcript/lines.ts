@@ -1,4 +1,5 @@
-import type { Approval, Body, Content, ToolStatus } from '../../../shared/protocol/entries.ts'
+import type { Body, Content } from '../../../shared/protocol/content.ts'
+import type { Approval, ToolStatus } from '../../../shared/protocol/entries.ts'
 import { describeItem, describeVerdict } from '../../../shared/transcript/describe.ts'
 import type { Item } from '../../../shared/transcript/items.ts'
 import type { Output, Paint } from '../terminal/output.ts'
@@ -37,6 +38,7 @@ export function itemJson(item: Item): object {
       return { ...line, kind: 'system', reason: item.reason }
     case 'agent':
     case 'thought':
+    case 'changes':
       return line
   }
 }
@@ -57,6 +59,8 @@ export function itemText(item: Item, paint: Paint): string {
       const title = oneLine(item.approval.title)
       return `${paint.yellow('?')} ${title} ${paint.dim(`→ ${oneLine(verdict)}`)}`
     }
+    case 'changes':
+      return paint.dim(`± ${oneLine(text)}`)
     case 'system':
       return { info: paint.dim, warning: paint.yellow, error: paint.red }[item.level](`! ${text}`)
     case 'turnEnd':

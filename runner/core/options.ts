@@ -1,0 +1,13 @@
+import type { Membership } from '../../shared/client/membership.ts'
+
+export interface RunnerOptions {
+  readonly membership: Membership
+  /** A private folder for the runner's own files. */
+  readonly dataDir: string
+  readonly name: string
+  readonly root: string
+  readonly allowDirs: readonly string[]
+  /** Where the image's interop server listens. Without it the runner looks for no image. */
+  readonly pharoUrl?: string
+  report(message: string): void
+}

@@ -1,0 +1,59 @@
+import { isAnswering } from '../../shared/protocol/image.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { Recorder } from '../channel/recorder.ts'
+import type { Image } from './contract.ts'
+
+/** A topic's way to the image. The first image that it uses is its own, and it refuses any other. */
+export class ImageBinding {
+  /** For watching. Anything that reads or changes code goes through `use` or `find`. */
+  readonly image: Image
+  readonly #recorder: Recorder
+
+  constructor(image: Image, recorder: Recorder) {
+    this.image = image
+    this.#recorder = recorder
+  }
+
+  /** The topic's image, if it is the one that answers now. This binds nothing. */
+  find(): Image | undefined {
+    return this.#obstacle() ? undefined : this.image
+  }
+
+  /** The topic's image, freshly checked, or a Problem that says why it cannot be had. */
+  async use(): Promise<Image> {
+    const { path } = await this.image.refresh()
+    const obstacle = this.#obstacle()
+    if (obstacle) throw obstacle
+    if (path && !this.#recorder.head.image) this.#recorder.setHead({ image: path })
+    return this.image
+  }
+
+  async rebind(): Promise<void> {
+    const { path } = await this.image.refresh()
+    if (!path) throw new Problem('offline', 'No image says which file it is. Start Pharo first.')
+    this.#recorder.setHead({ image: path })
+  }
+
+  #obstacle(): Problem | undefined {
+    const status = this.image.status.peek()
+    const own = this.#recorder.head.image
+    if (status.state === 'frozen') {
+      return new Problem(
+        'offline',
+        'The image is not answering. Look for a busy loop or an open debugger.',
+      )
+    }
+    if (!isAnswering(status)) {
+      return new Problem(
+        'offline',
+        `No image answers at ${status.url}. Start Pharo with its interop server.`,
+      )
+    }
+    if (!own || !status.path || own === status.path) return undefined
+    const remedy = 'Start that one, or move the topic with `pharo-relay topic rebind`.'
+    return new Problem(
+      'conflict',
+      `This topic belongs to the image ${own}, not ${status.path}. ${remedy}`,
+    )
+  }
+}

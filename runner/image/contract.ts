@@ -1,0 +1,88 @@
+import type { ReadonlySignal } from '@preact/signals-core'
+import type {
+  CodeRef,
+  Evaluation,
+  ImageStatus,
+  TestReport,
+  TestTarget,
+} from '../../shared/protocol/image.ts'
+import type { Bytes } from '../../shared/support/bytes.ts'
+
+/** A package's Tonel files by name, such as `Foo.class.st`. */
+export type PackageFiles = ReadonlyMap<string, string>
+
+export type FoundMethod = Required<CodeRef> & { readonly package: string }
+
+/** A hint that something changed. What changed is always found by exporting and comparing. */
+export interface Bell {
+  /** Undefined where any package may have: events were missed, or the image is being polled. */
+  readonly packages?: readonly string[]
+  /** `relay` is our own imports and evaluations; `client`, other users of the interop server. */
+  readonly by: 'human' | 'relay' | 'client' | 'unknown'
+}
+
+export interface EvaluationLimits {
+  readonly timeoutSeconds?: number
+  readonly outputChars?: number
+}
+
+export interface NewClass {
+  readonly className: string
+  readonly superclassName: string
+  readonly packageName: string
+  readonly tag?: string
+  readonly slots?: readonly string[]
+  readonly classSlots?: readonly string[]
+}
+
+/** What the interop server's own routes can do. All of it works with `/eval` failing. */
+export interface StockImage {
+  packages(): Promise<string[]>
+  /** Includes the classes that the package only extends. */
+  classesOf(packageName: string): Promise<string[]>
+  extendedClassesOf(packageName: string): Promise<string[]>
+  methodsOf(packageName: string): Promise<Required<CodeRef>[]>
+  /** Tonel, with other packages' extension methods too. Undefined if there is no such class. */
+  classSource(className: string): Promise<string | undefined>
+  classComment(className: string): Promise<string | undefined>
+  /** Plain source with `\n` line ends. Undefined unless that very class has the method. */
+  methodSource(method: Required<CodeRef>): Promise<string | undefined>
+  namesLike(kind: 'classes' | 'traits' | 'methods', prefix: string): Promise<string[]>
+  implementors(selector: string): Promise<FoundMethod[]>
+  senders(selector: string): Promise<FoundMethod[]>
+  referencesTo(className: string): Promise<FoundMethod[]>
+  /** Through a scratch folder. Undefined if the image has no such package. */
+  exportPackage(packageName: string): Promise<PackageFiles | undefined>
+  /** Makes the package equal `files`, removing what they lack. It is not atomic. */
+  importPackage(packageName: string, files: PackageFiles): Promise<void>
+  installProject(name: string, repositoryUrl: string, groups?: string): Promise<string>
+  runTests(target: TestTarget): Promise<TestReport>
+  /** The whole Pharo world as a PNG. */
+  screenshot(): Promise<Bytes>
+  /** The server's description of what is on screen. */
+  describeScreen(target: 'world' | 'spec' | 'roassal'): Promise<unknown>
+}
+
+/**
+ * A Pharo image. Every call has a deadline, imports and test runs go one at a time, and failures
+ * are Problems that give the remedy.
+ */
+export interface Image extends StockImage {
+  readonly status: ReadonlySignal<ImageStatus>
+  /** The mention last picked with "Ask agent" in the System Browser. */
+  readonly asked: ReadonlySignal<{ id: string; mention: string } | undefined>
+  /** Looks at the image now, so that `status.launch` can be relied on. */
+  refresh(): Promise<ImageStatus>
+  /** Returns the function that ends the subscription. */
+  onBell(listener: (bell: Bell) => void): () => void
+  /** An error in `source` is a result, not a rejection. Never opens a debugger. */
+  evaluate(source: string, limits?: EvaluationLimits): Promise<Evaluation>
+  compileMethod(
+    method: Omit<CodeRef, 'selector'> & { source: string; protocol?: string },
+  ): Promise<string>
+  createClass(definition: NewClass): Promise<void>
+  /** False if it was already there. */
+  createPackage(packageName: string): Promise<boolean>
+  save(): Promise<void>
+  close(): void
+}

@@ -1,0 +1,14 @@
+import type * as z from 'zod/mini'
+import { IMAGE_CONTROLS } from './image.ts'
+import { SYNC_CONTROLS } from './sync.ts'
+
+/** Things that a device may have a topic do. Each runs once, and does not wait behind prompts. */
+export const CONTROLS = { ...IMAGE_CONTROLS, ...SYNC_CONTROLS }
+
+export type ControlName = keyof typeof CONTROLS
+export type ControlParams<Name extends ControlName> = z.infer<(typeof CONTROLS)[Name]['params']>
+export type ControlResult<Name extends ControlName> = z.infer<(typeof CONTROLS)[Name]['result']>
+
+export function isControlName(name: string): name is ControlName {
+  return Object.hasOwn(CONTROLS, name)
+}

@@ -1,0 +1,97 @@
+import * as z from 'zod/mini'
+import { BlobRef } from './content.ts'
+import { Count, Id } from './primitives.ts'
+
+const Name = z.string().check(z.minLength(1), z.maxLength(500))
+
+export const ImageStatus = z.object({
+  url: z.string(),
+  /** `frozen` takes connections and does not answer. `restarted` is running, since a new launch. */
+  state: z.enum(['running', 'frozen', 'gone', 'restarted']),
+  /** The image's file, which tells one image from another. Unknown where `/eval` fails. */
+  path: z.optional(z.string()),
+  version: z.optional(z.string()),
+  /** Differs for each launch of the image. */
+  launch: z.optional(z.string()),
+  /** Why our Smalltalk package is not loaded, if it is not. Changes are then found by polling. */
+  packageProblem: z.optional(z.string()),
+})
+export type ImageStatus = z.infer<typeof ImageStatus>
+
+export function isAnswering(image: ImageStatus | undefined): boolean {
+  return image?.state === 'running' || image?.state === 'restarted'
+}
+
+/** A class, or with `selector` one of its methods. */
+export const CodeRef = z.object({
+  className: Name,
+  classSide: z.boolean(),
+  selector: z.optional(Name),
+})
+export type CodeRef = z.infer<typeof CodeRef>
+
+export const Evaluation = z.object({
+  /** The printed value, or the error. */
+  text: z.string(),
+  failed: z.boolean(),
+  truncated: z.boolean(),
+  className: z.optional(z.string()),
+})
+export type Evaluation = z.infer<typeof Evaluation>
+
+export const TestTarget = z.union([
+  z.object({ className: Name, selector: z.optional(Name) }),
+  z.object({ package: Name }),
+])
+export type TestTarget = z.infer<typeof TestTarget>
+
+export const TestReport = z.object({
+  ran: Count,
+  passed: Count,
+  /** SUnit's own summary line. */
+  summary: z.string(),
+  failures: z.array(
+    z.object({
+      test: z.string(),
+      kind: z.enum(['failure', 'error']),
+      message: z.optional(z.string()),
+    }),
+  ),
+})
+export type TestReport = z.infer<typeof TestReport>
+
+/** A picture of the whole Pharo world, as a PNG. */
+export const Capture = z.object({ png: BlobRef, width: Count, height: Count })
+export type Capture = z.infer<typeof Capture>
+
+export const Region = z.object({ x: Count, y: Count, width: Count, height: Count })
+export type Region = z.infer<typeof Region>
+
+export const IMAGE_CONTROLS = {
+  evaluate: { params: z.object({ source: z.string() }), result: Evaluation },
+  runTests: { params: z.object({ target: TestTarget }), result: TestReport },
+  captureScreen: { params: z.object({}), result: Capture },
+  /** Saves a capture, or a region of it, under `screenshots/`. Gives the file's name. */
+  saveScreenshot: {
+    params: z.object({ png: BlobRef, region: z.optional(Region) }),
+    result: z.string(),
+  },
+  /** Binds the topic to the image that is running now, in place of its own. */
+  rebindImage: { params: z.object({}), result: z.unknown() },
+}
+
+const inTopic = { topic: Id }
+
+/** The topic's image answers these, or its Tonel files when no image does. */
+export const IMAGE_QUERIES = {
+  packages: {
+    params: z.object(inTopic),
+    result: z.object({ from: z.enum(['image', 'files']), names: z.array(z.string()) }),
+  },
+  classes: { params: z.object({ ...inTopic, package: Name }), result: z.array(z.string()) },
+  methods: { params: z.object({ ...inTopic, className: Name }), result: z.array(CodeRef) },
+  /** Tonel text. */
+  source: { params: z.object({ ...inTopic, ref: CodeRef }), result: z.string() },
+  /** Whole mentions, with their `@`, that go on from `typed`, which starts with one. */
+  completeMention: { params: z.object({ ...inTopic, typed: Name }), result: z.array(z.string()) },
+}
