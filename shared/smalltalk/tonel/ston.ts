@@ -1,0 +1,73 @@
+import type { Scanner } from './scanner.ts'
+
+/** Symbols, strings, numbers and constants all read as strings: Tonel's versions differ in just that. */
+export type Value = string | readonly Value[] | Properties
+export interface Properties {
+  readonly [key: string]: Value | undefined
+}
+
+/** Where one property is in the file. */
+export interface Field {
+  readonly key: string
+  readonly start: number
+  readonly valueStart: number
+  readonly end: number
+}
+
+const QUOTED = /#?'((?:[^'\\]+(?=['\\])|\\.)*)'/sy
+const BARE = /#([\p{L}\p{N}_./-]+)|(nil|true|false|-?\d+(?:\.\d+)?)/uy
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' }
+const MAX_DEPTH = 20
+
+/** Reads the subset of STON that Tonel writes between braces. */
+export function readProperties(
+  scanner: Scanner,
+  depth = 0,
+): { properties: Properties; fields: Field[] } {
+  if (!scanner.take('{')) scanner.fail('a { is missing')
+  const fields: Field[] = []
+  const entries = readList(scanner, '}', () => {
+    const start = scanner.position
+    const key = readText(scanner)
+    if (!scanner.take(':')) scanner.fail(`a colon is missing after #${key}`)
+    scanner.skipSpace()
+    const valueStart = scanner.position
+    const value = readValue(scanner, depth)
+    fields.push({ key, start, valueStart, end: scanner.position })
+    return [key, value] as const
+  })
+  return { properties: Object.fromEntries(entries), fields }
+}
+
+function readValue(scanner: Scanner, depth: number): Value {
+  if (depth > MAX_DEPTH) scanner.fail('this is nested too deeply')
+  if (scanner.next === '{') return readProperties(scanner, depth + 1).properties
+  if (scanner.take('[')) return readList(scanner, ']', () => readValue(scanner, depth + 1))
+  return readText(scanner)
+}
+
+function readList<T>(scanner: Scanner, close: string, readMember: () => T): T[] {
+  const members: T[] = []
+  while (!scanner.take(close)) {
+    members.push(readMember())
+    if (scanner.take(close)) break
+    if (!scanner.take(',')) scanner.fail(`a comma or a ${close} is missing`)
+  }
+  return members
+}
+
+function readText(scanner: Scanner): string {
+  const quoted = scanner.match(QUOTED)?.[1]
+  if (quoted !== undefined) {
+    return quoted.replace(/\\(?:u([\da-f]{4})|(.))/gis, (_, code?: string, char = '') =>
+      code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[char] ?? char),
+    )
+  }
+  const bare = scanner.match(BARE)
+  return bare?.[1] ?? bare?.[2] ?? scanner.fail("a #symbol or a 'string' is missing")
+}
+
+export function spell(text: string, as: 'symbol' | 'string'): string {
+  if (as === 'symbol' && /^[A-Za-z][A-Za-z0-9]*$/.test(text)) return `#${text}`
+  return `${as === 'symbol' ? '#' : ''}'${text.replace(/['\\]/g, '\\$&')}'`
+}
