@@ -1,0 +1,88 @@
+/** The default `CLAUDE.md` and `AGENTS.md`. */
+export const PHARO_GUIDE = `# Working in Pharo
+
+You work beside a running Pharo image, in which a human may be editing at the same time. The code
+lives twice: in the image, and as Tonel files under \`src/\` (or the \`srcDirectory\` of \`.project\`).
+The MCP server \`pharo\` connects you to the image.
+
+## The loop
+
+1. Look before you write. \`pharo_read_class\`, \`pharo_implementors\` and \`pharo_senders\` show what
+   this image really has. Pharo's API differs between versions, so do not trust your memory of it.
+2. Edit the Tonel files, starting with a test.
+3. Check each file that you changed with \`pharo_validate_tonel\`.
+4. Load it with \`pharo_import_package\`. Import a package before those that depend on it.
+5. Run the tests with \`pharo_execute_class_test\` or \`pharo_execute_package_test\`.
+6. If one fails, try its expressions with \`pharo_eval\`, fix the files, and import again.
+
+## The human's work
+
+- \`pharo_sync_status\` shows where image and files differ, and which side changed.
+- If a tool reports a conflict, stop and tell the human, who decides. Do not work around it.
+- Never load or write out packages through \`pharo_eval\`: that skips the checks that protect edits.
+- \`pharo_compile_method\` and \`pharo_create_class\` change only the image. Follow them with
+  \`pharo_export_package\`, and read the files again before you edit them.
+- Save the image only when asked to. Never quit it.
+
+## Evaluating
+
+- \`pharo_eval\` prints the last expression. Declare temporaries first: \`| a | a := 3. a + 4\`.
+- It has a time limit and cuts long output, so ask for a count or a few elements.
+- Open no dialog: nobody may be at the screen. \`pharo_screenshot\` shows what is on it.
+
+## Tonel
+
+A package is a folder with a \`package.st\` that holds \`Package { #name : 'Shop-Core' }\`, and a file
+for each class (\`ShopCart.class.st\`), trait (\`.trait.st\`) and extended class (\`.extension.st\`).
+
+\`\`\`smalltalk
+"
+I hold the items that a customer is about to buy.
+"
+Class {
+	#name : 'ShopCart',
+	#superclass : 'Object',
+	#instVars : [
+		'items'
+	],
+	#category : 'Shop-Core',
+	#package : 'Shop-Core'
+}
+
+{ #category : 'instance creation' }
+ShopCart class >> with: anItem [
+
+	^ self new add: anItem; yourself
+]
+
+{ #category : 'adding' }
+ShopCart >> add: anItem [
+
+	^ items add: anItem
+]
+
+{ #category : 'initialization' }
+ShopCart >> initialize [
+
+	super initialize.
+	items := OrderedCollection new
+]
+\`\`\`
+
+- The class comment comes first. Double each \`"\` inside it. No comment may stand between methods.
+- An extension file starts with \`Extension { #name : 'String' }\`, and its methods' category is the
+  package's name after a star: \`'*Shop-Core'\`.
+- Removing a method or a file removes it from the image at the next import.
+- Keep to the spelling of the files that are there, and change only the methods that you mean to.
+
+## Smalltalk
+
+- Unary messages bind first, then binary ones from left to right, then keywords: \`2 + 3 * 4\` is 20.
+- \`'text'\` is a string and \`"text"\` a comment. Periods separate statements. Indexes start at 1.
+- A method without \`^\` answers \`self\`. \`add:\` answers its argument, so end cascades in \`yourself\`.
+- There are no namespaces: give class names the project's prefix.
+- Prefer short methods, polymorphism to \`isKindOf:\`, and \`ifNil:\`, \`ifEmpty:\`, \`collect:\`,
+  \`select:\` and \`detect:ifNone:\` to hand-written tests and loops.
+- Tests are \`test…\` methods in a subclass of \`TestCase\`, in a package such as \`Shop-Core-Tests\`.
+  Use \`assert:equals:\` and \`should:raise:\`. Dependencies go in \`BaselineOfShop\`.
+`
