@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import type { Sent } from '../../shared/client/courier.ts'
+import type { ControlName, ControlParams, ControlResult } from '../../shared/protocol/controls.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { OpenTopic } from './connection.ts'
 
@@ -22,4 +23,19 @@ export async function obeyed({ client, topic }: OpenTopic, sent: Sent): Promise<
     sent.settled.then(() => true),
     client.until(() => !client.isRunnerOnline(topic.runner)).then(() => false),
   ])
+}
+
+/** Has the runner do something now. A command left waiting for it would run at an unexpected time. */
+export async function control<Name extends ControlName>(
+  { client, topic }: OpenTopic,
+  name: Name,
+  params: ControlParams<Name>,
+): Promise<ControlResult<Name>> {
+  if (!client.isRunnerOnline(topic.runner)) throw new Problem('offline', `${RUNNER_OFFLINE}.`)
+  const lost = client
+    .until(() => !client.isRunnerOnline(topic.runner))
+    .then(() => {
+      throw new Problem('offline', `${RUNNER_OFFLINE}, and see whether this was done.`)
+    })
+  return Promise.race([topic.control(name, params), lost])
 }

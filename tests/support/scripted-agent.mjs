@@ -47,6 +47,8 @@ async function ask(question) {
   say(`${title}: ${outcome.optionId ?? 'cancelled'}\n`)
 }
 
+let lastPrompt
+
 const STEPS = {
   say: (step) => say(step.say, step.messageId),
   think: (step) => chunk('agent_thought_chunk', step.think),
@@ -94,6 +96,7 @@ const STEPS = {
   },
   pid: (step) => writeWhole(step.pid, String(process.pid)),
   introspect: () => say(JSON.stringify({ env: process.env, cwd: process.cwd(), mode })),
+  blocks: (step) => writeWhole(step.blocks, JSON.stringify(lastPrompt)),
   ignoreCancel(_step, turn) {
     turn.deaf = true
   },
@@ -127,8 +130,9 @@ const METHODS = {
     return { result: { configOptions: [] } }
   },
   'session/prompt'({ prompt }) {
+    lastPrompt = prompt
     const text = prompt.map((block) => block.text ?? '').join('')
-    const [, steps] = /script:(\[.*\])/s.exec(text) ?? []
+    const [, steps] = /script:(\[[^\n]*\])/.exec(text) ?? []
     return run(steps ? JSON.parse(steps) : [{ say: `echo: ${text}` }])
   },
 }

@@ -33,6 +33,8 @@ export type Step =
   | { pid: string }
   /** Says the JSON of `{ env, cwd, mode }`. */
   | { introspect: true }
+  /** Writes the JSON of the prompt's blocks to this file. */
+  | { blocks: string }
   | { ignoreCancel: true }
   | { update: Record<string, unknown> }
   /** A line for stdout, as it is. */

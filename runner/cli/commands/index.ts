@@ -3,12 +3,14 @@ import { conversationCommands } from './conversation.ts'
 import { deviceCommands } from './devices.ts'
 import { serviceCommands } from './service.ts'
 import { setupCommands } from './setup.ts'
+import { syncCommands } from './sync.ts'
 import { topicCommands } from './topic.ts'
 
 /** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Running:': [serviceCommands],
   'Topics:': [topicCommands, conversationCommands],
+  'Image:': [syncCommands],
   'Devices:': [deviceCommands],
   'Set-up:': [setupCommands],
 }

@@ -24,4 +24,10 @@ export function topicCommands(program: Command): void {
     .description("show a topic's status and open approvals")
     .argument(...TOPIC_ARGUMENT)
     .action(lazily(async () => (await import('../actions/topic.ts')).showTopic))
+
+  topic
+    .command('rebind')
+    .description('move a topic to the image that is running now')
+    .argument(...TOPIC_ARGUMENT)
+    .action(lazily(async () => (await import('../actions/sync.ts')).rebind))
 }

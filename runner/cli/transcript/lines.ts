@@ -77,7 +77,9 @@ export async function approvalText(
   const describe = async (part: Content): Promise<string> => {
     if (part.type === 'image') return paint.dim('(an image)')
     const text = neutralise(await read(part.body)).trimEnd()
-    return part.type === 'diff' ? `${paint.bold(oneLine(part.path))}\n${diff(text, paint)}` : text
+    return part.type === 'diff'
+      ? `${paint.bold(oneLine(part.path))}\n${paintDiff(text, paint)}`
+      : text
   }
   // The input of an edit only repeats its diff.
   const showInput = input && !content.some(({ type }) => type === 'diff')
@@ -86,7 +88,7 @@ export async function approvalText(
   return [`${paint.yellow('?')} ${paint.bold(oneLine(title))}`, ...details].join('\n')
 }
 
-function diff(hunks: string, { green, red, dim }: Paint): string {
+export function paintDiff(hunks: string, { green, red, dim }: Paint): string {
   const colours: Record<string, (line: string) => string> = { '+': green, '-': red, '@': dim }
   return hunks.replace(/^.+/gm, (line) => colours[line.charAt(0)]?.(line) ?? line)
 }
