@@ -28,6 +28,17 @@ export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodM
   )
 }
 
+const FLAGS = new Map([
+  ['true', true],
+  ['false', false],
+])
+
+/** With or without quotes, in any case. */
+export const Flag = fromText(
+  (text) => FLAGS.get(text.trim().toLowerCase()) ?? text,
+  z.boolean('must be true or false'),
+)
+
 /** Names are typed again and shown in terminals, so nothing in them may be invisible. */
 export const Name = z.string('must be text').check(
   z.overwrite((text: string) => text.replace(/\s+/g, ' ').trim()),

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { amountOf, Name, oneOf, orDefault, Word } from '../files/values.ts'
+import { amountOf, Flag, Name, oneOf, orDefault, Word } from '../files/values.ts'
 
 const COMMAND_RULE = 'must list a program and its arguments, like ["gemini", "--acp"]'
 
@@ -20,6 +20,7 @@ const OptionKind = oneOf(['allow_once', 'allow_always', 'reject_once', 'reject_a
 /** The keys of `ab-settings.json`, each with its default. Other keys are skipped. */
 export const SETTING_KEYS = {
   codingAgents: orDefault(z.array(CodingAgent, 'must be a list of agents'), []),
+  useDefaultMcpServers: orDefault(Flag, true),
   aiPermissionWaitTimeoutSeconds: orDefault(amountOf('seconds'), 1800),
   aiPermissionTimeoutOption: orDefault(OptionKind, 'reject_once'),
   exportApprovalWaitTimeoutSeconds: orDefault(amountOf('seconds'), 30),
