@@ -1,18 +1,17 @@
 import type { McpServer } from '../agents/contract.ts'
 import { builtProgram } from '../files/built-program.ts'
 import type { ImageBinding } from '../image/binding.ts'
-import type { SyncHub } from '../sync/index.ts'
 import type { TopicContext, TopicFeature } from '../topics/feature.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
 import { Switchboard } from './switchboard.ts'
-import type { ToolContext } from './tool.ts'
+import type { GuardedSync, ToolContext } from './tool.ts'
 
 export interface McpHostOptions {
   readonly root: string
   /** A private folder, for the socket. */
   readonly dataDir: string
-  readonly sync: SyncHub
+  readonly sync: GuardedSync
 }
 
 export interface McpHost {

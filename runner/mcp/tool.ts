@@ -1,7 +1,15 @@
 import * as z from 'zod/mini'
+import type { SyncReport, SyncResult } from '../../shared/protocol/sync.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
 import type { Image } from '../image/contract.ts'
-import type { SyncHub } from '../sync/index.ts'
+
+/** The part of the sync that agents get: it has no way to settle a conflict. */
+export interface GuardedSync {
+  forFolder(sourceDir: string): {
+    status(packages: string[]): Promise<SyncReport>
+    apply(direction: 'import' | 'export', packages: string[]): Promise<SyncResult>
+  }
+}
 
 /** All that a tool may reach. */
 export interface ToolContext {
@@ -9,14 +17,13 @@ export interface ToolContext {
   readonly dir: string
   /** Folders besides `dir` that paths may lead into. */
   readonly otherDirs: readonly string[]
-  readonly sync: SyncHub
+  readonly sync: GuardedSync
   /** The image, freshly checked, or a Problem that says why it cannot be had. */
   image(): Promise<Image>
 }
 
 export type ToolOutput =
-  | string
-  | { readonly text: string; readonly failed?: boolean; readonly png?: Bytes }
+  string | { readonly text: string; readonly failed?: boolean; readonly png?: Bytes }
 
 export interface Tool<Shape extends z.core.$ZodShape = z.core.$ZodShape> {
   readonly name: string
