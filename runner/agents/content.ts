@@ -41,7 +41,7 @@ export function rawTextOf(raw: unknown): string | undefined {
   return ['', '{}', '[]'].includes(text) ? undefined : text
 }
 
-function hunksOf(before: string, after: string): string {
+export function hunksOf(before: string, after: string): string {
   const options = { context: 3, maxEditLength: MOST_EDITS }
   const patch = structuredPatch('', '', before, after, undefined, undefined, options)
   return (patch?.hunks ?? [wholeReplacement(before, after)])

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { readFile } from 'node:fs/promises'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 
@@ -14,19 +15,16 @@ export async function readTextFile(path: string): Promise<string | undefined> {
 
 /** Pharo ends lines with CR, and Windows tools save UTF-16 or their own code page. */
 export function decodeText(bytes: Uint8Array): string {
-  return decode(bytes)
+  return new TextDecoder(encodingOf(bytes))
+    .decode(bytes)
     .replace(/^\uFEFF+/, '')
     .replace(/\r\n?/g, '\n')
 }
 
-function decode(bytes: Uint8Array): string {
-  const utf16 = utf16FlavourOf(bytes)
-  if (utf16) return new TextDecoder(utf16).decode(bytes)
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes)
-  }
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252'
+
+export function encodingOf(bytes: Uint8Array): Encoding {
+  return utf16FlavourOf(bytes) ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252')
 }
 
 /** Without a byte order mark, the zero half of a first ASCII character gives it away. */

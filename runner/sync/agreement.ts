@@ -1,0 +1,81 @@
+import * as z from 'zod/mini'
+import { ABSENT, keysOf, type Side, type Snapshot, type Version } from './snapshot.ts'
+
+const Lineage = z.object({
+  key: z.string(),
+  /** The last version that both sides had. */
+  agreed: z.string(),
+  /** Versions that were replaced on purpose, and that an old save of the image may still hold. */
+  past: z.array(z.string()),
+  /** The image's version at the last look. */
+  seen: z.string(),
+  /** The image's version may be a relapse, not an edit. */
+  doubted: z.boolean(),
+})
+export type Lineage = z.infer<typeof Lineage>
+
+export const AgreementData = z.object({
+  launch: z.optional(z.string()),
+  branch: z.optional(z.string()),
+  lineages: z.array(Lineage),
+})
+export type AgreementData = z.infer<typeof AgreementData>
+
+/** An older version than these comes back as a conflict, which loses nothing. */
+const PAST_VERSIONS = 30
+
+/** What one package's two sides last agreed on. */
+export class Agreement {
+  /** The git branch on which the image last had all that the files had. */
+  branch: string | undefined
+  #launch: string | undefined
+  readonly #lineages: Map<string, Lineage>
+
+  constructor({ launch, branch, lineages }: AgreementData = { lineages: [] }) {
+    this.#launch = launch
+    this.branch = branch
+    this.#lineages = new Map(lineages.map((lineage) => [lineage.key, { ...lineage }]))
+  }
+
+  of(key: string): Readonly<Lineage> | undefined {
+    return this.#lineages.get(key)
+  }
+
+  /** Takes in a look at both sides. `launch` is undefined where the image cannot tell it. */
+  observe({ image, files }: Record<Side, Snapshot>, launch: string | undefined): void {
+    // A folder that has gone, like a package that has gone, is never an order to empty the other.
+    if (!files.exists) this.#lineages.clear()
+    const interrupted = launch !== this.#launch || !image.exists
+    const known = this.#lineages.size > 0
+    for (const key of new Set([...this.#lineages.keys(), ...keysOf(image, files)])) {
+      const version = image.versionOf(key)
+      const lineage = this.#lineages.get(key)
+      if (version === files.versionOf(key)) {
+        this.settle(key, version, lineage?.agreed ?? (known ? ABSENT : version))
+      } else if (lineage) {
+        const relapsed = launch === undefined && lineage.past.includes(version)
+        if (version !== lineage.seen && (interrupted || relapsed)) lineage.doubted = true
+        if (version === lineage.agreed) lineage.doubted = false
+        lineage.seen = version
+      }
+    }
+    this.#launch = launch
+  }
+
+  /** Both sides now have `version`, which took the place of `replaced`. */
+  settle(key: string, version: Version, replaced: Version): void {
+    const old = this.#lineages.get(key)
+    const all = new Set(old ? [...old.past, old.agreed, replaced] : [replaced])
+    all.delete(version)
+    const past = [...all].slice(-PAST_VERSIONS)
+    this.#lineages.set(key, { key, agreed: version, past, seen: version, doubted: false })
+  }
+
+  forget(key: string): void {
+    this.#lineages.delete(key)
+  }
+
+  toJSON(): AgreementData {
+    return { launch: this.#launch, branch: this.branch, lineages: [...this.#lineages.values()] }
+  }
+}

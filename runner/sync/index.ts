@@ -1,0 +1,24 @@
+import type { ImageBinding } from '../image/binding.ts'
+import { sourceDirOf } from '../library/source-folder.ts'
+import type { TopicContext, TopicFeature } from '../topics/feature.ts'
+import { syncFeature } from './feature.ts'
+import { Sync, type SyncOptions } from './sync.ts'
+
+export { type Decisions, type Direction, Sync, type SyncOptions } from './sync.ts'
+
+export interface SyncHub {
+  forFolder(srcDir: string): Sync
+  /** The sync, the watcher and each turn's changes, for one topic. */
+  feature(topic: TopicContext, binding: ImageBinding): TopicFeature
+}
+
+export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): SyncHub {
+  const forFolder = (srcDir: string): Sync => new Sync({ image, srcDir, dataDir })
+  return {
+    forFolder,
+    feature(topic, binding) {
+      const folder = async (): Promise<Sync> => forFolder(await sourceDirOf(topic.card().dir))
+      return syncFeature({ topic, binding, folder }, dataDir)
+    },
+  }
+}
