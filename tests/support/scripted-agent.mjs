@@ -16,6 +16,7 @@ const OPTIONS = [
 
 const awaited = new Map()
 let nextId = 0
+let mcpServers = []
 let mode
 let current = {}
 
@@ -97,6 +98,7 @@ const STEPS = {
   pid: (step) => writeWhole(step.pid, String(process.pid)),
   introspect: () => say(JSON.stringify({ env: process.env, cwd: process.cwd(), mode })),
   blocks: (step) => writeWhole(step.blocks, JSON.stringify(lastPrompt)),
+  mcpServers: (step) => writeWhole(step.mcpServers, JSON.stringify(mcpServers)),
   ignoreCancel(_step, turn) {
     turn.deaf = true
   },
@@ -120,7 +122,10 @@ async function run(steps) {
 
 const METHODS = {
   initialize: () => ({ result: { protocolVersion: 1, agentCapabilities: {} } }),
-  'session/new': () => ({ result: { sessionId } }),
+  'session/new'(params) {
+    mcpServers = params.mcpServers
+    return { result: { sessionId } }
+  },
   'session/set_mode'({ modeId }) {
     mode = modeId
     return { result: {} }

@@ -35,6 +35,8 @@ export type Step =
   | { introspect: true }
   /** Writes the JSON of the prompt's blocks to this file. */
   | { blocks: string }
+  /** Writes the MCP servers that its session was given to this file, as JSON. */
+  | { mcpServers: string }
   | { ignoreCancel: true }
   | { update: Record<string, unknown> }
   /** A line for stdout, as it is. */

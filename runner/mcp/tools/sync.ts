@@ -52,7 +52,7 @@ async function transfer(
   const { dir, differences } = await compare(context, name, path)
   const conflicts = differences.filter(({ side }) => side === 'conflict')
   if (conflicts.length > 0) throw refusal(conflicts)
-  // To the sync, a folder that has gone is a wish to remove the whole package.
+  // "Nothing to import" would hide a wrong path.
   if (direction === 'import' && !existsSync(join(dir, name))) {
     throw new Problem('notFound', `${dir} has no folder ${name}. Check the path, or export first.`)
   }
