@@ -1,5 +1,5 @@
 // Builds everything that the package's bin needs into dist/. Name parts to build only those.
-import { readFile, rm } from 'node:fs/promises'
+import { cp, readFile, rm } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
@@ -19,8 +19,10 @@ const parts = {
     }),
 
   // Bundled and split, so that a command loads only the code that it runs.
-  cli: () =>
-    esbuild({
+  cli: async () => {
+    await rm('dist/smalltalk', { recursive: true, force: true })
+    await cp('runner/smalltalk', 'dist/smalltalk', { recursive: true })
+    await esbuild({
       entryPoints: {
         main: 'runner/main.ts',
         tour: 'runner/tour/main.ts',
@@ -38,7 +40,8 @@ const parts = {
       banner: {
         js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
       },
-    }),
+    })
+  },
 
   web: async () => (await import('vite')).build({ logLevel: 'warn' }),
 }

@@ -3,9 +3,11 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 export const TOPIC_ARGUMENT = ['<topic>', 'its title, its id, or the start of its id'] as const
 
 const PHARO_PORT = '8086'
+const NO_IMAGE = 'none'
 
 /** The flags that say where a runner works. */
 export interface PlaceOptions {
+  /** A URL, or `none`: read it with `imageUrl`. */
   readonly pharo: string
   readonly root?: string
   readonly allowDir?: string[]
@@ -13,9 +15,21 @@ export interface PlaceOptions {
 
 export function withPlaceOptions(command: Command): Command {
   return command
-    .option('--pharo <url>', "the image's server", pharoUrl, `http://127.0.0.1:${PHARO_PORT}`)
+    .addOption(pharoOption())
     .addOption(rootOption())
     .option('--allow-dir <dir>', 'let topics work in this folder too (repeatable)', collect)
+}
+
+/** Undefined where the user wants no image. */
+export function imageUrl({ pharo }: { pharo?: string }): string | undefined {
+  return pharo === NO_IMAGE ? undefined : pharo
+}
+
+function pharoOption(): Option {
+  return new Option('--pharo <url>', `the image's server, or ${NO_IMAGE}`)
+    .env('PHARO_RELAY_PHARO')
+    .argParser((text) => (text.trim().toLowerCase() === NO_IMAGE ? NO_IMAGE : pharoUrl(text)))
+    .default(`http://127.0.0.1:${PHARO_PORT}`)
 }
 
 export function rootOption(): Option {

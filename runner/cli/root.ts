@@ -4,6 +4,7 @@ import * as z from 'zod/mini'
 import { parseJson } from '../../shared/support/text.ts'
 import { type Home, resolvePath } from '../home/home.ts'
 import { request } from '../network/request.ts'
+import { imageUrl } from './options.ts'
 
 const KEY = 'root'
 const FOLDER = 'agentic-browser'
@@ -18,7 +19,8 @@ export async function findRoot(
 ): Promise<string> {
   const known = root ?? z.string().safeParse(await home.store.get(KEY)).data
   if (known) return resolvePath(known)
-  const image = pharo && (await imageDirectory(pharo))
+  const url = imageUrl({ pharo })
+  const image = url && (await imageDirectory(url))
   // An image in a container, or on another machine, names a folder that is not here.
   return join(image && isAbsolute(image) && existsSync(image) ? image : resolvePath('~'), FOLDER)
 }

@@ -7,9 +7,14 @@ export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.u
 
 export type Env = Record<string, string | undefined>
 
-/** Enough to find Node and the system's tools, and nothing of the developer's own. */
+/** Enough to find Node and the system's tools, and nothing of the developer's own, image included. */
 export function minimalEnv(home: string): Env {
-  return { HOME: home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, LANG: 'C.UTF-8' }
+  return {
+    HOME: home,
+    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    LANG: 'C.UTF-8',
+    PHARO_RELAY_PHARO: 'none',
+  }
 }
 
 /** The built command line, as a process. `wrap` puts another program around it. */

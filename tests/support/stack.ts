@@ -18,6 +18,8 @@ export interface StackOptions {
   /** Other fields of ab-settings.json. */
   settings?: Record<string, unknown>
   runnerArgs?: string[]
+  /** A stand-in from `startPharo`, for every command. Without it they look for no image. */
+  pharo?: { url: string }
   /** False leaves that part for the test to start. */
   relay?: boolean
   runner?: boolean
@@ -67,12 +69,13 @@ export class Stack {
   readonly #clients: RelayClient[] = []
   readonly #processes: CliProcess[] = []
 
-  constructor(dir: string, { env, runnerArgs = [] }: StackOptions) {
+  constructor(dir: string, { env, pharo, runnerArgs = [] }: StackOptions) {
     this.dir = dir
     this.home = join(dir, 'home')
     this.root = join(dir, 'root')
     this.relayData = join(this.home, 'relay')
     this.env = { ...minimalEnv(dir), TMPDIR: dir, PHARO_RELAY_HOME: this.home, ...env }
+    if (pharo) this.env.PHARO_RELAY_PHARO = pharo.url
     this.relay = new Part(() => this.spawn(['serve', '--port', '0', '--json']))
     this.runner = new Part(() =>
       this.spawn(['runner', '--root', this.root, '--json', ...runnerArgs]),

@@ -39,6 +39,7 @@ export const checkAgents: Check = async (context, { root }) => {
 }
 
 export const checkImage: Check = async (_context, { pharo }) => {
+  if (pharo === 'none') return ok('None is in use')
   const dir = await imageDirectory(pharo)
   if (dir) return ok(`${pharo}, in ${dir}`)
   const remedy = 'Load PharoSmalltalkInteropServer in one, or give --pharo.'

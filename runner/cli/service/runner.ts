@@ -4,7 +4,7 @@ import { type Home, resolvePath } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
 import { reportOutages } from '../connection.ts'
 import { membershipOf } from '../device.ts'
-import type { PlaceOptions } from '../options.ts'
+import { imageUrl, type PlaceOptions } from '../options.ts'
 import { findRoot, rememberRoot } from '../root.ts'
 import type { Output } from '../terminal/output.ts'
 import type { Service } from './service.ts'
@@ -25,6 +25,7 @@ export async function runRunner(
     name: membership.device.name,
     root,
     allowDirs: (options.allowDir ?? []).map(resolvePath),
+    pharoUrl: imageUrl(options),
     report: (message) => out.note(message),
   })
   service.onStop(() => runner.stop())

@@ -1,0 +1,34 @@
+import { Problem } from '../../shared/protocol/problem.ts'
+
+/** The image ran the request, and Smalltalk signalled an error. */
+export class SmalltalkError extends Problem {
+  readonly description: string
+
+  constructor(description: string) {
+    const code = /^(Key)?NotFound\b/.test(description) ? 'notFound' : 'failed'
+    super(code, `Pharo answered: ${description}`)
+    this.description = description
+  }
+}
+
+/** Nothing came back. The image may or may not have done what was asked. */
+export class Silence extends Problem {
+  readonly state: 'frozen' | 'gone'
+
+  constructor(state: 'frozen' | 'gone', message: string, options?: ErrorOptions) {
+    super('offline', message, options)
+    this.state = state
+  }
+}
+
+export function frozen(deadlineMs: number): Silence {
+  const remedy = 'Look in Pharo for a busy loop or an open debugger.'
+  return new Silence('frozen', `The image did not answer in ${deadlineMs / 1000} s. ${remedy}`)
+}
+
+export function gone(url: string | undefined, cause?: unknown): Silence {
+  const message = url
+    ? `No image answers at ${url}. Start Pharo with PharoSmalltalkInteropServer, or give --pharo.`
+    : 'No image is in use, as --pharo is none. Give it the URL of an interop server.'
+  return new Silence('gone', message, { cause })
+}

@@ -1,0 +1,79 @@
+import { signal } from '@preact/signals-core'
+import * as z from 'zod/mini'
+import type { Bell } from './contract.ts'
+import { expression, INSTALLED } from './expression.ts'
+import type { Interop } from './interop.ts'
+import { OUR_PREFIX } from './package-folder.ts'
+
+const WAIT_MS = 20_000
+
+const Author = z.enum(['human', 'relay', 'client'])
+const News = z.object({
+  latest: z.number(),
+  changes: z.array(z.object({ package: z.string(), by: Author })),
+  asked: z.nullable(z.object({ mention: z.string(), number: z.number() })),
+})
+
+/** Follows the change feed of our package by long polling. */
+export class Feed {
+  readonly asked = signal<{ id: string; mention: string } | undefined>(undefined)
+  readonly #interop: Interop
+  readonly #ring: (bell: Bell) => void
+  /** Stands for the current subscription, so that an older one's late answer is dropped. */
+  #following: symbol | undefined
+
+  constructor(interop: Interop, ring: (bell: Bell) => void) {
+    this.#interop = interop
+    this.#ring = ring
+  }
+
+  get isLive(): boolean {
+    return this.#following !== undefined
+  }
+
+  /** Resolves once changes are being recorded. `onLost` hears of a later failure. */
+  async start(launch: string, onLost: () => void): Promise<void> {
+    const since = await this.#ask({ op: 'start' }, z.number())
+    const following = Symbol()
+    this.#following = following
+    this.#follow(following, launch, since).catch(() => {
+      if (this.#following !== following) return
+      this.stop()
+      onLost()
+    })
+  }
+
+  stop(): void {
+    this.#following = undefined
+  }
+
+  /** Has what `work` does to a package through the stock routes counted as our own. */
+  async claiming(packageName: string, work: () => Promise<void>): Promise<void> {
+    if (!this.isLive) return work()
+    // Who made a change is a hint, which must not fail an import.
+    const claim = (packages: string[]): Promise<unknown> =>
+      this.#ask({ op: 'claim', packages }, z.unknown()).catch(() => {})
+    await claim([packageName])
+    await work().finally(() => claim([]))
+  }
+
+  async #follow(following: symbol, launch: string, start: number): Promise<void> {
+    for (let since = start; ; ) {
+      const news = await this.#ask({ op: 'news', since, waitMs: WAIT_MS }, News)
+      if (this.#following !== following) return
+      since = news.latest
+      const changes = news.changes.filter((change) => !change.package.startsWith(OUR_PREFIX))
+      for (const by of new Set(changes.map((change) => change.by))) {
+        const packages = changes.filter((each) => each.by === by).map((each) => each.package)
+        this.#ring({ packages, by })
+      }
+      const { asked } = news
+      if (asked) this.asked.value = { id: `${launch}:${asked.number}`, mention: asked.mention }
+    }
+  }
+
+  #ask<T>(request: object, result: z.ZodMiniType<T>): Promise<T> {
+    const body = { code: expression(INSTALLED, request) }
+    return this.#interop.call({ route: '/eval', body, result, urgent: true })
+  }
+}

@@ -1,0 +1,96 @@
+import type { TestReport, TestTarget } from '../../shared/protocol/image.ts'
+import { messageOf } from '../../shared/protocol/problem.ts'
+import type { Clock } from '../../shared/support/clock.ts'
+import { Serial } from '../../shared/support/serial.ts'
+import type { Bell, Image } from './contract.ts'
+import { evaluate } from './evaluate.ts'
+import { Feed } from './feed.ts'
+import { Interop } from './interop.ts'
+import { toImageText } from './line-ends.ts'
+import { Monitor } from './monitor.ts'
+import { plainName } from './package-folder.ts'
+import { NoEvaluation, Scripts } from './scripts.ts'
+import { stockImage } from './stock.ts'
+import { parseTestReport, TESTS_DEADLINE_MS } from './test-report.ts'
+
+const SAVE_DEADLINE_MS = 120_000
+
+export interface ImageOptions {
+  /** Without it the image is always `gone`, and nothing is sent anywhere. */
+  readonly url: string | undefined
+  readonly clock: Clock
+  report(message: string): void
+}
+
+/** Connects to the image at `url`, now or whenever one appears there. */
+export function openImage({ url, clock, report }: ImageOptions): Image {
+  const listeners = new Set<(bell: Bell) => void>()
+  const ring = (bell: Bell): void => {
+    for (const listener of listeners) {
+      try {
+        listener(bell)
+      } catch (error) {
+        report(`A change in the image was not handled: ${messageOf(error)}`)
+      }
+    }
+  }
+
+  const longCalls = new Serial()
+  let busy = false
+  const alone = <T>(call: () => Promise<T>): Promise<T> =>
+    longCalls.run(() => {
+      busy = true
+      return call().finally(() => {
+        busy = false
+      })
+    })
+
+  const interop = new Interop(url, clock)
+  const stock = stockImage(interop)
+  const feed = new Feed(interop, ring)
+  const scripts = new Scripts(interop, () => feed.isLive)
+  const isBusy = (): boolean => busy
+  const monitor = new Monitor({ interop, stock, scripts, feed, clock, isBusy, ring, report })
+
+  /** Our script adds each failure's message, and a halt in a test opens no debugger. */
+  async function runTests(target: TestTarget): Promise<TestReport> {
+    try {
+      const { report, messages } = await scripts.run('runTests', target, TESTS_DEADLINE_MS)
+      return parseTestReport(report, messages)
+    } catch (error) {
+      if (error instanceof NoEvaluation) return stock.runTests(target)
+      throw error
+    }
+  }
+
+  return {
+    ...stock,
+    status: monitor.status,
+    asked: feed.asked,
+    refresh: () => monitor.refresh(),
+    onBell(listener) {
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    importPackage: (name, files) =>
+      alone(() => feed.claiming(name, () => stock.importPackage(name, files))),
+    installProject: (...project) => alone(() => stock.installProject(...project)),
+    runTests: (target) => alone(() => runTests(target)),
+    evaluate: (source, limits) => evaluate(scripts, source, limits),
+    compileMethod: (method) =>
+      scripts.run('compileMethod', { ...method, source: toImageText(method.source) }),
+    async createClass({ slots = [], classSlots = [], ...definition }) {
+      plainName(definition.packageName)
+      await scripts.run('createClass', { ...definition, slots, classSlots })
+    },
+    createPackage: async (name) => scripts.run('createPackage', { packageName: plainName(name) }),
+    async save() {
+      await alone(() => scripts.run('save', {}, SAVE_DEADLINE_MS))
+    },
+    close() {
+      monitor.close()
+      interop.close()
+      listeners.clear()
+    },
+  }
+}

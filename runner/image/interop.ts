@@ -1,0 +1,94 @@
+import * as z from 'zod/mini'
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { Clock } from '../../shared/support/clock.ts'
+import { excerpt, parseJson } from '../../shared/support/text.ts'
+import { request } from '../network/request.ts'
+import { frozen, gone, SmalltalkError } from './failures.ts'
+import { Slots } from './slots.ts'
+
+const DEADLINE_MS = 30_000
+const LONGEST_TARGET = 4096 - 'POST  HTTP/1.1\r\n'.length
+const LARGEST_BODY = 16 * 1024 * 1024
+/** The server takes 32 connections, which its other clients share. */
+const CONNECTIONS = 12
+
+const Reply = z.object({
+  success: z.boolean(),
+  result: z.optional(z.unknown()),
+  error: z.optional(z.object({ description: z.string() })),
+})
+
+export interface Call<T> {
+  readonly route: string
+  readonly result: z.ZodMiniType<T>
+  readonly query?: Readonly<Record<string, string>>
+  /** Makes it a POST. */
+  readonly body?: object
+  readonly deadlineMs?: number
+  /** Does not wait for a free connection. */
+  readonly urgent?: boolean
+}
+
+/** HTTP to PharoSmalltalkInteropServer: its limits, its reply shapes, and a deadline. */
+export class Interop {
+  readonly url: string | undefined
+  readonly #clock: Clock
+  readonly #slots = new Slots(CONNECTIONS)
+  readonly #inFlight = new Set<AbortController>()
+  #closed = false
+
+  constructor(url: string | undefined, clock: Clock) {
+    this.url = url
+    this.#clock = clock
+  }
+
+  async call<T>(call: Call<T>): Promise<T> {
+    const { status, text } = await this.#exchange(call)
+    if (status === 503) {
+      throw new Problem('failed', 'The image has too many open connections. Try again shortly.')
+    }
+    const reply = Reply.safeParse(parseJson(text)).data
+    // A result that cannot be serialised comes as an error that claims success.
+    if (reply?.error) throw new SmalltalkError(reply.error.description)
+    const result = reply?.success ? call.result.safeParse(reply.result) : undefined
+    if (result?.success) return result.data
+    const answer = `${this.url}${call.route} answered ${status} "${excerpt(text, 120)}"`
+    throw new Problem('version', `${answer}. Check --pharo, or update PharoSmalltalkInteropServer.`)
+  }
+
+  close(): void {
+    this.#closed = true
+    for (const each of this.#inFlight) each.abort(gone(this.url))
+  }
+
+  async #exchange(call: Call<unknown>): Promise<{ status: number; text: string }> {
+    const { route, query, deadlineMs = DEADLINE_MS } = call
+    if (!this.url || this.#closed) throw gone(this.url)
+    const target = query ? `${route}?${new URLSearchParams(query)}` : route
+    const body = call.body && JSON.stringify(call.body)
+    const length = Buffer.byteLength(body ?? '')
+    if (target.length > LONGEST_TARGET || length > LARGEST_BODY) {
+      const limits = 'names up to 4 KB and code up to 16 MB'
+      throw new Problem('tooLarge', `The image's server takes ${limits}. Send less.`)
+    }
+    const ending = new AbortController()
+    const { signal } = ending
+    const send = async (): Promise<{ status: number; text: string }> => {
+      signal.throwIfAborted()
+      const headers = { 'content-type': 'application/json', 'content-length': String(length) }
+      const init = body ? { method: 'POST', headers, body } : { method: 'GET', headers: {} }
+      const response = await request(`${this.url}${target}`, { ...init, signal })
+      return { status: response.status, text: await response.text() }
+    }
+    const cancel = this.#clock.after(deadlineMs, () => ending.abort(frozen(deadlineMs)))
+    this.#inFlight.add(ending)
+    try {
+      return await (call.urgent ? send() : this.#slots.run(send, signal))
+    } catch (cause) {
+      throw signal.aborted ? signal.reason : gone(this.url, cause)
+    } finally {
+      cancel()
+      this.#inFlight.delete(ending)
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { randomUUID } from 'node:crypto'
+import * as z from 'zod/mini'
+import type { Interop } from './interop.ts'
+
+const PROBE = { deadlineMs: 5000, urgent: true }
+
+// The server turns the keys that it is given into camel case.
+const Settings = z.object({ pharoRelayLaunch: z.optional(z.string()) })
+
+/**
+ * Names this launch of the image. Each launch makes a new server with fresh settings, so a mark
+ * left in them lasts exactly that long, and needs no `/eval`.
+ */
+export async function launchOf(interop: Interop): Promise<string> {
+  const read = async (): Promise<string | undefined> =>
+    (await interop.call({ route: '/get-settings', result: Settings, ...PROBE })).pharoRelayLaunch
+  const known = await read()
+  if (known) return known
+  const mark = randomUUID()
+  const body = { settings: { pharo_relay_launch: mark } }
+  await interop.call({ route: '/apply-settings', body, result: z.unknown(), ...PROBE })
+  // Another process may have marked it at the same moment.
+  return (await read()) ?? mark
+}

@@ -1,0 +1,86 @@
+import * as z from 'zod/mini'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { expression, INSTALLED, inlined } from './expression.ts'
+import { SmalltalkError } from './failures.ts'
+import type { Interop } from './interop.ts'
+
+const TIMEOUT_MS = 30_000
+/** Lets the guard's own time limit speak first. */
+const GRACE_MS = 5000
+
+/** What each class-side method of PharoRelayScripts answers. */
+const RESULTS = {
+  describe: z.object({ path: z.string(), version: z.string(), hasBrowser: z.boolean() }),
+  evaluate: z.object({ text: z.string(), className: z.string() }),
+  compileMethod: z.string(),
+  createClass: z.null(),
+  createPackage: z.boolean(),
+  removePackage: z.null(),
+  runTests: z.object({
+    report: z.string(),
+    messages: z.record(z.string(), z.nullable(z.string())),
+  }),
+  save: z.null(),
+  bindingAddress: z.nullable(z.array(z.number())),
+  bindToLoopback: z.null(),
+}
+
+export type Script = keyof typeof RESULTS
+type ResultOf<S extends Script> = z.infer<(typeof RESULTS)[S]>
+export type Outcome<T> = { value: T } | { error: string } | { timedOut: true }
+
+/** `/eval` itself fails, so nothing ran. */
+export class NoEvaluation extends Problem {
+  constructor(description: string) {
+    const remedy = 'Mentions and sync still work. Check PharoSmalltalkInteropServer in the image.'
+    super('failed', `The image cannot evaluate code: its /eval answers "${description}". ${remedy}`)
+  }
+}
+
+/** Runs our Smalltalk under its guard: in the installed package, or else sent along. */
+export class Scripts {
+  readonly #interop: Interop
+  readonly #isInstalled: () => boolean
+
+  constructor(interop: Interop, isInstalled: () => boolean = () => false) {
+    this.#interop = interop
+    this.#isInstalled = isInstalled
+  }
+
+  async run<S extends Script>(op: S, args = {}, timeoutMs = TIMEOUT_MS): Promise<ResultOf<S>> {
+    const outcome = await this.attempt(op, args, timeoutMs)
+    if ('value' in outcome) return outcome.value
+    throw new SmalltalkError('error' in outcome ? outcome.error : stoppedAfter(timeoutMs))
+  }
+
+  async attempt<S extends Script>(
+    op: S,
+    args: object,
+    timeoutMs: number,
+  ): Promise<Outcome<ResultOf<S>>> {
+    const result = z.union([
+      z.object({ error: z.string() }),
+      z.object({ timedOut: z.literal(true) }),
+      z.object({ value: RESULTS[op] }),
+    ]) as z.ZodMiniType as z.ZodMiniType<Outcome<ResultOf<S>>>
+    const send = (receiver: string): Promise<Outcome<ResultOf<S>>> => {
+      const body = { code: expression(receiver, { ...args, op, timeoutMs }) }
+      return this.#interop.call({ route: '/eval', body, result, deadlineMs: timeoutMs + GRACE_MS })
+    }
+    try {
+      if (!this.#isInstalled()) return await send(await inlined(op))
+      return await send(INSTALLED).catch(async (error) => {
+        // The package went with a restart that we have yet to notice, so nothing ran.
+        const isMissing = error instanceof SmalltalkError && error.code === 'notFound'
+        if (isMissing) return send(await inlined(op))
+        throw error
+      })
+    } catch (error) {
+      throw error instanceof SmalltalkError ? new NoEvaluation(error.description) : error
+    }
+  }
+}
+
+export function stoppedAfter(timeoutMs: number): string {
+  return `Stopped at the time limit of ${timeoutMs / 1000} s. What it had changed stays changed.`
+}

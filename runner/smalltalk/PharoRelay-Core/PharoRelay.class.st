@@ -1,0 +1,24 @@
+"
+I am the way in for the pharo-relay runner, which sends me `value:` with a Dictionary whose `op` says what to do.
+
+The runner loads me at each launch. To be rid of me, evaluate `PharoRelayFeed reset` and remove the PharoRelay packages.
+"
+Class {
+	#name : 'PharoRelay',
+	#superclass : 'Object',
+	#category : 'PharoRelay-Core',
+	#package : 'PharoRelay-Core'
+}
+
+{ #category : 'evaluating' }
+PharoRelay class >> value: request [
+
+	| op |
+	op := request at: 'op'.
+	op = 'start' ifTrue: [ ^ PharoRelayFeed current start ].
+	op = 'claim' ifTrue: [ ^ PharoRelayFeed current claim: (request at: 'packages') ].
+	op = 'news' ifTrue: [ ^ PharoRelayFeed current newsSince: (request at: 'since') waiting: (request at: 'waitMs') ].
+	^ PharoRelayScripts
+		  guard: [ PharoRelayAuthor value: 'relay' during: [ PharoRelayScripts perform: (op , ':') asSymbol with: request ] ]
+		  for: request
+]
