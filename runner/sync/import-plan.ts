@@ -3,7 +3,7 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
 import type { Pair } from './compare.ts'
 import { classOfKey, type Located, type Side, type Snapshot } from './snapshot.ts'
-import type { SyncedImage } from './sync.ts'
+import type { SyncedImage } from './survey.ts'
 
 /** Makes `keys` on one side of a package what they are in `source`. */
 export interface Move {
@@ -93,7 +93,7 @@ function requirementsOf({ definition, file }: Located): string[] {
   if (definition.selector !== undefined) return file.kind === 'Extension' ? [file.name] : []
   const { superclass, traits } = file.header.properties
   const traitNames = String(traits ?? '').match(/(?<![#\p{L}\p{N}_:])\p{Lu}[\p{L}\p{N}_]*/gu) ?? []
-  const isRoot = superclass === undefined || superclass === null || superclass === 'nil'
+  const isRoot = superclass === undefined || superclass === 'nil'
   return isRoot ? traitNames : [String(superclass), ...traitNames]
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { hasConflictMarker } from '../../shared/smalltalk/tonel/index.ts'
 import { hasCode, storageProblem } from '../home/files.ts'
 import type { PackageFiles } from '../image/contract.ts'
 import { isInside, resolveLinks } from '../topics/directories.ts'
@@ -10,7 +11,6 @@ import { Snapshot } from './snapshot.ts'
 
 /** Names with a dot in front are editors' locks and macOS's resource forks. */
 const TONEL_FILE = /^(package|[^.].*\.(class|trait|extension))\.st$/
-const CONFLICT_MARKER = /^<{7}( [\s\S]*?)?^={7}$[\s\S]*?^>{7}( |$)/m
 
 /** The user's folder for one package. Files that are not Tonel are never read or written. */
 export class PackageFolder {
@@ -131,10 +131,8 @@ async function unlessMissing<T>(path: string, reading: Promise<T>): Promise<T | 
 
 /** Inside a method's brackets, the markers would pass for its source. */
 function refuseConflictMarkers(path: string, text: string): void {
-  const lines = text.replace(/\r\n?/g, '\n')
-  const offset = lines.search(CONFLICT_MARKER)
-  if (offset < 0) return
-  const place = `${path}, line ${lines.slice(0, offset).split('\n').length}`
+  if (!hasConflictMarker(text)) return
+  const place = `${path}, line ${text.split(/\r\n?|\n/).findIndex(hasConflictMarker) + 1}`
   throw new Problem('conflict', `${place}: this is a git conflict marker. Resolve the conflict.`)
 }
 

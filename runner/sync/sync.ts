@@ -1,24 +1,15 @@
-import { join, resolve } from 'node:path'
-import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { resolve } from 'node:path'
+import { Problem } from '../../shared/protocol/problem.ts'
 import type { SyncReport, SyncResult } from '../../shared/protocol/sync.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import type { Image } from '../image/contract.ts'
-import { packagesIn } from '../library/source-folder.ts'
-import { Agreement, AgreementData } from './agreement.ts'
 import { type Change, compare, type Pair, sourceOf } from './compare.ts'
 import { describeChanges, namesOf } from './describe.ts'
 import { gitStateOf } from './git-state.ts'
 import type { Move } from './import-plan.ts'
 import { PackageFolder } from './package-folder.ts'
-import { isLiteral, matchesAny } from './patterns.ts'
-import { digest, otherSide, type Side, type Snapshot } from './snapshot.ts'
-import { readStored, writeStored } from './stored.ts'
-import { readImage, transfer } from './transfer.ts'
-
-export type SyncedImage = Pick<
-  Image,
-  'refresh' | 'packages' | 'classSource' | 'exportPackage' | 'importPackage'
->
+import { otherSide, type Side, type Snapshot } from './snapshot.ts'
+import { Paused, Survey, type SyncedImage } from './survey.ts'
+import { transfer } from './transfer.ts'
 
 export interface SyncOptions {
   readonly image: SyncedImage
@@ -32,9 +23,6 @@ export type Direction = 'import' | 'export'
 /** The side to keep, by the id of a difference. */
 export type Decisions = Readonly<Record<string, Side>>
 
-/** The files cannot be trusted until the user does something. */
-export class Paused extends Problem {}
-
 /** Any two folders may hold the same package, so all that goes to one image takes turns. */
 const queues = new WeakMap<SyncedImage, Serial>()
 
@@ -45,13 +33,13 @@ const queues = new WeakMap<SyncedImage, Serial>()
 export class Sync {
   readonly srcDir: string
   readonly #image: SyncedImage
-  readonly #stateDir: string
+  readonly #survey: Survey
   readonly #queue: Serial
 
   constructor({ image, srcDir, dataDir }: SyncOptions) {
     this.srcDir = resolve(srcDir)
     this.#image = image
-    this.#stateDir = join(dataDir, 'agreed', digest(this.srcDir))
+    this.#survey = new Survey(image, this.srcDir, dataDir)
     this.#queue = queues.get(image) ?? new Serial()
     queues.set(image, this.#queue)
   }
@@ -84,25 +72,25 @@ export class Sync {
 
   /** Both sides as they are now. */
   look(packages: readonly string[]): Promise<Pair[]> {
-    return this.#queue.run(() => this.#look(packages))
+    return this.#queue.run(() => this.#survey.look(packages))
   }
 
   /** Makes the moves that `plan` draws up from a fresh look. */
   rewrite(packages: readonly string[], plan: (pairs: Pair[]) => Move[]): Promise<void> {
     return this.#queue.run(async () => {
-      const pairs = await this.#look(packages)
+      const pairs = await this.#survey.look(packages)
       await this.#transfer(pairs, plan(pairs))
-      await this.#look(packages)
+      await this.#survey.look(packages)
     })
   }
 
   packagesInFolder(): Promise<string[]> {
-    return this.#resolve([], [])
+    return this.#survey.resolve([])
   }
 
   /** The files alone, which need no image. */
-  async readFiles(packages: readonly string[]): Promise<Map<string, Snapshot>> {
-    return this.#readFolders(await this.#resolve(packages, []))
+  readFiles(packages: readonly string[]): Promise<Map<string, Snapshot>> {
+    return this.#survey.readFiles(packages)
   }
 
   /** Changes the files alone, in turn with every sync. */
@@ -125,7 +113,7 @@ export class Sync {
     choose: (changes: Change[]) => (change: Change) => Side | undefined,
   ): Promise<SyncResult> {
     return this.#queue.run(async () => {
-      const pairs = await this.#look(packages)
+      const pairs = await this.#survey.look(packages)
       const changes = pairs.flatMap(compare)
       const winner = choose(changes)
       const moves = pairs.flatMap((pair) =>
@@ -144,11 +132,11 @@ export class Sync {
 
   /** After a checkout, the image's edits were made to code that the files no longer hold. */
   async #refuseOtherBranch(moves: readonly Move[]): Promise<void> {
+    if (moves.some(({ to, keys }) => to === 'image' && keys.length > 0)) return
     const { branch } = await gitStateOf(this.srcDir)
-    for (const { pair, to, keys } of moves) {
+    for (const { pair, keys } of moves) {
       const before = pair.agreement.branch
-      const importing = moves.some((move) => move.to === 'image' && move.keys.length > 0)
-      if (to === 'image' || keys.length === 0 || importing || !before || before === branch) continue
+      if (keys.length === 0 || !before || before === branch) continue
       const cause = `The files are now on ${branch}, and the image has ${pair.name} from ${before}`
       throw new Paused('conflict', `${cause}. Import first, or check out ${before} again.`)
     }
@@ -158,76 +146,20 @@ export class Sync {
     try {
       await transfer(this.#image, this.srcDir, moves)
     } finally {
-      for (const pair of pairs)
-        await writeStored(this.#statePath(pair.name), pair.agreement.toJSON())
+      for (const pair of pairs) await this.#survey.save(pair)
     }
   }
 
   async #report(patterns: readonly string[]): Promise<SyncReport> {
     const dir = this.srcDir
     try {
-      const pairs = await this.#look(patterns)
+      const pairs = await this.#survey.look(patterns)
       const packages = pairs.map(({ name }) => name)
       return { dir, packages, differences: describeChanges(pairs.flatMap(compare)) }
     } catch (error) {
       if (!(error instanceof Paused)) throw error
-      const packages = await this.#resolve(patterns, [])
+      const packages = await this.#survey.resolve(patterns)
       return { dir, packages, differences: [], paused: error.message }
     }
-  }
-
-  async #look(patterns: readonly string[]): Promise<Pair[]> {
-    const { launch } = await this.#image.refresh()
-    const inImage = patterns.every(isLiteral) ? [] : await this.#image.packages()
-    const images = new Map<string, Snapshot>()
-    for (const name of await this.#resolve(patterns, inImage)) {
-      images.set(name, await readImage(this.#image, name))
-    }
-    if ((await this.#image.refresh()).launch !== launch) {
-      throw new Problem('conflict', 'The image restarted during the sync. Sync again.')
-    }
-    const folders = await this.#readFolders([...images.keys()])
-    const { branch } = await gitStateOf(this.srcDir)
-    const pairs: Pair[] = []
-    for (const [name, image] of images) {
-      const files = folders.get(name)
-      if (!files || !(files.exists || image.exists)) continue
-      const stored = await readStored(this.#statePath(name), AgreementData)
-      const pair = { name, image, files, agreement: new Agreement(stored) }
-      const { agreement } = pair
-      agreement.observe(pair, launch)
-      const behind = compare(pair).some(({ side }) => side === 'files')
-      if (!behind || !branch || !agreement.branch) agreement.branch = branch
-      if (JSON.stringify(agreement) !== JSON.stringify(stored)) {
-        await writeStored(this.#statePath(name), agreement.toJSON())
-      }
-      pairs.push(pair)
-    }
-    return pairs
-  }
-
-  async #readFolders(names: readonly string[]): Promise<Map<string, Snapshot>> {
-    const folders = new Map<string, Snapshot>()
-    const { busy } = await gitStateOf(this.srcDir)
-    if (busy) throw new Paused('conflict', busy)
-    try {
-      for (const name of names) folders.set(name, await new PackageFolder(this.srcDir, name).read())
-    } catch (cause) {
-      throw new Paused(cause instanceof Problem ? cause.code : 'failed', messageOf(cause), {
-        cause,
-      })
-    }
-    return folders
-  }
-
-  async #resolve(patterns: readonly string[], inImage: readonly string[]): Promise<string[]> {
-    const inFolder = await packagesIn(this.srcDir)
-    if (patterns.length === 0) return [...inFolder].sort()
-    const all = new Set([...inFolder, ...inImage, ...patterns.filter(isLiteral)])
-    return [...all].filter((name) => matchesAny(patterns, name)).sort()
-  }
-
-  #statePath(name: string): string {
-    return join(this.#stateDir, `${digest(name)}.json`)
   }
 }

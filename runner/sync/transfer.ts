@@ -3,13 +3,9 @@ import type { PackageFiles } from '../image/contract.ts'
 import { listNames } from './describe.ts'
 import { type Move, planImports } from './import-plan.ts'
 import { PackageFolder } from './package-folder.ts'
-import { otherSide, Snapshot } from './snapshot.ts'
-import type { SyncedImage } from './sync.ts'
+import { otherSide } from './snapshot.ts'
+import { readImage, type SyncedImage } from './survey.ts'
 import { transplant } from './transplant.ts'
-
-export async function readImage(image: SyncedImage, name: string): Promise<Snapshot> {
-  return new Snapshot(await image.exportPackage(name), `the image's ${name}`)
-}
 
 /** Checks every move before it makes the first, and notes each in its package's agreement. */
 export async function transfer(

@@ -3,6 +3,7 @@ import {
   parseTonel,
   putDefinition,
   removeDefinition,
+  respell,
   type TonelFile,
 } from '../../shared/smalltalk/tonel/index.ts'
 import type { PackageFiles } from '../image/contract.ts'
@@ -29,7 +30,7 @@ export function transplant(
   const texts = new Map([...draft.files].map(([fileName, { text }]) => [fileName, text]))
   if (!texts.has(PACKAGE_FILE) && arriving.length > 0) {
     const fallback = `Package { #name : '${name.replaceAll("'", "\\'")}' }\n`
-    texts.set(PACKAGE_FILE, draft.withOwnLineEnds(source.texts.get(PACKAGE_FILE) ?? fallback))
+    texts.set(PACKAGE_FILE, source.texts.get(PACKAGE_FILE) ?? fallback)
   }
   return texts
 }
@@ -40,13 +41,13 @@ function isMethod({ definition }: Located): boolean {
 
 class Draft {
   readonly files: Map<string, TonelFile>
-  readonly #lineEnd: string | undefined
+  /** The file whose line ends and Tonel version new files follow. */
+  readonly #model: TonelFile | undefined
 
   constructor(target: Snapshot) {
     this.files = new Map(target.files)
-    this.#lineEnd = [...target.texts.values()]
-      .map((text) => /\r\n?|\n/.exec(text)?.[0])
-      .find(Boolean)
+    const all = [...target.files.values()]
+    this.#model = all.find(definesClass) ?? all[0]
   }
 
   removeMethod({ fileName, definition }: Located): void {
@@ -78,10 +79,6 @@ class Draft {
     }
   }
 
-  withOwnLineEnds(text: string): string {
-    return this.#lineEnd ? text.replace(/\r\n?|\n/g, this.#lineEnd) : text
-  }
-
   /** A new file is the other side's, less the methods that were not asked for. */
   #start({ definition, file: origin }: Located, wanted: ReadonlySet<string>): [string, TonelFile] {
     if (definesClass(origin) && !wanted.has(origin.header.key)) {
@@ -94,11 +91,11 @@ class Draft {
       const cause = `${fileName} holds ${squatter.name}, so ${origin.name} has nowhere to go`
       throw new Problem('conflict', `${cause}. Rename that file.`)
     }
-    let file = this.#store(fileName, this.withOwnLineEnds(origin.text))
-    for (const { key } of origin.methods) {
-      if (!wanted.has(key)) file = this.#store(fileName, removeDefinition(file, key))
-    }
-    return [fileName, file]
+    const model = this.#model ?? origin
+    const lineEnd = /\r\n?|\n/.exec(model.text)?.[0] ?? '\n'
+    const chosen = [origin.header, ...origin.methods.filter(({ key }) => wanted.has(key))]
+    const text = chosen.map((each) => respell(each, model) + lineEnd).join(lineEnd)
+    return [fileName, this.#store(fileName, text)]
   }
 
   #store(fileName: string, text: string): TonelFile {

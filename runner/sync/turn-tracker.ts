@@ -2,9 +2,9 @@ import { Serial } from '../../shared/support/serial.ts'
 import type { Bell } from '../image/contract.ts'
 import { unlessSlow } from './patience.ts'
 import { differingKeys, type Side, Snapshot } from './snapshot.ts'
+import { readImage } from './survey.ts'
 import type { Sync } from './sync.ts'
 import { boundSync, type TopicSync } from './topic-sync.ts'
-import { readImage } from './transfer.ts'
 
 export interface Span {
   readonly before: Snapshot
@@ -15,6 +15,8 @@ export interface Span {
 export interface PackageChanges extends Partial<Record<Side, Span>> {
   readonly name: string
   readonly keys: string[]
+  /** Those of `keys` that the human edited in the image meanwhile. */
+  readonly spared: string[]
 }
 
 type Packages = ReadonlyMap<string, Snapshot>
@@ -75,7 +77,7 @@ export class TurnTracker {
       const inFiles = changedIn(files).filter((key) => !exported(key))
       const inImage = changedIn(image).filter((key) => !byHuman(key))
       const keys = [...new Set([...inFiles, ...inImage])].sort()
-      return keys.length > 0 ? [{ name, keys, files, image }] : []
+      return keys.length > 0 ? [{ name, keys, spared: keys.filter(byHuman), files, image }] : []
     })
   }
 

@@ -18,12 +18,13 @@ const SideRecord = z.object({
 export const UndoRecord = z.object({
   name: z.string(),
   keys: z.array(z.string()),
+  spared: z.array(z.string()),
   files: z.optional(SideRecord),
   image: z.optional(SideRecord),
 })
 export type UndoRecord = z.infer<typeof UndoRecord>
 
-export function undoRecordOf({ name, keys, files, image }: PackageChanges): UndoRecord {
+export function undoRecordOf({ name, keys, spared, files, image }: PackageChanges): UndoRecord {
   const recordOf = ({ before, after }: Span): z.infer<typeof SideRecord> => {
     const holders = new Set(keys.map((key) => before.definitions.get(key)?.fileName))
     return {
@@ -31,7 +32,7 @@ export function undoRecordOf({ name, keys, files, image }: PackageChanges): Undo
       after: keys.map((key) => after.versionOf(key)),
     }
   }
-  return { name, keys, files: files && recordOf(files), image: image && recordOf(image) }
+  return { name, keys, spared, files: files && recordOf(files), image: image && recordOf(image) }
 }
 
 export function touchedImage({ keys, image }: UndoRecord): boolean {
@@ -47,7 +48,9 @@ export function undoOnBothSides(sync: Sync, records: readonly UndoRecord[]): Pro
     const files = reversal(record, 'files', pair.files)
     // Sides that differed before the turn do so again, and neither is an edit of the other.
     for (const key of record.keys) {
-      if (image.source.versionOf(key) !== files.source.versionOf(key)) pair.agreement.forget(key)
+      const wasInStep = pair.image.versionOf(key) === pair.files.versionOf(key)
+      const willDiffer = image.source.versionOf(key) !== files.source.versionOf(key)
+      if (wasInStep && willDiffer) pair.agreement.forget(key)
     }
     return [
       { pair, to: 'image', ...image },
@@ -75,7 +78,8 @@ export function undoInFiles(sync: Sync, records: readonly UndoRecord[]): Promise
 /** A side may hold what the turn left on either side, since a sync may have followed it. */
 function reversal(record: UndoRecord, side: Side, now: Snapshot): Pick<Move, 'source' | 'keys'> {
   const source = new Snapshot(new Map((record[side] ?? record[otherSide(side)])?.before))
-  const keys = record.keys.filter((key) => now.versionOf(key) !== source.versionOf(key))
+  const own = record.keys.filter((key) => side === 'files' || !record.spared.includes(key))
+  const keys = own.filter((key) => now.versionOf(key) !== source.versionOf(key))
   const changedSince = keys.filter((key) => {
     const index = record.keys.indexOf(key)
     const left = [record.files, record.image].flatMap((each) =>

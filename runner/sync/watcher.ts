@@ -1,32 +1,19 @@
 import * as z from 'zod/mini'
-import type { ApprovalOption } from '../../shared/protocol/entries.ts'
 import { isProblem, messageOf } from '../../shared/protocol/problem.ts'
 import type { Difference } from '../../shared/protocol/sync.ts'
 import { Timer } from '../../shared/support/clock.ts'
-import type { Output } from '../agents/contract.ts'
 import type { Bell } from '../image/contract.ts'
-import { timeoutOption } from '../topics/approvals.ts'
 import { postNotice } from '../topics/notices.ts'
 import { namesOf } from './describe.ts'
+import { EXPORT_SOURCE, offerExport, offerRestore } from './offers.ts'
 import { matchesAny } from './patterns.ts'
-import type { Side } from './snapshot.ts'
-import { boundSync, type TopicSync, tellAgentOfExport } from './topic-sync.ts'
+import { boundSync, type TopicSync } from './topic-sync.ts'
 
-const SOURCE = 'export'
 const WATCHING = 'sync.watching'
-const ALWAYS = 'sync.alwaysExport'
 const REPORTED = 'sync.reported'
 const MOST_OUTSIDE = 100
 /** Nothing rings when git lets go of the files or a broken file is mended. */
 const PAUSED_RETRY_MS = 5_000
-
-const NOT_NOW: ApprovalOption = { id: 'reject_once', label: 'Not now', kind: 'reject_once' }
-const EXPORT_OPTIONS: ApprovalOption[] = [
-  { id: 'allow_once', label: 'Export', kind: 'allow_once' },
-  { id: 'allow_always', label: 'Always export', kind: 'allow_always' },
-  NOT_NOW,
-]
-const RESTORE: ApprovalOption = { id: 'allow_once', label: 'Restore', kind: 'allow_once' }
 
 /** Follows the image for one topic, and offers to export what changes in its packages. */
 export class Watcher {
@@ -63,7 +50,7 @@ export class Watcher {
 
   /** Closes questions that a sync by hand has overtaken. */
   withdraw(): void {
-    this.#parts.topic.approvals.closeAll('cancelled', SOURCE)
+    this.#parts.topic.approvals.closeAll('cancelled', EXPORT_SOURCE)
   }
 
   get #watching(): boolean {
@@ -128,10 +115,10 @@ export class Watcher {
     const [conflicts, lost, edits] = [newsOf('conflict'), newsOf('lost'), newsOf('image')]
     if (conflicts) {
       const cause = `The image and the files conflict over ${namesOf(conflicts)}`
-      this.#say('warning', `${cause}. Both versions are kept until you choose one in the sync.`)
+      this.#warn(`${cause}. Both versions are kept until you choose one in the sync.`)
     }
-    if (lost) this.#offerRestore(lost).catch((error) => this.#warnOnce(messageOf(error)))
-    if (edits) await this.#offerExport(edits)
+    if (lost) offerRestore(this.#parts, lost).catch((error) => this.#warnOnce(messageOf(error)))
+    if (edits) await offerExport(this.#parts, edits)
   }
 
   /** Returns the differences that the user has not yet been told of. */
@@ -147,69 +134,12 @@ export class Watcher {
     return new Set(fresh)
   }
 
-  async #offerExport(edits: Difference[]): Promise<void> {
-    const { topic } = this.#parts
-    if (!topic.recorder.local(ALWAYS, z.boolean()) && !(await this.#mayExport(edits))) return
-    const applied = await this.#keep('image', edits)
-    if (applied.length === 0) return
-    this.#say('info', `Exported ${namesOf(applied)}.`)
-    tellAgentOfExport(topic, applied)
-  }
-
-  async #mayExport(edits: Difference[]): Promise<boolean> {
-    const { topic } = this.#parts
-    const settings = await topic.settings()
-    const fallback = timeoutOption(EXPORT_OPTIONS, settings.exportApprovalTimeoutOption)
-    const packages = [...new Set(edits.map((each) => each.package))].map((name) => ({ name }))
-    this.#say('info', `Changed in the image: ${namesOf(edits)}.`)
-    const { option, reason } = await topic.approvals.ask({
-      source: SOURCE,
-      title: `Export the changes in ${namesOf(packages)} to the files?`,
-      options: EXPORT_OPTIONS,
-      output: diffsOf(edits),
-      timeout: { seconds: settings.exportApprovalWaitTimeoutSeconds, option: fallback },
-    })
-    if (option?.kind === 'allow_always' && reason === 'answered')
-      topic.recorder.setLocal(ALWAYS, true)
-    if (option?.kind.startsWith('allow')) return true
-    if (option) this.#say('info', 'Not exported. The changes stay in the image until you sync.')
-    return false
-  }
-
-  async #offerRestore(lost: Difference[]): Promise<void> {
-    this.#say('warning', `The image has lost ${namesOf(lost)}. The files are as they were.`)
-    const { option } = await this.#parts.topic.approvals.ask({
-      source: SOURCE,
-      title: 'Restore what the image has lost from the files?',
-      options: [RESTORE, NOT_NOW],
-      output: diffsOf(lost),
-    })
-    if (option?.id !== RESTORE.id) return
-    const applied = await this.#keep('files', lost)
-    if (applied.length > 0) this.#say('info', `Restored ${namesOf(applied)}.`)
-  }
-
-  /** Only the versions that were shown move. One edited since then gets a question of its own. */
-  async #keep(side: Side, shown: Difference[]): Promise<Difference[]> {
-    const sync = await boundSync(this.#parts)
-    const packages = [...new Set(shown.map((each) => each.package))]
-    const { applied } = await sync.decide(
-      packages,
-      Object.fromEntries(shown.map(({ id }) => [id, side])),
-    )
-    return applied
-  }
-
   #warnOnce(trouble: string): void {
-    if (trouble !== this.#trouble) this.#say('warning', trouble)
+    if (trouble !== this.#trouble) this.#warn(trouble)
     this.#trouble = trouble
   }
 
-  #say(level: 'info' | 'warning', text: string): void {
-    postNotice(this.#parts.topic.recorder, level, text)
+  #warn(text: string): void {
+    postNotice(this.#parts.topic.recorder, 'warning', text)
   }
-}
-
-function diffsOf(differences: Difference[]): Output[] {
-  return differences.map(({ name, diff }) => ({ type: 'diff', path: name, text: diff }))
 }
