@@ -1,5 +1,7 @@
 import type { VNode } from 'preact'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
+import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import { CONDITIONS } from '../image/image-state.ts'
 import { useClient } from './session.ts'
 
 /** The state of the connection and of the runners, in one line. */
@@ -13,11 +15,15 @@ export function Presence(): VNode {
   )
 }
 
+function describeRunner({ name, image }: RunnerInfo): string {
+  return image ? `${name} · ${CONDITIONS[image.state].label.toLowerCase()}` : name
+}
+
 function describePresence({ state, runners }: RelayClient): { tone: string; text: string } {
   const { phase } = state.value
   if (phase === 'connecting') return { tone: 'muted', text: 'Connecting…' }
   if (phase !== 'online') return { tone: 'warning', text: 'Offline. Reconnecting…' }
-  const names = runners.value.filter(({ online }) => online).map(({ name }) => name)
+  const names = runners.value.filter(({ online }) => online).map(describeRunner)
   if (names.length === 0) return { tone: 'warning', text: 'Connected · no runner online' }
   return { tone: 'success', text: `Connected to ${names.join(', ')}` }
 }

@@ -6,6 +6,7 @@ export const paths = {
   home: '/',
   newTopic: '/new',
   topic: (id: string): string => `/topics/${id}`,
+  panel: (topic: string, tab: string): string => `/topics/${topic}/${tab}`,
 }
 
 /** Marks history entries whose predecessor is a page of this app. */

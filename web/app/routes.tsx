@@ -12,7 +12,10 @@ export interface Screen {
 const ROUTES: [RegExp, (...params: string[]) => Screen][] = [
   [/^\/$/, () => ({})],
   [/^\/new$/, () => ({ overlay: <NewTopicDialog /> })],
-  [/^\/topics\/([\w-]+)$/, (id) => ({ page: <TopicPage key={id} id={id} /> })],
+  [
+    /^\/topics\/([\w-]+)(?:\/(\w+))?$/,
+    (id, tab) => ({ page: <TopicPage key={id} id={id} tab={tab} /> }),
+  ],
 ]
 
 export const DEFAULT_PAGE = <Welcome />

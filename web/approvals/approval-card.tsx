@@ -4,13 +4,16 @@ import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import type { Approval } from '../../shared/protocol/entries.ts'
 import { optionFor } from '../../shared/transcript/answers.ts'
-import { ToolDetails } from '../tools/tool-details.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { Icon } from '../ui/icon.tsx'
+import { ApprovalDetails } from './approval-details.tsx'
 
 /** A new card may appear under a finger that was aiming at the one before. */
 const ARMING_MS = 400
+
+const PERMISSION = { icon: 'shield', label: 'Needs your approval' } as const
+const EXPORT = { icon: 'edit', label: 'Image and files differ' } as const
 
 export function OpenApprovals(): VNode {
   const approvals = useOpenTopic().topic.head.value.approvals ?? []
@@ -26,6 +29,7 @@ export function OpenApprovals(): VNode {
 function ApprovalCard({ approval }: { approval: Approval }): VNode {
   const open = useOpenTopic()
   const { id, title, options } = approval
+  const { icon, label } = approval.source === 'export' ? EXPORT : PERMISSION
   const answered = open.hasAnswered(id)
   const armed = useSignal(false)
   useEffect(() => {
@@ -38,12 +42,12 @@ function ApprovalCard({ approval }: { approval: Approval }): VNode {
     <section class="approval" aria-label={`Approval: ${title}`}>
       <div class="approval-header">
         <p data-tone="warning">
-          <Icon name="shield" size={16} />
-          {answered ? 'Sending your answer…' : 'Needs your approval'}
+          <Icon name={icon} size={16} />
+          {answered ? 'Sending your answer…' : label}
         </p>
         <h2 class="plain-text">{title}</h2>
       </div>
-      <ToolDetails input={approval.input} content={approval.content} />
+      <ApprovalDetails approval={approval} />
       <div class="approval-options">
         {ordered.map((option) => (
           <Button

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
 import type { Approval, Verdict } from '../../shared/protocol/entries.ts'
 import { describeVerdict } from '../../shared/transcript/describe.ts'
-import { ToolDetails } from '../tools/tool-details.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
+import { ApprovalDetails } from './approval-details.tsx'
 
 export function ClosedApproval({
   approval,
@@ -26,7 +26,7 @@ export function ClosedApproval({
     <Disclosure class="aside" summary={summary}>
       <div>
         <p class="plain-text">{approval.title}</p>
-        <ToolDetails input={approval.input} content={approval.content} />
+        <ApprovalDetails approval={approval} />
       </div>
     </Disclosure>
   )

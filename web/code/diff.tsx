@@ -5,14 +5,19 @@ import { highlight } from './highlight.tsx'
 
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk' }
 
-export function Diff({ path, hunks }: { path: string; hunks: string }): VNode {
-  const name = path.split(/[\\/]/).at(-1) ?? path
+export interface DiffProps {
+  path: string
+  hunks: string
+  /** The path names a Smalltalk class or method, not a file. */
+  definition?: boolean
+}
+
+export function Diff({ path, hunks, definition }: DiffProps): VNode {
+  const name = definition ? path : (path.split(/[\\/]/).at(-1) ?? path)
+  const language = definition ? 'smalltalk' : (name.split('.').at(-1) ?? '')
   const lines = hunks.replace(/\n$/, '').split('\n')
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length
-  const rows = useMemo(
-    () => lines.map((line) => row(line, name.split('.').at(-1) ?? '')),
-    [hunks, name],
-  )
+  const rows = useMemo(() => lines.map((line) => row(line, language)), [hunks, language])
   return (
     <div class="diff">
       <p class="diff-header">

@@ -1,6 +1,7 @@
 import { lazy } from '../ui/lazy.tsx'
+import type { DiffProps } from './diff.tsx'
 
-export const Diff = lazy<{ path: string; hunks: string }>(
+export const Diff = lazy<DiffProps>(
   async () => (await import('./diff.tsx')).Diff,
   ({ path, hunks }) => <pre class="tool-text plain-text">{`${path}\n${hunks}`}</pre>,
 )

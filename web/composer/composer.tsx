@@ -1,49 +1,77 @@
 import './composer.css'
 import type { VNode } from 'preact'
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks'
+import { useClient } from '../app/session.ts'
+import { useCompletion } from '../completion/use-completion.tsx'
+import { mentionSource } from '../image/mention-source.ts'
+import { useAsked } from '../image/use-asked.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { IconButton } from '../ui/button.tsx'
+import { isTouch } from '../ui/pointer.ts'
 import { attempt } from '../ui/toast.tsx'
 import { useReply } from './use-reply.ts'
+import { wordDropTarget } from './word-drag.ts'
 
 /** Safari ends a composition before the keydown of its Enter, which then has only this code. */
 const IME_KEY_CODE = 229
-
-/** A touch keyboard has no Shift+Enter, so there Enter makes a line and the button sends. */
-const isTouch = (): boolean => matchMedia('(pointer: coarse)').matches
 
 export function Composer(): VNode {
   const { topic, draft } = useOpenTopic()
   const { answering, beginTyping, send } = useReply()
   const input = useRef<HTMLTextAreaElement>(null)
+  const client = useClient()
+  const sources = useMemo(() => [mentionSource(client, topic)], [client, topic])
+  const completion = useCompletion(sources, (...edit) => draft.replace(...edit))
+  const placed = draft.placed.value
   const text = draft.text.value
   const running = topic.head.value.card?.turn !== undefined
   const blank = text.trim() === ''
   const idlePlaceholder = running ? 'Queue the next prompt' : 'Message the agent'
 
+  useAsked()
   useEffect(() => {
+    input.current?.setSelectionRange(text.length, text.length)
     if (!isTouch()) input.current?.focus()
   }, [])
   useLayoutEffect(() => fitHeight(input.current), [text])
+  useLayoutEffect(() => {
+    if (!placed) return
+    if (!isTouch()) input.current?.focus()
+    input.current?.setSelectionRange(placed.caret, placed.caret)
+  }, [placed])
 
   function submit(event: Event): void {
     event.preventDefault()
+    completion.close()
     if (draft.text.peek().trim() !== '') void attempt(send)
     input.current?.focus()
   }
 
+  function noteCaret(): void {
+    draft.caret = input.current?.selectionEnd ?? draft.caret
+  }
+
+  function leaveWord(): void {
+    noteCaret()
+    completion.close()
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key !== 'Enter' || event.isComposing || event.keyCode === IME_KEY_CODE) return
+    if (event.isComposing || event.keyCode === IME_KEY_CODE) return
+    if (completion.takesKey(event) || event.key !== 'Enter') return
+    // A touch keyboard has no Shift+Enter, so there Enter makes a line and the button sends.
     if (event.metaKey || event.ctrlKey || !(event.shiftKey || isTouch())) submit(event)
   }
 
   return (
-    <form class="composer" onSubmit={submit}>
+    <form class="composer" onSubmit={submit} {...wordDropTarget(draft)}>
+      {completion.popup}
       <p id="composer-hint" class="composer-hint truncate" aria-live="polite">
         {answering && `“yes” or “no” answers: ${answering.title}`}
       </p>
       <div class="composer-row">
         <textarea
+          {...completion.attributes}
           ref={input}
           rows={1}
           aria-label="Message"
@@ -53,7 +81,14 @@ export function Composer(): VNode {
           onBeforeInput={({ currentTarget: { selectionStart, selectionEnd, value } }) => {
             if (selectionEnd - selectionStart === value.length) beginTyping()
           }}
-          onInput={(event) => draft.set(event.currentTarget.value)}
+          onInput={({ currentTarget }) => {
+            draft.set(currentTarget.value)
+            noteCaret()
+            completion.update(currentTarget)
+          }}
+          onClick={leaveWord}
+          onBlur={leaveWord}
+          onKeyUp={noteCaret}
           onKeyDown={onKeyDown}
         />
         {running && (

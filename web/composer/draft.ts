@@ -5,7 +5,12 @@ import { readLocal, writeLocal } from '../platform/local-text.ts'
 export class Draft {
   readonly #key: string
   readonly #text = signal('')
+  readonly #placed = signal<{ caret: number } | undefined>(undefined)
 
+  /** Where the user last left the caret. */
+  caret = Number.POSITIVE_INFINITY
+  /** Changes with each edit made for the user, after which the field should take this caret. */
+  readonly placed: ReadonlySignal<{ caret: number } | undefined> = this.#placed
   readonly text: ReadonlySignal<string> = this.#text
 
   constructor(topic: string) {
@@ -16,6 +21,23 @@ export class Draft {
   set(text: string): void {
     this.#text.value = text
     writeLocal(this.#key, text)
+  }
+
+  replace(start: number, end: number, replacement: string): void {
+    const text = this.#text.peek()
+    this.set(text.slice(0, start) + replacement + text.slice(end))
+    this.caret = start + replacement.length
+    this.#placed.value = { caret: this.caret }
+  }
+
+  /** Puts a word at the caret, apart from its neighbours and never inside one. */
+  insertWord(word: string): void {
+    const text = this.#text.peek()
+    let at = Math.min(this.caret, text.length)
+    const followsWord = /\S/.test(text.charAt(at - 1))
+    while (followsWord && /\S/.test(text.charAt(at))) at++
+    const end = text.charAt(at) === ' ' ? at + 1 : at
+    this.replace(at, end, `${followsWord ? ' ' : ''}${word} `)
   }
 
   /** Brings text back without losing what is being typed. */

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { paths, returnTo } from '../app/router.ts'
+import { ImageButton } from '../image/image-button.tsx'
 import { useAgentLabel } from '../topics/agent-label.ts'
 import { StatusLabel } from '../topics/status.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { useOpenTopic } from './open-topic.ts'
 
-export function TopicHeader({ info }: { info: TopicInfo }): VNode {
+export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: boolean }): VNode {
   // The topic's own socket is ahead of the list, and in step with the transcript.
   const card = useOpenTopic().topic.head.value.card ?? info
   const agent = useAgentLabel(info)
@@ -29,6 +30,7 @@ export function TopicHeader({ info }: { info: TopicInfo }): VNode {
           </span>
         </p>
       </div>
+      <ImageButton panelOpen={panelOpen} />
     </header>
   )
 }

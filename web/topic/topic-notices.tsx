@@ -1,11 +1,14 @@
 import type { VNode } from 'preact'
 import { useClient } from '../app/session.ts'
+import { ImageNotice } from '../image/image-notice.tsx'
+import { useImage } from '../image/image-state.ts'
 import { Notice } from '../ui/notice.tsx'
 import { useOpenTopic } from './open-topic.ts'
 
 export function TopicNotices(): VNode {
   const trouble = useConnectionTrouble()
   const unreadable = useOpenTopic().topic.unreadable.value
+  const { condition } = useImage()
   return (
     <>
       {unreadable > 0 && (
@@ -18,6 +21,7 @@ export function TopicNotices(): VNode {
           {trouble}
         </Notice>
       )}
+      {(condition === 'frozen' || condition === 'other') && <ImageNotice />}
     </>
   )
 }

@@ -5,6 +5,7 @@ import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { NotFound } from '../app/welcome.tsx'
 import { Composer } from '../composer/composer.tsx'
+import { Panel } from '../panel/lazy-panel.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { OpenTopic, OpenTopicContext } from './open-topic.ts'
@@ -12,10 +13,11 @@ import { Plan } from './plan.tsx'
 import { TopicHeader } from './topic-header.tsx'
 import { TopicNotices } from './topic-notices.tsx'
 
-export function TopicPage({ id }: { id: string }): VNode | null {
+/** With `tab`, the panel is open at it. */
+export function TopicPage({ id, tab }: { id: string; tab?: string }): VNode | null {
   const client = useClient()
   const info = client.topics.value.find((topic) => topic.id === id)
-  if (info) return <Conversation info={info} />
+  if (info) return <Conversation info={info} tab={tab} />
   if (listLoaded.value) return <NotFound title="This topic is not here" />
   if (client.state.value.phase === 'connecting') return null
   return (
@@ -25,18 +27,23 @@ export function TopicPage({ id }: { id: string }): VNode | null {
   )
 }
 
-function Conversation({ info }: { info: TopicInfo }): VNode {
+function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
   const client = useClient()
   const open = useMemo(() => new OpenTopic(client.openTopic(info)), [client, info.id])
   useEffect(() => () => client.closeTopic(open.topic), [client, open])
   return (
     <OpenTopicContext.Provider value={open}>
-      <TopicHeader info={info} />
-      <Transcript />
-      <div class="dock column">
-        <TopicNotices />
-        <Plan />
-        <Composer />
+      <div class="topic-page" data-panel={tab !== undefined}>
+        <div class="conversation">
+          <TopicHeader info={info} panelOpen={tab !== undefined} />
+          <Transcript />
+          <div class="dock column">
+            <TopicNotices />
+            <Plan />
+            <Composer />
+          </div>
+        </div>
+        {tab && <Panel tab={tab} />}
       </div>
     </OpenTopicContext.Provider>
   )

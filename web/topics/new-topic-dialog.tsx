@@ -11,9 +11,9 @@ import { EmptyState } from '../ui/empty-state.tsx'
 import { Field } from '../ui/field.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
+import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField, LAST_AGENT } from './agent-field.tsx'
-
-const VERBATIM = { autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const
+import { splitPatterns } from './package-patterns.ts'
 
 export function NewTopicDialog(): VNode | null {
   const runners = useClient().runners.value
@@ -64,9 +64,7 @@ function NewTopicForm({
       title: field('title'),
       agent: field('agent'),
       dir: field('dir') || undefined,
-      packages: field('packages')
-        .split(/[\s,]+/)
-        .filter(Boolean),
+      packages: splitPatterns(field('packages')),
     })
     writeLocal(LAST_AGENT, agent)
     if (path.peek() === paths.newTopic) navigate(paths.topic(id), { replace: true })

@@ -3,6 +3,7 @@ import { describeEnding } from '../../shared/transcript/describe.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { useClient } from '../app/session.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
+import { ChangesCard } from '../changes/changes-card.tsx'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
 import { ToolCard } from '../tools/tool-card.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
@@ -31,6 +32,8 @@ export function ItemView({ item }: { item: Item }): VNode | null {
       return item.verdict ? (
         <ClosedApproval approval={item.approval} verdict={item.verdict} />
       ) : null
+    case 'changes':
+      return <ChangesCard changes={item} />
     case 'system':
       return <Notice tone={LEVEL_TONES[item.level]}>{item.text}</Notice>
     case 'turnEnd': {

@@ -4,9 +4,9 @@ import { useMemo } from 'preact/hooks'
 import { type Item, isText } from '../../shared/transcript/items.ts'
 import { OpenApprovals } from '../approvals/approval-card.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
+import { Activity } from '../ui/activity.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { Icon } from '../ui/icon.tsx'
 import { ItemView, isDisplayed } from './item-view.tsx'
 import { PendingPrompts } from './pending-prompts.tsx'
 import { useWindow } from './use-window.ts'
@@ -77,14 +77,5 @@ function Row({ item }: { item: Item }): VNode {
       </div>
     ),
     [item],
-  )
-}
-
-function Activity({ label }: { label: string }): VNode {
-  return (
-    <p class="aside-line">
-      <Icon name="spinner" size={16} />
-      {label}
-    </p>
   )
 }

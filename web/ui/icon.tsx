@@ -4,7 +4,9 @@ const RING = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18'
 
 const PATHS = {
   alert: `${RING}M12 8v5m0 3v.01`,
+  at: 'M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8m4 0v5c0 4 5 4 5-1a9 9 0 1 0-4 7.5',
   back: 'm15 5-7 7 7 7',
+  camera: 'M3 7h4l2-3h6l2 3h4v13H3zm9 2.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7',
   chat: 'M6 4h12a3 3 0 0 1 3 3v7a3 3 0 0 1-3 3h-6l-5 4v-4H6a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3',
   check: 'm5 13 4 4L19 7',
   chevron: 'm9 6 6 6-6 6',
@@ -19,13 +21,17 @@ const PATHS = {
   file: 'M6 3h8l5 5v13H6zm7 0v6h6',
   info: `${RING}M12 16v-5m0-3v.01`,
   list: 'M10 6h10M10 12h10M10 18h10M4 6h2m-2 6h2m-2 6h2',
+  panel: 'M6 4h12a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H6a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3m8 0v16',
+  play: 'M7 5v14l12-7z',
   plus: 'M12 5v14M5 12h14',
+  refresh: 'M20 4v5h-5m4.5 0a8 8 0 1 0 .3 5',
   search: 'M11 4a7 7 0 1 0 0 14 7 7 0 0 0 0-14m5 12 5 5',
   shield: 'm12 3 8 3v6c0 4-3 7.5-8 9-5-1.5-8-5-8-9V6z',
   spark: 'm12 3 2.5 6.5L21 12l-6.5 2.5L12 21l-2.5-6.5L3 12l6.5-2.5z',
   spinner: 'M12 3a9 9 0 1 0 9 9',
   stop: 'M7 7h10v10H7z',
   terminal: 'm5 7 5 5-5 5m8 1h6',
+  undo: 'M9 4 4 9l5 5M4 9h11a5 5 0 0 1 0 10h-4',
   up: 'M12 19V5m-6 6 6-6 6 6',
 }
 

@@ -5,16 +5,19 @@ import { Icon } from './icon.tsx'
 interface Props {
   tone: 'muted' | 'warning' | 'danger'
   role?: 'alert' | 'status'
+  /** A button that deals with it. */
+  action?: VNode | false
   children: string
 }
 
-export function Notice({ tone, role, children }: Props): VNode {
+export function Notice({ tone, role, action, children }: Props): VNode {
   return (
     <div class="notice" data-tone={tone} role={role}>
       <Icon name={tone === 'muted' ? 'info' : 'alert'} size={16} />
       <p class="plain-text">
         <WithCommands text={children} />
       </p>
+      {action}
     </div>
   )
 }

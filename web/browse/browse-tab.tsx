@@ -1,0 +1,72 @@
+import './browse.css'
+import type { VNode } from 'preact'
+import { useImage } from '../image/image-state.ts'
+import { ControlButton } from '../panel/control-button.tsx'
+import { IconButton } from '../ui/button.tsx'
+import { type Place, useBrowser } from './browser-state.ts'
+import { Classes, Methods, Packages, Source } from './levels.tsx'
+import { TestResults } from './test-results.tsx'
+
+export function BrowseTab(): VNode {
+  const place = useBrowser().place.value
+  return (
+    <>
+      {place.package && <PlaceBar place={place} inPackage={place.package} />}
+      <TestResults />
+      <Level place={place} />
+    </>
+  )
+}
+
+function Level({ place }: { place: Place }): VNode {
+  if (place.source) return <Source of={place.source} />
+  if (place.className) return <Methods of={place.className} place={place} />
+  return place.package ? <Classes of={place.package} /> : <Packages />
+}
+
+function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VNode {
+  const browser = useBrowser()
+  const { imageBlocker } = useImage()
+  const { className, source } = place
+  const { title, parent, up } = describe(place, inPackage)
+  const selector = source?.classSide ? undefined : source?.selector
+  const oneTest = selector?.startsWith('test') ? selector : undefined
+  const target = className ? { className, selector: oneTest } : { package: inPackage }
+  return (
+    <div class="place-bar">
+      <IconButton
+        icon="back"
+        label={`Back to ${parent}`}
+        onClick={() => (browser.place.value = up)}
+      />
+      <div>
+        <p class="panel-hint truncate">{parent}</p>
+        <h2 class="truncate">{title}</h2>
+      </div>
+      {(!source || oneTest) && (
+        <ControlButton
+          variant="quiet"
+          icon="play"
+          blocker={imageBlocker}
+          busy={browser.tests.state.value.busy}
+          onClick={() => browser.runTests(title, target)}
+        >
+          {oneTest ? 'Run test' : 'Run tests'}
+        </ControlButton>
+      )}
+    </div>
+  )
+}
+
+function describe(
+  { className, source }: Place,
+  inPackage: string,
+): { title: string; parent: string; up: Place } {
+  if (!className) return { title: inPackage, parent: 'Packages', up: {} }
+  if (!source) return { title: className, parent: inPackage, up: { package: inPackage } }
+  return {
+    title: source.selector ?? 'Class definition',
+    parent: source.classSide ? `${className} class` : className,
+    up: { package: inPackage, className },
+  }
+}

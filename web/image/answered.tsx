@@ -1,0 +1,22 @@
+import type { ComponentChildren, VNode } from 'preact'
+import { Failure } from '../panel/failure.tsx'
+import { Activity } from '../ui/activity.tsx'
+import { useImage } from './image-state.ts'
+import type { Answer } from './use-query.ts'
+
+interface Props<T> {
+  answer: Answer<T>
+  children(value: T): ComponentChildren
+}
+
+/** A query's value, or why there is none yet. */
+export function Answered<T>({ answer: { value, error }, children }: Props<T>): VNode {
+  const { runnerBlocker } = useImage()
+  if (value !== undefined) return <>{children(value)}</>
+  return (
+    <div class="panel-section">
+      <Failure error={error} />
+      {!error && !runnerBlocker && <Activity label="Loading…" />}
+    </div>
+  )
+}

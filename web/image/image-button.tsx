@@ -1,0 +1,37 @@
+import './image.css'
+import type { VNode } from 'preact'
+import { navigate, paths, returnTo } from '../app/router.ts'
+import { lastTab } from '../panel/last-tab.ts'
+import { useOpenTopic } from '../topic/open-topic.ts'
+import { Button } from '../ui/button.tsx'
+import { Icon } from '../ui/icon.tsx'
+import { CONDITIONS, useImage } from './image-state.ts'
+
+export function ImageLabel(): VNode {
+  const { label, tone } = CONDITIONS[useImage().condition]
+  return (
+    <span class="image-label">
+      <span class="dot" data-tone={tone} />
+      {label}
+    </span>
+  )
+}
+
+/** Shows the image's state, and opens or closes the panel. */
+export function ImageButton({ panelOpen }: { panelOpen: boolean }): VNode {
+  const { id } = useOpenTopic().topic
+  const toggle = (): void =>
+    panelOpen ? returnTo(paths.topic(id)) : navigate(paths.panel(id, lastTab.value))
+  return (
+    <Button
+      class="image-button"
+      variant="quiet"
+      title="Browse, evaluate and sync"
+      aria-expanded={panelOpen}
+      onClick={toggle}
+    >
+      <ImageLabel />
+      <Icon name="panel" />
+    </Button>
+  )
+}

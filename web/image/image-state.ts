@@ -1,0 +1,57 @@
+import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
+import { useClient } from '../app/session.ts'
+import { useOpenTopic } from '../topic/open-topic.ts'
+
+type Condition = ImageStatus['state'] | 'other' | 'unknown'
+
+export const CONDITIONS: Record<Condition, { label: string; tone: string }> = {
+  running: { label: 'Image running', tone: 'success' },
+  restarted: { label: 'Image restarted', tone: 'success' },
+  frozen: { label: 'Image frozen', tone: 'warning' },
+  gone: { label: 'No image', tone: 'muted' },
+  other: { label: 'Other image', tone: 'warning' },
+  unknown: { label: 'Image unknown', tone: 'muted' },
+}
+
+export interface ImageState {
+  readonly condition: Condition
+  readonly status?: ImageStatus
+  /** Why the runner can be asked nothing just now. */
+  readonly runnerBlocker?: string
+  /** Why nothing can be run in the topic's image just now. */
+  readonly imageBlocker?: string
+}
+
+export function useRunner(): RunnerInfo | undefined {
+  const { runner } = useOpenTopic().topic
+  return useClient().runners.value.find(({ id }) => id === runner)
+}
+
+/** The image as the open topic sees it. */
+export function useImage(): ImageState {
+  const connected = useClient().state.value.phase === 'online'
+  const bound = useOpenTopic().topic.head.value.image
+  const runner = useRunner()
+  if (!connected) return unreachable('This device is offline. Wait for it to reconnect.')
+  if (!runner?.online) return unreachable('The runner is offline. Start it with `pharo-relay up`.')
+  const status = runner.image
+  if (status?.state === 'frozen') {
+    const imageBlocker = 'The image does not answer. Interrupt it in Pharo, or wait for it.'
+    return { condition: 'frozen', status, imageBlocker }
+  }
+  if (!status || !isAnswering(status)) {
+    const where = status ? ` at ${status.url}` : ''
+    const imageBlocker = `No image is running${where}. Start Pharo and its interop server.`
+    return { condition: 'gone', status, imageBlocker }
+  }
+  if (bound && status.path && bound !== status.path) {
+    const imageBlocker = `This topic belongs to ${bound}, but ${status.path} is running.`
+    return { condition: 'other', status, imageBlocker }
+  }
+  return { condition: status.state, status }
+}
+
+function unreachable(reason: string): ImageState {
+  return { condition: 'unknown', runnerBlocker: reason, imageBlocker: reason }
+}

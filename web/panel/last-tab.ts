@@ -1,0 +1,4 @@
+import { signal } from '@preact/signals'
+
+/** Where the panel opens next. */
+export const lastTab = signal('browse')

@@ -1,0 +1,33 @@
+import { useSignal } from '@preact/signals'
+import { useEffect } from 'preact/hooks'
+import type { BlobRef } from '../../shared/protocol/content.ts'
+import { messageOf } from '../../shared/protocol/problem.ts'
+import { useOpenTopic } from '../topic/open-topic.ts'
+
+interface Loaded {
+  readonly url?: string
+  readonly error?: string
+}
+
+/** An address for a blob of the open topic, good while the component is mounted. */
+export function useBlobUrl(blob: BlobRef, type: string): Loaded {
+  const { topic } = useOpenTopic()
+  const loaded = useSignal<Loaded>({})
+  useEffect(() => {
+    const unmounted = new AbortController()
+    topic.readBlob(blob, unmounted.signal).then(
+      (bytes) => {
+        if (unmounted.signal.aborted) return
+        loaded.value = { url: URL.createObjectURL(new Blob([bytes], { type })) }
+      },
+      (error) => {
+        if (!unmounted.signal.aborted) loaded.value = { error: messageOf(error) }
+      },
+    )
+    return () => {
+      unmounted.abort()
+      URL.revokeObjectURL(loaded.peek().url ?? '')
+    }
+  }, [topic, blob.id, type])
+  return loaded.value
+}

@@ -1,0 +1,4 @@
+/** The package patterns in what a user typed. */
+export function splitPatterns(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean)
+}

@@ -1,0 +1,1 @@
+export const isTouch = (): boolean => matchMedia('(pointer: coarse)').matches

@@ -1,0 +1,28 @@
+import { type ReadonlySignal, signal } from '@preact/signals'
+import { messageOf } from '../../shared/protocol/problem.ts'
+
+export interface TaskState<T> {
+  readonly busy?: boolean
+  readonly value?: T
+  readonly error?: string
+}
+
+/** Work that the user starts, one run at a time, with the outcome of the last. */
+export class Task<T> {
+  readonly #state = signal<TaskState<T>>({})
+  readonly state: ReadonlySignal<TaskState<T>> = this.#state
+
+  async run(work: () => Promise<T>): Promise<void> {
+    if (this.#state.peek().busy) return
+    this.#state.value = { busy: true }
+    try {
+      this.#state.value = { value: await work() }
+    } catch (error) {
+      this.#state.value = { error: messageOf(error) }
+    }
+  }
+
+  dismiss(): void {
+    if (!this.#state.peek().busy) this.#state.value = {}
+  }
+}
