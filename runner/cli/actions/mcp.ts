@@ -1,0 +1,39 @@
+import { systemClock } from '../../../shared/support/clock.ts'
+import { Home, locateHome, resolvePath } from '../../home/home.ts'
+import { openImage } from '../../image/index.ts'
+import { SERVER_NAMES, type ServerName } from '../../mcp/names.ts'
+import { serveTools } from '../../mcp/server.ts'
+import type { ToolContext } from '../../mcp/tool.ts'
+import { createSyncHub } from '../../sync/index.ts'
+import type { Context } from '../action.ts'
+import type { PlaceOptions } from '../options.ts'
+import { findRoot } from '../root.ts'
+
+export async function mcp(
+  context: Context,
+  options: PlaceOptions & { server?: ServerName },
+): Promise<void> {
+  const home = await Home.create(locateHome(context.home))
+  // The runner's own, since a second record of what image and files agreed on would go stale.
+  const dataDir = await home.folder('runner')
+  const otherDirs = [await findRoot(home, options), ...(options.allowDir ?? []).map(resolvePath)]
+  const report = (message: string): void => context.out.note(message)
+  if (process.stdin.isTTY) report('Waiting for an MCP client on standard input. Ctrl-C ends this.')
+
+  const image = openImage({ url: options.pharo, clock: systemClock, report })
+  const tools: ToolContext = {
+    dir: process.cwd(),
+    otherDirs,
+    sync: createSyncHub({ image, dataDir }),
+    async image() {
+      await image.refresh()
+      return image
+    },
+  }
+  const servers = options.server ? [options.server] : SERVER_NAMES
+  try {
+    await serveTools(servers, tools, { input: process.stdin, output: process.stdout })
+  } finally {
+    image.close()
+  }
+}

@@ -1,0 +1,17 @@
+import { type Command, Option } from 'commander'
+import { BRIDGE_COMMAND, SERVER_NAMES } from '../../mcp/names.ts'
+import { lazily } from '../action.ts'
+import { withPlaceOptions } from '../options.ts'
+
+export function mcpCommands(program: Command): void {
+  withPlaceOptions(program.command('mcp'))
+    .description("serve the image's tools to any MCP client, over stdio")
+    .addOption(
+      new Option('--server <name>', 'only these tools (default: all)').choices(SERVER_NAMES),
+    )
+    .action(lazily(async () => (await import('../actions/mcp.ts')).mcp))
+
+  program
+    .command(BRIDGE_COMMAND, { hidden: true })
+    .action(lazily(async () => (await import('../../mcp/bridge.ts')).bridgeToRunner))
+}
