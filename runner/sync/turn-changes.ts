@@ -75,6 +75,7 @@ export class TurnChanges {
         `That turn changed ${srcDir}. Point .project at it again first.`,
       )
     }
+    await binding.image.refresh()
     if (binding.find() || packages.some(touchedImage)) {
       await undoOnBothSides(await boundSync(this.#parts), packages)
     } else {
