@@ -75,6 +75,8 @@ export interface Image extends StockImage {
   refresh(): Promise<ImageStatus>
   /** Returns the function that ends the subscription. */
   onBell(listener: (bell: Bell) => void): () => void
+  /** Imports what `draft` makes once no test run is in the way, so that it cannot go stale. */
+  updatePackage(packageName: string, draft: () => Promise<PackageFiles>): Promise<void>
   /** An error in `source` is a result, not a rejection. Never opens a debugger. */
   evaluate(source: string, limits?: EvaluationLimits): Promise<Evaluation>
   compileMethod(

@@ -74,6 +74,8 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     },
     importPackage: (name, files) =>
       alone(() => feed.claiming(name, () => stock.importPackage(name, files))),
+    updatePackage: (name, draft) =>
+      alone(() => feed.claiming(name, async () => stock.importPackage(name, await draft()))),
     installProject: (...project) => alone(() => stock.installProject(...project)),
     runTests: (target) => alone(() => runTests(target)),
     evaluate: (source, limits) => evaluate(scripts, source, limits),

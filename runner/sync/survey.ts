@@ -12,7 +12,7 @@ import { readStored, writeStored } from './stored.ts'
 
 export type SyncedImage = Pick<
   Image,
-  'refresh' | 'packages' | 'classSource' | 'exportPackage' | 'importPackage'
+  'refresh' | 'packages' | 'classSource' | 'exportPackage' | 'updatePackage'
 >
 
 /** The files cannot be trusted until the user does something. */

@@ -23,7 +23,7 @@ export async function transfer(
   }
   const imports = moves.filter(({ to }) => to === 'image')
   for (const move of await planImports(image, imports)) {
-    await image.importPackage(move.pair.name, await mergedIntoImage(image, move))
+    await image.updatePackage(move.pair.name, () => mergedIntoImage(image, move))
     settle(move)
   }
   for (const [move, write] of writes) {

@@ -82,8 +82,8 @@ export class MemoryImage {
     return files
   }
 
-  async importPackage(name: string, files) {
-    this.contents.set(name, new Map(typeof files === 'function' ? await files() : files))
+  async updatePackage(name: string, draft) {
+    this.contents.set(name, new Map(await draft()))
     this.imports.push(name)
     this.afterImport.shift()?.()
   }

@@ -38,7 +38,8 @@ async function watching() {
     ...{ topic, dir, home, name, file, tonel },
     files: () => bodiesIn(readFileSync(file, 'utf8')),
     image: () => bodiesIn(pharo.files(home)[`${name}.class.st`]),
-    type: (selector, body) => pharo.compile(name, `${selector}\n\t${body}`, { protocol: 'accessing' }),
+    type: (selector, body) =>
+      pharo.compile(name, `${selector}\n\t${body}`, { protocol: 'accessing' }),
     changes: () => topic.items.value.filter(({ kind }) => kind === 'changes'),
     notices: () => textsOf(topic, 'system').join('\n'),
     status: () => client.query(info.runner, 'syncStatus', { topic: info.id }),
