@@ -5,7 +5,7 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod/mini'
-import { headOf } from '../../shared/support/text.ts'
+import { headOf, parseJson } from '../../shared/support/text.ts'
 import type { ServerName } from './names.ts'
 import type { ToolContext, ToolOutput } from './tool.ts'
 import { INSTRUCTIONS, TOOLS } from './tools/index.ts'
@@ -49,17 +49,22 @@ export async function serveTools(
   await setImmediate()
   await Promise.allSettled(calls)
   await setImmediate()
-  await server.close()
 }
 
 function toResult(output: ToolOutput): CallToolResult {
   const { text, failed = false, png } = typeof output === 'string' ? { text: output } : output
-  const content: CallToolResult['content'] = [{ type: 'text', text: bounded(text) }]
+  const result = bounded(text)
+  const content: CallToolResult['content'] = [{ type: 'text', text: result }]
   if (png) {
     const data = Buffer.from(png).toString('base64')
     content.push({ type: 'image', mimeType: 'image/png', data })
   }
-  return { content, isError: failed }
+  return { content, isError: failed, ...(isBareJson(result) && { structuredContent: { result } }) }
+}
+
+/** Gemini CLI makes structured content of any text that is JSON, then refuses all but an object. */
+function isBareJson(text: string): boolean {
+  return parseJson(text) !== undefined && !text.trimStart().startsWith('{')
 }
 
 function bounded(text: string): string {

@@ -117,6 +117,7 @@ test('a broken mcp.json fails the turn, and names the line', async () => {
 
 test('Gemini CLI evaluates in the image, once it is allowed to', async () => {
   const { topic } = await newTopic(client, 'Real', { agent: 'gemini' })
+  // The answer, 7, is also JSON that is no object, which Gemini CLI would take for an error.
   const tool = { name: 'mcp_pharo_pharo_eval', input: { code: '3 + 4' } }
   gemini.model.reply({ tool }, { text: 'Seven.' })
   const turn = runTurn(topic, 'Add them in Pharo')
