@@ -18,6 +18,6 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
     agents: createAgents({ root }),
     directories: confinedDirectories(root, allowDirs),
     settings: () => readSettings(root),
-    ...(await startFeatures(options)),
+    ...startFeatures(options),
   })
 }
