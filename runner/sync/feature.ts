@@ -1,7 +1,7 @@
+import { matchesAny } from '../../shared/smalltalk/patterns.ts'
 import { amendCard } from '../topics/card.ts'
 import type { TopicFeature } from '../topics/feature.ts'
 import { unlessSlow } from './patience.ts'
-import { matchesAny } from './patterns.ts'
 import { boundSync, type TopicSync, takeNews, tellAgentOfExport } from './topic-sync.ts'
 import { TurnChanges } from './turn-changes.ts'
 import { Watcher } from './watcher.ts'

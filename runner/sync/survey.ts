@@ -1,12 +1,12 @@
 import { join } from 'node:path'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { isLiteral, matchesAny } from '../../shared/smalltalk/patterns.ts'
 import type { Image } from '../image/contract.ts'
 import { packagesIn } from '../library/source-folder.ts'
 import { Agreement, AgreementData } from './agreement.ts'
 import { compare, type Pair } from './compare.ts'
 import { gitStateOf } from './git-state.ts'
 import { PackageFolder } from './package-folder.ts'
-import { isLiteral, matchesAny } from './patterns.ts'
 import { digest, Snapshot } from './snapshot.ts'
 import { readStored, writeStored } from './stored.ts'
 

@@ -1,12 +1,12 @@
 import * as z from 'zod/mini'
 import { isProblem, messageOf } from '../../shared/protocol/problem.ts'
 import type { Difference } from '../../shared/protocol/sync.ts'
+import { matchesAny } from '../../shared/smalltalk/patterns.ts'
 import { Timer } from '../../shared/support/clock.ts'
 import type { Bell } from '../image/contract.ts'
 import { postNotice } from '../topics/notices.ts'
 import { namesOf } from './describe.ts'
 import { EXPORT_SOURCE, offerExport, offerRestore } from './offers.ts'
-import { matchesAny } from './patterns.ts'
 import { boundSync, type TopicSync } from './topic-sync.ts'
 
 const WATCHING = 'sync.watching'
