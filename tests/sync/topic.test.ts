@@ -17,7 +17,6 @@ beforeAll(async () => {
   const settings = { watcherMessageThrottleSeconds: 0.2 }
   stack = await startStack({ pharo, codingAgents: [scripted], settings })
   client = await stack.client()
-  await expect.poll(() => pharo.isWatched).toBe(true)
 })
 
 afterAll(async () => {
@@ -27,6 +26,7 @@ afterAll(async () => {
 
 /** A topic past its first prompt, with a package and a class of its own on both sides. */
 async function watching() {
+  await expect.poll(() => pharo.isWatched).toBe(true)
   const [home, name] = [`Shop${++count}`, `Cart${count}`]
   const tonel = (bodies) => classText(name, bodies, 'Object', home)
   pharo.load(home, tonel({ a: '^ 0', b: '^ 0' }))
