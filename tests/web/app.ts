@@ -54,10 +54,11 @@ export class App {
   }
 
   /** Returns the new topic's id. */
-  async createTopic(title: string, agent = 'scripted') {
+  async createTopic(title: string, agent = 'scripted', packages = '') {
     await this.button('New topic').click()
     await this.page.getByLabel('Title').fill(title)
     await this.page.getByLabel('Agent').selectOption(agent)
+    await this.page.getByRole('dialog').getByLabel('Packages').fill(packages)
     await this.button('Create topic').click()
     await this.page.getByRole('heading', { name: title, level: 1 }).waitFor()
     return this.page.url().split('/').at(-1) as string

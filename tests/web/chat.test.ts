@@ -1,11 +1,11 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
-import axe from 'axe-core'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { launchBrowser } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
+import { accessibilityFaults } from './accessibility.ts'
 import { App, PHONE } from './app.ts'
 
 let stack: Stack
@@ -183,12 +183,7 @@ test('axe finds no fault in a busy topic, light or dark', async () => {
     ]),
   )
   await app.page.locator('.diff').waitFor()
-  await app.page.evaluate(axe.source)
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await app.page.emulateMedia({ colorScheme, reducedMotion: 'reduce' })
-    const { violations } = await app.page.evaluate<axe.AxeResults>('axe.run()')
-    expect(violations.map(({ id, nodes }) => [id, nodes[0]?.html])).toEqual([])
-  }
+  expect(await accessibilityFaults(app)).toEqual([])
 })
 
 test('a prompt sent while offline outlives its page, and runs once when all return', async () => {
