@@ -32,6 +32,14 @@ function pharoOption(): Option {
     .default(`http://127.0.0.1:${PHARO_PORT}`)
 }
 
+export interface LoopbackOptions extends PlaceOptions {
+  readonly bindLoopback?: boolean
+}
+
+export function loopbackOption(): Option {
+  return new Option('--bind-loopback', "close the image's server to other machines")
+}
+
 export function rootOption(): Option {
   const description = "settings and topics' folders (default: as at the last start)"
   return new Option('--root <dir>', description).argParser(nonEmpty)

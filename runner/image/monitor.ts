@@ -115,7 +115,10 @@ export class Monitor {
         void this.refresh()
       })
     } catch (error) {
-      if (error instanceof Silence && error.state === 'gone') throw error
+      if (error instanceof Silence && error.state === 'gone') {
+        launch.imported = undefined
+        throw error
+      }
       const packageProblem = messageOf(error)
       launch.facts = { ...launch.facts, packageProblem }
       launch.retryAt = clock.now() + RETRY_PACKAGE_MS

@@ -1,22 +1,22 @@
-import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'
-import type { Finding } from '../doctor/check.ts'
+import { findingOf } from '../doctor/check.ts'
+import { examineImage } from '../doctor/image.ts'
 import { CHECKS } from '../doctor/index.ts'
-import type { PlaceOptions } from '../options.ts'
+import type { LoopbackOptions } from '../options.ts'
 import { table } from '../terminal/table.ts'
 import { oneLine } from '../terminal/text.ts'
 
-export async function doctor(context: Context, options: PlaceOptions): Promise<void> {
+export async function doctor(context: Context, options: LoopbackOptions): Promise<void> {
   const { green, yellow, red, bold } = context.out.paint
   const marks = { ok: green('✓'), warning: yellow('!'), failed: red('✗') }
-  const findings = await Promise.all(
-    Object.entries(CHECKS).map(async ([check, run]) => {
-      const finding = await run(context, options).catch(
-        (error): Finding => ({ status: 'failed', detail: messageOf(error) }),
-      )
-      return { check, ...finding }
-    }),
-  )
+  const [machine, image] = await Promise.all([
+    Promise.all(
+      Object.entries(CHECKS).map(([check, run]) => findingOf(check, () => run(context, options))),
+    ),
+    examineImage(options, context.out),
+  ])
+  const findings = [...machine, ...image]
   const rows = findings.map(({ check, status, detail }) => [
     `${marks[status]} ${bold(check)}`,
     oneLine(detail),

@@ -3,7 +3,8 @@ import { createAgents } from '../../agents/index.ts'
 import { remoteRelayOf } from '../../serve/hosting.ts'
 import type { Context } from '../action.ts'
 import { createHome, membershipOf } from '../device.ts'
-import type { PlaceOptions } from '../options.ts'
+import type { LoopbackOptions } from '../options.ts'
+import { watchExposure } from '../service/exposure.ts'
 import { runRelay } from '../service/relay.ts'
 import { runRunner } from '../service/runner.ts'
 import { runService } from '../service/service.ts'
@@ -12,7 +13,7 @@ import { describeInvitation } from '../terminal/invitation.ts'
 import { table } from '../terminal/table.ts'
 import { indent, oneLine } from '../terminal/text.ts'
 
-interface UpOptions extends PlaceOptions {
+interface UpOptions extends LoopbackOptions {
   readonly port?: number
   readonly open: boolean
 }
@@ -41,6 +42,7 @@ export function up(context: Context, options: UpOptions): Promise<void> {
     ]
     out.result({ url, ...invitation }, text.join('\n\n'))
     if (options.open && !out.json) openOnDesktop(invitation.link)
+    watchExposure(options, out, service.signal)
   })
 }
 

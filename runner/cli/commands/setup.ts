@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { lazily } from '../action.ts'
-import { rootOption, withPlaceOptions } from '../options.ts'
+import { loopbackOption, rootOption, withPlaceOptions } from '../options.ts'
 
 export function setupCommands(program: Command): void {
   program
@@ -11,5 +11,6 @@ export function setupCommands(program: Command): void {
 
   withPlaceOptions(program.command('doctor'))
     .description('check the relay, the agents, the image and the configuration')
+    .addOption(loopbackOption())
     .action(lazily(async () => (await import('../actions/doctor.ts')).doctor))
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'
 import type { PlaceOptions } from '../options.ts'
 
@@ -12,3 +13,13 @@ export type Check = (context: Context, options: PlaceOptions) => Promise<Finding
 
 export const ok = (detail: string): Finding => ({ status: 'ok', detail })
 export const warning = (detail: string): Finding => ({ status: 'warning', detail })
+
+export type NamedFinding = Finding & { readonly check: string }
+
+export async function findingOf(check: string, run: () => Promise<Finding>): Promise<NamedFinding> {
+  try {
+    return { check, ...(await run()) }
+  } catch (error) {
+    return { check, status: 'failed', detail: messageOf(error) }
+  }
+}

@@ -1,8 +1,8 @@
 import type { Check } from './check.ts'
-import { checkAgents, checkHome, checkImage, checkRoot, checkSettings } from './machine.ts'
+import { checkAgents, checkHome, checkRoot, checkSettings } from './machine.ts'
 import { checkRelay, checkRunner } from './relay.ts'
 
-/** Every check, by the name that it prints under. */
+/** Each check by the name that it prints under. The image's, which run in turn, are in image.ts. */
 export const CHECKS: Record<string, Check> = {
   home: checkHome,
   relay: checkRelay,
@@ -10,5 +10,4 @@ export const CHECKS: Record<string, Check> = {
   root: checkRoot,
   settings: checkSettings,
   agents: checkAgents,
-  image: checkImage,
 }

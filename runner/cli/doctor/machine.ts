@@ -5,7 +5,7 @@ import { resolvePath } from '../../home/home.ts'
 import { readSettings } from '../../settings/index.ts'
 import { listAgents } from '../agent-list.ts'
 import { openHome } from '../device.ts'
-import { findRoot, imageDirectory } from '../root.ts'
+import { findRoot } from '../root.ts'
 import { type Check, ok, warning } from './check.ts'
 
 const OTHERS_MAY_ENTER = 0o077
@@ -36,14 +36,6 @@ export const checkAgents: Check = async (context, { root }) => {
   const names = all.flatMap(({ name, installed }) => (installed ? [name] : []))
   if (names.some((name) => name !== 'tour')) return ok(`Installed: ${names.join(', ')}`)
   return warning('Only the scripted tour is here. `pharo-relay agents` says how to install one.')
-}
-
-export const checkImage: Check = async (_context, { pharo }) => {
-  if (pharo === 'none') return ok('None is in use')
-  const dir = await imageDirectory(pharo)
-  if (dir) return ok(`${pharo}, in ${dir}`)
-  const remedy = 'Load PharoSmalltalkInteropServer in one, or give --pharo.'
-  return warning(`No image answers at ${pharo}. ${remedy}`)
 }
 
 /** False where nothing is at `path`. Throws if what is there cannot serve. */

@@ -122,14 +122,15 @@ PharoRelayScripts class >> removePackage: request [
 PharoRelayScripts class >> runTests: request [
 	"SUnit keeps no messages, so the first few tests that failed run again to give theirs."
 
-	| suite result defects messages |
-	suite := (request includesKey: 'package')
-		         ifTrue: [ (Smalltalk globals organization packageNamed: (request at: 'package')) testSuite ]
-		         ifFalse: [ (Smalltalk globals at: (request at: 'className') asSymbol) suite ].
-	request at: 'selector' ifPresent: [ :selector |
-		suite := TestSuite new
-			         addTest: ((Smalltalk globals at: (request at: 'className') asSymbol) selector: selector asSymbol);
-			         yourself ].
+	| classes suite result defects messages |
+	classes := (request includesKey: 'package')
+		           ifTrue: [
+			           (Smalltalk globals organization packageNamed: (request at: 'package')) definedClasses select: [ :each |
+				           (each inheritsFrom: TestCase) and: [ each isAbstract not ] ] ]
+		           ifFalse: [ { Smalltalk globals at: (request at: 'className') asSymbol } ].
+	suite := TestSuite named: 'pharo-relay'.
+	classes do: [ :each |
+		suite addTests: (request at: 'selector' ifPresent: [ :selector | { each selector: selector asSymbol } ] ifAbsent: [ each suite tests ]) ].
 	result := suite run.
 	defects := result defects asArray.
 	messages := Dictionary new.
