@@ -2,6 +2,7 @@ import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { startPharo } from '../support/pharo/index.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { hasScript, inTerminal, listen, listenAsImage, scratchStack } from './support.ts'
 
@@ -13,8 +14,9 @@ describe('with serve and runner running', () => {
   afterAll(() => stack?.stop())
 
   const doctor = async () => {
-    const { port } = await listenAsImage(stack.dir)
-    const { code, json } = await stack.cli('doctor', '--json', '--pharo', `127.0.0.1:${port}/`)
+    const pharo = await startPharo()
+    const { code, json } = await stack.cli('doctor', '--json', '--pharo', `${pharo.url}/`)
+    await pharo.stop()
     return { code, ...Object.fromEntries(json.map(({ check, status }) => [check, status])) }
   }
 

@@ -13,7 +13,7 @@ Class {
 }
 
 { #category : 'helpers' }
-PharoRelayFeedTest >> changed: key [
+PharoRelayFeedTest >> noted: key [
 
 	^ (((feed newsSince: 0 waiting: 0) at: 'changes') collect: [ :each | each at: key ]) asSet
 ]
@@ -49,19 +49,19 @@ PharoRelayFeedTest >> testAskIsGivenOnce [
 PharoRelayFeedTest >> testAuthorIsNoted [
 
 	PharoRelayAuthor value: 'relay' during: [ scratch compile: 'answer ^ 42' classified: #accessing ].
-	self assert: ((self changed: 'by') includes: 'relay')
+	self assert: ((self noted: 'by') includes: 'relay')
 ]
 
 { #category : 'tests' }
 PharoRelayFeedTest >> testCommentIsNoted [
 
 	scratch comment: 'Changed'.
-	self assert: ((self changed: 'package') includes: 'PharoRelay-FeedScratch')
+	self assert: ((self noted: 'package') includes: 'PharoRelay-FeedScratch')
 ]
 
 { #category : 'tests' }
 PharoRelayFeedTest >> testMethodIsNoted [
 
 	scratch compile: 'answer ^ 42' classified: #accessing.
-	self assert: ((self changed: 'package') includes: 'PharoRelay-FeedScratch')
+	self assert: ((self noted: 'package') includes: 'PharoRelay-FeedScratch')
 ]
