@@ -162,9 +162,12 @@ test('a region dragged by touch is saved and mentioned, and so is the whole scre
   expect(await sizeOfMentioned()).toEqual(pharo.screen)
 })
 
-test('every device follows the image as it quits, comes back and is replaced', async () => {
+test('every device follows the image as it freezes, quits, comes back and is replaced', async () => {
   const bothShow = (label: string) =>
     Promise.all([app, phone].map((each) => imageButton(each).getByText(label).waitFor()))
+  pharo.freeze()
+  await bothShow('Image frozen')
+  await phone.page.getByText('The image does not answer').waitFor()
   await pharo.quit()
   await bothShow('No image')
   expect(await app.button('Print it').isDisabled()).toBe(true)

@@ -8,7 +8,7 @@ import { ShowMore } from '../ui/show-more.tsx'
 /** Diffs whose paths name Smalltalk definitions. */
 export function DefinitionDiffs({ content }: { content: readonly Content[] }): VNode {
   return (
-    <ShowMore items={content} atFirst={5}>
+    <ShowMore items={content} atFirst={3}>
       {(part, index) =>
         part.type === 'diff' ? (
           <div key={index} class="tool-section">

@@ -15,7 +15,9 @@ export interface DiffProps {
 export function Diff({ path, hunks, definition }: DiffProps): VNode {
   const name = definition ? path : (path.split(/[\\/]/).at(-1) ?? path)
   const language = definition ? 'smalltalk' : (name.split('.').at(-1) ?? '')
-  const lines = hunks.replace(/\n$/, '').split('\n')
+  // Within one definition, the line at which the diff starts says nothing.
+  const shown = definition ? hunks.replace(/^@@.*\n/, '') : hunks
+  const lines = shown.replace(/\n$/, '').split('\n')
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length
   const rows = useMemo(() => lines.map((line) => row(line, language)), [hunks, language])
   return (

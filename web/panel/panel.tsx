@@ -15,10 +15,14 @@ import { TABS, type Tab } from './tabs.ts'
 
 /** A topic's tools: beside the chat on a wide screen, and over it on a narrow one. */
 export function Panel({ tab: name }: { tab: string }): VNode {
-  const { topic, unanswered } = useOpenTopic()
+  const { topic, unanswered, following } = useOpenTopic()
   const { status } = useImage()
   const tab = TABS.find((each) => each.name === name) ?? TABS[0]
   const close = (): void => returnTo(paths.topic(topic.id))
+  const showQuestion = (): void => {
+    following.value = true
+    close()
+  }
   const [question] = unanswered.value
   useEffect(() => {
     lastTab.value = tab.name
@@ -41,14 +45,14 @@ export function Panel({ tab: name }: { tab: string }): VNode {
       <div class="panel-notices">
         <ImageNotice />
         {status?.packageProblem && <PackageProblem problem={status.packageProblem} />}
-        {question && (
-          <div class="narrow-only">
-            <Notice tone="warning" action={<Button onClick={close}>Answer</Button>}>
-              {question.title}
-            </Notice>
-          </div>
-        )}
       </div>
+      {question && (
+        <div class="panel-notices narrow-only">
+          <Notice tone="warning" action={<Button onClick={showQuestion}>Answer</Button>}>
+            {question.title}
+          </Notice>
+        </div>
+      )}
       <div class="panel-body" role="tabpanel" aria-label={tab.label}>
         <tab.Content />
       </div>

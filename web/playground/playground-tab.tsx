@@ -60,7 +60,7 @@ export function PlaygroundTab(): VNode {
         onKeyDown={onKeyDown}
       />
       <div class="panel-row">
-        <p class="panel-hint">Runs the selection, or all of it, in the live image.</p>
+        <p class="panel-hint">Runs the selection, or all of it.</p>
         <ControlButton
           variant="primary"
           icon="play"

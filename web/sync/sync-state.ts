@@ -3,13 +3,14 @@ import type { Difference } from '../../shared/protocol/sync.ts'
 import { perTopic } from '../panel/per-topic.ts'
 import { count } from '../ui/count.ts'
 import { Task } from '../ui/task.ts'
+import { toast } from '../ui/toast.tsx'
 
 export type Side = 'image' | 'files'
 
 export const useSync = perTopic(({ topic }) => {
   /** The side to keep, by the id of a conflict. */
   const keep = signal<Record<string, Side>>({})
-  const syncing = new Task<string>()
+  const syncing = new Task<void>()
   const refreshes = signal(0)
   const refresh = (): void => {
     refreshes.value++
@@ -27,7 +28,7 @@ export const useSync = perTopic(({ topic }) => {
         const params = { direction, keep: Object.fromEntries(decisions) }
         const { applied } = await topic.control('sync', params)
         keep.value = {}
-        return `Synced ${count(applied.length, 'definition')}.`
+        toast(`Synced ${count(applied.length, 'definition')}`)
       })
       refresh()
     },

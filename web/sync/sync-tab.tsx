@@ -20,7 +20,7 @@ export function SyncTab(): VNode {
   const { syncing } = useSync()
   const { imageBlocker } = useImage()
   const answer = useReport()
-  const { value: done, error } = syncing.state.value
+  const { error } = syncing.state.value
   useEffect(() => () => syncing.dismiss(), [syncing])
   return (
     <>
@@ -28,8 +28,7 @@ export function SyncTab(): VNode {
         <PackagesForm />
         {!imageBlocker && <Report answer={answer} />}
       </div>
-      <div class="sync-outcome" role="status">
-        {done && <Notice tone="muted">{done}</Notice>}
+      <div class="sync-outcome">
         <Failure error={error} />
       </div>
       <Actions report={imageBlocker ? undefined : answer.value} />
