@@ -14,7 +14,7 @@ const CLOSINGS: Record<Exclude<Verdict['reason'], 'answered'>, string> = {
   timeout: 'Timed out',
   cancelled: 'Cancelled',
   agentExited: 'Closed: the agent stopped',
-  restart: 'Closed: the runner restarted',
+  restart: 'Closed: the runner stopped',
 }
 
 export function describeEnding(reason: EndReason, detail?: string): string {

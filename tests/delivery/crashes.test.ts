@@ -93,6 +93,6 @@ test('a restart of the runner closes an open approval', async () => {
   const [approval] = await openApprovals(topic)
   await stack.runner.restart()
   expect((await topic.turnEnd(id)).reason).toBe('interrupted')
-  expect(textsOf(topic, 'approval')).toEqual(['Q: Closed: the runner restarted'])
+  expect(textsOf(topic, 'approval')).toEqual(['Q: Closed: the runner stopped'])
   await expect(topic.answer(approval.id, 'allow').settled).rejects.toThrow('closed')
 })

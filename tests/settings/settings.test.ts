@@ -16,6 +16,10 @@ function read(contents: string | Uint8Array) {
 }
 
 const DEFAULTS = {
+  useDefaultMcpServers: true,
+  exportApprovalWaitTimeoutSeconds: 30,
+  exportApprovalTimeoutOption: 'reject_once',
+  watcherMessageThrottleSeconds: 2,
   codingAgents: [],
   aiPermissionWaitTimeoutSeconds: 1800,
   aiPermissionTimeoutOption: 'reject_once',
@@ -48,7 +52,7 @@ test.each(
     'another case': TEXT.replace('allow_once', 'Allow once'),
   }),
 )('reads a file with %s', async (_form, contents) => {
-  expect(await read(contents)).toEqual(SETTINGS)
+  expect(await read(contents)).toEqual({ ...DEFAULTS, ...SETTINGS })
 })
 
 test.each([

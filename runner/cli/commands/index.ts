@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { conversationCommands } from './conversation.ts'
 import { deviceCommands } from './devices.ts'
+import { mcpCommands } from './mcp.ts'
 import { serviceCommands } from './service.ts'
 import { setupCommands } from './setup.ts'
 import { syncCommands } from './sync.ts'
@@ -10,7 +11,7 @@ import { topicCommands } from './topic.ts'
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Running:': [serviceCommands],
   'Topics:': [topicCommands, conversationCommands],
-  'Image:': [syncCommands],
+  'Image:': [syncCommands, mcpCommands],
   'Devices:': [deviceCommands],
   'Set-up:': [setupCommands],
 }

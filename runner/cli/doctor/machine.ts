@@ -2,6 +2,7 @@ import { access, constants, stat } from 'node:fs/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { storageProblem } from '../../home/files.ts'
 import { resolvePath } from '../../home/home.ts'
+import { readMcpConfig } from '../../mcp/config.ts'
 import { readSettings } from '../../settings/index.ts'
 import { listAgents } from '../agent-list.ts'
 import { openHome } from '../device.ts'
@@ -27,8 +28,9 @@ export const checkRoot: Check = async (context, options) => {
 }
 
 export const checkSettings: Check = async (context, options) => {
-  await readSettings(await findRoot(await openHome(context), options))
-  return ok('No fault in ab-settings.json')
+  const root = await findRoot(await openHome(context), options)
+  await Promise.all([readSettings(root), readMcpConfig(root)])
+  return ok('No fault in ab-settings.json or mcp.json')
 }
 
 export const checkAgents: Check = async (context, { root }) => {
