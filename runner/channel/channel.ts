@@ -2,7 +2,7 @@ import { signal } from '@preact/signals-core'
 import type { Membership } from '../../shared/client/membership.ts'
 import type { Command } from '../../shared/protocol/commands.ts'
 import type { BlobRef } from '../../shared/protocol/content.ts'
-import type { Segment } from '../../shared/protocol/entries.ts'
+import type { Entry, Segment } from '../../shared/protocol/entries.ts'
 import { epochOf } from '../../shared/protocol/primitives.ts'
 import { isProblem, messageOf, Problem, toProblemData } from '../../shared/protocol/problem.ts'
 import type { SealedCommand } from '../../shared/protocol/topic-frames.ts'
@@ -23,6 +23,8 @@ export interface Order extends Command {
 export interface ChannelOwner {
   /** Must `take` and `settle` the order through the recorder. */
   obey(order: Order): Promise<void>
+  /** Sees each entry as it is written. */
+  recorded(entry: Entry): void
   /** Keeps the socket open though there is nothing to send. */
   isActive(): boolean
 }
@@ -52,7 +54,8 @@ export class Channel {
   readonly #inHand = new Set<string>()
   readonly #drained = signal(true)
   #uplink: Uplink | undefined
-  #promptInHand = false
+  /** Turns under way or about to be. While there are any, prompts stay in the relay's queue. */
+  #holds = 0
   #takesOrders = true
   #closed = false
 
@@ -65,6 +68,7 @@ export class Channel {
     this.#idle = new Timer(clock)
     this.recorder = new Recorder(this.#journal, clock, {
       journaled: () => this.#sendPending(),
+      recorded: (entry) => owner.recorded(entry),
       report: deps.report,
     })
     this.#sendPending()
@@ -93,6 +97,12 @@ export class Channel {
   async drain(signal: AbortSignal): Promise<void> {
     this.recorder.flush()
     await until(() => this.#drained.value, signal)
+  }
+
+  /** Leaves prompts with the relay, where they can still be edited, until `work` is done. */
+  holdPrompts(work: () => Promise<void>): Promise<void> {
+    if (this.#holds === 0) this.#uplink?.send({ type: 'unclaim' })
+    return this.#withoutClaim(work)
   }
 
   /** Leaves further commands in the relay's queue, for the next start. */
@@ -156,7 +166,7 @@ export class Channel {
   }
 
   #claim(): void {
-    if (this.#takesOrders && !this.#promptInHand) this.#uplink?.send({ type: 'claim' })
+    if (this.#takesOrders && this.#holds === 0) this.#uplink?.send({ type: 'claim' })
   }
 
   async #receive(sealed: SealedCommand): Promise<void> {
@@ -166,7 +176,8 @@ export class Channel {
       if (this.#inHand.has(id) || !this.#takesOrders) return
       // The relay keeps a command's first outcome, so this counts only if a crash lost that one.
       if (this.recorder.hasTaken(id)) throw ALREADY_TAKEN
-      void this.#obey({ ...command, id }, lane === 'prompt')
+      const obey = (): Promise<void> => this.#obey({ ...command, id })
+      void (lane === 'prompt' ? this.#withoutClaim(obey) : obey())
     } catch (error) {
       if (isProblem(error, 'staleEpoch')) {
         this.#uplink?.send({ type: 'stale', id, epoch: epochOf(body) })
@@ -177,9 +188,8 @@ export class Channel {
     }
   }
 
-  async #obey(order: Order, isPrompt: boolean): Promise<void> {
+  async #obey(order: Order): Promise<void> {
     this.#inHand.add(order.id)
-    if (isPrompt) this.#promptInHand = true
     try {
       await this.#owner.obey(order)
     } catch (error) {
@@ -189,8 +199,15 @@ export class Channel {
     } finally {
       this.#inHand.delete(order.id)
     }
-    if (!isPrompt) return
-    this.#promptInHand = false
-    this.#claim()
+  }
+
+  async #withoutClaim(work: () => Promise<void>): Promise<void> {
+    this.#holds++
+    try {
+      await work()
+    } finally {
+      this.#holds--
+      this.#claim()
+    }
   }
 }

@@ -19,6 +19,7 @@ const DISK_RETRY_MS = 2_000
 
 export interface RecorderEvents {
   journaled(): void
+  recorded(entry: Entry): void
   report(message: string): void
 }
 
@@ -61,6 +62,7 @@ export class Recorder {
 
   write(entry: Entry): void {
     this.#changing().addEntry(entry)
+    this.#events.recorded(entry)
   }
 
   setHead(pieces: Head): void {

@@ -14,7 +14,8 @@ import type { RunnerDeps } from './runner.ts'
 /** Starts what topics share, and says which features each topic gets. Hooks run in this order. */
 export function startFeatures(
   options: RunnerOptions,
-): Pick<RunnerDeps, 'features' | 'news' | 'close'> {
+  machine: Pick<RunnerDeps, 'agents' | 'directories' | 'settings'>,
+): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'close'> {
   const { root, dataDir, pharoUrl, report } = options
   const image = openImage({ url: pharoUrl, clock: options.membership.platform.clock, report })
   const album = new Album(root)
@@ -22,6 +23,7 @@ export function startFeatures(
   const mcp = createMcpHost({ root, dataDir, sync })
   return {
     news: computed(() => ({ image: image.status.value, asked: image.asked.value })),
+    queries: {},
     features(topic) {
       const binding = new ImageBinding(image, topic.recorder)
       return [

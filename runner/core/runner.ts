@@ -15,6 +15,8 @@ import { answerQuery } from './queries.ts'
 export interface RunnerDeps extends TopicDeps {
   readonly name: string
   readonly root: string
+  /** Answers about the runner as a whole. */
+  readonly queries: QueryHandlers
   /** The parts of the runner's card that change while it runs. */
   readonly news: ReadonlySignal<Partial<RunnerCard>>
   /** Ends what the topics' features share, once the topics have stopped. */
@@ -40,6 +42,7 @@ export class Runner {
     this.#deps = deps
     this.#topics = new TopicSet(deps)
     this.#queries = {
+      ...deps.queries,
       agents: () => deps.agents.list(),
       async checkDraft({ title, agent, dir }) {
         await deps.directories.choose({ id: newId(), title }, dir)

@@ -12,12 +12,11 @@ import { Runner } from './runner.ts'
 export async function startRunner(options: RunnerOptions): Promise<Runner> {
   const { dataDir, root, allowDirs } = options
   await mkdir(root, { recursive: true })
-  return new Runner({
-    ...options,
-    volume: diskVolume(join(dataDir, 'journal')),
+  const machine: Parameters<typeof startFeatures>[1] = {
     agents: createAgents({ root }),
     directories: confinedDirectories(root, allowDirs),
-    settings: () => readSettings(root),
-    ...startFeatures(options),
-  })
+    settings: (overrides) => readSettings(root, overrides),
+  }
+  const volume = diskVolume(join(dataDir, 'journal'))
+  return new Runner({ ...options, ...machine, volume, ...startFeatures(options, machine) })
 }

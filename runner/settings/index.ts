@@ -9,6 +9,7 @@ const Settings = z.object(SETTING_KEYS, 'must hold an object of settings')
 export type Settings = z.infer<typeof Settings>
 
 /** The root's settings as they are now. No file means the defaults; a broken one is a Problem. */
-export async function readSettings(root: string): Promise<Settings> {
-  return (await readJsonFile(join(root, SETTINGS_FILE), Settings)) ?? Settings.parse({})
+export async function readSettings(root: string, overrides: object = {}): Promise<Settings> {
+  const fromFile = await readJsonFile(join(root, SETTINGS_FILE), Settings)
+  return Settings.parse({ ...fromFile, ...overrides })
 }

@@ -17,6 +17,7 @@ interface Parts {
   readonly recorder: Recorder
   readonly narrator: Narrator
   readonly approvals: Approvals
+  settings(): Promise<Settings>
   mcpServers(): Promise<McpServer[]>
 }
 
@@ -38,7 +39,7 @@ export class AgentSlot {
 
   async session(request: SessionRequest, signal: AbortSignal): Promise<AgentSession> {
     const { agents, directories } = this.#deps
-    const [settings] = await Promise.all([this.#deps.settings(), directories.prepare(request.dir)])
+    const [settings] = await Promise.all([this.#parts.settings(), directories.prepare(request.dir)])
     this.#settings = settings
     if (this.#session?.alive) return this.#session
     const mcpServers = await this.#parts.mcpServers()
@@ -50,6 +51,11 @@ export class AgentSlot {
     const session = this.#session
     this.#session = undefined
     await session?.stop()
+  }
+
+  /** Stops the agent and drops its conversation, so that the next turn begins a new one. */
+  forget(): Promise<void> {
+    return this.stop()
   }
 
   #events(): AgentEvents {

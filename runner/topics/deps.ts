@@ -9,6 +9,6 @@ export interface TopicDeps extends ChannelDeps {
   readonly agents: Agents
   readonly directories: Directories
   /** Read afresh each time, so that an edit to the file needs no restart. */
-  settings(): Promise<Settings>
+  settings(overrides?: Readonly<Record<string, unknown>>): Promise<Settings>
   features(topic: TopicContext): TopicFeature[]
 }

@@ -1,4 +1,6 @@
+import type { ActionOf, TopicDraft } from '../../shared/protocol/commands.ts'
 import type { ControlName, ControlParams, ControlResult } from '../../shared/protocol/controls.ts'
+import type { Entry } from '../../shared/protocol/entries.ts'
 import type { TopicCard } from '../../shared/protocol/head.ts'
 import type { Author } from '../../shared/protocol/primitives.ts'
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries.ts'
@@ -7,11 +9,14 @@ import type { McpServer, PromptBlock, TurnResult } from '../agents/contract.ts'
 import type { Channel } from '../channel/channel.ts'
 import type { Recorder } from '../channel/recorder.ts'
 import type { Settings } from '../settings/index.ts'
+import type { AgentSlot } from './agent-slot.ts'
 import type { Approvals } from './approvals.ts'
 
 type Eventually<T> = T | Promise<T>
 
 export type SetUpCard = TopicCard & { readonly dir: string }
+
+export type Prompt = Omit<ActionOf<'prompt'>, 'type'>
 
 /** What a feature may use of its topic. */
 export interface TopicContext {
@@ -20,15 +25,25 @@ export interface TopicContext {
   readonly channel: Channel
   readonly recorder: Recorder
   readonly approvals: Approvals
+  readonly agent: AgentSlot
   /** Throws a Problem until the topic has its directory. */
   card(): SetUpCard
+  /** The root's settings, with the topic's own over them. */
   settings(): Promise<Settings>
+  /** True from when a prompt is taken until its turn has ended. */
+  isBusy(): boolean
+  /** Runs `change` between turns. Refused while one is under way; `what` names it for the user. */
+  whileIdle<T>(what: string, change: () => Eventually<T>): Promise<T>
+  /** Gives the topic another directory, which must be allowed. */
+  moveTo(dir: string): Promise<void>
+  /** Starts a turn with a prompt of the runner's own, once any turn under way has ended. */
+  prompt(text: string): Promise<void>
 }
 
-export interface TurnPlan {
+export interface TurnPlan extends Readonly<Prompt> {
   readonly id: string
-  /** As it was typed. */
-  readonly text: string
+  /** Absent where the runner wrote the prompt itself. */
+  readonly by?: Author
   /** What the agent will get. The first is the text; features add to them. */
   readonly blocks: PromptBlock[]
   readonly signal: AbortSignal
@@ -49,13 +64,21 @@ export type QueryHandlers = {
 export interface TopicFeature {
   readonly controls?: ControlHandlers
   readonly queries?: QueryHandlers
+  /** The topic has been created, and has its directory. */
+  founded?(draft: TopicDraft): Eventually<void>
   /** The topic has been given a directory; `created` if it did not exist before. */
   directoryChosen?(dir: string, created: boolean): Eventually<void>
   /** Asked each time that the agent starts. */
   mcpServers?(): Eventually<McpServer[]>
+  /** Throws to refuse a prompt, which its sender then keeps. */
+  admit?(prompt: Prompt): Eventually<void>
+  /** The agent is running, and has not yet been given the prompt. */
   beforeTurn?(turn: TurnPlan): Eventually<void>
   /** The agent has finished, and the turn's end is not yet written. */
   afterTurn?(turn: TurnPlan, result: TurnResult): Eventually<void>
+  /** The turn's end is written, however it ended. */
+  turnEnded?(turn: Omit<TurnPlan, 'blocks' | 'signal'>, result: TurnResult): void
+  recorded?(entry: Entry): void
   /** The runner is stopping, or the topic was deleted. */
   stop?(): void
   /** The topic was deleted: forget what was kept for it. */

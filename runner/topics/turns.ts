@@ -1,18 +1,14 @@
-import type { Author } from '../../shared/protocol/primitives.ts'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { headOf } from '../../shared/support/text.ts'
 import type { TurnResult } from '../agents/contract.ts'
 import type { Recorder } from '../channel/recorder.ts'
 import { AGENT_SOURCE, type Approvals } from './approvals.ts'
 import { amendCard } from './card.ts'
+import type { TurnPlan } from './feature.ts'
 import type { Narrator } from './narrator.ts'
 import { NOTICE_CHARS } from './notices.ts'
 
-export interface Turn {
-  readonly id: string
-  readonly text: string
-  readonly by?: Author
-}
+export type Turn = Omit<TurnPlan, 'blocks' | 'signal'>
 
 const NOT_RERUN = 'Its prompt was not run again; send it once more if you want that.'
 
@@ -33,16 +29,19 @@ export class Turns {
     return this.#recorder.head.card?.turn
   }
 
-  /** `work` is called only once the start is on disk, so that a crash can never repeat it. */
+  /**
+   * `work` is called only once the start is on disk, so that a crash can never repeat it. Resolves
+   * with nothing if the turn was interrupted.
+   */
   async run(
-    { id, text, by }: Turn,
+    { id, text, attachments, by }: Turn,
     work: (signal: AbortSignal) => Promise<TurnResult>,
-  ): Promise<void> {
+  ): Promise<TurnResult | undefined> {
     const recorder = this.#recorder
     this.#cancel = new AbortController()
     const { signal } = this.#cancel
     this.#narrator.startTurn()
-    recorder.write({ kind: 'human', ...recorder.position(), turn: id, text, by })
+    recorder.write({ kind: 'human', ...recorder.position(), turn: id, text, attachments, by })
     amendCard(recorder, { turn: id }, 'turnStarted')
     let result: TurnResult
     try {
@@ -54,7 +53,9 @@ export class Turns {
         ? { reason: 'cancelled' }
         : { reason: 'failed', detail: messageOf(error) }
     }
-    if (this.current === id) this.#end(id, result)
+    if (this.current !== id) return undefined
+    this.#end(id, result)
+    return result
   }
 
   cancel(turn: string): void {

@@ -1,4 +1,6 @@
 import * as z from 'zod/mini'
+import { Attachment } from './attachment.ts'
+import { GoalCheck } from './goal.ts'
 import { LIMITS } from './limits.ts'
 import { Author, Id } from './primitives.ts'
 import { ProblemData } from './problem.ts'
@@ -11,12 +13,21 @@ export const TopicDraft = z.object({
   agent: z.string(),
   dir: z.optional(z.string()),
   packages: z.array(z.string()),
+  settings: z.optional(z.record(z.string(), z.unknown())),
+  /** Works in a new git worktree of `dir`, instead of in `dir` itself. */
+  worktree: z.optional(z.boolean()),
 })
 export type TopicDraft = z.infer<typeof TopicDraft>
 
 export const Action = z.discriminatedUnion('type', [
   z.object({ type: z.literal('create'), draft: TopicDraft }),
-  z.object({ type: z.literal('prompt'), text: z.string().check(z.minLength(1)) }),
+  z.object({
+    type: z.literal('prompt'),
+    text: z.string().check(z.minLength(1)),
+    attachments: z.optional(z.array(Attachment)),
+    /** Makes `text` the topic's goal. */
+    goal: z.optional(z.object({ check: z.optional(GoalCheck) })),
+  }),
   z.object({ type: z.literal('answer'), approval: Id, option: z.string() }),
   z.object({ type: z.literal('cancel'), turn: Id }),
   /** One of `CONTROLS`. The runner checks the parameters, since a newer device may know more. */

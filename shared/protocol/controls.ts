@@ -1,9 +1,16 @@
 import type * as z from 'zod/mini'
+import { GOAL_CONTROLS } from './goal.ts'
 import { IMAGE_CONTROLS } from './image.ts'
+import { SESSION_CONTROLS } from './session.ts'
 import { SYNC_CONTROLS } from './sync.ts'
 
 /** Things that a device may have a topic do. Each runs once, and does not wait behind prompts. */
-export const CONTROLS = { ...IMAGE_CONTROLS, ...SYNC_CONTROLS }
+export const CONTROLS = {
+  ...GOAL_CONTROLS,
+  ...IMAGE_CONTROLS,
+  ...SESSION_CONTROLS,
+  ...SYNC_CONTROLS,
+}
 
 export type ControlName = keyof typeof CONTROLS
 export type ControlParams<Name extends ControlName> = z.infer<(typeof CONTROLS)[Name]['params']>

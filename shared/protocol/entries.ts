@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { Attachment } from './attachment.ts'
 import { Body, Content } from './content.ts'
 import { Author, Count, Id } from './primitives.ts'
 import { changesFields } from './sync.ts'
@@ -53,6 +54,7 @@ const Human = z.object({
   /** The id of the command that brought the prompt, which also names its turn. */
   turn: Id,
   text: z.string(),
+  attachments: z.optional(z.array(Attachment)),
   /** Absent where the runner wrote the prompt itself. */
   by: z.optional(Author),
 })

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini'
 import { Approval } from './entries.ts'
+import { Goal } from './goal.ts'
 import { Id } from './primitives.ts'
+import { Offer, Usage } from './session.ts'
 import { Status } from './status.ts'
 import { Watch } from './sync.ts'
 
@@ -16,6 +18,9 @@ export const TopicCard = z.object({
   /** The turn under way, which a cancel must name. */
   turn: z.optional(Id),
   approvals: z.array(z.object({ id: Id, title: z.string() })),
+  goal: z.optional(Goal),
+  /** Set where `dir` is a git worktree that the runner made. */
+  worktree: z.optional(z.object({ repository: z.string(), branch: z.string() })),
 })
 export type TopicCard = z.infer<typeof TopicCard>
 
@@ -33,6 +38,10 @@ export const HEAD_PIECES = {
   /** The file of the image that the topic is bound to. */
   image: z.string(),
   watch: Watch,
+  offer: Offer,
+  usage: Usage,
+  /** The settings in which this topic differs from the root's. */
+  settings: z.record(z.string(), z.unknown()),
 }
 
 export type HeadKey = keyof typeof HEAD_PIECES

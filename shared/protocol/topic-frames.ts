@@ -100,6 +100,8 @@ export const FromTopicRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('live'), body: Sealed }),
   /** A standing request for the next prompt, good for one prompt on this socket. */
   z.object({ type: z.literal('claim') }),
+  /** Takes the claim back: the runner has begun a turn of its own. */
+  z.object({ type: z.literal('unclaim') }),
   z.object({ type: z.literal('stale'), id: Id, epoch: Count }),
   GetPart,
 ])

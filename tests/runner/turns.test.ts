@@ -25,7 +25,7 @@ const card = {
 function boot(volume) {
   const clock = new FakeClock()
   const journal = new Journal(volume, 'j')
-  const recorder = new Recorder(journal, clock, { journaled() {}, report() {} })
+  const recorder = new Recorder(journal, clock, { journaled() {}, recorded() {}, report() {} })
   const narrator = new Narrator({ recorder, sendLive() {} }, clock)
   const approvals = new Approvals(recorder, clock)
   const turns = new Turns(recorder, narrator, approvals)

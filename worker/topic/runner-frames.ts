@@ -21,6 +21,8 @@ export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopic
     case 'claim':
       peer.note({ claiming: true })
       return meetClaim(topic, peer)
+    case 'unclaim':
+      return peer.note({ claiming: false })
     case 'stale':
       return dispatch(topic, topic.queue.markStale(frame.id, frame.epoch))
     case 'getPart':
