@@ -71,6 +71,8 @@ export interface AgentSession {
    * is stopped. All of the turn's events are delivered before this resolves.
    */
   prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult>
+  /** True until the first prompt. False from the start for a conversation that was restored. */
+  readonly isFresh: boolean
   /** False once the process has gone, for whatever reason. */
   readonly alive: boolean
   /** Ends the process and all that it started. */

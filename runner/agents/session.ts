@@ -32,6 +32,7 @@ export interface SessionPlan {
 }
 
 export class AcpSession implements AgentSession {
+  #fresh = true
   readonly #spec: AgentSpec
   readonly #events: AgentEvents
   readonly #deadline: Timer
@@ -82,6 +83,10 @@ export class AcpSession implements AgentSession {
   }
 
   /** True until `exited` is reported, so that the report never reaches a successor's turn. */
+  get isFresh(): boolean {
+    return this.#fresh
+  }
+
   get alive(): boolean {
     return !this.#ended && !this.#stopping
   }
@@ -91,6 +96,7 @@ export class AcpSession implements AgentSession {
   }
 
   async prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult> {
+    this.#fresh = false
     if (signal.aborted) return { reason: 'cancelled' }
     const sessionId = this.#conversation?.id ?? ''
     const cancel = (): void => this.#cancel(sessionId)

@@ -37,6 +37,11 @@ export class AgentSlot {
     return this.#session?.alive === true
   }
 
+  /** True until the conversation has had its first prompt. */
+  get isFresh(): boolean {
+    return this.#session?.isFresh ?? true
+  }
+
   async session(request: SessionRequest, signal: AbortSignal): Promise<AgentSession> {
     const { agents, directories } = this.#deps
     const [settings] = await Promise.all([this.#parts.settings(), directories.prepare(request.dir)])
