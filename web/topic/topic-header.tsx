@@ -6,6 +6,7 @@ import { useAgentLabel } from '../topics/agent-label.ts'
 import { StatusLabel } from '../topics/status.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { useOpenTopic } from './open-topic.ts'
+import { TopicMenu } from './topic-menu.tsx'
 
 export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: boolean }): VNode {
   // The topic's own socket is ahead of the list, and in step with the transcript.
@@ -31,6 +32,7 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
         </p>
       </div>
       <ImageButton panelOpen={panelOpen} />
+      <TopicMenu info={{ ...info, ...card }} />
     </header>
   )
 }

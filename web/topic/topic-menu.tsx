@@ -1,0 +1,32 @@
+import { useSignal } from '@preact/signals'
+import type { FunctionComponent, VNode } from 'preact'
+import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import { Menu, MenuItem } from '../ui/menu.tsx'
+import { attempt } from '../ui/toast.tsx'
+
+export interface TopicDialogProps {
+  info: TopicInfo
+  onClose(): void
+}
+
+type TopicDialog = FunctionComponent<TopicDialogProps>
+
+/** Each entry's label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
+const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = []
+
+export function TopicMenu({ info }: { info: TopicInfo }): VNode {
+  const shown = useSignal<TopicDialog | undefined>(undefined)
+  const Shown = shown.value
+  return (
+    <>
+      <Menu icon="more" label="Topic actions">
+        {ENTRIES.map(([label, load]) => (
+          <MenuItem key={label} onSelect={() => attempt(async () => (shown.value = await load()))}>
+            {label}
+          </MenuItem>
+        ))}
+      </Menu>
+      {Shown && <Shown info={info} onClose={() => (shown.value = undefined)} />}
+    </>
+  )
+}
