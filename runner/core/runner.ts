@@ -7,6 +7,7 @@ import { messageOf } from '../../shared/protocol/problem.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frames.ts'
 import { Serial } from '../../shared/support/serial.ts'
+import { DEFAULT_SETTINGS } from '../settings/index.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
 import { TopicSet } from '../topics/topic-set.ts'
@@ -114,8 +115,17 @@ export class Runner {
       report(messageOf(error))
       return []
     })
+    // A broken file has just been reported.
+    const settings = await this.#deps.settings().catch(() => DEFAULT_SETTINGS)
     this.#announced = this.#deps.news.peek()
-    const card: RunnerCard = { name, root, agents: listed, ...this.#announced }
+    const card: RunnerCard = {
+      name,
+      root,
+      agents: listed,
+      maxAttachmentSize: settings.maxAttachmentSize,
+      goalChecks: Object.keys(settings.goalChecks),
+      ...this.#announced,
+    }
     return membership.keyring.seal(places.runner(membership.device.id), card)
   }
 }

@@ -20,6 +20,15 @@ export function amountOf(unit: string): z.ZodMiniType<number> {
   )
 }
 
+/** A whole number, with or without quotes. */
+export function countOf(unit: string, least: number): z.ZodMiniType<number> {
+  const rule = `must be a whole number of ${unit}, ${least} or more`
+  return fromText(
+    (text) => (/^\s*\+?\d+\s*$/.test(text) ? Number(text) : text),
+    z.int(rule).check(z.gte(least, rule)),
+  )
+}
+
 /** One of some snake_case words, in any case. */
 export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodMiniType<Word> {
   return fromText(
@@ -44,6 +53,14 @@ export const Name = z.string('must be text').check(
   z.overwrite((text: string) => text.replace(/\s+/g, ' ').trim()),
   z.regex(/^\P{Cc}+$/u, 'must be a name of visible characters'),
 )
+
+/** One short line, which may be empty. */
+export const Line = z
+  .string('must be text')
+  .check(
+    z.trim(),
+    z.regex(/^\P{Cc}{0,500}$/u, 'must be one line of at most 500 visible characters'),
+  )
 
 /** An argument or a variable's value, where a port or a flag is often left unquoted. */
 export const Word = z.pipe(

@@ -1,15 +1,30 @@
 import { join } from 'node:path'
-import * as z from 'zod/mini'
 import { readJsonFile } from '../files/json-file.ts'
-import { SETTING_KEYS } from './keys.ts'
+import { KEYS, SETTING_KEYS, type Settings } from './keys.ts'
+import { StoredSettings } from './stored.ts'
+
+export type { Settings } from './keys.ts'
 
 export const SETTINGS_FILE = 'ab-settings.json'
 
-const Settings = z.object(SETTING_KEYS, 'must hold an object of settings')
-export type Settings = z.infer<typeof Settings>
+export const DEFAULT_SETTINGS = Object.fromEntries(
+  KEYS.map((key) => [key, SETTING_KEYS[key].fallback]),
+) as Settings
 
-/** The root's settings as they are now. No file means the defaults; a broken one is a Problem. */
-export async function readSettings(root: string, overrides: object = {}): Promise<Settings> {
-  const fromFile = await readJsonFile(join(root, SETTINGS_FILE), Settings)
-  return Settings.parse({ ...fromFile, ...overrides })
+/** What the root's file sets. No file sets nothing; a broken one is a Problem. */
+export async function readGlobalSettings(root: string): Promise<Partial<Settings>> {
+  return (await readJsonFile(join(root, SETTINGS_FILE), StoredSettings)) ?? {}
+}
+
+/** Those of a topic's overrides that a topic may have. */
+export function topicOverrides(overrides: object = {}): Partial<Settings> {
+  const allowed = Object.entries(overrides).filter(([name]) =>
+    KEYS.some((key) => key === name && SETTING_KEYS[key].reach === 'topic'),
+  )
+  return StoredSettings.parse(Object.fromEntries(allowed))
+}
+
+/** The root's settings as they are now, with a topic's own over them. */
+export async function readSettings(root: string, overrides?: object): Promise<Settings> {
+  return { ...DEFAULT_SETTINGS, ...(await readGlobalSettings(root)), ...topicOverrides(overrides) }
 }

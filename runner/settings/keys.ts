@@ -1,29 +1,124 @@
-import * as z from 'zod/mini'
-import { amountOf, Flag, Name, oneOf, orDefault, Word } from '../files/values.ts'
+import {
+  agentList,
+  command,
+  count,
+  flag,
+  line,
+  namedCommands,
+  optionKind,
+  seconds,
+  type ValueType,
+} from './types.ts'
 
-const COMMAND_RULE = 'must list a program and its arguments, like ["gemini", "--acp"]'
+export type { CodingAgent } from './types.ts'
 
-const CodingAgent = z.object(
-  {
-    name: Name,
-    command: z.array(Word, COMMAND_RULE).check(z.minLength(1, COMMAND_RULE)),
-    env: z.optional(z.record(z.string(), Word, 'must be an object of names and values')),
-    /** The id of the agent's own mode to start in. */
-    mode: z.optional(Name),
-  },
-  'must be an object with a "name" and a "command"',
-)
-export type CodingAgent = z.infer<typeof CodingAgent>
+/**
+ * Who may set a key. `topic`: any device, for the runner or one topic. `global`: any device, for
+ * the runner. `machine`: only the runner's own user, as for all that names a program to run.
+ */
+export type Reach = 'topic' | 'global' | 'machine'
 
-const OptionKind = oneOf(['allow_once', 'allow_always', 'reject_once', 'reject_always'])
+export interface Setting<T = unknown> extends ValueType<T> {
+  readonly fallback: T
+  readonly reach: Reach
+  readonly label: string
+  readonly description: string
+}
 
-/** The keys of `ab-settings.json`, each with its default. Other keys are skipped. */
+function row<T>(
+  type: ValueType<T>,
+  fallback: NoInfer<T>,
+  reach: Reach,
+  [label, description]: [string, string],
+): Setting<T> {
+  return { ...type, fallback, reach, label, description }
+}
+
+/** The keys of `ab-settings.json`. The dialog and the `settings` command are made from this. */
 export const SETTING_KEYS = {
-  codingAgents: orDefault(z.array(CodingAgent, 'must be a list of agents'), []),
-  useDefaultMcpServers: orDefault(Flag, true),
-  aiPermissionWaitTimeoutSeconds: orDefault(amountOf('seconds'), 1800),
-  aiPermissionTimeoutOption: orDefault(OptionKind, 'reject_once'),
-  exportApprovalWaitTimeoutSeconds: orDefault(amountOf('seconds'), 30),
-  exportApprovalTimeoutOption: orDefault(OptionKind, 'reject_once'),
-  watcherMessageThrottleSeconds: orDefault(amountOf('seconds'), 2),
+  aiPermissionWaitTimeoutSeconds: row(seconds, 1800, 'topic', [
+    'Wait for an approval',
+    "How long an agent's request waits for you. 0 answers at once.",
+  ]),
+  aiPermissionTimeoutOption: row(optionKind, 'reject_once', 'topic', [
+    'Unanswered approval',
+    "The answer to an agent's request when that time is up.",
+  ]),
+  exportApprovalWaitTimeoutSeconds: row(seconds, 30, 'topic', [
+    'Wait for an export approval',
+    "How long an offer to export the image's changes waits for you. 0 answers at once.",
+  ]),
+  exportApprovalTimeoutOption: row(optionKind, 'reject_once', 'topic', [
+    'Unanswered export approval',
+    'The answer to an offer to export when that time is up.',
+  ]),
+  watcherMessageThrottleSeconds: row(seconds, 2, 'topic', [
+    'Gather image changes for',
+    'Changes in the image within this time make one offer to export.',
+  ]),
+  initialPromptSkill: row(line, '/st-buddy', 'topic', [
+    'Skill for the first message',
+    'Put before the first message to an agent. Empty means none.',
+  ]),
+  useDefaultMcpServers: row(flag, true, 'topic', [
+    "Give agents the image's tools",
+    'Takes effect when the agent next starts.',
+  ]),
+  useCommandOnGoalSet: row(flag, false, 'topic', [
+    "Use the agent's goal command",
+    "Starts a goal's prompt with the goal command.",
+  ]),
+  goalSetCommand: row(line, '/goal', 'topic', [
+    'Goal command',
+    "The agent's own command for working towards a goal.",
+  ]),
+  goalHavingTopicStallThresholdSeconds: row(seconds, 120, 'topic', [
+    'A goal stalls after',
+    'How long a topic with a goal may be idle before it is prompted on.',
+  ]),
+  goalMaxContinuations: row(count('prompts', 0), 10, 'topic', [
+    'Prompts to continue a goal',
+    'The most times that a stalled goal is prompted on.',
+  ]),
+  goalCheckTimeoutSeconds: row(seconds, 600, 'topic', [
+    "Time for a goal's check",
+    'A check that runs longer fails.',
+  ]),
+  agentIdleSeconds: row(seconds, 900, 'topic', [
+    'Stop an idle agent after',
+    'The next prompt starts it again, and resumes its session.',
+  ]),
+  maxLiveAgents: row(count('agents', 1), 24, 'global', [
+    'Agents running at once',
+    'The most agent processes that the runner keeps.',
+  ]),
+  monitoringIntervalSeconds: row(seconds, 15, 'global', [
+    'Look for stalled goals every',
+    'How often topics with a goal are looked at.',
+  ]),
+  maxAttachmentSize: row(count('bytes', 1), 5_242_880, 'global', [
+    'Longest text attachment',
+    'Attached text is cut at this size.',
+  ]),
+  codingAgents: row(agentList, [], 'machine', [
+    'Your own agents',
+    'Agents besides the presets, each with a name and a command.',
+  ]),
+  goalChecks: row(namedCommands, {}, 'machine', [
+    'Goal checks',
+    'Commands, by name, that a goal may have as its check.',
+  ]),
+  goalAchievedCommand: row(command, undefined, 'machine', [
+    'Command for an achieved goal',
+    'A program and its arguments, run when a goal is achieved.',
+  ]),
+}
+
+export type SettingKey = keyof typeof SETTING_KEYS
+export type Settings = { [Key in SettingKey]: (typeof SETTING_KEYS)[Key]['fallback'] }
+
+export const KEYS = Object.keys(SETTING_KEYS) as SettingKey[]
+
+export function isSettingKey(key: string): key is SettingKey {
+  return Object.hasOwn(SETTING_KEYS, key)
 }

@@ -15,6 +15,10 @@ export const RunnerCard = z.object({
   name: z.string(),
   root: z.string(),
   agents: z.array(AgentInfo),
+  /** The size in bytes at which attached text is cut. */
+  maxAttachmentSize: z.optional(z.number()),
+  /** The names of the commands that a goal may have as its check. */
+  goalChecks: z.optional(z.array(z.string())),
   image: z.optional(ImageStatus),
   /** The mention last picked with "Ask agent" in the System Browser. */
   asked: z.optional(z.object({ id: z.string(), mention: z.string() })),

@@ -16,6 +16,17 @@ function read(contents: string | Uint8Array) {
 }
 
 const DEFAULTS = {
+  maxAttachmentSize: 5242880,
+  initialPromptSkill: '/st-buddy',
+  useCommandOnGoalSet: false,
+  goalSetCommand: '/goal',
+  goalHavingTopicStallThresholdSeconds: 120,
+  monitoringIntervalSeconds: 15,
+  agentIdleSeconds: 900,
+  maxLiveAgents: 24,
+  goalMaxContinuations: 10,
+  goalChecks: {},
+  goalCheckTimeoutSeconds: 600,
   useDefaultMcpServers: true,
   exportApprovalWaitTimeoutSeconds: 30,
   exportApprovalTimeoutOption: 'reject_once',

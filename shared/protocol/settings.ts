@@ -1,0 +1,39 @@
+import * as z from 'zod/mini'
+
+/** Tells a form how to ask for a value. A device shows a type that it does not know as `json`. */
+export type SettingType = 'flag' | 'number' | 'text' | 'choice' | 'json'
+
+/** One setting and its value, with all that a dialog or a terminal needs to show and edit it. */
+export const SettingView = z.object({
+  key: z.string(),
+  label: z.string(),
+  description: z.string(),
+  type: z.string(),
+  unit: z.optional(z.string()),
+  choices: z.optional(z.array(z.object({ value: z.string(), label: z.string() }))),
+  globalOnly: z.boolean(),
+  /** Whether whoever asked may change it here. */
+  editable: z.boolean(),
+  value: z.unknown(),
+  source: z.enum(['default', 'global', 'topic']),
+  /** What `value` becomes once it is unset. */
+  fallback: z.unknown(),
+})
+export type SettingView = z.infer<typeof SettingView>
+
+/** New values by key. Null unsets a key. */
+export const SettingChanges = z.record(z.string(), z.unknown())
+export type SettingChanges = z.infer<typeof SettingChanges>
+
+const Change = { params: z.object({ changes: SettingChanges }), result: z.array(SettingView) }
+
+export const SETTINGS_CONTROLS = {
+  /** For a runner's desk. */
+  changeGlobalSettings: Change,
+  changeTopicSettings: Change,
+}
+
+export const SETTINGS_QUERIES = {
+  globalSettings: { params: z.object({}), result: z.array(SettingView) },
+  topicSettings: { params: z.object({ topic: z.string() }), result: z.array(SettingView) },
+}
