@@ -17,12 +17,17 @@ export async function findRoot(
   home: Home,
   { root, pharo }: { root?: string; pharo?: string },
 ): Promise<string> {
-  const known = root ?? z.string().safeParse(await home.store.get(KEY)).data
+  const known = root ?? (await lastRoot(home))
   if (known) return resolvePath(known)
   const url = imageUrl({ pharo })
   const image = url && (await imageDirectory(url))
   // An image in a container, or on another machine, names a folder that is not here.
   return join(image && isAbsolute(image) && existsSync(image) ? image : resolvePath('~'), FOLDER)
+}
+
+/** Undefined where no runner has started in this home. */
+export async function lastRoot(home: Home): Promise<string | undefined> {
+  return z.string().safeParse(await home.store.get(KEY)).data
 }
 
 export function rememberRoot(home: Home, root: string): Promise<void> {

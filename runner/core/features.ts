@@ -1,4 +1,5 @@
 import { computed } from '@preact/signals-core'
+import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
 import { browsingFeature } from '../library/browsing.ts'
@@ -6,8 +7,11 @@ import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
 import { Album } from '../screenshots/album.ts'
 import { screenshotFeature } from '../screenshots/feature.ts'
+import { firstMessageFeature } from '../settings/first-message.ts'
+import { createSettingsHub } from '../settings/hub.ts'
 import { createSyncHub } from '../sync/index.ts'
 import { templateFeature } from '../template/index.ts'
+import type { TopicContext, TopicFeature } from '../topics/feature.ts'
 import type { RunnerOptions } from './options.ts'
 import type { RunnerDeps } from './runner.ts'
 
@@ -21,22 +25,36 @@ export function startFeatures(
   const album = new Album(root)
   const sync = createSyncHub({ image, dataDir })
   const mcp = createMcpHost({ root, dataDir, sync })
+  const settings = createSettingsHub(root)
+  const hiddenKinds = new Map<string, (topic: TopicContext) => TopicFeature[]>([
+    [DESK, () => [settings.deskFeature]],
+  ])
   return {
-    news: computed(() => ({ image: image.status.value, asked: image.asked.value })),
-    queries: {},
+    news: computed(() => ({
+      image: image.status.value,
+      asked: image.asked.value,
+      ...settings.news.value,
+    })),
+    queries: { ...settings.queries },
     features(topic) {
+      const kind = kindOf(topic.id)
+      if (kind) return hiddenKinds.get(kind)?.(topic) ?? []
       const binding = new ImageBinding(image, topic.recorder)
       return [
+        settings.feature(topic),
         templateFeature(root),
         mentionFeature(topic, binding, album),
         browsingFeature(topic, binding),
         screenshotFeature(topic, binding, album),
         sync.feature(topic, binding),
         mcp.feature(topic, binding),
+        // Last, since the skill must stay at the very start of the text.
+        firstMessageFeature(topic),
       ]
     },
     async close() {
       image.close()
+      settings.close()
       await mcp.close()
     },
   }

@@ -7,7 +7,7 @@ import { messageOf } from '../../shared/protocol/problem.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frames.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import { DEFAULT_SETTINGS } from '../settings/index.ts'
+import { checkChanges } from '../settings/changes.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
 import { TopicSet } from '../topics/topic-set.ts'
@@ -45,7 +45,8 @@ export class Runner {
     this.#queries = {
       ...deps.queries,
       agents: () => deps.agents.list(),
-      async checkDraft({ title, agent, dir }) {
+      async checkDraft({ title, agent, dir, settings = {} }) {
+        checkChanges(settings, 'topic')
         await deps.directories.choose({ id: newId(), title }, dir)
         return { agent: await deps.agents.resolve(agent) }
       },
@@ -115,17 +116,8 @@ export class Runner {
       report(messageOf(error))
       return []
     })
-    // A broken file has just been reported.
-    const settings = await this.#deps.settings().catch(() => DEFAULT_SETTINGS)
     this.#announced = this.#deps.news.peek()
-    const card: RunnerCard = {
-      name,
-      root,
-      agents: listed,
-      maxAttachmentSize: settings.maxAttachmentSize,
-      goalChecks: Object.keys(settings.goalChecks),
-      ...this.#announced,
-    }
+    const card: RunnerCard = { name, root, agents: listed, ...this.#announced }
     return membership.keyring.seal(places.runner(membership.device.id), card)
   }
 }

@@ -41,7 +41,11 @@ export async function readJsonFile<T>(
   schema: z.ZodMiniType<T>,
 ): Promise<T | undefined> {
   const text = await readTextFile(path)
-  if (text === undefined) return undefined
+  return text === undefined ? undefined : parseJsonFile(path, text, schema)
+}
+
+/** As `readJsonFile`, for text that has been read already. */
+export function parseJsonFile<T>(path: string, text: string, schema: z.ZodMiniType<T>): T {
   const refusal = ({ offset, cause }: Fault): Problem => {
     const line = text.slice(0, offset).split('\n').length
     return new Problem('invalid', `${path}, line ${line}: ${cause}. Correct it and try again.`)
@@ -80,12 +84,16 @@ function repeatedName(node: Node): Fault | undefined {
 
 function valueFault(tree: Node, issue: z.core.$ZodIssue | undefined): Fault {
   const path = (issue?.path ?? []).filter((step) => typeof step !== 'symbol')
-  const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('')
-  const rule = `${field ? `"${field.replace(/^\./, '')}"` : 'the file'} ${issue?.message}`
+  const rule = `${path.length > 0 ? `"${fieldName(path)}"` : 'the file'} ${issue?.message}`
   const node = findNodeAtLocation(tree, path)
   if (node) return { offset: node.offset, cause: `${rule}, not ${describe(node)}` }
   const parent = findNodeAtLocation(tree, path.slice(0, -1)) ?? tree
   return { offset: parent.offset, cause: `${rule}, but is missing` }
+}
+
+export function fieldName(path: readonly PropertyKey[]): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
+  return steps.join('').replace(/^\./, '')
 }
 
 /** Never the inside of a list or an object, which may hold keys to services. */

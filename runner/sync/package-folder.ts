@@ -3,10 +3,10 @@ import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'nod
 import { basename, dirname, join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { hasConflictMarker } from '../../shared/smalltalk/tonel/index.ts'
+import { type Decoded, decodeKeepingForm, encodeLike } from '../files/encoding.ts'
 import { hasCode, storageProblem } from '../home/files.ts'
 import type { PackageFiles } from '../image/contract.ts'
 import { isInside, resolveLinks } from '../topics/directories.ts'
-import { type Decoded, decodeKeepingForm, encodeLike } from './encoding.ts'
 import { Snapshot } from './snapshot.ts'
 
 /** Names with a dot in front are editors' locks and macOS's resource forks. */

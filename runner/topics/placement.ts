@@ -1,5 +1,6 @@
 import type { TopicDraft } from '../../shared/protocol/commands.ts'
 import type { TopicCard } from '../../shared/protocol/head.ts'
+import { kindOf } from '../../shared/protocol/kinds.ts'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import type { Channel } from '../channel/channel.ts'
 import { amendCard } from './card.ts'
@@ -28,17 +29,26 @@ export class Placement {
   async found(draft: TopicDraft): Promise<void> {
     const { recorder, id } = this.#channel
     const { agents, directories, membership } = this.#deps
-    if (recorder.head.card) throw new Problem('conflict', 'This topic already exists.')
-    const { title, agent, packages } = draft
+    const { kind, title, agent, packages } = draft
+    if (kind !== kindOf(id)) throw new Problem('invalid', "A topic's id must start with its kind.")
+    if (recorder.head.card) {
+      // A hidden topic's id is known in advance, so two devices may both found it.
+      if (kind) return
+      throw new Problem('conflict', 'This topic already exists.')
+    }
     const createdAt = membership.platform.clock.now()
     const card: TopicCard = { title, agent, packages, createdAt, status: 'initial', approvals: [] }
+    if (kind) {
+      recorder.setHead({ card: { ...card, kind } })
+      return this.#founded(draft)
+    }
     try {
       const dir = await directories.choose({ id, title }, draft.dir)
       const properName = await agents.resolve(agent)
       const created = await directories.prepare(dir)
       recorder.setHead({ card: { ...card, agent: properName, dir } })
       await this.#announce(dir, created)
-      for (const feature of this.#features()) await feature.founded?.(draft)
+      await this.#founded(draft)
     } catch (error) {
       recorder.setHead({ card })
       postNotice(recorder, 'error', `This topic could not be set up. ${messageOf(error)}`)
@@ -53,6 +63,10 @@ export class Placement {
     const created = await directories.prepare(dir)
     amendCard(recorder, { dir })
     await this.#announce(dir, created)
+  }
+
+  async #founded(draft: TopicDraft): Promise<void> {
+    for (const feature of this.#features()) await feature.founded?.(draft)
   }
 
   async #announce(dir: string, created: boolean): Promise<void> {

@@ -171,6 +171,6 @@ export class Courier {
 }
 
 /** Lets every device list the topic before its runner has seen it. */
-function firstCard({ title, agent, packages }: TopicDraft, createdAt: number): TopicCard {
-  return { title, agent, packages, createdAt, status: 'initial', approvals: [] }
+function firstCard({ kind, title, agent, packages }: TopicDraft, createdAt: number): TopicCard {
+  return { kind, title, agent, packages, createdAt, status: 'initial', approvals: [] }
 }

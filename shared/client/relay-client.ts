@@ -16,7 +16,7 @@ import type { TopicAddress, TopicClient } from './topic-client.ts'
 import { TopicPool } from './topic-pool.ts'
 import { type RunnerInfo, type TopicInfo, WorkspaceView } from './workspace-view.ts'
 
-export interface NewTopic extends Omit<TopicDraft, 'packages'> {
+export interface NewTopic extends Omit<TopicDraft, 'packages' | 'kind'> {
   readonly packages?: string[]
   /** The runner's id. By default, one that is online. */
   readonly runner?: string
@@ -29,6 +29,8 @@ export class RelayClient {
   readonly state: ReadonlySignal<LinkState>
   /** Those that need a human first, then the most recent. */
   readonly topics: ReadonlySignal<readonly TopicInfo[]>
+  /** Those with a kind, such as runners' desks, which `topics` leaves out. */
+  readonly hiddenTopics: ReadonlySignal<readonly TopicInfo[]>
   readonly runners: ReadonlySignal<readonly RunnerInfo[]>
   /** How many of this device's commands the relay does not have yet. */
   readonly unsent: ReadonlySignal<number>
@@ -53,6 +55,7 @@ export class RelayClient {
     })
     this.state = this.#link.state
     this.topics = this.#view.topics
+    this.hiddenTopics = this.#view.hiddenTopics
     this.runners = this.#view.runners
     this.unsent = this.#pool.undelivered
     effect(() => {

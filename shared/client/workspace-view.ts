@@ -28,9 +28,14 @@ export class WorkspaceView {
 
   /** Those that need a human first, then the most recent. */
   readonly topics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
-    [...this.#topics.value.values()].sort(
-      (a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt,
-    ),
+    [...this.#topics.value.values()]
+      .filter(({ kind }) => kind === undefined)
+      .sort((a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt),
+  )
+
+  /** Those with a kind, which `topics` leaves out. */
+  readonly hiddenTopics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
+    [...this.#topics.value.values()].filter(({ kind }) => kind !== undefined),
   )
 
   /** Those that are online first. */

@@ -8,6 +8,8 @@ import { ProblemData } from './problem.ts'
 export const Title = z.string().check(z.trim(), z.minLength(1), z.maxLength(LIMITS.titleChars))
 
 export const TopicDraft = z.object({
+  /** Set for a hidden topic: see kinds.ts. */
+  kind: z.optional(z.string()),
   title: Title,
   /** A name that the runner knows, never a command line. */
   agent: z.string(),

@@ -2,6 +2,7 @@ import type * as z from 'zod/mini'
 import { GOAL_CONTROLS } from './goal.ts'
 import { IMAGE_CONTROLS } from './image.ts'
 import { SESSION_CONTROLS } from './session.ts'
+import { SETTINGS_CONTROLS } from './settings.ts'
 import { SYNC_CONTROLS } from './sync.ts'
 
 /** Things that a device may have a topic do. Each runs once, and does not wait behind prompts. */
@@ -9,6 +10,7 @@ export const CONTROLS = {
   ...GOAL_CONTROLS,
   ...IMAGE_CONTROLS,
   ...SESSION_CONTROLS,
+  ...SETTINGS_CONTROLS,
   ...SYNC_CONTROLS,
 }
 

@@ -8,6 +8,8 @@ import { Watch } from './sync.ts'
 
 /** What the topic list shows of a topic. */
 export const TopicCard = z.object({
+  /** Set for a hidden topic: see kinds.ts. */
+  kind: z.optional(z.string()),
   title: z.string(),
   agent: z.string(),
   status: Status,

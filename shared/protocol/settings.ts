@@ -14,10 +14,11 @@ export const SettingView = z.object({
   globalOnly: z.boolean(),
   /** Whether whoever asked may change it here. */
   editable: z.boolean(),
-  value: z.unknown(),
+  /** Absent where it stays on the runner's machine. */
+  value: z.optional(z.unknown()),
   source: z.enum(['default', 'global', 'topic']),
   /** What `value` becomes once it is unset. */
-  fallback: z.unknown(),
+  fallback: z.optional(z.unknown()),
 })
 export type SettingView = z.infer<typeof SettingView>
 

@@ -3,6 +3,7 @@ import { conversationCommands } from './conversation.ts'
 import { deviceCommands } from './devices.ts'
 import { mcpCommands } from './mcp.ts'
 import { serviceCommands } from './service.ts'
+import { settingsCommands } from './settings.ts'
 import { setupCommands } from './setup.ts'
 import { syncCommands } from './sync.ts'
 import { topicCommands } from './topic.ts'
@@ -13,5 +14,5 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Topics:': [topicCommands, conversationCommands],
   'Image:': [syncCommands, mcpCommands],
   'Devices:': [deviceCommands],
-  'Set-up:': [setupCommands],
+  'Set-up:': [settingsCommands, setupCommands],
 }

@@ -1,4 +1,4 @@
-import { type Encoding, encodingOf } from '../files/text-file.ts'
+import { type Encoding, encodingOf } from './text-file.ts'
 
 /** A file's text with its own line ends, and all that it takes to write it back the same way. */
 export interface Decoded {

@@ -1,0 +1,70 @@
+import { join } from 'node:path'
+import { findTopic } from '../../shared/client/find-topic.ts'
+import { Membership } from '../../shared/client/membership.ts'
+import type { RelayClient } from '../../shared/client/relay-client.ts'
+import { changeSettings, listSettings, type SettingsScope } from '../../shared/client/settings.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { SettingChanges, SettingView } from '../../shared/protocol/settings.ts'
+import type { Home } from '../home/home.ts'
+import { nodePlatform } from '../home/platform.ts'
+import { loadHosting } from '../serve/hosting.ts'
+import { checkChanges } from '../settings/changes.ts'
+import { SETTINGS_FILE } from '../settings/index.ts'
+import { viewSettings } from '../settings/views.ts'
+import { writeSettings } from '../settings/write.ts'
+import type { Context } from './action.ts'
+import { withClient } from './connection.ts'
+import { openHome } from './device.ts'
+import { findRoot, lastRoot } from './root.ts'
+
+export interface SettingsOptions {
+  readonly topic?: string
+  readonly runner?: string
+  readonly root?: string
+}
+
+/** Makes the changes, if any, and returns the settings: from the file where it is here, else by relay. */
+export async function reachSettings(
+  context: Context,
+  options: SettingsOptions,
+  changes?: SettingChanges,
+): Promise<SettingView[]> {
+  const home = await openHome(context)
+  if (options.topic || options.runner || (!options.root && (await isOnlyDevice(home)))) {
+    return withClient(context, (client) => {
+      const scope = scopeOf(client, options)
+      return changes ? changeSettings(client, scope, changes) : listSettings(client, scope)
+    })
+  }
+  const root = await findRoot(home, options)
+  if (changes) {
+    await writeSettings(root, checkChanges(changes, 'machine'))
+    if (!context.out.json) context.out.note(`Saved in ${join(root, SETTINGS_FILE)}.`)
+  }
+  return viewSettings(root, 'machine')
+}
+
+/** True for a home that has joined another's relay, and has never run a runner. */
+async function isOnlyDevice(home: Home): Promise<boolean> {
+  if ((await lastRoot(home)) || (await loadHosting(home))) return false
+  return (await Membership.load(nodePlatform(home))) !== undefined
+}
+
+function scopeOf(client: RelayClient, { topic, runner: wanted }: SettingsOptions): SettingsScope {
+  if (topic) {
+    const { id, runner } = findTopic(client.topics.peek(), topic)
+    return { runner, topic: id }
+  }
+  const all = client.runners.peek()
+  const [match, another] = all.filter(
+    ({ id, name }) => !wanted || name === wanted || id.startsWith(wanted),
+  )
+  if (match && !another) return { runner: match.id }
+  const names = all.map(({ id, name }) => `${name} (${id.slice(0, 8)})`).join(', ')
+  throw new Problem(
+    'notFound',
+    names
+      ? `Name one of these runners with --runner: ${names}.`
+      : 'No runner has connected yet. Start one with `pharo-relay up`.',
+  )
+}

@@ -1,0 +1,30 @@
+import { join } from 'node:path'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { decodeKeepingForm, encodeLike } from '../files/encoding.ts'
+import { withField } from '../files/json-edit.ts'
+import { parseJsonFile } from '../files/json-file.ts'
+import { rewriteFile } from '../files/rewrite.ts'
+import { decodeText } from '../files/text-file.ts'
+import type { Changes } from './changes.ts'
+import { SETTINGS_FILE } from './index.ts'
+import { FORMER_KEYS, StoredSettings } from './stored.ts'
+
+/** Changes those keys and nothing else in the root's file. A broken file is refused as it is. */
+export function writeSettings(root: string, changes: Changes): Promise<void> {
+  const path = join(root, SETTINGS_FILE)
+  return rewriteFile(path, (bytes) => {
+    if (bytes) parseJsonFile(path, decodeText(bytes), StoredSettings)
+    const before = bytes && decodeKeepingForm(bytes)
+    let text = before?.text ?? '{}\n'
+    for (const [key, value] of changes) {
+      text = withField(text, key, value)
+      // It would take the place of the key that was unset.
+      const former = FORMER_KEYS[key]
+      if (former && value === undefined) text = withField(text, former.name, undefined)
+    }
+    const after = encodeLike(before, text)
+    if (after) return after
+    const cause = `${path} is saved as ${before?.encoding}, which lacks a character of that value.`
+    throw new Problem('invalid', `${cause} Save the file as UTF-8, and try again.`)
+  })
+}

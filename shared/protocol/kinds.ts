@@ -1,0 +1,14 @@
+// A topic with a kind is hidden: it has a log and commands, but no directory, agent or place in
+// the list. Its id starts with the kind, so a runner can choose its features before it has a card.
+
+/** Carries the commands that concern a runner as a whole. Its name is the runner's id. */
+export const DESK = 'desk'
+
+export function hiddenTopicId(kind: string, name: string): string {
+  return `${kind}--${name}`
+}
+
+/** Undefined for an ordinary topic. */
+export function kindOf(topicId: string): string | undefined {
+  return /^([a-z]+)--/.exec(topicId)?.[1]
+}
