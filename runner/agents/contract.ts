@@ -1,6 +1,7 @@
 import type { ApprovalOption, EndReason, ToolStatus } from '../../shared/protocol/entries.ts'
 import type { PlanStep } from '../../shared/protocol/head.ts'
 import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
+import type { Offer, PickerName, Usage } from '../../shared/protocol/session.ts'
 
 /** Something that a tool shows, at its full size. */
 export type Output =
@@ -35,6 +36,12 @@ export interface AgentEvents {
   notice(level: 'info' | 'warning', text: string): void
   /** Resolves with the chosen option's id, or undefined if the question was closed unanswered. */
   ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined>
+  /** All that the agent offers: once it has started, and at each change. */
+  offered?(offer: Offer): void
+  /** The tokens add to those before. The cost is the agent's running total. */
+  used?(usage: Usage): void
+  /** The conversation is about to get its first prompt, and can be resumed by this id. */
+  begun?(id: string): void
   /** The process ended without being asked to. A turn under way then fails by itself. */
   exited(detail: string): void
 }
@@ -71,18 +78,28 @@ export interface AgentSession {
    * is stopped. All of the turn's events are delivered before this resolves.
    */
   prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult>
+  /** `id` must be on offer. */
+  pick(picker: PickerName, id: string): Promise<void>
   /** True until the first prompt. False from the start for a conversation that was restored. */
   readonly isFresh: boolean
   /** False once the process has gone, for whatever reason. */
   readonly alive: boolean
+  /** Resolves once the process and all that it started have gone. */
+  readonly ended: Promise<unknown>
   /** Ends the process and all that it started. */
   stop(): Promise<void>
 }
+
+/** The id that the user chose, by picker. */
+export type Picks = Readonly<Partial<Record<PickerName, string>>>
 
 export interface SessionRequest {
   readonly agent: string
   readonly dir: string
   readonly mcpServers?: readonly McpServer[]
+  /** The id of an earlier conversation to go on with. */
+  readonly resume?: string
+  readonly picks?: Picks
 }
 
 /** The agents on this machine. Failures are Problems that give the remedy. */

@@ -1,35 +1,49 @@
-import type {
-  AgentCapabilities,
-  ClientConnection,
-  NewSessionResponse,
-} from '@agentclientprotocol/sdk'
-import { Problem } from '../../shared/protocol/problem.ts'
-import type { AgentEvents, McpServer } from './contract.ts'
+import { setImmediate as handlersDone } from 'node:timers/promises'
+import type { AgentCapabilities, ClientConnection, McpServer } from '@agentclientprotocol/sdk'
+import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { excerpt } from '../../shared/support/text.ts'
+import type { AgentEvents, SessionRequest } from './contract.ts'
 import { toMcpServers } from './inputs.ts'
+import type { Offered } from './pickers.ts'
 import type { AgentSpec } from './presets.ts'
 
 type Agent = ClientConnection['agent']
 
 const ACP_VERSION = 1
+const CAUSE_CHARS = 200
 
-export interface Conversation {
-  readonly id: string
-  readonly capabilities: AgentCapabilities
+export interface HandshakePlan extends Omit<SessionRequest, 'agent'> {
+  readonly spec: AgentSpec
 }
 
-/** Opens a conversation in the mode that `spec` asks for. */
-export async function openConversation(
+export interface Greeting {
+  /** What the program calls itself. */
+  readonly name: string
+  readonly capabilities: AgentCapabilities
+  readonly mcpServers: McpServer[]
+}
+
+interface Opened {
+  readonly id: string
+  readonly offered: Offered
+  readonly restored: boolean
+}
+
+interface OpeningEvents extends Pick<AgentEvents, 'notice'> {
+  /** While true, what the agent says is history, which the transcript already has. */
+  replaying(replaying: boolean): void
+}
+
+export async function initialize(
   agent: Agent,
-  { spec, dir, mcpServers }: { spec: AgentSpec; dir: string; mcpServers: readonly McpServer[] },
+  { spec, mcpServers = [] }: HandshakePlan,
   events: Pick<AgentEvents, 'notice'>,
-): Promise<Conversation> {
-  const { protocolVersion, agentCapabilities: capabilities = {} } = await agent.request(
-    'initialize',
-    {
-      protocolVersion: ACP_VERSION,
-      clientCapabilities: {},
-    },
-  )
+): Promise<Greeting> {
+  const {
+    protocolVersion,
+    agentInfo,
+    agentCapabilities: capabilities = {},
+  } = await agent.request('initialize', { protocolVersion: ACP_VERSION, clientCapabilities: {} })
   if (protocolVersion !== ACP_VERSION) {
     throw new Problem(
       'version',
@@ -43,54 +57,48 @@ export async function openConversation(
       `${spec.label} takes no ${type} MCP servers, so "${name}" is left out.`,
     )
   }
-  const session = await agent.request('session/new', { cwd: dir, mcpServers: taken })
-  if (spec.mode) await enterMode(agent, session, spec.mode, spec.label)
-  return { id: session.sessionId, capabilities }
+  return { name: agentInfo?.name ?? '', capabilities, mcpServers: taken }
 }
 
-/** Going on in another mode could let the agent act unasked, so an unknown mode is a failure. */
-async function enterMode(
+/** Resumes the earlier session, else loads it, else starts anew and says so. */
+export async function openSession(
   agent: Agent,
-  session: NewSessionResponse,
-  mode: string,
-  label: string,
-): Promise<void> {
-  const modes = modesOf(agent, session)
-  if (!modes || modes.current === mode) return
-  if (!modes.offered.includes(mode)) {
-    throw new Problem(
-      'invalid',
-      `${label} has no mode "${mode}". Set "mode" in its "codingAgents" entry to one of ${modes.offered.join(', ')}.`,
-    )
-  }
-  await modes.enter(mode)
-}
-
-interface Modes {
-  readonly current: string
-  readonly offered: readonly string[]
-  enter(mode: string): Promise<unknown>
-}
-
-/** Agents offer modes as a config option, in ACP's older way, or both. */
-function modesOf(
-  agent: Agent,
-  { sessionId, configOptions, modes }: NewSessionResponse,
-): Modes | undefined {
-  const option = configOptions?.find(({ category }) => category === 'mode')
-  if (option?.type === 'select') {
-    const choices = option.options.flatMap((each) => ('group' in each ? each.options : [each]))
-    return {
-      current: option.currentValue,
-      offered: choices.map(({ value }) => value),
-      enter: (value) =>
-        agent.request('session/set_config_option', { sessionId, configId: option.id, value }),
+  { spec, dir: cwd, resume: sessionId }: HandshakePlan,
+  { capabilities, mcpServers }: Greeting,
+  events: OpeningEvents,
+): Promise<Opened> {
+  let cause = 'it cannot restore one'
+  if (sessionId !== undefined) {
+    for (const method of waysToRestore(capabilities)) {
+      events.replaying(true)
+      try {
+        const offered = await agent.request(method, { sessionId, cwd, mcpServers })
+        return { id: sessionId, offered: offered ?? {}, restored: true }
+      } catch (error) {
+        cause = excerpt(messageOf(error), CAUSE_CHARS).replace(/\.$/, '')
+      } finally {
+        await handlersDone()
+        events.replaying(false)
+      }
     }
   }
-  if (!modes) return undefined
-  return {
-    current: modes.currentModeId,
-    offered: modes.availableModes.map(({ id }) => id),
-    enter: (modeId) => agent.request('session/set_mode', { sessionId, modeId }),
+  // An agent that is logged out fails here too, and so the earlier session is not given up.
+  const offered = await agent.request('session/new', { cwd, mcpServers })
+  if (sessionId !== undefined) {
+    events.notice(
+      'warning',
+      `${spec.label} starts a new conversation, and does not remember what is above (${cause}).`,
+    )
   }
+  return { id: offered.sessionId, offered, restored: false }
+}
+
+function waysToRestore({
+  sessionCapabilities,
+  loadSession,
+}: AgentCapabilities): ('session/resume' | 'session/load')[] {
+  return [
+    ...(sessionCapabilities?.resume ? ['session/resume' as const] : []),
+    ...(loadSession ? ['session/load' as const] : []),
+  ]
 }

@@ -25,13 +25,13 @@ export function createAgents({ root, clock = systemClock }: AgentsOptions): Agen
       return findAgent(await readCatalogue(root), name).name
     },
 
-    async start({ agent, dir, mcpServers = [] }, events, signal) {
+    async start({ agent, ...request }, events, signal) {
       const spec = findAgent(await readCatalogue(root), agent)
       const program = await locateProgram(spec, root)
       if (!program) throw notInstalled(spec)
       // The SDK is slow to load, and most commands never start an agent.
       const { AcpSession } = await import('./session.ts')
-      return AcpSession.start({ spec, program, dir, mcpServers, clock }, events, signal)
+      return AcpSession.start({ ...request, spec, program, clock }, events, signal)
     },
   }
 }

@@ -8,39 +8,37 @@ import {
   type PromptRequest,
 } from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
+import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type { AgentEvents, AgentSession, McpServer, PromptBlock, TurnResult } from './contract.ts'
+import type { AgentEvents, AgentSession, PromptBlock, TurnResult } from './contract.ts'
+import { Conversation } from './conversation.ts'
 import { inheritedByAgents } from './environment.ts'
 import { breakdownOf, refusalBy } from './failures.ts'
-import { type Conversation, openConversation } from './handshake.ts'
+import type { HandshakePlan } from './handshake.ts'
 import { toContentBlocks } from './inputs.ts'
 import { Interpreter } from './interpreter.ts'
 import type { AgentSpec } from './presets.ts'
 import { SupervisedProcess } from './processes/supervised-process.ts'
-import { resultOf } from './stop-reasons.ts'
 
 /** Long enough for `npx` to fetch an agent. */
 const START_SECONDS = 90
 const CANCEL_SECONDS = 5
+const PICK_SECONDS = 30
 
-export interface SessionPlan {
-  readonly spec: AgentSpec
+export interface SessionPlan extends HandshakePlan {
   readonly program: string
-  readonly dir: string
-  readonly mcpServers: readonly McpServer[]
   readonly clock: Clock
 }
 
 export class AcpSession implements AgentSession {
-  #fresh = true
   readonly #spec: AgentSpec
   readonly #events: AgentEvents
+  readonly #clock: Clock
   readonly #deadline: Timer
   readonly #process: SupervisedProcess
   readonly #interpreter: Interpreter
   readonly #connection: ClientConnection
-  /** Undefined until the conversation is open. */
-  #conversation: Conversation | undefined
+  readonly #conversation: Conversation
   /** Why we are stopping the process, once we are. */
   #stopping: string | undefined
   #ended = false
@@ -56,11 +54,14 @@ export class AcpSession implements AgentSession {
     }
     signal.throwIfAborted()
     const session = new AcpSession(plan, events)
-    await session.#open(plan, signal)
+    await session.#open(signal)
     return session
   }
 
-  private constructor({ spec, program, dir, clock }: SessionPlan, events: AgentEvents) {
+  private constructor(plan: SessionPlan, events: AgentEvents) {
+    const { spec, program, dir, clock } = plan
+    this.#clock = clock
+    this.#conversation = new Conversation(plan, events)
     this.#spec = spec
     this.#events = events
     this.#deadline = new Timer(clock)
@@ -73,7 +74,10 @@ export class AcpSession implements AgentSession {
     })
     const { stdin, stdout } = this.#process
     this.#connection = client({ name: 'pharo-relay' })
-      .onNotification('session/update', ({ params }) => this.#interpreter.update(params.update))
+      .onNotification('session/update', ({ params }) => {
+        const update = this.#conversation.sift(params.update)
+        if (update) this.#interpreter.update(update)
+      })
       .onRequest('session/request_permission', ({ params }) => this.#interpreter.ask(params))
       .connect(ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout)))
 
@@ -82,11 +86,11 @@ export class AcpSession implements AgentSession {
     void this.#process.ended.then((how) => this.#onEnded(how))
   }
 
-  /** True until `exited` is reported, so that the report never reaches a successor's turn. */
   get isFresh(): boolean {
-    return this.#fresh
+    return this.#conversation.isFresh
   }
 
+  /** True until `exited` is reported, so that the report never reaches a successor's turn. */
   get alive(): boolean {
     return !this.#ended && !this.#stopping
   }
@@ -96,18 +100,21 @@ export class AcpSession implements AgentSession {
   }
 
   async prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult> {
-    this.#fresh = false
     if (signal.aborted) return { reason: 'cancelled' }
-    const sessionId = this.#conversation?.id ?? ''
+    const sessionId = this.#conversation.id
+    this.#conversation.startTurn()
     const cancel = (): void => this.#cancel(sessionId)
     signal.addEventListener('abort', cancel)
     const request: PromptRequest = {
       sessionId,
-      prompt: toContentBlocks(blocks, this.#conversation?.capabilities ?? {}),
+      prompt: toContentBlocks(blocks, this.#conversation.capabilities),
     }
     const result = await this.#connection.agent
       .request('session/prompt', request)
-      .then(({ stopReason }) => resultOf(stopReason))
+      .then(async (answer) => {
+        await handlersDone()
+        return this.#conversation.endTurn(answer)
+      })
       .catch((error: unknown) => this.#failedTurn(error, signal))
     signal.removeEventListener('abort', cancel)
     this.#deadline.stop()
@@ -121,11 +128,28 @@ export class AcpSession implements AgentSession {
     return signal.aborted && result.reason === 'done' ? { reason: 'cancelled' } : result
   }
 
+  async pick(picker: PickerName, id: string): Promise<void> {
+    const inTime = this.#clock.after(PICK_SECONDS * 1000, () => {
+      void this.#stop(`did not change its ${picker} in ${PICK_SECONDS} seconds`)
+    })
+    try {
+      await this.#conversation.pick(this.#connection.agent, picker, id)
+    } catch (error) {
+      throw await this.#explain(error)
+    } finally {
+      inTime()
+    }
+  }
+
+  get ended(): Promise<unknown> {
+    return this.#process.ended
+  }
+
   async stop(): Promise<void> {
     await this.#stop('was stopped')
   }
 
-  async #open(plan: SessionPlan, signal: AbortSignal): Promise<void> {
+  async #open(signal: AbortSignal): Promise<void> {
     const giveUp = (): void => void this.stop()
     signal.addEventListener('abort', giveUp)
     this.#deadline.restart(START_SECONDS * 1000, () => {
@@ -134,7 +158,8 @@ export class AcpSession implements AgentSession {
       )
     })
     try {
-      this.#conversation = await openConversation(this.#connection.agent, plan, this.#events)
+      await this.#conversation.open(this.#connection.agent)
+      if (!this.#reachable) throw new Error('The agent has gone.')
       signal.throwIfAborted()
     } catch (error) {
       const problem = await this.#explain(error)
@@ -178,7 +203,7 @@ export class AcpSession implements AgentSession {
   #onEnded(how: string): void {
     this.#ended = true
     this.#connection.close()
-    if (!this.#conversation || this.#stopping) return
+    if (!this.#conversation.isOpen || this.#stopping) return
     this.#interpreter.endTurn()
     this.#events.exited(breakdownOf(this.#spec, how, this.#process.stderrTail).message)
   }

@@ -7,6 +7,7 @@ import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
 import { Album } from '../screenshots/album.ts'
 import { screenshotFeature } from '../screenshots/feature.ts'
+import { sessionFeature } from '../session/feature.ts'
 import { firstMessageFeature } from '../settings/first-message.ts'
 import { createSettingsHub } from '../settings/hub.ts'
 import { createSyncHub } from '../sync/index.ts'
@@ -42,6 +43,7 @@ export function startFeatures(
       const binding = new ImageBinding(image, topic.recorder)
       return [
         settings.feature(topic),
+        sessionFeature(topic),
         templateFeature(root),
         mentionFeature(topic, binding, album),
         browsingFeature(topic, binding),

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { createAgents } from '../agents/index.ts'
 import { diskVolume } from '../journal/volume.ts'
+import { Seats } from '../session/seats.ts'
 import { readSettings } from '../settings/index.ts'
 import { confinedDirectories } from '../topics/directories.ts'
 import { startFeatures } from './features.ts'
@@ -18,5 +19,11 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
     settings: (overrides) => readSettings(root, overrides),
   }
   const volume = diskVolume(join(dataDir, 'journal'))
-  return new Runner({ ...options, ...machine, volume, ...startFeatures(options, machine) })
+  return new Runner({
+    ...options,
+    ...machine,
+    volume,
+    seats: new Seats(),
+    ...startFeatures(options, machine),
+  })
 }

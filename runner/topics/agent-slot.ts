@@ -1,4 +1,7 @@
 import type { ApprovalOption } from '../../shared/protocol/entries.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { PickerName } from '../../shared/protocol/session.ts'
+import { type Clock, Timer } from '../../shared/support/clock.ts'
 import type {
   AgentEvents,
   AgentSession,
@@ -7,6 +10,9 @@ import type {
   ToolCall,
 } from '../agents/contract.ts'
 import type { Recorder } from '../channel/recorder.ts'
+import { SessionMemory } from '../session/memory.ts'
+import { Meter } from '../session/meter.ts'
+import type { Occupant } from '../session/seats.ts'
 import type { Settings } from '../settings/index.ts'
 import { AGENT_SOURCE, type Approvals, timeoutOption } from './approvals.ts'
 import type { TopicDeps } from './deps.ts'
@@ -25,12 +31,26 @@ interface Parts {
 export class AgentSlot {
   readonly #deps: TopicDeps
   readonly #parts: Parts
+  readonly #clock: Clock
+  readonly #memory: SessionMemory
+  readonly #meter: Meter
+  readonly #idle: Timer
   #session: AgentSession | undefined
   #settings: Settings | undefined
+  #lastUsed = 0
+  /** Aborted to stop a start that is under way. */
+  #tenure = new AbortController()
+  #starting: Promise<unknown> | undefined
+  #stopping: Promise<unknown> | undefined
+  #controls = 0
 
   constructor(deps: TopicDeps, parts: Parts) {
     this.#deps = deps
     this.#parts = parts
+    this.#clock = deps.membership.platform.clock
+    this.#memory = new SessionMemory(parts.recorder)
+    this.#meter = new Meter(parts.recorder, this.#clock)
+    this.#idle = new Timer(this.#clock)
   }
 
   get isRunning(): boolean {
@@ -39,28 +59,131 @@ export class AgentSlot {
 
   /** True until the conversation has had its first prompt. */
   get isFresh(): boolean {
-    return this.#session?.isFresh ?? true
+    return this.#memory.stored?.resume === undefined
   }
 
-  async session(request: SessionRequest, signal: AbortSignal): Promise<AgentSession> {
-    const { agents, directories } = this.#deps
-    const [settings] = await Promise.all([this.#parts.settings(), directories.prepare(request.dir)])
-    this.#settings = settings
-    if (this.#session?.alive) return this.#session
-    const mcpServers = await this.#parts.mcpServers()
-    this.#session = await agents.start({ ...request, mcpServers }, this.#events(), signal)
-    return this.#session
+  /** The agent for a turn, which waits if the runner has as many at work as it may. */
+  session(request: SessionRequest, signal: AbortSignal): Promise<AgentSession> {
+    return this.#ensure(request, signal, (full) => {
+      postNotice(this.#parts.recorder, 'info', `${full} This turn starts when one of them is done.`)
+    })
+  }
+
+  /** Starts the agent outside a turn. */
+  connect(request: SessionRequest): Promise<unknown> {
+    return this.#using(() =>
+      this.#ensure(request, new AbortController().signal, (full) => {
+        throw new Problem('conflict', `${full} Try again when one of them is done.`)
+      }),
+    )
+  }
+
+  pick(picker: PickerName, id: string): Promise<void> {
+    return this.#using(async () => {
+      if (!this.#session) throw new Problem('conflict', 'The agent has just stopped. Try again.')
+      await this.#session.pick(picker, id)
+      this.#memory.picked(picker, id)
+    })
+  }
+
+  saveUsage(): void {
+    this.#meter.save()
+  }
+
+  /** The agent was in use until now. From here it may be stopped, for idling or for another. */
+  rest(): void {
+    this.#lastUsed = this.#clock.now()
+    const seconds = this.#settings?.agentIdleSeconds
+    if (seconds && this.isRunning) {
+      this.#idle.restart(seconds * 1000, () => {
+        if (this.#isIdle) void this.stop()
+        else this.rest()
+      })
+    }
+    this.#deps.seats.review()
   }
 
   async stop(): Promise<void> {
-    const session = this.#session
+    this.#tenure.abort(new Problem('conflict', 'The agent was stopped while it was starting.'))
+    this.#tenure = new AbortController()
+    this.#idle.stop()
+    this.#meter.save()
+    this.#stopping = Promise.allSettled([this.#stopping, this.#starting, this.#session?.stop()])
     this.#session = undefined
-    await session?.stop()
+    await this.#stopping
   }
 
   /** Stops the agent and drops its conversation, so that the next turn begins a new one. */
-  forget(): Promise<void> {
-    return this.stop()
+  async forget(): Promise<void> {
+    await this.stop()
+    this.#memory.forget()
+    this.#meter.clear()
+  }
+
+  get #isIdle(): boolean {
+    const { card, approvals } = this.#parts.recorder.head
+    const asking = approvals?.some(({ source }) => source === AGENT_SOURCE)
+    return card?.turn === undefined && this.#controls === 0 && !asking
+  }
+
+  async #using<T>(work: () => Promise<T>): Promise<T> {
+    this.#controls++
+    try {
+      return await work()
+    } finally {
+      this.#controls--
+      this.rest()
+    }
+  }
+
+  async #ensure(
+    request: SessionRequest,
+    cancel: AbortSignal,
+    mustWait: (cause: string) => void,
+  ): Promise<AgentSession> {
+    if (this.#memory.isForeignTo(request)) await this.forget()
+    const signal = AbortSignal.any([cancel, this.#tenure.signal])
+    const { directories } = this.#deps
+    const [settings] = await Promise.all([this.#parts.settings(), directories.prepare(request.dir)])
+    this.#settings = settings
+    if (this.#session?.alive) return this.#session
+    // Two processes must never write to one session's files.
+    await Promise.all([this.#stopping, this.#session?.ended])
+    const limit = settings.maxLiveAgents
+    const starting = this.#start(request, limit, signal, () =>
+      mustWait(`The runner has as many agents at work as "maxLiveAgents" allows (${limit}).`),
+    )
+    this.#starting = starting
+    return starting
+  }
+
+  async #start(
+    { agent, dir }: SessionRequest,
+    limit: number,
+    signal: AbortSignal,
+    mustWait: () => void,
+  ): Promise<AgentSession> {
+    const { agents, seats } = this.#deps
+    const occupant: Occupant = {
+      idleSince: () => (this.#isIdle && this.isRunning ? this.#lastUsed : undefined),
+      evict: () => void this.stop(),
+    }
+    await seats.take(occupant, limit, signal, mustWait)
+    try {
+      const mcpServers = await this.#parts.mcpServers()
+      const request = { ...this.#memory.recall({ agent, dir }), mcpServers }
+      const session = await agents.start(request, this.#events(), signal)
+      void session.ended.then(() => seats.leave(occupant))
+      if (session.isFresh) {
+        this.#memory.resumeFrom(undefined)
+        this.#meter.newSession()
+      }
+      this.#session = session
+      return session
+    } catch (error) {
+      seats.leave(occupant)
+      throw error
+    }
   }
 
   #events(): AgentEvents {
@@ -72,6 +195,9 @@ export class AgentSlot {
       plan: (steps) => narrator.plan(steps),
       notice: (level, text) => postNotice(recorder, level, text),
       ask: (call, options) => this.#ask(call, options),
+      offered: (offer) => this.#memory.offered(offer),
+      used: (usage) => this.#meter.add(usage),
+      begun: (id) => this.#memory.resumeFrom(id),
       exited(detail) {
         narrator.endText()
         approvals.closeAll('agentExited', AGENT_SOURCE)
@@ -88,6 +214,8 @@ export class AgentSlot {
     }
     narrator.endText()
     const { option } = await approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout })
+    // An agent may ask between turns, and could not be stopped meanwhile.
+    this.rest()
     return option?.id
   }
 }

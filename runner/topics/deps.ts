@@ -1,5 +1,6 @@
 import type { Agents } from '../agents/contract.ts'
 import type { ChannelDeps } from '../channel/channel.ts'
+import type { Seats } from '../session/seats.ts'
 import type { Settings } from '../settings/index.ts'
 import type { Directories } from './directories.ts'
 import type { TopicContext, TopicFeature } from './feature.ts'
@@ -7,6 +8,7 @@ import type { TopicContext, TopicFeature } from './feature.ts'
 /** All that topics need from the machine. Tests hand in others. */
 export interface TopicDeps extends ChannelDeps {
   readonly agents: Agents
+  readonly seats: Seats
   readonly directories: Directories
   /** Read afresh each time, so that an edit to the file needs no restart. */
   settings(overrides?: Readonly<Record<string, unknown>>): Promise<Settings>

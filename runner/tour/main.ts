@@ -8,7 +8,13 @@ let turn = new AbortController()
 
 agent({ name: 'tour' })
   .onRequest('initialize', () => ({ protocolVersion: 1 }))
-  .onRequest('session/new', () => ({ sessionId: randomUUID() }))
+  .onRequest('session/new', ({ client }) => {
+    const sessionId = randomUUID()
+    // A client waits a moment for commands, unless it hears that there are none.
+    const update = { sessionUpdate: 'available_commands_update' as const, availableCommands: [] }
+    setImmediate(() => client.notify('session/update', { sessionId, update }))
+    return { sessionId }
+  })
   .onNotification('session/cancel', () => turn.abort())
   .onRequest('session/prompt', async ({ params: { sessionId }, client }) => {
     turn = new AbortController()

@@ -7,7 +7,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 
 /** Replies to give in place of the usual, by method. Null is never to answer. */
 const overrides = JSON.parse(process.env.SCRIPTED_REPLIES ?? '{}')
-const sessionId = 'scripted'
+/** The names of the commands that it announces, just after it has opened a session. */
+const commands = JSON.parse(process.env.SCRIPTED_COMMANDS ?? '[]')
+let sessionId = `scripted-${process.pid}`
+let opened
+const picks = {}
 const OPTIONS = [
   { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
   { optionId: 'always', name: 'Always allow', kind: 'allow_always' },
@@ -99,6 +103,21 @@ const STEPS = {
   introspect: () => say(JSON.stringify({ env: process.env, cwd: process.cwd(), mode })),
   blocks: (step) => writeWhole(step.blocks, JSON.stringify(lastPrompt)),
   mcpServers: (step) => writeWhole(step.mcpServers, JSON.stringify(mcpServers)),
+  session: () => say(JSON.stringify({ id: sessionId, opened, picks })),
+  usage(step, turn) {
+    turn.usage = step.usage
+  },
+  flood: (step) => flush(process.stderr, 'noise\n'.repeat(step.flood / 6)),
+  bigTool({ bigTool }) {
+    const content = [{ type: 'content', content: { type: 'text', text: 'x'.repeat(bigTool) } }]
+    show({
+      sessionUpdate: 'tool_call',
+      toolCallId: 'big',
+      title: 'Big',
+      status: 'completed',
+      content,
+    })
+  },
   ignoreCancel(_step, turn) {
     turn.deaf = true
   },
@@ -117,22 +136,53 @@ async function run(steps) {
     await STEPS[Object.keys(step).find((key) => key in STEPS)](step, turn)
   }
   if (turn.later) setTimeout(run, 50, turn.later)
-  return turn.reply ?? { result: { stopReason: turn.cancelled ? 'cancelled' : 'end_turn' } }
+  const stopReason = turn.cancelled ? 'cancelled' : 'end_turn'
+  return turn.reply ?? { result: { stopReason, usage: turn.usage } }
+}
+
+/** Fields for the answer that opens a session: configOptions, modes or models. */
+const offer = JSON.parse(process.env.SCRIPTED_OFFER ?? '{}')
+
+function open(how, params) {
+  opened = how
+  mcpServers = params.mcpServers
+  sessionId = params.sessionId ?? sessionId
+  return { result: { ...offer, sessionId: how === 'new' ? sessionId : undefined } }
 }
 
 const METHODS = {
-  initialize: () => ({ result: { protocolVersion: 1, agentCapabilities: {} } }),
-  'session/new'(params) {
-    mcpServers = params.mcpServers
-    return { result: { sessionId } }
+  initialize: () => ({
+    result: {
+      protocolVersion: 1,
+      agentCapabilities: { loadSession: true, sessionCapabilities: { resume: {} } },
+    },
+  }),
+  'session/new': (params) => open('new', params),
+  'session/resume': (params) => open('resume', params),
+  'session/load'(params) {
+    const reply = open('load', params)
+    chunk('user_message_chunk', 'replayed')
+    show({ sessionUpdate: 'tool_call', toolCallId: 'old', title: 'replayed', status: 'completed' })
+    say('replayed')
+    return reply
   },
   'session/set_mode'({ modeId }) {
     mode = modeId
+    picks.set_mode = modeId
+    return { result: {} }
+  },
+  'session/set_model'({ modelId }) {
+    picks.set_model = modelId
     return { result: {} }
   },
   'session/set_config_option'({ configId, value }) {
     mode = `${configId}=${value}`
-    return { result: { configOptions: [] } }
+    picks[configId] = value
+    const configOptions = (offer.configOptions ?? []).map((option) => ({
+      ...option,
+      currentValue: picks[option.id] ?? option.currentValue,
+    }))
+    return { result: { configOptions } }
   },
   'session/prompt'({ prompt }) {
     lastPrompt = prompt
@@ -148,6 +198,10 @@ async function receive({ id, method, params, result }) {
   else if (id !== undefined && overrides[method] !== null) {
     const unknown = { error: { code: -32601, message: 'Method not found' } }
     send({ id, ...(overrides[method] ?? (await METHODS[method]?.(params)) ?? unknown) })
+    if (!/^session\/(new|resume|load)$/.test(method)) return
+    if (commands.length > 0) await sleep(50)
+    const availableCommands = commands.map((name) => ({ name, description: `Runs ${name}` }))
+    show({ sessionUpdate: 'available_commands_update', availableCommands })
   }
 }
 

@@ -37,6 +37,14 @@ export type Step =
   | { blocks: string }
   /** Writes the MCP servers that its session was given to this file, as JSON. */
   | { mcpServers: string }
+  /** Says the JSON of `{ id, opened, picks }`, where `opened` is new, resume or load. */
+  | { session: true }
+  /** For the answer to the prompt. */
+  | { usage: Record<string, number> }
+  /** Writes this many bytes to stderr. */
+  | { flood: number }
+  /** A finished tool call with this many characters of output. */
+  | { bigTool: number }
   | { ignoreCancel: true }
   | { update: Record<string, unknown> }
   /** A line for stdout, as it is. */

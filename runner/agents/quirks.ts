@@ -1,0 +1,47 @@
+// Where agents stray from ACP in what they say. docs/sessions.md lists every quirk and its answer.
+import type { ContentChunk, SessionUpdate } from '@agentclientprotocol/sdk'
+import * as z from 'zod/mini'
+import type { Usage } from '../../shared/protocol/session.ts'
+import { tokensOf } from './tokens.ts'
+
+/** Gemini CLI reports a change of mode as something that the model said. */
+const MODE_AS_TEXT = /^\[MODE_UPDATE\] (\S+)$/
+const WARNING_AS_TEXT = /^(?:Config warning|Warning): (.+)\n\n$/s
+
+/**
+ * Rewrites an update as the one that ACP has for it. `agent` is the name that the program gives
+ * itself, and is used only where a model could have said the same words.
+ */
+export function straighten(update: SessionUpdate, agent: string): SessionUpdate {
+  if (update.sessionUpdate !== 'agent_message_chunk') return update
+  const text = textOutsideMessages(update)
+  const [, currentModeId] = (/gemini/i.test(agent) && MODE_AS_TEXT.exec(text)) || []
+  if (currentModeId) return { sessionUpdate: 'current_mode_update', currentModeId }
+  const [, title] = (/codex/i.test(agent) && WARNING_AS_TEXT.exec(text)) || []
+  return title ? { sessionUpdate: 'notice', severity: 'warning', title } : update
+}
+
+const SystemError = z.object({
+  codex: z.object({ threadStatus: z.object({ type: z.literal('systemError') }) }),
+})
+
+/** When its model refuses a request, Codex says so only here, and ends the turn as done. */
+export function signalsFailure(update: SessionUpdate): boolean {
+  return (
+    update.sessionUpdate === 'session_info_update' && SystemError.safeParse(update._meta).success
+  )
+}
+
+/** Qwen Code reports tokens on an empty chunk after each call of its model. */
+export function tokensBeside(update: SessionUpdate): Usage | undefined {
+  return update.sessionUpdate === 'agent_message_chunk' ? tokensOf(update._meta) : undefined
+}
+
+/** ACP's cost is a session's total, but Claude Code counts from nothing in each process. */
+export function usageOnRestoring(agent: string): Usage | undefined {
+  return /claude/i.test(agent) ? { cost: { amount: 0, currency: 'USD' } } : undefined
+}
+
+function textOutsideMessages({ content, messageId }: ContentChunk): string {
+  return content.type === 'text' && !messageId ? content.text : ''
+}

@@ -1,0 +1,72 @@
+import * as z from 'zod/mini'
+import { type Offer, PickerName } from '../../shared/protocol/session.ts'
+import type { SessionRequest } from '../agents/contract.ts'
+import type { Recorder } from '../channel/recorder.ts'
+import { fitOffer } from './offers.ts'
+
+const KEY = 'session'
+
+const Stored = z.object({
+  agent: z.string(),
+  dir: z.string(),
+  /** The agent's id for the session. Most agents cannot restore one that had no prompt. */
+  resume: z.optional(z.string()),
+  picks: z.partialRecord(PickerName, z.string()),
+})
+type Stored = z.infer<typeof Stored>
+
+type Place = Pick<SessionRequest, 'agent' | 'dir'>
+
+/** What outlives a topic's agent process. The session's id never leaves this machine. */
+export class SessionMemory {
+  readonly #recorder: Recorder
+
+  constructor(recorder: Recorder) {
+    this.#recorder = recorder
+  }
+
+  get stored(): Stored | undefined {
+    return this.#recorder.local(KEY, Stored)
+  }
+
+  /** A session means nothing to another agent, or in another directory. */
+  isForeignTo({ agent, dir }: Place): boolean {
+    const { stored } = this
+    return stored !== undefined && (stored.agent !== agent || stored.dir !== dir)
+  }
+
+  recall({ agent, dir }: Place): Stored {
+    const stored = this.stored ?? { agent, dir, picks: {} }
+    if (!this.stored) this.#recorder.setLocal(KEY, stored)
+    return stored
+  }
+
+  resumeFrom(resume: string | undefined): void {
+    this.#amend({ resume })
+    this.#recorder.flush()
+  }
+
+  picked(picker: PickerName, id: string): void {
+    this.#amend({ picks: { ...this.stored?.picks, [picker]: id } })
+  }
+
+  offered(offer: Offer): void {
+    const known = this.#recorder.head.offer
+    const fitted = fitOffer({ ...offer, commands: offer.commands ?? known?.commands })
+    if (JSON.stringify(fitted) !== JSON.stringify(known)) this.#recorder.setHead({ offer: fitted })
+    // An agent that has left plan mode by itself must not be put back in it at its next start.
+    const picks = Object.entries(this.stored?.picks ?? {})
+    const holding = picks.filter(([picker, id]) => offer[picker as PickerName]?.current === id)
+    if (holding.length < picks.length) this.#amend({ picks: Object.fromEntries(holding) })
+  }
+
+  forget(): void {
+    this.#recorder.setLocal(KEY, undefined)
+    if (this.#recorder.head.offer) this.#recorder.setHead({ offer: {} })
+  }
+
+  #amend(changes: Partial<Stored>): void {
+    const { stored } = this
+    if (stored) this.#recorder.setLocal(KEY, { ...stored, ...changes })
+  }
+}
