@@ -10,6 +10,13 @@ const CAUSE_CHARS = 1000
 /** ACP's own code, and the HTTP status, which Gemini CLI passes on as a code. */
 const LOGIN_CODES: readonly number[] = [-32000, 401]
 
+/** Qwen Code puts the status in its message. OpenCode passes on only the provider's words. */
+const LOGIN_WORDS = [
+  /\b(401|unauthori[sz]ed)\b/i,
+  /\b(no|invalid|incorrect|missing|provide an) (x-)?api[ -]?key\b/i,
+  /\bapi[ -]?key (is )?(missing|invalid|not valid|required)\b/i,
+]
+
 const RpcError = z.object({ code: z.number(), data: z.optional(z.unknown()) })
 const Details = z.object({ details: z.string() })
 const ModelError = z.object({ error: z.object({ message: z.string() }) })
@@ -28,7 +35,7 @@ export function notInstalled({ label, command, install }: AgentSpec): Problem {
 export function refusalBy(spec: AgentSpec, error: unknown): Problem {
   const rpc = RpcError.safeParse(error).data
   const cause = causeOf(error, rpc?.data)
-  if (LOGIN_CODES.includes(rpc?.code ?? 0) || /\b401\b/.test(cause)) {
+  if (LOGIN_CODES.includes(rpc?.code ?? 0) || LOGIN_WORDS.some((words) => words.test(cause))) {
     const login = spec.login ?? `run \`${spec.command[0]}\` and log in`
     return new Problem(
       'failed',

@@ -1,4 +1,5 @@
 import type { WireFormat } from './model.ts'
+import { dataEvent } from './sse.ts'
 
 const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 5, totalTokenCount: 15 }
 
@@ -8,14 +9,13 @@ function answer(part: unknown, finishReason?: string) {
 }
 
 export const geminiApi: WireFormat = {
-  aside(path) {
-    if (path.includes(':countTokens')) return { totalTokens: 10 }
-    return path.includes(':streamGenerateContent') ? undefined : answer({ text: '{}' }, 'STOP')
-  },
+  isStep: (path) => path.includes(':streamGenerateContent'),
+  aside: (path) =>
+    path.includes(':countTokens') ? { totalTokens: 10 } : answer({ text: '{}' }, 'STOP'),
   events({ text = [], tool }) {
     const last = tool ? { functionCall: { name: tool.name, args: tool.input } } : { text: '' }
-    const answers = [...[text].flat().map((text) => answer({ text })), answer(last, 'STOP')]
-    return answers.map((each) => `data: ${JSON.stringify(each)}\n\n`)
+    const events = [text].flat().map((text) => dataEvent(answer({ text })))
+    return { events, end: dataEvent(answer(last, 'STOP')) }
   },
   failure: ({ status, message }) => ({ error: { code: status, message } }),
 }

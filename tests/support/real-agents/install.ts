@@ -1,9 +1,13 @@
+import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
 import spawn from 'cross-spawn'
+import { minimalEnv } from '../processes.ts'
+import type { Recipe } from './recipe.ts'
 
 const CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url))
 
@@ -11,13 +15,20 @@ const CACHE = fileURLToPath(new URL('../../../.cache/agents', import.meta.url))
  * Installs a pinned package once, and returns the folder of its programs. Test files that race
  * each install on their own, and the first to finish moves its copy into place.
  */
-export async function install(name: string, packageName: string, version: string) {
+export async function install(
+  name: string,
+  { package: packageName, version, postinstall }: Recipe,
+) {
   const target = join(CACHE, `${name}-${version}`)
   if (!existsSync(target)) {
     await mkdir(CACHE, { recursive: true })
     const scratch = await mkdtemp(join(CACHE, 'installing-'))
     try {
       await npmInstall(scratch, `${packageName}@${version}`)
+      if (postinstall) {
+        const script = join(scratch, 'node_modules', packageName, postinstall)
+        await promisify(execFile)(process.execPath, [script], { env: minimalEnv(scratch) })
+      }
       await rename(scratch, target)
     } catch (error) {
       if (!existsSync(target)) throw error

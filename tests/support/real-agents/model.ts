@@ -3,20 +3,27 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 
-export type ToolUse = { name: string; input: Record<string, unknown> }
+/** Only the Responses API has namespaces. */
+export type ToolUse = { name: string; namespace?: string; input: Record<string, unknown> }
 
 /** One answer of the model. With `hang`, its stream stays open after the text. */
 export type Reply = { text?: string | string[]; tool?: ToolUse; hang?: boolean }
 export type Failure = { status: number; message: string }
+type Body = Record<string, unknown>
 
 /** How one vendor's API looks on the wire. */
 export interface WireFormat {
-  /** The JSON for a request that is no step of the conversation, such as a token count. */
-  aside(path: string, body: Record<string, unknown>): unknown
-  /** Server-sent events. The last one ends the answer. */
-  events(reply: Reply): string[]
+  /** False for a request that is no step of the conversation, such as for a title. */
+  isStep(path: string, body: Body): boolean
+  /** The JSON for such a request, or undefined if it wants a stream. */
+  aside(path: string, body: Body): unknown
+  /** Server-sent events, and those that end the answer. */
+  events(reply: Reply): { events: string[]; end: string }
   failure(failure: Failure): unknown
 }
+
+/** Agents offer their tools at every step, and none when they ask for a title or a summary. */
+export const offersTools = ({ tools }: Body) => Array.isArray(tools) && tools.length > 0
 
 /** A model on loopback that gives the replies that a test has queued, in order. */
 export class ScriptedModel {
@@ -42,23 +49,38 @@ export class ScriptedModel {
     this.#replies.push(...replies)
   }
 
+  /** Drops the replies that were not asked for. */
+  clear() {
+    this.#replies.length = 0
+  }
+
   stop() {
     this.#server.close()
     this.#server.closeAllConnections()
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse) {
-    const json = (status: number, value: unknown) =>
-      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value))
-    const body = await text(request)
-    const aside = this.#format.aside(request.url ?? '', JSON.parse(body || '{}'))
-    if (aside) return json(200, aside)
+    const path = request.url ?? ''
+    const source = await text(request)
+    const body = JSON.parse(source || '{}')
+    if (!this.#format.isStep(path, body)) {
+      const aside = this.#format.aside(path, body)
+      return aside ? sendJson(response, 200, aside) : this.#stream(response, { text: 'Aside' })
+    }
 
-    this.requests.push(body)
+    this.requests.push(source)
     const reply = this.#replies.shift() ?? { status: 400, message: 'The test queued no reply.' }
-    if ('status' in reply) return json(reply.status, this.#format.failure(reply))
-    const events = this.#format.events(reply)
-    response.writeHead(200, { 'content-type': 'text/event-stream' })
-    return reply.hang ? response.write(events.slice(0, -1).join('')) : response.end(events.join(''))
+    if ('status' in reply) return sendJson(response, reply.status, this.#format.failure(reply))
+    this.#stream(response, reply)
   }
+
+  #stream(response: ServerResponse, reply: Reply) {
+    const { events, end } = this.#format.events(reply)
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write(events.join(''))
+    if (!reply.hang) response.end(end)
+  }
+}
+
+function sendJson(response: ServerResponse, status: number, value: unknown) {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value))
 }

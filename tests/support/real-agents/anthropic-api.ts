@@ -1,0 +1,48 @@
+import { randomUUID } from 'node:crypto'
+import { offersTools, type WireFormat } from './model.ts'
+import { namedEvent } from './sse.ts'
+
+const usage = { input_tokens: 10, output_tokens: 5 }
+
+function message(content: object[], stop_reason: string | null) {
+  const id = `msg_${randomUUID()}`
+  return { id, type: 'message', role: 'assistant', model: 'm1', content, stop_reason, usage }
+}
+
+function block(index: number, content_block: object, deltas: object[]) {
+  return [
+    namedEvent('content_block_start', { index, content_block }),
+    ...deltas.map((delta) => namedEvent('content_block_delta', { index, delta })),
+    namedEvent('content_block_stop', { index }),
+  ]
+}
+
+/** Anthropic's `/v1/messages`. */
+export const anthropicApi: WireFormat = {
+  isStep: (path, body) => !path.includes('/count_tokens') && offersTools(body),
+  aside(path, body) {
+    if (path.includes('/count_tokens')) return { input_tokens: 10 }
+    return body.stream ? undefined : message([{ type: 'text', text: '{}' }], 'end_turn')
+  },
+  events({ text, tool }) {
+    const events = [namedEvent('message_start', { message: message([], null) })]
+    if (text) {
+      const deltas = [text].flat().map((text) => ({ type: 'text_delta', text }))
+      events.push(...block(0, { type: 'text', text: '' }, deltas))
+    }
+    if (tool) {
+      const use = { type: 'tool_use', id: `toolu_${randomUUID()}`, name: tool.name, input: {} }
+      const delta = { type: 'input_json_delta', partial_json: JSON.stringify(tool.input) }
+      events.push(...block(text ? 1 : 0, use, [delta]))
+    }
+    const delta = { stop_reason: tool ? 'tool_use' : 'end_turn', stop_sequence: null }
+    return {
+      events,
+      end: namedEvent('message_delta', { delta, usage }) + namedEvent('message_stop'),
+    }
+  },
+  failure({ status, message }) {
+    const type = status === 401 ? 'authentication_error' : 'invalid_request_error'
+    return { type: 'error', error: { type, message } }
+  },
+}
