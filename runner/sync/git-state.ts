@@ -30,7 +30,7 @@ export async function gitStateOf(dir: string): Promise<GitState> {
   return { branch, busy: `Git is changing the files. ${remedy}` }
 }
 
-async function findGitDir(dir: string): Promise<string | undefined> {
+export async function findGitDir(dir: string): Promise<string | undefined> {
   const path = join(dir, '.git')
   const found = await stat(path).catch(() => undefined)
   if (!found) return dirname(dir) === dir ? undefined : findGitDir(dirname(dir))

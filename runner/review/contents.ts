@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto'
+import type { Stats } from 'node:fs'
+import { constants, lstat, readFile, readlink, realpath } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+
+export const MAX_FILE_BYTES = 1024 * 1024
+export const TOO_LARGE = 'Too large to show'
+
+/** One version of a file. Equal ids mean equal contents. */
+export type Contents = { readonly id: string } & (
+  | { readonly bytes: Buffer }
+  | { readonly omitted: string }
+)
+
+/** A file that may differ from the baseline. Only its contents can tell. */
+export interface Candidate {
+  readonly path: string
+  /** Where it was, if it is known to have been renamed. */
+  readonly from?: string
+  /** Absent for a new file. */
+  readonly before?: () => Promise<Contents>
+  /** What to say if the contents turn out the same. Without it, the file is then unchanged. */
+  readonly otherwise?: string
+}
+
+export function contentsOf(bytes: Buffer): Contents {
+  return { id: createHash('sha256').update(bytes).digest('hex'), bytes }
+}
+
+/** Changes when a file is written, even by a tool that restores its time of modification. */
+export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
+  return `${size}-${mtimeMs}-${ctimeMs}`
+}
+
+/** Undefined if the file is not there. Follows no link: like git, it reads a link as its target's name. */
+export async function readWorking(dir: string, path: string): Promise<Contents | undefined> {
+  const file = join(dir, path)
+  const parent = await realpath(dirname(file)).catch(() => undefined)
+  if (parent !== dirname(file) || path.split('/').includes('..')) return undefined
+  const stats = await lstat(file).catch(() => undefined)
+  if (!stats) return undefined
+  const omit = (omitted: string): Contents => ({ id: `${stats.size}-${stats.mtimeMs}`, omitted })
+  if (stats.isDirectory()) {
+    const isRepository = await lstat(join(file, '.git')).catch(() => undefined)
+    return isRepository && omit('A repository of its own')
+  }
+  try {
+    if (stats.isSymbolicLink()) return contentsOf(await readlink(file, 'buffer'))
+    if (!stats.isFile()) return omit('Not a regular file')
+    if (stats.size > MAX_FILE_BYTES) return omit(TOO_LARGE)
+    const flag = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
+    return contentsOf(await readFile(file, { flag }))
+  } catch {
+    return omit('Cannot be read')
+  }
+}
