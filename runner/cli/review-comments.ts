@@ -14,7 +14,11 @@ export interface KeptComments {
 }
 
 /** Each has a file of its own, so commands that run together lose none. */
-export async function keepComment(context: Context, topic: string, comment: Comment): Promise<void> {
+export async function keepComment(
+  context: Context,
+  topic: string,
+  comment: Comment,
+): Promise<void> {
   const name = `${Date.now()}-${randomUUID()}.json`
   await writeStored(join(await folderOf(context, topic), name), comment)
 }

@@ -5,6 +5,7 @@ import { openImage } from '../image/index.ts'
 import { browsingFeature } from '../library/browsing.ts'
 import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
+import { reviewFeature } from '../review/feature.ts'
 import { Album } from '../screenshots/album.ts'
 import { screenshotFeature } from '../screenshots/feature.ts'
 import { sessionFeature } from '../session/feature.ts'
@@ -13,6 +14,7 @@ import { createSettingsHub } from '../settings/hub.ts'
 import { createSyncHub } from '../sync/index.ts'
 import { templateFeature } from '../template/index.ts'
 import type { TopicContext, TopicFeature } from '../topics/feature.ts'
+import { worktreeFeatures } from '../worktrees/index.ts'
 import type { RunnerOptions } from './options.ts'
 import type { RunnerDeps } from './runner.ts'
 
@@ -24,6 +26,7 @@ export function startFeatures(
   const { root, dataDir, pharoUrl, report } = options
   const image = openImage({ url: pharoUrl, clock: options.membership.platform.clock, report })
   const album = new Album(root)
+  const worktreeFeature = worktreeFeatures(options, machine.directories)
   const sync = createSyncHub({ image, dataDir })
   const mcp = createMcpHost({ root, dataDir, sync })
   const settings = createSettingsHub(root)
@@ -45,6 +48,8 @@ export function startFeatures(
         settings.feature(topic),
         sessionFeature(topic),
         templateFeature(root),
+        worktreeFeature(topic),
+        reviewFeature(topic, options),
         mentionFeature(topic, binding, album),
         browsingFeature(topic, binding),
         screenshotFeature(topic, binding, album),

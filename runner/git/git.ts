@@ -75,7 +75,10 @@ export class Git {
 async function findGit(): Promise<string> {
   const program = await which('git', { nothrow: true })
   if (program) return program
-  throw new Problem('notFound', "Git is not on the runner's PATH. Install it, and restart the runner.")
+  throw new Problem(
+    'notFound',
+    "Git is not on the runner's PATH. Install it, and restart the runner.",
+  )
 }
 
 /** Settings go by variable, because `-c` cannot name a filter that has `=` in its name. */

@@ -35,7 +35,8 @@ export async function gitCandidates(dir: string, commit: string): Promise<Candid
     const path = next()
     const before = async (): Promise<Contents> =>
       oldMode === SUBMODULE ? { id: blob, omitted: 'A repository of its own' } : readBlob(git, blob)
-    const otherwise = newMode !== ABSENT && newMode !== oldMode ? 'Only its mode changed' : undefined
+    const otherwise =
+      newMode !== ABSENT && newMode !== oldMode ? 'Only its mode changed' : undefined
     found.set(path, oldMode === ABSENT ? { path } : { path, from, before, otherwise })
   }
   return [...found.values()]

@@ -10,7 +10,12 @@ export async function unsavedWork(path: string): Promise<string | undefined> {
   const { busy } = await gitStateOf(path)
   if (busy) return busy
   const git = new Git(path)
-  const flags = ['--untracked-files=normal', '--ignored', '--ignore-submodules=none', '--no-renames']
+  const flags = [
+    '--untracked-files=normal',
+    '--ignored',
+    '--ignore-submodules=none',
+    '--no-renames',
+  ]
   const status = await git.fields('status', '--porcelain', '-z', ...flags)
   const ignored = status.filter((entry) => entry.startsWith('!!'))
   const uncommitted = status.filter((entry) => !entry.startsWith('!!'))

@@ -46,7 +46,10 @@ export class Worktrees {
     }
     const git = new Git(dir)
     // The whole repository is checked out, so all of it must be allowed.
-    const top = await this.#directories.choose(topic, await git.line('rev-parse', '--show-toplevel'))
+    const top = await this.#directories.choose(
+      topic,
+      await git.line('rev-parse', '--show-toplevel'),
+    )
     const commit = await git.head()
     if (!commit) throw new Problem('invalid', `${top} has no commit yet. Make one first.`)
     const place = await this.#freePlace(git, topic)

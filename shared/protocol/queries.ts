@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { TopicDraft } from './commands.ts'
 import { IMAGE_QUERIES } from './image.ts'
+import { REVIEW_QUERIES } from './review.ts'
 import { AgentInfo } from './runner-card.ts'
 import { SETTINGS_QUERIES } from './settings.ts'
 import { SYNC_QUERIES } from './sync.ts'
@@ -14,6 +15,7 @@ export const QUERIES = {
   /** Fails as creating the topic would. */
   checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
   ...IMAGE_QUERIES,
+  ...REVIEW_QUERIES,
   ...SETTINGS_QUERIES,
   ...SYNC_QUERIES,
 }

@@ -2,6 +2,7 @@ import type { FunctionComponent } from 'preact'
 import { BrowseTab } from '../browse/browse-tab.tsx'
 import { CaptureTab } from '../capture/capture-tab.tsx'
 import { PlaygroundTab } from '../playground/playground-tab.tsx'
+import { ReviewTab } from '../review/review-tab.tsx'
 import { SyncTab } from '../sync/sync-tab.tsx'
 
 export interface Tab {
@@ -16,4 +17,5 @@ export const TABS: readonly [Tab, ...Tab[]] = [
   { name: 'playground', label: 'Playground', Content: PlaygroundTab },
   { name: 'sync', label: 'Sync', Content: SyncTab },
   { name: 'screen', label: 'Screen', Content: CaptureTab },
+  { name: 'review', label: 'Review', Content: ReviewTab },
 ]

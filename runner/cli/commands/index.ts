@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { conversationCommands } from './conversation.ts'
 import { deviceCommands } from './devices.ts'
 import { mcpCommands } from './mcp.ts'
+import { reviewCommands, worktreeCommands } from './review.ts'
 import { serviceCommands } from './service.ts'
 import { settingsCommands } from './settings.ts'
 import { setupCommands } from './setup.ts'
@@ -12,6 +13,7 @@ import { topicCommands } from './topic.ts'
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Running:': [serviceCommands],
   'Topics:': [topicCommands, conversationCommands],
+  'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],
   'Devices:': [deviceCommands],
   'Set-up:': [settingsCommands, setupCommands],
