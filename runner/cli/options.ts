@@ -81,6 +81,6 @@ export function pharoUrl(text: string): string {
   return origin + pathname.replace(/\/+$/, '')
 }
 
-function collect(text: string, earlier: string[] = []): string[] {
+export function collect(text: string, earlier: string[] = []): string[] {
   return [...earlier, nonEmpty(text)]
 }

@@ -1,4 +1,5 @@
 import { computed } from '@preact/signals-core'
+import { attachmentFeature } from '../attachments/feature.ts'
 import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
@@ -51,6 +52,7 @@ export function startFeatures(
         worktreeFeature(topic),
         reviewFeature(topic, options),
         mentionFeature(topic, binding, album),
+        attachmentFeature(topic),
         browsingFeature(topic, binding),
         screenshotFeature(topic, binding, album),
         sync.feature(topic, binding),

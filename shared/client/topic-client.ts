@@ -1,8 +1,10 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
 import type * as z from 'zod/mini'
+import { namedIn } from '../attachments/tokens.ts'
 import { newId } from '../crypto/secrets.ts'
 import type { Link, LinkState } from '../link/link.ts'
-import type { Action, Command } from '../protocol/commands.ts'
+import type { Attachment } from '../protocol/attachment.ts'
+import type { Action, ActionOf, Command } from '../protocol/commands.ts'
 import type { BlobRef, Body } from '../protocol/content.ts'
 import {
   CONTROLS,
@@ -14,7 +16,7 @@ import type { Approval } from '../protocol/entries.ts'
 import type { Head } from '../protocol/head.ts'
 import { LIMITS } from '../protocol/limits.ts'
 import { Problem, parseOrRefuse } from '../protocol/problem.ts'
-import { type FromViewer, ToViewer } from '../protocol/topic-frames.ts'
+import { type FromViewer, type Part, ToViewer } from '../protocol/topic-frames.ts'
 import { type Bytes, fromUtf8, toUtf8 } from '../support/bytes.ts'
 import { optionFor, parseTypedAnswer } from '../transcript/answers.ts'
 import type { Item, ItemOf } from '../transcript/items.ts'
@@ -22,11 +24,12 @@ import { readBlob } from './blobs.ts'
 import { Courier, type Sent } from './courier.ts'
 import type { Membership } from './membership.ts'
 import type { Letter, Outbox } from './outbox.ts'
-import { type PendingPrompt, pendingPrompts } from './pending.ts'
+import { newPrompt, type PendingPrompt, type PromptOptions, pendingPrompts, reworded } from './pending.ts'
 import { persistently, untilOrEnded } from './reach.ts'
 import { TopicHead } from './topic-head.ts'
 import { TopicLog } from './topic-log.ts'
 import { TopicQueue } from './topic-queue.ts'
+import { type UploadOptions, upload } from './upload.ts'
 
 export interface TopicAddress {
   readonly id: string
@@ -113,9 +116,16 @@ export class TopicClient {
     return this.#courier.post({ id: newId(), topic: this.id, sentAt, command, ...options })
   }
 
-  prompt(text: string): Sent {
-    if (text.trim() === '') throw new Problem('invalid', 'The prompt is empty. Type something.')
-    return this.send({ type: 'prompt', text })
+  prompt(text: string, { attachments, now }: PromptOptions = {}): Sent {
+    const prompt = newPrompt(text, attachments)
+    return now ? this.#sendNow(prompt) : this.send(prompt)
+  }
+
+  /** Uploads a file for a prompt to come, waiting out any loss of the connection. */
+  attach(name: string, data: Blob, options: UploadOptions = {}): Promise<Attachment> {
+    const put = (part: Part): Promise<unknown> =>
+      persistently(this, () => this.#link.request({ type: 'putPart', part }), options.signal)
+    return upload({ topic: this.id, keyring: this.#membership.keyring, put }, name, data, options)
   }
 
   answer(approval: string, option: string): Sent {
@@ -126,9 +136,9 @@ export class TopicClient {
    * Sends what a person typed while `shown` was before their eyes: "yes", "no" and the like answer
    * that approval, and anything else is a prompt.
    */
-  reply(text: string, shown: Approval | undefined): { answer?: Sent; prompt?: Sent } {
+  reply(text: string, shown: Approval | undefined, attachments: readonly Attachment[] = []): { answer?: Sent; prompt?: Sent } {
     const typed = shown && parseTypedAnswer(text)
-    if (!shown || !typed) return { prompt: this.prompt(text) }
+    if (!shown || !typed) return { prompt: this.prompt(text, { attachments }) }
     const option = optionFor(shown, typed.choice)
     if (!option) {
       throw new Problem(
@@ -138,7 +148,8 @@ export class TopicClient {
     }
     const answer = this.answer(shown.id, option.id)
     if (!typed.prompt) return { answer }
-    return { answer, prompt: this.send({ type: 'prompt', text: typed.prompt }, { first: true }) }
+    const prompt = newPrompt(typed.prompt, namedIn(typed.prompt, attachments))
+    return { answer, prompt: this.send(prompt, { first: true }) }
   }
 
   /** Has the runner do something in this topic, and resolves with the result once it has. */
@@ -163,6 +174,23 @@ export class TopicClient {
     // Even a letter with no receipt may have arrived, so only the relay can say that it will not run.
     if (!this.#outbox.find(id)?.refusal) await this.#link.request({ type: 'withdraw', id })
     await this.#courier.settle({ id })
+  }
+
+  /**
+   * Gives a pending prompt other words and a new id, in its place in the queue. If the runner has
+   * taken it first, the new words are refused and stay in `pending`.
+   */
+  edit({ id, prompt, state }: PendingPrompt, text: string): Sent {
+    if (state !== 'refused') return this.send(reworded(prompt, text), { replaces: id })
+    const sent = this.send(reworded(prompt, text))
+    void this.#courier.settle({ id })
+    return sent
+  }
+
+  /** Stops the turn under way, and runs this pending prompt next, under a new id. */
+  async hurry({ id, prompt }: PendingPrompt): Promise<Sent> {
+    await this.withdraw(id)
+    return this.#sendNow(prompt)
   }
 
   /** Waits for the end of the turn that the prompt `turn` started. */
@@ -201,6 +229,13 @@ export class TopicClient {
   /** @internal */
   disconnect(): void {
     this.#link.close()
+  }
+
+  /** The prompt goes first, so that no other is taken when the turn ends. */
+  #sendNow(prompt: ActionOf<'prompt'>): Sent {
+    const sent = this.send(prompt, { first: true })
+    if (this.head.peek().card?.turn) this.cancel()
+    return sent
   }
 
   async #receive(frame: ToViewer): Promise<void> {

@@ -10,3 +10,9 @@ export const Attachment = z.object({
   cutFrom: z.optional(z.number()),
 })
 export type Attachment = z.infer<typeof Attachment>
+
+/** The default of the `maxAttachmentSize` setting: how many bytes of a text file are sent. */
+export const DEFAULT_TEXT_BYTES = 5 * 1024 * 1024
+
+/** The largest image that goes to a model as an image: 5 MB once it is in base64. */
+export const MAX_IMAGE_BYTES = 3_750_000

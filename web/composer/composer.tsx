@@ -2,11 +2,15 @@ import './composer.css'
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import { useClient } from '../app/session.ts'
+import { AttachButtons } from '../attachments/attach-buttons.tsx'
+import { DraftChips } from '../attachments/lazy.tsx'
+import { useDraftFiles } from '../attachments/use-draft-files.ts'
+import { commandSource } from '../completion/command-source.ts'
 import { useCompletion } from '../completion/use-completion.tsx'
 import { mentionSource } from '../image/mention-source.ts'
 import { useAsked } from '../image/use-asked.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
-import { IconButton } from '../ui/button.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
 import { isTouch } from '../ui/pointer.ts'
 import { attempt } from '../ui/toast.tsx'
 import { useReply } from './use-reply.ts'
@@ -17,10 +21,11 @@ const IME_KEY_CODE = 229
 
 export function Composer(): VNode {
   const { topic, draft } = useOpenTopic()
-  const { answering, beginTyping, send } = useReply()
+  const { files, add, onPaste } = useDraftFiles()
+  const { answering, beginTyping, send, sendNow } = useReply(files)
   const input = useRef<HTMLTextAreaElement>(null)
   const client = useClient()
-  const sources = useMemo(() => [mentionSource(client, topic)], [client, topic])
+  const sources = useMemo(() => [commandSource(client, topic), mentionSource(client, topic)], [client, topic])
   const completion = useCompletion(sources, (...edit) => draft.replace(...edit))
   const placed = draft.placed.value
   const text = draft.text.value
@@ -69,7 +74,9 @@ export function Composer(): VNode {
       <p id="composer-hint" class="composer-hint truncate" aria-live="polite">
         {answering && `“yes” or “no” answers: ${answering.title}`}
       </p>
+      {files.named.value.length > 0 && <DraftChips files={files} />}
       <div class="composer-row">
+        <AttachButtons camera={isTouch() && blank && !running} onFiles={add} />
         <textarea
           {...completion.attributes}
           ref={input}
@@ -86,6 +93,7 @@ export function Composer(): VNode {
             noteCaret()
             completion.update(currentTarget)
           }}
+          onPaste={onPaste}
           onClick={leaveWord}
           onBlur={leaveWord}
           onKeyUp={noteCaret}
@@ -101,6 +109,11 @@ export function Composer(): VNode {
         )}
         <IconButton type="submit" variant="primary" icon="up" label="Send" disabled={blank} />
       </div>
+      {running && !blank && (
+        <Button class="composer-now" variant="quiet" onClick={() => attempt(sendNow)}>
+          Stop and send
+        </Button>
+      )}
     </form>
   )
 }

@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo } from 'preact/hooks'
 import type { Approval } from '../../shared/protocol/entries.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { parseTypedAnswer } from '../../shared/transcript/answers.ts'
+import type { DraftFiles } from '../attachments/draft-files.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { AnswerTarget } from './answer-target.ts'
 
@@ -11,9 +12,11 @@ interface Reply {
   beginTyping(): void
   /** Throws, and keeps the draft, if it cannot be sent. */
   send(): void
+  /** Stops the turn under way, and sends the draft as the next prompt. */
+  sendNow(): void
 }
 
-export function useReply(): Reply {
+export function useReply(files: DraftFiles): Reply {
   const open = useOpenTopic()
   const { topic, draft } = open
   const target = useMemo(() => new AnswerTarget(), [])
@@ -31,10 +34,20 @@ export function useReply(): Reply {
         'The approval that you were answering has closed, so nothing was sent. Send again to make this a prompt.'
       throw new Problem('conflict', message)
     }
-    const { answer } = topic.reply(text, approval)
+    const { answer } = topic.reply(text, approval, files.ready())
     if (answer && approval) void open.trackAnswer(approval.id, answer)
+    clear()
+  }
+
+  function sendNow(): void {
+    topic.prompt(draft.text.peek(), { attachments: files.ready(), now: true })
+    clear()
+  }
+
+  function clear(): void {
     target.forget()
     draft.set('')
+    files.clear()
     open.following.value = true
   }
 
@@ -42,5 +55,6 @@ export function useReply(): Reply {
     answering: draft.text.value === '' ? shown : stillOpen(),
     beginTyping: () => target.beginTyping(performance.now(), (id) => open.hasAnswered(id)),
     send,
+    sendNow,
   }
 }

@@ -3,6 +3,7 @@ import { describeEnding } from '../../shared/transcript/describe.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { useClient } from '../app/session.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
+import { SentFiles } from '../attachments/lazy.tsx'
 import { ChangesCard } from '../changes/changes-card.tsx'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
 import { ToolCard } from '../tools/tool-card.tsx'
@@ -47,7 +48,7 @@ export function ItemView({ item }: { item: Item }): VNode | null {
   }
 }
 
-function HumanMessage({ item: { text, by, at } }: { item: ItemOf<'human'> }): VNode {
+function HumanMessage({ item: { text, attachments, by, at } }: { item: ItemOf<'human'> }): VNode {
   const mine = by?.id === useClient().device.id
   return (
     <div class="prompt">
@@ -55,6 +56,7 @@ function HumanMessage({ item: { text, by, at } }: { item: ItemOf<'human'> }): VN
       <p class="bubble plain-text" title={new Date(at).toLocaleString()}>
         {text}
       </p>
+      {attachments && <SentFiles attachments={attachments} />}
     </div>
   )
 }

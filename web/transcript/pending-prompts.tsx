@@ -1,7 +1,10 @@
+import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import type { PendingPrompt } from '../../shared/client/pending.ts'
+import { SentFiles } from '../attachments/lazy.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'
 
@@ -12,27 +15,39 @@ const LABELS: Record<PendingPrompt['state'], string> = {
   refused: 'Not sent',
 }
 
-export function PendingPrompts(): VNode | null {
+const EditPrompt = lazy(
+  async () => (await import('../composer/edit-prompt.tsx')).EditPrompt,
+  () => null,
+)
+
+export function PendingPrompts(): VNode {
   const pending = useOpenTopic().topic.pending.value
-  if (pending.length === 0) return null
+  // Held here, so that what is being typed outlasts a prompt that the runner takes.
+  const editing = useSignal<PendingPrompt | undefined>(undefined)
   return (
-    <ul class="plain-list stack" aria-label="Pending prompts">
-      {pending.map((each) => (
-        <Pending key={each.id} pending={each} />
-      ))}
-    </ul>
+    <>
+      {pending.length > 0 && (
+        <ul class="plain-list stack" aria-label="Pending prompts">
+          {pending.map((each) => (
+            <Pending key={each.id} pending={each} onEdit={() => (editing.value = each)} />
+          ))}
+        </ul>
+      )}
+      {editing.value && (
+        <EditPrompt pending={editing.value} onClose={() => (editing.value = undefined)} />
+      )}
+    </>
   )
 }
 
-function Pending({ pending: { id, prompt, state, reason } }: { pending: PendingPrompt }): VNode {
-  const { topic, draft } = useOpenTopic()
-  async function takeBack(): Promise<void> {
-    await topic.withdraw(id)
-    draft.append(prompt.text)
-  }
+function Pending({ pending, onEdit }: { pending: PendingPrompt; onEdit(): void }): VNode {
+  const { topic } = useOpenTopic()
+  const { id, prompt, state, reason } = pending
+  const running = topic.head.value.card?.turn !== undefined
   return (
     <li class="prompt" data-state={state}>
       <p class="bubble plain-text">{prompt.text}</p>
+      {prompt.attachments && <SentFiles attachments={prompt.attachments} />}
       {reason && (
         <Notice tone="danger" role="alert">
           {reason}
@@ -42,13 +57,18 @@ function Pending({ pending: { id, prompt, state, reason } }: { pending: PendingP
         <span role="status">{LABELS[state]}</span>
         {(state === 'queued' || state === 'refused') && (
           <>
-            <Button variant="quiet" onClick={() => attempt(takeBack)}>
+            <Button variant="quiet" onClick={onEdit}>
               Edit
             </Button>
             <Button variant="quiet" onClick={() => attempt(() => topic.withdraw(id))}>
               Remove
             </Button>
           </>
+        )}
+        {state === 'queued' && running && (
+          <Button variant="quiet" onClick={() => attempt(() => topic.hurry(pending))}>
+            Send now
+          </Button>
         )}
       </div>
     </li>

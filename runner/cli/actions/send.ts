@@ -1,32 +1,41 @@
-import { text as readAll } from 'node:stream/consumers'
 import type { Sent } from '../../../shared/client/courier.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { describeEnding } from '../../../shared/transcript/describe.ts'
 import type { Context } from '../action.ts'
+import { openFiles, uploadFiles } from '../attach.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
+import { promptText } from '../prompt-text.ts'
 import type { Output } from '../terminal/output.ts'
 import { oneLine, shortId } from '../terminal/text.ts'
 import { hasFailed, watchTurn } from '../transcript/watch-turn.ts'
 
 const EXIT_INTERRUPTED = 130
 
+interface Flags {
+  readonly wait?: boolean
+  readonly now?: boolean
+  readonly attach?: string[]
+}
+
 export async function send(
   context: Context,
   name: string,
   text: string,
-  { wait = false }: { wait?: boolean },
+  { wait = false, now, attach = [] }: Flags,
 ): Promise<void> {
   const { out } = context
-  const prompt = text === '-' ? (await readAll(process.stdin)).replace(/\r?\n$/, '') : text
+  const files = await openFiles(attach)
+  const prompt = await promptText(text)
   const deliver = async (open: OpenTopic): Promise<void> => {
     const { client, topic, info } = open
+    const attachments = await uploadFiles(open, files, out)
     const isBusy = topic.head.peek().card?.turn !== undefined
-    const sent = topic.prompt(prompt)
+    const sent = topic.prompt(prompt, { attachments, now })
     await accepted(sent)
     if (!wait) out.result({ topic: topic.id, turn: sent.id }, `Sent to ${oneLine(info.title)}.`)
     if (!client.isRunnerOnline(topic.runner)) out.note(`${RUNNER_OFFLINE}; the prompt waits.`)
-    else if (isBusy) out.note('The prompt waits for the turn under way.')
+    else if (isBusy) out.note(now ? 'Stopping the turn under way.' : 'The prompt waits for the turn under way.')
     if (wait) await waitForTurn(open, sent, out)
   }
   await withTopic(context, name, deliver, { patient: wait })

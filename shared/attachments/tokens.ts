@@ -1,0 +1,40 @@
+interface Named {
+  readonly name: string
+}
+
+/** How a prompt names one of its files. */
+export function tokenOf({ name }: Named): string {
+  return `[${name}]`
+}
+
+/** Those of `files` whose token is still in `text`. */
+export function namedIn<File extends Named>(text: string, files: readonly File[]): File[] {
+  return files.filter((file) => text.includes(tokenOf(file)))
+}
+
+/** `text`, followed by the tokens that it lacks. */
+export function withTokens(text: string, files: readonly Named[]): string {
+  const missing = files.map(tokenOf).filter((token) => !text.includes(token))
+  return [text, ...missing].filter(Boolean).join(' ')
+}
+
+/** A name that makes one token, unlike that of any of `others`. */
+export function freeName(fileName: string, others: readonly Named[]): string {
+  const cleaned = fileName.replaceAll('[', '(').replaceAll(']', ')').replace(/\p{Cc}/gu, ' ')
+  const wanted = cleaned.normalize().trim() || 'file'
+  for (let count = 1; ; count++) {
+    const name = numbered(wanted, count)
+    if (!others.some((other) => other.name === name)) return name
+  }
+}
+
+/** `photo.png`, then `photo-2.png` and so on. */
+export function numbered(name: string, count: number): string {
+  const [stem, extension] = splitExtension(name)
+  return count === 1 ? name : `${stem}-${count}${extension}`
+}
+
+export function splitExtension(name: string): [stem: string, extension: string] {
+  const extension = /(?<=.)\.\w{1,10}$/.exec(name)?.[0] ?? ''
+  return [name.slice(0, name.length - extension.length), extension]
+}
