@@ -12,7 +12,11 @@ const STEM_CHARS = 72
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i
 
 /** Saves a file under a name that is free, and returns its path. */
-export async function saveAttachment(dir: string, name: string, bytes: Uint8Array): Promise<string> {
+export async function saveAttachment(
+  dir: string,
+  name: string,
+  bytes: Uint8Array,
+): Promise<string> {
   const folder = join(dir, FOLDER)
   await mkdir(folder).catch(unlessExists)
   if (!(await lstat(folder)).isDirectory()) {

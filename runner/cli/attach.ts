@@ -30,7 +30,9 @@ export async function uploadFiles(
   files: readonly LocalFile[],
   out: Output,
 ): Promise<Attachment[]> {
-  const maxTextBytes = client.runners.peek().find(({ id }) => id === topic.runner)?.maxAttachmentSize
+  const maxTextBytes = client.runners
+    .peek()
+    .find(({ id }) => id === topic.runner)?.maxAttachmentSize
   const attachments: Attachment[] = []
   for (const { name, data } of files) {
     const onProgress = (share: number): void =>

@@ -1,6 +1,6 @@
 import { computed } from '@preact/signals-core'
-import { attachmentFeature } from '../attachments/feature.ts'
 import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
+import { attachmentFeature } from '../attachments/feature.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
 import { browsingFeature } from '../library/browsing.ts'

@@ -20,7 +20,10 @@ export function withTokens(text: string, files: readonly Named[]): string {
 
 /** A name that makes one token, unlike that of any of `others`. */
 export function freeName(fileName: string, others: readonly Named[]): string {
-  const cleaned = fileName.replaceAll('[', '(').replaceAll(']', ')').replace(/\p{Cc}/gu, ' ')
+  const cleaned = fileName
+    .replaceAll('[', '(')
+    .replaceAll(']', ')')
+    .replace(/\p{Cc}/gu, ' ')
   const wanted = cleaned.normalize().trim() || 'file'
   for (let count = 1; ; count++) {
     const name = numbered(wanted, count)

@@ -24,7 +24,13 @@ import { readBlob } from './blobs.ts'
 import { Courier, type Sent } from './courier.ts'
 import type { Membership } from './membership.ts'
 import type { Letter, Outbox } from './outbox.ts'
-import { newPrompt, type PendingPrompt, type PromptOptions, pendingPrompts, reworded } from './pending.ts'
+import {
+  newPrompt,
+  type PendingPrompt,
+  type PromptOptions,
+  pendingPrompts,
+  reworded,
+} from './pending.ts'
 import { persistently, untilOrEnded } from './reach.ts'
 import { TopicHead } from './topic-head.ts'
 import { TopicLog } from './topic-log.ts'
@@ -136,7 +142,11 @@ export class TopicClient {
    * Sends what a person typed while `shown` was before their eyes: "yes", "no" and the like answer
    * that approval, and anything else is a prompt.
    */
-  reply(text: string, shown: Approval | undefined, attachments: readonly Attachment[] = []): { answer?: Sent; prompt?: Sent } {
+  reply(
+    text: string,
+    shown: Approval | undefined,
+    attachments: readonly Attachment[] = [],
+  ): { answer?: Sent; prompt?: Sent } {
     const typed = shown && parseTypedAnswer(text)
     if (!shown || !typed) return { prompt: this.prompt(text, { attachments }) }
     const option = optionFor(shown, typed.choice)

@@ -15,7 +15,11 @@ export function DraftChips({ files }: { files: DraftFiles }): VNode {
             <span class="truncate">{file.name}</span>
             <Standing {...file} />
           </span>
-          <IconButton icon="close" label={`Remove ${file.name}`} onClick={() => files.remove(file)} />
+          <IconButton
+            icon="close"
+            label={`Remove ${file.name}`}
+            onClick={() => files.remove(file)}
+          />
         </li>
       ))}
     </ul>

@@ -39,7 +39,9 @@ export class DraftFiles {
     this.#draft = draft
     this.#key = `draft-files/${topic.id}`
     const stored = Stored.safeParse(parseJson(readLocal(this.#key))).data ?? []
-    this.#files.value = stored.map((file) => (file.attachment ? file : { ...file, error: INTERRUPTED }))
+    this.#files.value = stored.map((file) =>
+      file.attachment ? file : { ...file, error: INTERRUPTED },
+    )
   }
 
   async add(file: File, maxTextBytes: number | undefined): Promise<void> {
@@ -56,7 +58,9 @@ export class DraftFiles {
     this.#draft.insertWord(tokenOf({ name }))
     try {
       const onProgress = (progress: number): void => show({ progress })
-      show({ attachment: await this.#topic.attach(name, file, { maxTextBytes, onProgress, signal }) })
+      show({
+        attachment: await this.#topic.attach(name, file, { maxTextBytes, onProgress, signal }),
+      })
     } catch (error) {
       show({ error: messageOf(error) })
     }

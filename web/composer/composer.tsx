@@ -25,7 +25,10 @@ export function Composer(): VNode {
   const { answering, beginTyping, send, sendNow } = useReply(files)
   const input = useRef<HTMLTextAreaElement>(null)
   const client = useClient()
-  const sources = useMemo(() => [commandSource(client, topic), mentionSource(client, topic)], [client, topic])
+  const sources = useMemo(
+    () => [commandSource(client, topic), mentionSource(client, topic)],
+    [client, topic],
+  )
   const completion = useCompletion(sources, (...edit) => draft.replace(...edit))
   const placed = draft.placed.value
   const text = draft.text.value

@@ -39,9 +39,4 @@ export class Draft {
     const end = text.charAt(at) === ' ' ? at + 1 : at
     this.replace(at, end, `${followsWord ? ' ' : ''}${word} `)
   }
-
-  /** Brings text back without losing what is being typed. */
-  append(text: string): void {
-    this.set([this.#text.peek(), text].filter(Boolean).join('\n\n'))
-  }
 }

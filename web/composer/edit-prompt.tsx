@@ -1,6 +1,6 @@
 import './edit-prompt.css'
 import type { VNode } from 'preact'
-import type { PendingPrompt } from '../../shared/client/pending.ts'
+import { type PendingPrompt, reworded } from '../../shared/client/pending.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -14,16 +14,24 @@ interface Props {
 
 export function EditPrompt({ pending, onClose }: Props): VNode {
   const { topic } = useOpenTopic()
-  const waiting = topic.pending.value.find(({ id, state }) => id === pending.id && state !== 'taken')
+  const waiting = topic.pending.value.find(
+    ({ id, state }) => id === pending.id && state !== 'taken',
+  )
   const { error, onSubmit } = useSubmit(async (field) => {
-    // Like a refused prompt, one that has left the queue has no place in it to keep.
-    topic.edit(waiting ?? { ...pending, state: 'refused' }, field('text'))
+    if (waiting) topic.edit(waiting, field('text'))
+    else topic.send(reworded(pending.prompt, field('text')))
     onClose()
   })
   return (
     <Dialog title="Edit the prompt" onClose={onClose}>
       <form class="edit-prompt stack" onSubmit={onSubmit}>
-        <textarea name="text" aria-label="Prompt" rows={6} defaultValue={pending.prompt.text} autofocus />
+        <textarea
+          name="text"
+          aria-label="Prompt"
+          rows={6}
+          defaultValue={pending.prompt.text}
+          autofocus
+        />
         {!waiting && (
           <Notice tone="warning" role="alert">
             This prompt has left the queue meanwhile. Your text can go as a new one.

@@ -23,7 +23,12 @@ export function list(context: Context, name: string): Promise<void> {
   })
 }
 
-export async function edit(context: Context, name: string, id: string, text: string): Promise<void> {
+export async function edit(
+  context: Context,
+  name: string,
+  id: string,
+  text: string,
+): Promise<void> {
   const words = await promptText(text)
   await withTopic(context, name, async ({ topic }) => {
     const sent = topic.edit(findPending(topic, id), words)

@@ -35,7 +35,8 @@ export async function send(
     await accepted(sent)
     if (!wait) out.result({ topic: topic.id, turn: sent.id }, `Sent to ${oneLine(info.title)}.`)
     if (!client.isRunnerOnline(topic.runner)) out.note(`${RUNNER_OFFLINE}; the prompt waits.`)
-    else if (isBusy) out.note(now ? 'Stopping the turn under way.' : 'The prompt waits for the turn under way.')
+    else if (isBusy)
+      out.note(now ? 'Stopping the turn under way.' : 'The prompt waits for the turn under way.')
     if (wait) await waitForTurn(open, sent, out)
   }
   await withTopic(context, name, deliver, { patient: wait })

@@ -4,7 +4,10 @@ import { collect, count, nonEmpty, TOPIC_ARGUMENT } from '../options.ts'
 
 const queue = (): Promise<typeof import('../actions/queue.ts')> => import('../actions/queue.ts')
 
-const TEXT_ARGUMENT = ['<text>', 'in quotes; - reads standard input; put -- before a leading dash'] as const
+const TEXT_ARGUMENT = [
+  '<text>',
+  'in quotes; - reads standard input; put -- before a leading dash',
+] as const
 const PROMPT_ARGUMENT = ['<prompt>', 'the start of its id, from `queue`'] as const
 
 export function conversationCommands(program: Command): void {
@@ -18,7 +21,9 @@ export function conversationCommands(program: Command): void {
     .option('--wait', 'stream the reply, and return when the turn ends')
     .action(lazily(async () => (await import('../actions/send.ts')).send))
 
-  const queueCommand = program.command('queue').description('list, edit or withdraw waiting prompts')
+  const queueCommand = program
+    .command('queue')
+    .description('list, edit or withdraw waiting prompts')
   queueCommand
     .command('list', { isDefault: true })
     .description('list the prompts that wait (the default)')
