@@ -2,6 +2,7 @@ import './shell.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { SettingsButton } from '../settings/settings-button.tsx'
 import { TopicList } from '../topics/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
@@ -21,6 +22,7 @@ export function Shell(): VNode {
           <img src="/icon.svg" alt="" width="26" height="26" />
           <h1 class="bar-title">Pharo Relay</h1>
           <AppMenu />
+          <SettingsButton />
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
         </div>
         <TopicList />

@@ -12,7 +12,9 @@ export interface TopicDialogProps {
 type TopicDialog = FunctionComponent<TopicDialogProps>
 
 /** Each entry's label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
-const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = []
+const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = [
+  ['Settings', async () => (await import('../settings/settings-dialog.tsx')).TopicSettingsDialog],
+]
 
 export function TopicMenu({ info }: { info: TopicInfo }): VNode {
   const shown = useSignal<TopicDialog | undefined>(undefined)
