@@ -1,4 +1,5 @@
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import { describeCheck, GIVE_UP_REASONS } from '../../shared/protocol/goal.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import type { Paint } from './terminal/output.ts'
 import { table } from './terminal/table.ts'
@@ -19,8 +20,8 @@ const STATUSES: Record<Status, (paint: Paint) => string> = {
 }
 
 export function topicJson(topic: TopicView): object {
-  const { id, title, status, dir = null, approvals, agent, packages, runnerOnline } = topic
-  return { id, title, status, dir, approvals, agent, packages, runnerOnline }
+  const { id, title, status, dir = null, approvals, agent, packages, runnerOnline, goal } = topic
+  return { id, title, status, dir, approvals, agent, packages, runnerOnline, goal }
 }
 
 export function topicTable(topics: readonly TopicView[], paint: Paint): string {
@@ -41,6 +42,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ['Agent', oneLine(topic.agent)],
     ['Folder', oneLine(topic.dir ?? '')],
     ['Packages', oneLine(topic.packages.join(', '))],
+    ...goalFacts(topic),
     ['Runner', topic.runnerOnline ? '' : paint.yellow('offline')],
     ...topic.approvals.map(({ id, title }): [string, string] => [
       'Asks',
@@ -49,6 +51,16 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
   ]
   const rows = facts.flatMap(([label, value]) => (value ? [[paint.dim(label), value]] : []))
   return `${paint.bold(oneLine(topic.title))}\n${indent(table(rows), '  ')}`
+}
+
+function goalFacts({ goal }: TopicView): [string, string][] {
+  if (!goal) return []
+  return [
+    [goal.paused ? 'Goal (paused)' : 'Goal', oneLine(goal.text)],
+    ['Check', oneLine(describeCheck(goal.check))],
+    ['Given up', goal.gaveUp ? GIVE_UP_REASONS[goal.gaveUp] : ''],
+    ['Result', oneLine(goal.result ?? '')],
+  ]
 }
 
 export function howToAnswer(topic: string): string {

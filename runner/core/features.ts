@@ -1,6 +1,7 @@
 import { computed } from '@preact/signals-core'
 import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
 import { attachmentFeature } from '../attachments/feature.ts'
+import { goalFeature } from '../goals/feature.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
 import { browsingFeature } from '../library/browsing.ts'
@@ -55,6 +56,8 @@ export function startFeatures(
         attachmentFeature(topic),
         browsingFeature(topic, binding),
         screenshotFeature(topic, binding, album),
+        // Before sync, so that what a goal's check imports counts among the turn's changes.
+        goalFeature(sync.partsOf(topic, binding)),
         sync.feature(topic, binding),
         mcp.feature(topic, binding),
         // Last, since the skill must stay at the very start of the text.

@@ -3,22 +3,27 @@ import { sourceDirOf } from '../library/source-folder.ts'
 import type { TopicContext, TopicFeature } from '../topics/feature.ts'
 import { syncFeature } from './feature.ts'
 import { Sync, type SyncOptions } from './sync.ts'
+import type { TopicSync } from './topic-sync.ts'
 
 export { type Decisions, type Direction, Sync, type SyncOptions } from './sync.ts'
 
 export interface SyncHub {
   forFolder(srcDir: string): Sync
+  partsOf(topic: TopicContext, binding: ImageBinding): TopicSync
   /** The sync, the watcher and each turn's changes, for one topic. */
   feature(topic: TopicContext, binding: ImageBinding): TopicFeature
 }
 
 export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): SyncHub {
   const forFolder = (srcDir: string): Sync => new Sync({ image, srcDir, dataDir })
+  const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
+    topic,
+    binding,
+    folder: async () => forFolder(await sourceDirOf(topic.card().dir)),
+  })
   return {
     forFolder,
-    feature(topic, binding) {
-      const folder = async (): Promise<Sync> => forFolder(await sourceDirOf(topic.card().dir))
-      return syncFeature({ topic, binding, folder }, dataDir)
-    },
+    partsOf,
+    feature: (topic, binding) => syncFeature(partsOf(topic, binding), dataDir),
   }
 }

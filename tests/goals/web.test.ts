@@ -29,21 +29,17 @@ test('a goal is set, paused, resumed and achieved on a phone', async () => {
   await page.getByRole('menuitem', { name: 'Set goal' }).click()
   await page.getByRole('textbox', { name: 'Goal' }).fill('Cart totals include <b>tax</b>')
   await page.getByLabel('Command that must succeed').selectOption('lint')
-  //SHOT dialog
   await app.button('Set goal').click()
   const banner = page.getByRole('region', { name: 'Goal' })
   await banner.getByText('include <b>tax</b>').waitFor()
   await app.button('Pause').click()
   await banner.getByText('Goal paused').waitFor()
-  //SHOT paused
   await app.button('Resume').click()
   await app.said('automatic prompt 1 of 10')
-  //SHOT resumed
   await app.send(script([{ write: `result-${id}.md`, text: 'Tax is **added**.' }]))
   await app.status('Goal achieved')
   await banner.locator('strong', { hasText: 'added' }).waitFor()
   await banner.getByText('Checked with the command "lint".').waitFor()
-  //SHOT achieved
   expect(await accessibilityFaults(page)).toEqual([])
   expect(app.errors).toEqual([])
 })

@@ -13,6 +13,7 @@ type TopicDialog = FunctionComponent<TopicDialogProps>
 
 /** Each entry's label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
 const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = [
+  ['Set goal…', async () => (await import('../goal/goal-dialog.tsx')).GoalDialog],
   ['Settings', async () => (await import('../settings/settings-dialog.tsx')).TopicSettingsDialog],
 ]
 

@@ -5,6 +5,7 @@ import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { NotFound } from '../app/welcome.tsx'
 import { Composer } from '../composer/composer.tsx'
+import { TopicGoal } from '../goal/lazy-goal.tsx'
 import { Panel } from '../panel/lazy-panel.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
@@ -39,6 +40,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
           <Transcript />
           <div class="dock column">
             <TopicNotices />
+            <TopicGoal />
             <Plan />
             <Composer />
           </div>

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { lazily } from '../action.ts'
 import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../options.ts'
+import { goalCommand } from './goal.ts'
 
 export function topicCommands(program: Command): void {
   const topic = program.command('topic').description('create, list and show topics')
@@ -30,4 +31,6 @@ export function topicCommands(program: Command): void {
     .description('move a topic to the image that is running now')
     .argument(...TOPIC_ARGUMENT)
     .action(lazily(async () => (await import('../actions/sync.ts')).rebind))
+
+  goalCommand(topic)
 }
