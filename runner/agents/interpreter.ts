@@ -4,23 +4,30 @@ import type {
   RequestPermissionResponse,
   SessionUpdate,
 } from '@agentclientprotocol/sdk'
+import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { textOf } from './content.ts'
 import type { AgentEvents, ToolCall } from './contract.ts'
 import { ToolCalls } from './tool-calls.ts'
 
+const LATE_INPUT_MS = 500
+
 /**
- * Turns what an agent sends into events. Nothing here waits before it reports: the SDK does not
+ * Turns what an agent sends into events. No update waits before it is reported: the SDK does not
  * await its handlers, so that is what keeps events in order.
  */
 export class Interpreter {
   readonly #events: AgentEvents
   readonly #tools: ToolCalls
+  readonly #clock: Clock
+  /** By tool call, the questions that are held back until its input comes. */
+  readonly #held = new Map<string, () => void>()
   #messageId: string | undefined
   #cancelled = false
   readonly #withdrawals = new Set<() => void>()
 
-  constructor(dir: string, events: AgentEvents) {
+  constructor(dir: string, events: AgentEvents, clock: Clock) {
+    this.#clock = clock
     this.#events = events
     this.#tools = new ToolCalls(dir, (call) => events.tool(call))
   }
@@ -37,7 +44,7 @@ export class Interpreter {
         this.#tools.announce(update)
         break
       case 'tool_call_update':
-        this.#tools.update(update)
+        if (this.#tools.update(update).input) this.#held.get(update.toolCallId)?.()
         break
       case 'plan':
         this.#events.plan(update.entries.map(({ content, status }) => ({ text: content, status })))
@@ -53,7 +60,13 @@ export class Interpreter {
 
   async ask({ toolCall, options }: RequestPermissionRequest): Promise<RequestPermissionResponse> {
     // Codex and OpenCode say that a call is running before they ask whether it may.
-    const call = this.#tools.announce({ ...toolCall, status: 'pending' })
+    const announce = (): ToolCall => this.#tools.announce({ ...toolCall, status: 'pending' })
+    let call = announce()
+    if (toolCall.rawInput && !call.input && !this.#cancelled) {
+      if (!(await this.#awaitInput(toolCall.toolCallId)))
+        return { outcome: { outcome: 'cancelled' } }
+      call = announce()
+    }
     const answer = deferred<string | undefined>()
     const withdraw = (): void => answer.resolve(undefined)
     if (this.#cancelled) withdraw()
@@ -88,9 +101,23 @@ export class Interpreter {
 
   /** Returns the calls that the agent left open. */
   endTurn(): ToolCall[] {
+    this.#held.clear()
     this.#cancelled = false
     this.#messageId = undefined
     return this.#tools.endTurn()
+  }
+
+  /**
+   * OpenCode asks about an MCP tool with an empty input, and sends the real one just after. Nobody
+   * should have to allow code unseen. False if the turn was cancelled or ended meanwhile.
+   */
+  async #awaitInput(toolCallId: string): Promise<boolean> {
+    const { promise, resolve: release } = deferred<void>()
+    this.#held.set(toolCallId, release)
+    const stopTimer = this.#clock.after(LATE_INPUT_MS, release)
+    await promise
+    stopTimer()
+    return this.#held.delete(toolCallId) && !this.#cancelled
   }
 
   #chunk(kind: 'agent' | 'thought', { content, messageId }: ContentChunk): void {

@@ -65,7 +65,7 @@ export class AcpSession implements AgentSession {
     this.#spec = spec
     this.#events = events
     this.#deadline = new Timer(clock)
-    this.#interpreter = new Interpreter(dir, events)
+    this.#interpreter = new Interpreter(dir, events, clock)
     this.#process = new SupervisedProcess({
       program,
       args: spec.command.slice(1),

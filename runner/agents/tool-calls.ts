@@ -23,6 +23,11 @@ export function isOpen({ status }: ToolCall): boolean {
   return status === 'pending' || status === 'running'
 }
 
+/** Qwen Code retitles a call to an MCP tool with its input, which would hide the tool's name. */
+function titleOf({ title, rawInput }: ToolCallUpdate, known: Tracked | undefined): string {
+  return known && title === JSON.stringify(rawInput) ? '' : (title ?? '')
+}
+
 /** Merges an agent's partial updates into whole tool calls, and reports each change. */
 export class ToolCalls {
   readonly #dir: string
@@ -53,7 +58,7 @@ export class ToolCalls {
     const category = update.kind ?? known?.call.category ?? 'other'
     const call: ToolCall = {
       id: known?.call.id ?? randomUUID(),
-      title: update.title || known?.call.title || update.name || 'Tool call',
+      title: titleOf(update, known) || known?.call.title || update.name || 'Tool call',
       category,
       status: this.#statusOf(update, category, known?.call),
       input: rawTextOf(update.rawInput) ?? known?.call.input,
