@@ -40,6 +40,6 @@ test('a goal is set, paused, resumed and achieved on a phone', async () => {
   await app.status('Goal achieved')
   await banner.locator('strong', { hasText: 'added' }).waitFor()
   await banner.getByText('Checked with the command "lint".').waitFor()
-  expect(await accessibilityFaults(page)).toEqual([])
+  expect(await accessibilityFaults(app)).toEqual([])
   expect(app.errors).toEqual([])
 })
