@@ -5,11 +5,15 @@ import { goalFeature } from '../goals/feature.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
 import { browsingFeature } from '../library/browsing.ts'
+import { lifecycleFeature } from '../lifecycle/feature.ts'
+import { listDirectories } from '../lifecycle/listing.ts'
+import { lostDirectoryFeature } from '../lifecycle/lost-directory.ts'
 import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
 import { reviewFeature } from '../review/feature.ts'
 import { Album } from '../screenshots/album.ts'
 import { screenshotFeature } from '../screenshots/feature.ts'
+import { createSearch } from '../search/index.ts'
 import { sessionFeature } from '../session/feature.ts'
 import { firstMessageFeature } from '../settings/first-message.ts'
 import { createSettingsHub } from '../settings/hub.ts'
@@ -27,6 +31,7 @@ export function startFeatures(
 ): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'close'> {
   const { root, dataDir, pharoUrl, report } = options
   const image = openImage({ url: pharoUrl, clock: options.membership.platform.clock, report })
+  const search = createSearch(options)
   const album = new Album(root)
   const worktreeFeature = worktreeFeatures(options, machine.directories)
   const sync = createSyncHub({ image, dataDir })
@@ -41,7 +46,11 @@ export function startFeatures(
       asked: image.asked.value,
       ...settings.news.value,
     })),
-    queries: { ...settings.queries },
+    queries: {
+      directories: ({ dir }) => listDirectories(machine.directories, dir),
+      search: search.find,
+      ...settings.queries,
+    },
     features(topic) {
       const kind = kindOf(topic.id)
       if (kind) return hiddenKinds.get(kind)?.(topic) ?? []
@@ -60,6 +69,9 @@ export function startFeatures(
         goalFeature(sync.partsOf(topic, binding)),
         sync.feature(topic, binding),
         mcp.feature(topic, binding),
+        lifecycleFeature(topic, machine),
+        lostDirectoryFeature(topic),
+        search.feature(topic),
         // Last, since the skill must stay at the very start of the text.
         firstMessageFeature(topic),
       ]

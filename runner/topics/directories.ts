@@ -9,15 +9,24 @@ export interface Directories {
   choose(topic: { id: string; title: string }, wanted: string | undefined): Promise<string>
   /** Makes sure that a topic's directory exists and is still allowed. True if it had to be made. */
   prepare(dir: string): Promise<boolean>
+  /** The real path of `wanted`, which need not exist. Refused where it is not allowed. */
+  confine(wanted: string): Promise<string>
+  /** The real paths of the root and then the allowed directories. */
+  tops(): Promise<string[]>
 }
 
 const MAX_NAME_CHARS = 40
 
 export function confinedDirectories(root: string, allowDirs: readonly string[]): Directories {
+  async function tops(): Promise<string[]> {
+    const paths = [root, ...allowDirs].map((each) => resolveLinks(resolve(each)))
+    return [...new Set(await Promise.all(paths))]
+  }
+
   async function confine(wanted: string): Promise<string> {
-    const [dir, ...allowed] = await Promise.all([
+    const [dir, allowed] = await Promise.all([
       resolveLinks(resolve(root, wanted.replace(/^~(?=$|[\\/])/, homedir()))),
-      ...[root, ...allowDirs].map((each) => resolveLinks(resolve(each))),
+      tops(),
     ])
     if (!allowed.some((parent) => isInside(parent, dir))) {
       const remedy = 'Pick one under it, or start the runner with --allow-dir.'
@@ -30,6 +39,8 @@ export function confinedDirectories(root: string, allowDirs: readonly string[]):
   }
 
   return {
+    confine,
+    tops,
     choose: ({ id, title }, wanted) => confine(wanted?.trim() || folderName(title, id)),
     async prepare(dir) {
       const made = await mkdir(await confine(dir), { recursive: true }).catch((cause) => {

@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini'
 import { GOAL_CONTROLS } from './goal.ts'
 import { IMAGE_CONTROLS } from './image.ts'
+import { LIFECYCLE_CONTROLS } from './lifecycle.ts'
 import { REVIEW_CONTROLS } from './review.ts'
 import { SESSION_CONTROLS } from './session.ts'
 import { SETTINGS_CONTROLS } from './settings.ts'
@@ -11,6 +12,7 @@ export const CONTROLS = {
   ...GOAL_CONTROLS,
   ...IMAGE_CONTROLS,
   ...REVIEW_CONTROLS,
+  ...LIFECYCLE_CONTROLS,
   ...SESSION_CONTROLS,
   ...SETTINGS_CONTROLS,
   ...SYNC_CONTROLS,

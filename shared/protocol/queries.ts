@@ -1,8 +1,10 @@
 import * as z from 'zod/mini'
 import { TopicDraft } from './commands.ts'
 import { IMAGE_QUERIES } from './image.ts'
+import { LIFECYCLE_QUERIES } from './lifecycle.ts'
 import { REVIEW_QUERIES } from './review.ts'
 import { AgentInfo } from './runner-card.ts'
+import { SEARCH_QUERIES } from './search.ts'
 import { SETTINGS_QUERIES } from './settings.ts'
 import { SYNC_QUERIES } from './sync.ts'
 
@@ -16,6 +18,8 @@ export const QUERIES = {
   checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
   ...IMAGE_QUERIES,
   ...REVIEW_QUERIES,
+  ...LIFECYCLE_QUERIES,
+  ...SEARCH_QUERIES,
   ...SETTINGS_QUERIES,
   ...SYNC_QUERIES,
 }

@@ -11,10 +11,23 @@ export interface TopicDialogProps {
 
 type TopicDialog = FunctionComponent<TopicDialogProps>
 
+const changes = (): Promise<typeof import('../lifecycle/change-dialogs.tsx')> =>
+  import('../lifecycle/change-dialogs.tsx')
+const wholeTopic = (): Promise<typeof import('../lifecycle/whole-topic-dialogs.tsx')> =>
+  import('../lifecycle/whole-topic-dialogs.tsx')
+
 /** Each entry's label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
 const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = [
   ['Set goal…', async () => (await import('../goal/goal-dialog.tsx')).GoalDialog],
-  ['Settings', async () => (await import('../settings/settings-dialog.tsx')).TopicSettingsDialog],
+  ['Settings…', async () => (await import('../settings/settings-dialog.tsx')).TopicSettingsDialog],
+  ['Rename…', async () => (await changes()).RenameDialog],
+  ['Change agent…', async () => (await changes()).AgentDialog],
+  ['Set directory…', async () => (await changes()).DirectoryDialog],
+  ['Set packages…', async () => (await changes()).PackagesDialog],
+  ['Copy…', async () => (await wholeTopic()).CopyDialog],
+  ['Export…', async () => (await wholeTopic()).ExportDialog],
+  ['Reset…', async () => (await changes()).ResetDialog],
+  ['Delete…', async () => (await wholeTopic()).DeleteDialog],
 ]
 
 export function TopicMenu({ info }: { info: TopicInfo }): VNode {

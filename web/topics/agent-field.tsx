@@ -7,8 +7,14 @@ import { WithCommands } from '../ui/notice.tsx'
 
 export const LAST_AGENT = 'last-agent'
 
-export function AgentField({ agents }: { agents: readonly AgentInfo[] }): VNode {
-  const chosen = useSignal(readLocal(LAST_AGENT))
+interface Props {
+  agents: readonly AgentInfo[]
+  /** By default, the one that was last chosen. */
+  initial?: string
+}
+
+export function AgentField({ agents, initial }: Props): VNode {
+  const chosen = useSignal(initial ?? readLocal(LAST_AGENT))
   const sorted = agents.toSorted((a, b) => Number(b.installed) - Number(a.installed))
   const agent = sorted.find(({ name }) => name === chosen.value) ?? sorted[0]
   const remedy = agent?.install ? `Install it first: \`${agent.install}\`` : 'Install it first.'

@@ -1,9 +1,9 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
-import { LIMITS } from '../../shared/protocol/limits.ts'
 import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
+import { DirectoryField } from '../lifecycle/directory-field.tsx'
 import { writeLocal } from '../platform/local-text.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -14,6 +14,7 @@ import { useSubmit } from '../ui/use-submit.ts'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField, LAST_AGENT } from './agent-field.tsx'
 import { splitPatterns } from './package-patterns.ts'
+import { TitleField } from './title-field.tsx'
 
 export function NewTopicDialog(): VNode | null {
   const runners = useClient().runners.value
@@ -64,6 +65,7 @@ function NewTopicForm({
       title: field('title'),
       agent: field('agent'),
       dir: field('dir') || undefined,
+      worktree: field('worktree') ? true : undefined,
       packages: splitPatterns(field('packages')),
     })
     writeLocal(LAST_AGENT, agent)
@@ -71,24 +73,14 @@ function NewTopicForm({
   })
   return (
     <form class="stack" onSubmit={onSubmit}>
-      <Field label="Title">
-        {(control) => (
-          <input
-            {...control}
-            name="title"
-            required
-            autofocus
-            autocomplete="off"
-            maxLength={LIMITS.titleChars}
-            placeholder="What is the job?"
-          />
-        )}
-      </Field>
+      <TitleField />
       {runnerField}
       <AgentField key={runner.id} agents={runner.agents} />
-      <Field label="Directory" hint="Leave it empty to give the topic a new folder.">
-        {(control) => <input {...control} {...VERBATIM} name="dir" placeholder="Optional" />}
-      </Field>
+      <DirectoryField runner={runner.id} hint="Leave it empty to give the topic a new folder." />
+      <label class="worktree-option">
+        <input type="checkbox" name="worktree" />
+        Give it its own git worktree of that repository
+      </label>
       <Field label="Packages" hint="The Pharo packages to work on, separated by commas.">
         {(control) => <input {...control} {...VERBATIM} name="packages" placeholder="Optional" />}
       </Field>

@@ -12,6 +12,10 @@ const LOOKS: Record<Status, { label: string; tone: string; icon: IconName }> = {
   goalAchieved: { label: 'Goal achieved', tone: 'success', icon: 'done' },
 }
 
+export function labelOf(status: Status): string {
+  return LOOKS[status].label
+}
+
 export function StatusLabel({ topic }: { topic: TopicCard }): VNode {
   const { label, tone, icon } = LOOKS[needsHuman(topic) ? 'waitingForHuman' : topic.status]
   return (

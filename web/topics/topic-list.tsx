@@ -1,26 +1,26 @@
 import './topics.css'
 import type { VNode } from 'preact'
+import { arrangeTopics } from '../../shared/client/arrange.ts'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { navigate, path, paths } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { ageOf } from './age.ts'
 import { useAgentLabel } from './agent-label.ts'
-import { StatusLabel } from './status.tsx'
+import { arrange, arrangement, ListControls } from './list-controls.tsx'
+import { labelOf, StatusLabel } from './status.tsx'
+
+const TranscriptResults = lazy(
+  async () => (await import('../search/results.tsx')).TranscriptResults,
+  () => null,
+)
 
 export function TopicList(): VNode {
   const client = useClient()
   const topics = client.topics.value
-  if (topics.length > 0) {
-    return (
-      <ul class="topic-list plain-list">
-        {topics.map((topic) => (
-          <TopicRow key={topic.id} topic={topic} />
-        ))}
-      </ul>
-    )
-  }
+  if (topics.length > 0) return <ArrangedList topics={topics} />
   if (listLoaded.value) {
     const start = (
       <Button
@@ -47,6 +47,32 @@ export function TopicList(): VNode {
     >
       Check the network, and that the relay is running.
     </EmptyState>
+  )
+}
+
+function ArrangedList({ topics }: { topics: readonly TopicInfo[] }): VNode {
+  const { filter = '', status } = arrangement.value
+  const shown = arrangeTopics(topics, arrangement.value)
+  return (
+    <>
+      <ListControls />
+      <div class="topic-list">
+        {status && (
+          <Button variant="quiet" icon="close" onClick={() => arrange({ status: undefined })}>
+            Only “{labelOf(status)}”
+          </Button>
+        )}
+        {shown.length === 0 && (
+          <p class="list-note">{status ? 'No topic matches' : 'No title matches'}</p>
+        )}
+        <ul class="plain-list">
+          {shown.map((topic) => (
+            <TopicRow key={topic.id} topic={topic} />
+          ))}
+        </ul>
+        {filter.trim() && <TranscriptResults text={filter.trim()} />}
+      </div>
+    </>
   )
 }
 

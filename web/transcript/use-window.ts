@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals'
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Item } from '../../shared/transcript/items.ts'
+import { useReveal } from '../search/use-reveal.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { attempt } from '../ui/toast.tsx'
 import { ScrollKeeper } from './scroll-keeper.ts'
@@ -34,7 +35,9 @@ export function useWindow(items: readonly Item[]): ItemWindow {
       0,
       items.findIndex(({ item }) => item >= firstItem.current),
     )
-  const start = following.value ? lastStart : Math.min(held(), lastStart)
+  const revealed = useReveal(items, scroller)
+  const kept = following.value ? lastStart : held()
+  const start = Math.min(revealed < 0 ? kept : Math.max(0, revealed - STEP_ITEMS), lastStart)
   const showsEnd = start === lastStart
   firstItem.current = items[start]?.item ?? 0
 

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { type Arrangement, arrangeTopics } from '../../../shared/client/arrange.ts'
 import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.ts'
 import type { TopicInfo } from '../../../shared/client/workspace-view.ts'
 import { resolvePath } from '../../home/home.ts'
@@ -9,21 +10,29 @@ import { howToAnswer, type TopicView, topicDetails, topicJson, topicTable } from
 
 export function newTopic(
   context: Context,
-  { title, agent, dir, packages }: NewTopic,
+  { title, agent, dir, packages, worktree }: NewTopic,
 ): Promise<void> {
   return withClient(context, async (client) => {
-    const info = await client.createTopic({ title, agent, packages, dir: dir && locateDir(dir) })
+    const info = await client.createTopic({
+      title,
+      agent,
+      packages,
+      worktree,
+      dir: dir && locateDir(dir),
+    })
     show(context, viewOf(client, info))
   })
 }
 
-export function listTopics(context: Context): Promise<void> {
+export function listTopics(context: Context, arrangement: Arrangement): Promise<void> {
   const { out } = context
   return withClient(context, async (client) => {
-    const topics = client.topics.peek().map((info) => viewOf(client, info))
+    const all = client.topics.peek()
+    const topics = arrangeTopics(all, arrangement).map((info) => viewOf(client, info))
     if (topics.length > 0) out.results(topics.map(topicJson), topicTable(topics, out.paint))
     if (out.json) return
-    if (topics.length === 0) out.note('No topics yet. Create one with `pharo-relay topic new`.')
+    if (all.length === 0) out.note('No topics yet. Create one with `pharo-relay topic new`.')
+    else if (topics.length === 0) out.note('No topic matches.')
     if (topics.some(({ runnerOnline }) => !runnerOnline)) out.note(`${RUNNER_OFFLINE}.`)
   })
 }
@@ -35,17 +44,17 @@ export function showTopic(context: Context, name: string): Promise<void> {
   })
 }
 
-function show({ out }: Context, topic: TopicView): void {
+export function show({ out }: Context, topic: TopicView): void {
   out.result(topicJson(topic), topicDetails(topic, out.paint))
   if (topic.approvals.length > 0 && !out.json) out.note(howToAnswer(topic.id))
 }
 
-function viewOf(client: RelayClient, info: TopicInfo): TopicView {
+export function viewOf(client: RelayClient, info: TopicInfo): TopicView {
   return { ...info, runnerOnline: client.isRunnerOnline(info.runner) }
 }
 
 /** A path that means something from here is made absolute. The runner looks for others in its root. */
-function locateDir(dir: string): string {
+export function locateDir(dir: string): string {
   const path = resolvePath(dir)
   return /^(\.\.?|~)([\\/]|$)/.test(dir) || existsSync(path) ? path : dir
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { conversationCommands } from './conversation.ts'
 import { deviceCommands } from './devices.ts'
+import { searchCommands } from './lifecycle.ts'
 import { mcpCommands } from './mcp.ts'
 import { reviewCommands, worktreeCommands } from './review.ts'
 import { serviceCommands } from './service.ts'
@@ -12,7 +13,7 @@ import { topicCommands } from './topic.ts'
 /** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Running:': [serviceCommands],
-  'Topics:': [topicCommands, conversationCommands],
+  'Topics:': [topicCommands, conversationCommands, searchCommands],
   'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],
   'Devices:': [deviceCommands],

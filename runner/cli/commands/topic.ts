@@ -1,10 +1,15 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
+import type { Status } from '../../../shared/protocol/status.ts'
 import { lazily } from '../action.ts'
 import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../options.ts'
 import { goalCommand } from './goal.ts'
+import { lifecycleCommands } from './lifecycle.ts'
+
+// Not taken from the protocol's schema, which would load zod for every `--help`.
+const STATUSES: Status[] = ['initial', 'working', 'waitingForHuman', 'endTurn', 'goalAchieved']
 
 export function topicCommands(program: Command): void {
-  const topic = program.command('topic').description('create, list and show topics')
+  const topic = program.command('topic').description('create, list and change topics')
 
   topic
     .command('new')
@@ -13,11 +18,15 @@ export function topicCommands(program: Command): void {
     .requiredOption('--agent <name>', 'one of `pharo-relay agents`', nonEmpty)
     .option('--dir <dir>', 'where the agent works (default: a new folder in the root)', nonEmpty)
     .option('--packages <names>', 'its Pharo packages, separated by commas', commaList)
+    .option('--worktree', 'work in a new git worktree of --dir, on a branch of its own')
     .action(lazily(async () => (await import('../actions/topic.ts')).newTopic))
 
   topic
     .command('list')
     .description('list the topics, those that need you first')
+    .addOption(new Option('--sort <order>', 'the order').choices(['updated', 'created', 'title']))
+    .option('--filter <text>', 'only those whose title contains this')
+    .addOption(new Option('--status <status>', 'only those in this status').choices(STATUSES))
     .action(lazily(async () => (await import('../actions/topic.ts')).listTopics))
 
   topic
@@ -25,6 +34,8 @@ export function topicCommands(program: Command): void {
     .description("show a topic's status and open approvals")
     .argument(...TOPIC_ARGUMENT)
     .action(lazily(async () => (await import('../actions/topic.ts')).showTopic))
+
+  lifecycleCommands(topic)
 
   topic
     .command('rebind')

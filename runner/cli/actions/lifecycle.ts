@@ -1,0 +1,75 @@
+import { copyTopic } from '../../../shared/client/copy-topic.ts'
+import { findTopic } from '../../../shared/client/find-topic.ts'
+import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import type { Context } from '../action.ts'
+import { withClient, withTopic } from '../connection.ts'
+import { control } from '../delivery.ts'
+import { canAsk, typedLines } from '../terminal/question.ts'
+import { oneLine } from '../terminal/text.ts'
+import { locateDir, show, viewOf } from './topic.ts'
+
+export function rename(context: Context, name: string, title: string): Promise<void> {
+  return change(context, name, 'rename', { title })
+}
+
+export function setAgent(context: Context, name: string, agent: string): Promise<void> {
+  return change(context, name, 'setAgent', { agent })
+}
+
+export function setDirectory(context: Context, name: string, dir: string): Promise<void> {
+  return change(context, name, 'setDirectory', { dir: locateDir(dir) })
+}
+
+export function setPackages(context: Context, name: string, packages: string[]): Promise<void> {
+  return change(context, name, 'setPackages', { packages })
+}
+
+export function reset(context: Context, name: string): Promise<void> {
+  return change(context, name, 'reset', {})
+}
+
+export function copy(context: Context, name: string, { title }: { title?: string }): Promise<void> {
+  return withTopic(context, name, async ({ client, topic }) => {
+    show(context, viewOf(client, await copyTopic(client, topic, title)))
+  })
+}
+
+export function remove(context: Context, name: string, { yes }: { yes?: boolean }): Promise<void> {
+  return withClient(context, async (client) => {
+    const { id, title } = findTopic(client.topics.peek(), name)
+    const quoted = `"${oneLine(title)}"`
+    if (!yes && canAsk() && !(await confirms(`Delete ${quoted} and its transcript?`))) {
+      throw new Problem('failed', 'Nothing was deleted.')
+    }
+    await client.deleteTopic(id)
+    context.out.result({ id, deleted: true }, `Deleted ${quoted}. Your files are untouched.`)
+  })
+}
+
+function change<Name extends ControlName>(
+  context: Context,
+  topicName: string,
+  name: Name,
+  params: ControlParams<Name>,
+): Promise<void> {
+  return withTopic(context, topicName, async (open) => {
+    await control(open, name, params)
+    show(
+      context,
+      viewOf(open.client, {
+        ...open.info,
+        goal: undefined,
+        worktree: undefined,
+        ...open.topic.head.peek().card,
+      }),
+    )
+  })
+}
+
+async function confirms(question: string): Promise<boolean> {
+  for await (const line of typedLines(`${question} [y/N] `, new AbortController().signal)) {
+    return /^y(es)?$/i.test(line.trim())
+  }
+  return false
+}

@@ -1,0 +1,74 @@
+import type { ExportedContent, ExportedItem, ExportedTopic } from './export.ts'
+
+const HEADINGS: Record<ExportedItem['kind'], string> = {
+  human: 'Prompt',
+  agent: 'Agent',
+  thought: 'Thought',
+  tool: 'Tool',
+  approval: 'Approval',
+  system: 'Notice',
+  changes: 'Changes',
+  turnEnd: 'End of turn',
+}
+
+/** What others wrote is fenced or escaped: it cannot run, fetch an image or pass for a heading. */
+export async function* toMarkdown(
+  topic: ExportedTopic,
+  items: AsyncIterable<ExportedItem>,
+): AsyncGenerator<string> {
+  const facts = Object.entries({
+    Agent: topic.agent,
+    Directory: topic.dir,
+    Packages: topic.packages.join(', '),
+    Created: topic.createdAt,
+    Goal: topic.goal?.text,
+    Missing: topic.unreadableRows > 0 && `${topic.unreadableRows} rows that could not be read`,
+  }).flatMap(([label, value]) => (value ? `- ${label}: ${inline(value)}\n` : []))
+  yield `# ${inline(topic.title)}\n\n${facts.join('')}`
+  if (topic.goal?.result) yield `\n## Result\n\n${fenced(topic.goal.result, 'markdown')}\n`
+  for await (const item of items) {
+    if (item.kind !== 'turnEnd' || item.status !== 'done') yield `\n${section(item).join('\n\n')}\n`
+  }
+}
+
+function section({
+  kind,
+  at,
+  text,
+  by,
+  status,
+  attachments = [],
+  input,
+  content = [],
+}: ExportedItem): string[] {
+  const heading = [HEADINGS[kind], by, status, at].filter(Boolean).join(' · ')
+  const isMessage = kind === 'human' || kind === 'agent' || kind === 'thought'
+  return [
+    `${isMessage ? '##' : '###'} ${inline(heading)}`,
+    fenced(text, isMessage ? 'markdown' : 'text'),
+    ...attachments.map((name) => `Attached: ${inline(name)}`),
+    ...(input ? ['Input:', fenced(input, 'text')] : []),
+    ...content.flatMap(blocksOf),
+  ]
+}
+
+function blocksOf(part: ExportedContent): string[] {
+  switch (part.type) {
+    case 'text':
+      return ['Output:', fenced(part.text, 'text')]
+    case 'diff':
+      return [`Diff of ${inline(part.path)}:`, fenced(part.text, 'diff')]
+    case 'image':
+      return [`An image (${inline(part.mimeType)}), which the JSON export holds.`]
+  }
+}
+
+function fenced(text: string, language: string): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`
+}
+
+function inline(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>&#~$]/g, '\\$&')
+}

@@ -1,0 +1,73 @@
+import type { VNode } from 'preact'
+import { copyTopic, titleOfCopy } from '../../shared/client/copy-topic.ts'
+import { exportTopic } from '../../shared/client/export-topic.ts'
+import { navigate, paths } from '../app/router.ts'
+import { useClient } from '../app/session.ts'
+import { useOpenTopic } from '../topic/open-topic.ts'
+import type { TopicDialogProps } from '../topic/topic-menu.tsx'
+import { TitleField } from '../topics/title-field.tsx'
+import { Field } from '../ui/field.tsx'
+import { FormDialog } from './form-dialog.tsx'
+
+/** A browser may not start reading a download until the user has said where it goes. */
+const DOWNLOAD_MS = 60_000
+
+export function CopyDialog(props: TopicDialogProps): VNode {
+  const client = useClient()
+  const { topic } = useOpenTopic()
+  async function copy(field: (name: string) => string): Promise<void> {
+    const { id } = await copyTopic(client, topic, field('title'))
+    navigate(paths.topic(id))
+  }
+  return (
+    <FormDialog {...props} title="Copy topic" verb="Copy" action={copy}>
+      <TitleField initial={titleOfCopy(props.info.title)} />
+      <p>The copy has the same agent, directory, packages and settings, and no messages.</p>
+    </FormDialog>
+  )
+}
+
+export function ExportDialog(props: TopicDialogProps): VNode {
+  const { topic } = useOpenTopic()
+  async function download(field: (name: string) => string): Promise<void> {
+    const format = field('format') === 'json' ? 'json' : 'markdown'
+    const pieces: Blob[] = []
+    for await (const piece of exportTopic(topic, format)) pieces.push(new Blob([piece]))
+    const [extension, type] =
+      format === 'json' ? ['json', 'application/json'] : ['md', 'text/markdown']
+    const link = document.createElement('a')
+    link.href = URL.createObjectURL(new Blob(pieces, { type }))
+    link.download = `${props.info.title}.${extension}`
+    link.click()
+    setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS)
+  }
+  return (
+    <FormDialog {...props} title="Export transcript" verb="Download" action={download}>
+      <Field label="Format" hint="The file is not encrypted, and holds all tool output.">
+        {(control) => (
+          <select {...control} name="format">
+            <option value="markdown">Markdown</option>
+            <option value="json">JSON</option>
+          </select>
+        )}
+      </Field>
+    </FormDialog>
+  )
+}
+
+export function DeleteDialog(props: TopicDialogProps): VNode {
+  const client = useClient()
+  const { id, title, turn } = props.info
+  async function remove(): Promise<void> {
+    await client.deleteTopic(id)
+    navigate(paths.home, { replace: true })
+  }
+  return (
+    <FormDialog {...props} title="Delete topic" verb="Delete" action={remove}>
+      <p class="plain-text">
+        <strong>{title}</strong> and its transcript go from every device, for good.
+        {turn && ' The agent is stopped in the middle of its work.'} Your files are untouched.
+      </p>
+    </FormDialog>
+  )
+}

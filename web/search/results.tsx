@@ -1,0 +1,74 @@
+import './search.css'
+import { useSignal } from '@preact/signals'
+import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
+import { describeUnsearched, type SearchResults, search } from '../../shared/client/search.ts'
+import { paths } from '../app/router.ts'
+import { useClient } from '../app/session.ts'
+import { ageOf } from '../topics/age.ts'
+import { Activity } from '../ui/activity.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { attempt } from '../ui/toast.tsx'
+import { sought } from './use-reveal.ts'
+
+const TYPING_MS = 250
+
+export function TranscriptResults({ text }: { text: string }): VNode {
+  const client = useClient()
+  const found = useSignal<(SearchResults & { text: string }) | undefined>(undefined)
+  const online = client.runners.value.map((runner) => runner.online && runner.id).join()
+
+  useEffect(() => {
+    let wanted = true
+    async function ask(): Promise<void> {
+      const results = await search(client, text)
+      if (wanted) found.value = { ...results, text }
+    }
+    const timer = setTimeout(() => attempt(ask), TYPING_MS)
+    return () => {
+      wanted = false
+      clearTimeout(timer)
+    }
+  }, [client, text, online, client.state.value.phase])
+
+  if (found.value?.text !== text)
+    return (
+      <div class="list-note">
+        <Activity label="Searching…" />
+      </div>
+    )
+  const { hits, more, unsearched } = found.value
+  return (
+    <section aria-label="In transcripts">
+      <p class="list-note" role="status">
+        {hits.length === 0
+          ? 'No matches in transcripts'
+          : `In transcripts${more ? `: the newest ${hits.length}` : ''}`}
+      </p>
+      {unsearched.map((each) => (
+        <Notice key={each.runner.id} tone="warning">
+          {describeUnsearched(each)}
+        </Notice>
+      ))}
+      <ul class="plain-list">
+        {hits.map(({ topic, item, title, at, snippet }) => (
+          <li key={`${topic}/${item}`}>
+            <a
+              class="topic-row"
+              href={paths.topic(topic)}
+              onClick={() => (sought.value = { topic, item })}
+            >
+              <span class="topic-row-title truncate">{title}</span>
+              <span class="topic-row-age">{ageOf(at)}</span>
+              <span class="snippet">
+                {snippet.before}
+                <mark>{snippet.match}</mark>
+                {snippet.after}
+              </span>
+            </a>
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}
