@@ -16,7 +16,7 @@ export function lifecycleFeature(
   async function endConversation(): Promise<void> {
     topic.approvals.closeAll('cancelled', AGENT_SOURCE)
     await topic.agent.forget()
-    recorder.setHead({ plan: [], usage: {} })
+    recorder.setHead({ plan: [] })
   }
 
   return {
@@ -28,7 +28,6 @@ export function lifecycleFeature(
           if (agent === recorder.head.card?.agent) return
           await endConversation()
           amendCard(recorder, { agent })
-          recorder.setHead({ offer: {} })
           postNotice(recorder, 'info', `${by.name} changed the agent to ${agent}. ${FRESH_START}`)
         }),
       setDirectory: ({ dir: wanted }, by) =>
