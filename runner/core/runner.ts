@@ -11,6 +11,7 @@ import { checkChanges } from '../settings/changes.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
 import { TopicSet } from '../topics/topic-set.ts'
+import { sourceOf } from '../worktrees/source.ts'
 import { answerQuery } from './queries.ts'
 
 export interface RunnerDeps extends TopicDeps {
@@ -45,9 +46,10 @@ export class Runner {
     this.#queries = {
       ...deps.queries,
       agents: () => deps.agents.list(),
-      async checkDraft({ title, agent, dir, settings = {} }) {
+      async checkDraft({ title, agent, dir, worktree, settings = {} }) {
         checkChanges(settings, 'topic')
-        await deps.directories.choose({ id: newId(), title }, dir)
+        const chosen = await deps.directories.choose({ id: newId(), title }, dir)
+        if (worktree) await sourceOf(chosen, deps.directories)
         return { agent: await deps.agents.resolve(agent) }
       },
     }

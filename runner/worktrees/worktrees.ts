@@ -4,9 +4,9 @@ import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { Git } from '../git/git.ts'
 import { removeFile } from '../home/files.ts'
-import { findGitDir } from '../sync/git-state.ts'
 import { readStored, writeStored } from '../sync/stored.ts'
 import { type Directories, folderName, isInside, resolveLinks } from '../topics/directories.ts'
+import { sourceOf } from './source.ts'
 import { unsavedWork } from './unsaved.ts'
 
 const Made = z.object({
@@ -40,18 +40,8 @@ export class Worktrees {
 
   /** Makes a worktree from the commit that `dir` is on, and gives the place of `dir` within it. */
   async add(topic: { id: string; title: string }, dir: string): Promise<string> {
-    if (!(await findGitDir(dir))) {
-      const remedy = 'Give the topic the directory of one, or run `git init` there and commit.'
-      throw new Problem('invalid', `${dir} is not in a git repository. ${remedy}`)
-    }
+    const { top, commit } = await sourceOf(dir, this.#directories)
     const git = new Git(dir)
-    // The whole repository is checked out, so all of it must be allowed.
-    const top = await this.#directories.choose(
-      topic,
-      await git.line('rev-parse', '--show-toplevel'),
-    )
-    const commit = await git.head()
-    if (!commit) throw new Problem('invalid', `${top} has no commit yet. Make one first.`)
     const place = await this.#freePlace(git, topic)
     const { repository, origin } = (await this.around(dir)) ?? { repository: top, origin: dir }
     await git.bytes('worktree', 'add', '-b', place.branch, place.path, commit)

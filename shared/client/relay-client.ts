@@ -109,9 +109,13 @@ export class RelayClient {
       await sent.accepted
       const listed = this.until(() => {
         const info = this.topics.value.find(({ id }) => id === topic.id)
-        return (info?.dir !== undefined || !this.isRunnerOnline(runner.id)) && info
+        const isPlaced = (draft.worktree ? info?.worktree : info?.dir) !== undefined
+        return (isPlaced || !this.isRunnerOnline(runner.id)) && info
       })
-      return await Promise.race([listed, sent.settled.then(() => listed)])
+      // The card can be listed while the runner is still setting the directory up.
+      const offline = listed.then(() => this.until(() => !this.isRunnerOnline(runner.id)))
+      await Promise.race([sent.settled, offline])
+      return await listed
     } finally {
       this.closeTopic(topic)
     }

@@ -152,5 +152,7 @@ describe('worktrees', () => {
     git(dir, 'init')
     await expect(topic.control('addWorktree', {})).rejects.toThrow('no commit yet')
     await expect(topic.control('removeWorktree', {})).rejects.toThrow('has no worktree')
+    await expect(newTopic(client, 'Never', { dir, worktree: true })).rejects.toThrow('no commit')
+    expect(client.topics.value.map(({ title }) => title)).not.toContain('Never')
   })
 })
