@@ -62,7 +62,7 @@ export const SETTING_KEYS = {
   ]),
   useDefaultMcpServers: row(flag, true, 'topic', [
     "Give agents the image's tools",
-    'Takes effect when the agent next starts.',
+    'Whether an agent gets the default MCP server when it starts.',
   ]),
   useCommandOnGoalSet: row(flag, false, 'topic', [
     "Use the agent's goal command",
@@ -77,20 +77,20 @@ export const SETTING_KEYS = {
     'How long a topic with a goal may be idle before it is prompted on.',
   ]),
   goalMaxContinuations: row(count('prompts', 0), 10, 'topic', [
-    'Prompts to continue a goal',
+    'Continue a goal at most',
     'The most times that a stalled goal is prompted on.',
   ]),
   goalCheckTimeoutSeconds: row(seconds, 600, 'topic', [
     "Time for a goal's check",
-    'A check that runs longer fails.',
+    'How long a check, or the command for an achieved goal, may run.',
   ]),
   agentIdleSeconds: row(seconds, 900, 'topic', [
     'Stop an idle agent after',
-    'The next prompt starts it again, and resumes its session.',
+    'How long an idle agent keeps running. The next prompt resumes it.',
   ]),
   maxLiveAgents: row(count('agents', 1), 24, 'global', [
-    'Agents running at once',
-    'The most agent processes that the runner keeps.',
+    'Most running at once',
+    'How many agent processes the runner keeps.',
   ]),
   monitoringIntervalSeconds: row(seconds, 15, 'global', [
     'Look for stalled goals every',

@@ -35,7 +35,7 @@ export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
   }, [client, runner, topic, isOnline])
 
   const problem = isOnline
-    ? error || failure.value
+    ? withLabel(error, views.value) || failure.value
     : 'The runner is offline, and it holds the settings.'
   const notice = problem && (
     <Notice tone={isOnline ? 'danger' : 'warning'} role="alert">
@@ -74,4 +74,12 @@ export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
       </div>
     </form>
   )
+}
+
+/** The runner refuses a value by its key, which this form does not show. */
+function withLabel(error: string, views: readonly SettingView[] = []): string {
+  return error.replace(/^"(\w+)"/, (quoted, name) => {
+    const view = views.find(({ key }) => key === name)
+    return view ? `"${view.label}"` : quoted
+  })
 }
