@@ -35,8 +35,6 @@ export function lifecycleFeature(
           const dir = await directories.choose({ id: topic.id, title: '' }, wanted)
           if (dir === recorder.head.card?.dir) return
           await topic.moveTo(dir)
-          // The worktree stays on disk, and `dir` must never be taken for it.
-          amendCard(recorder, { worktree: undefined })
           // Questions about exports were about the old directory's files.
           topic.approvals.closeAll('cancelled')
           await endConversation()

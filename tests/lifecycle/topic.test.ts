@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { copyTopic } from '../../shared/client/copy-topic.ts'
 import { exportTopic } from '../../shared/client/export-topic.ts'
 import { search } from '../../shared/client/search.ts'
+import { connect } from '../mcp/support.ts'
 import { startPharo } from '../support/pharo/index.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
@@ -56,6 +57,17 @@ test('another agent and a reset each start afresh, and keep the transcript', asy
   expect(textsOf(topic, 'human')).toHaveLength(4)
 })
 
+test('a reset leads on from an achieved goal', async () => {
+  const { topic } = await newTopic(client)
+  const text = 'Count to three'
+  await topic.send({ type: 'prompt', text, goal: {} }).settled
+  await runTurn(topic, script([{ write: `result-${topic.id}.md`, text: 'Done.' }]))
+  expect(topic.head.value.card?.status).toBe('goalAchieved')
+  await topic.control('reset', {})
+  expect(topic.head.value.card?.goal).toBeUndefined()
+  expect(await runTurn(topic, 'hello')).toMatchObject({ reason: 'done' })
+})
+
 test('a copy shares all but the past, and deleting the original leaves the files', async () => {
   const settings = { aiPermissionWaitTimeoutSeconds: 77 }
   const { topic, dir } = await newTopic(client, 'Original', { packages: ['A-*'], settings })
@@ -79,7 +91,7 @@ test('a copy shares all but the past, and deleting the original leaves the files
   expect(await readFile(join(dir, 'mine.txt'), 'utf8')).toBe('kept')
 })
 
-test('the agent, mentions and sync follow a move through a link to spaces and accents', async () => {
+test('the agent, mentions, sync and MCP follow a move by a link to spaces and accents', async () => {
   const dir = join(stack.root, 'mon projet été')
   await mkdir(join(dir, 'src', 'Shop'), { recursive: true })
   await writeFile(
@@ -93,11 +105,25 @@ test('the agent, mentions and sync follow a move through a link to spaces and ac
   await topic.control('setDirectory', { dir: 'shortcut' })
   expect(topic.head.value.card?.dir).toBe(dir)
 
-  await runTurn(topic, script([{ blocks: 'blocks.json' }, { say: 'see @Cart ' }]))
+  await runTurn(
+    topic,
+    script([{ blocks: 'blocks.json' }, { mcpServers: 'mcp' }, { say: 'see @Cart ' }]),
+  )
+  expect(textsOf(topic, 'system').join()).not.toContain('@Cart')
   expect(await readFile(join(dir, 'blocks.json'), 'utf8')).toContain('^ 41')
   const report = await client.query(info.runner, 'syncStatus', { topic: topic.id })
   expect(report.dir).toBe(join(dir, 'src'))
   expect(report.differences).toContainEqual(expect.objectContaining({ side: 'files' }))
+
+  const [server] = JSON.parse(await readFile(join(dir, 'mcp'), 'utf8'))
+  const env = Object.fromEntries(server.env.map(({ name, value }) => [name, value]))
+  const mcp = await connect({ ...server, env })
+  await mcp.client.callTool({
+    name: 'import_package',
+    arguments: { package_name: 'Shop', path: 'src' },
+  })
+  await mcp.client.close()
+  expect(pharo.files('Shop')['Cart.class.st']).toContain('^ 41')
 })
 
 test('a directory deleted or replaced under a live agent is where its next turn works', async () => {

@@ -84,5 +84,5 @@ test('a search result opens its topic at an item many pages back', async () => {
   await page.getByRole('link', { name: 'The <b>néedle</b> is here.' }).click()
   const found = page.locator('[data-found]', { hasText: 'is here.' })
   await expect.poll(async () => (await found.boundingBox())?.y).toSatisfy((y) => y > 0 && y < 300)
-  expect(await accessibilityFaults(page)).toEqual([])
+  expect(await accessibilityFaults(app)).toEqual([])
 })

@@ -57,7 +57,7 @@ export function ExportDialog(props: TopicDialogProps): VNode {
 
 export function DeleteDialog(props: TopicDialogProps): VNode {
   const client = useClient()
-  const { id, title, turn } = props.info
+  const { id, title, turn, worktree } = props.info
   async function remove(): Promise<void> {
     await client.deleteTopic(id)
     navigate(paths.home, { replace: true })
@@ -66,7 +66,10 @@ export function DeleteDialog(props: TopicDialogProps): VNode {
     <FormDialog {...props} title="Delete topic" verb="Delete" action={remove}>
       <p class="plain-text">
         <strong>{title}</strong> and its transcript go from every device, for good.
-        {turn && ' The agent is stopped in the middle of its work.'} Your files are untouched.
+        {turn && ' The agent is stopped in the middle of its work.'}
+        {worktree
+          ? ' Its branch stays, and so does its worktree if that has uncommitted work.'
+          : ' Its directory is untouched.'}
       </p>
     </FormDialog>
   )

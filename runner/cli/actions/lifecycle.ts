@@ -37,13 +37,16 @@ export function copy(context: Context, name: string, { title }: { title?: string
 
 export function remove(context: Context, name: string, { yes }: { yes?: boolean }): Promise<void> {
   return withClient(context, async (client) => {
-    const { id, title } = findTopic(client.topics.peek(), name)
+    const { id, title, worktree } = findTopic(client.topics.peek(), name)
     const quoted = `"${oneLine(title)}"`
     if (!yes && canAsk() && !(await confirms(`Delete ${quoted} and its transcript?`))) {
       throw new Problem('failed', 'Nothing was deleted.')
     }
     await client.deleteTopic(id)
-    context.out.result({ id, deleted: true }, `Deleted ${quoted}. Your files are untouched.`)
+    const files = worktree
+      ? 'Its worktree stays only if it is in use or has uncommitted work.'
+      : 'Its directory is untouched.'
+    context.out.result({ id, deleted: true }, `Deleted ${quoted}. ${files}`)
   })
 }
 
