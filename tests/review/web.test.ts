@@ -34,6 +34,8 @@ test('on a phone, comments survive a reload and go as one prompt', async () => {
   await page.reload()
   await page.getByText('Use sum: <b>here</b>').waitFor()
   expect(await accessibilityFaults(app)).toEqual([])
+  const tabs = page.getByRole('tablist')
+  expect(await tabs.evaluate((e) => e.scrollWidth - e.clientWidth)).toBe(0)
   expect(await page.locator('.review-lines').evaluate((e) => e.scrollWidth)).toBeLessThan(360)
 
   await app.button('Send 2 comments').tap()
