@@ -76,6 +76,8 @@ describe.concurrent('a goal', () => {
     await expect.poll(() => read('hook')).toBe('$(a) "b"|All **done**')
     await expect(topic.prompt('more').settled).rejects.toThrow('Reset the topic')
     await expect(clearGoal(topic)).rejects.toThrow('Reset the topic')
+    await topic.control('reset', {})
+    expect(await pursue([claim])).toEqual(ACHIEVED)
   })
 
   test('ignores an old result, stops at the cap, and can be resumed', async () => {
@@ -110,7 +112,8 @@ describe.concurrent('a goal', () => {
       goalMaxContinuations: 0,
     })
     await expect(pursue([claim], { command: 'toString' })).rejects.toThrow('known: second')
-    expect(await pursue([claim], { command: 'missing' })).toEqual(gaveUp('unchecked'))
+    const other = await open()
+    expect(await other.pursue([other.claim], { command: 'missing' })).toEqual(gaveUp('unchecked'))
     expect(await pursue([claim], { command: 'endless' })).toEqual(gaveUp('limit'))
     expect(notices()).toContain('stopped after 1 s')
   })

@@ -32,6 +32,7 @@ test('a goal is set, paused, resumed and achieved on a phone', async () => {
   await app.button('Set goal').click()
   const banner = page.getByRole('region', { name: 'Goal' })
   await banner.getByText('include <b>tax</b>').waitFor()
+  await app.status('Ready')
   await app.button('Pause').click()
   await banner.getByText('Goal paused').waitFor()
   await app.button('Resume').click()

@@ -21,6 +21,13 @@ export function GoalDialog({ onClose }: { onClose(): void }): VNode {
     following.value = true
     onClose()
   })
+  if (current?.result !== undefined) {
+    return (
+      <Dialog title="Set a goal" onClose={onClose}>
+        <Notice tone="muted">This topic's goal is achieved. Reset the topic to set another.</Notice>
+      </Dialog>
+    )
+  }
   return (
     <Dialog title={current ? 'Replace the goal' : 'Set a goal'} onClose={onClose}>
       <form class="stack" onSubmit={onSubmit}>
