@@ -8,12 +8,14 @@ import { type Stack, startStack } from '../support/stack.ts'
 import { accessibilityFaults } from './accessibility.ts'
 import { App } from './app.ts'
 
+const agent = { ...scripted, env: { SCRIPTED_COMMANDS: '["preview", "review", "init"]' } }
+
 let stack: Stack
 let browser: Awaited<ReturnType<typeof launchBrowser>>
 let app: App
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [agent] }), launchBrowser()])
   app = await App.paired(browser, stack, 'Laptop')
 })
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))
@@ -123,4 +125,28 @@ test('the Enter that ends a composition sends nothing, as Chromium or Safari rep
   await app.composer.press('Enter')
   await app.said('echo: 日本!')
   expect(await prompts()).toEqual(['日本!'])
+})
+
+test("a slash starts a new topic's agent, and completes its commands", async () => {
+  await app.createTopic('Commands')
+  await app.composer.pressSequentially('/rev')
+  const options = app.page.getByRole('listbox', { name: 'Commands' }).getByRole('option')
+  await expect
+    .poll(() => options.allTextContents())
+    .toEqual(['/reviewRuns review', '/previewRuns preview'])
+  await app.composer.press('Enter')
+  expect(await app.composer.inputValue()).toBe('/review ')
+})
+
+test('a prompt waits for its upload, which waits for the relay', async () => {
+  await app.createTopic('Offline')
+  await stack.relay.kill()
+  await pick('late.txt', 'text/plain', Buffer.from('at last'))
+  await chips().getByRole('progressbar').waitFor()
+  await app.button('Send').click()
+  await app.page.getByText('late.txt is still uploading').waitFor()
+  await stack.relay.start()
+  await uploaded(1)
+  await app.button('Send').click()
+  await app.said('late.txt')
 })

@@ -41,7 +41,13 @@ export function Composer(): VNode {
     input.current?.setSelectionRange(text.length, text.length)
     if (!isTouch()) input.current?.focus()
   }, [])
-  useLayoutEffect(() => fitHeight(input.current), [text])
+  useEffect(() => {
+    const refit = (): void => fitHeight(input.current)
+    addEventListener('resize', refit)
+    return () => removeEventListener('resize', refit)
+  }, [])
+  // The Stop button takes its width from the field.
+  useLayoutEffect(() => fitHeight(input.current), [text, running])
   useLayoutEffect(() => {
     if (!placed) return
     if (!isTouch()) input.current?.focus()
