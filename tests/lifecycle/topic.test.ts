@@ -98,6 +98,7 @@ test('the agent, mentions, sync and MCP follow a move by a link to spaces and ac
     join(dir, 'src/Shop/Cart.class.st'),
     classText('Cart', { a: '^ 41' }, 'Object', 'Shop'),
   )
+  await writeFile(join(dir, 'src/Shop/package.st'), "Package { #name : 'Shop' }")
   await symlink(dir, join(stack.root, 'shortcut'))
   const { topic, info } = await newTopic(client, 'Moving', { packages: ['Shop'] })
   await runTurn(topic, 'hello')
