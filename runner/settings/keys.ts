@@ -86,7 +86,7 @@ export const SETTING_KEYS = {
   ]),
   agentIdleSeconds: row(seconds, 900, 'topic', [
     'Stop an idle agent after',
-    'How long an idle agent keeps running. The next prompt resumes it.',
+    'How long an idle agent keeps running. 0 means no limit.',
   ]),
   maxLiveAgents: row(count('agents', 1), 24, 'global', [
     'Most running at once',

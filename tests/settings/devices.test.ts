@@ -170,3 +170,13 @@ test("on the runner's machine the command needs nothing running, and sets any ke
     stderr: expect.stringContaining('Did you mean agentIdleSeconds?'),
   })
 })
+
+test.each([
+  [true, /^echo: !goal /],
+  [false, /^echo: \/st-buddy /],
+])('with useCommandOnGoalSet %j, a first goal is sent as %s', async (useCommandOnGoalSet, sent) => {
+  const settings = { useCommandOnGoalSet, goalSetCommand: '!goal' }
+  const { topic } = await newTopic(client, 'Goal', { agent: 'plain', settings })
+  await topic.turnEnd(topic.send({ type: 'prompt', text: 'Pass the tests', goal: {} }).id)
+  expect(textsOf(topic, 'agent')[0]).toMatch(sent)
+})
