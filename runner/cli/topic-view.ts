@@ -1,13 +1,14 @@
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { describeCheck, GIVE_UP_REASONS } from '../../shared/protocol/goal.ts'
 import type { Status } from '../../shared/protocol/status.ts'
+import { type SessionView, sessionFacts, sessionJson } from './session-view.ts'
 import type { Paint } from './terminal/output.ts'
 import { table } from './terminal/table.ts'
 import { indent, oneLine, shortId } from './terminal/text.ts'
 import { ago } from './terminal/time.ts'
 
 /** A topic, with whether its runner is there to act on it. */
-export interface TopicView extends TopicInfo {
+export interface TopicView extends TopicInfo, SessionView {
   readonly runnerOnline: boolean
 }
 
@@ -21,7 +22,18 @@ const STATUSES: Record<Status, (paint: Paint) => string> = {
 
 export function topicJson(topic: TopicView): object {
   const { id, title, status, dir = null, approvals, agent, packages, runnerOnline, goal } = topic
-  return { id, title, status, dir, approvals, agent, packages, runnerOnline, goal }
+  return {
+    id,
+    title,
+    status,
+    dir,
+    approvals,
+    agent,
+    packages,
+    runnerOnline,
+    goal,
+    ...sessionJson(topic),
+  }
 }
 
 export function topicTable(topics: readonly TopicView[], paint: Paint): string {
@@ -40,6 +52,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ['Id', topic.id],
     ['Status', STATUSES[topic.status](paint)],
     ['Agent', oneLine(topic.agent)],
+    ...sessionFacts(topic),
     ['Folder', oneLine(topic.dir ?? '')],
     ['Packages', oneLine(topic.packages.join(', '))],
     ...goalFacts(topic),

@@ -7,6 +7,7 @@ import { NotFound } from '../app/welcome.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { TopicGoal } from '../goal/lazy-goal.tsx'
 import { Panel } from '../panel/lazy-panel.tsx'
+import { SessionBar } from '../session/session-bar.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { OpenTopic, OpenTopicContext } from './open-topic.ts'
@@ -43,6 +44,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
             <TopicGoal />
             <Plan />
             <Composer />
+            <SessionBar />
           </div>
         </div>
         {tab && <Panel tab={tab} />}

@@ -40,7 +40,8 @@ export function listTopics(context: Context, arrangement: Arrangement): Promise<
 export function showTopic(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async ({ client, topic, info }) => {
     // The list hears of a change a moment after the topic itself.
-    show(context, viewOf(client, { ...info, ...topic.head.peek().card }))
+    const { card, offer, usage } = topic.head.peek()
+    show(context, { ...viewOf(client, { ...info, ...card }), offer, usage })
   })
 }
 

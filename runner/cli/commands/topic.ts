@@ -4,6 +4,7 @@ import { lazily } from '../action.ts'
 import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../options.ts'
 import { goalCommand } from './goal.ts'
 import { lifecycleCommands } from './lifecycle.ts'
+import { pickerCommands } from './pickers.ts'
 
 // Not taken from the protocol's schema, which would load zod for every `--help`.
 const STATUSES: Status[] = ['initial', 'working', 'waitingForHuman', 'endTurn', 'goalAchieved']
@@ -36,6 +37,7 @@ export function topicCommands(program: Command): void {
     .action(lazily(async () => (await import('../actions/topic.ts')).showTopic))
 
   lifecycleCommands(topic)
+  pickerCommands(topic)
 
   topic
     .command('rebind')
