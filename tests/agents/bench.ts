@@ -13,6 +13,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import type { AgentEvents, AgentSession, ToolCall } from '../../runner/agents/contract.ts'
 import { createAgents } from '../../runner/agents/index.ts'
+import type { Offer, Usage } from '../../shared/protocol/session.ts'
 import type { Env } from '../support/processes.ts'
 import { type Step, script, scripted } from '../support/scripted-agent.ts'
 
@@ -40,6 +41,8 @@ export class Bench {
       },
     },
   })
+  readonly offers: Offer[] = []
+  readonly usages: Usage[] = []
   said = ''
   session!: AgentSession
   #turn = new AbortController()
@@ -61,6 +64,8 @@ export class Bench {
       const kinds = Object.fromEntries(options.map(({ kind, id }) => [kind, id]))
       return new Promise((answer) => this.questions.push({ call, kinds, answer }))
     },
+    offered: (offer) => this.offers.push(offer),
+    used: (usage) => this.usages.push(usage),
     exited: (detail) => this.log.push(`exited ${detail}`),
   }
 
