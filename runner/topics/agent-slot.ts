@@ -1,28 +1,17 @@
-import type { ApprovalOption } from '../../shared/protocol/entries.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type {
-  AgentEvents,
-  AgentSession,
-  McpServer,
-  SessionRequest,
-  ToolCall,
-} from '../agents/contract.ts'
-import type { Recorder } from '../channel/recorder.ts'
+import type { AgentEvents, AgentSession, McpServer, SessionRequest } from '../agents/contract.ts'
 import { SessionMemory } from '../session/memory.ts'
 import { Meter } from '../session/meter.ts'
 import type { Occupant } from '../session/seats.ts'
+import { type TranscriptParts, transcribe } from '../session/transcribe.ts'
 import type { Settings } from '../settings/index.ts'
-import { AGENT_SOURCE, type Approvals, timeoutOption } from './approvals.ts'
+import { AGENT_SOURCE } from './approvals.ts'
 import type { TopicDeps } from './deps.ts'
-import type { Narrator } from './narrator.ts'
 import { postNotice } from './notices.ts'
 
-interface Parts {
-  readonly recorder: Recorder
-  readonly narrator: Narrator
-  readonly approvals: Approvals
+interface Parts extends TranscriptParts {
   settings(): Promise<Settings>
   mcpServers(): Promise<McpServer[]>
 }
@@ -187,35 +176,14 @@ export class AgentSlot {
   }
 
   #events(): AgentEvents {
-    const { recorder, narrator, approvals } = this.#parts
+    const events = transcribe(this.#parts, () => this.#settings)
     return {
-      text: (kind, text) => narrator.text(kind, text),
-      messageEnded: () => narrator.endText(),
-      tool: (call) => narrator.tool(call),
-      plan: (steps) => narrator.plan(steps),
-      notice: (level, text) => postNotice(recorder, level, text),
-      ask: (call, options) => this.#ask(call, options),
+      ...events,
+      // An agent may ask between turns, and cannot be stopped until it has its answer.
+      ask: (call, options) => events.ask(call, options).finally(() => this.rest()),
       offered: (offer) => this.#memory.offered(offer),
       used: (usage) => this.#meter.add(usage),
       begun: (id) => this.#memory.resumeFrom(id),
-      exited(detail) {
-        narrator.endText()
-        approvals.closeAll('agentExited', AGENT_SOURCE)
-        if (!recorder.head.card?.turn) postNotice(recorder, 'warning', detail)
-      },
     }
-  }
-
-  async #ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined> {
-    const { narrator, approvals } = this.#parts
-    const timeout = this.#settings && {
-      seconds: this.#settings.aiPermissionWaitTimeoutSeconds,
-      option: timeoutOption(options, this.#settings.aiPermissionTimeoutOption),
-    }
-    narrator.endText()
-    const { option } = await approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout })
-    // An agent may ask between turns, and could not be stopped meanwhile.
-    this.rest()
-    return option?.id
   }
 }

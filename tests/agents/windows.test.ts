@@ -17,6 +17,7 @@ afterAll(() => void Object.defineProperty(process, 'platform', { value: platform
 test.skipIf(platform === 'win32')(
   'a .cmd is found, and run with its arguments escaped',
   async () => {
+    vi.stubEnv('TEMP', process.env.TMPDIR ?? '/tmp')
     const bench = new Bench([{ name: 'shim', command: ['my-agent', 'a&b'] }])
     const bin = join(bench.root, 'npm folder')
     const comspec = join(bench.root, 'cmd.exe')

@@ -69,6 +69,16 @@ test('a mode that the agent left by itself is not forced back on it', async () =
   expect(topic.head.value.offer.mode.current).toBe('ask')
 })
 
+test('a reset drops the session, its choices and what was offered', async () => {
+  const { topic, info } = await newTopic(client, 'Reset', { agent: 'options' })
+  await topic.control('pick', { picker: 'model', choice: 'large' })
+  await runTurn(topic, 'first')
+  expect((await stack.cli('topic', 'reset', info.id)).code).toBe(0)
+  await expect.poll(() => topic.head.value.offer).toEqual({})
+  const { opened, picks } = await sessionOf(topic)
+  expect({ opened, picks }).toEqual({ opened: 'new', picks: {} })
+})
+
 test('the command line lists, picks and shows usage', async () => {
   const { topic, info } = await newTopic(client, 'Picked', { agent: 'options' })
   const listed = await stack.cli('topic', 'model', info.id)

@@ -25,6 +25,5 @@ test('a phone picks a model before the first prompt, and sees what was used', as
   await app.said('"llm":"large"')
   await bar.getByText('25% of context').click()
   await page.getByRole('dialog').getByText('0.42 USD').waitFor()
-  //SHOT
   expect(app.errors).toEqual([])
 })
