@@ -116,13 +116,11 @@ test('the agent, mentions, sync and MCP follow a move by a link to spaces and ac
   expect(report.dir).toBe(join(dir, 'src'))
   expect(report.differences).toContainEqual(expect.objectContaining({ side: 'files' }))
 
-  const [server] = JSON.parse(await readFile(join(dir, 'mcp'), 'utf8'))
+  const servers = JSON.parse(await readFile(join(dir, 'mcp'), 'utf8'))
+  const server = servers.find(({ name }) => name === 'smalltalk-interop')
   const env = Object.fromEntries(server.env.map(({ name, value }) => [name, value]))
   const mcp = await connect({ ...server, env })
-  await mcp.client.callTool({
-    name: 'import_package',
-    arguments: { package_name: 'Shop', path: 'src' },
-  })
+  await mcp.answer('import_package', { package_name: 'Shop' })
   await mcp.client.close()
   expect(pharo.files('Shop')['Cart.class.st']).toContain('^ 41')
 })
