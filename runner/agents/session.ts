@@ -113,6 +113,8 @@ export class AcpSession implements AgentSession {
       .request('session/prompt', request)
       .then(async (answer) => {
         await handlersDone()
+        // When Qwen Code is killed, its inner process outlives it and calls the turn cancelled.
+        if (answer.stopReason === 'cancelled' && !this.#process.running) throw new Error('It died.')
         return this.#conversation.endTurn(answer)
       })
       .catch((error: unknown) => this.#failedTurn(error, signal))
