@@ -41,7 +41,7 @@ export function useImage(): ImageState {
     return { condition: 'frozen', status, imageBlocker }
   }
   if (!status || !isAnswering(status)) {
-    const where = status ? ` at ${status.url}` : ''
+    const where = status && URL.canParse(status.url) ? ` at ${status.url}` : ''
     const imageBlocker = `No image is running${where}. Start Pharo and its interop server.`
     return { condition: 'gone', status, imageBlocker }
   }

@@ -42,10 +42,12 @@ export function Panel({ tab: name }: { tab: string }): VNode {
         <IconButton icon="close" label="Close the panel" onClick={close} />
       </div>
       <TabList current={tab} />
-      <div class="panel-notices">
-        <ImageNotice />
-        {status?.packageProblem && <PackageProblem problem={status.packageProblem} />}
-      </div>
+      {!tab.imageless && (
+        <div class="panel-notices">
+          <ImageNotice />
+          {status?.packageProblem && <PackageProblem problem={status.packageProblem} />}
+        </div>
+      )}
       {question && (
         <div class="panel-notices narrow-only">
           <Notice tone="warning" action={<Button onClick={showQuestion}>Answer</Button>}>

@@ -9,6 +9,8 @@ export interface Tab {
   /** The last part of its address. */
   readonly name: string
   readonly label: string
+  /** Set where the tab works as well without an image. */
+  readonly imageless?: true
   readonly Content: FunctionComponent
 }
 
@@ -17,5 +19,5 @@ export const TABS: readonly [Tab, ...Tab[]] = [
   { name: 'playground', label: 'Playground', Content: PlaygroundTab },
   { name: 'sync', label: 'Sync', Content: SyncTab },
   { name: 'screen', label: 'Screen', Content: CaptureTab },
-  { name: 'review', label: 'Review', Content: ReviewTab },
+  { name: 'review', label: 'Review', Content: ReviewTab, imageless: true },
 ]

@@ -1,4 +1,5 @@
 import { DurableObject } from 'cloudflare:workers'
+import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { isBusy } from '../../shared/protocol/status.ts'
 import {
@@ -115,6 +116,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   }
 
   async #deleteTopic(id: string): Promise<void> {
+    if (kindOf(id) === DESK) throw new Problem('forbidden', "A runner's desk cannot be deleted.")
     await topicObject(this.env, id).destroy(id)
     this.forget(id)
   }
