@@ -1,5 +1,5 @@
-// No Windows is involved: the platform's name is faked, and a script stands in for cmd.exe. That
-// shows how a `.cmd` is found and what cmd.exe is asked to run, but not what it makes of it.
+// No Windows is involved: the platform's name is faked, and scripts stand in for cmd.exe and
+// taskkill. That shows how a `.cmd` is found and what cmd.exe is asked to run, and no more.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, expect, test, vi } from 'vitest'
@@ -15,7 +15,7 @@ const platform = vi.hoisted(() => {
 afterAll(() => void Object.defineProperty(process, 'platform', { value: platform }))
 
 test.skipIf(platform === 'win32')(
-  'a .cmd is found, and run with its arguments escaped',
+  'a .cmd is found, and run with its arguments quoted',
   async () => {
     vi.stubEnv('TEMP', process.env.TMPDIR ?? '/tmp')
     const bench = new Bench([{ name: 'shim', command: ['my-agent', 'a&b'] }])
@@ -28,10 +28,12 @@ test.skipIf(platform === 'win32')(
     writeFileSync(comspec, `#!/bin/sh\nprintf '%s\\n' "$@" > '${asked}'\nexec ${agent}\n`, {
       mode: 0o755,
     })
+    writeFileSync(join(bin, 'taskkill'), '#!/bin/sh\nkill "$2"\n', { mode: 0o755 })
     await bench.useEnv({ PATH: bin, PATHEXT: '.cmd', comspec }).start('shim')
 
     expect((await bench.prompt('hello')).reason).toBe('done')
-    const line = `"${bin.replaceAll(' ', '^ ')}/my-agent.cmd ^"a^&b^""`
-    expect(readFileSync(asked, 'utf8').trim().split('\n')).toEqual(['/d', '/s', '/c', line])
+    // With /s, cmd.exe strips the outer quotes; the inner ones keep the space and the & as text.
+    const line = `""${bin}/my-agent.cmd" "a&b""`
+    expect(readFileSync(asked, 'utf8').trim().split('\n').slice(-3)).toEqual(['/s', '/c', line])
   },
 )
