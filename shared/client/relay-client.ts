@@ -26,6 +26,8 @@ export interface NewTopic extends Omit<TopicDraft, 'packages' | 'kind'> {
 export class RelayClient {
   readonly url: string
   readonly device: Author
+  /** The keys and routes behind this client, which the functions beside it take. */
+  readonly membership: Membership
   readonly state: ReadonlySignal<LinkState>
   /** Those that need a human first, then the most recent. */
   readonly topics: ReadonlySignal<readonly TopicInfo[]>
@@ -35,16 +37,16 @@ export class RelayClient {
   /** How many of this device's commands the relay does not have yet. */
   readonly unsent: ReadonlySignal<number>
 
-  readonly #membership: Membership
   readonly #link: Link<ToMember, FromMember>
   readonly #view: WorkspaceView
   readonly #queries: QueryCaller
   readonly #pool: TopicPool
+  #lookingAt: string | undefined
 
   private constructor(membership: Membership, outbox: Outbox) {
     this.url = membership.url
     this.device = membership.device
-    this.#membership = membership
+    this.membership = membership
     this.#view = new WorkspaceView(membership.keyring)
     this.#queries = new QueryCaller(membership, (frame) => this.#link.request(frame))
     this.#pool = new TopicPool(membership, outbox)
@@ -52,6 +54,7 @@ export class RelayClient {
       incoming: ToMember,
       hello: (): FromMember => ({ type: 'hello' }),
       receive: (frame) => this.#receive(frame),
+      online: () => this.#lookingAt && this.lookAt(this.#lookingAt),
     })
     this.state = this.#link.state
     this.topics = this.#view.topics
@@ -126,6 +129,12 @@ export class RelayClient {
     await this.#link.request({ type: 'deleteTopic', id })
   }
 
+  /** Says which topic a person has before their eyes, if any. Nothing buzzes for that one. */
+  lookAt(topic: string | undefined): void {
+    this.#lookingAt = topic
+    this.#link.send({ type: 'looking', topic })
+  }
+
   isRunnerOnline(id: string): boolean {
     return this.runners.value.some((runner) => runner.id === id && runner.online)
   }
@@ -140,12 +149,12 @@ export class RelayClient {
   }
 
   devices(): Promise<Device[]> {
-    return listDevices(this.#membership)
+    return listDevices(this.membership)
   }
 
   /** Makes a link that lets one more device join. */
   invite(): Promise<Invitation> {
-    return invite(this.#membership)
+    return invite(this.membership)
   }
 
   /** Checks every socket now. Call it when the page wakes or the network changes. */

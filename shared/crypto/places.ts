@@ -16,6 +16,7 @@ export const places = {
   }),
   command: (topic: string, id: string): Place => ({ kind: 'command', topic, id }),
   outcome: (topic: string, id: string): Place => ({ kind: 'command outcome', topic, id }),
+  alert: (topic: string, id: string): Place => ({ kind: 'alert', topic, id }),
   query: (runner: string, id: string): Place => ({ kind: 'query', id: `${runner}/${id}` }),
   result: (id: string): Place => ({ kind: 'query result', id }),
   runner: (id: string): Place => ({ kind: 'runner card', id }),

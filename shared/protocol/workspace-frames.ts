@@ -25,6 +25,7 @@ export const SealedResult = z.string().check(z.maxLength(LIMITS.resultChars))
 export const FromMember = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello') }),
   z.object({ type: z.literal('query'), id: Id, runner: Id, body: Sealed }),
+  z.object({ type: z.literal('looking'), topic: z.optional(Id) }),
   z.object({ type: z.literal('deleteTopic'), id: Id }),
 ])
 export type FromMember = z.infer<typeof FromMember>

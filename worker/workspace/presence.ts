@@ -7,6 +7,8 @@ import type { Directory } from './directory.ts'
 export interface WorkspaceNotes {
   /** Which process a runner's socket comes from. */
   instance: string
+  /** The topic that a person is looking at. */
+  looking: string
 }
 
 export type WorkspacePeer = Peer<WorkspaceNotes>

@@ -88,6 +88,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
         }
         return tell(runner, { type: 'query', id: frame.id, from: peer.info.id, body: frame.body })
       }
+      case 'looking':
+        return peer.note({ looking: frame.topic })
       case 'deleteTopic':
         return this.#deleteTopic(frame.id)
     }
