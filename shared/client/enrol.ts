@@ -39,6 +39,22 @@ export async function joinRelay(
   return enrol(platform, { ...credentials, version: STORE_VERSION, url, name, keys })
 }
 
+/**
+ * Claims another, empty relay as the device that `identity` describes, with the keys it has. Safe
+ * to repeat. Returns the identity for that relay, which the caller saves when it is ready to move.
+ */
+export async function moveIdentity(
+  platform: Platform,
+  identity: Identity,
+  { url, secret }: { url: string; secret: string },
+): Promise<Identity> {
+  const request = { secret, device: await newcomer(identity), epoch: identity.keys.length }
+  await new Api(platform.fetch, url).call('POST', '/claim', z.unknown(), request)
+  const moved = { ...identity, url }
+  await putCard(platform, moved)
+  return moved
+}
+
 /** Stored before the first request, so that a retry comes from the same device. */
 async function applicant(store: Store): Promise<Credentials> {
   const stored = Credentials.safeParse(await store.get('applicant')).data
@@ -52,12 +68,16 @@ async function newcomer({ id, token }: Credentials): Promise<Newcomer> {
   return { id, tokenHash: await hashSecret(token) }
 }
 
-async function enrol({ fetch, store }: Platform, identity: Identity): Promise<Identity> {
+async function enrol(platform: Platform, identity: Identity): Promise<Identity> {
+  await putCard(platform, identity)
+  await saveIdentity(platform.store, identity)
+  await platform.store.delete('applicant')
+  return identity
+}
+
+async function putCard({ fetch }: Platform, identity: Identity): Promise<void> {
   const { id, url, token, name, keys, keyPair } = identity
   const contents: DeviceCard = { name, publicKey: keyPair.publicKey }
   const card = await new Keyring(keys).seal(places.device(id), contents)
   await new Api(fetch, url, token).call('PUT', `/devices/${id}`, z.unknown(), { card })
-  await saveIdentity(store, identity)
-  await store.delete('applicant')
-  return identity
 }
