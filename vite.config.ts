@@ -1,7 +1,9 @@
 import { defineConfig } from 'vite'
+import { serviceWorker } from './.ci/service-worker-plugin.ts'
 
 export default defineConfig({
   root: 'web',
+  plugins: [serviceWorker()],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

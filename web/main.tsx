@@ -5,6 +5,7 @@ import { App } from './app/app.tsx'
 import { followHistory } from './app/router.ts'
 import { startSession } from './app/session.ts'
 import { applyTheme } from './app/theme.ts'
+import { startServiceWorker } from './install/updates.ts'
 import { watchForPairingLinks } from './pairing/offered-link.ts'
 
 applyTheme()
@@ -12,3 +13,4 @@ watchForPairingLinks()
 followHistory()
 void startSession()
 render(<App />, document.body)
+addEventListener('load', () => void startServiceWorker())

@@ -19,7 +19,9 @@ export class App {
   }
 
   static async open(browser: Browser, url: string, options: BrowserContextOptions = DESKTOP) {
-    const app = new App(await (await browser.newContext(options)).newPage())
+    // Filling its cache takes time, so a test that needs the service worker passes 'allow'.
+    const context = await browser.newContext({ serviceWorkers: 'block', ...options })
+    const app = new App(await context.newPage())
     await app.page.goto(url)
     return app
   }

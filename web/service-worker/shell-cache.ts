@@ -1,0 +1,56 @@
+import { BUILD_LOCK } from '../platform/build-lock.ts'
+
+/** Filled in by the build. `entry` is the page's script, whose name covers every chunk's. */
+declare const BUILD: { version: string; entry: string; files: string[] }
+
+const PREFIX = 'shell/'
+const CURRENT = PREFIX + BUILD.version
+
+/** All or nothing: half a build would break later, offline. */
+export async function precache(): Promise<void> {
+  const files = await Promise.all(
+    BUILD.files.map(async (path) => [path, await obtain(path)] as const),
+  )
+  try {
+    const cache = await caches.open(CURRENT)
+    await Promise.all(files.map(([path, response]) => cache.put(path, response)))
+  } catch {
+    // With no room, the app comes from the network. Failing here would keep the old one for good.
+    await caches.delete(CURRENT).catch(() => false)
+  }
+}
+
+export function cachedFile(path: string): Promise<Response | undefined> {
+  return caches.match(path, { cacheName: CURRENT })
+}
+
+/** From any build, since an asset's name is a hash of its content. */
+export function cachedAsset(path: string): Promise<Response | undefined> {
+  return caches.match(path)
+}
+
+/** Keeps the builds that open tabs run, and the last, which a tab may be loading right now. */
+export async function dropUnusedBuilds(): Promise<void> {
+  const { held = [] } = await navigator.locks.query()
+  const entries = held.flatMap(({ name }) =>
+    name?.startsWith(BUILD_LOCK) ? [name.slice(BUILD_LOCK.length)] : [],
+  )
+  const earlier = (await caches.keys()).filter((key) => key.startsWith(PREFIX) && key !== CURRENT)
+  for (const cacheName of earlier.slice(0, -1)) {
+    const found = await Promise.all(entries.map((entry) => caches.match(entry, { cacheName })))
+    if (!found.some(Boolean)) await caches.delete(cacheName)
+  }
+}
+
+async function obtain(path: string): Promise<Response> {
+  const kept = path.startsWith('/assets/') && (await cachedAsset(path).catch(() => undefined))
+  if (kept) return kept
+  const response = await fetch(path, { cache: path.startsWith('/assets/') ? 'default' : 'reload' })
+  // Read at once: an unread body holds on to one of the browser's few connections.
+  const body = await response.blob()
+  // If a deploy comes in between, the relay answers a missing file with the page of another build.
+  const belongs =
+    path === '/' ? (await body.text()).includes(BUILD.entry) : !body.type.startsWith('text/html')
+  if (!response.ok || !belongs) throw new Error(`The relay did not serve this build's ${path}.`)
+  return new Response(body, { headers: response.headers })
+}

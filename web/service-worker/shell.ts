@@ -1,0 +1,23 @@
+import { scope } from './scope.ts'
+import { cachedAsset, cachedFile, dropUnusedBuilds, precache } from './shell-cache.ts'
+
+/** Serves the app from the device, so that it opens at once, and without a network. */
+export function serveShell(): void {
+  // Taking over at once is safe: open tabs keep their code, and their build keeps its cache.
+  scope.addEventListener('install', (event) => {
+    event.waitUntil(precache().then(() => scope.skipWaiting()))
+  })
+  scope.addEventListener('activate', (event) => {
+    event.waitUntil(Promise.allSettled([scope.clients.claim(), dropUnusedBuilds()]))
+  })
+  scope.addEventListener('fetch', (event) => {
+    const { request } = event
+    const { origin, pathname } = new URL(request.url)
+    if (request.method !== 'GET' || origin !== location.origin) return
+    if (pathname.startsWith('/api/')) return
+    const cached = pathname.startsWith('/assets/')
+      ? cachedAsset(pathname)
+      : cachedFile(request.mode === 'navigate' ? '/' : pathname)
+    event.respondWith(cached.catch(() => undefined).then((found) => found ?? fetch(request)))
+  })
+}
