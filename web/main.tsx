@@ -7,8 +7,10 @@ import { startSession } from './app/session.ts'
 import { applyTheme } from './app/theme.ts'
 import { startServiceWorker } from './install/updates.ts'
 import { watchForPairingLinks } from './pairing/offered-link.ts'
+import { followKeyboard } from './platform/viewport.ts'
 
 applyTheme()
+followKeyboard()
 watchForPairingLinks()
 followHistory()
 void startSession()

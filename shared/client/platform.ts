@@ -1,5 +1,6 @@
 import type { Dial } from '../link/wire.ts'
 import type { Clock } from '../support/clock.ts'
+import type { OfflineCache } from './offline-cache.ts'
 
 /** JSON values by key. A write is durable once its promise resolves. */
 export interface Store {
@@ -21,6 +22,8 @@ export interface Platform {
   readonly fetch: Fetch
   readonly store: Store
   readonly clock: Clock
+  /** With one, topics and recent transcripts show before the relay answers. */
+  readonly cache?: OfflineCache
 }
 
 /** For scripts that need to keep nothing. */

@@ -41,6 +41,7 @@ export class RelayClient {
   readonly #view: WorkspaceView
   readonly #queries: QueryCaller
   readonly #pool: TopicPool
+  readonly #previewed: Promise<void>
   #lookingAt: string | undefined
 
   private constructor(membership: Membership, outbox: Outbox) {
@@ -50,6 +51,7 @@ export class RelayClient {
     this.#view = new WorkspaceView(membership.keyring)
     this.#queries = new QueryCaller(membership, (frame) => this.#link.request(frame))
     this.#pool = new TopicPool(membership, outbox)
+    this.#previewed = this.#preview()
     this.#link = membership.link('/workspace', 'viewer', {
       incoming: ToMember,
       hello: (): FromMember => ({ type: 'hello' }),
@@ -176,7 +178,14 @@ export class RelayClient {
     throw new Problem('notFound', 'No runner has connected yet. Start one with `pharo-relay up`.')
   }
 
+  async #preview(): Promise<void> {
+    const copy = await this.membership.platform.cache?.readList()
+    if (copy) await this.#view.replace(copy.topics, copy.runners)
+  }
+
   async #receive(frame: ToMember): Promise<void> {
+    await this.#previewed
+    this.membership.platform.cache?.noteList(frame)
     switch (frame.type) {
       case 'welcome':
         return this.#view.replace(frame.topics, frame.runners)

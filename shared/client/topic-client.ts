@@ -23,6 +23,7 @@ import type { Item, ItemOf } from '../transcript/items.ts'
 import { readBlob } from './blobs.ts'
 import { Courier, type Sent } from './courier.ts'
 import type { Membership } from './membership.ts'
+import type { TopicRecorder } from './offline-cache.ts'
 import type { Letter, Outbox } from './outbox.ts'
 import {
   newPrompt,
@@ -62,6 +63,8 @@ export class TopicClient {
   readonly #head: TopicHead
   readonly #queue: TopicQueue
   readonly #courier: Courier
+  readonly #recorder: TopicRecorder | undefined
+  readonly #previewed: Promise<void>
   /** Set while one frame changes several signals, so that waiters never see half of it. */
   readonly #applying = signal(false)
 
@@ -71,13 +74,15 @@ export class TopicClient {
     this.runner = runner
     this.#membership = membership
     this.#outbox = outbox
-    this.#log = new TopicLog(id, membership.keyring, request)
+    this.#recorder = membership.platform.cache?.record(id)
+    this.#log = new TopicLog(id, membership.keyring, request, (row) => this.#recorder?.noteRow(row))
     this.#head = new TopicHead(id, membership.keyring)
     this.#queue = new TopicQueue(id, membership.keyring)
     this.#courier = new Courier(id, membership, outbox, {
       request,
       retryLater: (problem) => this.#link.drop(problem),
     })
+    this.#previewed = this.#preview()
     this.#link = membership.link(`/topics/${id}`, 'viewer', {
       incoming: ToViewer,
       hello: (): FromViewer => ({ type: 'hello', after: this.#log.cursor }),
@@ -248,6 +253,11 @@ export class TopicClient {
     return sent
   }
 
+  async #preview(): Promise<void> {
+    const copy = await this.#membership.platform.cache?.readTopic(this.id)
+    if (copy) await Promise.all([this.#head.replace(copy.head), this.#log.preview(copy.rows)])
+  }
+
   async #receive(frame: ToViewer): Promise<void> {
     if (frame.type === 'live') return this.#log.receiveLive(frame.body)
     this.#applying.value = true
@@ -261,6 +271,8 @@ export class TopicClient {
   async #apply(frame: Exclude<ToViewer, { type: 'live' }>): Promise<void> {
     switch (frame.type) {
       case 'welcome': {
+        await this.#previewed
+        this.#recorder?.noteHead(frame.head, { whole: true })
         const order = frame.queue.map(({ id }) => id)
         await Promise.all([
           this.#head.replace(frame.head),
@@ -270,6 +282,7 @@ export class TopicClient {
         return
       }
       case 'batch':
+        this.#recorder?.noteHead(frame.head)
         await Promise.all([this.#head.update(frame.head), this.#log.receive(frame.row)])
         this.#queue.remove(frame.settled)
         await Promise.all(frame.settled.map((settled) => this.#courier.settle(settled)))

@@ -16,6 +16,7 @@ export class TopicLog {
   readonly #topic: string
   readonly #keyring: Keyring
   readonly #request: (frame: FromViewer) => Promise<unknown>
+  readonly #appended: ((row: Row) => void) | undefined
   readonly #items = signal<readonly Item[]>([])
   readonly #hasOlder = signal(false)
   readonly #caughtUp = signal(false)
@@ -32,7 +33,13 @@ export class TopicLog {
   /** How many rows did not open: the relay altered them, or moved them. */
   readonly unreadable: ReadonlySignal<number> = this.#unreadable
 
-  constructor(topic: string, keyring: Keyring, request: (frame: FromViewer) => Promise<unknown>) {
+  constructor(
+    topic: string,
+    keyring: Keyring,
+    request: (frame: FromViewer) => Promise<unknown>,
+    appended?: (row: Row) => void,
+  ) {
+    this.#appended = appended
     this.#topic = topic
     this.#keyring = keyring
     this.#request = request
@@ -41,6 +48,14 @@ export class TopicLog {
   /** The row to resume after, unless this reader is new. */
   get cursor(): number | undefined {
     return this.#held?.last
+  }
+
+  /** Shows rows from a cache without holding them, so that the welcome starts afresh. */
+  async preview(rows: readonly Row[]): Promise<void> {
+    for (const [seq, entries] of await this.#open(rows)) {
+      if (entries) this.#transcript.applyRow(seq, entries)
+    }
+    this.#items.value = this.#transcript.items
   }
 
   async welcome(seq: number, page: Page): Promise<void> {
@@ -104,10 +119,12 @@ export class TopicLog {
   async #append(rows: readonly Row[]): Promise<void> {
     const held = this.#held
     if (!held) return
-    for (const [seq, entries] of await this.#open(rows)) {
-      if (seq !== held.last + 1 || held !== this.#held) continue
-      this.#apply(seq, entries)
-      held.last = seq
+    const opened = await this.#open(rows)
+    for (const [index, row] of rows.entries()) {
+      if (row.seq !== held.last + 1 || held !== this.#held) continue
+      this.#apply(row.seq, opened[index]?.[1])
+      held.last = row.seq
+      this.#appended?.(row)
     }
     this.#publish(() => {
       this.#caughtUp.value = held.last >= this.#newest

@@ -1,15 +1,26 @@
 import type { VNode } from 'preact'
-import { PairingScreen } from '../pairing/pairing-screen.tsx'
+import { updateReady } from '../install/updates.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { Toasts } from '../ui/toast.tsx'
 import { session } from './session.ts'
 import { Shell } from './shell.tsx'
+
+const PairingScreen = lazy<{ notice?: string }>(
+  async () => (await import('../pairing/pairing-screen.tsx')).PairingScreen,
+  () => null,
+)
+const UpdateNotice = lazy(
+  async () => (await import('../install/update-notice.tsx')).UpdateNotice,
+  () => null,
+)
 
 export function App(): VNode {
   return (
     <>
       <CurrentScreen />
+      {updateReady.value && <UpdateNotice />}
       <Toasts />
     </>
   )

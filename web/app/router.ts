@@ -25,16 +25,30 @@ export function previousPath(): string | undefined {
   return (history.state as Visit | null)?.from
 }
 
+/** Set while a step back is the app's own, and not the user's. */
+let returning = false
+
 /** Leaves for `to` without growing the history: by going back, where that leads there. */
 export function returnTo(to: string): void {
-  if (previousPath() === to) history.back()
+  returning = previousPath() === to
+  if (returning) history.back()
   else navigate(to, { replace: true })
+}
+
+/** A dialog has no entry in the history, so going back closes it and the step is undone. */
+function closeDialogInstead(): boolean {
+  const dialog = [...document.querySelectorAll<HTMLDialogElement>('dialog[open]')].at(-1)
+  if (!dialog || path.peek() === paths.newTopic) return false
+  history.pushState({ from: location.pathname } satisfies Visit, '', path.peek())
+  dialog.close()
+  return true
 }
 
 /** Keeps `path` current, and makes every plain link within the app a navigation. */
 export function followHistory(): void {
   addEventListener('popstate', () => {
-    path.value = location.pathname
+    if (returning || !closeDialogInstead()) path.value = location.pathname
+    returning = false
   })
   addEventListener('click', (event) => {
     const link = event.target instanceof Element ? event.target.closest('a') : null

@@ -1,12 +1,17 @@
 import { signal } from '@preact/signals'
+import { OfflineCache } from '../../shared/client/offline-cache.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
+import { checkForUpdate } from '../install/updates.ts'
 import { platform } from '../platform/platform.ts'
+import { onWaking } from '../platform/waking.ts'
 
 export type Session =
   | { readonly phase: 'loading' | 'unpaired' }
   | { readonly phase: 'broken'; readonly reason: string }
   | { readonly phase: 'paired'; readonly client: RelayClient }
+
+const cache = new OfflineCache(platform.store, platform.clock)
 
 export const session = signal<Session>({ phase: 'loading' })
 
@@ -22,11 +27,14 @@ export function useClient(): RelayClient {
 
 export async function openSession(): Promise<void> {
   try {
-    const client = await RelayClient.open(platform)
+    const client = await RelayClient.open({ ...platform, cache })
     listLoaded.value = false
     session.value = client ? { phase: 'paired', client } : { phase: 'unpaired' }
-    client?.state.subscribe(({ phase }) => {
-      if (phase === 'online') listLoaded.value = true
+    client?.state.subscribe((state) => {
+      if (state.phase === 'online') listLoaded.value = true
+      // A deploy closes every socket, so this is when a new version is likeliest.
+      if (state.phase === 'online' || state.phase === 'ended') void checkForUpdate()
+      if (state.phase === 'ended' && state.problem.code === 'unauthorized') void cache.clear()
     })
   } catch (error) {
     session.value = { phase: 'broken', reason: messageOf(error) }
@@ -34,11 +42,10 @@ export async function openSession(): Promise<void> {
 }
 
 export function startSession(): Promise<void> {
-  const probe = (): void => {
+  onWaking(() => {
     const current = session.peek()
-    if (current.phase === 'paired' && !document.hidden) current.client.probe()
-  }
-  document.addEventListener('visibilitychange', probe)
-  for (const event of ['online', 'offline', 'pageshow']) addEventListener(event, probe)
+    if (current.phase === 'paired') current.client.probe()
+  })
+  document.addEventListener('visibilitychange', () => document.hidden && void cache.flush())
   return openSession()
 }

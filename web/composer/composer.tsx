@@ -11,13 +11,20 @@ import { mentionSource } from '../image/mention-source.ts'
 import { useAsked } from '../image/use-asked.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button, IconButton } from '../ui/button.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { isTouch } from '../ui/pointer.ts'
 import { attempt } from '../ui/toast.tsx'
+import { Recogniser } from './speech.ts'
 import { useReply } from './use-reply.ts'
 import { wordDropTarget } from './word-drag.ts'
 
 /** Safari ends a composition before the keydown of its Enter, which then has only this code. */
 const IME_KEY_CODE = 229
+
+const Dictation = lazy(
+  async () => (await import('./dictation.tsx')).Dictation,
+  () => null,
+)
 
 export function Composer(): VNode {
   const { topic, draft } = useOpenTopic()
@@ -116,6 +123,7 @@ export function Composer(): VNode {
             onClick={() => attempt(() => topic.cancel().settled)}
           />
         )}
+        {Recogniser && <Dictation draft={draft} />}
         <IconButton type="submit" variant="primary" icon="up" label="Send" disabled={blank} />
       </div>
       {running && !blank && (

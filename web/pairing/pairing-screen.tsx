@@ -1,15 +1,19 @@
 import './pairing.css'
+import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { joinRelay } from '../../shared/client/enrol.ts'
 import { parsePairingLink } from '../../shared/crypto/pairing.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { openSession } from '../app/session.ts'
+import { InstallGuide } from '../install/install-guide.tsx'
+import { isInstalled, shouldInstallFirst } from '../install/installed.ts'
 import { platform } from '../platform/platform.ts'
 import { Button } from '../ui/button.tsx'
 import { Field } from '../ui/field.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
 import { suggestDeviceName } from './device-name.ts'
+import { LinkField } from './link-field.tsx'
 import { offeredLink } from './offered-link.ts'
 
 const SUGGESTED_NAME = suggestDeviceName(navigator.userAgent)
@@ -20,6 +24,14 @@ export function PairingScreen({ notice }: { notice?: string }): VNode {
   const { busy, error, onSubmit } = useSubmit((field) =>
     pair(field('link') || offered, field('name') || SUGGESTED_NAME),
   )
+  const installFirst = useSignal(!notice && shouldInstallFirst())
+  if (installFirst.value) {
+    return (
+      <main class="centered-page">
+        <InstallGuide link={offered} onSkip={() => (installFirst.value = false)} />
+      </main>
+    )
+  }
   return (
     <main class="centered-page">
       <form class="pairing stack" onSubmit={onSubmit}>
@@ -27,29 +39,7 @@ export function PairingScreen({ notice }: { notice?: string }): VNode {
         <h1>Pair with Pharo Relay</h1>
         <p data-tone="muted">Steer the coding agents beside your Pharo image from this device.</p>
         {notice && <Notice tone="warning">{notice}</Notice>}
-        {(!offered || error) && (
-          <Field
-            label="Pairing link"
-            hint={
-              <>
-                Run <code>pharo-relay pair</code> on your computer to get one.
-              </>
-            }
-          >
-            {(control) => (
-              <input
-                {...control}
-                name="link"
-                required={!offered}
-                placeholder="Paste the link"
-                inputMode="url"
-                autocomplete="off"
-                autocapitalize="off"
-                spellcheck={false}
-              />
-            )}
-          </Field>
-        )}
+        {(!offered || error) && <LinkField required={!offered} />}
         <Field label="Device name" hint="Shown beside what you send and approve.">
           {(control) => (
             <input {...control} name="name" maxLength={60} defaultValue={SUGGESTED_NAME} />
@@ -82,10 +72,12 @@ async function pair(link: string, name: string): Promise<void> {
   if (url !== location.origin) {
     throw new Problem(
       'invalid',
-      `That link is for the relay at ${url}. Open it in the address bar.`,
+      `That link is for the relay at ${url}. Open it in a browser's address bar.`,
     )
   }
   await joinRelay(platform, { link, name })
   offeredLink.value = ''
+  // Keeps the keys when space runs low. In a mere tab, Firefox would ask the user.
+  if (isInstalled()) void navigator.storage.persist().catch(() => false)
   await openSession()
 }

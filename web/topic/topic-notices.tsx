@@ -36,6 +36,6 @@ function useConnectionTrouble(): string | undefined {
       state.problem?.message ?? 'Offline. What you send is kept here until the connection returns.'
     )
   }
-  if (client.isRunnerOnline(topic.runner)) return undefined
+  if (client.state.value.phase !== 'online' || client.isRunnerOnline(topic.runner)) return undefined
   return 'The runner is offline. Prompts wait until you start it with `pharo-relay up`.'
 }

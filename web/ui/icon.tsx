@@ -21,6 +21,7 @@ const PATHS = {
   file: 'M6 3h8l5 5v13H6zm7 0v6h6',
   info: `${RING}M12 16v-5m0-3v.01`,
   list: 'M10 6h10M10 12h10M10 18h10M4 6h2m-2 6h2m-2 6h2',
+  microphone: 'M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zm-4 5a7 7 0 0 0 14 0m-7 7v3',
   more: 'M12 4.5a.7.7 0 1 0 .01 0m0 6.8a.7.7 0 1 0 .01 0m0 6.8a.7.7 0 1 0 .01 0',
   panel: 'M6 4h12a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H6a3 3 0 0 1-3-3V7a3 3 0 0 1 3-3m8 0v16',
   play: 'M7 5v14l12-7z',

@@ -1,0 +1,72 @@
+import { useSignal } from '@preact/signals'
+import type { VNode } from 'preact'
+import { useEffect, useRef } from 'preact/hooks'
+import { messageOf } from '../../shared/protocol/problem.ts'
+import { Dialog } from '../ui/dialog.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { qrReader } from './qr-reader.ts'
+
+const LOOK_EVERY_MS = 150
+
+const CAMERA_TROUBLE: Record<string, string> = {
+  NotAllowedError: 'The camera is blocked. Allow it for this site, or paste the link.',
+  NotFoundError: 'This device has no camera. Paste the link instead.',
+  NotReadableError: 'Another app is using the camera. Close it, or paste the link.',
+}
+
+interface Props {
+  /** Throws if the text is not what is wanted, and the scan goes on. */
+  onScan(text: string): void
+  onClose(): void
+}
+
+export function ScanDialog({ onScan, onClose }: Props): VNode {
+  const video = useRef<HTMLVideoElement>(null)
+  const trouble = useSignal('')
+  useEffect(() => {
+    const closed = new AbortController()
+    const explain = (error: unknown): void => {
+      trouble.value = (error instanceof Error && CAMERA_TROUBLE[error.name]) || messageOf(error)
+    }
+    const found = (text: string): void => {
+      try {
+        onScan(text)
+      } catch (error) {
+        explain(error)
+      }
+    }
+    if (video.current) scan(video.current, found, closed.signal).catch(explain)
+    return () => closed.abort()
+  }, [])
+  return (
+    <Dialog title="Scan the QR code" onClose={onClose}>
+      <div class="stack">
+        <video ref={video} class="viewfinder" aria-label="Camera" autoplay muted playsInline />
+        {trouble.value && (
+          <Notice tone="danger" role="alert">
+            {trouble.value}
+          </Notice>
+        )}
+      </div>
+    </Dialog>
+  )
+}
+
+async function scan(
+  video: HTMLVideoElement,
+  found: (text: string) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const camera = await navigator.mediaDevices.getUserMedia({ video: { facingMode: 'environment' } })
+  try {
+    video.srcObject = camera
+    const read = await qrReader()
+    while (!signal.aborted) {
+      const text = await read(video)
+      if (text && !signal.aborted) found(text)
+      await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS))
+    }
+  } finally {
+    for (const track of camera.getTracks()) track.stop()
+  }
+}

@@ -1,0 +1,13 @@
+/** Calls `check` whenever a socket may have died unnoticed, or a dead network may be back. */
+export function onWaking(check: () => void): void {
+  const ifVisible = (): void => {
+    if (!document.hidden) check()
+  }
+  for (const event of ['visibilitychange', 'resume']) document.addEventListener(event, ifVisible)
+  addEventListener('pageshow', ifVisible)
+  for (const event of ['online', 'offline']) addEventListener(event, check)
+  // From Wi-Fi to mobile data, a browser never goes offline. Only Chromium tells of it.
+  if ('connection' in navigator && navigator.connection instanceof EventTarget) {
+    navigator.connection.addEventListener('change', check)
+  }
+}
