@@ -1,3 +1,5 @@
+import type { ProblemData } from '../shared/protocol/problem.ts'
+import type { PushChange, PushState } from '../shared/protocol/push.ts'
 import type { TopicSummary } from '../shared/protocol/workspace-frames.ts'
 
 /** What a Topic object offers the other objects. */
@@ -8,7 +10,13 @@ export interface TopicService extends Rpc.DurableObjectBranded {
 /** What the Workspace object offers the other objects. */
 export interface WorkspaceService extends Rpc.DurableObjectBranded {
   report(summary: TopicSummary): Promise<void>
-  forget(topic: string): void
+  forget(topic: string): Promise<void>
+  pushState(device: string): Promise<PushState>
+  /** These two return their refusal, since one that is thrown loses its code on the way. */
+  changePush(device: string, change: PushChange, contact: string): Promise<ProblemData | undefined>
+  testPush(device: string): Promise<ProblemData | undefined>
+  /** Drops a device's subscription, its choices and whatever waits to be sent to it. */
+  forgetDevice(device: string): void
 }
 
 export interface Env {
@@ -16,6 +24,7 @@ export interface Env {
   readonly WORKSPACE: DurableObjectNamespace<WorkspaceService>
   readonly DEVICES: DurableObjectNamespace
   readonly WORKSPACE_ID: string
+  readonly PUSH_HOSTS?: string
   readonly RELAY_SECRET?: string
   /** Set on a relay that serves only its own machine. */
   readonly LOCAL_ONLY?: string

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { WorkerOptions } from 'miniflare'
+import { PUSH_HOSTS } from '../../shared/protocol/push.ts'
 
 /** What wrangler.toml says, in Miniflare's terms. A test holds the two together. */
 export function workerOptions(dist: string, secret: string): WorkerOptions {
@@ -9,7 +10,12 @@ export function workerOptions(dist: string, secret: string): WorkerOptions {
     compatibilityDate: '2026-04-26',
     modulesRoot: join(dist, 'worker'),
     modules: [{ type: 'ESModule', path: join(dist, 'worker', 'index.js') }],
-    bindings: { WORKSPACE_ID: 'main', RELAY_SECRET: secret, LOCAL_ONLY: 'true' },
+    bindings: {
+      WORKSPACE_ID: 'main',
+      PUSH_HOSTS: process.env.PHARO_RELAY_PUSH_HOSTS ?? PUSH_HOSTS,
+      RELAY_SECRET: secret,
+      LOCAL_ONLY: 'true',
+    },
     durableObjects: {
       TOPIC: { className: 'Topic', useSQLite: true },
       WORKSPACE: { className: 'Workspace', useSQLite: true },

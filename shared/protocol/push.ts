@@ -1,6 +1,10 @@
 import * as z from 'zod/mini'
 import { Count, Id } from './primitives.ts'
 
+/** The push services of Chrome, Firefox, Safari and Edge: the default of `PUSH_HOSTS`. */
+export const PUSH_HOSTS =
+  'fcm.googleapis.com, *.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com'
+
 export const AlertKind = z.enum([
   'approval',
   'turnEnded',
@@ -31,6 +35,23 @@ export const SealedAlert = z.object({
   body: z.string().check(z.maxLength(3000)),
 })
 export type SealedAlert = z.infer<typeof SealedAlert>
+
+/** The devices that answered a topic's latest approvals, and so need no word that they closed. */
+const answered = z.array(z.object({ alert: Id, device: Id })).check(z.maxLength(32))
+
+/** A topic's alerts as its runner keeps them. They are state: one stands until it is dealt with. */
+export const PlainAlerts = z.object({
+  standing: z.array(z.extend(z.omit(AlertText, { runner: true }), { id: Id })),
+  answered,
+})
+export type PlainAlerts = z.infer<typeof PlainAlerts>
+
+/** The same as the relay gets them. */
+export const TopicAlerts = z.object({
+  standing: z.array(SealedAlert).check(z.maxLength(32)),
+  answered,
+})
+export type TopicAlerts = z.infer<typeof TopicAlerts>
 
 /** `badge` counts the topics that need a human. */
 const about = { topic: Id, badge: Count }

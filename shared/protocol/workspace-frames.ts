@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { LIMITS } from './limits.ts'
 import { Count, Id, Sealed } from './primitives.ts'
+import { TopicAlerts } from './push.ts'
 import { Status } from './status.ts'
 import { HeadPiece } from './topic-frames.ts'
 
@@ -14,6 +15,8 @@ export const TopicSummary = z.object({
   waiting: z.boolean(),
   updatedAt: z.number(),
   card: HeadPiece,
+  /** For the Workspace alone: devices get the summary without them. */
+  alerts: z.optional(TopicAlerts),
 })
 export type TopicSummary = z.infer<typeof TopicSummary>
 

@@ -20,6 +20,8 @@ export interface StackOptions {
   runnerArgs?: string[]
   /** A stand-in from `startPharo`, for every command. Without it they look for no image. */
   pharo?: { url: string }
+  /** A stand-in from `startPushService`, which becomes the relay's only known push service. */
+  push?: { host: string; certificate: string }
   /** False leaves that part for the test to start. */
   relay?: boolean
   runner?: boolean
@@ -135,6 +137,12 @@ export async function startStack(options: StackOptions = {}) {
     if (codingAgents || settings) {
       const contents = JSON.stringify({ ...settings, codingAgents })
       await writeFile(join(stack.root, 'ab-settings.json'), contents)
+    }
+    if (options.push) {
+      const trusted = join(stack.dir, 'push-service.pem')
+      await writeFile(trusted, options.push.certificate)
+      stack.env.NODE_EXTRA_CA_CERTS = trusted
+      stack.env.PHARO_RELAY_PUSH_HOSTS = options.push.host
     }
     if (relay) await stack.relay.start()
     if (runner) await stack.runner.start()

@@ -9,6 +9,7 @@ import type { Authenticated } from './context.ts'
 import { devices } from './devices.ts'
 import { enrolment } from './enrolment.ts'
 import { deviceOnly, sameSiteOnly } from './guards.ts'
+import { push } from './push.ts'
 import { sockets } from './sockets.ts'
 
 const MAX_REQUEST_BYTES = 64 * 1024
@@ -44,6 +45,7 @@ export const app = new Hono<Authenticated>()
   // Every route from here down needs a device's token.
   .use(deviceOnly)
   .route('/', devices)
+  .route('/', push)
   .route('/', sockets)
   .all('*', () => {
     throw new Problem('notFound', 'This relay has no such route. It may need an update.')

@@ -24,6 +24,12 @@ export class Directory {
     return rows.map(({ summary }) => JSON.parse(summary))
   }
 
+  topic(id: string): TopicSummary | undefined {
+    const query = 'SELECT summary FROM topics WHERE id = ? AND summary IS NOT NULL'
+    const [row] = this.#sql.exec<{ summary: string }>(query, id).toArray()
+    return row && JSON.parse(row.summary)
+  }
+
   /** Keeps the summary if it is the highest so far and its topic has not been deleted. */
   record(summary: TopicSummary): boolean {
     const { rowsWritten } = this.#sql.exec(

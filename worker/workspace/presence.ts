@@ -9,6 +9,7 @@ export interface WorkspaceNotes {
   instance: string
   /** The topic that a person is looking at. */
   looking: string
+  lookedAt: number
 }
 
 export type WorkspacePeer = Peer<WorkspaceNotes>
@@ -31,6 +32,17 @@ export class Presence {
 
   runner(id: string): WorkspacePeer | undefined {
     return this.#peers.present('runner').find((peer) => peer.info.device === id)
+  }
+
+  /** When a socket that is looking at `topic` was last heard from. A silent one is not looking. */
+  lastSeen(topic: string): number | undefined {
+    const lookers = this.#peers.present('viewer').filter(({ info }) => info.notes.looking === topic)
+    const heard = Math.max(
+      ...lookers.map((peer) =>
+        Math.max(this.#peers.lastHeard(peer), peer.info.notes.lookedAt ?? 0),
+      ),
+    )
+    return Date.now() - heard < SILENCE_MS ? heard : undefined
   }
 
   list(): RunnerPresence[] {

@@ -1,6 +1,12 @@
 import { DurableObject } from 'cloudflare:workers'
 import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
-import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import {
+  Problem,
+  type ProblemData,
+  parseOrRefuse,
+  toProblemData,
+} from '../../shared/protocol/problem.ts'
+import type { PushChange, PushState } from '../../shared/protocol/push.ts'
 import { isBusy } from '../../shared/protocol/status.ts'
 import {
   FromMember,
@@ -9,17 +15,24 @@ import {
   type TopicSummary,
 } from '../../shared/protocol/workspace-frames.ts'
 import { type Env, topicObject, type WorkspaceService } from '../env.ts'
-import { Peers } from '../sockets/peers.ts'
+import { Notifier } from '../push/notifier.ts'
+import { asProblem, Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Directory, WORKSPACE_TABLES } from './directory.ts'
 import { Presence, SILENCE_MS, tell, type WorkspaceNotes, type WorkspacePeer } from './presence.ts'
 
-/** The topic list, who is present, and the query lane. It never hears of streamed text. */
+/** The close code of a socket whose far end did not say goodbye. */
+const BROKEN = 1006
+
+const forMembers = ({ alerts: _, ...summary }: TopicSummary): TopicSummary => summary
+
+/** The topic list, who is present, queries and notifications. It never hears of streamed text. */
 export class Workspace extends DurableObject<Env> implements WorkspaceService {
   readonly #unusable: Problem | undefined
   readonly #peers: Peers<WorkspaceNotes>
   readonly #directory: Directory
   readonly #presence: Presence
+  readonly #notifier: Notifier
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env)
@@ -27,6 +40,12 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     this.#peers = new Peers(ctx)
     this.#directory = new Directory(ctx.storage.sql)
     this.#presence = new Presence(this.#peers, this.#directory)
+    const scene = {
+      topics: () => this.#directory.topics(),
+      isOnline: (runner: string) => this.#presence.runner(runner) !== undefined,
+      lastSeen: (topic: string) => this.#presence.lastSeen(topic),
+    }
+    this.#notifier = new Notifier(ctx.storage.kv, scene, env.PUSH_HOSTS)
   }
 
   override fetch(request: Request): Response {
@@ -42,35 +61,80 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     })
   }
 
-  override webSocketClose(socket: WebSocket): void {
-    const { role, device, greeted } = this.#peers.closed(socket).info
-    if (role === 'runner' && greeted) this.#presence.announce(device)
+  override async webSocketClose(socket: WebSocket, code: number): Promise<void> {
+    const { role, device, greeted, notes } = this.#peers.closed(socket).info
+    if (!greeted) return
+    if (role === 'runner') {
+      this.#presence.announce(device)
+      this.#notifier.lostRunners.review()
+    }
+    if (notes.looking) this.#notifier.alerts.left(notes.looking, code !== BROKEN)
+    await this.#setAlarm()
   }
 
-  override webSocketError(socket: WebSocket): void {
-    this.webSocketClose(socket)
+  override webSocketError(socket: WebSocket): Promise<void> {
+    return this.webSocketClose(socket, BROKEN)
   }
 
   override async alarm(): Promise<void> {
     if (this.#unusable) return
     this.#presence.dropSilent()
-    await this.#watchRunners(this.#directory.topics())
+    await this.#notifier.ring()
+    await this.#setAlarm(this.#directory.topics())
   }
 
   async report(summary: TopicSummary): Promise<void> {
     if (this.#unusable) throw this.#unusable
+    const earlier = this.#directory.topic(summary.id)
     if (!this.#directory.record(summary)) return
-    this.#tellMembers({ type: 'topic', summary })
+    this.#notifier.alerts.compare(summary.id, earlier?.alerts, summary.alerts)
+    this.#tellMembers({ type: 'topic', summary: forMembers(summary) })
     const runner = this.#presence.runner(summary.runner)
     if (runner && summary.waiting) tell(runner, { type: 'waiting', id: summary.id })
-    await this.#watchRunners([summary])
+    if (!runner) this.#notifier.lostRunners.review()
+    await this.#setAlarm([summary])
   }
 
-  forget(id: string): void {
+  async forget(id: string): Promise<void> {
     if (this.#unusable) throw this.#unusable
+    this.#notifier.alerts.compare(id, this.#directory.topic(id)?.alerts, undefined)
     this.#directory.bury(id)
     this.#tellMembers({ type: 'topicDeleted', id })
     for (const runner of this.#peers.present('runner')) tell(runner, { type: 'topicDeleted', id })
+    await this.#setAlarm()
+  }
+
+  pushState(device: string): Promise<PushState> {
+    if (this.#unusable) throw this.#unusable
+    return this.#notifier.state(device)
+  }
+
+  changePush(
+    device: string,
+    change: PushChange,
+    contact: string,
+  ): Promise<ProblemData | undefined> {
+    return this.#refusalOf(() => this.#notifier.change(device, change, contact))
+  }
+
+  testPush(device: string): Promise<ProblemData | undefined> {
+    return this.#refusalOf(() => this.#notifier.test(device))
+  }
+
+  forgetDevice(device: string): void {
+    if (this.#unusable) throw this.#unusable
+    this.#notifier.forgetDevice(device)
+  }
+
+  async #refusalOf(act: () => Promise<void>): Promise<ProblemData | undefined> {
+    try {
+      if (this.#unusable) throw this.#unusable
+      await act()
+      await this.#setAlarm()
+      return undefined
+    } catch (error) {
+      return toProblemData(asProblem(error))
+    }
   }
 
   #serveMember(peer: WorkspacePeer, frame: FromMember): void | Promise<void> {
@@ -78,7 +142,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     switch (frame.type) {
       case 'hello': {
         peer.greet()
-        const topics = this.#directory.topics()
+        const topics = this.#directory.topics().map(forMembers)
         return tell(peer, { type: 'welcome', topics, runners: this.#presence.list() })
       }
       case 'query': {
@@ -88,8 +152,12 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
         }
         return tell(runner, { type: 'query', id: frame.id, from: peer.info.id, body: frame.body })
       }
-      case 'looking':
-        return peer.note({ looking: frame.topic })
+      case 'looking': {
+        const { looking } = peer.info.notes
+        peer.note({ looking: frame.topic, lookedAt: Date.now() })
+        if (looking) this.#notifier.alerts.left(looking, true)
+        return this.#setAlarm()
+      }
       case 'deleteTopic':
         return this.#deleteTopic(frame.id)
     }
@@ -105,7 +173,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
         const own = this.#directory.topics().filter((topic) => topic.runner === device)
         const waiting = own.filter((topic) => topic.waiting).map(({ id }) => id)
         tell(peer, { type: 'welcome', waiting, deleted: this.#directory.buried(device) })
-        return this.#watchRunners(own)
+        this.#notifier.lostRunners.review()
+        return this.#setAlarm(own)
       }
       case 'card':
         this.#directory.putRunner(device, frame.card)
@@ -120,16 +189,18 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   async #deleteTopic(id: string): Promise<void> {
     if (kindOf(id) === DESK) throw new Problem('forbidden', "A runner's desk cannot be deleted.")
     await topicObject(this.env, id).destroy(id)
-    this.forget(id)
+    await this.forget(id)
   }
 
   /** A runner's silence is looked for only while it has work, so an idle day sets no alarms. */
-  async #watchRunners(topics: readonly TopicSummary[]): Promise<void> {
+  async #setAlarm(topics: readonly TopicSummary[] = []): Promise<void> {
     const expected = topics.some(
       ({ status, waiting, runner }) => (isBusy(status) || waiting) && this.#presence.runner(runner),
     )
-    if (!expected || (await this.ctx.storage.getAlarm()) !== null) return
-    await this.ctx.storage.setAlarm(Date.now() + SILENCE_MS)
+    const dueAt = Math.min(this.#notifier.dueAt, expected ? Date.now() + SILENCE_MS : Infinity)
+    if (dueAt < ((await this.ctx.storage.getAlarm()) ?? Infinity)) {
+      await this.ctx.storage.setAlarm(dueAt)
+    }
   }
 
   #tellMembers(frame: ToMember): void {
