@@ -1,9 +1,9 @@
 import { join } from 'node:path'
+import { findRunner } from '../../shared/client/find-runner.ts'
 import { findTopic } from '../../shared/client/find-topic.ts'
 import { Membership } from '../../shared/client/membership.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { changeSettings, listSettings, type SettingsScope } from '../../shared/client/settings.ts'
-import { Problem } from '../../shared/protocol/problem.ts'
 import type { SettingChanges, SettingView } from '../../shared/protocol/settings.ts'
 import type { Home } from '../home/home.ts'
 import { nodePlatform } from '../home/platform.ts'
@@ -55,16 +55,5 @@ function scopeOf(client: RelayClient, { topic, runner: wanted }: SettingsOptions
     const { id, runner } = findTopic(client.topics.peek(), topic)
     return { runner, topic: id }
   }
-  const all = client.runners.peek()
-  const [match, another] = all.filter(
-    ({ id, name }) => !wanted || name === wanted || id.startsWith(wanted),
-  )
-  if (match && !another) return { runner: match.id }
-  const names = all.map(({ id, name }) => `${name} (${id.slice(0, 8)})`).join(', ')
-  throw new Problem(
-    'notFound',
-    names
-      ? `Name one of these runners with --runner: ${names}.`
-      : 'No runner has connected yet. Start one with `pharo-relay up`.',
-  )
+  return { runner: findRunner(client.runners.peek(), wanted).id }
 }

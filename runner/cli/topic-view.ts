@@ -10,6 +10,8 @@ import { ago } from './terminal/time.ts'
 /** A topic, with whether its runner is there to act on it. */
 export interface TopicView extends TopicInfo, SessionView {
   readonly runnerOnline: boolean
+  /** Only where the workspace has several. */
+  readonly runnerName?: string
 }
 
 const STATUSES: Record<Status, (paint: Paint) => string> = {
@@ -30,6 +32,7 @@ export function topicJson(topic: TopicView): object {
     approvals,
     agent,
     packages,
+    runner: topic.runner,
     runnerOnline,
     goal,
     ...sessionJson(topic),
@@ -37,12 +40,12 @@ export function topicJson(topic: TopicView): object {
 }
 
 export function topicTable(topics: readonly TopicView[], paint: Paint): string {
-  const rows = topics.map(({ id, status, agent, updatedAt, title }) => [
-    shortId(id),
-    STATUSES[status](paint),
-    oneLine(agent),
-    ago(updatedAt),
-    oneLine(title),
+  const rows = topics.map((topic) => [
+    shortId(topic.id),
+    STATUSES[topic.status](paint),
+    agentOf(topic),
+    ago(topic.updatedAt),
+    oneLine(topic.title),
   ])
   return table([['ID', 'STATUS', 'AGENT', 'UPDATED', 'TITLE'].map(paint.dim), ...rows])
 }
@@ -51,7 +54,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
   const facts: [string, string][] = [
     ['Id', topic.id],
     ['Status', STATUSES[topic.status](paint)],
-    ['Agent', oneLine(topic.agent)],
+    ['Agent', agentOf(topic)],
     ...sessionFacts(topic),
     ['Folder', oneLine(topic.dir ?? '')],
     ['Packages', oneLine(topic.packages.join(', '))],
@@ -78,4 +81,8 @@ function goalFacts({ goal }: TopicView): [string, string][] {
 
 export function howToAnswer(topic: string): string {
   return `Answer with \`pharo-relay answer ${shortId(topic)} allow|always|deny\`.`
+}
+
+function agentOf({ agent, runnerName }: TopicView): string {
+  return oneLine(runnerName ? `${agent} on ${runnerName}` : agent)
 }

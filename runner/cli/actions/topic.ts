@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { type Arrangement, arrangeTopics } from '../../../shared/client/arrange.ts'
+import { findRunner } from '../../../shared/client/find-runner.ts'
 import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.ts'
 import type { TopicInfo } from '../../../shared/client/workspace-view.ts'
 import { resolvePath } from '../../home/home.ts'
@@ -10,15 +11,21 @@ import { howToAnswer, type TopicView, topicDetails, topicJson, topicTable } from
 
 export function newTopic(
   context: Context,
-  { title, agent, dir, packages, worktree }: NewTopic,
+  { title, agent, dir, packages, worktree, runner: name }: NewTopic,
 ): Promise<void> {
   return withClient(context, async (client) => {
+    const runners = client.runners.peek()
+    const own = runners.find(({ id }) => id === client.device.id)
+    const runner = own && name === undefined ? own : findRunner(runners, name)
+    // This computer's paths mean nothing to a runner on another.
+    const isHere = runner === own || runners.length === 1
     const info = await client.createTopic({
+      runner: runner.id,
       title,
       agent,
       packages,
       worktree,
-      dir: dir && locateDir(dir),
+      dir: dir && isHere ? locateDir(dir) : dir,
     })
     show(context, viewOf(client, info))
   })
@@ -51,7 +58,10 @@ export function show({ out }: Context, topic: TopicView): void {
 }
 
 export function viewOf(client: RelayClient, info: TopicInfo): TopicView {
-  return { ...info, runnerOnline: client.isRunnerOnline(info.runner) }
+  const runners = client.runners.peek()
+  const runner = runners.find(({ id }) => id === info.runner)
+  const runnerName = runners.length > 1 ? runner?.name : undefined
+  return { ...info, runnerOnline: runner?.online ?? false, runnerName }
 }
 
 /** A path that means something from here is made absolute. The runner looks for others in its root. */

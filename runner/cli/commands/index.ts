@@ -4,6 +4,7 @@ import { deviceCommands } from './devices.ts'
 import { searchCommands } from './lifecycle.ts'
 import { mcpCommands } from './mcp.ts'
 import { reviewCommands, worktreeCommands } from './review.ts'
+import { runnerCommands } from './runners.ts'
 import { serviceCommands } from './service.ts'
 import { settingsCommands } from './settings.ts'
 import { setupCommands } from './setup.ts'
@@ -16,6 +17,6 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Topics:': [topicCommands, conversationCommands, searchCommands],
   'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],
-  'Devices:': [deviceCommands],
+  'Devices:': [deviceCommands, runnerCommands],
   'Set-up:': [settingsCommands, setupCommands],
 }

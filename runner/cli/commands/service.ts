@@ -1,12 +1,14 @@
 import type { Command } from 'commander'
 import { lazily } from '../action.ts'
 import { loopbackOption, portOption, withPlaceOptions } from '../options.ts'
+import { runnerNameOption } from './runners.ts'
 
 export function serviceCommands(program: Command): void {
   withPlaceOptions(program.command('up'))
     .description('start the relay and the runner, and print a pairing link')
     .addOption(portOption())
     .addOption(loopbackOption())
+    .addOption(runnerNameOption())
     .option('--no-open', 'do not open the link in a browser')
     .action(lazily(async () => (await import('../actions/up.ts')).up))
 
@@ -19,5 +21,6 @@ export function serviceCommands(program: Command): void {
   withPlaceOptions(program.command('runner'))
     .description('run agents for the relay that this home belongs to')
     .addOption(loopbackOption())
+    .addOption(runnerNameOption())
     .action(lazily(async () => (await import('../actions/runner.ts')).runner))
 }

@@ -17,6 +17,7 @@ export function topicCommands(program: Command): void {
     .description('create a topic')
     .requiredOption('--title <title>', 'what to call it', nonEmpty)
     .requiredOption('--agent <name>', 'one of `pharo-relay agents`', nonEmpty)
+    .option('--runner <name>', "one of `pharo-relay runners` (default: this home's own)", nonEmpty)
     .option('--dir <dir>', 'where the agent works (default: a new folder in the root)', nonEmpty)
     .option('--packages <names>', 'its Pharo packages, separated by commas', commaList)
     .option('--worktree', 'work in a new git worktree of --dir, on a branch of its own')

@@ -6,6 +6,7 @@ import { reportOutages } from '../connection.ts'
 import { membershipOf } from '../device.ts'
 import { imageUrl, type PlaceOptions } from '../options.ts'
 import { findRoot, rememberRoot } from '../root.ts'
+import { runnerName } from '../runner-name.ts'
 import type { Output } from '../terminal/output.ts'
 import type { Service } from './service.ts'
 
@@ -13,7 +14,7 @@ import type { Service } from './service.ts'
 export async function runRunner(
   service: Service,
   home: Home,
-  options: PlaceOptions,
+  options: PlaceOptions & { readonly name?: string },
   out: Output,
 ): Promise<{ url: string; root: string }> {
   const membership = await membershipOf(home)
@@ -22,7 +23,7 @@ export async function runRunner(
   const runner = await startRunner({
     membership,
     dataDir: await home.folder('runner'),
-    name: membership.device.name,
+    name: (await runnerName(home, options.name)) ?? membership.device.name,
     root,
     allowDirs: (options.allowDir ?? []).map(resolvePath),
     pharoUrl: imageUrl(options),
