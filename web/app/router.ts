@@ -1,13 +1,9 @@
 import { signal } from '@preact/signals'
+import { paths } from './paths.ts'
 
 export const path = signal(location.pathname)
 
-export const paths = {
-  home: '/',
-  newTopic: '/new',
-  topic: (id: string): string => `/topics/${id}`,
-  panel: (topic: string, tab: string): string => `/topics/${topic}/${tab}`,
-}
+export { paths }
 
 /** Marks history entries whose predecessor is a page of this app. */
 interface Visit {

@@ -2,15 +2,15 @@ import './shell.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { Notifications } from '../notifications/lazy.tsx'
 import { SettingsButton } from '../settings/settings-button.tsx'
 import { TopicList } from '../topics/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
-import { Menu, MenuItem } from '../ui/menu.tsx'
+import { AppMenu } from './app-menu.tsx'
 import { Presence } from './presence.tsx'
 import { navigate, path, paths } from './router.ts'
 import { DEFAULT_PAGE, screenAt } from './routes.tsx'
 import { useClient } from './session.ts'
-import { THEMES, theme } from './theme.ts'
 
 export function Shell(): VNode {
   const { page, overlay } = screenAt(path.value)
@@ -26,27 +26,12 @@ export function Shell(): VNode {
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
         </div>
         <TopicList />
+        <Notifications />
         <Presence />
       </section>
       {page ? <main class="page">{page}</main> : <aside class="page">{DEFAULT_PAGE}</aside>}
       {overlay}
     </div>
-  )
-}
-
-function AppMenu(): VNode {
-  return (
-    <Menu icon="contrast" label="Appearance">
-      {THEMES.map(({ value, label }) => (
-        <MenuItem
-          key={value}
-          checked={theme.value === value}
-          onSelect={() => (theme.value = value)}
-        >
-          {label}
-        </MenuItem>
-      ))}
-    </Menu>
   )
 }
 

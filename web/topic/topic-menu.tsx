@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { FunctionComponent, VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import { MuteItem } from '../notifications/lazy.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { attempt } from '../ui/toast.tsx'
 
@@ -41,6 +42,7 @@ export function TopicMenu({ info }: { info: TopicInfo }): VNode {
             {label}
           </MenuItem>
         ))}
+        <MuteItem topic={info.id} />
       </Menu>
       {Shown && <Shown info={info} onClose={() => (shown.value = undefined)} />}
     </>

@@ -1,7 +1,10 @@
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { useClient } from '../app/session.ts'
 
-export function useAgentLabel({ runner, agent }: TopicInfo): string {
-  const agents = useClient().runners.value.find(({ id }) => id === runner)?.agents
-  return agents?.find(({ name }) => name === agent)?.label ?? agent
+/** The topic's agent, and where it runs if there is more than one place. */
+export function useAgentLabel({ runner: id, agent }: TopicInfo): string {
+  const runners = useClient().runners.value
+  const runner = runners.find((each) => each.id === id)
+  const label = runner?.agents.find(({ name }) => name === agent)?.label ?? agent
+  return runner && runners.length > 1 ? `${label} on ${runner.name}` : label
 }

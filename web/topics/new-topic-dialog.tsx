@@ -1,10 +1,12 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
 import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
 import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { DirectoryField } from '../lifecycle/directory-field.tsx'
-import { writeLocal } from '../platform/local-text.ts'
+import { readLocal, writeLocal } from '../platform/local-text.ts'
+import { describeImage } from '../runners/describe-image.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
@@ -16,13 +18,19 @@ import { AgentField, LAST_AGENT } from './agent-field.tsx'
 import { splitPatterns } from './package-patterns.ts'
 import { TitleField } from './title-field.tsx'
 
+const LAST_RUNNER = 'last-runner'
+
 export function NewTopicDialog(): VNode | null {
   const runners = useClient().runners.value
-  const chosen = useSignal('')
+  const chosen = useSignal(readLocal(LAST_RUNNER))
   const runner = runners.find(({ id }) => id === chosen.value) ?? runners[0]
+  // The list reorders as runners come and go, which must not move the topic under the user's hands.
+  useEffect(() => {
+    if (runner) chosen.value = runner.id
+  }, [runner?.id])
   if (!listLoaded.value) return null
   const runnerField = runners.length > 1 && (
-    <Field label="Runner">
+    <Field label="Runner" hint={runner && describeImage(runner)}>
       {(control) => (
         <select
           {...control}
@@ -69,6 +77,7 @@ function NewTopicForm({
       packages: splitPatterns(field('packages')),
     })
     writeLocal(LAST_AGENT, agent)
+    writeLocal(LAST_RUNNER, runner.id)
     if (path.peek() === paths.newTopic) navigate(paths.topic(id), { replace: true })
   })
   return (

@@ -13,7 +13,6 @@ const PATHS = {
   circle: RING,
   close: 'M6 6l12 12M18 6 6 18',
   compose: 'M11 4H7a3 3 0 0 0-3 3v10a3 3 0 0 0 3 3h10a3 3 0 0 0 3-3v-4M10 14l1-4 7-7 3 3-7 7z',
-  contrast: `${RING}v18m0-13h7m-7 4h9m-9 4h7`,
   copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
   done: `${RING}M8 12.5l3 3 5-6`,
   down: 'M12 5v14m-6-6 6 6 6-6',

@@ -1,0 +1,49 @@
+import './runners.css'
+import type { VNode } from 'preact'
+import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import { useClient } from '../app/session.ts'
+import { Dialog } from '../ui/dialog.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { describeImage } from './describe-image.ts'
+
+export function RunnersDialog({ onClose }: { onClose(): void }): VNode {
+  const runners = useClient().runners.value
+  return (
+    <Dialog title="Runners" onClose={onClose}>
+      <div class="stack">
+        {runners.map((runner) => (
+          <RunnerCard key={runner.id} runner={runner} />
+        ))}
+        <Notice tone="muted">
+          To add a computer, run `pharo-relay join LINK` on it with a pairing link, then
+          `pharo-relay runner --name NAME`.
+        </Notice>
+      </div>
+    </Dialog>
+  )
+}
+
+function RunnerCard({ runner }: { runner: RunnerInfo }): VNode {
+  const { id, name, online, root, agents } = runner
+  const topics = useClient().topics.value.filter((topic) => topic.runner === id)
+  const installed = agents.flatMap(({ label, installed }) => (installed ? [label] : []))
+  return (
+    <article class="runner-card" aria-label={name}>
+      <div class="runner-heading">
+        <h3 class="truncate">{name}</h3>
+        <span class="dot" data-tone={online ? 'success' : 'muted'} />
+        {online ? 'Online' : 'Offline'}
+      </div>
+      <dl>
+        <dt>Agents</dt>
+        <dd>{installed.join(', ') || 'None installed'}</dd>
+        <dt>Image</dt>
+        <dd>{describeImage(runner)}</dd>
+        <dt>Root</dt>
+        <dd>{root}</dd>
+        <dt>Topics</dt>
+        <dd>{topics.length}</dd>
+      </dl>
+    </article>
+  )
+}

@@ -1,0 +1,26 @@
+import { closeNotifications, dataOf } from '../../notifications/shown.ts'
+import { receiptNotice, show } from './notices.ts'
+
+export async function clearAlerts(
+  scope: ServiceWorkerGlobalScope,
+  topic: string,
+  alerts: readonly string[],
+): Promise<void> {
+  const { closed, left } = await closeNotifications(
+    scope.registration,
+    (data) => data.receipt || (data.topic === topic && alerts.some((id) => id === data.alert)),
+  )
+  const pages = await scope.clients.matchAll({ type: 'window', includeUncontrolled: true })
+  const isInSight = left.length > 0 || pages.some((page) => page.visibilityState === 'visible')
+  if (isInSight && !isWebKit(scope.navigator.userAgent)) return
+  const title = closed.find((notification) => dataOf(notification).alert)?.title
+  await show(scope.registration, receiptNotice(topic, title))
+}
+
+/**
+ * Chrome and Firefox let a push pass unseen while a page or a notification of the site is in sight.
+ * Safari, and so every browser on iOS, ends the subscription after a few that show nothing new.
+ */
+function isWebKit(userAgent: string): boolean {
+  return userAgent.includes('AppleWebKit') && !userAgent.includes('Chrome/')
+}

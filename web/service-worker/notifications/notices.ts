@@ -1,0 +1,76 @@
+import type { AlertKind, AlertText, SealedAlert } from '../../../shared/protocol/push.ts'
+import type { NoticeData } from '../../notifications/shown.ts'
+
+export type Choice = 'allow' | 'deny'
+
+/** Browsers ignore the options that they lack, such as Safari does `actions`. */
+export interface Notice extends NotificationOptions {
+  readonly title: string
+  readonly data?: NoticeData
+  readonly actions?: { action: Choice; title: string }[]
+  readonly renotify?: boolean
+}
+
+const APP = 'Pharo Relay'
+
+const HEADLINES: Record<AlertKind, string> = {
+  approval: 'Needs your approval',
+  turnEnded: 'Finished',
+  turnFailed: 'Failed',
+  goalAchieved: 'Goal achieved',
+  runnerLost: 'Runner lost',
+}
+
+export const CHOICES: Record<Choice, string> = { allow: 'Allow', deny: 'Deny' }
+
+export const TEST_NOTICE: Notice = {
+  title: APP,
+  body: 'Notifications work on this device.',
+  tag: 'test',
+  renotify: true,
+}
+
+/** For a push that cannot be read. It claims nothing, since anyone could have written that. */
+export function neutralNotice(topic?: string, alert?: string): Notice {
+  const body = 'There is news. Open the app to see it.'
+  return { title: APP, body, tag: `unread/${topic ?? ''}`, renotify: true, data: { topic, alert } }
+}
+
+/** Each approval has a notification of its own. Other news replaces the topic's last. */
+export function alertNotice(topic: string, { id }: SealedAlert, opened: AlertText): Notice {
+  const { kind, title, text, runner, answer } = opened
+  const isApproval = kind === 'approval'
+  return {
+    title,
+    body: text ? `${HEADLINES[kind]}: ${text}` : HEADLINES[kind],
+    tag: isApproval ? `${topic}/${id}` : topic,
+    renotify: !isApproval,
+    requireInteraction: isApproval,
+    actions: (['allow', 'deny'] as const)
+      .filter((choice) => answer?.[choice] !== undefined)
+      .map((action) => ({ action, title: CHOICES[action] })),
+    data: { topic, alert: id, runner, answer },
+  }
+}
+
+export function runnerLostNotice(topic: string, runner: string): Notice {
+  return {
+    title: HEADLINES.runnerLost,
+    body: 'A runner went offline while an agent was at work. Its computer may be asleep or cut off.',
+    tag: `lost/${runner}`,
+    data: { topic },
+  }
+}
+
+/** Takes a cleared alert's place, where the browser insists that a push shows something. */
+export function receiptNotice(topic: string, title = APP): Notice {
+  const body = 'Dealt with. Nothing to do here.'
+  return { title, body, tag: 'receipt', silent: true, data: { topic, receipt: true } }
+}
+
+export function show(
+  registration: ServiceWorkerRegistration,
+  { title, ...options }: Notice,
+): Promise<void> {
+  return registration.showNotification(title || APP, { icon: '/icon-192.png', ...options })
+}

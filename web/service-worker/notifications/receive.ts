@@ -1,0 +1,51 @@
+import { Membership } from '../../../shared/client/membership.ts'
+import { places } from '../../../shared/crypto/places.ts'
+import { AlertText, PushMessage, type SealedAlert } from '../../../shared/protocol/push.ts'
+import { Serial } from '../../../shared/support/serial.ts'
+import { parseJson } from '../../../shared/support/text.ts'
+import { closeNotifications, setBadge } from '../../notifications/shown.ts'
+import { platform } from '../../platform/platform.ts'
+import { clearAlerts } from './clear.ts'
+import {
+  alertNotice,
+  type Notice,
+  neutralNotice,
+  runnerLostNotice,
+  show,
+  TEST_NOTICE,
+} from './notices.ts'
+
+/** A phone that wakes gets its pushes at once, and a clear must not overtake its alert. */
+const arrivals = new Serial()
+
+/** Whatever goes wrong, something is shown: browsers punish a push that shows nothing. */
+export function receivePush(scope: ServiceWorkerGlobalScope, payload: string): Promise<void> {
+  return arrivals.run(async () => {
+    try {
+      await present(scope, PushMessage.parse(parseJson(payload)))
+    } catch {
+      await show(scope.registration, neutralNotice())
+    }
+  })
+}
+
+async function present(scope: ServiceWorkerGlobalScope, message: PushMessage): Promise<void> {
+  const { registration } = scope
+  if (message.type === 'test') return show(registration, TEST_NOTICE)
+  const { topic, badge } = message
+  await setBadge(badge)
+  if (message.type === 'clear') return clearAlerts(scope, topic, message.alerts)
+  const notice =
+    message.type === 'alert'
+      ? await openAlert(topic, message.alert)
+      : runnerLostNotice(topic, message.runner)
+  await closeNotifications(registration, ({ receipt }) => receipt)
+  await show(registration, notice)
+}
+
+async function openAlert(topic: string, alert: SealedAlert): Promise<Notice> {
+  const membership = await Membership.load(platform).catch(() => undefined)
+  const place = places.alert(topic, alert.id)
+  const opened = await membership?.keyring.tryOpen(place, alert.body, AlertText)
+  return opened ? alertNotice(topic, alert, opened) : neutralNotice(topic, alert.id)
+}
