@@ -1,10 +1,21 @@
 import type { ProblemData } from '../shared/protocol/problem.ts'
 import type { PushChange, PushState } from '../shared/protocol/push.ts'
+import type {
+  Inventory,
+  RunnerEntry,
+  Tombstone,
+  TopicPage,
+  TopicRead,
+  Verdict,
+} from '../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../shared/protocol/workspace-frames.ts'
 
 /** What a Topic object offers the other objects. */
 export interface TopicService extends Rpc.DurableObjectBranded {
   destroy(id: string): Promise<void>
+  /** As JSON, which spares the Worker's scant processor time. */
+  read(read: TopicRead): string
+  write(id: string, page: TopicPage): Verdict
 }
 
 /** What the Workspace object offers the other objects. */
@@ -17,6 +28,8 @@ export interface WorkspaceService extends Rpc.DurableObjectBranded {
   testPush(device: string): Promise<ProblemData | undefined>
   /** Drops a device's subscription, its choices and whatever waits to be sent to it. */
   forgetDevice(device: string): void
+  inventory(): Inventory
+  adopt(entry: RunnerEntry | Tombstone): void
 }
 
 export interface Env {

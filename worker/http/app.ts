@@ -11,6 +11,7 @@ import { enrolment } from './enrolment.ts'
 import { deviceOnly, sameSiteOnly } from './guards.ts'
 import { push } from './push.ts'
 import { sockets } from './sockets.ts'
+import { transfer } from './transfer.ts'
 
 const MAX_REQUEST_BYTES = 64 * 1024
 
@@ -39,7 +40,9 @@ const smallBodies = bodyLimit({
 /** Everything outside `/api` is the web app, which the platform serves as static assets. */
 export const app = new Hono<Authenticated>()
   .basePath('/api')
-  .use(sameSiteOnly, smallBodies)
+  .use(sameSiteOnly)
+  .route('/transfer', transfer)
+  .use(smallBodies)
   .get('/health', (c) => c.json<Health>({ service: 'pharo-relay', protocol: PROTOCOL_VERSION }))
   .route('/', enrolment)
   // Every route from here down needs a device's token.

@@ -19,6 +19,10 @@ export class Contents {
     this.#sql.exec('INSERT INTO log VALUES (?, ?)', seq, body)
   }
 
+  row(seq: number): string | undefined {
+    return this.#sql.exec<Row>('SELECT seq, body FROM log WHERE seq = ?', seq).toArray()[0]?.body
+  }
+
   pageAfter(seq: number): Page {
     const cursor = this.#sql.exec<Row>('SELECT seq, body FROM log WHERE seq > ? ORDER BY seq', seq)
     return { rows: fillPage(cursor), hasOlder: seq > 0 }

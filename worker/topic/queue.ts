@@ -62,6 +62,12 @@ export class Queue {
     })
   }
 
+  /** Takes over a command from another relay's queue, unless this one has seen it. */
+  adopt(command: QueuedCommand): void {
+    if (this.#find(command.id) || this.settlement(command.id)) return
+    this.#put({ ...command, place: this.#room(command).back })
+  }
+
   /** An id that is not known is recorded too, so that a copy still in flight will not run. */
   withdraw(id: string): void {
     const command = this.#find(id)

@@ -1,4 +1,5 @@
 import type { Status } from '../../shared/protocol/status.ts'
+import type { TopicStanding } from '../../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import { type Env, workspaceObject } from '../env.ts'
 import type { Contents } from './contents.ts'
@@ -32,6 +33,20 @@ export class Standing {
 
   get isDeleted(): boolean {
     return this.#saved?.deleted === true
+  }
+
+  /** What a copy of the topic takes along. */
+  get portable(): TopicStanding | undefined {
+    const saved = this.#saved
+    if (!saved || saved.deleted) return undefined
+    return { runner: saved.runner, status: saved.status, updatedAt: saved.updatedAt }
+  }
+
+  adopt(id: string, standing: TopicStanding): void {
+    const saved = this.#saved
+    if (saved?.deleted) return
+    const version = (saved?.version ?? 0) + 1
+    this.#save({ ...saved, ...standing, id, version, waiting: this.#queue.hasWork() })
   }
 
   found(id: string, runner: string): void {

@@ -1,6 +1,7 @@
 import { DurableObject } from 'cloudflare:workers'
 import { type Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.ts'
+import type { TopicPage, TopicRead, Verdict } from '../../shared/protocol/transfer.ts'
 import type { Env, TopicService } from '../env.ts'
 import { Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
@@ -10,6 +11,7 @@ import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
 import { Standing } from './standing.ts'
 import { EMPTY_TOPIC_TABLES, TOPIC_TABLES } from './tables.ts'
+import { readTopic, writeTopic } from './transfer.ts'
 import { serveViewer } from './viewer-frames.ts'
 
 /** One topic: its ordered log, its head and its queue of commands, fanned out to its devices. */
@@ -53,6 +55,16 @@ export class Topic extends DurableObject<Env> implements TopicService {
 
   override async alarm(): Promise<void> {
     if (!this.#unusable) await this.#parts.standing.alarm()
+  }
+
+  read(read: TopicRead): string {
+    if (this.#unusable) throw this.#unusable
+    return JSON.stringify(readTopic(this.#parts, read))
+  }
+
+  write(id: string, page: TopicPage): Verdict {
+    if (this.#unusable) throw this.#unusable
+    return writeTopic(this.#parts, id, page)
   }
 
   async destroy(id: string): Promise<void> {

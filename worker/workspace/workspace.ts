@@ -8,6 +8,7 @@ import {
 } from '../../shared/protocol/problem.ts'
 import type { PushChange, PushState } from '../../shared/protocol/push.ts'
 import { isBusy } from '../../shared/protocol/status.ts'
+import type { Inventory, RunnerEntry, Tombstone } from '../../shared/protocol/transfer.ts'
 import {
   FromMember,
   FromRunner,
@@ -19,6 +20,7 @@ import { Notifier } from '../push/notifier.ts'
 import { asProblem, Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Directory, WORKSPACE_TABLES } from './directory.ts'
+import { adoptEntry, inventoryOf } from './inventory.ts'
 import { Presence, SILENCE_MS, tell, type WorkspaceNotes, type WorkspacePeer } from './presence.ts'
 
 /** The close code of a socket whose far end did not say goodbye. */
@@ -93,6 +95,16 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     if (runner && summary.waiting) tell(runner, { type: 'waiting', id: summary.id })
     if (!runner) this.#notifier.lostRunners.review()
     await this.#setAlarm([summary])
+  }
+
+  inventory(): Inventory {
+    if (this.#unusable) throw this.#unusable
+    return inventoryOf(this.ctx.storage.sql)
+  }
+
+  adopt(entry: RunnerEntry | Tombstone): void {
+    if (this.#unusable) throw this.#unusable
+    adoptEntry(this.ctx.storage.sql, entry)
   }
 
   async forget(id: string): Promise<void> {

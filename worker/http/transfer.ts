@@ -1,0 +1,53 @@
+import { type Context, Hono } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
+import { Id } from '../../shared/protocol/primitives.ts'
+import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import {
+  RunnerEntry,
+  Tombstone,
+  TopicPage,
+  TopicRead,
+  TRANSFER_REQUEST_BYTES,
+} from '../../shared/protocol/transfer.ts'
+import { topicObject, workspaceObject } from '../env.ts'
+import { type Authenticated, readBody } from './context.ts'
+import { deviceOnly } from './guards.ts'
+
+const pageBodies = bodyLimit({
+  maxSize: TRANSFER_REQUEST_BYTES,
+  onError() {
+    throw new Problem('tooLarge', `A page can be at most ${TRANSFER_REQUEST_BYTES} bytes.`)
+  },
+})
+
+/** Copies a workspace out and in. Its bodies are large, so it has a limit and a guard of its own. */
+export const transfer = new Hono<Authenticated>()
+  .use(deviceOnly, pageBodies)
+  .get('/inventory', async (c) => c.json(await workspaceObject(c.env).inventory()))
+  .post('/runners', async (c) => {
+    await workspaceObject(c.env).adopt(await readBody(c, RunnerEntry))
+    return c.json({})
+  })
+  .post('/tombstones', async (c) => {
+    const tombstone = await readBody(c, Tombstone)
+    const { id } = tombstone
+    if (kindOf(id) === DESK) throw new Problem('forbidden', "A runner's desk cannot be deleted.")
+    await topicObject(c.env, id).destroy(id)
+    await workspaceObject(c.env).adopt(tombstone)
+    return c.json({})
+  })
+  .post('/topics/:id/read', async (c) => {
+    const read = await readBody(c, TopicRead)
+    const json = await topicObject(c.env, topicId(c)).read(read)
+    return c.body(json, 200, { 'content-type': 'application/json' })
+  })
+  .post('/topics/:id/write', async (c) => {
+    const id = topicId(c)
+    const page = await readBody(c, TopicPage)
+    return c.json(await topicObject(c.env, id).write(id, page))
+  })
+
+function topicId(c: Context): string {
+  return parseOrRefuse(Id, c.req.param('id'), "the topic's id")
+}

@@ -1,0 +1,112 @@
+import { Problem } from '../../shared/protocol/problem.ts'
+import type { Part, Row } from '../../shared/protocol/topic-frames.ts'
+import {
+  inPages,
+  type TopicPage,
+  type TopicRead,
+  type TopicState,
+  type Verdict,
+} from '../../shared/protocol/transfer.ts'
+import type { TopicParts } from './dispatch.ts'
+
+type HeadPage = Extract<TopicPage, { type: 'head' }>
+
+/** One step of copying a topic out, sealed as it is. */
+export function readTopic(topic: TopicParts, read: TopicRead): TopicState | TopicPage {
+  const { sql } = topic.storage
+  switch (read.type) {
+    case 'state':
+      return stateOf(topic)
+    case 'log': {
+      const query = 'SELECT seq, body FROM log WHERE seq > ? AND seq <= ? ORDER BY seq'
+      const [rows = []] = inPages(sql.exec<Row>(query, read.after, read.until), bodySize)
+      return { type: 'log', rows }
+    }
+    case 'parts': {
+      const query = `SELECT blob, part AS "index", body FROM parts
+        WHERE (blob, part) > (?, ?) ORDER BY blob, part`
+      const [parts = []] = inPages(sql.exec<Part>(query, read.blob, read.index), bodySize)
+      return { type: 'parts', parts }
+    }
+    case 'settled': {
+      const query = 'SELECT id, outcome FROM settled WHERE id > ? ORDER BY id'
+      const cursor = sql.exec<{ id: string; outcome: string | null }>(query, read.after)
+      const [rows = []] = inPages(cursor, ({ outcome }) => outcome?.length ?? 0)
+      const settled = rows.map(({ id, outcome }) => ({ id, outcome: outcome ?? undefined }))
+      return { type: 'settled', settled }
+    }
+  }
+}
+
+/** One step of copying a topic in. It only ever adds, so a page may come any number of times. */
+export function writeTopic(topic: TopicParts, id: string, page: TopicPage): Verdict {
+  if (topic.standing.isDeleted) return 'deleted'
+  const verdict = topic.storage.transactionSync(() => merge(topic, id, page))
+  // Devices catch up by dialling again.
+  if (page.type === 'queue' || page.type === 'head') {
+    for (const peer of topic.peers.present('viewer')) peer.close('stale')
+  }
+  return verdict
+}
+
+function merge(topic: TopicParts, id: string, page: TopicPage): Verdict {
+  const { contents, queue } = topic
+  switch (page.type) {
+    case 'log':
+      return extendLog(topic, page.rows)
+    case 'parts':
+      for (const part of page.parts) contents.putPart(part)
+      return 'taken'
+    case 'settled':
+      for (const settled of page.settled) queue.settle(settled)
+      return 'taken'
+    case 'queue':
+      for (const command of page.commands) queue.adopt(command)
+      return 'taken'
+    case 'head':
+      return adoptHead(topic, id, page)
+  }
+}
+
+function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): Verdict {
+  let last = contents.lastSeq
+  const shared = rows.findLast(({ seq }) => seq <= last)
+  if (shared && shared.body !== contents.row(shared.seq)) return 'movedOn'
+  const fresh = rows.filter(({ seq }) => seq > last)
+  // A log has one writer: the runner's next batches would be dropped as repeats of these.
+  if (fresh.length > 0 && peers.present('runner').length > 0) return 'movedOn'
+  for (const row of fresh) {
+    if (row.seq !== ++last)
+      throw new Problem('conflict', `Row ${last} must come before ${row.seq}.`)
+    contents.append(row)
+  }
+  return 'taken'
+}
+
+function adoptHead({ contents, standing }: TopicParts, id: string, page: HeadPage): Verdict {
+  if (contents.lastSeq < page.seq || !page.head.some(({ key }) => key === 'card')) {
+    throw new Problem('conflict', "A topic's head must have a card, and come after its log.")
+  }
+  const seqs = new Map(contents.head().map(({ key, seq }) => [key, seq]))
+  const newer = page.head.filter(({ key, seq }) => seq > (seqs.get(key) ?? -1))
+  for (const piece of newer) contents.putHead(piece)
+  if (newer.some(({ key }) => key === 'card')) standing.adopt(id, page.standing)
+  else standing.revise()
+  return 'taken'
+}
+
+function stateOf({ storage, contents, queue, standing }: TopicParts): TopicState {
+  const counting = storage.sql.exec<{ count: number }>('SELECT count(*) AS count FROM parts')
+  return {
+    deleted: standing.isDeleted,
+    standing: standing.portable,
+    seq: contents.lastSeq,
+    partCount: counting.one().count,
+    head: contents.head(),
+    queue: queue.list().map(({ id, lane, state, body }) => ({ id, lane, state, body })),
+  }
+}
+
+function bodySize({ body }: { body: string }): number {
+  return body.length
+}
