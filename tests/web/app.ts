@@ -2,6 +2,10 @@ import type { Browser, BrowserContextOptions, Page } from 'playwright-core'
 import type { Stack } from '../support/stack.ts'
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true }
+export const IPHONE = {
+  ...PHONE,
+  userAgent: 'Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Mobile/15E148 Safari/604.1',
+}
 export const DESKTOP = { viewport: { width: 1200, height: 760 } }
 
 /** The web app in a browser profile of its own, as a person would use it. */

@@ -24,6 +24,8 @@ export function browserStore(): Store {
       connection ??= connect(forget)
       const transaction = (await connection).transaction(VALUES, mode, { durability: 'strict' })
       const request = act(transaction.objectStore(VALUES))
+      // Left to commit by itself, a write waits for the page, and is lost if that reloads first.
+      transaction.commit()
       return await new Promise((resolve, reject) => {
         transaction.oncomplete = () => resolve(request.result)
         transaction.onabort = () => reject(transaction.error)
