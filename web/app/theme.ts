@@ -2,9 +2,9 @@ import { effect, signal } from '@preact/signals'
 import { readLocal, writeLocal } from '../platform/local-text.ts'
 
 export const THEMES = [
-  { value: '', label: 'Match the system' },
-  { value: 'light', label: 'Light' },
-  { value: 'dark', label: 'Dark' },
+  { value: '', label: 'System theme' },
+  { value: 'light', label: 'Light theme' },
+  { value: 'dark', label: 'Dark theme' },
 ]
 
 export const theme = signal(readLocal('theme'))

@@ -3,7 +3,7 @@ import { findTopic } from '../../../shared/client/find-topic.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'
-import { withClient, withTopic } from '../connection.ts'
+import { type OpenTopic, withClient, withTopic } from '../connection.ts'
 import { control } from '../delivery.ts'
 import { canAsk, typedLines } from '../terminal/question.ts'
 import { oneLine } from '../terminal/text.ts'
@@ -18,7 +18,9 @@ export function setAgent(context: Context, name: string, agent: string): Promise
 }
 
 export function setDirectory(context: Context, name: string, dir: string): Promise<void> {
-  return change(context, name, 'setDirectory', { dir: locateDir(dir) })
+  return withTopic(context, name, (open) =>
+    apply(context, open, 'setDirectory', { dir: locateDir(open.client, open.info.runner, dir) }),
+  )
 }
 
 export function setPackages(context: Context, name: string, packages: string[]): Promise<void> {
@@ -56,18 +58,18 @@ function change<Name extends ControlName>(
   name: Name,
   params: ControlParams<Name>,
 ): Promise<void> {
-  return withTopic(context, topicName, async (open) => {
-    await control(open, name, params)
-    show(
-      context,
-      viewOf(open.client, {
-        ...open.info,
-        goal: undefined,
-        worktree: undefined,
-        ...open.topic.head.peek().card,
-      }),
-    )
-  })
+  return withTopic(context, topicName, (open) => apply(context, open, name, params))
+}
+
+async function apply<Name extends ControlName>(
+  context: Context,
+  open: OpenTopic,
+  name: Name,
+  params: ControlParams<Name>,
+): Promise<void> {
+  await control(open, name, params)
+  const { client, info, topic } = open
+  show(context, viewOf(client, { ...info, goal: undefined, worktree: undefined, ...topic.head.peek().card }))
 }
 
 async function confirms(question: string): Promise<boolean> {

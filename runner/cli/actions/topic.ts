@@ -17,15 +17,13 @@ export function newTopic(
     const runners = client.runners.peek()
     const own = runners.find(({ id }) => id === client.device.id)
     const runner = own && name === undefined ? own : findRunner(runners, name)
-    // This computer's paths mean nothing to a runner on another.
-    const isHere = runner === own || runners.length === 1
     const info = await client.createTopic({
       runner: runner.id,
       title,
       agent,
       packages,
       worktree,
-      dir: dir && isHere ? locateDir(dir) : dir,
+      dir: dir && locateDir(client, runner.id, dir),
     })
     show(context, viewOf(client, info))
   })
@@ -65,7 +63,9 @@ export function viewOf(client: RelayClient, info: TopicInfo): TopicView {
 }
 
 /** A path that means something from here is made absolute. The runner looks for others in its root. */
-export function locateDir(dir: string): string {
+export function locateDir(client: RelayClient, runner: string, dir: string): string {
+  // Among several runners, another home's is taken to be on another computer.
+  if (runner !== client.device.id && client.runners.peek().length > 1) return dir
   const path = resolvePath(dir)
   return /^(\.\.?|~)([\\/]|$)/.test(dir) || existsSync(path) ? path : dir
 }
