@@ -135,7 +135,10 @@ export class Channel {
     this.#idle.startIfIdle(IDLE_SOCKET_MS, () => this.#closeIfIdle())
     this.#uplink ??= new Uplink(this.id, this.#deps.membership, this.#journal, {
       command: (command) => this.#receive(command),
-      diverged: () => this.recorder.setHead(this.recorder.head),
+      diverged: () => {
+        this.recorder.setHead(this.recorder.head)
+        this.recorder.setAlerts(this.recorder.alerts)
+      },
       online: () => this.#claim(),
       drained: () => {
         this.#drained.value = true

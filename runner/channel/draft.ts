@@ -12,6 +12,7 @@ export class Draft {
   readonly head: Record<string, unknown> = {}
   readonly local: Record<string, unknown> = {}
   readonly taken: string[] = []
+  alerts: PlainBatch['alerts']
   #chars = 0
 
   /** Roughly how long its batch would be. */
@@ -35,11 +36,13 @@ export class Draft {
 
   /** Undefined if nothing has changed. */
   toStep(lastItem: number): Step | undefined {
-    const { head, local, taken } = this
+    const { head, local, taken, alerts } = this
     const entries = [...this.#entries.values()]
     const batch = { entries, head, settled: this.#settled, parts: this.#parts }
     const isEmpty = (values: object): boolean => Object.keys(values).length === 0
-    if (!Object.values(batch).every(isEmpty)) return { batch, local, taken, lastItem }
+    if (alerts || !Object.values(batch).every(isEmpty)) {
+      return { batch: { ...batch, alerts }, local, taken, lastItem }
+    }
     return isEmpty(local) && isEmpty(taken) ? undefined : { local, taken }
   }
 }

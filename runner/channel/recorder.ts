@@ -6,6 +6,7 @@ import type { BlobRef } from '../../shared/protocol/content.ts'
 import type { Entry } from '../../shared/protocol/entries.ts'
 import type { Head } from '../../shared/protocol/head.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
+import { PlainAlerts } from '../../shared/protocol/push.ts'
 import { type Bytes, toBase64 } from '../../shared/support/bytes.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
 import { type Deferred, deferred } from '../../shared/support/deferred.ts'
@@ -16,6 +17,7 @@ import { Draft } from './draft.ts'
 const GATHER_MS = 40
 const BATCH_CHARS = 48 * 1024
 const DISK_RETRY_MS = 2_000
+const ALERTS_KEY = 'alerts'
 
 export interface RecorderEvents {
   journaled(): void
@@ -68,6 +70,15 @@ export class Recorder {
   setHead(pieces: Head): void {
     this.#head = { ...this.#head, ...pieces }
     Object.assign(this.#changing().head, pieces)
+  }
+
+  get alerts(): PlainAlerts {
+    return this.local(ALERTS_KEY, PlainAlerts) ?? { standing: [], answered: [] }
+  }
+
+  setAlerts(alerts: PlainAlerts): void {
+    this.setLocal(ALERTS_KEY, alerts)
+    this.#changing().alerts = alerts
   }
 
   /** A piece of state that is journaled and never sent. */

@@ -1,4 +1,4 @@
-import type { Keyring } from '../../shared/crypto/keyring.ts'
+import type { Membership } from '../../shared/client/membership.ts'
 import { places } from '../../shared/crypto/places.ts'
 import type { Head } from '../../shared/protocol/head.ts'
 import type { Batch } from '../../shared/protocol/topic-frames.ts'
@@ -6,12 +6,12 @@ import { fromBase64 } from '../../shared/support/bytes.ts'
 import type { PlainBatch } from '../journal/records.ts'
 
 export async function sealBatch(
-  keyring: Keyring,
+  { keyring, device }: Pick<Membership, 'keyring' | 'device'>,
   topic: string,
   seq: number,
   plain: PlainBatch,
 ): Promise<Batch> {
-  const [body, head, settled, parts] = await Promise.all([
+  const [body, head, settled, parts, standing] = await Promise.all([
     keyring.seal(places.row(topic, seq), plain.entries),
     mapAll(Object.entries(plain.head), async ([key, value]) => ({
       key,
@@ -27,9 +27,15 @@ export async function sealBatch(
       index,
       body: await keyring.sealBytes(places.part(topic, blob, index), fromBase64(base64)),
     })),
+    mapAll(plain.alerts?.standing ?? [], async ({ id, ...text }) => ({
+      id,
+      kind: text.kind,
+      body: await keyring.seal(places.alert(topic, id), { ...text, runner: device.id }),
+    })),
   ])
+  const alerts = plain.alerts && { ...plain.alerts, standing }
   const { card }: Head = plain.head
-  return { seq, body, status: card?.status, head, settled, parts }
+  return { seq, body, status: card?.status, head, settled, parts, alerts }
 }
 
 function mapAll<T, U>(values: readonly T[], change: (value: T) => Promise<U>): Promise<U[]> {

@@ -107,7 +107,7 @@ export class Uplink {
     ) {
       const seq = ++round.sent
       const plain = journal.takeForSending(seq)
-      const batch = await sealBatch(this.#membership.keyring, this.#topic, seq, plain)
+      const batch = await sealBatch(this.#membership, this.#topic, seq, plain)
       if (!isCurrent()) break
       this.#link.request({ type: 'append', batch }).then(
         () => this.#saved(seq),

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { Outcome } from '../../shared/protocol/commands.ts'
 import { Count, Id } from '../../shared/protocol/primitives.ts'
+import { PlainAlerts } from '../../shared/protocol/push.ts'
 
 export const JOURNAL_VERSION = 1
 
@@ -12,6 +13,7 @@ export const PlainBatch = z.object({
   head: Pieces,
   settled: z.array(z.object({ id: Id, outcome: Outcome })),
   parts: z.array(z.object({ blob: Id, index: Count, base64: z.string() })),
+  alerts: z.optional(PlainAlerts),
 })
 export type PlainBatch = z.infer<typeof PlainBatch>
 

@@ -6,6 +6,7 @@ import type { Author } from '../../shared/protocol/primitives.ts'
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import type { McpServer, PromptBlock, TurnResult } from '../agents/contract.ts'
+import type { Alerts } from '../alerts/alerts.ts'
 import type { Channel } from '../channel/channel.ts'
 import type { Recorder } from '../channel/recorder.ts'
 import type { Settings } from '../settings/index.ts'
@@ -25,6 +26,7 @@ export interface TopicContext {
   readonly channel: Channel
   readonly recorder: Recorder
   readonly approvals: Approvals
+  readonly alerts: Alerts
   readonly agent: AgentSlot
   /** Throws a Problem until the topic has its directory. */
   card(): SetUpCard

@@ -1,3 +1,4 @@
+import { Alerts } from '../alerts/alerts.ts'
 import { Channel, type Order } from '../channel/channel.ts'
 import type { Settings } from '../settings/index.ts'
 import { AgentSlot } from './agent-slot.ts'
@@ -31,10 +32,12 @@ export class Topic {
       obey: (order) => this.#obey(order),
       recorded: (entry) => {
         for (const feature of this.features) feature.recorded?.(entry)
+        alerts.recorded(entry)
       },
       isActive: () => this.#turns.current !== undefined || this.#agent.isRunning,
     })
     const { recorder } = channel
+    const alerts = new Alerts(recorder)
     const narrator = new Narrator(channel, clock)
     const approvals = new Approvals(recorder, clock)
     const mcpServers = (): ReturnType<typeof collectMcpServers> => collectMcpServers(features())
@@ -56,6 +59,7 @@ export class Topic {
       channel,
       recorder,
       approvals,
+      alerts,
       agent,
       card,
       settings,

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { Lane } from './commands.ts'
 import { LIMITS } from './limits.ts'
 import { Count, Id, Sealed } from './primitives.ts'
+import { TopicAlerts } from './push.ts'
 import { Status } from './status.ts'
 
 export const SealedCommand = z.object({ id: Id, lane: Lane, body: Sealed })
@@ -38,6 +39,8 @@ export const Batch = z.extend(Row, {
   head: z.array(HeadPiece),
   settled: z.array(Settled),
   parts: z.array(Part),
+  /** All of the topic's alerts, if any has changed. */
+  alerts: z.optional(TopicAlerts),
 })
 export type Batch = z.infer<typeof Batch>
 

@@ -43,7 +43,7 @@ function welcome({ peers, contents, queue, standing }: TopicParts, peer: TopicPe
 
 function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
   const { storage, contents, queue, standing } = topic
-  const { seq, body, status, head, settled, parts } = batch
+  const { seq, body, status, head, settled, parts, alerts } = batch
   const expected = contents.lastSeq + 1
   if (seq < expected) return
   if (seq > expected) throw new Problem('conflict', `Batch ${expected} must come before ${seq}.`)
@@ -52,7 +52,7 @@ function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
     for (const piece of head) contents.putHead(piece)
     for (const part of parts) contents.putPart(part)
     for (const command of settled) queue.settle(command)
-    if (status || settled.length > 0) standing.revise(status)
+    if (status || alerts || settled.length > 0) standing.revise(status, alerts)
   })
   // The runtime holds these back until the write is on disk: nothing is shown before it is saved.
   tellViewers(topic, { type: 'batch', row: { seq, body }, head, settled })

@@ -1,3 +1,4 @@
+import type { TopicAlerts } from '../../shared/protocol/push.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import type { TopicStanding } from '../../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
@@ -57,14 +58,20 @@ export class Standing {
     this.#save({ id, deleted: true })
   }
 
-  /** Makes a new summary if the card has changed (it comes with a status) or the queue has. */
-  revise(status?: Status): void {
+  /** Makes a new summary if the card (it comes with a status), the alerts or the queue changed. */
+  revise(status?: Status, alerts?: TopicAlerts): void {
     const saved = this.#saved
     if (!saved || saved.deleted) return
     const waiting = this.#queue.hasWork()
-    if (!status && waiting === saved.waiting) return
+    if (!status && !alerts && waiting === saved.waiting) return
     const card = status && { status, updatedAt: Date.now() }
-    this.#save({ ...saved, ...card, waiting, version: saved.version + 1 })
+    this.#save({
+      ...saved,
+      ...card,
+      ...(alerts && { alerts }),
+      waiting,
+      version: saved.version + 1,
+    })
   }
 
   /** Looks again shortly. A runner that seems connected may be gone, and must then be told. */
