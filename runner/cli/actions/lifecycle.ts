@@ -69,7 +69,10 @@ async function apply<Name extends ControlName>(
 ): Promise<void> {
   await control(open, name, params)
   const { client, info, topic } = open
-  show(context, viewOf(client, { ...info, goal: undefined, worktree: undefined, ...topic.head.peek().card }))
+  show(
+    context,
+    viewOf(client, { ...info, goal: undefined, worktree: undefined, ...topic.head.peek().card }),
+  )
 }
 
 async function confirms(question: string): Promise<boolean> {
