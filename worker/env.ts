@@ -1,3 +1,4 @@
+import type { MembershipFrame } from '../shared/protocol/http.ts'
 import type { ProblemData } from '../shared/protocol/problem.ts'
 import type { PushChange, PushState } from '../shared/protocol/push.ts'
 import type {
@@ -10,9 +11,16 @@ import type {
 } from '../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../shared/protocol/workspace-frames.ts'
 
+/** What every object must know after a rotation. Hearing it twice does no harm. */
+export interface Eviction {
+  readonly epoch: number
+  readonly revoked: readonly string[]
+}
+
 /** What a Topic object offers the other objects. */
 export interface TopicService extends Rpc.DurableObjectBranded {
   destroy(id: string): Promise<void>
+  evict(eviction: Eviction, others: readonly string[]): Promise<void>
   /** As JSON, which spares the Worker's scant processor time. */
   read(read: TopicRead): string
   write(id: string, page: TopicPage): Verdict
@@ -20,14 +28,16 @@ export interface TopicService extends Rpc.DurableObjectBranded {
 
 /** What the Workspace object offers the other objects. */
 export interface WorkspaceService extends Rpc.DurableObjectBranded {
+  /** Also drops the devices' subscriptions to notifications. Returns the ids of all topics. */
+  evict(eviction: Eviction): string[]
+  onlineDevices(): string[]
+  tellDevice(device: string, frame: MembershipFrame): void
   report(summary: TopicSummary): Promise<void>
   forget(topic: string): Promise<void>
   pushState(device: string): Promise<PushState>
   /** These two return their refusal, since one that is thrown loses its code on the way. */
   changePush(device: string, change: PushChange, contact: string): Promise<ProblemData | undefined>
   testPush(device: string): Promise<ProblemData | undefined>
-  /** Drops a device's subscription, its choices and whatever waits to be sent to it. */
-  forgetDevice(device: string): void
   inventory(): Inventory
   adopt(entry: RunnerEntry | Tombstone): void
 }

@@ -182,6 +182,8 @@ export class Channel {
       const obey = (): Promise<void> => this.#obey({ ...command, id })
       void (lane === 'prompt' ? this.#withoutClaim(obey) : obey())
     } catch (error) {
+      // Its key could not be fetched. The next socket brings the command again.
+      if (isProblem(error, 'offline')) throw error
       if (isProblem(error, 'staleEpoch')) {
         this.#uplink?.send({ type: 'stale', id, epoch: epochOf(body) })
       } else {

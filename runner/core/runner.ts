@@ -114,6 +114,8 @@ export class Runner {
 
   async #card(): Promise<Sealed> {
     const { name, root, agents, membership, report } = this.#deps
+    // A hello goes out before the relay has named the epoch.
+    if (!this.#link.isOnline.peek()) await membership.refreshKeys()
     const listed = await agents.list().catch((error) => {
       report(messageOf(error))
       return []

@@ -31,6 +31,16 @@ export async function loadIdentity(store: Store): Promise<Identity | undefined> 
   return parseOrRefuse(Identity, stored, "this device's stored identity")
 }
 
+/** Saves what a device has learnt, unless another process on the same store is ahead of it. */
+export async function amendIdentity(
+  store: Store,
+  { id, name, keys }: Pick<Identity, 'id' | 'name' | 'keys'>,
+): Promise<void> {
+  const stored = await loadIdentity(store)
+  if (stored?.id !== id || stored.keys.length > keys.length) return
+  await saveIdentity(store, { ...stored, name, keys })
+}
+
 export function saveIdentity(store: Store, identity: Identity): Promise<void> {
   return store.set('identity', identity)
 }

@@ -3,7 +3,7 @@ import { places } from '../crypto/places.ts'
 import { newId } from '../crypto/secrets.ts'
 import { Outcome } from '../protocol/commands.ts'
 import type { Sealed } from '../protocol/primitives.ts'
-import { Problem, parseOrRefuse } from '../protocol/problem.ts'
+import { isProblem, Problem, parseOrRefuse } from '../protocol/problem.ts'
 import { QUERIES, type QueryName, type QueryParams, type QueryResult } from '../protocol/queries.ts'
 import type { FromMember } from '../protocol/workspace-frames.ts'
 import type { Membership } from './membership.ts'
@@ -27,7 +27,19 @@ export class QueryCaller {
     this.#request = request
   }
 
-  async ask<Name extends QueryName>(
+  /** A query that crosses a change of keys is asked again: its refusal brings the new key. */
+  ask<Name extends QueryName>(
+    runner: string,
+    name: Name,
+    params: QueryParams<Name>,
+  ): Promise<QueryResult<Name>> {
+    return this.#askOnce(runner, name, params).catch((error) => {
+      if (!isProblem(error, 'staleEpoch')) throw error
+      return this.#askOnce(runner, name, params)
+    })
+  }
+
+  async #askOnce<Name extends QueryName>(
     runner: string,
     name: Name,
     params: QueryParams<Name>,

@@ -25,7 +25,6 @@ export interface NewTopic extends Omit<TopicDraft, 'packages' | 'kind'> {
 /** A device's view of a workspace. The web app, the command line and scripts all use this. */
 export class RelayClient {
   readonly url: string
-  readonly device: Author
   /** The keys and routes behind this client, which the functions beside it take. */
   readonly membership: Membership
   readonly state: ReadonlySignal<LinkState>
@@ -46,7 +45,6 @@ export class RelayClient {
 
   private constructor(membership: Membership, outbox: Outbox) {
     this.url = membership.url
-    this.device = membership.device
     this.membership = membership
     this.#view = new WorkspaceView(membership.keyring)
     this.#queries = new QueryCaller(membership, (frame) => this.#link.request(frame))
@@ -72,6 +70,10 @@ export class RelayClient {
   static async open(platform: Platform): Promise<RelayClient | undefined> {
     const membership = await Membership.load(platform)
     return membership && new RelayClient(membership, await Outbox.load(platform.store))
+  }
+
+  get device(): Author {
+    return this.membership.device
   }
 
   /** Resolves once the topic list is loaded. */

@@ -241,6 +241,11 @@ export class TopicClient {
     this.#link.probe()
   }
 
+  /** @internal The key has changed, so the runner will refuse what still waits. */
+  reseal(): void {
+    if (this.#link.isOnline.peek()) this.#courier.resend()
+  }
+
   /** @internal */
   disconnect(): void {
     this.#link.close()

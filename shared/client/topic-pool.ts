@@ -10,6 +10,7 @@ export class TopicPool {
   readonly #outbox: Outbox
   readonly #open = new Map<string, { topic: TopicClient; users: number }>()
   readonly #stopWatching: () => void
+  readonly #stopResealing: () => void
 
   readonly undelivered: ReadonlySignal<number> = computed(
     () => this.#outbox.letters.value.filter((letter) => this.#isUndelivered(letter)).length,
@@ -19,6 +20,10 @@ export class TopicPool {
     this.#membership = membership
     this.#outbox = outbox
     this.#stopWatching = outbox.letters.subscribe(() => this.#adjust())
+    this.#stopResealing = membership.epoch.subscribe(() => {
+      for (const { topic } of this.#open.values()) topic.reseal()
+      this.#adjust()
+    })
   }
 
   open(address: TopicAddress): TopicClient {
@@ -39,6 +44,7 @@ export class TopicPool {
 
   close(): void {
     this.#stopWatching()
+    this.#stopResealing()
     for (const { topic } of this.#open.values()) topic.disconnect()
     this.#open.clear()
   }
@@ -55,7 +61,7 @@ export class TopicPool {
   }
 
   #isUndelivered({ refusal, acceptedEpoch }: Letter): boolean {
-    return !refusal && acceptedEpoch !== this.#membership.keyring.epoch
+    return !refusal && acceptedEpoch !== this.#membership.epoch.value
   }
 
   #connect(address: TopicAddress): { topic: TopicClient; users: number } {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { epochOf, type Sealed } from '../protocol/primitives.ts'
-import { Problem, parseOrRefuse } from '../protocol/problem.ts'
+import { isProblem, Problem, parseOrRefuse } from '../protocol/problem.ts'
 import {
   type Bytes,
   concatBytes,
@@ -29,10 +29,13 @@ const NONCE_BYTES = 12
 
 /** Seals under the newest key, and opens under any. */
 export class Keyring {
-  readonly #keys: Keys
+  #keys: Keys
+  readonly #reach: ((epoch: number) => Promise<void>) | undefined
   readonly #imported = new Map<number, Promise<AesKey>>()
 
-  constructor(keys: Keys) {
+  /** `reach` is asked to `extend` the ring when a body names a later epoch. */
+  constructor(keys: Keys, reach?: (epoch: number) => Promise<void>) {
+    this.#reach = reach
     this.#keys = [...keys]
   }
 
@@ -44,6 +47,11 @@ export class Keyring {
     return [...this.#keys]
   }
 
+  /** Takes on the keys beyond those that it has. */
+  extend(keys: Keys): void {
+    this.#keys = [...this.#keys, ...keys.slice(this.epoch)]
+  }
+
   seal(place: Place, value: unknown): Promise<Sealed> {
     return this.sealBytes(place, toUtf8(JSON.stringify(value)))
   }
@@ -53,9 +61,12 @@ export class Keyring {
     return parseOrRefuse(schema, value, `a ${place.kind}`)
   }
 
-  /** For readers, who show nothing of a body that does not open. */
+  /** For readers, who show nothing of a body that does not open. Throws if a key is out of reach. */
   tryOpen<T>(place: Place, sealed: Sealed, schema: z.ZodMiniType<T>): Promise<T | undefined> {
-    return this.open(place, sealed, schema).catch(() => undefined)
+    return this.open(place, sealed, schema).catch((error) => {
+      if (isProblem(error, 'offline')) throw error
+      return undefined
+    })
   }
 
   async sealBytes(place: Place, plain: Bytes): Promise<Sealed> {
@@ -67,8 +78,9 @@ export class Keyring {
   }
 
   async openBytes(place: Place, sealed: Sealed): Promise<Bytes> {
+    const epoch = epochOf(sealed)
+    if (epoch > this.epoch) await this.#reach?.(epoch)
     try {
-      const epoch = epochOf(sealed)
       const bytes = fromBase64(sealed.slice(sealed.indexOf('.') + 1))
       const params = gcm(place, epoch, bytes.subarray(0, NONCE_BYTES))
       const key = await this.#key(epoch)

@@ -21,5 +21,7 @@ export const places = {
   result: (id: string): Place => ({ kind: 'query result', id }),
   runner: (id: string): Place => ({ kind: 'runner card', id }),
   device: (id: string): Place => ({ kind: 'device card', id }),
+  grant: (device: string): Place => ({ kind: 'key grant', id: device }),
+  history: (): Place => ({ kind: 'key history', id: '' }),
   invitation: (): Place => ({ kind: 'pairing invitation', id: '' }),
 }

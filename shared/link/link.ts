@@ -1,7 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
 import type * as z from 'zod/mini'
 import { LIMITS } from '../protocol/limits.ts'
-import { isProblem, Problem } from '../protocol/problem.ts'
+import { isProblem, Problem, revokedDevice } from '../protocol/problem.ts'
 import { CLOSE, HEARTBEAT_MS, PING, PONG, Response } from '../protocol/socket.ts'
 import { type Clock, Timer } from '../support/clock.ts'
 import { Serial } from '../support/serial.ts'
@@ -23,6 +23,8 @@ export interface LinkOptions<In, Out> {
   hello(): Out | Promise<Out>
   /** Gets frames one at a time and in order, so it must not wait for a request's reply. */
   receive(frame: In): void | Promise<void>
+  /** Gets, in the same order, the frames that `incoming` does not describe. */
+  intercept?(json: unknown): void | Promise<void>
   online?(): void
   /** Finds out why a socket was refused, which a browser is not told. Rejects with the cause. */
   diagnose(): Promise<unknown>
@@ -39,8 +41,7 @@ const STABLE_AFTER_MS = 5_000
 const FINAL_CLOSES: Record<number, () => Problem> = {
   [CLOSE.superseded]: () =>
     new Problem('conflict', 'A newer runner has connected as this device, so this one stops.'),
-  [CLOSE.revoked]: () =>
-    new Problem('unauthorized', 'This device was removed from the workspace. Pair it again.'),
+  [CLOSE.revoked]: revokedDevice,
   [CLOSE.deleted]: () => new Problem('notFound', 'This topic was deleted.'),
 }
 
@@ -143,10 +144,11 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
 
   async #handle(wire: Wire, text: string): Promise<void> {
     const json = parseJson(text)
-    // A frame that is neither of these comes from a newer relay, and is skipped.
+    // A frame that nobody knows comes from a newer relay, and is skipped.
     const frame = this.#options.incoming.safeParse(json).data
     const response = frame ? undefined : Response.safeParse(json).data
     if (frame) await this.#options.receive(frame)
+    else if (!response) await this.#options.intercept?.(json)
     if (this.#wire !== wire) return
     if (response?.type === 'refused' && !this.isOnline.peek()) throw Problem.from(response.problem)
     if (response) this.#requests.settle(response)

@@ -37,6 +37,11 @@ export function isProblem(error: unknown, code: ProblemCode): error is Problem {
   return error instanceof Problem && error.code === code
 }
 
+export function revokedDevice(): Problem {
+  const remedy = 'To use it again, pair it with a new link from one of your other devices.'
+  return new Problem('unauthorized', `This device was removed from the workspace. ${remedy}`)
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

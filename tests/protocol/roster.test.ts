@@ -2,7 +2,11 @@ import { expect, test } from 'vitest'
 import { claim, EMPTY_ROSTER, invite, join } from '../../worker/devices/roster.ts'
 
 const device = (id) => ({ id, tokenHash: `hash-${id}` })
-const invited = invite(claim(EMPTY_ROSTER, device('a'), 0), { redeemHash: 'r', wrappedKey: 'k' }, 0)
+const invited = invite(
+  claim(EMPTY_ROSTER, device('a'), 0),
+  { redeemHash: 'r', wrappedKey: 'k', epoch: 1 },
+  0,
+)
 
 test('only the first claim counts, and its device may repeat it', () => {
   expect(claim(invited, device('a'), 1)).toBe(invited)

@@ -1,13 +1,25 @@
 import { createDurable } from 'itty-durable'
-import type { DeviceList, InviteRequest, Newcomer } from '../../shared/protocol/http.ts'
+import type {
+  DeviceList,
+  InviteRequest,
+  KeysReply,
+  Newcomer,
+  Rotation,
+} from '../../shared/protocol/http.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { type ProblemData, toProblemData } from '../../shared/protocol/problem.ts'
-import type { Env } from '../env.ts'
+import type { Env, Eviction } from '../env.ts'
 import { newerData } from '../storage/migrate.ts'
+import { evictEverywhere } from './eviction.ts'
 import * as rules from './roster.ts'
 
 /** itty-durable would flatten a thrown Problem to its message, so failures travel as values. */
 export type Answer<T> = { value: T } | { problem: ProblemData }
+
+type Bearer = { id: string; epoch: number; card?: string }
+
+/** By then a socket that was being opened during the rotation has reached its object. */
+const EVICT_AGAIN_MS = 3_000
 
 /**
  * The registry of devices. Its own fields are what itty-durable stores, and its methods run on a
@@ -22,21 +34,56 @@ export class Devices extends createDurable({ autoPersist: false }) {
     void state.blockConcurrencyWhile(() => this.loadFromStorage())
   }
 
-  authenticate(tokenHash: string): Promise<Answer<string | null>> {
-    return this.transact((roster) => ({
-      value: roster.members.find((member) => member.tokenHash === tokenHash)?.id ?? null,
-    }))
+  async authenticate(tokenHash: string): Promise<Answer<Bearer | null>> {
+    const answer = await this.transact((roster) => {
+      const member = rules.holderOf(roster, tokenHash)
+      return { value: member ? { id: member.id, epoch: roster.epoch, card: member.card } : null }
+    })
+    // Its answer is ignored: a relay that cannot write must still let its devices in.
+    if ('value' in answer && answer.value) await this.see(answer.value.id)
+    return answer
   }
 
-  list(): Promise<Answer<DeviceList>> {
+  see(id: string): Promise<Answer<null>> {
+    return this.transact((roster) => ({ next: rules.see(roster, id, Date.now()), value: null }))
+  }
+
+  keys(id: string): Promise<Answer<KeysReply>> {
+    return this.transact(({ members, history }) => {
+      const grant = members.find((member) => member.id === id)?.grant
+      return { value: grant ? { grant, history } : {} }
+    })
+  }
+
+  async rotate(by: string, rotation: Rotation): Promise<Answer<Eviction>> {
+    await this.setAlarm(Date.now() + EVICT_AGAIN_MS)
+    return this.transact((roster) => {
+      const next = rules.rotate(roster, by, rotation)
+      return { next, value: evictionOf(next) }
+    })
+  }
+
+  /** The platform repeats an alarm that throws, so an object that was out of reach hears later. */
+  alarm(): Promise<void> {
+    // The library keeps the bindings here, and its types do not say so.
+    const { env } = this.state as { env: Env }
+    return evictEverywhere(env, evictionOf(this.roster))
+  }
+
+  list(): Promise<Answer<Omit<DeviceList[number], 'online'>[]>> {
     return this.transact(({ members }) => ({
-      value: members.map(({ id, joinedAt, card }) => ({ id, joinedAt, card })),
+      value: members.map(({ id, joinedAt, lastSeenAt = joinedAt, card }) => ({
+        id,
+        joinedAt,
+        lastSeenAt,
+        card,
+      })),
     }))
   }
 
-  claim(device: Newcomer): Promise<Answer<null>> {
+  claim(device: Newcomer, epoch: number): Promise<Answer<null>> {
     return this.transact((roster) => ({
-      next: rules.claim(roster, device, Date.now()),
+      next: rules.claim(roster, device, Date.now(), epoch),
       value: null,
     }))
   }
@@ -73,4 +120,8 @@ export class Devices extends createDurable({ autoPersist: false }) {
       return { problem: toProblemData(error) }
     }
   }
+}
+
+function evictionOf({ epoch, revoked }: rules.Roster): Eviction {
+  return { epoch, revoked: revoked.map(({ id }) => id) }
 }

@@ -3,7 +3,8 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import type { Env } from '../env.ts'
 import type { Answer, Devices } from './devices.ts'
 
-type Method = 'authenticate' | 'list' | 'claim' | 'invite' | 'join' | 'setCard'
+type Method =
+  'authenticate' | 'list' | 'claim' | 'invite' | 'join' | 'setCard' | 'see' | 'keys' | 'rotate'
 type ValueOf<M extends Method> = Extract<
   Awaited<ReturnType<Devices[M]>>,
   { value: unknown }

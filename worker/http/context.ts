@@ -1,5 +1,6 @@
 import type { Context } from 'hono'
 import type * as z from 'zod/mini'
+import type { MembershipFrame } from '../../shared/protocol/http.ts'
 import { parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import type { Env } from '../env.ts'
@@ -9,7 +10,7 @@ export interface Public {
 }
 
 export interface Authenticated extends Public {
-  Variables: { device: string }
+  Variables: { device: string; membership: MembershipFrame }
 }
 
 export async function readBody<T>(c: Context, schema: z.ZodMiniType<T>): Promise<T> {

@@ -8,7 +8,7 @@ import { type Public, readBody } from './context.ts'
 /** The two ways in, each with a secret of its own in place of a token. */
 export const enrolment = new Hono<Public>()
   .post('/claim', async (c) => {
-    const { secret, device } = await readBody(c, ClaimRequest)
+    const { secret, device, epoch } = await readBody(c, ClaimRequest)
     const expected = c.env.RELAY_SECRET
     if (!expected) {
       const remedy = 'Set one with `wrangler secret put RELAY_SECRET`.'
@@ -18,7 +18,7 @@ export const enrolment = new Hono<Public>()
     if ((await hashSecret(secret)) !== (await hashSecret(expected))) {
       throw new Problem('unauthorized', "That is not this relay's secret.")
     }
-    await registry(c.env, 'claim', device)
+    await registry(c.env, 'claim', device, epoch ?? 1)
     return c.json({})
   })
   .post('/join', async (c) => {

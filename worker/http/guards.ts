@@ -24,11 +24,12 @@ export const deviceOnly = createMiddleware<Authenticated>(async (c, next) => {
     subprotocols(c)
       .find((name) => name.startsWith(TOKEN_SUBPROTOCOL_PREFIX))
       ?.slice(TOKEN_SUBPROTOCOL_PREFIX.length)
-  const device = token && (await registry(c.env, 'authenticate', await hashSecret(token)))
-  if (!device) {
+  const caller = token && (await registry(c.env, 'authenticate', await hashSecret(token)))
+  if (!caller) {
     const remedy = 'Pair it with a link from `pharo-relay pair`.'
     throw new Problem('unauthorized', `This relay does not know this device. ${remedy}`)
   }
-  c.set('device', device)
+  c.set('device', caller.id)
+  c.set('membership', { type: 'membership', epoch: caller.epoch, card: caller.card })
   await next()
 })

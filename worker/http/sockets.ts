@@ -24,5 +24,5 @@ function upgrade(c: Context<Authenticated>, topic?: string): Request {
     )
   }
   const role = parseOrRefuse(Role, c.req.param('role'), 'the role')
-  return upgradeRequest({ device: c.var.device, role, topic })
+  return upgradeRequest({ device: c.var.device, role, topic }, c.var.membership)
 }

@@ -1,3 +1,4 @@
+import type { MembershipFrame } from '../../shared/protocol/http.ts'
 import { Problem, parseOrRefuse, toProblemData } from '../../shared/protocol/problem.ts'
 import {
   Ack,
@@ -9,13 +10,19 @@ import {
   SUBPROTOCOL,
 } from '../../shared/protocol/socket.ts'
 import { parseJson } from '../../shared/support/text.ts'
+import type { Eviction } from '../env.ts'
 import { type Caller, Peer } from './peer.ts'
 
 const CALLER_HEADER = 'x-caller'
+const MEMBERSHIP_HEADER = 'x-membership'
 
 /** A fresh request, so that nothing a client sent reaches an object. */
-export function upgradeRequest(caller: Caller): Request {
-  const headers = { upgrade: 'websocket', [CALLER_HEADER]: JSON.stringify(caller) }
+export function upgradeRequest(caller: Caller, membership: MembershipFrame): Request {
+  const headers = {
+    upgrade: 'websocket',
+    [CALLER_HEADER]: JSON.stringify(caller),
+    [MEMBERSHIP_HEADER]: encodeURIComponent(JSON.stringify(membership)),
+  }
   return new Request('https://object/', { headers })
 }
 
@@ -34,6 +41,7 @@ export class Peers<Notes> {
     const { 0: client, 1: server } = new WebSocketPair()
     this.#ctx.acceptWebSocket(server, [caller.role])
     Peer.attach(server, caller)
+    this.of(server).send(decodeURIComponent(request.headers.get(MEMBERSHIP_HEADER) ?? ''))
     const headers = { 'sec-websocket-protocol': SUBPROTOCOL }
     return new Response(null, { status: 101, webSocket: client, headers })
   }
@@ -61,6 +69,26 @@ export class Peers<Notes> {
   broadcast(role: Role, frame: object): void {
     const text = JSON.stringify(frame)
     for (const peer of this.present(role)) peer.send(text)
+  }
+
+  devicesHeardWithin(ms: number): string[] {
+    const live = this.all().filter(
+      (peer) => peer.isPresent && Date.now() - this.lastHeard(peer) < ms,
+    )
+    return live.map(({ info }) => info.device)
+  }
+
+  tellDevice(device: string, frame: object): void {
+    for (const peer of this.all()) if (peer.info.device === device) peer.send(JSON.stringify(frame))
+  }
+
+  /** Frames keep their order, so a runner has the new key before any command that follows. */
+  evict({ epoch, revoked }: Eviction): void {
+    const news = JSON.stringify({ type: 'membership', epoch } satisfies MembershipFrame)
+    for (const peer of this.all()) {
+      if (revoked.includes(peer.info.device)) peer.close('revoked')
+      else peer.send(news)
+    }
   }
 
   /** Hands a frame to `handle`, and answers for it: a throw would tell the sender nothing. */

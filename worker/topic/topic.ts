@@ -2,7 +2,8 @@ import { DurableObject } from 'cloudflare:workers'
 import { type Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.ts'
 import type { TopicPage, TopicRead, Verdict } from '../../shared/protocol/transfer.ts'
-import type { Env, TopicService } from '../env.ts'
+import { evictFromTopics } from '../devices/eviction.ts'
+import type { Env, Eviction, TopicService } from '../env.ts'
 import { Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Contents } from './contents.ts'
@@ -65,6 +66,11 @@ export class Topic extends DurableObject<Env> implements TopicService {
   write(id: string, page: TopicPage): Verdict {
     if (this.#unusable) throw this.#unusable
     return writeTopic(this.#parts, id, page)
+  }
+
+  evict(eviction: Eviction, others: readonly string[]): Promise<void> {
+    this.#parts.peers.evict(eviction)
+    return evictFromTopics(this.env, eviction, others)
   }
 
   async destroy(id: string): Promise<void> {

@@ -60,6 +60,10 @@ export class Directory {
     return this.#sql.exec<{ id: string; card: Sealed }>('SELECT id, card FROM runners').toArray()
   }
 
+  removeRunner(id: string): void {
+    this.#sql.exec('DELETE FROM runners WHERE id = ?', id)
+  }
+
   putRunner(id: string, card: Sealed): void {
     this.#sql.exec('INSERT OR REPLACE INTO runners VALUES (?, ?)', id, card)
   }

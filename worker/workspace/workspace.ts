@@ -1,4 +1,5 @@
 import { DurableObject } from 'cloudflare:workers'
+import type { MembershipFrame } from '../../shared/protocol/http.ts'
 import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
 import {
   Problem,
@@ -15,7 +16,8 @@ import {
   type ToMember,
   type TopicSummary,
 } from '../../shared/protocol/workspace-frames.ts'
-import { type Env, topicObject, type WorkspaceService } from '../env.ts'
+import { registry } from '../devices/registry.ts'
+import { type Env, type Eviction, topicObject, type WorkspaceService } from '../env.ts'
 import { Notifier } from '../push/notifier.ts'
 import { asProblem, Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
@@ -66,6 +68,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   override async webSocketClose(socket: WebSocket, code: number): Promise<void> {
     const { role, device, greeted, notes } = this.#peers.closed(socket).info
     if (!greeted) return
+    void registry(this.env, 'see', device).catch(() => {})
     if (role === 'runner') {
       this.#presence.announce(device)
       this.#notifier.lostRunners.review()
@@ -133,9 +136,23 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     return this.#refusalOf(() => this.#notifier.test(device))
   }
 
-  forgetDevice(device: string): void {
+  evict(eviction: Eviction): string[] {
+    this.#peers.evict(eviction)
     if (this.#unusable) throw this.#unusable
-    this.#notifier.forgetDevice(device)
+    for (const device of eviction.revoked) {
+      this.#notifier.forgetDevice(device)
+      this.#presence.announce(device)
+      this.#directory.removeRunner(device)
+    }
+    return this.#directory.topics().map(({ id }) => id)
+  }
+
+  onlineDevices(): string[] {
+    return this.#peers.devicesHeardWithin(SILENCE_MS)
+  }
+
+  tellDevice(device: string, frame: MembershipFrame): void {
+    this.#peers.tellDevice(device, frame)
   }
 
   async #refusalOf(act: () => Promise<void>): Promise<ProblemData | undefined> {

@@ -2,6 +2,8 @@ import type { Command } from 'commander'
 import { lazily } from '../action.ts'
 import { nonEmpty } from '../options.ts'
 
+const DEVICE = 'its id, the beginning of its id, or its name'
+
 export function deviceCommands(program: Command): void {
   program
     .command('pair')
@@ -15,8 +17,21 @@ export function deviceCommands(program: Command): void {
     .option('--name <name>', 'what other devices call this one (default: the host name)', nonEmpty)
     .action(lazily(async () => (await import('../actions/devices.ts')).join))
 
-  program
+  const devices = program
     .command('devices')
-    .description('list the paired devices')
+    .description('list, rename or revoke the paired devices')
     .action(lazily(async () => (await import('../actions/devices.ts')).devices))
+
+  devices
+    .command('rename')
+    .description('change what a device is called')
+    .argument('<device>', DEVICE)
+    .argument('<name>', 'its new name', nonEmpty)
+    .action(lazily(async () => (await import('../actions/devices.ts')).rename))
+
+  devices
+    .command('revoke')
+    .description("remove a device, and change the workspace's key")
+    .argument('<device>', DEVICE)
+    .action(lazily(async () => (await import('../actions/devices.ts')).revoke))
 }
