@@ -1,8 +1,9 @@
-import { type ChildProcess, spawn } from 'node:child_process'
+import type { ChildProcess } from 'node:child_process'
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import type { Miniflare, MiniflareOptions } from 'miniflare'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { deferred } from '../../shared/support/deferred.ts'
+import { guard } from '../agents/processes/watchdog.ts'
 import { hasCode } from '../home/files.ts'
 import { workerOptions } from './worker-options.ts'
 
@@ -33,7 +34,7 @@ export async function startWorkerd({
 }: WorkerdOptions): Promise<Workerd> {
   const crashed = deferred<never>()
   const stopWatching = watchForWorkerd((workerd) => {
-    endWithThisProcess(workerd)
+    if (workerd.pid) workerd.once('exit', guard({ pid: workerd.pid }))
     workerd.once('exit', (code, signal) => {
       if (workerd.killed) return
       const cause = `The relay's runtime, workerd, stopped (${signal ?? `exit code ${code}`}).`
@@ -98,18 +99,4 @@ function watchForWorkerd(found: (workerd: ChildProcess) => void): () => void {
   }
   subscribe('child_process', inspect)
   return () => unsubscribe('child_process', inspect)
-}
-
-/**
- * A shell waits on a pipe that the system closes however this process ends, `kill -9` included.
- * Windows needs none: there, Node's children end with it.
- */
-function endWithThisProcess(child: ChildProcess): void {
-  if (process.platform === 'win32') return
-  const script = 'read -r never; kill -9 "$1"'
-  const watchdog = spawn('/bin/sh', ['-c', script, 'watchdog', String(child.pid)], {
-    stdio: ['pipe', 'ignore', 'ignore'],
-    detached: true,
-  })
-  child.once('exit', () => watchdog.kill('SIGKILL'))
 }

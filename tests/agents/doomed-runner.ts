@@ -4,7 +4,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { AgentEvents } from '../../runner/agents/contract.ts'
 import { createAgents } from '../../runner/agents/index.ts'
-import { guardSpawnedBy } from '../../runner/agents/processes/watchdog.ts'
+import { guard } from '../../runner/agents/processes/watchdog.ts'
 
 const [root, dir, text] = process.argv.slice(2)
 
@@ -13,9 +13,10 @@ function startIdler(pidFile: string) {
     stdio: 'ignore',
   })
   writeFileSync(join(dir, pidFile), String(pid))
+  return pid as number
 }
 
-await guardSpawnedBy(async () => startIdler('guarded'))
+guard({ pid: startIdler('guarded') })
 startIdler('bystander')
 
 const { signal } = new AbortController()

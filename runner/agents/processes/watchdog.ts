@@ -1,38 +1,26 @@
 import { spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { builtProgram } from '../../files/built-program.ts'
-import { newMark, type ProcessTree } from './process-tree.ts'
+import type { ProcessTree } from './process-tree.ts'
 
-const trees = new Set<ProcessTree>()
+/** A tree gets a short grace. A lone process gets none, so that its port is free for a restart. */
+export type Guarded = ProcessTree | { readonly pid: number }
+
+const guarded = new Set<Guarded>()
 let pipe: Socket | undefined
 
-/** Has `tree` ended when this process ends, even by `kill -9`. Returns the way to call that off. */
-export function guard(tree: ProcessTree): () => void {
-  trees.add(tree)
+/** Has `child` ended when this process ends, even by `kill -9`. Returns the way to call that off. */
+export function guard(child: Guarded): () => void {
+  guarded.add(child)
   report()
   return () => {
-    if (trees.delete(tree)) report()
-  }
-}
-
-/**
- * Guards the processes that `start` spawns with this process's environment. It is for libraries
- * that keep their children to themselves, as Miniflare does with workerd.
- */
-export async function guardSpawnedBy<T>(start: () => Promise<T>): Promise<T> {
-  const mark = newMark()
-  guard({ mark })
-  process.env[mark] = '1'
-  try {
-    return await start()
-  } finally {
-    delete process.env[mark]
+    if (guarded.delete(child)) report()
   }
 }
 
 function report(): void {
   pipe ??= startWatchdog()
-  pipe.write(`${JSON.stringify([...trees])}\n`)
+  pipe.write(`${JSON.stringify([...guarded])}\n`)
 }
 
 function startWatchdog(): Socket {
