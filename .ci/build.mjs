@@ -21,6 +21,7 @@ const parts = {
   // Bundled and split, so that a command loads only the code that it runs.
   cli: async () => {
     await rm('dist/smalltalk', { recursive: true, force: true })
+    await cp('wrangler.toml', 'dist/wrangler.toml')
     await cp('runner/smalltalk', 'dist/smalltalk', { recursive: true })
     await esbuild({
       entryPoints: {

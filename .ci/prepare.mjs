@@ -53,7 +53,7 @@ if (!isInstalled()) run('Installing packages', 'npm ci --include=dev --no-audit 
 
 const STAMP = 'dist/.sources'
 const OUTPUTS = [STAMP, 'dist/cli/main.js', 'dist/worker/index.js', 'dist/web/index.html']
-const configuration = readdirSync('.').filter((name) => /\.(json|ts)$/.test(name))
+const configuration = readdirSync('.').filter((name) => /\.(json|toml|ts)$/.test(name))
 const sources = digest([
   'shared',
   'worker',

@@ -25,7 +25,7 @@ const Claim = z.object({ pid: z.int() })
  * and wins if no other claim's socket answers. The system closes a dead process's socket, so a
  * lock is free the moment its holder dies, and a reused process id misleads nobody.
  */
-export async function lockHome(home: Home, role: 'runner' | 'relay'): Promise<Lock> {
+export async function lockHome(home: Home, role: 'runner' | 'relay' | 'deploy'): Promise<Lock> {
   const folder = await home.folder('locks')
   for (let attempt = 1; ; attempt++) {
     const name = `${role}-${randomBytes(8).toString('hex')}`

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { conversationCommands } from './conversation.ts'
+import { deployCommands } from './deploy.ts'
 import { deviceCommands } from './devices.ts'
 import { searchCommands } from './lifecycle.ts'
 import { mcpCommands } from './mcp.ts'
@@ -13,7 +14,7 @@ import { topicCommands } from './topic.ts'
 
 /** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  'Running:': [serviceCommands],
+  'Running:': [serviceCommands, deployCommands],
   'Topics:': [topicCommands, conversationCommands, searchCommands],
   'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],

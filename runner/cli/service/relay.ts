@@ -6,7 +6,7 @@ import type { Output } from '../terminal/output.ts'
 import type { Service } from './service.ts'
 
 /** The build puts all of the command line's code directly in dist/cli. */
-const DIST = fileURLToPath(new URL('..', import.meta.url))
+export const DIST = fileURLToPath(new URL('..', import.meta.url))
 
 /** Serves the home's relay for as long as the service runs, and gives its URL. */
 export async function runRelay(

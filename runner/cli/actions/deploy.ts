@@ -1,0 +1,73 @@
+import { text } from 'node:stream/consumers'
+import { invite } from '../../../shared/client/devices.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { adoptRelay, deployRelay, type Outcome } from '../../deploy/deploy.ts'
+import { loadDeployment, USUAL_NAME } from '../../deploy/deployment.ts'
+import { rehearseUpload } from '../../deploy/upload.ts'
+import type { Home } from '../../home/home.ts'
+import { lockHome } from '../../home/lock.ts'
+import type { Context } from '../action.ts'
+import { createHome, machineName, membershipOf, openHome } from '../device.ts'
+import { DIST } from '../service/relay.ts'
+import { describeInvitation } from '../terminal/invitation.ts'
+import type { Output } from '../terminal/output.ts'
+import { canAsk } from '../terminal/question.ts'
+
+interface DeployFlags {
+  readonly name?: string
+  readonly account?: string
+  readonly url?: string
+  readonly dryRun?: boolean
+}
+
+export async function deploy(context: Context, flags: DeployFlags): Promise<void> {
+  if (flags.dryRun) return rehearse(context, flags)
+  const { out } = context
+  const { name: worker, account, url } = flags
+  const home = await createHome(context)
+  const mover = { dist: DIST, name: machineName(), report: (message: string) => out.note(message) }
+  const lock = await lockHome(home, 'deploy')
+  try {
+    const outcome = url
+      ? await adoptRelay(home, url, () => readSecret(home), mover)
+      : await deployRelay(home, { ...mover, worker, account, attended: canAsk() })
+    await announce(home, outcome, out)
+  } catch (error) {
+    out.note('Nothing is lost. Once the cause below is mended, run `deploy` again to go on.')
+    throw error
+  } finally {
+    await lock.release()
+  }
+}
+
+async function rehearse(context: Context, flags: DeployFlags): Promise<void> {
+  const name = flags.name ?? (await loadDeployment(await openHome(context)))?.name ?? USUAL_NAME
+  await rehearseUpload(DIST, name)
+  const verdict = `The Worker ${name} is ready to deploy. Nothing was sent or changed.`
+  context.out.result({ dryRun: true, name }, verdict)
+}
+
+/** Never an argument, which other users of the computer could see. */
+async function readSecret(home: Home): Promise<string> {
+  const given = process.env.RELAY_SECRET || (process.stdin.isTTY ? '' : await text(process.stdin))
+  const secret = given.trim() || (await loadDeployment(home))?.secret
+  if (secret) return secret
+  const remedy = 'Put it in the environment as RELAY_SECRET, or pipe it to this command.'
+  throw new Problem('invalid', `Claiming a relay needs its secret. ${remedy}`)
+}
+
+async function announce(home: Home, { url, topics }: Outcome, out: Output): Promise<void> {
+  const { bold, dim, green } = out.paint
+  for (const id of topics?.movedOn ?? []) {
+    out.note(`The relay has a history of its own for topic ${id}, and kept that.`)
+  }
+  const copied = topics?.copied.length ?? 0
+  const invitation = await invite(await membershipOf(home))
+  const moved = `Topics brought along: ${copied}. Other devices must pair again.`
+  const parts = [
+    `${green('●')} ${bold(`Your relay is at ${url}`)}${topics ? `\n  ${moved}` : ''}`,
+    describeInvitation(invitation, out.paint),
+    dim('Agents run while `pharo-relay up` does. Start it, or restart it after an upgrade.'),
+  ]
+  out.result({ url, topics: copied, ...invitation }, parts.join('\n\n'))
+}
