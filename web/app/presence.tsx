@@ -23,7 +23,8 @@ function describePresence({ state, runners }: RelayClient): { tone: string; text
   const { phase } = state.value
   if (phase === 'connecting') return { tone: 'muted', text: 'Connecting…' }
   if (phase !== 'online') return { tone: 'warning', text: 'Offline. Reconnecting…' }
-  const names = runners.value.filter(({ online }) => online).map(describeRunner)
+  const present = runners.value.filter(({ online }) => online)
+  const names = present.map((runner) => (present.length > 1 ? runner.name : describeRunner(runner)))
   if (names.length === 0) return { tone: 'warning', text: 'Connected · no runner online' }
   return { tone: 'success', text: `Connected to ${names.join(', ')}` }
 }

@@ -21,9 +21,9 @@ export function Shell(): VNode {
         <div class="bar">
           <img src="/icon.svg" alt="" width="26" height="26" />
           <h1 class="bar-title">Pharo Relay</h1>
-          <AppMenu />
           <SettingsButton />
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
+          <AppMenu />
         </div>
         <TopicList />
         <Notifications />
