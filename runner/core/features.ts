@@ -1,6 +1,7 @@
 import { computed } from '@preact/signals-core'
 import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
 import { attachmentFeature } from '../attachments/feature.ts'
+import { Wakefulness } from '../awake/wakefulness.ts'
 import { goalFeature } from '../goals/feature.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
@@ -8,6 +9,7 @@ import { browsingFeature } from '../library/browsing.ts'
 import { lifecycleFeature } from '../lifecycle/feature.ts'
 import { listDirectories } from '../lifecycle/listing.ts'
 import { lostDirectoryFeature } from '../lifecycle/lost-directory.ts'
+import { loggingFeature } from '../logging/feature.ts'
 import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
 import { reviewFeature } from '../review/feature.ts'
@@ -37,6 +39,7 @@ export function startFeatures(
   const sync = createSyncHub({ image, dataDir })
   const mcp = createMcpHost({ root, dataDir, sync })
   const settings = createSettingsHub(root)
+  const awake = new Wakefulness(options.membership.platform.clock, report)
   const hiddenKinds = new Map<string, (topic: TopicContext) => TopicFeature[]>([
     [DESK, () => [settings.deskFeature]],
   ])
@@ -56,6 +59,8 @@ export function startFeatures(
       if (kind) return hiddenKinds.get(kind)?.(topic) ?? []
       const binding = new ImageBinding(image, topic.recorder)
       return [
+        awake.feature(topic),
+        loggingFeature(topic.id, options.log),
         settings.feature(topic),
         sessionFeature(topic),
         templateFeature(root),
@@ -77,6 +82,7 @@ export function startFeatures(
       ]
     },
     async close() {
+      awake.close()
       image.close()
       settings.close()
       await mcp.close()

@@ -1,4 +1,5 @@
 import type { Membership } from '../../shared/client/membership.ts'
+import type { Log } from '../logging/log.ts'
 
 export interface RunnerOptions {
   readonly membership: Membership
@@ -9,5 +10,6 @@ export interface RunnerOptions {
   readonly allowDirs: readonly string[]
   /** Where the image's interop server listens. Without it the runner looks for no image. */
   readonly pharoUrl?: string
+  readonly log?: Log
   report(message: string): void
 }

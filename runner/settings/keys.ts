@@ -92,6 +92,10 @@ export const SETTING_KEYS = {
     'Most running at once',
     'How many agent processes the runner keeps.',
   ]),
+  keepAwake: row(flag, true, 'global', [
+    'Keep the computer awake',
+    "Whether the runner's computer is kept from sleeping during a turn.",
+  ]),
   monitoringIntervalSeconds: row(seconds, 15, 'global', [
     'Look for stalled goals every',
     'How often topics with a goal are looked at.',

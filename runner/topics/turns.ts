@@ -79,7 +79,7 @@ export class Turns {
     this.#approvals.closeAll('cancelled', AGENT_SOURCE)
     const ending = { turn, reason, detail: detail && headOf(detail, NOTICE_CHARS) }
     recorder.write({ kind: 'turnEnd', ...recorder.position(), ...ending })
-    amendCard(recorder, { turn: undefined }, 'turnEnded')
+    amendCard(recorder, { turn: undefined, lastTurn: { id: turn, reason } }, 'turnEnded')
     recorder.flush()
   }
 }

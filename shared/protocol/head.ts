@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { Approval } from './entries.ts'
+import { Approval, EndReason } from './entries.ts'
 import { Goal } from './goal.ts'
 import { Id } from './primitives.ts'
 import { Offer, Usage } from './session.ts'
@@ -19,6 +19,8 @@ export const TopicCard = z.object({
   packages: z.array(z.string()),
   /** The turn under way, which a cancel must name. */
   turn: z.optional(Id),
+  /** The latest turn to have ended, so that the list alone tells of one that was quick. */
+  lastTurn: z.optional(z.object({ id: Id, reason: EndReason })),
   approvals: z.array(z.object({ id: Id, title: z.string() })),
   goal: z.optional(Goal),
   /** Set where `dir` is a git worktree that the runner made. */

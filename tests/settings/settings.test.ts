@@ -24,6 +24,7 @@ const DEFAULTS = {
   monitoringIntervalSeconds: 15,
   agentIdleSeconds: 900,
   maxLiveAgents: 24,
+  keepAwake: true,
   goalMaxContinuations: 10,
   goalChecks: {},
   goalCheckTimeoutSeconds: 600,

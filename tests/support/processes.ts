@@ -12,6 +12,8 @@ export function minimalEnv(home: string): Env {
   return {
     HOME: home,
     PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    // Keeps systemd-inhibit from the developer's own system.
+    DBUS_SYSTEM_BUS_ADDRESS: 'unix:path=/dev/null',
     LANG: 'C.UTF-8',
     PHARO_RELAY_PHARO: 'none',
   }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { backgroundCommands } from './background.ts'
 import { conversationCommands } from './conversation.ts'
 import { deployCommands } from './deploy.ts'
 import { deviceCommands } from './devices.ts'
@@ -14,7 +15,7 @@ import { topicCommands } from './topic.ts'
 
 /** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  'Running:': [serviceCommands, deployCommands],
+  'Running:': [serviceCommands, deployCommands, backgroundCommands],
   'Topics:': [topicCommands, conversationCommands, searchCommands],
   'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],

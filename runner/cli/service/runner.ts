@@ -2,12 +2,15 @@ import { untilOrEnded } from '../../../shared/client/reach.ts'
 import { startRunner } from '../../core/start.ts'
 import { type Home, resolvePath } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
+import type { Log } from '../../logging/log.ts'
+import { troubleOf } from '../../logging/trouble.ts'
 import { reportOutages } from '../connection.ts'
 import { membershipOf } from '../device.ts'
 import { imageUrl, type PlaceOptions } from '../options.ts'
 import { findRoot, rememberRoot } from '../root.ts'
 import { runnerName } from '../runner-name.ts'
 import type { Output } from '../terminal/output.ts'
+import { logLink, startLog } from './log.ts'
 import type { Service } from './service.ts'
 
 /** Runs the home's runner for as long as the service does. Resolves once it is online. */
@@ -16,8 +19,10 @@ export async function runRunner(
   home: Home,
   options: PlaceOptions & { readonly name?: string },
   out: Output,
+  startedLog?: Log,
 ): Promise<{ url: string; root: string }> {
   const membership = await membershipOf(home)
+  const log = startedLog ?? startLog(service, home)
   service.onStop((await lockHome(home, 'runner')).release)
   const root = await findRoot(home, options)
   const runner = await startRunner({
@@ -27,11 +32,16 @@ export async function runRunner(
     root,
     allowDirs: (options.allowDir ?? []).map(resolvePath),
     pharoUrl: imageUrl(options),
-    report: (message) => out.note(message),
+    log,
+    report(message) {
+      log({ event: 'warning', ...troubleOf(message) })
+      out.note(message)
+    },
   })
   service.onStop(() => runner.stop())
   await rememberRoot(home, root)
   reportOutages(runner.state, out, service.signal)
+  logLink(runner.state, log, service.signal)
   runner.state.subscribe((state) => {
     if (state.phase === 'ended') service.fail(state.problem)
   })

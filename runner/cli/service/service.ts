@@ -8,6 +8,8 @@ const REPEAT_MS = 1000
 export interface Service {
   /** Aborts when the command is to end. */
   readonly signal: AbortSignal
+  /** Settles then too, with the failure if there was one. */
+  readonly ended: Promise<void>
   /** Cleanups run in reverse order. */
   onStop(cleanup: () => Promise<void>): void
   fail(problem: unknown): void
@@ -26,9 +28,8 @@ export async function runService(start: (service: Service) => Promise<void>): Pr
     ended.resolve()
     ending.abort()
   })
-  await start({ signal: ending.signal, onStop: (cleanup) => cleanups.push(cleanup), fail }).catch(
-    fail,
-  )
+  const onStop: Service['onStop'] = (cleanup) => cleanups.push(cleanup)
+  await start({ signal: ending.signal, ended: ended.promise, onStop, fail }).catch(fail)
   try {
     await ended.promise
   } finally {
