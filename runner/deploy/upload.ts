@@ -50,11 +50,13 @@ async function writeConfig(dist: string, folder: string, name: string): Promise<
   const { experimental_readRawConfig: read } = await import('wrangler')
   const { build: _, assets, ...config } = read({ config: join(dist, 'wrangler.toml') }).rawConfig
   const path = join(folder, 'wrangler.json')
+  const pushHosts = process.env.PHARO_RELAY_PUSH_HOSTS
   await writeJsonFile(path, {
     ...config,
     name,
     main: join(dist, 'worker', 'index.js'),
     no_bundle: true,
+    vars: { ...config.vars, ...(pushHosts && { PUSH_HOSTS: pushHosts }) },
     assets: { ...assets, directory: join(dist, 'web') },
   })
   return path
