@@ -12,6 +12,7 @@ const ENTRIES: [label: string, load: () => Promise<AppDialog>][] = [
     'Notifications…',
     async () => (await import('../notifications/notifications-dialog.tsx')).NotificationsDialog,
   ],
+  ['Devices…', async () => (await import('../devices/devices-dialog.tsx')).DevicesDialog],
   ['Runners…', async () => (await import('../runners/runners-dialog.tsx')).RunnersDialog],
 ]
 

@@ -46,6 +46,7 @@ async function present(scope: ServiceWorkerGlobalScope, message: PushMessage): P
 async function openAlert(topic: string, alert: SealedAlert): Promise<Notice> {
   const membership = await Membership.load(platform).catch(() => undefined)
   const place = places.alert(topic, alert.id)
-  const opened = await membership?.keyring.tryOpen(place, alert.body, AlertText)
+  // A push must show something, even when a new key cannot be fetched.
+  const opened = await membership?.keyring.open(place, alert.body, AlertText).catch(() => undefined)
   return opened ? alertNotice(topic, alert, opened) : neutralNotice(topic, alert.id)
 }

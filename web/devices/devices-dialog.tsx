@@ -1,0 +1,65 @@
+import './devices.css'
+import { useSignal } from '@preact/signals'
+import type { VNode } from 'preact'
+import type { Device, Invitation } from '../../shared/client/devices.ts'
+import { useClient } from '../app/session.ts'
+import { Button } from '../ui/button.tsx'
+import { Dialog } from '../ui/dialog.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { useSubmit } from '../ui/use-submit.ts'
+import { RenameDialog, RevokeDialog } from './device-dialogs.tsx'
+import { DeviceRow } from './device-row.tsx'
+import { InvitationView } from './invitation.tsx'
+import { useDevices } from './use-devices.ts'
+
+type Step = { rename: Device } | { revoke: Device } | { invitation: Invitation }
+
+export function DevicesDialog({ onClose }: { onClose(): void }): VNode {
+  const client = useClient()
+  const step = useSignal<Step | undefined>(undefined)
+  const { devices, error } = useDevices(step.value)
+  const inviting = useSubmit(async () => {
+    step.value = { invitation: await client.invite() }
+  })
+  const failure = inviting.error || error
+  return (
+    <>
+      <Dialog title="Devices" onClose={onClose}>
+        <form class="stack" onSubmit={inviting.onSubmit}>
+          {!devices && !error && <p data-tone="muted">Loading…</p>}
+          <ul class="plain-list">
+            {devices?.map((device) => (
+              <DeviceRow
+                key={device.id}
+                device={device}
+                onRename={() => (step.value = { rename: device })}
+                onRevoke={() => (step.value = { revoke: device })}
+              />
+            ))}
+          </ul>
+          {failure && (
+            <Notice tone="danger" role="alert">
+              {failure}
+            </Notice>
+          )}
+          <Button type="submit" variant="primary" icon="plus" disabled={inviting.busy}>
+            Add a device
+          </Button>
+        </form>
+      </Dialog>
+      {step.value && <StepDialog step={step.value} onClose={() => (step.value = undefined)} />}
+    </>
+  )
+}
+
+function StepDialog({ step, onClose }: { step: Step; onClose(): void }): VNode {
+  if ('rename' in step) return <RenameDialog device={step.rename} onClose={onClose} />
+  if ('revoke' in step) return <RevokeDialog device={step.revoke} onClose={onClose} />
+  return (
+    <Dialog title="Add a device" onClose={onClose}>
+      <div class="stack">
+        <InvitationView {...step.invitation} />
+      </div>
+    </Dialog>
+  )
+}

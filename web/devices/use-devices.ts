@@ -1,0 +1,35 @@
+import { useSignal } from '@preact/signals'
+import { useEffect } from 'preact/hooks'
+import type { Device } from '../../shared/client/devices.ts'
+import { messageOf } from '../../shared/protocol/problem.ts'
+import { useClient } from '../app/session.ts'
+
+interface Listing {
+  readonly devices?: readonly Device[]
+  readonly error?: string
+}
+
+const REFRESH_MS = 5_000
+
+/** The devices, kept fresh while they are on screen, and loaded at once when `cause` changes. */
+export function useDevices(cause: unknown): Listing {
+  const client = useClient()
+  const listing = useSignal<Listing>({})
+  useEffect(() => {
+    let wanted = true
+    async function load(): Promise<void> {
+      const next = await client.devices().then(
+        (devices) => ({ devices }),
+        (error) => ({ ...listing.peek(), error: messageOf(error) }),
+      )
+      if (wanted) listing.value = next
+    }
+    void load()
+    const timer = setInterval(() => document.hidden || load(), REFRESH_MS)
+    return () => {
+      wanted = false
+      clearInterval(timer)
+    }
+  }, [client, cause])
+  return listing.value
+}
