@@ -3,6 +3,7 @@ import type { Signal } from '@preact/signals'
 /** Scroll positions are fractional, so "at the bottom" needs some slack. */
 const ROUNDING_PX = 2
 const REJOIN_PX = 32
+const GESTURE_MS = 1000
 
 interface Anchor {
   readonly element: HTMLElement
@@ -23,11 +24,18 @@ export class ScrollKeeper {
   readonly #scroller: HTMLElement
   readonly #following: Signal<boolean>
   #lastTop = 0
+  #lastSize = ''
+  #gestureAt = Number.NEGATIVE_INFINITY
   #anchor: Anchor | undefined
 
   constructor(scroller: HTMLElement, following: Signal<boolean>) {
     this.#scroller = scroller
     this.#following = following
+    for (const gesture of ['wheel', 'touchmove', 'pointerdown', 'keydown']) {
+      scroller.addEventListener(gesture, () => (this.#gestureAt = performance.now()), {
+        passive: true,
+      })
+    }
   }
 
   get above(): number {
@@ -43,7 +51,11 @@ export class ScrollKeeper {
   settle(showsEnd: boolean): void {
     const moved = this.above - this.#lastTop
     const atBottom = this.below <= ROUNDING_PX
-    if (moved < 0 && !atBottom) this.#following.value = false
+    // The browser scrolls up too, when content shrinks for a moment before it grows.
+    const size = `${this.#scroller.scrollHeight}/${this.#scroller.clientHeight}`
+    const byReader = size === this.#lastSize || performance.now() - this.#gestureAt < GESTURE_MS
+    this.#lastSize = size
+    if (moved < 0 && !atBottom && byReader) this.#following.value = false
     else if (showsEnd && moved > 0 && this.below < REJOIN_PX) this.#following.value = true
 
     if (!this.#following.peek()) this.#restoreAnchor()
