@@ -120,8 +120,18 @@ test('going back closes a dialog first, and then the topic', async () => {
   await app.composer.waitFor({ state: 'detached' })
 })
 
-test("the composer stays above a keyboard that covers the page, as Safari's does", async () => {
+test('controls stay clear of the notch and the home bar', async () => {
   await app.openTopic('Zanzibar')
+  const devtools = await app.page.context().newCDPSession(app.page)
+  await devtools.send('Emulation.setSafeAreaInsetsOverride', { insets: { top: 59, bottom: 34 } })
+  await expect
+    .poll(async () => (await app.button('All topics').boundingBox()).y)
+    .toBeGreaterThan(59)
+  const lowest = await app.page.getByTitle('Model, mode and usage').boundingBox()
+  expect(lowest.y + lowest.height).toBeLessThanOrEqual(PHONE.viewport.height - 34)
+})
+
+test("the composer stays above a keyboard that covers the page, as Safari's does", async () => {
   await app.page.evaluate(() => {
     Object.defineProperty(visualViewport, 'height', { value: 500 })
     visualViewport?.dispatchEvent(new Event('resize'))

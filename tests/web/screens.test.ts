@@ -1,0 +1,178 @@
+import { join } from 'node:path'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { variant } from '../session/variants.ts'
+import { launchBrowser } from '../support/browser.ts'
+import { type Pharo, startPharo } from '../support/pharo/index.ts'
+import { script } from '../support/scripted-agent.ts'
+import { type Stack, startStack } from '../support/stack.ts'
+import { accessibilityFaults } from './accessibility.ts'
+import { App, DESKTOP, IPHONE, PHONE } from './app.ts'
+import { browse, loadCounter, openTab } from './pharo-app.ts'
+import { smallTargets } from './touch-targets.ts'
+
+const availableModes = [
+  { id: 'ask', name: 'Ask', description: 'Asks before each edit' },
+  { id: 'plan', name: 'Plan' },
+]
+const agent = variant('scripted', { offer: { modes: { currentModeId: 'ask', availableModes } } })
+
+let pharo: Pharo
+let stack: Stack
+let browser: Awaited<ReturnType<typeof launchBrowser>>
+let app: App
+let topic: string
+
+beforeAll(async () => {
+  pharo = await startPharo()
+  loadCounter(pharo, 'Counter')
+  pharo.save()
+  ;[stack, browser] = await Promise.all([
+    startStack({ pharo, codingAgents: [agent] }),
+    launchBrowser(),
+  ])
+  app = await App.paired(browser, stack, 'Phone', { ...PHONE, reducedMotion: 'reduce' })
+  app.page.setDefaultTimeout(15_000)
+})
+afterAll(() => Promise.all([browser?.close(), stack?.stop(), pharo?.stop()]))
+
+async function audit(name: string, device = app) {
+  const { page } = device
+  // Puts off the audit while a query or a chunk of code is on its way.
+  await expect.poll(() => page.locator(':is(dialog, .panel) [data-icon="spinner"]').count()).toBe(0)
+  expect.soft(await accessibilityFaults(device), name).toEqual([])
+  expect.soft(await smallTargets(device), name).toEqual([])
+  expect.soft(await page.evaluate('document.body.scrollWidth - innerWidth'), name).toBe(0)
+  expect.soft(device.errors.splice(0), name).toEqual([])
+  const folder = process.env.SCREENSHOTS
+  if (folder) await page.screenshot({ path: join(folder, `${name.replaceAll(/\W+/g, '-')}.png`) })
+}
+
+const dialog = () => app.page.getByRole('dialog')
+const text = (words: string) => app.page.getByText(words).first().waitFor()
+const visit = (path: string) => app.page.goto(stack.url + path)
+
+async function openDialog(button: string) {
+  await app.page.getByRole('button', { name: button }).first().click()
+  await dialog().waitFor()
+}
+
+async function closeDialog() {
+  if ((await dialog().count()) === 0) return
+  await dialog().last().getByRole('button', { name: 'Close', exact: true }).click()
+  await dialog().waitFor({ state: 'detached' })
+}
+
+/** Every menu in sight and every dialog that it offers, so that a new entry needs no new row. */
+async function auditMenus() {
+  const triggers = await app.page.locator('[aria-haspopup="menu"]:visible').all()
+  expect(triggers).not.toHaveLength(0)
+  for (const trigger of triggers) {
+    await trigger.click()
+    await audit(`menu ${await trigger.getAttribute('aria-label')}`)
+    const entries = await app.page.getByRole('menuitem', { name: /…$/ }).allInnerTexts()
+    await app.page.keyboard.press('Escape')
+    for (const name of entries) {
+      await trigger.click()
+      await app.page.getByRole('menuitem', { name, exact: true }).click()
+      await dialog().waitFor()
+      await audit(`dialog ${name}`)
+      await closeDialog()
+    }
+  }
+}
+
+async function busyTopic() {
+  const content = [{ type: 'diff', path: 'Bag.st', oldText: '^ 1\n', newText: '^ Bag new\n' }]
+  await app.send(script([{ write: 'notes.txt', text: 'one\ntwo\n' }, { say: 'written' }]))
+  await app.said('written')
+  await app.send(
+    script([
+      { think: 'Hm' },
+      { plan: [['Edit the bag', 'in_progress']] },
+      { tool: { title: 'Read Bag.st', status: 'completed', content } },
+      { say: '### Hi\n```smalltalk\nBag new add: 3\n```' },
+      { ask: { title: 'Edit', content } },
+    ]),
+  )
+  await app.approval('Edit').waitFor()
+  await app.send('and then the tests')
+  await text('Queued')
+  expect.soft(await app.button('Jump to latest').count(), 'following the end').toBe(0)
+}
+
+/** In order: each starts where the last left off, with its dialog closed. */
+const SCREENS: [name: string, ...steps: (() => Promise<unknown>)[]][] = [
+  ['no topics'],
+  ['new topic', () => openDialog('New topic')],
+  [
+    'settings',
+    () => openDialog('Settings'),
+    () => dialog().getByRole('combobox').first().waitFor(),
+  ],
+  ['empty topic', async () => (topic = await app.createTopic('Counting', 'scripted', 'Counter'))],
+  ['dictation', () => openDialog('Dictate')],
+  ['busy topic', busyTopic],
+  ['editing a prompt', () => app.button('Edit').click(), () => dialog().waitFor()],
+  ['model and mode', () => app.page.getByTitle('Model, mode').click(), () => text('Asks before')],
+  ['completion', () => app.composer.pressSequentially('@Coun'), () => text('CounterTest')],
+  ['topic menus', () => app.composer.fill(''), auditMenus],
+  ['packages', () => openTab(app, 'Browse')],
+  ['a method', () => browse(app, 'Counter', 'Counter', 'increment'), () => text('count + 1')],
+  ['playground', () => openTab(app, 'Playground')],
+  ['sync', () => openTab(app, 'Sync'), () => app.button('Export to files').waitFor()],
+  [
+    'screen',
+    () => openTab(app, 'Screen'),
+    () => app.button('Capture the screen').click(),
+    () => app.button('Retake').waitFor(),
+  ],
+  [
+    'review',
+    () => openTab(app, 'Review'),
+    () => app.page.locator('.review-line').first().waitFor(),
+  ],
+  [
+    'goal',
+    () => visit(`/topics/${topic}`),
+    () => stack.cli('topic', 'goal', topic, 'All tests pass'),
+    () => app.page.getByRole('region', { name: 'Goal' }).getByText('All tests pass').click(),
+  ],
+  ['topic list', () => visit('/'), () => text('Connected'), auditMenus],
+  [
+    'search',
+    () => app.page.getByRole('searchbox').fill('written'),
+    () => app.page.getByRole('link', { name: 'written' }).first().waitFor(),
+  ],
+  ['no such page', () => visit('/nowhere'), () => text('There is no such page')],
+  [
+    'desktop',
+    () => app.page.setViewportSize(DESKTOP.viewport),
+    () => visit('/'),
+    () => text('Connected'),
+  ],
+  ['desktop topic', () => app.openTopic('Counting'), () => openTab(app, 'Playground')],
+  ['offline', () => stack.relay.stop(), () => text('Offline. What you send')],
+]
+
+test('before pairing', async () => {
+  const iphone = await App.open(browser, await stack.pairingLink(), IPHONE)
+  await iphone.button('Copy pairing link').waitFor()
+  await audit('install guide', iphone)
+  await iphone.button('Pair in this browser instead').click()
+  await audit('pairing', iphone)
+  await iphone.page.reload()
+  await iphone.button('Pair in this browser instead').click()
+  await audit('pairing without a link', iphone)
+  await iphone.button('Scan QR code').click()
+  await iphone.page.getByRole('dialog').getByRole('alert').waitFor()
+  await audit('scanning', iphone)
+  await iphone.page.close()
+})
+
+test('once paired', { timeout: 300_000 }, async () => {
+  for (const [name, ...steps] of SCREENS) {
+    for (const step of steps) await step()
+    await audit(name)
+    await closeDialog()
+  }
+})
