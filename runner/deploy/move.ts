@@ -59,10 +59,12 @@ export async function moveHome(
     await claim(destination, report, () => claimRelay(platform, { ...destination, name }))
     return undefined
   }
-  const moved = await claim(destination, report, () =>
-    moveIdentity(platform, identity, destination),
-  )
   const source = new Membership(platform, identity)
+  // A device may have been revoked since this home last connected, and only the old relay can say.
+  await source.refreshKeys()
+  const moved = await claim(destination, report, () =>
+    moveIdentity(platform, { ...identity, keys: source.keyring.keys }, destination),
+  )
   const result = await transferTopics(source, new Membership(platform, moved), counter(report))
   await saveIdentity(home.store, moved)
   // Last: a home that is cut off before this goes back to its local relay, and can move again.

@@ -7,6 +7,7 @@ test('deploy moves a home to Cloudflare, where up carries on with its topics', a
   expect(json).toMatchObject([{ url: RELAY, topics: 1, link: expect.stringContaining(RELAY) }])
   expect(cloud.secretOf('pharo-relay')).toMatch(/^\S{20,}$/)
   expect(stdout + stderr).not.toContain(cloud.secretOf('pharo-relay'))
+  expect((await stack.membership()).keyring.epoch).toBe(2)
 
   const up = stack.spawn(['up', '--no-open'])
   await up.printed('Scan the code')

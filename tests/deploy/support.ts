@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { revokeDevice } from '../../shared/client/devices.ts'
 import { newTopic, scratchStack } from '../cli/support.ts'
 import { Cloudflare } from '../support/cloudflare.ts'
 import { scripted } from '../support/scripted-agent.ts'
@@ -20,6 +21,10 @@ export async function usedHome() {
   await succeed(stack, 'send', 'Counter', 'before the move', '--wait')
   const transcript = await transcriptOf(stack)
   await stack.runner.stop()
+  // A change of keys that the home has not heard of.
+  const [browser, lost] = [await stack.client(), await stack.client()]
+  await revokeDevice(browser.membership, lost.device.id)
+  browser.close()
   await stack.relay.stop()
   return { cloud, stack, transcript }
 }

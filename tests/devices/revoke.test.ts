@@ -102,6 +102,23 @@ test("waiting prompts are sealed again and run once, and a revoked device's are 
   expect(topic.pending.value).toEqual([])
 })
 
+test('a device that cannot fetch the new key at first tries again, and misses nothing', async () => {
+  let failures = 2
+  const wrap = (platform) => ({
+    ...platform,
+    fetch: (url, init) =>
+      url.endsWith('/keys') && failures-- > 0
+        ? Promise.reject(new Error('Cut off'))
+        : platform.fetch(url, init),
+  })
+  const { info, topic } = await newTopic(owner)
+  const seen = await openTopic(await stack.client({ wrap }), info)
+  await revokeDevice(owner.membership, await spare())
+  await runTurn(topic, 'meanwhile')
+  await expect.poll(() => textsOf(seen, 'human')).toEqual(['meanwhile'])
+  expect(seen.unreadable.value).toBe(0)
+})
+
 test('a renamed device signs with its new name', async () => {
   const phone = await stack.client({ name: 'Phone' })
   await stack.cli('devices', 'rename', phone.device.id.slice(0, 8), 'Téléphone')
@@ -126,6 +143,7 @@ test('a revoked home may join again', async () => {
 test("losing every browser loses nothing while the runner's home exists", async () => {
   const { info, topic } = await newTopic(owner)
   await runTurn(topic, 'before the loss')
+  const { length } = owner.topics.value
   const home = await stack.membership()
   for (const { id } of await owner.devices()) {
     if (id !== home.device.id) await revokeDevice(home, id)
@@ -134,5 +152,5 @@ test("losing every browser loses nothing while the runner's home exists", async 
   const seen = await openTopic(fresh, info)
   await runTurn(seen, 'after it')
   expect(textsOf(seen, 'human')).toEqual(['before the loss', 'after it'])
-  expect(fresh.topics.value).toHaveLength(4)
+  expect(fresh.topics.value).toHaveLength(length)
 })
