@@ -21,6 +21,8 @@ export interface LocalRelayOptions {
   /** What to call this home, when it becomes the first device. */
   readonly name: string
   report(message: string): void
+  /** Claims the relay in place of the home, for a device that comes from elsewhere. */
+  claim?(relay: { url: string; secret: string }): Promise<unknown>
 }
 
 export interface LocalRelay {
@@ -81,8 +83,9 @@ async function belongTo(
   url: string,
   secret: string,
   home: Home,
-  { name, report }: LocalRelayOptions,
+  { name, report, claim }: LocalRelayOptions,
 ): Promise<void> {
+  if (claim) return void (await claim({ url, secret }))
   const identity = await loadIdentity(home.store)
   if (!identity) {
     await claimRelay(nodePlatform(home), { url, secret, name })

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { backgroundCommands } from './background.ts'
+import { backupCommands } from './backup.ts'
 import { conversationCommands } from './conversation.ts'
 import { deployCommands } from './deploy.ts'
 import { deviceCommands } from './devices.ts'
@@ -20,5 +21,5 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],
   'Devices:': [deviceCommands, runnerCommands],
-  'Set-up:': [settingsCommands, setupCommands],
+  'Set-up:': [settingsCommands, setupCommands, backupCommands],
 }

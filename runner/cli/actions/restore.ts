@@ -1,0 +1,134 @@
+import { homedir } from 'node:os'
+import * as z from 'zod/mini'
+import { moveIdentity } from '../../../shared/client/enrol.ts'
+import { type Identity, loadIdentity, saveIdentity } from '../../../shared/client/identity.ts'
+import { Membership } from '../../../shared/client/membership.ts'
+import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
+import { openArchive } from '../../backup/archive.ts'
+import { rebase } from '../../backup/journals.ts'
+import type { Manifest } from '../../backup/records.ts'
+import { restoreArchive } from '../../backup/restore.ts'
+import { type Home, resolvePath } from '../../home/home.ts'
+import { lockHome } from '../../home/lock.ts'
+import { nodePlatform } from '../../home/platform.ts'
+import { forgetHosting, loadHosting } from '../../serve/hosting.ts'
+import type { Context } from '../action.ts'
+import {
+  countTopics,
+  PASSPHRASE_VARIABLE,
+  serveIfStopped,
+  topicsInWords,
+  withProgress,
+} from '../copying.ts'
+import { createHome } from '../device.ts'
+import { lastRoot, rememberRoot } from '../root.ts'
+import type { Output } from '../terminal/output.ts'
+import { readSecret } from '../terminal/secret.ts'
+import { oneLine } from '../terminal/text.ts'
+
+const LOCAL = 'local'
+
+interface Flags {
+  readonly to?: string
+  readonly root?: string
+  readonly port?: number
+}
+
+export async function restore(context: Context, file: string, flags: Flags): Promise<void> {
+  const { out } = context
+  const archive = await openArchive(resolvePath(file), () =>
+    readSecret(PASSPHRASE_VARIABLE, "The backup's passphrase"),
+  )
+  const { manifest } = archive
+  const home = await createHome(context)
+  const { device, to } = await destination(home, manifest, flags.to)
+  const root = await rootFor(home, manifest, flags.root)
+  const lock = await lockHome(home, 'runner')
+  // The claim is left to `admit`, since the relay may be running already.
+  const serving = { port: flags.port, claim: async () => {} }
+  let relay: Awaited<ReturnType<typeof serveIfStopped>>
+  try {
+    if (to === LOCAL) relay = await serveIfStopped(home, out, serving)
+    const url = to === LOCAL ? (relay?.url ?? device.url) : to
+    const membership = await admit(home, { ...device, url }, to === LOCAL)
+    const result = await withProgress(out, 'Restoring', (onProgress) =>
+      restoreArchive(archive, home, membership, { root, onProgress }),
+    )
+    if (root && !(await lastRoot(home))) await rememberRoot(home, root)
+    if (to !== LOCAL) await forgetHosting(home)
+    // Last, so that no runner can start on half a workspace.
+    await saveIdentity(home.store, { ...device, url, keys: membership.keyring.keys })
+    const [topics, movedOn, deleted] = [result.copied, result.movedOn, result.deleted].map(
+      countTopics,
+    )
+    announce(out, { url, root, topics, movedOn, deleted })
+  } finally {
+    await relay?.stop()
+    await lock.release()
+  }
+}
+
+/** A home that is the backup's device already keeps its relay, and its keys if they are newer. */
+async function destination(
+  home: Home,
+  { identity, local }: Manifest,
+  asked: string | undefined,
+): Promise<{ device: Identity; to: string }> {
+  const own = await loadIdentity(home.store)
+  if (!own) return { device: identity, to: asked ?? (local ? LOCAL : identity.url) }
+  const to = (await loadHosting(home)) ? LOCAL : own.url
+  if (own.id === identity.id && (asked ?? to) === to) {
+    return {
+      device: own.keys.length < identity.keys.length ? { ...own, keys: identity.keys } : own,
+      to,
+    }
+  }
+  const cause = `The home ${home.dir} already belongs to the relay at ${own.url}.`
+  throw new Problem('conflict', `${cause} Restore into an empty one, with --home.`)
+}
+
+async function rootFor(
+  home: Home,
+  { root, userDir }: Manifest,
+  asked: string | undefined,
+): Promise<string | undefined> {
+  if (asked) return resolvePath(asked)
+  return (await lastRoot(home)) ?? (root && rebase(root, userDir, homedir()))
+}
+
+/** A relay that does not know the device must be an empty one, which its secret then claims. */
+async function admit(home: Home, identity: Identity, isLocal: boolean): Promise<Membership> {
+  const { url } = identity
+  const platform = nodePlatform(home)
+  const membership = new Membership(platform, identity)
+  try {
+    await membership.api.call('GET', '/me', z.unknown())
+  } catch (error) {
+    if (!isProblem(error, 'unauthorized')) throw error
+    const hosting = isLocal ? await loadHosting(home) : undefined
+    const secret =
+      hosting?.secret ?? (await readSecret('PHARO_RELAY_SECRET', `The secret of ${url}`))
+    await moveIdentity(platform, identity, { url, secret }).catch((cause) => {
+      if (!isProblem(cause, 'conflict')) throw cause
+      const remedy =
+        'Restore to an empty relay, or with `--to local` and then run `pharo-relay deploy`.'
+      throw new Problem('conflict', `Other devices have claimed the relay at ${url}. ${remedy}`)
+    })
+  }
+  return membership
+}
+
+function announce(
+  out: Output,
+  result: { url: string; root?: string; topics?: number; movedOn?: number; deleted?: number },
+): void {
+  const { url, root, topics = 0, movedOn, deleted } = result
+  const lines = [
+    `Restored ${topicsInWords(topics)} to ${url}.`,
+    movedOn && `Left ${topicsInWords(movedOn)} alone, for which the relay has another history.`,
+    deleted && `Left out ${topicsInWords(deleted)} that the relay has as deleted.`,
+    root && `Topics' folders and settings are not in a backup: they belong in ${oneLine(root)}.`,
+    'Start with `pharo-relay up`.',
+  ]
+  out.result(result, lines.filter(Boolean).join('\n'))
+}
