@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream/promises'
 import { Identity, loadIdentity } from '../../shared/client/identity.ts'
 import type { Membership } from '../../shared/client/membership.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import { loadDeployment } from '../deploy/deployment.ts'
 import { storageProblem } from '../home/files.ts'
 import type { Home } from '../home/home.ts'
 import { loadHosting } from '../serve/hosting.ts'
@@ -56,7 +57,8 @@ export async function writeBackup(
     const stored = { ...(await loadIdentity(home.store)), keys: membership.keyring.keys }
     const identity = parseOrRefuse(Identity, stored, "the home's identity")
     const local = (await loadHosting(home)) !== undefined
-    const machine = { identity, local, root, userDir: homedir() }
+    const deployment = await loadDeployment(home)
+    const machine = { identity, local, deployment, root, userDir: homedir() }
     yield { type: 'manifest', createdAt: Date.now(), inventory, ...machine }
   }
 

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { Identity } from '../../shared/client/identity.ts'
 import { Id } from '../../shared/protocol/primitives.ts'
 import { Inventory, TopicPage } from '../../shared/protocol/transfer.ts'
+import { Deployment } from '../deploy/deployment.ts'
 
 /** Relative and with forward slashes, so that on no system it leads out of its folder. */
 const InnerPath = z
@@ -15,6 +16,7 @@ export const Manifest = z.object({
   identity: Identity,
   /** Whether the home served its own relay. */
   local: z.boolean(),
+  deployment: z.optional(Deployment),
   /** The runner's root, and the user's own folder, by which a new machine finds its like. */
   root: z.optional(z.string()),
   userDir: z.string(),

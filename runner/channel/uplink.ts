@@ -2,7 +2,7 @@ import { readBlob } from '../../shared/client/blobs.ts'
 import type { Membership } from '../../shared/client/membership.ts'
 import { persistently } from '../../shared/client/reach.ts'
 import { places } from '../../shared/crypto/places.ts'
-import type { Link } from '../../shared/link/link.ts'
+import { type Link, LONGEST_QUOTA_RETRY_MS } from '../../shared/link/link.ts'
 import type { BlobRef } from '../../shared/protocol/content.ts'
 import type { Segment } from '../../shared/protocol/entries.ts'
 import { isProblem, Problem, toProblemData } from '../../shared/protocol/problem.ts'
@@ -12,6 +12,7 @@ import {
   ToTopicRunner,
 } from '../../shared/protocol/topic-frames.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
+import { Timer } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import type { Journal } from '../journal/journal.ts'
 import { sealBatch } from './seal-batch.ts'
@@ -26,6 +27,7 @@ export interface UplinkEvents {
 }
 
 const BATCHES_IN_FLIGHT = 16
+const FIRST_QUOTA_RETRY_MS = 500
 
 /** A runner's socket to one topic: it sends the journal's batches in order until each is saved. */
 export class Uplink {
@@ -35,6 +37,8 @@ export class Uplink {
   readonly #events: UplinkEvents
   readonly #link: Link<ToTopicRunner, FromTopicRunner>
   readonly #liveOrder = new Serial()
+  readonly #quotaRetry: Timer
+  #quotaPause = FIRST_QUOTA_RETRY_MS
   /** The progress on the present socket. A new socket starts a new one. */
   #round = { sent: 0, pumping: false }
 
@@ -43,6 +47,7 @@ export class Uplink {
     this.#membership = membership
     this.#journal = journal
     this.#events = events
+    this.#quotaRetry = new Timer(membership.platform.clock)
     this.#link = membership.link(`/topics/${topic}`, 'runner', {
       incoming: ToTopicRunner,
       hello: (): FromTopicRunner => ({ type: 'hello' }),
@@ -87,6 +92,7 @@ export class Uplink {
   }
 
   close(): void {
+    this.#quotaRetry.stop()
     this.#link.close()
   }
 
@@ -118,6 +124,7 @@ export class Uplink {
   }
 
   #saved(seq: number): void {
+    this.#quotaPause = FIRST_QUOTA_RETRY_MS
     this.#journal.acknowledge(seq)
     if (seq === this.#journal.lastSeq) this.#events.drained()
     else this.pump()
@@ -126,6 +133,19 @@ export class Uplink {
   /** Whatever went wrong, the batch is still in the journal, and the next socket starts from it. */
   #failed(round: object, error: unknown): void {
     if (round !== this.#round || !this.isOnline || isProblem(error, 'offline')) return
-    this.#link.drop(Problem.from(toProblemData(error)))
+    if (isProblem(error, 'quota')) this.#waitOutQuota()
+    else this.#link.drop(Problem.from(toProblemData(error)))
+  }
+
+  /** Keeps the socket, on which live text still reaches devices. */
+  #waitOutQuota(): void {
+    const paused = { sent: 0, pumping: true }
+    this.#round = paused
+    this.#quotaRetry.restart(this.#quotaPause, () => {
+      if (this.#round !== paused) return
+      this.#round = { sent: this.#journal.acknowledged, pumping: false }
+      this.pump()
+    })
+    this.#quotaPause = Math.min(2 * this.#quotaPause, LONGEST_QUOTA_RETRY_MS)
   }
 }

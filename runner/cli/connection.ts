@@ -5,7 +5,7 @@ import type { Membership } from '../../shared/client/membership.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../shared/client/topic-client.ts'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
-import type { LinkState } from '../../shared/link/link.ts'
+import { type LinkState, quotaOf } from '../../shared/link/link.ts'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import { systemClock, Timer } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
@@ -64,9 +64,10 @@ export async function withClient<T>(
   } catch (error) {
     const lost = isProblem(error, 'offline') && client.state.peek().phase !== 'online'
     const problem = lost ? await unreachable(home, client.url, error) : error
-    if (!isProblem(problem, 'offline') || client.unsent.peek() === 0) throw problem
+    const mayPass = isProblem(problem, 'offline') || isProblem(problem, 'quota')
+    if (!mayPass || client.unsent.peek() === 0) throw problem
     const kept = 'What you sent is kept, and goes out with the next command on a topic.'
-    throw new Problem('offline', `${problem.message} ${kept}`, { cause: error })
+    throw new Problem(problem.code, `${problem.message} ${kept}`, { cause: error })
   } finally {
     client.close()
   }
@@ -83,6 +84,7 @@ export function withTopic<T>(
     const info = findTopic(client.topics.peek(), name)
     const topic = client.openTopic(info)
     await unlessLost(topic, topic.ready())
+    reportDelays(topic, context.out, manner)
     const work = use({ client, topic, info })
     return manner.patient ? work : unlessLost(topic, work)
   }
@@ -96,13 +98,27 @@ export function reportOutages(
   done?: AbortSignal,
 ): void {
   let lost = false
+  let limited = false
   state.subscribe((now) => {
     if (done?.aborted) return
-    if (now.phase === 'offline' && !lost) {
+    // A limit is often found out only after the loss that it caused.
+    if (now.phase === 'offline' && (!lost || (quotaOf(now) && !limited))) {
       out.note(`${now.problem?.message ?? 'The relay cannot be reached.'} Trying again…`)
     }
     if (now.phase === 'online' && lost) out.note('Connected to the relay.')
     if (now.phase !== 'connecting') lost = now.phase === 'offline'
+    limited = quotaOf(now) !== undefined
+  })
+}
+
+/** Says once why a topic lags. An impatient command fails with the reason if it loses the relay. */
+function reportDelays(topic: TopicClient, out: Output, { patient }: Manner): void {
+  let said: string | undefined
+  topic.delay.subscribe((problem) => {
+    if (!problem || problem.message === said) return
+    if (!patient && topic.state.peek().phase !== 'online') return
+    said = problem.message
+    out.note(said)
   })
 }
 
@@ -120,7 +136,8 @@ async function unlessLost<T>({ state }: Pick<RelayClient, 'state'>, work: Promis
   const stopWatching = state.subscribe((now) => {
     const told = 'problem' in now ? now.problem : undefined
     const problem = told ?? new Problem('offline', 'The relay does not answer. Try again.')
-    if (now.phase === 'online') timer.stop()
+    if (quotaOf(now)) lost.reject(problem)
+    else if (now.phase === 'online') timer.stop()
     else timer.startIfIdle(PATIENCE_MS, () => lost.reject(problem))
   })
   try {

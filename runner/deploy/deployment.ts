@@ -7,7 +7,7 @@ const KEY = 'deployment'
 export const USUAL_NAME = 'pharo-relay'
 
 /** What a home keeps about the Worker that it deploys. */
-const Deployment = z.object({ name: z.string(), account: z.string(), secret: z.string() })
+export const Deployment = z.object({ name: z.string(), account: z.string(), secret: z.string() })
 export type Deployment = z.infer<typeof Deployment>
 
 export async function loadDeployment({ store }: Home): Promise<Deployment | undefined> {

@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini'
 import { Problem, ProblemData, parseOrRefuse } from '../protocol/problem.ts'
+import { quotaInPage } from '../protocol/quota.ts'
 import { parseJson } from '../support/text.ts'
 import type { Fetch } from './platform.ts'
 
@@ -18,19 +19,20 @@ export class Api {
   }
 
   async call<T>(method: string, path: string, reply: z.ZodMiniType<T>, body?: unknown): Promise<T> {
-    const { ok, status, json } = await this.#exchange(method, path, body)
+    const { ok, status, text } = await this.#exchange(method, path, body)
+    const json = parseJson(text)
     if (ok) return parseOrRefuse(reply, json, `the reply from ${this.#url}`)
     const refusal = ProblemData.safeParse(json).data
     if (refusal) throw Problem.from(refusal)
     const message = `${this.#url} answered HTTP ${status}. Check that it is a relay, and try again.`
-    throw new Problem('offline', message)
+    throw quotaInPage(status, text) ?? new Problem('offline', message)
   }
 
   async #exchange(
     method: string,
     path: string,
     body: unknown,
-  ): Promise<{ ok: boolean; status: number; json: unknown }> {
+  ): Promise<{ ok: boolean; status: number; text: string }> {
     const headers: Record<string, string> = { 'content-type': 'application/json' }
     if (this.#token) headers.authorization = `Bearer ${this.#token}`
     // A browser's fetch throws when it is called as a method of anything but the window.
@@ -42,7 +44,7 @@ export class Api {
         body: body === undefined ? undefined : JSON.stringify(body),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       })
-      return { ok: response.ok, status: response.status, json: parseJson(await response.text()) }
+      return { ok: response.ok, status: response.status, text: await response.text() }
     } catch (cause) {
       const message = `The relay at ${this.#url} cannot be reached. Check the network and that it is running.`
       throw new Problem('offline', message, { cause })

@@ -115,7 +115,11 @@ export class Courier {
       this.#trackers.get(id)?.accept()
     } catch (error) {
       if (isProblem(error, 'offline')) return
-      if (isProblem(error, 'storage') || isProblem(error, 'staleEpoch'))
+      if (
+        isProblem(error, 'storage') ||
+        isProblem(error, 'quota') ||
+        isProblem(error, 'staleEpoch')
+      )
         this.#route.retryLater(error)
       else await this.#refuse(id, Problem.from(toProblemData(error)))
     }

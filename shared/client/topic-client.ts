@@ -2,7 +2,7 @@ import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
 import type * as z from 'zod/mini'
 import { namedIn } from '../attachments/tokens.ts'
 import { newId } from '../crypto/secrets.ts'
-import type { Link, LinkState } from '../link/link.ts'
+import { type Link, type LinkState, quotaOf } from '../link/link.ts'
 import type { Attachment } from '../protocol/attachment.ts'
 import type { Action, ActionOf, Command } from '../protocol/commands.ts'
 import type { BlobRef, Body } from '../protocol/content.ts'
@@ -55,6 +55,8 @@ export class TopicClient {
   /** How many rows of the log did not open, and are left out of `items`. */
   readonly unreadable: ReadonlySignal<number>
   readonly pending: ReadonlySignal<readonly PendingPrompt[]>
+  /** Why the transcript lags its runner, while a limit of the relay's plan makes it. */
+  readonly delay: ReadonlySignal<Problem | undefined>
 
   readonly #membership: Membership
   readonly #outbox: Outbox
@@ -67,6 +69,7 @@ export class TopicClient {
   readonly #previewed: Promise<void>
   /** Set while one frame changes several signals, so that waiters never see half of it. */
   readonly #applying = signal(false)
+  readonly #delay = signal<Problem | undefined>(undefined)
 
   constructor({ id, runner }: TopicAddress, membership: Membership, outbox: Outbox) {
     const request = (frame: FromViewer): Promise<unknown> => this.#link.request(frame)
@@ -93,6 +96,7 @@ export class TopicClient {
       },
     })
     this.state = this.#link.state
+    this.delay = computed(() => quotaOf(this.state.value) ?? this.#delay.value)
     this.head = this.#head.value
     this.items = this.#log.items
     this.hasOlder = this.#log.hasOlder
@@ -275,7 +279,11 @@ export class TopicClient {
 
   async #apply(frame: Exclude<ToViewer, { type: 'live' }>): Promise<void> {
     switch (frame.type) {
+      case 'delayed':
+        this.#delay.value = Problem.from(frame.problem)
+        return
       case 'welcome': {
+        this.#delay.value = undefined
         await this.#previewed
         this.#recorder?.noteHead(frame.head, { whole: true })
         const order = frame.queue.map(({ id }) => id)
@@ -287,6 +295,7 @@ export class TopicClient {
         return
       }
       case 'batch':
+        this.#delay.value = undefined
         this.#recorder?.noteHead(frame.head)
         await Promise.all([this.#head.update(frame.head), this.#log.receive(frame.row)])
         this.#queue.remove(frame.settled)

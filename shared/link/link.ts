@@ -15,6 +15,11 @@ export type LinkState =
   /** The link will not dial again. */
   | { readonly phase: 'ended'; readonly problem: Problem }
 
+/** The limit of the relay's plan that keeps a link offline, if one does. */
+export function quotaOf(state: LinkState): Problem | undefined {
+  return state.phase === 'offline' && isProblem(state.problem, 'quota') ? state.problem : undefined
+}
+
 export interface LinkOptions<In, Out> {
   readonly clock: Clock
   readonly incoming: z.ZodMiniType<In>
@@ -35,6 +40,8 @@ const PONG_TIMEOUT_MS = 10_000
 const WAKE_PONG_TIMEOUT_MS = 2_500
 const FIRST_RETRY_MS = 200
 const LONGEST_RETRY_MS = 15_000
+/** A limit lasts for hours, and each try counts against another. */
+export const LONGEST_QUOTA_RETRY_MS = 60_000
 /** A socket that lasted this long was healthy, so its loss starts the backoff afresh. */
 const STABLE_AFTER_MS = 5_000
 
@@ -99,7 +106,8 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
       this.isOnline.peek() && this.#options.clock.now() - this.#dialledAt > STABLE_AFTER_MS
     this.#failures = stable ? 0 : this.#failures + 1
     this.#release(offline())
-    const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, LONGEST_RETRY_MS)
+    const longest = isProblem(problem, 'quota') ? LONGEST_QUOTA_RETRY_MS : LONGEST_RETRY_MS
+    const pause = Math.min(FIRST_RETRY_MS * 2 ** this.#failures, longest)
     this.#nextStep.restart(pause * (0.5 + Math.random() / 2), () => this.#dial())
     this.#state.value = { phase: 'offline', problem }
   }
@@ -150,7 +158,11 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
     if (frame) await this.#options.receive(frame)
     else if (!response) await this.#options.intercept?.(json)
     if (this.#wire !== wire) return
-    if (response?.type === 'refused' && !this.isOnline.peek()) throw Problem.from(response.problem)
+    if (response?.type === 'refused') {
+      // Nobody waits for a frame without a ref, so only a new socket has it sent again.
+      const isLost = response.ref === undefined && response.problem.code === 'quota'
+      if (isLost || !this.isOnline.peek()) throw Problem.from(response.problem)
+    }
     if (response) this.#requests.settle(response)
     this.#acknowledge(wire, text.length)
     if (frame?.type === 'welcome' && !this.isOnline.peek()) this.#welcomed()
@@ -179,10 +191,15 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
   #closed(code: number, hadOpened: boolean): void {
     const final = FINAL_CLOSES[code]
     if (final) this.close(final())
-    else this.drop()
+    else this.drop(quotaOf(this.#state.peek()))
     if (hadOpened) return
     this.#options.diagnose().catch((error) => {
       if (isProblem(error, 'unauthorized') || isProblem(error, 'version')) this.close(error)
+      const state = this.#state.peek()
+      const problem = isProblem(error, 'quota') ? error : undefined
+      if (state.phase === 'offline' && (problem || quotaOf(state))) {
+        this.#state.value = { phase: 'offline', problem }
+      }
     })
   }
 

@@ -12,6 +12,7 @@ export type ProblemCode =
   | 'staleEpoch'
   | 'version'
   | 'storage'
+  | 'quota'
   | 'failed'
 
 /** `code` is any string on the wire, so that a newer peer can add codes. */

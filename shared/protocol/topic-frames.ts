@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { Lane } from './commands.ts'
 import { LIMITS } from './limits.ts'
 import { Count, Id, Sealed } from './primitives.ts'
+import { ProblemData } from './problem.ts'
 import { TopicAlerts } from './push.ts'
 import { Status } from './status.ts'
 
@@ -94,6 +95,8 @@ export const ToViewer = z.discriminatedUnion('type', [
     order: z.array(Id),
     changed: z.array(QueuedCommand),
   }),
+  /** The runner has more than the relay can save for now. The next batch ends the delay. */
+  z.object({ type: z.literal('delayed'), problem: ProblemData }),
 ])
 export type ToViewer = z.infer<typeof ToViewer>
 

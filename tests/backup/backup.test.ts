@@ -8,6 +8,7 @@ import { startWorkerd } from '../../runner/serve/workerd.ts'
 import { moveIdentity } from '../../shared/client/enrol.ts'
 import { loadIdentity } from '../../shared/client/identity.ts'
 import { Membership } from '../../shared/client/membership.ts'
+import type { Attachment } from '../../shared/protocol/attachment.ts'
 import { hasScript, inTerminal, scratchStack } from '../cli/support.ts'
 import { BIN } from '../support/processes.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
@@ -22,7 +23,7 @@ const large = new Uint8Array(1_500_000).map((_, index) => index % 251)
 let source: Stack
 let file: string
 let original: Awaited<ReturnType<typeof newTopic>>
-let attachment: any
+let attachment: Attachment
 let transcript: readonly unknown[]
 
 beforeAll(async () => {
@@ -77,7 +78,7 @@ test('an empty relay elsewhere is claimed with its secret, and restoring twice i
   const target = await newMachine()
   const { url, secret } = await emptyRelay(target.dir)
   const args = ['restore', file, '--to', url, '--json']
-  const first = await target.spawn(args, { PHARO_RELAY_SECRET: secret }).result()
+  const first = await target.spawn(args, { RELAY_SECRET: secret }).result()
   expect(first.json, first.stderr).toMatchObject([{ url, topics: 1 }])
   expect((await target.cli(...args)).json).toEqual(first.json)
   expect((await openTopic(await target.client(), original.info)).items.value).toEqual(transcript)

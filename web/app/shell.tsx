@@ -1,3 +1,4 @@
+import { QuotaNotice } from './quota-notice.tsx'
 import './shell.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
@@ -27,6 +28,7 @@ export function Shell(): VNode {
         </div>
         <TopicList />
         <Notifications />
+        <QuotaNotice />
         <Presence />
       </section>
       {page ? <main class="page">{page}</main> : <aside class="page">{DEFAULT_PAGE}</aside>}

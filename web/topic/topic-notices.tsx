@@ -31,6 +31,7 @@ function useConnectionTrouble(): string | undefined {
   const { topic } = useOpenTopic()
   const state = topic.state.value
   if (state.phase === 'ended') return state.problem.message
+  if (topic.delay.value) return topic.delay.value.message
   if (state.phase === 'offline') {
     return (
       state.problem?.message ?? 'Offline. What you send is kept here until the connection returns.'

@@ -25,6 +25,7 @@ const STATUSES: Record<ProblemCode, ContentfulStatusCode> = {
   expired: 410,
   tooLarge: 413,
   version: 426,
+  quota: 429,
   failed: 500,
   offline: 503,
   storage: 503,

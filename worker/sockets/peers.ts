@@ -1,5 +1,6 @@
 import type { MembershipFrame } from '../../shared/protocol/http.ts'
 import { Problem, parseOrRefuse, toProblemData } from '../../shared/protocol/problem.ts'
+import { quotaInError } from '../../shared/protocol/quota.ts'
 import {
   Ack,
   Envelope,
@@ -121,9 +122,11 @@ export class Peers<Notes> {
   }
 }
 
-/** What is not a Problem came from the platform, most often a daily limit. It may pass. */
+/** What is not a Problem came from the platform, and may pass. */
 export function asProblem(error: unknown): Problem {
-  if (error instanceof Problem) return error
   const cause = toProblemData(error).message
+  // Looked for first, since another object may have passed it on as a Problem.
+  const known = quotaInError(cause) ?? error
+  if (known instanceof Problem) return known
   return new Problem('storage', `The relay cannot save just now (${cause}). It will be retried.`)
 }

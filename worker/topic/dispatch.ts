@@ -1,3 +1,4 @@
+import type { ProblemData } from '../../shared/protocol/problem.ts'
 import type { QueuedCommand, ToTopicRunner, ToViewer } from '../../shared/protocol/topic-frames.ts'
 import type { Peer } from '../sockets/peer.ts'
 import type { Peers } from '../sockets/peers.ts'
@@ -10,6 +11,8 @@ export interface TopicNotes {
   claiming: boolean
   /** The last prompt handed over on this socket. */
   handed: string
+  /** Why the runner's last batch could not be saved. */
+  delay: ProblemData | undefined
 }
 
 export type TopicPeer = Peer<TopicNotes>

@@ -1,5 +1,6 @@
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Batch, FromTopicRunner } from '../../shared/protocol/topic-frames.ts'
+import { explainingDelay } from './delay.ts'
 import {
   dispatch,
   handOverPrompt,
@@ -15,7 +16,7 @@ export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopic
     case 'hello':
       return welcome(topic, peer)
     case 'append':
-      return append(topic, peer, frame.batch)
+      return explainingDelay(topic, peer, () => append(topic, peer, frame.batch))
     case 'live':
       return tellViewers(topic, { type: 'live', body: frame.body })
     case 'claim':

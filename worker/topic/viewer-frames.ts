@@ -1,5 +1,6 @@
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { FromViewer, Receipt, Submit } from '../../shared/protocol/topic-frames.ts'
+import { tellOfDelay } from './delay.ts'
 import { dispatch, type TopicParts, type TopicPeer, tell } from './dispatch.ts'
 
 /** Acts on a frame from a device, and returns the reply. */
@@ -37,6 +38,7 @@ function welcome(topic: TopicParts, peer: TopicPeer, after: number | undefined):
     queue: queue.list(),
     page: resumes ? contents.pageAfter(after) : contents.pageBefore(seq + 1),
   })
+  tellOfDelay(topic, peer)
 }
 
 function submit(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {

@@ -8,9 +8,11 @@ import { openArchive } from '../../backup/archive.ts'
 import { rebase } from '../../backup/journals.ts'
 import type { Manifest } from '../../backup/records.ts'
 import { restoreArchive } from '../../backup/restore.ts'
+import { loadDeployment, saveDeployment } from '../../deploy/deployment.ts'
 import { type Home, resolvePath } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
 import { nodePlatform } from '../../home/platform.ts'
+import { isLoopback } from '../../network/proxy.ts'
 import { forgetHosting, loadHosting } from '../../serve/hosting.ts'
 import type { Context } from '../action.ts'
 import {
@@ -50,11 +52,14 @@ export async function restore(context: Context, file: string, flags: Flags): Pro
   try {
     if (to === LOCAL) relay = await serveIfStopped(home, out, serving)
     const url = to === LOCAL ? (relay?.url ?? device.url) : to
-    const membership = await admit(home, { ...device, url }, to === LOCAL)
+    const deployment = to === manifest.identity.url ? manifest.deployment : undefined
+    const known = to === LOCAL ? await loadHosting(home) : deployment
+    const membership = await admit(home, { ...device, url }, known?.secret)
     const result = await withProgress(out, 'Restoring', (onProgress) =>
       restoreArchive(archive, home, membership, { root, onProgress }),
     )
     if (root && !(await lastRoot(home))) await rememberRoot(home, root)
+    if (deployment && !(await loadDeployment(home))) await saveDeployment(home, deployment)
     if (to !== LOCAL) await forgetHosting(home)
     // Last, so that no runner can start on half a workspace.
     await saveIdentity(home.store, { ...device, url, keys: membership.keyring.keys })
@@ -97,7 +102,11 @@ async function rootFor(
 }
 
 /** A relay that does not know the device must be an empty one, which its secret then claims. */
-async function admit(home: Home, identity: Identity, isLocal: boolean): Promise<Membership> {
+async function admit(
+  home: Home,
+  identity: Identity,
+  knownSecret: string | undefined,
+): Promise<Membership> {
   const { url } = identity
   const platform = nodePlatform(home)
   const membership = new Membership(platform, identity)
@@ -105,9 +114,10 @@ async function admit(home: Home, identity: Identity, isLocal: boolean): Promise<
     await membership.api.call('GET', '/me', z.unknown())
   } catch (error) {
     if (!isProblem(error, 'unauthorized')) throw error
-    const hosting = isLocal ? await loadHosting(home) : undefined
-    const secret =
-      hosting?.secret ?? (await readSecret('PHARO_RELAY_SECRET', `The secret of ${url}`))
+    if (url.startsWith('http:') && !isLoopback(url)) {
+      throw new Problem('invalid', `The secret would travel to ${url} unencrypted. Use https.`)
+    }
+    const secret = knownSecret ?? (await readSecret('RELAY_SECRET', `The secret of ${url}`))
     await moveIdentity(platform, identity, { url, secret }).catch((cause) => {
       if (!isProblem(cause, 'conflict')) throw cause
       const remedy =
