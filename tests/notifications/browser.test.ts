@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { revokeDevice } from '../../shared/client/devices.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { type PushService, startPushService } from '../support/push-service.ts'
@@ -131,4 +132,32 @@ test('with the app closed, a subscription is renewed and Allow still works', asy
   await shows({ title: 'Asleep', actions: ['Allow', 'Deny'] })
   await phone.tap('Asleep', 'allow')
   await expect.poll(() => textsOf(topic, 'agent').join()).toContain('Run the tests: allow')
+})
+
+test('with the app closed, a rotated key is fetched to open the alert and to answer', async () => {
+  const lost = await stack.client({ name: 'Lost' })
+  await revokeDevice(laptop.membership, lost.device.id)
+  const topic = await ask('Rotated')
+  expect(phone.inbox.messages.at(-1)).toMatchObject({
+    alert: { body: expect.stringMatching(/^2\./) },
+  })
+  await shows({ title: 'Rotated', actions: ['Allow', 'Deny'] })
+  await phone.tap('Rotated', 'allow')
+  await expect.poll(() => textsOf(topic, 'agent').join()).toContain('Run the tests: allow')
+})
+
+test('with nothing else in sight, a cleared alert leaves a receipt', async () => {
+  const topic = await ask('Cleared')
+  const [approval] = await openApprovals(topic)
+  topic.answer(approval.id, 'allow')
+  await phone.receive()
+  await shows({ title: 'Cleared', body: 'Dealt with. Nothing to do here.', actions: [] })
+})
+
+test('an answer that comes too late says so', async () => {
+  const topic = await ask('Late')
+  const [approval] = await openApprovals(topic)
+  await topic.answer(approval.id, 'deny').settled
+  await phone.tap('Late', 'allow')
+  await shows({ title: 'Late', body: expect.stringMatching(/^“Allow” did not go through/) })
 })

@@ -1,6 +1,7 @@
 import { Membership } from '../../../shared/client/membership.ts'
 import { places } from '../../../shared/crypto/places.ts'
 import { AlertText, PushMessage, type SealedAlert } from '../../../shared/protocol/push.ts'
+import { unlessAborted } from '../../../shared/support/abort.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { parseJson } from '../../../shared/support/text.ts'
 import { closeNotifications, setBadge } from '../../notifications/shown.ts'
@@ -14,6 +15,8 @@ import {
   show,
   TEST_NOTICE,
 } from './notices.ts'
+
+const KEY_TIMEOUT_MS = 5000
 
 /** A phone that wakes gets its pushes at once, and a clear must not overtake its alert. */
 const arrivals = new Serial()
@@ -43,10 +46,14 @@ async function present(scope: ServiceWorkerGlobalScope, message: PushMessage): P
   await show(registration, notice)
 }
 
+/** The keyring fetches a key that was rotated while the app was closed, which needs the relay. */
 async function openAlert(topic: string, alert: SealedAlert): Promise<Notice> {
-  const membership = await Membership.load(platform).catch(() => undefined)
-  const place = places.alert(topic, alert.id)
-  // A push must show something, even when a new key cannot be fetched.
-  const opened = await membership?.keyring.open(place, alert.body, AlertText).catch(() => undefined)
-  return opened ? alertNotice(topic, alert, opened) : neutralNotice(topic, alert.id)
+  try {
+    const membership = await Membership.load(platform)
+    const opening = membership?.keyring.open(places.alert(topic, alert.id), alert.body, AlertText)
+    const opened = opening && (await unlessAborted(opening, AbortSignal.timeout(KEY_TIMEOUT_MS)))
+    return opened ? alertNotice(topic, alert, opened) : neutralNotice(topic, alert.id)
+  } catch {
+    return neutralNotice(topic, alert.id)
+  }
 }
