@@ -41,6 +41,11 @@ test('a deploy that fails at each step in turn loses nothing, and is resumed and
   const transcript = await transcriptOf(stack)
   await fails('Stop `up`')
   await stack.runner.stop()
+  // The key changes too, while this home is not looking.
+  const other = ['--home', join(stack.dir, 'other')]
+  await succeed(stack, 'join', await stack.pairingLink(), ...other)
+  const lost = await stack.client()
+  await succeed(stack, 'devices', 'revoke', lost.device.id, ...other)
   await stack.relay.stop()
 
   expect((await succeed(stack, 'deploy')).json).toMatchObject([{ url: RELAY, topics: 1 }])
@@ -48,6 +53,7 @@ test('a deploy that fails at each step in turn loses nothing, and is resumed and
 
   const secret = cloud.secretOf('pharo-relay')
   const { keys } = (await stack.membership()).keyring
+  expect(keys).toHaveLength(2)
   const { runtime } = cloud.workers.get('pharo-relay') ?? {}
   await stack.runner.start()
   await succeed(stack, 'deploy')

@@ -1,9 +1,10 @@
-import { execFile } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { cp, readdir, symlink, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { hasScript, inTerminal } from '../../cli/support.ts'
 import { ACCOUNT } from '../../support/cloudflare.ts'
 import { emptyHome, RELAY, succeed, transcriptOf, usedHome } from '../support.ts'
@@ -105,4 +106,32 @@ test('--url moves a home to a relay that plain wrangler deployed from the checko
     { url: RELAY, topics: 1 },
   ])
   expect(await transcriptOf(stack)).toEqual(transcript)
+})
+
+test('wrangler dev serves the checkout, and --url claims it', async () => {
+  const { stack } = await emptyHome()
+  const variables = join(stack.dir, 'dev.env')
+  await writeFile(variables, 'RELAY_SECRET=dev-secret\n')
+  const flags = ['--ip', '127.0.0.1', '--port', '0', '--inspector-port', '0']
+  const dev = spawn(
+    process.execPath,
+    [WRANGLER, 'dev', ...flags, '--persist-to', join(stack.dir, 'state'), '--env-file', variables],
+    { env: { ...stack.env, WRANGLER_CACHE_DIR: stack.dir }, stdio: ['ignore', 'pipe', 'inherit'] },
+  )
+  const ended = once(dev, 'exit')
+  onTestFinished(async () => {
+    dev.kill()
+    await ended
+  })
+  let printed = ''
+  dev.stdout.on('data', (text) => {
+    printed += text
+  })
+  const address = () => /Ready on (http:[\w/.:]+)/.exec(printed)?.[1] as string
+  await expect.poll(address, { timeout: 120_000 }).toBeDefined()
+
+  const url = address()
+  const claim = stack.spawn(['deploy', '--url', url, '--json'], { RELAY_SECRET: 'dev-secret' })
+  expect((await claim.result()).json).toMatchObject([{ url, topics: 0 }])
+  expect(await (await fetch(url)).text()).toContain('<html')
 })
