@@ -3,7 +3,12 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['tests/**/*.test.ts'],
-    exclude: ['tests/real-agents/**', 'tests/web/screens.test.ts', 'tests/deploy/slow/**'],
+    exclude: [
+      'tests/real-agents/**',
+      'tests/network/**',
+      'tests/web/screens.test.ts',
+      'tests/deploy/slow/**',
+    ],
     globalSetup: ['tests/support/browser.ts'],
     setupFiles: ['tests/support/seed.ts'],
     // Tests wait on conditions; these bounds only end one that would wait for ever.

@@ -65,9 +65,9 @@ export function setup() {
   ensureBrowser()
 }
 
-export function launchBrowser() {
+export function launchBrowser(executablePath = ensureBrowser()) {
   return chromium.launch({
-    executablePath: ensureBrowser(),
+    executablePath,
     args: [
       '--disable-background-networking',
       '--disable-component-update',
