@@ -21,6 +21,7 @@ export interface BackupOptions {
   readonly path: string
   readonly passphrase: string
   readonly root: string | undefined
+  readonly runnerName: string | undefined
   readonly onProgress: OnProgress
 }
 
@@ -32,7 +33,7 @@ export function refuseExisting(path: string): void {
 export async function writeBackup(
   home: Home,
   membership: Membership,
-  { path, passphrase, root, onProgress }: BackupOptions,
+  { path, passphrase, root, runnerName, onProgress }: BackupOptions,
 ): Promise<{ topics: string[]; bytes: number }> {
   const relay = new RelayCopy(membership)
   const inventory = await relay.inventory()
@@ -58,7 +59,7 @@ export async function writeBackup(
     const identity = parseOrRefuse(Identity, stored, "the home's identity")
     const local = (await loadHosting(home)) !== undefined
     const deployment = await loadDeployment(home)
-    const machine = { identity, local, deployment, root, userDir: homedir() }
+    const machine = { identity, local, deployment, root, runnerName, userDir: homedir() }
     yield { type: 'manifest', createdAt: Date.now(), inventory, ...machine }
   }
 

@@ -20,6 +20,7 @@ export const Manifest = z.object({
   /** The runner's root, and the user's own folder, by which a new machine finds its like. */
   root: z.optional(z.string()),
   userDir: z.string(),
+  runnerName: z.optional(z.string()),
   inventory: Inventory,
 })
 export type Manifest = z.infer<typeof Manifest>

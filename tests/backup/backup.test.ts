@@ -4,10 +4,12 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { RelayCopy } from '../../runner/backup/relay-copy.ts'
 import { transferTopics } from '../../runner/backup/transfer.ts'
+import { Home } from '../../runner/home/home.ts'
 import { startWorkerd } from '../../runner/serve/workerd.ts'
 import { moveIdentity } from '../../shared/client/enrol.ts'
-import { loadIdentity } from '../../shared/client/identity.ts'
+import { loadIdentity, saveIdentity } from '../../shared/client/identity.ts'
 import { Membership } from '../../shared/client/membership.ts'
+import { newId } from '../../shared/crypto/secrets.ts'
 import type { Attachment } from '../../shared/protocol/attachment.ts'
 import { hasScript, inTerminal, scratchStack } from '../cli/support.ts'
 import { BIN } from '../support/processes.ts'
@@ -133,6 +135,16 @@ test('a bad file or passphrase is refused before anything is written', async () 
     expect(code).toBe(1)
   }
   expect(existsSync(target.home)).toBe(false)
+})
+
+test('a home of another workspace is left as it is', async () => {
+  const target = await newMachine()
+  const { store } = await Home.create(target.home)
+  const own = await loadIdentity((await source.membership()).platform.store)
+  const other = { ...own, id: newId() }
+  await saveIdentity(store, other)
+  expect((await target.cli('restore', file)).stderr).toContain('already belongs to the relay')
+  expect(await loadIdentity(store)).toEqual(other)
 })
 
 test.runIf(hasScript)('a terminal asks for the passphrase twice, and never shows it', async () => {

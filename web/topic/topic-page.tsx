@@ -1,3 +1,4 @@
+import { quotaOf } from '../../shared/link/link.ts'
 import './topic.css'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
@@ -24,7 +25,8 @@ export function TopicPage({ id, tab }: { id: string; tab?: string }): VNode | nu
   if (client.state.value.phase === 'connecting') return null
   return (
     <EmptyState icon="spinner" title="Reconnecting…">
-      The relay cannot be reached. Check the network, and that it is running.
+      {quotaOf(client.state.value)?.message ??
+        'The relay cannot be reached. Check the network, and that it is running.'}
     </EmptyState>
   )
 }

@@ -1,3 +1,4 @@
+import { quotaOf } from '../../shared/link/link.ts'
 import './topics.css'
 import type { VNode } from 'preact'
 import { arrangeTopics } from '../../shared/client/arrange.ts'
@@ -45,7 +46,7 @@ export function TopicList(): VNode {
       title="The relay cannot be reached"
       action={<Button onClick={() => client.probe()}>Try now</Button>}
     >
-      Check the network, and that the relay is running.
+      {quotaOf(client.state.value)?.message ?? 'Check the network, and that the relay is running.'}
     </EmptyState>
   )
 }

@@ -13,6 +13,7 @@ import {
 } from '../copying.ts'
 import { membershipOf, openHome } from '../device.ts'
 import { lastRoot } from '../root.ts'
+import { runnerName } from '../runner-name.ts'
 import { readSecret } from '../terminal/secret.ts'
 import { oneLine } from '../terminal/text.ts'
 
@@ -25,10 +26,10 @@ export async function backup(context: Context, file: string): Promise<void> {
   const home = await openHome(context)
   const membership = await membershipOf(home)
   const passphrase = await newPassphrase()
-  const root = await lastRoot(home)
+  const runner = { root: await lastRoot(home), runnerName: await runnerName(home) }
   const relay = (await loadHosting(home)) && (await serveIfStopped(home, out))
   const { topics: ids, bytes } = await withProgress(out, 'Saving', (onProgress) =>
-    writeBackup(home, membership, { path, passphrase, root, onProgress }),
+    writeBackup(home, membership, { path, passphrase, ...runner, onProgress }),
   ).finally(relay?.stop)
   const topics = countTopics(ids)
   const saved = `Saved ${topicsInWords(topics)} in ${oneLine(path)} (${formatSize(bytes)}).`

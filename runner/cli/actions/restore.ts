@@ -24,6 +24,7 @@ import {
 } from '../copying.ts'
 import { createHome } from '../device.ts'
 import { lastRoot, rememberRoot } from '../root.ts'
+import { runnerName } from '../runner-name.ts'
 import type { Output } from '../terminal/output.ts'
 import { readSecret } from '../terminal/secret.ts'
 import { oneLine } from '../terminal/text.ts'
@@ -60,6 +61,7 @@ export async function restore(context: Context, file: string, flags: Flags): Pro
     )
     if (root && !(await lastRoot(home))) await rememberRoot(home, root)
     if (deployment && !(await loadDeployment(home))) await saveDeployment(home, deployment)
+    if (!(await runnerName(home))) await runnerName(home, manifest.runnerName)
     if (to !== LOCAL) await forgetHosting(home)
     // Last, so that no runner can start on half a workspace.
     await saveIdentity(home.store, { ...device, url, keys: membership.keyring.keys })
@@ -113,6 +115,9 @@ async function admit(
   try {
     await membership.api.call('GET', '/me', z.unknown())
   } catch (error) {
+    if (isProblem(error, 'offline')) {
+      throw new Problem('offline', `${error.message} If it is gone, restore with \`--to local\`.`)
+    }
     if (!isProblem(error, 'unauthorized')) throw error
     if (url.startsWith('http:') && !isLoopback(url)) {
       throw new Problem('invalid', `The secret would travel to ${url} unencrypted. Use https.`)
