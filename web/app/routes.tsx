@@ -1,7 +1,12 @@
 import type { VNode } from 'preact'
 import { TopicPage } from '../topic/topic-page.tsx'
-import { NewTopicDialog } from '../topics/new-topic-dialog.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { NotFound, Welcome } from './welcome.tsx'
+
+const NewTopicDialog = lazy(
+  async () => (await import('../topics/new-topic-dialog.tsx')).NewTopicDialog,
+  () => null,
+)
 
 export interface Screen {
   /** Fills the main pane. Without one, a phone shows the topic list. */
