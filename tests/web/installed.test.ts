@@ -3,6 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { launchBrowser } from '../support/browser.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
+import { accessibilityFaults } from './accessibility.ts'
 import { App, IPHONE, PHONE } from './app.ts'
 import { startGateway } from './gateway.ts'
 
@@ -97,8 +98,9 @@ test('a deploy offers an update, and neither the old version nor the draft break
   await app.composer.fill('half a thought')
   gateway.deploy()
   await app.button('Update').waitFor()
+  expect(await accessibilityFaults(app)).toEqual([])
   await app.button('Topic actions').click()
-  await page.getByRole('menuitem', { name: 'Rename' }).dispatchEvent('click')
+  await page.getByRole('menuitem', { name: 'Rename' }).click()
   await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click()
   await Promise.all([page.waitForEvent('load'), app.button('Update').click()])
   expect(await page.locator('script[type="module"]').getAttribute('src')).toContain('-next.js')

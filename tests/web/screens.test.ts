@@ -39,6 +39,7 @@ async function audit(name: string, device = app) {
   const { page } = device
   // Puts off the audit while a query or a chunk of code is on its way.
   await expect.poll(() => page.locator(':is(dialog, .panel) [data-icon="spinner"]').count()).toBe(0)
+  await expect.poll(() => page.getByText('Loading…', { exact: true }).count()).toBe(0)
   expect.soft(await accessibilityFaults(device), name).toEqual([])
   expect.soft(await smallTargets(device), name).toEqual([])
   expect.soft(await page.evaluate('document.body.scrollWidth - innerWidth'), name).toBe(0)
@@ -57,9 +58,17 @@ async function openDialog(button: string) {
 }
 
 async function closeDialog() {
-  if ((await dialog().count()) === 0) return
-  await dialog().last().getByRole('button', { name: 'Close', exact: true }).click()
-  await dialog().waitFor({ state: 'detached' })
+  for (let open = await dialog().count(); open > 0; open--) {
+    await dialog().last().getByRole('button', { name: 'Close', exact: true }).click()
+    await expect.poll(() => dialog().count()).toBe(open - 1)
+  }
+}
+
+async function underDevices(button: RegExp, title: string) {
+  await app.button('Menu').click()
+  await app.page.getByRole('menuitem', { name: 'Devices' }).click()
+  await dialog().getByRole('button', { name: button }).first().click()
+  await app.page.getByRole('dialog', { name: title }).waitFor()
 }
 
 /** Every menu in sight and every dialog that it offers, so that a new entry needs no new row. */
@@ -134,10 +143,14 @@ const SCREENS: [name: string, ...steps: (() => Promise<unknown>)[]][] = [
   [
     'goal',
     () => visit(`/topics/${topic}`),
+    () => stack.cli('cancel', topic),
     () => stack.cli('topic', 'goal', topic, 'All tests pass'),
     () => app.page.getByRole('region', { name: 'Goal' }).getByText('All tests pass').click(),
   ],
   ['topic list', () => visit('/'), () => text('Connected'), auditMenus],
+  ['adding a device', () => underDevices(/^Add/, 'Add a device')],
+  ['renaming a device', () => underDevices(/^Rename/, 'Rename device')],
+  ['revoking a device', () => underDevices(/^Revoke/, 'Revoke device')],
   [
     'search',
     () => app.page.getByRole('searchbox').fill('written'),

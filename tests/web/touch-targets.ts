@@ -3,7 +3,7 @@ import type { App } from './app.ts'
 /** Controls under 44 px either way, but for links in prose and lines of a diff. Labels count. */
 export function smallTargets({ page }: App) {
   return page.evaluate(() => {
-    const scope = document.querySelector('dialog[open]') ?? document
+    const scope = [...document.querySelectorAll('dialog[open]')].at(-1) ?? document
     const controls = scope.querySelectorAll<HTMLInputElement>(
       'a, button, input, select, textarea, summary, [role="option"]',
     )
