@@ -3,6 +3,7 @@ import { GOAL_CONTROLS } from './goal.ts'
 import { IMAGE_CONTROLS } from './image.ts'
 import { LIFECYCLE_CONTROLS } from './lifecycle.ts'
 import { REVIEW_CONTROLS } from './review.ts'
+import { RUN_CONTROLS } from './run.ts'
 import { SESSION_CONTROLS } from './session.ts'
 import { SETTINGS_CONTROLS } from './settings.ts'
 import { SYNC_CONTROLS } from './sync.ts'
@@ -13,6 +14,7 @@ export const CONTROLS = {
   ...IMAGE_CONTROLS,
   ...REVIEW_CONTROLS,
   ...LIFECYCLE_CONTROLS,
+  ...RUN_CONTROLS,
   ...SESSION_CONTROLS,
   ...SETTINGS_CONTROLS,
   ...SYNC_CONTROLS,

@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { Approval, EndReason } from './entries.ts'
 import { Goal } from './goal.ts'
 import { Id } from './primitives.ts'
+import { Run, RunPart, RunProgress } from './run.ts'
 import { Offer, Usage } from './session.ts'
 import { Status } from './status.ts'
 import { Watch } from './sync.ts'
@@ -25,6 +26,9 @@ export const TopicCard = z.object({
   goal: z.optional(Goal),
   /** Set where `dir` is a git worktree that the runner made. */
   worktree: z.optional(z.object({ repository: z.string(), branch: z.string() })),
+  /** Set on a run's own hidden topic. */
+  progress: z.optional(RunProgress),
+  partOf: z.optional(RunPart),
 })
 export type TopicCard = z.infer<typeof TopicCard>
 
@@ -44,6 +48,7 @@ export const HEAD_PIECES = {
   watch: Watch,
   offer: Offer,
   usage: Usage,
+  run: Run,
   /** The settings in which this topic differs from the root's. */
   settings: z.record(z.string(), z.unknown()),
 }

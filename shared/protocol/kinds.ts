@@ -4,6 +4,9 @@
 /** Carries the commands that concern a runner as a whole. Its name is the runner's id. */
 export const DESK = 'desk'
 
+/** Holds an orchestration's plan, progress and log. Its name is the run's id. */
+export const RUN = 'run'
+
 export function hiddenTopicId(kind: string, name: string): string {
   return `${kind}--${name}`
 }

@@ -3,6 +3,7 @@ import { TopicDraft } from './commands.ts'
 import { IMAGE_QUERIES } from './image.ts'
 import { LIFECYCLE_QUERIES } from './lifecycle.ts'
 import { REVIEW_QUERIES } from './review.ts'
+import { RUN_QUERIES } from './run.ts'
 import { AgentInfo } from './runner-card.ts'
 import { SEARCH_QUERIES } from './search.ts'
 import { SETTINGS_QUERIES } from './settings.ts'
@@ -19,6 +20,7 @@ export const QUERIES = {
   ...IMAGE_QUERIES,
   ...REVIEW_QUERIES,
   ...LIFECYCLE_QUERIES,
+  ...RUN_QUERIES,
   ...SEARCH_QUERIES,
   ...SETTINGS_QUERIES,
   ...SYNC_QUERIES,
