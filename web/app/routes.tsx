@@ -1,8 +1,13 @@
 import type { VNode } from 'preact'
-import { TopicPage } from '../topic/topic-page.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { NotFound, Welcome } from './welcome.tsx'
 
+// It arrives while the store opens and the socket connects, before there is a topic to show.
+const TopicPage = lazy<{ id: string; tab?: string }>(
+  async () => (await import('../topic/topic-page.tsx')).TopicPage,
+  () => null,
+  { preload: true },
+)
 const NewTopicDialog = lazy(
   async () => (await import('../topics/new-topic-dialog.tsx')).NewTopicDialog,
   () => null,
