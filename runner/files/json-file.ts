@@ -51,16 +51,21 @@ export function parseJsonFile<T>(path: string, text: string, schema: z.ZodMiniTy
     return new Problem('invalid', `${path}, line ${line}: ${cause}. Correct it and try again.`)
   }
 
+  const tree = parseJsonTree(text, refusal)
+  const parsed = schema.safeParse(getNodeValue(tree))
+  if (parsed.success) return parsed.data
+  throw refusal(valueFault(tree, parsed.error.issues[0]))
+}
+
+/** JSON as people write it, with the place of each value. */
+export function parseJsonTree(text: string, refusal: (fault: Fault) => Error): Node {
   const errors: ParseError[] = []
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   if (errors[0]) throw refusal(syntaxFault(errors[0]))
   if (!tree) throw refusal({ offset: 0, cause: 'the file is empty, and needs at least {}' })
   const repeat = repeatedName(tree)
   if (repeat) throw refusal(repeat)
-
-  const parsed = schema.safeParse(getNodeValue(tree))
-  if (parsed.success) return parsed.data
-  throw refusal(valueFault(tree, parsed.error.issues[0]))
+  return tree
 }
 
 function syntaxFault({ error, offset }: ParseError): Fault {

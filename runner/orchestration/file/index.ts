@@ -1,0 +1,1 @@
+export { type PlanFile, type PlanFileOptions, readPlanFile } from './read.ts'
