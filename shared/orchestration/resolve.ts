@@ -49,7 +49,10 @@ function resolve(step: Step, path: string, above: Inherited): PlanNode {
   return { type: 'task', step, path, values, children: [], title: oneLine(step.title) }
 }
 
-function inherit(own: Inherited, above: Inherited): Required<Inherited> {
+function inherit(
+  own: Inherited,
+  above: Inherited,
+): { [Key in keyof Required<Inherited>]: Inherited[Key] } {
   return {
     agent: own.agent ?? above.agent,
     model: own.model ?? above.model,

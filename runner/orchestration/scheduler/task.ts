@@ -1,11 +1,9 @@
 import { approvalsOf } from '../../../shared/orchestration/outline.ts'
 import type { TaskNode } from '../../../shared/orchestration/resolve.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
 import type { AttemptOutcome, Ending } from './deps.ts'
 import { composePrompt } from './results.ts'
 import type { Execution, Scope } from './scope.ts'
-
-const messageOf = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error)
 
 export async function runTask(
   task: TaskNode,
@@ -76,18 +74,15 @@ async function withinLimit(
   work: (signal: AbortSignal) => Promise<AttemptOutcome>,
 ): Promise<AttemptOutcome> {
   const problem = `Timed out after ${seconds} s. Raise timeoutSeconds, or resume with a longer limit.`
-  const stop = new AbortController()
-  const cancel = (): void => stop.abort(run.signal.reason)
-  const disarm = run.deps.clock.after(seconds * 1000, () => stop.abort(new Error(problem)))
-  run.signal.addEventListener('abort', cancel)
+  const limit = new AbortController()
+  const disarm = run.deps.clock.after(seconds * 1000, () => limit.abort(new Error(problem)))
   try {
-    const outcome = await work(stop.signal)
-    return outcome.ok || !stop.signal.aborted ? outcome : { ok: false, problem }
+    const outcome = await work(AbortSignal.any([run.signal, limit.signal]))
+    return outcome.ok || !limit.signal.aborted ? outcome : { ok: false, problem }
   } catch (error) {
-    if (stop.signal.aborted) return { ok: false, problem }
+    if (limit.signal.aborted) return { ok: false, problem }
     throw error
   } finally {
     disarm()
-    run.signal.removeEventListener('abort', cancel)
   }
 }
