@@ -1,11 +1,14 @@
-// Builds everything that the package's bin needs into dist/. Name parts to build only those.
+// Builds everything that the package ships into dist/. Name parts to build only those.
+import { execFile } from 'node:child_process'
 import { cp, readFile, rm } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
+import { promisify } from 'node:util'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 // Imported after the change of directory, since esbuild notes it on loading.
 const { build: esbuild } = await import('esbuild')
 const { version } = JSON.parse(await readFile('package.json', 'utf8'))
+const run = promisify(execFile)
 
 const parts = {
   worker: () =>
@@ -43,6 +46,22 @@ const parts = {
       },
     })
   },
+
+  // Packages stay outside, so that a script shares one copy of the signals with the client.
+  api: () =>
+    Promise.all([
+      esbuild({
+        entryPoints: { index: 'runner/index.ts', client: 'shared/index.ts' },
+        outdir: 'dist/api',
+        bundle: true,
+        splitting: true,
+        format: 'esm',
+        platform: 'node',
+        target: 'node20',
+        packages: 'external',
+      }),
+      run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'runner/tsconfig.api.json']),
+    ]),
 
   web: async () => (await import('vite')).build({ logLevel: 'warn' }),
 }

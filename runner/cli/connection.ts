@@ -1,5 +1,5 @@
 import type { ReadonlySignal } from '@preact/signals-core'
-import * as z from 'zod/mini'
+import { firstContact } from '../../shared/client/connect.ts'
 import { findTopic } from '../../shared/client/find-topic.ts'
 import type { Membership } from '../../shared/client/membership.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
@@ -10,7 +10,6 @@ import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import { systemClock, Timer } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { until } from '../../shared/support/until.ts'
-import type { Home } from '../home/home.ts'
 import { nodePlatform } from '../home/platform.ts'
 import type { Context } from './action.ts'
 import { membershipOf, notJoined, openHome, unreachable } from './device.ts'
@@ -55,7 +54,7 @@ export async function withClient<T>(
   const client = await RelayClient.open(nodePlatform(home))
   if (!client) throw notJoined(home)
   try {
-    await unlessLost(client, firstContact(client, home))
+    await unlessLost(client, firstContact(client))
     if (patient) reportOutages(client.state, context.out)
     const result = await (patient ? use(client) : unlessLost(client, use(client)))
     // Gives what an earlier command could not deliver its chance.
@@ -120,14 +119,6 @@ function reportDelays(topic: TopicClient, out: Output, { patient }: Manner): voi
     said = problem.message
     out.note(said)
   })
-}
-
-async function firstContact(client: RelayClient, home: Home): Promise<void> {
-  const state = await until(() => client.state.value.phase !== 'connecting' && client.state.value)
-  // A refused socket gives no cause, but a request does. If that passes, the next socket may too.
-  if (state.phase === 'offline')
-    await (await membershipOf(home)).api.call('GET', '/me', z.unknown())
-  await client.ready()
 }
 
 async function unlessLost<T>({ state }: Pick<RelayClient, 'state'>, work: Promise<T>): Promise<T> {

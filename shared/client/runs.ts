@@ -57,18 +57,28 @@ export async function startRun(
   const mistakes = await checkRun(client, plan, { runner })
   if (mistakes.length > 0) throw new PlanRefusal(mistakes)
 
-  const run = openRun(client, { id: newId(), runner })
+  const handle = openRun(client, { id: newId(), runner })
   const title = headOf(plan.name?.trim() || 'orchestration', LIMITS.titleChars)
   try {
-    run.topic.send({ type: 'create', draft: { kind: RUN, title, agent: '', packages: [] } })
-    await run.start(plan)
-    return run
+    handle.topic.send({ type: 'create', draft: { kind: RUN, title, agent: '', packages: [] } })
+    await handle.start(plan)
+    return handle
   } catch (error) {
     // A runner that has gone offline may have started all the same.
-    if (!isProblem(error, 'offline')) await client.deleteTopic(run.topic.id).catch(() => {})
-    run.close()
+    if (!isProblem(error, 'offline')) await client.deleteTopic(handle.topic.id).catch(() => {})
+    handle.close()
     throw error
   }
+}
+
+/** Runs `plan` to its end, and gives its result. Rejects with a `RunFailure` if there is none. */
+export async function run(
+  client: RelayClient,
+  plan: Orchestration,
+  options: RunOptions = {},
+): Promise<string> {
+  const handle = await startRun(client, plan, options)
+  return handle.result().finally(() => handle.close())
 }
 
 /** The newest first. Reads signals, so a view that calls it stays up to date. */

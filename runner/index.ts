@@ -1,0 +1,4 @@
+// `pharo-relay`: the package's API under Node. It adds what needs files to `pharo-relay/client`.
+
+export * from '../shared/index.ts'
+export { connect } from './api/connect.ts'
