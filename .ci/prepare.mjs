@@ -52,7 +52,13 @@ function run(activity, command) {
 if (!isInstalled()) run('Installing packages', 'npm ci --include=dev --no-audit --no-fund')
 
 const STAMP = 'dist/.sources'
-const OUTPUTS = [STAMP, 'dist/cli/main.js', 'dist/api/index.js', 'dist/worker/index.js', 'dist/web/index.html']
+const OUTPUTS = [
+  STAMP,
+  'dist/cli/main.js',
+  'dist/api/index.js',
+  'dist/worker/index.js',
+  'dist/web/index.html',
+]
 const configuration = readdirSync('.').filter((name) => /\.(json|toml|ts)$/.test(name))
 const sources = digest([
   'shared',

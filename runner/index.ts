@@ -2,3 +2,4 @@
 
 export * from '../shared/index.ts'
 export { connect } from './api/connect.ts'
+export { type PlanFile, readPlanFile } from './orchestration/file/index.ts'

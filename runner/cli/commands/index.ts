@@ -7,6 +7,7 @@ import { deviceCommands } from './devices.ts'
 import { searchCommands } from './lifecycle.ts'
 import { mcpCommands } from './mcp.ts'
 import { reviewCommands, worktreeCommands } from './review.ts'
+import { runCommands } from './run.ts'
 import { runnerCommands } from './runners.ts'
 import { serviceCommands } from './service.ts'
 import { settingsCommands } from './settings.ts'
@@ -17,7 +18,7 @@ import { topicCommands } from './topic.ts'
 /** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Running:': [serviceCommands, deployCommands, backgroundCommands],
-  'Topics:': [topicCommands, conversationCommands, searchCommands],
+  'Topics:': [topicCommands, conversationCommands, searchCommands, runCommands],
   'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],
   'Devices:': [deviceCommands, runnerCommands],

@@ -1,0 +1,60 @@
+import { findRun, openRun, PlanRefusal, startRun } from '../../../shared/client/runs.ts'
+import { allowsAll, outline } from '../../../shared/orchestration/outline.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import type { PlanMistake } from '../../../shared/protocol/run.ts'
+import { type PlanFile, readPlanFile } from '../../orchestration/file/index.ts'
+import type { Context } from '../action.ts'
+import { findMistakes } from '../run/check.ts'
+import { follow } from '../run/follow.ts'
+import { ALLOWS_ALL, treeLines } from '../run/view.ts'
+
+interface Flags {
+  readonly check?: boolean
+  readonly runner?: string
+  readonly resume?: string
+  readonly timeout?: number
+}
+
+/** The command's declaration has made sure of either a path or `--resume`. */
+export async function run(context: Context, path: string, flags: Flags): Promise<void> {
+  if (flags.resume) return resume(context, flags.resume, flags.timeout)
+  const file = await readPlanFile(path)
+  return (flags.check ? check : start)(context, file, flags.runner)
+}
+
+function start(context: Context, file: PlanFile, runner?: string): Promise<void> {
+  return follow(context, (client) =>
+    startRun(client, file.plan, { runner }).catch((error: unknown) => {
+      throw error instanceof PlanRefusal ? refusal(file, error.mistakes) : error
+    }),
+  )
+}
+
+function resume(context: Context, name: string, timeoutSeconds?: number): Promise<void> {
+  return follow(context, async (client) => {
+    const handle = openRun(client, findRun(client, name))
+    const { state } = await handle.ready()
+    // A restarted runner may have gone on by itself, and a finished run has its result.
+    const hasStopped = state === 'failed' || state === 'cancelled'
+    if (hasStopped || (state !== 'done' && timeoutSeconds)) await handle.resume({ timeoutSeconds })
+    return handle
+  })
+}
+
+async function check(context: Context, file: PlanFile, runner?: string): Promise<void> {
+  const { out } = context
+  const { mistakes, byRunner } = await findMistakes(context, file.plan, runner)
+  if (mistakes.length > 0) throw refusal(file, mistakes)
+  const nodes = outline(file.plan)
+  out.result({ plan: file.plan, nodes, byRunner }, treeLines(nodes, out.paint).join('\n'))
+  if (out.json) return
+  if (allowsAll(file.plan)) out.note(ALLOWS_ALL)
+  out.note(
+    `No mistakes found.${byRunner ? '' : ' With no runner online, folders were not checked.'}`,
+  )
+}
+
+function refusal(file: PlanFile, mistakes: readonly PlanMistake[]): Problem {
+  const lines = new Set(mistakes.map((mistake) => file.locate(mistake)))
+  return new Problem('invalid', [...lines].join('\n'))
+}

@@ -1,0 +1,59 @@
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
+import type { RunHandle } from '../../../shared/client/run-handle.ts'
+import type { TopicInfo } from '../../../shared/client/workspace-view.ts'
+import type { Output } from '../terminal/output.ts'
+import { canAsk } from '../terminal/question.ts'
+import { oneLine } from '../terminal/text.ts'
+import { howToAnswer } from '../topic-view.ts'
+import { askApproval } from '../transcript/ask.ts'
+import type { Progress } from './progress.ts'
+
+interface Question {
+  readonly topic: TopicInfo
+  readonly id: string
+  readonly title: string
+}
+
+/** Asks each approval of a run's topics, one at a time, or says how to answer it. */
+export async function attendToApprovals(
+  client: RelayClient,
+  run: RunHandle,
+  { out, progress, signal }: { out: Output; progress: Progress; signal: AbortSignal },
+): Promise<never> {
+  const seen = new Set<string>()
+  const keyOf = ({ topic, id }: Question): string => `${topic.id} ${id}`
+  const next = (): Question | undefined =>
+    questionsOf(client, run).find((question) => !seen.has(keyOf(question)))
+  for (;;) {
+    const question = await client.until(next, signal)
+    const { topic, title } = question
+    seen.add(keyOf(question))
+    if (canAsk() && !out.json) await progress.pausedFor(() => ask(client, question, out, signal))
+    else out.note(`${oneLine(topic.title)} asks: ${oneLine(title)}\n${howToAnswer(topic.id)}`)
+  }
+}
+
+function questionsOf(client: RelayClient, run: RunHandle): Question[] {
+  const topics = new Set(run.status.value?.nodes.map(({ topic }) => topic))
+  return client.topics.value
+    .filter(({ id }) => topics.has(id))
+    .flatMap((topic) => topic.approvals.map((approval) => ({ topic, ...approval })))
+}
+
+async function ask(
+  client: RelayClient,
+  question: Question,
+  out: Output,
+  signal: AbortSignal,
+): Promise<void> {
+  const topic = client.openTopic(question.topic)
+  try {
+    await topic.ready(signal)
+    const approval = topic.head.peek().approvals?.find(({ id }) => id === question.id)
+    if (!approval) return
+    out.note(`${oneLine(question.topic.title)} asks:`)
+    await askApproval(topic, approval, out)
+  } finally {
+    client.closeTopic(topic)
+  }
+}

@@ -1,0 +1,33 @@
+import { Output } from './output.ts'
+
+const WRAP_OFF = '\u001b[?7l'
+const WRAP_ON = '\u001b[?7h'
+
+/** Keeps a block that can be redrawn at the foot of standard error. Notes go above it. */
+export class LiveOutput extends Output {
+  #lines: readonly string[] = []
+
+  get canRedraw(): boolean {
+    return !this.json && process.stderr.isTTY === true && process.env.TERM !== 'dumb'
+  }
+
+  /** The tallest block: a line that has scrolled away cannot be erased. */
+  get height(): number {
+    return Math.max(3, (process.stderr.rows || 24) - 1)
+  }
+
+  /** Lines are cut at the edge by the terminal, which alone knows how wide each character is. */
+  draw(lines: readonly string[]): void {
+    const erase = this.#lines.length > 0 ? `\r\u001b[${this.#lines.length}A\u001b[J` : ''
+    const block = lines.length > 0 ? `${WRAP_OFF}${lines.join('\n')}\n${WRAP_ON}` : ''
+    process.stderr.write(erase + block)
+    this.#lines = lines
+  }
+
+  override note(text: string): void {
+    const lines = this.#lines
+    this.draw([])
+    super.note(text)
+    this.draw(lines)
+  }
+}
