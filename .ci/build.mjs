@@ -1,6 +1,6 @@
 // Builds everything that the package ships into dist/. Name parts to build only those.
 import { execFile } from 'node:child_process'
-import { cp, readFile, rm } from 'node:fs/promises'
+import { cp, mkdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 
@@ -62,6 +62,19 @@ const parts = {
       }),
       run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'runner/tsconfig.api.json']),
     ]),
+
+  schemas: async () => {
+    const { outputFiles } = await esbuild({
+      entryPoints: ['runner/orchestration/file/schema.ts'],
+      bundle: true,
+      format: 'esm',
+      write: false,
+    })
+    const code = Buffer.from(outputFiles[0].contents).toString('base64')
+    const { planFileSchema } = await import(`data:text/javascript;base64,${code}`)
+    await mkdir('dist/schemas', { recursive: true })
+    await writeFile('dist/schemas/orchestration.json', JSON.stringify(planFileSchema(), null, 2))
+  },
 
   web: async () => (await import('vite')).build({ logLevel: 'warn' }),
 }

@@ -12,6 +12,8 @@ import { lostDirectoryFeature } from '../lifecycle/lost-directory.ts'
 import { loggingFeature } from '../logging/feature.ts'
 import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
+import { runFileQueries } from '../orchestration/file/queries.ts'
+import { RunLauncher } from '../orchestration/launch/launcher.ts'
 import { reviewFeature } from '../review/feature.ts'
 import { Album } from '../screenshots/album.ts'
 import { screenshotFeature } from '../screenshots/feature.ts'
@@ -52,12 +54,14 @@ export function startFeatures(
     queries: {
       directories: ({ dir }) => listDirectories(machine.directories, dir),
       search: search.find,
+      ...runFileQueries(root, machine.directories),
       ...settings.queries,
     },
     features(topic) {
       const kind = kindOf(topic.id)
       if (kind) return hiddenKinds.get(kind)?.(topic) ?? []
       const binding = new ImageBinding(image, topic.recorder)
+      const launcher = new RunLauncher(topic, options.membership.platform)
       return [
         awake.feature(topic),
         loggingFeature(topic.id, options.log),
@@ -73,7 +77,10 @@ export function startFeatures(
         // Before sync, so that what a goal's check imports counts among the turn's changes.
         goalFeature(sync.partsOf(topic, binding)),
         sync.feature(topic, binding),
-        mcp.feature(topic, binding),
+        mcp.feature(topic, binding, async () =>
+          (await import('../orchestration/launch/tools.ts')).runTools(launcher),
+        ),
+        launcher,
         lifecycleFeature(topic, machine),
         lostDirectoryFeature(topic),
         search.feature(topic),

@@ -5,7 +5,7 @@ import type { TopicContext, TopicFeature } from '../topics/feature.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
 import { Switchboard } from './switchboard.ts'
-import type { GuardedSync, ToolContext } from './tool.ts'
+import type { GuardedSync, Tool, ToolContext } from './tool.ts'
 
 export interface McpHostOptions {
   readonly root: string
@@ -14,9 +14,12 @@ export interface McpHostOptions {
   readonly sync: GuardedSync
 }
 
+/** Loads the tools that the server `pharo` has only in a topic. */
+type TopicTools = () => Promise<Tool[]>
+
 export interface McpHost {
   /** Gives the topic's agent our servers and those of `mcp.json`. */
-  feature(topic: TopicContext, binding: ImageBinding): TopicFeature
+  feature(topic: TopicContext, binding: ImageBinding, tools: TopicTools): TopicFeature
   close(): Promise<void>
 }
 
@@ -24,7 +27,7 @@ export interface McpHost {
 export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost {
   const switchboard = new Switchboard(dataDir)
 
-  function feature(topic: TopicContext, binding: ImageBinding): TopicFeature {
+  function feature(topic: TopicContext, binding: ImageBinding, tools: TopicTools): TopicFeature {
     const stopped = new AbortController()
     const secrets = new Map<ServerName, string>()
 
@@ -36,7 +39,8 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
       const secret = switchboard.addLine(async (socket) => {
         // The SDK is slow to load, and a runner may never need it.
         const { serveTools } = await import('./server.ts')
-        await serveTools([name], context(), { input: socket, output: socket })
+        const extra = name === 'pharo' ? await tools() : []
+        await serveTools([name], context(), { input: socket, output: socket }, extra)
       }, stopped.signal)
       secrets.set(name, secret)
       return secret

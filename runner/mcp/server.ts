@@ -7,7 +7,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod/mini'
 import { headOf, parseJson } from '../../shared/support/text.ts'
 import type { ServerName } from './names.ts'
-import type { ToolContext, ToolOutput } from './tool.ts'
+import type { Tool, ToolContext, ToolOutput } from './tool.ts'
 import { INSTRUCTIONS, TOOLS } from './tools/index.ts'
 
 /** Set by the build. */
@@ -20,13 +20,14 @@ export async function serveTools(
   servers: readonly ServerName[],
   context: ToolContext,
   { input, output }: { input: Readable; output: Writable },
+  extraTools: readonly Tool[] = [],
 ): Promise<void> {
   const server = new McpServer(
     { name: 'pharo-relay', version: PHARO_RELAY_VERSION },
     servers.includes('pharo') ? { instructions: INSTRUCTIONS } : {},
   )
   const calls = new Set<Promise<unknown>>()
-  for (const tool of servers.flatMap((name) => TOOLS[name])) {
+  for (const tool of [...servers.flatMap((name) => TOOLS[name]), ...extraTools]) {
     const { name, description, input: shape, readOnly = false } = tool
     server.registerTool(
       name,

@@ -24,6 +24,10 @@ The MCP server \`pharo\` connects you to the image.
   \`pharo_export_package\`, and read the files again before you edit them.
 - Save the image only when asked to. Never quit it.
 
+## Several agents
+
+To build a feature in phases with other agents, follow \`.agents/skills/feature-dev/SKILL.md\`.
+
 ## Evaluating
 
 - \`pharo_eval\` prints the last expression. Declare temporaries first: \`| a | a := 3. a + 4\`.

@@ -1,10 +1,11 @@
 import { cp, mkdir, readdir, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import { isInside, resolveLinks } from '../topics/directories.ts'
 import type { TopicFeature } from '../topics/feature.ts'
 import { PHARO_GUIDE } from './guide.ts'
+import { FEATURE_SKILL, SKILL_FILES } from './skill.ts'
 
 const TEMPLATE_FOLDER = 'topic-template'
 const GUIDE_FILES = ['CLAUDE.md', 'AGENTS.md']
@@ -39,4 +40,8 @@ async function seedIfEmpty(template: string): Promise<void> {
   await mkdir(template, { recursive: true })
   if ((await readdir(template)).some((name) => !LITTER.has(name))) return
   await Promise.all(GUIDE_FILES.map((name) => writeFile(join(template, name), PHARO_GUIDE)))
+  for (const file of SKILL_FILES) {
+    await mkdir(dirname(join(template, file)), { recursive: true })
+    await writeFile(join(template, file), FEATURE_SKILL)
+  }
 }

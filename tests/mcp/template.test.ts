@@ -31,7 +31,7 @@ async function choose(path: string, created = true) {
 
 test('new directories under the root get the guide, even when made together', async () => {
   for (const files of await Promise.all([choose('root/a'), choose('root/b')])) {
-    expect(files).toEqual(['AGENTS.md', 'CLAUDE.md'])
+    expect(files).toEqual(['.agents', '.claude', 'AGENTS.md', 'CLAUDE.md'])
   }
   expect(await readFile(join(scratch, 'root/b/AGENTS.md'), 'utf8')).toBe(PHARO_GUIDE)
 })

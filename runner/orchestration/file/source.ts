@@ -2,10 +2,8 @@ import { stat } from 'node:fs/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { readTextFile } from '../../files/text-file.ts'
 import { parseJsonValue } from './json.ts'
-import { TOO_DEEP, Unreadable, type Value } from './value.ts'
+import { MAX_FILE_BYTES, TOO_DEEP, Unreadable, type Value } from './value.ts'
 import { parseYamlValue } from './yaml.ts'
-
-const MAX_FILE_BYTES = 1_000_000
 
 /** Throws a Problem about the file as a whole, or Unreadable about one of its lines. */
 export async function readValue(path: string): Promise<Value> {

@@ -23,6 +23,7 @@ export class Unreadable extends Error {
   }
 }
 
+export const MAX_FILE_BYTES = 1_000_000
 export const MAX_DEPTH = 32
 export const MAX_STEPS = 500
 /** Each level of steps is a map and a list, and the last may hold a check with its packages. */
