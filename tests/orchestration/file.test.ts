@@ -103,6 +103,11 @@ test.each([
   ['aliases are used more than', ['steps:', '- &a0 { title: A }', ...doubling].join('\n')],
   ['nested more than 32 deep', 'steps: &a [{ seq: *a }]'],
   ['nested more than 32 deep', `steps: ${'[{ seq: '.repeat(3000)}[]${'}]'.repeat(3000)}`],
+  [
+    'line 3: the plan is over 500 KiB',
+    `steps:\n- &a { title: ${'a'.repeat(300_000)} }\n- { <<: *a }`,
+  ],
+  ['line 1: a key needs a colon and a plain space', `name:\u00a0x\n${ONE}`],
   ['line 502: a run has at most 500 steps', `steps:${'\n- title: A'.repeat(600)}`],
 ])('refuses with: %s', async (message, text) => {
   await expect(read({ 'a.yaml': text, 'b.yaml': 'steps: [file: a.yaml]' })).rejects.toThrow(message)

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os'
 import { dirname, parse, relative, resolve } from 'node:path'
+import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { Orchestration } from '../../../shared/protocol/orchestration.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../shared/protocol/run.ts'
@@ -33,6 +34,8 @@ interface Place {
 }
 
 const MAX_SHOWN = 20
+/** A plan travels as one command, with room for what holds its values together. */
+const MAX_KIB = LIMITS.commandBytes / 1024 - 12
 
 /** Reads YAML or JSON, with the files that it includes. A Problem lists every mistake, one a line. */
 export async function readPlanFile(path: string, options: PlanFileOptions = {}): Promise<PlanFile> {
@@ -54,6 +57,7 @@ class PlanReader {
   /** By a node's path, and by its path and a key. */
   readonly #origins = new Map<string, string>()
   #steps = 0
+  #kib = 0
 
   constructor(cwd: string, admit: PlanFileOptions['admit']) {
     this.#cwd = cwd
@@ -101,6 +105,13 @@ class PlanReader {
     const complain = this.#complainer(file)
     const { file: included, ...own } = readFields(kind, node, complain)
     if (typeof own.dir === 'string') own.dir = pathFrom(dirname(file), own.dir)
+    this.#kib += Buffer.byteLength(JSON.stringify(own)) / 1024
+    if (this.#kib > MAX_KIB) {
+      complain(
+        node.line,
+        `the plan is over ${MAX_KIB} KiB by here. Have agents read long texts from files`,
+      )
+    }
 
     let below: Draft = {}
     if (typeof included === 'string') {
@@ -133,7 +144,7 @@ class PlanReader {
     }
     const steps: Draft[] = []
     for (const [index, item] of value.items.entries()) {
-      if (this.#steps > MAX_STEPS) break
+      if (this.#steps > MAX_STEPS || this.#kib > MAX_KIB) break
       steps.push(await this.#step(item, { ...place, path: [...place.path, index] }))
     }
     return steps

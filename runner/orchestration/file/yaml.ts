@@ -22,6 +22,7 @@ const SYNTAX_CAUSES: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: `YAML reserves the first character of this text; ${QUOTE_IT}`,
   BAD_DQ_ESCAPE: 'a backslash in double quotes must be doubled',
   DUPLICATE_KEY: 'this key is given twice',
+  MULTILINE_IMPLICIT_KEY: 'a key needs a colon and a plain space after it',
   MULTIPLE_DOCS: 'a second document starts here, and a file holds one orchestration',
   TAB_AS_INDENT: 'YAML is indented with spaces, not tabs',
   RESOURCE_EXHAUSTION: TOO_DEEP,
