@@ -29,6 +29,9 @@ export interface UplinkEvents {
 const BATCHES_IN_FLIGHT = 16
 const FIRST_QUOTA_RETRY_MS = 500
 
+/** In the journal of a topic that the runner made, and that the relay may not know yet. */
+export const FOUNDED_HERE = 'foundedHere'
+
 /** A runner's socket to one topic: it sends the journal's batches in order until each is saved. */
 export class Uplink {
   readonly #topic: string
@@ -50,7 +53,7 @@ export class Uplink {
     this.#quotaRetry = new Timer(membership.platform.clock)
     this.#link = membership.link(`/topics/${topic}`, 'runner', {
       incoming: ToTopicRunner,
-      hello: (): FromTopicRunner => ({ type: 'hello' }),
+      hello: (): FromTopicRunner => ({ type: 'hello', found: FOUNDED_HERE in journal.local }),
       receive: (frame) =>
         frame.type === 'welcome' ? this.#resume(frame.seq) : events.command(frame.command),
       online: () => {

@@ -80,7 +80,7 @@ export function withTopic<T>(
   manner: Manner = {},
 ): Promise<T> {
   const open = async (client: RelayClient): Promise<T> => {
-    const info = findTopic(client.topics.peek(), name)
+    const info = findTopic(client.allTopics.peek(), name)
     const topic = client.openTopic(info)
     await unlessLost(topic, topic.ready())
     reportDelays(topic, context.out, manner)

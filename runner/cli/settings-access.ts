@@ -52,7 +52,7 @@ async function isOnlyDevice(home: Home): Promise<boolean> {
 
 function scopeOf(client: RelayClient, { topic, runner: wanted }: SettingsOptions): SettingsScope {
   if (topic) {
-    const { id, runner } = findTopic(client.topics.peek(), topic)
+    const { id, runner } = findTopic(client.allTopics.peek(), topic)
     return { runner, topic: id }
   }
   return { runner: findRunner(client.runners.peek(), wanted).id }

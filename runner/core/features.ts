@@ -1,5 +1,5 @@
 import { computed } from '@preact/signals-core'
-import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
+import { DESK, kindOf, RUN } from '../../shared/protocol/kinds.ts'
 import { attachmentFeature } from '../attachments/feature.ts'
 import { Wakefulness } from '../awake/wakefulness.ts'
 import { goalFeature } from '../goals/feature.ts'
@@ -13,6 +13,7 @@ import { loggingFeature } from '../logging/feature.ts'
 import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
 import { runFileQueries } from '../orchestration/file/queries.ts'
+import { createRunHub } from '../orchestration/hub.ts'
 import { RunLauncher } from '../orchestration/launch/launcher.ts'
 import { reviewFeature } from '../review/feature.ts'
 import { Album } from '../screenshots/album.ts'
@@ -42,8 +43,10 @@ export function startFeatures(
   const mcp = createMcpHost({ root, dataDir, sync })
   const settings = createSettingsHub(root)
   const awake = new Wakefulness(options.membership.platform.clock, report)
+  const runs = createRunHub({ ...options, ...machine })
   const hiddenKinds = new Map<string, (topic: TopicContext) => TopicFeature[]>([
     [DESK, () => [settings.deskFeature]],
+    [RUN, (topic) => [runs.runFeature(topic)]],
   ])
   return {
     news: computed(() => ({
@@ -56,6 +59,7 @@ export function startFeatures(
       search: search.find,
       ...runFileQueries(root, machine.directories),
       ...settings.queries,
+      ...runs.queries,
     },
     features(topic) {
       const kind = kindOf(topic.id)
@@ -84,6 +88,8 @@ export function startFeatures(
         lifecycleFeature(topic, machine),
         lostDirectoryFeature(topic),
         search.feature(topic),
+        // After goals, whose outcome it reads.
+        runs.partFeature(topic),
         // Last, since the skill must stay at the very start of the text.
         firstMessageFeature(topic),
       ]

@@ -39,8 +39,9 @@ export function goalFeature(parts: TopicSync): TopicFeature {
 
   function started({ turn, text, by }: EntryOf<'human'>): void {
     judgement = undefined
-    if (admitted?.goal) record.replace({ id: turn, text, check: admitted.goal.check })
-    else if (record.open && by) record.renew()
+    if (admitted?.goal) {
+      record.replace({ id: turn, text: admitted.goalText ?? text, check: admitted.goal.check })
+    } else if (record.open && by) record.renew()
     if (record.open) record.note({ eager: false })
   }
 
@@ -77,7 +78,7 @@ export function goalFeature(parts: TopicSync): TopicFeature {
       if (monitor.isContinuation(prompt.text) && !monitor.isPursuing) {
         throw new Problem('conflict', 'The goal is no longer pursued.')
       }
-      if (prompt.goal) checkGoalText(prompt.text)
+      if (prompt.goal) checkGoalText(prompt.goalText ?? prompt.text)
       const command = prompt.goal?.check?.command
       if (command) commandNamed(command, await topic.settings())
       admitted = prompt

@@ -100,6 +100,18 @@ export const SETTING_KEYS = {
     'Look for stalled goals every',
     'How often topics with a goal are looked at.',
   ]),
+  orchestrationStepWaitTimeoutSeconds: row(count('seconds', 1), 900, 'global', [
+    "Time for a run's topic",
+    'How long a topic of a run may work, unless its file says otherwise.',
+  ]),
+  orchestrationGroupItemWaitTimeoutSeconds: row(count('seconds', 1), 900, 'global', [
+    'Time for a topic in a parallel group',
+    'The same, within an orchestration that is an item of a para.',
+  ]),
+  lingerOrchestrationTopicsAfterRun: row(flag, false, 'global', [
+    "Keep a run's topics listed",
+    'Whether they stay in the list once their run has ended.',
+  ]),
   maxAttachmentSize: row(count('bytes', 1), 5_242_880, 'global', [
     'Longest text attachment',
     'Attached text is cut at this size.',

@@ -4,7 +4,7 @@ import { Serial } from '../../shared/support/serial.ts'
 import type { TurnResult } from '../agents/contract.ts'
 import type { Channel } from '../channel/channel.ts'
 import type { AgentSlot } from './agent-slot.ts'
-import type { SetUpCard, TopicFeature, TurnPlan } from './feature.ts'
+import type { Prompt, SetUpCard, TopicFeature, TurnPlan } from './feature.ts'
 import type { Narrator } from './narrator.ts'
 import type { Turn, Turns } from './turns.ts'
 
@@ -41,8 +41,8 @@ export class Conversation {
     })
   }
 
-  promptOwn(text: string): Promise<void> {
-    return this.#parts.channel.holdPrompts(() => this.#run({ id: newId(), text }))
+  promptOwn(prompt: Prompt): Promise<void> {
+    return this.#parts.channel.holdPrompts(() => this.#run({ ...prompt, id: newId() }))
   }
 
   /** A prompt that arrives meanwhile waits for the change. */
@@ -65,7 +65,7 @@ export class Conversation {
         for (const feature of features()) await feature.admit?.(turn)
         if (this.#closed) return undefined
         starting?.()
-        const blocks = [{ type: 'text' as const, text: turn.text }]
+        const blocks = [{ type: 'text' as const, text: turn.whole ?? turn.text }]
         return turns.run(turn, (signal) => this.#converse({ ...turn, blocks, signal }))
       })
       .finally(() => this.#prompts--)

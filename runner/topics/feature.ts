@@ -4,6 +4,7 @@ import type { Entry } from '../../shared/protocol/entries.ts'
 import type { TopicCard } from '../../shared/protocol/head.ts'
 import type { Author } from '../../shared/protocol/primitives.ts'
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries.ts'
+import type { RunPart } from '../../shared/protocol/run.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import type { McpServer, PromptBlock, TurnResult } from '../agents/contract.ts'
 import type { Alerts } from '../alerts/alerts.ts'
@@ -17,7 +18,12 @@ type Eventually<T> = T | Promise<T>
 
 export type SetUpCard = TopicCard & { readonly dir: string }
 
-export type Prompt = Omit<ActionOf<'prompt'>, 'type'>
+export interface Prompt extends Omit<ActionOf<'prompt'>, 'type'> {
+  /** Only the runner's own prompts give these. The goal, where it is not the whole text. */
+  readonly goalText?: string | undefined
+  /** What the agent gets in place of a text that had to be cut for the transcript. */
+  readonly whole?: string | undefined
+}
 
 /** What a feature may use of its topic. */
 export interface TopicContext {
@@ -39,7 +45,13 @@ export interface TopicContext {
   /** Gives the topic another directory, which must be allowed. */
   moveTo(dir: string): Promise<void>
   /** Starts a turn with a prompt of the runner's own, once any turn under way has ended. */
-  prompt(text: string): Promise<void>
+  prompt(text: string, rest?: Omit<Prompt, 'text'>): Promise<void>
+  /** Cancels the turn under way, if there is one. */
+  cancel(): void
+  /** Makes a topic that no device asked for, and with it the topic's place at the relay. */
+  found(draft: TopicDraft, partOf: RunPart): Promise<void>
+  /** Has the runner load another topic, and so make its features. */
+  summon(id: string): void
 }
 
 export interface TurnPlan extends Readonly<Prompt> {

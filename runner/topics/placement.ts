@@ -2,6 +2,7 @@ import type { TopicDraft } from '../../shared/protocol/commands.ts'
 import type { TopicCard } from '../../shared/protocol/head.ts'
 import { kindOf } from '../../shared/protocol/kinds.ts'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import type { RunPart } from '../../shared/protocol/run.ts'
 import type { Channel } from '../channel/channel.ts'
 import { amendCard } from './card.ts'
 import type { TopicDeps } from './deps.ts'
@@ -26,7 +27,7 @@ export class Placement {
     throw new Problem('conflict', 'This topic is not set up on its runner. Make a new one.')
   }
 
-  async found(draft: TopicDraft): Promise<void> {
+  async found(draft: TopicDraft, partOf?: RunPart): Promise<void> {
     const { recorder, id } = this.#channel
     const { agents, directories, membership } = this.#deps
     const { kind, title, agent, packages } = draft
@@ -37,7 +38,15 @@ export class Placement {
       throw new Problem('conflict', 'This topic already exists.')
     }
     const createdAt = membership.platform.clock.now()
-    const card: TopicCard = { title, agent, packages, createdAt, status: 'initial', approvals: [] }
+    const card: TopicCard = {
+      title,
+      agent,
+      packages,
+      createdAt,
+      status: 'initial',
+      approvals: [],
+      partOf,
+    }
     if (kind) {
       recorder.setHead({ card: { ...card, kind } })
       return this.#founded(draft)

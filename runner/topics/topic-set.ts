@@ -33,7 +33,7 @@ export class TopicSet {
 
   #load(id: string): Topic | undefined {
     try {
-      const topic = this.#topics.get(id) ?? new Topic(id, this.#deps)
+      const topic = this.#topics.get(id) ?? new Topic(id, this.#deps, (other) => this.#load(other))
       this.#topics.set(id, topic)
       return topic
     } catch (error) {

@@ -1,5 +1,6 @@
 import { Alerts } from '../alerts/alerts.ts'
 import { Channel, type Order } from '../channel/channel.ts'
+import { FOUNDED_HERE } from '../channel/uplink.ts'
 import type { Settings } from '../settings/index.ts'
 import { AgentSlot } from './agent-slot.ts'
 import { Approvals } from './approvals.ts'
@@ -23,7 +24,7 @@ export class Topic {
   /** A prompt can arrive on the heels of the command that creates its topic. */
   #founding: Promise<unknown> = Promise.resolve()
 
-  constructor(id: string, deps: TopicDeps) {
+  constructor(id: string, deps: TopicDeps, summon: (id: string) => void) {
     const { clock } = deps.membership.platform
     const features = (): readonly TopicFeature[] => this.features
     const card = (): SetUpCard => this.#placement.card()
@@ -44,12 +45,13 @@ export class Topic {
     const agent = new AgentSlot(deps, { recorder, narrator, approvals, settings, mcpServers })
     const turns = new Turns(recorder, narrator, approvals)
     const conversation = new Conversation({ channel, turns, narrator, agent, card, features })
+    const placement = new Placement(deps, channel, features)
     this.channel = channel
     this.#approvals = approvals
     this.#agent = agent
     this.#turns = turns
     this.#conversation = conversation
-    this.#placement = new Placement(deps, channel, features)
+    this.#placement = placement
     // Features must find the topic at rest, and so miss the entries that end a crashed turn.
     this.features = []
     turns.interrupt()
@@ -66,7 +68,13 @@ export class Topic {
       isBusy: () => conversation.isBusy,
       whileIdle: (what, change) => conversation.whileIdle(what, change),
       moveTo: (dir) => this.#placement.moveTo(dir),
-      prompt: (text) => conversation.promptOwn(text),
+      prompt: (text, rest) => conversation.promptOwn({ ...rest, text }),
+      cancel: () => turns.current && turns.cancel(turns.current),
+      found(draft, partOf) {
+        recorder.setLocal(FOUNDED_HERE, true)
+        return placement.found(draft, partOf)
+      },
+      summon,
     })
   }
 

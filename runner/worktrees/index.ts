@@ -8,6 +8,9 @@ import type { TopicContext, TopicFeature } from '../topics/feature.ts'
 import { postNotice } from '../topics/notices.ts'
 import { type Made, Worktrees } from './worktrees.ts'
 
+/** Git fails, rather than waits, when it meets another's half-made worktree. */
+export const worktreeChanges = new Serial()
+
 /** Gives each topic its worktree feature. They share the knowledge of who works where. */
 export function worktreeFeatures(
   options: Pick<RunnerOptions, 'root' | 'dataDir' | 'report'>,
@@ -15,8 +18,6 @@ export function worktreeFeatures(
 ): (topic: TopicContext) => TopicFeature {
   const worktrees = new Worktrees(options, directories)
   const topics = new Set<TopicContext>()
-  // Git fails, rather than waits, when it meets another's half-made worktree.
-  const serial = new Serial()
 
   function otherUser({ path }: Made, topic: TopicContext): TopicContext | undefined {
     return [...topics].find((other) => {
@@ -33,7 +34,7 @@ export function worktreeFeatures(
 
   async function add(topic: TopicContext): Promise<Worktree> {
     const { title, dir } = topic.card()
-    await topic.moveTo(await serial.run(() => worktrees.add({ id: topic.id, title }, dir)))
+    await topic.moveTo(await worktreeChanges.run(() => worktrees.add({ id: topic.id, title }, dir)))
     await topic.agent.forget()
     const { repository, branch } = await current(topic)
     postNotice(topic.recorder, 'info', `Working in a worktree of ${repository}, on ${branch}.`)
@@ -44,7 +45,7 @@ export function worktreeFeatures(
     const made = await current(topic)
     const { repository, branch, origin, path } = made
     const dir = await directories.choose({ id: topic.id, title: topic.card().title }, origin)
-    await serial.run(async () => {
+    await worktreeChanges.run(async () => {
       const user = otherUser(made, topic)?.card().title
       if (user !== undefined) {
         const cause = `The topic "${user}" works there too. Delete or move that one first.`
@@ -84,7 +85,7 @@ export function worktreeFeatures(
       erased() {
         topics.delete(topic)
         const dir = topic.recorder.head.card?.dir
-        const removal = serial.run(async () => {
+        const removal = worktreeChanges.run(async () => {
           const made = dir === undefined ? undefined : await worktrees.around(dir)
           if (made && !otherUser(made, topic)) await worktrees.remove(made)
         })

@@ -1,8 +1,11 @@
 import { Problem } from '../protocol/problem.ts'
-import type { TopicInfo } from './workspace-view.ts'
+import { isShelved, type TopicInfo } from './workspace-view.ts'
 
 export function findTopic(topics: readonly TopicInfo[], name: string): TopicInfo {
-  return findNamed(topics, name, 'topic')
+  // A run's titles come again with each run, so a shelved topic answers to its id alone.
+  const start = name.trim().toLowerCase()
+  const within = topics.filter((topic) => !isShelved(topic) || topic.id.startsWith(start))
+  return findNamed(within, name, 'topic')
 }
 
 /** Finds one by its id, its title or the beginning of its id, in that order of preference. */

@@ -2,6 +2,7 @@ import { effect, type ReadonlySignal } from '@preact/signals-core'
 import { newId } from '../crypto/secrets.ts'
 import type { Link, LinkState } from '../link/link.ts'
 import { TopicDraft } from '../protocol/commands.ts'
+import { hiddenTopicId, RUN } from '../protocol/kinds.ts'
 import type { Author } from '../protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
@@ -30,6 +31,8 @@ export class RelayClient {
   readonly state: ReadonlySignal<LinkState>
   /** Those that need a human first, then the most recent. */
   readonly topics: ReadonlySignal<readonly TopicInfo[]>
+  /** `topics`, and also those that their runs have shelved. */
+  readonly allTopics: ReadonlySignal<readonly TopicInfo[]>
   /** Those with a kind, such as runners' desks, which `topics` leaves out. */
   readonly hiddenTopics: ReadonlySignal<readonly TopicInfo[]>
   readonly runners: ReadonlySignal<readonly RunnerInfo[]>
@@ -58,6 +61,7 @@ export class RelayClient {
     })
     this.state = this.#link.state
     this.topics = this.#view.topics
+    this.allTopics = this.#view.allTopics
     this.hiddenTopics = this.#view.hiddenTopics
     this.runners = this.#view.runners
     this.unsent = this.#pool.undelivered
@@ -130,6 +134,11 @@ export class RelayClient {
 
   /** Deletes a topic's transcript for every device. Its directory is left alone. */
   async deleteTopic(id: string): Promise<void> {
+    // A run takes with it the topics that can be reached only through it.
+    const shelved = this.allTopics
+      .peek()
+      .filter(({ partOf }) => partOf?.shelved && hiddenTopicId(RUN, partOf.run) === id)
+    for (const topic of shelved) await this.deleteTopic(topic.id)
     await this.#link.request({ type: 'deleteTopic', id })
   }
 

@@ -24,7 +24,7 @@ export async function search(
   if (text.trim() === '' || text.trim().length > SEARCH_CHARS) {
     throw new Problem('invalid', `Search for 1 to ${SEARCH_CHARS} characters.`)
   }
-  const topics = client.topics.peek()
+  const topics = client.allTopics.peek()
   const unsearched: SearchResults['unsearched'] = []
   async function ask(runner: RunnerInfo): Promise<Hits[]> {
     try {

@@ -27,10 +27,15 @@ export class WorkspaceView {
   readonly #cardSeqs = new Map<string, number>()
 
   /** Those that need a human first, then the most recent. */
-  readonly topics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
+  readonly allTopics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
     [...this.#topics.value.values()]
       .filter(({ kind }) => kind === undefined)
       .sort((a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt),
+  )
+
+  /** Without those that their runs have shelved, unless they need a human. */
+  readonly topics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
+    this.allTopics.value.filter((topic) => !isShelved(topic)),
   )
 
   /** Those with a kind, which `topics` leaves out. */
@@ -87,6 +92,10 @@ export class WorkspaceView {
 
 export function needsHuman(topic: TopicCard): boolean {
   return topic.approvals.length > 0
+}
+
+export function isShelved(topic: TopicCard): boolean {
+  return topic.partOf?.shelved === true && !needsHuman(topic)
 }
 
 function byId<T extends { id: string }>(values: (T | undefined)[]): ById<T> {

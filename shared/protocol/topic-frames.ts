@@ -101,7 +101,8 @@ export const ToViewer = z.discriminatedUnion('type', [
 export type ToViewer = z.infer<typeof ToViewer>
 
 export const FromTopicRunner = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('hello') }),
+  /** With `found`, a topic that the relay does not have becomes this runner's. */
+  z.object({ type: z.literal('hello'), found: z.optional(z.boolean()) }),
   z.object({ type: z.literal('append'), batch: Batch }),
   z.object({ type: z.literal('live'), body: Sealed }),
   /** A standing request for the next prompt, good for one prompt on this socket. */

@@ -17,7 +17,7 @@ export function followAttention(client: RelayClient, stopped: AbortSignal): void
 
   const watched = computed(() => {
     if (!attentive.value) return undefined
-    const topics = [...client.topics.value, ...client.hiddenTopics.value]
+    const topics = [...client.allTopics.value, ...client.hiddenTopics.value]
     return topics.find(({ id }) => `${path.value}/`.startsWith(`${paths.topic(id)}/`))?.id
   })
   const stop = watched.subscribe((topic) => {

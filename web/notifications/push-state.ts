@@ -52,7 +52,9 @@ export function setKind(client: RelayClient, kind: AlertKind, wanted: boolean): 
 
 export function setMuted(client: RelayClient, topic: string, muted: boolean): Promise<void> {
   // The list is bounded, so deleted topics must not stay in it.
-  const all = new Set([...client.topics.peek(), ...client.hiddenTopics.peek()].map(({ id }) => id))
+  const all = new Set(
+    [...client.allTopics.peek(), ...client.hiddenTopics.peek()].map(({ id }) => id),
+  )
   return choose(client, (choices) => ({
     ...choices,
     muted: toggled(choices.muted, topic, muted).filter((id) => all.has(id)),

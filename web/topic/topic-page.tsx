@@ -19,7 +19,7 @@ import { TopicNotices } from './topic-notices.tsx'
 /** With `tab`, the panel is open at it. */
 export function TopicPage({ id, tab }: { id: string; tab?: string }): VNode | null {
   const client = useClient()
-  const info = client.topics.value.find((topic) => topic.id === id)
+  const info = client.allTopics.value.find((topic) => topic.id === id)
   if (info) return <Conversation info={info} tab={tab} />
   if (listLoaded.value) return <NotFound title="This topic is not here" />
   if (client.state.value.phase === 'connecting') return null

@@ -14,6 +14,9 @@ import {
 export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopicRunner): unknown {
   switch (frame.type) {
     case 'hello':
+      if (frame.found && topic.standing.runner === undefined) {
+        topic.standing.found(peer.info.topic, peer.info.device)
+      }
       return welcome(topic, peer)
     case 'append':
       return explainingDelay(topic, peer, () => append(topic, peer, frame.batch))

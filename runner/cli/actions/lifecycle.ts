@@ -39,7 +39,7 @@ export function copy(context: Context, name: string, { title }: { title?: string
 
 export function remove(context: Context, name: string, { yes }: { yes?: boolean }): Promise<void> {
   return withClient(context, async (client) => {
-    const { id, title, worktree } = findTopic(client.topics.peek(), name)
+    const { id, title, worktree } = findTopic(client.allTopics.peek(), name)
     const quoted = `"${oneLine(title)}"`
     if (!yes && canAsk() && !(await confirms(`Delete ${quoted} and its transcript?`))) {
       throw new Problem('failed', 'Nothing was deleted.')

@@ -37,7 +37,7 @@ export function watch(
   }
   const follow = (client: RelayClient): Promise<void> =>
     runService(async (service) => {
-      const only = name === undefined ? undefined : findTopic(client.topics.peek(), name)
+      const only = name === undefined ? undefined : findTopic(client.allTopics.peek(), name)
       out.note('Watching. Ctrl-C ends this.')
       const stop = onEvents(client, (event) => {
         if (!only || concerns(event, only)) show(event)
