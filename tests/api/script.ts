@@ -14,7 +14,11 @@ while (verdicts.at(-1) !== 'good') {
 const drafts = para(['A', 'B'].map((title) => task(title, says(`draft ${title}`))))
 const judge = task('Judge', { prompt: 'Pick one', approvals: 'ask' })
 const hold = task('Hold', `script:${JSON.stringify([{ waitFor: 'gate' }])}`)
-const plan = orchestration('arena', [seq([hold], { dir: process.argv[2] }), drafts, judge], defaults)
+const plan = orchestration(
+  'arena',
+  [seq([hold], { dir: process.argv[2] }), drafts, judge],
+  defaults,
+)
 
 const arena = await startRun(client, plan)
 await new Promise<void>((resolve) => {

@@ -27,15 +27,21 @@ test('a run prints its id and its result, and its shelved topics stay readable',
   expect(ran).toMatchObject({ code: 0, json: [{ run }, { run, result }] })
   expect(ran.stderr).toContain('without asking')
 
-  const [shown, listed, topics, log] = await Promise.all([
+  const [shown, listed, topics] = await Promise.all([
     stack.cli('run', 'show', 'pair', '--json'),
     stack.cli('run', 'list', '--json'),
     stack.cli('topic', 'list', '--json'),
-    stack.cli('log', 'Right', '--json'),
   ])
   expect(shown.json).toMatchObject([{ run, state: 'done', result }])
   expect(listed.json).toMatchObject([{ run, name: 'pair', done: 2, total: 2 }])
   expect(topics.json).toEqual([])
+
+  const { topic } = shown.json[0].nodes.at(-1)
+  const [log, card] = await Promise.all([
+    stack.cli('log', topic, '--json'),
+    stack.cli('topic', 'show', topic, '--json'),
+  ])
+  expect(card.json).toMatchObject([{ title: 'Right' }])
   expect(log.json).toContainEqual(expect.objectContaining({ kind: 'agent', text: 'two' }))
 })
 
@@ -72,7 +78,7 @@ test('Ctrl-C leaves a run going, until it is cancelled', async () => {
 
 describe.runIf(hasScript)('on a terminal', () => {
   test('a run shows its tree, and asks approvals', async () => {
-    const asking = { title: 'Asker\u001b[2J', prompt: script([{ ask: 'Delete it' }]) }
+    const asking = { title: 'Asker', prompt: script([{ ask: 'Delete it' }, { say: '\u001b[2J' }]) }
     const file = await planFile('asking', [asking], { approvals: 'ask' })
     const running = stack.spawn(['run', file], { TERM: 'xterm', FORCE_COLOR: '0' }, inTerminal)
     await running.printed('Number, yes or no')

@@ -1,6 +1,6 @@
 import { findRun, openRun, PlanRefusal, startRun } from '../../../shared/client/runs.ts'
 import { allowsAll, outline } from '../../../shared/orchestration/outline.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
+import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../shared/protocol/run.ts'
 import { type PlanFile, readPlanFile } from '../../orchestration/file/index.ts'
 import type { Context } from '../action.ts'
@@ -33,10 +33,12 @@ function start(context: Context, file: PlanFile, runner?: string): Promise<void>
 function resume(context: Context, name: string, timeoutSeconds?: number): Promise<void> {
   return follow(context, async (client) => {
     const handle = openRun(client, findRun(client, name))
-    const { state } = await handle.ready()
-    // A restarted runner may have gone on by itself, and a finished run has its result.
-    const hasStopped = state === 'failed' || state === 'cancelled'
-    if (hasStopped || (state !== 'done' && timeoutSeconds)) await handle.resume({ timeoutSeconds })
+    if ((await handle.ready()).state === 'done') return handle
+    // Only the runner knows whether a run is still going: it may just have been killed.
+    await handle.resume({ timeoutSeconds }).catch((error: unknown) => {
+      const canFollow = isProblem(error, 'conflict') && timeoutSeconds === undefined
+      if (!canFollow) throw error
+    })
     return handle
   })
 }
