@@ -6,11 +6,16 @@ import type { PlanMistake } from '../../shared/protocol/run.ts'
 import { commandNamed } from '../goals/check.ts'
 import type { Machine } from './machine.ts'
 
+interface Known extends Pick<Machine, 'agents' | 'settings'> {
+  /** Absent where no runner is there to say which it allows. */
+  readonly directories?: Machine['directories']
+}
+
 /** The whole tree is one piece of the head, which must fit in a row. */
 const MOST_STEPS = 500
 
 /** What only the runner can know to be wrong. Each is reported where it is written, so once. */
-export async function findMistakes(plan: Orchestration, machine: Machine): Promise<PlanMistake[]> {
+export async function findMistakes(plan: Orchestration, machine: Known): Promise<PlanMistake[]> {
   const root = resolvePlan(plan)
   const nodes = flatten(root)
   if (nodes.length > MOST_STEPS) {
@@ -28,7 +33,7 @@ export async function findMistakes(plan: Orchestration, machine: Machine): Promi
   for (const { path, step } of nodes) {
     const { agent, dir } = step
     if (agent !== undefined) await test(path, 'agent', () => machine.agents.resolve(agent))
-    if (dir !== undefined) await test(path, 'dir', () => machine.directories.confine(dir))
+    if (dir !== undefined) await test(path, 'dir', () => machine.directories?.confine(dir))
   }
   for (const { path, title, step, values } of tasksOf(root)) {
     const { goal, check } = step

@@ -86,6 +86,7 @@ describe.runIf(hasScript)('on a terminal', () => {
     const { code, stdout } = await running.result()
     expect(code).toBe(0)
     expect(stdout).toMatch(/0 of 1 done[\s\S]*└─ ✓ Asker[\s\S]*Delete it: allow/)
+    expect(stdout).not.toContain('connection was closed')
     expect(stdout).not.toContain('\u001b[2J')
   })
 })

@@ -4,7 +4,7 @@ import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../shared/protocol/run.ts'
 import { type PlanFile, readPlanFile } from '../../orchestration/file/index.ts'
 import type { Context } from '../action.ts'
-import { findMistakes } from '../run/check.ts'
+import { checkPlan } from '../run/check.ts'
 import { follow } from '../run/follow.ts'
 import { ALLOWS_ALL, treeLines } from '../run/view.ts'
 
@@ -45,7 +45,7 @@ function resume(context: Context, name: string, timeoutSeconds?: number): Promis
 
 async function check(context: Context, file: PlanFile, runner?: string): Promise<void> {
   const { out } = context
-  const { mistakes, byRunner } = await findMistakes(context, file.plan, runner)
+  const { mistakes, byRunner } = await checkPlan(context, file.plan, runner)
   if (mistakes.length > 0) throw refusal(file, mistakes)
   const nodes = outline(file.plan)
   out.result({ plan: file.plan, nodes, byRunner }, treeLines(nodes, out.paint).join('\n'))

@@ -1,6 +1,8 @@
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
 import type { RunHandle } from '../../../shared/client/run-handle.ts'
+import type { TopicClient } from '../../../shared/client/topic-client.ts'
 import type { TopicInfo } from '../../../shared/client/workspace-view.ts'
+import type { RunNode } from '../../../shared/protocol/run.ts'
 import type { Output } from '../terminal/output.ts'
 import { canAsk } from '../terminal/question.ts'
 import { oneLine } from '../terminal/text.ts'
@@ -28,8 +30,11 @@ export async function attendToApprovals(
     const question = await client.until(next, signal)
     const { topic, title } = question
     seen.add(keyOf(question))
-    if (canAsk() && !out.json) await progress.pausedFor(() => ask(client, question, out, signal))
-    else out.note(`${oneLine(topic.title)} asks: ${oneLine(title)}\n${howToAnswer(topic.id)}`)
+    if (canAsk() && !out.json) {
+      await progress.pausedFor(() => ask(openWhileAtWork(client, run, topic), question, out))
+    } else {
+      out.note(`${oneLine(topic.title)} asks: ${oneLine(title)}\n${howToAnswer(topic.id)}`)
+    }
   }
 }
 
@@ -40,20 +45,20 @@ function questionsOf(client: RelayClient, run: RunHandle): Question[] {
     .flatMap((topic) => topic.approvals.map((approval) => ({ topic, ...approval })))
 }
 
-async function ask(
-  client: RelayClient,
-  question: Question,
-  out: Output,
-  signal: AbortSignal,
-): Promise<void> {
-  const topic = client.openTopic(question.topic)
-  try {
-    await topic.ready(signal)
-    const approval = topic.head.peek().approvals?.find(({ id }) => id === question.id)
-    if (!approval) return
-    out.note(`${oneLine(question.topic.title)} asks:`)
-    await askApproval(topic, approval, out)
-  } finally {
-    client.closeTopic(topic)
-  }
+/** The socket stays as long as the topic works, so that an answer's refusal is still heard. */
+function openWhileAtWork(client: RelayClient, run: RunHandle, info: TopicInfo): TopicClient {
+  const topic = client.openTopic(info)
+  const isAtWork = ({ topic, state }: RunNode): boolean => topic === info.id && state === 'running'
+  const close = (): void => client.closeTopic(topic)
+  run.topic.until(() => !run.status.value?.nodes.some(isAtWork)).then(close, close)
+  return topic
+}
+
+async function ask(topic: TopicClient, question: Question, out: Output): Promise<void> {
+  // A topic that stops working before it has loaded has nothing left to ask.
+  await topic.ready().catch(() => {})
+  const approval = topic.head.peek().approvals?.find(({ id }) => id === question.id)
+  if (!approval) return
+  out.note(`${oneLine(question.topic.title)} asks:`)
+  await askApproval(topic, approval, out)
 }

@@ -1,16 +1,17 @@
 import { checkRun } from '../../../shared/client/runs.ts'
-import { outline } from '../../../shared/orchestration/outline.ts'
 import type { Orchestration } from '../../../shared/protocol/orchestration.ts'
-import { isProblem, messageOf } from '../../../shared/protocol/problem.ts'
+import { isProblem } from '../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../shared/protocol/run.ts'
 import { createAgents } from '../../agents/index.ts'
+import { findMistakes } from '../../orchestration/check.ts'
+import { readSettings } from '../../settings/index.ts'
 import type { Context } from '../action.ts'
 import { withClient } from '../connection.ts'
 import { openHome } from '../device.ts'
 import { findRoot } from '../root.ts'
 
-/** Asks a runner. With none to ask, checks the agents against the root of this home. */
-export async function findMistakes(
+/** Asks a runner. With none to ask, checks what it can against the root of this home. */
+export async function checkPlan(
   context: Context,
   plan: Orchestration,
   runner: string | undefined,
@@ -22,20 +23,7 @@ export async function findMistakes(
     const hasNoRunner = isProblem(error, 'offline') || isProblem(error, 'notFound')
     if (runner !== undefined || !hasNoRunner) throw error
     const root = await findRoot(await openHome(context), {})
-    return { mistakes: await agentMistakes(plan, root), byRunner: false }
+    const known = { agents: createAgents({ root }), settings: () => readSettings(root) }
+    return { mistakes: await findMistakes(plan, known), byRunner: false }
   }
-}
-
-async function agentMistakes(plan: Orchestration, root: string): Promise<PlanMistake[]> {
-  const agents = createAgents({ root })
-  const mistakes: PlanMistake[] = []
-  for (const { type, path, title, agent } of outline(plan)) {
-    if (type !== 'task') continue
-    const message =
-      agent === undefined
-        ? `"${title}" has no agent. Set "agent" on it, or on a step around it.`
-        : await agents.resolve(agent).then(() => undefined, messageOf)
-    if (message) mistakes.push({ path, key: 'agent', message })
-  }
-  return mistakes
 }

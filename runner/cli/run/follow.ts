@@ -60,9 +60,10 @@ async function watch(client: RelayClient, run: RunHandle, out: LiveOutput): Prom
 
 function explainInterrupt({ id }: RunHandle, out: LiveOutput): () => void {
   const leave = (): void => {
+    out.release()
     const follow = `Follow it with \`pharo-relay run show ${shortId(id)} --follow\``
     out.note(
-      `The run goes on. ${follow}, or stop it with \`pharo-relay run cancel ${shortId(id)}\`.`,
+      `\nThe run goes on. ${follow}, or stop it with \`pharo-relay run cancel ${shortId(id)}\`.`,
     )
     process.exit(EXIT_INTERRUPTED)
   }

@@ -53,7 +53,7 @@ export function runTable(runs: readonly RunInfo[], paint: Paint): string {
 }
 
 export function howToResume(id: string): string {
-  return `Resume it with \`pharo-relay run --resume ${shortId(id)}\`.`
+  return `Run what is left with \`pharo-relay run --resume ${shortId(id)}\`.`
 }
 
 function label(node: RunNode, paint: Paint): string {

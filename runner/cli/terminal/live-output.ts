@@ -24,6 +24,11 @@ export class LiveOutput extends Output {
     this.#lines = lines
   }
 
+  /** Leaves the block where it is, so that notes go below it. */
+  release(): void {
+    this.#lines = []
+  }
+
   override note(text: string): void {
     const lines = this.#lines
     this.draw([])
