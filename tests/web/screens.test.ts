@@ -1,3 +1,4 @@
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { variant } from '../session/variants.ts'
@@ -182,10 +183,60 @@ test('before pairing', async () => {
   await iphone.page.close()
 })
 
-test('once paired', { timeout: 300_000 }, async () => {
-  for (const [name, ...steps] of SCREENS) {
+async function auditEach(screens: typeof SCREENS) {
+  for (const [name, ...steps] of screens) {
     for (const step of steps) await step()
     await audit(name)
     await closeDialog()
   }
+}
+
+test('runs', { timeout: 120_000 }, async () => {
+  const gate = join(stack.root, 'gate')
+  const save = (plan: object) => writeFile(join(stack.root, 'arena.json'), JSON.stringify(plan))
+  const build = { title: 'Build', prompt: script([{ waitFor: gate }, { error: 'Out of credit' }]) }
+  const para = [
+    { title: 'Write a Trie', prompt: script([{ say: 'It has **three** methods.' }]) },
+    { name: 'Careful', steps: [{ title: 'Plan', prompt: script([{ say: 'Easy' }]) }, build] },
+  ]
+  await auditEach([
+    ['no runs', () => app.button('Runs').click(), () => text('No runs yet')],
+    ['no run files', () => openDialog('New run'), () => text('no orchestration file')],
+    [
+      'a mistaken run file',
+      () => save({ steps: [{ titel: 'A' }] }),
+      () => openDialog('New run'),
+      () => text('line 1'),
+    ],
+    [
+      'new run',
+      () => save({ agent: 'scripted', steps: [{ para }, { title: 'Judge' }] }),
+      () => openDialog('New run'),
+      () => text('Judge'),
+    ],
+    [
+      'a run under way',
+      () => openDialog('New run'),
+      () => app.button('Start run').click(),
+      () => app.page.getByRole('main').getByText('2 of 4 done').waitFor(),
+    ],
+    ['cancelling a run', () => openDialog('Cancel…')],
+    ['run list', () => app.button('Back').click(), () => app.button('New run').waitFor()],
+    ['runs above the topics', () => app.button('All topics').click(), () => app.page.getByRole('main').getByText('2 of 4 done').waitFor()],
+    [
+      'a failed run',
+      () => app.openTopic('2 of 4 done'),
+      () => writeFile(gate, ''),
+      () => app.button('Resume…').waitFor(),
+      () => app.button('Log').click(),
+      auditMenus,
+    ],
+    ['resuming a run', () => openDialog('Resume…')],
+    ['desktop run', () => app.page.setViewportSize(DESKTOP.viewport)],
+  ])
+  await app.page.setViewportSize(PHONE.viewport)
+  await visit('/')
+  await text('No topics yet')
 })
+
+test('once paired', { timeout: 300_000 }, () => auditEach(SCREENS))

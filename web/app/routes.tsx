@@ -1,5 +1,7 @@
 import type { VNode } from 'preact'
+import { RunPage, RunsPage } from '../runs/lazy.tsx'
 import { lazy } from '../ui/lazy.tsx'
+import { paths } from './paths.ts'
 import { NotFound, Welcome } from './welcome.tsx'
 
 // It arrives while the store opens and the socket connects, before there is a topic to show.
@@ -22,6 +24,8 @@ export interface Screen {
 const ROUTES: [RegExp, (...params: string[]) => Screen][] = [
   [/^\/$/, () => ({})],
   [/^\/new$/, () => ({ overlay: <NewTopicDialog /> })],
+  [/^\/runs$/, () => ({ page: <RunsPage /> })],
+  [new RegExp(`^${paths.run('([\\w-]+)')}$`), (id) => ({ page: <RunPage key={id} id={id} /> })],
   [
     /^\/topics\/([\w-]+)(?:\/(\w+))?$/,
     (id, tab) => ({ page: <TopicPage key={id} id={id} tab={tab} /> }),

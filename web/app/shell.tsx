@@ -3,7 +3,9 @@ import './shell.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { RUN } from '../../shared/protocol/kinds.ts'
 import { Notifications } from '../notifications/lazy.tsx'
+import { ActiveRuns } from '../runs/lazy.tsx'
 import { SettingsButton } from '../settings/settings-button.tsx'
 import { TopicList } from '../topics/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
@@ -15,6 +17,7 @@ import { useClient } from './session.ts'
 
 export function Shell(): VNode {
   const { page, overlay } = screenAt(path.value)
+  const hasRuns = useClient().hiddenTopics.value.some(({ kind }) => kind === RUN)
   return (
     <div class="shell" data-pane={page ? 'page' : 'list'}>
       <DocumentTitle />
@@ -22,10 +25,12 @@ export function Shell(): VNode {
         <div class="bar">
           <img src="/icon.svg" alt="" width="26" height="26" />
           <h1 class="bar-title">Pharo Relay</h1>
+          <IconButton icon="flow" label="Runs" onClick={() => navigate(paths.runs)} />
           <SettingsButton />
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
           <AppMenu />
         </div>
+        {hasRuns && <ActiveRuns />}
         <TopicList />
         <Notifications />
         <QuotaNotice />
@@ -38,9 +43,11 @@ export function Shell(): VNode {
 }
 
 function DocumentTitle(): null {
-  const topics = useClient().topics.value
-  const waiting = topics.filter(needsHuman).length
-  const open = topics.find(({ id }) => path.value.startsWith(paths.topic(id)))
+  const { topics, allTopics, hiddenTopics } = useClient()
+  const waiting = topics.value.filter(needsHuman).length
+  const open = [...allTopics.value, ...hiddenTopics.value].find(({ id }) =>
+    path.value.startsWith(paths.topic(id)),
+  )
   const title = `${waiting ? `(${waiting}) ` : ''}${open ? `${open.title} · ` : ''}Pharo Relay`
   useEffect(() => {
     document.title = title

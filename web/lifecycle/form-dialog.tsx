@@ -1,12 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact'
+import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { useClient } from '../app/session.ts'
-import type { TopicDialogProps } from '../topic/topic-menu.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
 
-interface Props extends TopicDialogProps {
+interface Props {
+  info: Pick<TopicInfo, 'runner' | 'turn'>
+  onClose(): void
   title: string
   /** The button's label. */
   verb: string

@@ -12,14 +12,19 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
   // The topic's own socket is ahead of the list, and in step with the transcript.
   const card = useOpenTopic().topic.head.value.card ?? info
   const agent = useAgentLabel(info)
+  const runPath = card.partOf && paths.run(card.partOf.run)
   return (
     <header class="bar">
-      <IconButton
-        class="narrow-only"
-        icon="back"
-        label="All topics"
-        onClick={() => returnTo(paths.home)}
-      />
+      {runPath ? (
+        <IconButton icon="back" label="Back to its run" onClick={() => returnTo(runPath)} />
+      ) : (
+        <IconButton
+          class="narrow-only"
+          icon="back"
+          label="All topics"
+          onClick={() => returnTo(paths.home)}
+        />
+      )}
       <div class="topic-heading">
         <h1 class="bar-title truncate">{card.title}</h1>
         <p class="topic-meta">

@@ -1,16 +1,15 @@
-import { quotaOf } from '../../shared/link/link.ts'
 import './topic.css'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { listLoaded, useClient } from '../app/session.ts'
+import { Unreached } from '../app/unreached.tsx'
 import { NotFound } from '../app/welcome.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { TopicGoal } from '../goal/lazy-goal.tsx'
 import { Panel } from '../panel/lazy-panel.tsx'
 import { SessionBar } from '../session/session-bar.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
-import { EmptyState } from '../ui/empty-state.tsx'
 import { OpenTopic, OpenTopicContext } from './open-topic.ts'
 import { Plan } from './plan.tsx'
 import { TopicHeader } from './topic-header.tsx'
@@ -18,17 +17,9 @@ import { TopicNotices } from './topic-notices.tsx'
 
 /** With `tab`, the panel is open at it. */
 export function TopicPage({ id, tab }: { id: string; tab?: string }): VNode | null {
-  const client = useClient()
-  const info = client.allTopics.value.find((topic) => topic.id === id)
+  const info = useClient().allTopics.value.find((topic) => topic.id === id)
   if (info) return <Conversation info={info} tab={tab} />
-  if (listLoaded.value) return <NotFound title="This topic is not here" />
-  if (client.state.value.phase === 'connecting') return null
-  return (
-    <EmptyState icon="spinner" title="Reconnecting…">
-      {quotaOf(client.state.value)?.message ??
-        'The relay cannot be reached. Check the network, and that it is running.'}
-    </EmptyState>
-  )
+  return listLoaded.value ? <NotFound title="This topic is not here" /> : <Unreached />
 }
 
 function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {

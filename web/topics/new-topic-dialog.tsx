@@ -1,15 +1,12 @@
-import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import { useEffect } from 'preact/hooks'
 import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
 import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { DirectoryField } from '../lifecycle/directory-field.tsx'
-import { readLocal, writeLocal } from '../platform/local-text.ts'
-import { describeImage } from '../runners/describe-image.ts'
+import { writeLocal } from '../platform/local-text.ts'
+import { LAST_RUNNER, NoRunner, useRunnerField } from '../runners/runner-field.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { EmptyState } from '../ui/empty-state.tsx'
 import { Field } from '../ui/field.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
@@ -18,43 +15,12 @@ import { AgentField, LAST_AGENT } from './agent-field.tsx'
 import { splitPatterns } from './package-patterns.ts'
 import { TitleField } from './title-field.tsx'
 
-const LAST_RUNNER = 'last-runner'
-
 export function NewTopicDialog(): VNode | null {
-  const runners = useClient().runners.value
-  const chosen = useSignal(readLocal(LAST_RUNNER))
-  const runner = runners.find(({ id }) => id === chosen.value) ?? runners[0]
-  // The list reorders as runners come and go, which must not move the topic under the user's hands.
-  useEffect(() => {
-    if (runner) chosen.value = runner.id
-  }, [runner?.id])
+  const { runner, runnerField } = useRunnerField()
   if (!listLoaded.value) return null
-  const runnerField = runners.length > 1 && (
-    <Field label="Runner" hint={runner && describeImage(runner)}>
-      {(control) => (
-        <select
-          {...control}
-          value={runner?.id}
-          onChange={(event) => (chosen.value = event.currentTarget.value)}
-        >
-          {runners.map(({ id, name, online }) => (
-            <option key={id} value={id}>
-              {online ? name : `${name} (offline)`}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
-  )
   return (
     <Dialog title="New topic" onClose={() => returnTo(previousPath() ?? paths.home)}>
-      {runner ? (
-        <NewTopicForm runner={runner} runnerField={runnerField} />
-      ) : (
-        <EmptyState icon="terminal" title="No runner has connected yet">
-          Run <code>pharo-relay up</code> on the computer that has your image.
-        </EmptyState>
-      )}
+      {runner ? <NewTopicForm runner={runner} runnerField={runnerField} /> : <NoRunner />}
     </Dialog>
   )
 }

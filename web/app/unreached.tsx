@@ -1,0 +1,16 @@
+import type { VNode } from 'preact'
+import { quotaOf } from '../../shared/link/link.ts'
+import { EmptyState } from '../ui/empty-state.tsx'
+import { useClient } from './session.ts'
+
+/** Stands in for a page that needs the topic list, until that arrives. */
+export function Unreached(): VNode | null {
+  const state = useClient().state.value
+  if (state.phase === 'connecting') return null
+  return (
+    <EmptyState icon="spinner" title="Reconnecting…">
+      {quotaOf(state)?.message ??
+        'The relay cannot be reached. Check the network, and that it is running.'}
+    </EmptyState>
+  )
+}

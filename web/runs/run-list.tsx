@@ -1,0 +1,52 @@
+import './runs.css'
+import type { VNode } from 'preact'
+import { hasEnded } from '../../shared/client/run-handle.ts'
+import { path, paths } from '../app/router.ts'
+import { ageOf } from '../topics/age.ts'
+import { ProgressBar, StateLabel } from './run-state.tsx'
+import { type ListedRun, useRuns } from './use-runs.ts'
+
+/** Stands above the topics. */
+export function ActiveRuns(): VNode | null {
+  const runs = useRuns().filter((run) => !hasEnded(run))
+  if (runs.length === 0) return null
+  return (
+    <div class="active-runs">
+      <RunList label="Runs under way" runs={runs} />
+    </div>
+  )
+}
+
+export function RunList({ label, runs }: { label: string; runs: ListedRun[] }): VNode {
+  return (
+    <ul class="plain-list" aria-label={label}>
+      {runs.map((run) => (
+        <RunRow key={run.id} run={run} />
+      ))}
+    </ul>
+  )
+}
+
+function RunRow({ run }: { run: ListedRun }): VNode {
+  const href = paths.run(run.id)
+  return (
+    <li>
+      <a class="topic-row" href={href} aria-current={path.value === href ? 'page' : undefined}>
+        <span class="topic-row-title truncate">{run.title}</span>
+        <span class="topic-row-age">{ageOf(run.updatedAt)}</span>
+        <RunSummary run={run} />
+        {!hasEnded(run) && <ProgressBar {...run} />}
+      </a>
+    </li>
+  )
+}
+
+export function RunSummary({ run }: { run: ListedRun }): VNode {
+  const { state, done, total } = run
+  return (
+    <span class="topic-meta">
+      <StateLabel state={run.asking ? 'asking' : state} />
+      {total > 0 && <span>{`${done} of ${total} done`}</span>}
+    </span>
+  )
+}
