@@ -57,7 +57,7 @@ export function startFeatures(
     queries: {
       directories: ({ dir }) => listDirectories(machine.directories, dir),
       search: search.find,
-      ...runFileQueries(root, machine.directories),
+      ...runFileQueries(root, machine.directories, runs.check),
       ...settings.queries,
       ...runs.queries,
     },

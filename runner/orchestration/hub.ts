@@ -1,3 +1,5 @@
+import type { Orchestration } from '../../shared/protocol/orchestration.ts'
+import type { PlanMistake } from '../../shared/protocol/run.ts'
 import type { QueryHandlers, TopicContext, TopicFeature } from '../topics/feature.ts'
 import { findMistakes } from './check.ts'
 import { Conductor } from './conductor.ts'
@@ -6,6 +8,7 @@ import { Part } from './part.ts'
 
 export interface RunHub {
   readonly queries: QueryHandlers
+  check(plan: Orchestration): Promise<PlanMistake[]>
   /** For a run's own hidden topic. */
   runFeature(topic: TopicContext): TopicFeature
   /** For every ordinary topic. It does nothing in one that no run made. */
@@ -17,6 +20,7 @@ export function createRunHub(machine: Machine): RunHub {
   const parts = new Map<string, Part>()
   return {
     queries: { checkRun: ({ plan }) => findMistakes(plan, machine) },
+    check: (plan) => findMistakes(plan, machine),
     runFeature: (topic) => new Conductor(topic, machine, parts).feature,
     partFeature(topic) {
       const part = new Part(topic)

@@ -182,7 +182,8 @@ test('a device is offered the plans in the root, and can read none outside it', 
   })
   const root = join(cwd, 'root')
   await symlink('../outside.yaml', join(root, 'link.yaml'))
-  const queries = (...allowed: string[]) => runFileQueries(root, confinedDirectories(root, allowed))
+  const queries = (...allowed: string[]) =>
+    runFileQueries(root, confinedDirectories(root, allowed), async () => [])
   expect(await queries().runFiles?.({})).toEqual(['a.yaml', 'plans/b.yml'])
   for (const file of ['../outside.yaml', 'link.yaml', 'plans/b.yml']) {
     await expect(queries().readRunFile?.({ file })).rejects.toThrow('outside the root')

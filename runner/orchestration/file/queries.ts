@@ -1,6 +1,8 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
+import type { Orchestration } from '../../../shared/protocol/orchestration.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import type { PlanMistake } from '../../../shared/protocol/run.ts'
 import { readTextFile } from '../../files/text-file.ts'
 import { type Directories, isInside, resolveLinks } from '../../topics/directories.ts'
 import type { QueryHandlers } from '../../topics/feature.ts'
@@ -14,7 +16,11 @@ const MAX_LEVELS = 3
 const MAX_ENTRIES = 5000
 
 /** Lets a device start a run from a file on the runner's machine. */
-export function runFileQueries(root: string, directories: Directories): QueryHandlers {
+export function runFileQueries(
+  root: string,
+  directories: Directories,
+  check: (plan: Orchestration) => Promise<PlanMistake[]>,
+): QueryHandlers {
   async function admit(path: string): Promise<void> {
     if (!(await directories.tops()).some((top) => isInside(top, path))) {
       const remedy = 'Move it there, or start the runner with --allow-dir.'
@@ -42,7 +48,10 @@ export function runFileQueries(root: string, directories: Directories): QueryHan
     async readRunFile({ file }) {
       // The parser is slow to load, and a runner may never need it.
       const { readPlanFile } = await import('./read.ts')
-      return (await readPlanFile(file, { cwd: root, admit })).plan
+      const { plan, locate } = await readPlanFile(file, { cwd: root, admit })
+      const mistakes = await check(plan)
+      if (mistakes.length > 0) throw new Problem('invalid', mistakes.map(locate).join('\n'))
+      return plan
     },
   }
 }
