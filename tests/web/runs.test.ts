@@ -17,7 +17,6 @@ afterAll(() => Promise.all([browser?.close(), stack?.stop()]))
 test('a run is started, cancelled, resumed, retried, read and deleted from a phone', async () => {
   const app = await App.paired(browser, stack, 'Phone', PHONE)
   const { page } = app
-  page.setDefaultTimeout(7000)
   const text = (words: string | RegExp) => page.getByText(words).first().waitFor()
   const node = (title: string) => page.locator('.run-task', { hasText: title })
   const reaches = (title: string, state: string) => node(title).getByText(state).waitFor()
@@ -30,7 +29,7 @@ test('a run is started, cancelled, resumed, retried, read and deleted from a pho
 
   await writeFile(file, 'steps:\n  - title: A\n    agent: nobody\n')
   await app.button('Look again').click()
-  await page.waitForTimeout(1500); console.log(await page.getByRole('dialog').innerText()) //DBG
+  await text(/arena\.yaml, line 3: .*nobody/)
 
   const steps = [
     {

@@ -222,7 +222,11 @@ test('runs', { timeout: 120_000 }, async () => {
     ],
     ['cancelling a run', () => openDialog('Cancel…')],
     ['run list', () => app.button('Back').click(), () => app.button('New run').waitFor()],
-    ['runs above the topics', () => app.button('All topics').click(), () => app.page.getByRole('main').getByText('2 of 4 done').waitFor()],
+    [
+      'runs above the topics',
+      () => app.button('All topics').click(),
+      () => app.page.getByRole('main').getByText('2 of 4 done').waitFor(),
+    ],
     [
       'a failed run',
       () => app.openTopic('2 of 4 done'),

@@ -24,7 +24,7 @@ export function Shell(): VNode {
       <section class="sidebar" role={page ? 'navigation' : 'main'} aria-label="Topics">
         <div class="bar">
           <img src="/icon.svg" alt="" width="26" height="26" />
-          <h1 class="bar-title">Pharo Relay</h1>
+          <h1 class="bar-title truncate">Pharo Relay</h1>
           <IconButton icon="flow" label="Runs" onClick={() => navigate(paths.runs)} />
           <SettingsButton />
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
