@@ -43,6 +43,8 @@ function whatHappened(event: WorkspaceEvent): string {
       return event.text ? `Goal achieved: ${event.text}` : 'Goal achieved'
     case 'goalGivenUp':
       return `Goal given up. ${GIVE_UP_REASONS[event.reason]}`
+    case 'runEnded':
+      return `Run ${event.state}`
     case 'runnerOnline':
       return 'Runner online'
     case 'runnerOffline':

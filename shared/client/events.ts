@@ -1,6 +1,7 @@
 import { effect, untracked } from '@preact/signals-core'
 import type { EndReason } from '../protocol/entries.ts'
 import { type GiveUpReason, stateOf } from '../protocol/goal.ts'
+import type { RunState } from '../protocol/run.ts'
 import type { RelayClient } from './relay-client.ts'
 import type { RunnerInfo, TopicInfo } from './workspace-view.ts'
 
@@ -16,8 +17,10 @@ type TopicChange =
   | { type: 'approvalOpened' | 'approvalClosed'; approval: string; text: string }
   | { type: 'goalAchieved'; text: string }
   | { type: 'goalGivenUp'; reason: GiveUpReason }
+  | { type: 'runEnded'; state: RunState }
 
-export type TopicEvent = TopicChange & { topic: string; title: string }
+/** `run` is set where the topic works for one. */
+export type TopicEvent = TopicChange & { topic: string; title: string; run?: string }
 
 export interface RunnerEvent {
   type: 'runnerOnline' | 'runnerOffline'
@@ -45,11 +48,14 @@ export function eventsBetween(before: Snapshot, after: Snapshot): WorkspaceEvent
 export function needsAttention(event: WorkspaceEvent): boolean {
   switch (event.type) {
     case 'approvalOpened':
-    case 'goalAchieved':
       return true
+    case 'goalAchieved':
+      return !event.run
+    case 'runEnded':
+      return event.state !== 'cancelled'
     case 'turnEnded':
     case 'goalGivenUp':
-      return event.reason !== 'cancelled'
+      return event.reason !== 'cancelled' && !event.run
     case 'runnerOffline':
       return event.busy.length > 0
     default:
@@ -59,23 +65,29 @@ export function needsAttention(event: WorkspaceEvent): boolean {
 
 /** Calls `listener` for the approvals now open, then for each event. The client must be ready. */
 export function onEvents(
-  client: Pick<RelayClient, 'topics' | 'runners'>,
+  client: Pick<RelayClient, 'allTopics' | 'hiddenTopics' | 'runners'>,
   listener: (event: WorkspaceEvent) => void,
 ): () => void {
+  const followed = (): TopicInfo[] => [
+    ...client.allTopics.value,
+    ...client.hiddenTopics.value.filter(({ progress }) => progress),
+  ]
   let before: Snapshot = {
-    topics: client.topics.peek().map((topic) => ({ ...topic, approvals: [] })),
+    topics: untracked(followed).map((topic) => ({ ...topic, approvals: [] })),
     runners: client.runners.peek(),
   }
   return effect(() => {
-    const after = { topics: client.topics.value, runners: client.runners.value }
+    const after = { topics: followed(), runners: client.runners.value }
     const events = eventsBetween(before, after)
     before = after
     for (const event of events) untracked(() => listener(event))
   })
 }
 
-function about({ id, title }: TopicInfo, changes: TopicChange[]): TopicEvent[] {
-  return changes.map((change) => ({ ...change, topic: id, title }))
+function about({ id, title, kind, partOf }: TopicInfo, changes: TopicChange[]): TopicEvent[] {
+  return changes
+    .filter(({ type }) => !kind || type === 'runEnded')
+    .map((change) => ({ ...change, topic: id, title, ...(partOf && { run: partOf.run }) }))
 }
 
 function changesOf(was: TopicInfo | undefined, now: TopicInfo): TopicChange[] {
@@ -85,6 +97,7 @@ function changesOf(was: TopicInfo | undefined, now: TopicInfo): TopicChange[] {
     ...turnChanges(was, now),
     ...approvalsOnlyIn(now, was, 'approvalOpened'),
     ...goalChanges(was, now),
+    ...runChanges(was, now),
   ]
 }
 
@@ -116,6 +129,12 @@ function goalChanges(was: TopicInfo | undefined, { goal }: TopicInfo): TopicChan
   if (!goal || (was?.goal?.id === goal.id && stateOf(was.goal) === stateOf(goal))) return []
   if (goal.result !== undefined) return [{ type: 'goalAchieved', text: goal.result }]
   return goal.gaveUp ? [{ type: 'goalGivenUp', reason: goal.gaveUp }] : []
+}
+
+function runChanges(was: TopicInfo | undefined, { progress }: TopicInfo): TopicChange[] {
+  const state = progress?.state
+  const hasEnded = state && state !== 'running' && state !== was?.progress?.state
+  return hasEnded ? [{ type: 'runEnded', state }] : []
 }
 
 function runnerEvents(before: Snapshot, { runners, topics }: Snapshot): RunnerEvent[] {

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { resultFileName } from '../../runner/goals/result-file.ts'
+import { needsAttention, onEvents } from '../../shared/client/events.ts'
 import { changePush, readPush } from '../../shared/client/push.ts'
+import { startRun } from '../../shared/client/runs.ts'
 import { places } from '../../shared/crypto/places.ts'
 import { AlertText } from '../../shared/protocol/push.ts'
 import { type PushService, startPushService } from '../support/push-service.ts'
@@ -74,6 +76,20 @@ test('an approval reaches every device, sealed, and is cleared on those that did
   await expectNext([phone, tablet, laptop], { kind: 'turnEnded', text: `Run ${MARKER}: allow` })
   const sent = [phone, tablet, laptop].flatMap(({ inbox }) => [inbox.payloads, inbox.requests])
   expect(JSON.stringify(sent)).not.toContain(MARKER)
+})
+
+test('a run asks for attention once, at its end', async () => {
+  const urgent: string[] = []
+  const stop = onEvents(phone.client, (event) => needsAttention(event) && urgent.push(event.type))
+  const steps = [{ title: 'A', prompt: script([{ ask: 'Edit' }]) }, { title: 'B' }]
+  const run = await startRun(phone.client, { name: 'Pair', agent: 'scripted', steps })
+  await expectNext([phone, tablet, laptop], {
+    kind: 'turnEnded',
+    topic: run.topic.id,
+    title: 'Pair',
+  })
+  await expect.poll(() => urgent).toEqual(['runEnded'])
+  stop()
 })
 
 test('each device gets only the kinds and topics that it wants', async () => {
