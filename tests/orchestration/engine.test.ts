@@ -41,7 +41,7 @@ const read = (...path: string[]) => readFile(join(stack.root, ...path), 'utf8')
 const appears = (...path: string[]) =>
   vi.waitUntil(() => existsSync(join(stack.root, ...path)), SOON)
 const nodeOf = (run: RunHandle, title: string) =>
-  run.status.value?.nodes.find((node) => node.title === title)
+  run.status.value?.nodes.find((node) => node.type === 'task' && node.title === title)
 
 async function infoOf(run: RunHandle, title: string) {
   return client.until(() =>
@@ -84,7 +84,7 @@ describe.concurrent('a run', () => {
     expect(client.topics.value.map(({ id }) => id)).toContain(taken.id)
   })
 
-  test('fails on an error, a refusal, a cancel, a timeout and a model that is not offered', async () => {
+  test('fails on an error, a refusal, a cancel and a model that is not offered', async () => {
     const run = await start({
       steps: [
         {
@@ -92,7 +92,6 @@ describe.concurrent('a run', () => {
             { ...task('Error', { error: 'Boom' }), retries: 1 },
             task('Refusal', { stop: 'refusal' }),
             { ...task('Cancel', { waitFor: 'never' }), retries: 1 },
-            { ...task('Timeout', { waitFor: 'never' }), goal: 'Never', timeoutSeconds: 1 },
             { title: 'Model', agent: 'choosy', model: 'big' },
           ],
         },
@@ -109,16 +108,24 @@ describe.concurrent('a run', () => {
       ['failed', 2, expect.stringContaining('Boom')],
       ['failed', 1, 'The agent refused.'],
       ['failed', 1, 'Its turn was cancelled.'],
-      ['failed', 1, expect.stringContaining('Timed out after 1 s')],
       ['failed', 1, expect.stringContaining('no model "big"')],
       ['skipped', undefined, undefined],
     ])
-    const late = await topicOf(run, 'Timeout')
-    await late.until(() => late.head.value.card?.partOf?.shelved)
-    // On a busy machine the second can pass before the turn starts.
-    const { turn, goal, lastTurn } = late.head.value.card ?? {}
-    expect(turn).toBeUndefined()
-    if (goal) expect([lastTurn?.reason, goal.paused]).toEqual(['cancelled', true])
+  })
+
+  test('cancels the agent and pauses the goal of a topic that times out', async () => {
+    const slow = task('Slow', { write: 'began', text: '' }, { waitFor: 'never' })
+    const run = await start({ dir: 'slow', steps: [{ ...slow, goal: 'Never', timeoutSeconds: 1 }] })
+    expect((await run.ended()).problem).toContain('“Slow” failed: Timed out after 1 s')
+    // On a busy machine the time can be up before the agent begins.
+    for (let seconds = 2; !existsSync(join(stack.root, 'slow', 'began')); seconds *= 2) {
+      await run.resume({ timeoutSeconds: seconds })
+      await run.ended()
+    }
+    const { head } = await topicOf(run, 'Slow')
+    await expect
+      .poll(() => head.value.card)
+      .toMatchObject({ lastTurn: { reason: 'cancelled' }, goal: { paused: true } })
   })
 
   test('sets mode and model, asks where told to, and ends a goal with its whole result', async () => {

@@ -4,20 +4,20 @@ import { prepareRealAgents } from '../support/real-agents/index.ts'
 import { startStack } from '../support/stack.ts'
 
 test("two agents compete, and the judge's model gets both results under their titles", async () => {
-  const { env, agents, stop } = await prepareRealAgents(['claude', 'gemini'])
+  const { env, agents, stop } = await prepareRealAgents(['opencode', 'gemini'])
   onTestFinished(stop)
   const stack = await startStack({ env })
   onTestFinished(() => stack.stop())
-  const { claude, gemini } = agents
+  const { opencode, gemini } = agents
   gemini.model.reply(
     { text: 'Writing it.', tool: gemini.tools.write('Trie.st', 'arrays') },
     { text: 'A Trie of arrays.' },
   )
-  claude.model.reply({ text: 'A Trie of dictionaries.' }, { text: 'A wins.' })
+  opencode.model.reply({ text: 'A Trie of dictionaries.' }, { text: 'A wins.' })
 
   const run = await startRun(await stack.client(), {
     name: 'arena',
-    agent: 'claude',
+    agent: 'opencode',
     steps: [
       {
         para: [
@@ -35,5 +35,5 @@ test("two agents compete, and the judge's model gets both results under their ti
     '=== A ===\nA Trie of dictionaries.\n',
     '=== B ===\nA Trie of arrays.',
   ].join('\n')
-  expect(claude.model.requests.at(-1)).toContain(JSON.stringify(prompt).slice(1, -1))
+  expect(opencode.model.requests.at(-1)).toContain(JSON.stringify(prompt).slice(1, -1))
 })
