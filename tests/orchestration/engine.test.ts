@@ -122,10 +122,12 @@ describe.concurrent('a run', () => {
       await run.resume({ timeoutSeconds: seconds })
       await run.ended()
     }
-    const { head } = await topicOf(run, 'Slow')
-    await expect
-      .poll(() => head.value.card)
-      .toMatchObject({ lastTurn: { reason: 'cancelled' }, goal: { paused: true } })
+    const topic = await topicOf(run, 'Slow')
+    await topic.until(() => topic.head.value.card?.partOf?.shelved)
+    expect(topic.head.value.card).toMatchObject({
+      lastTurn: { reason: 'cancelled' },
+      goal: { paused: true },
+    })
   })
 
   test('sets mode and model, asks where told to, and ends a goal with its whole result', async () => {
