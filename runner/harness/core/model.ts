@@ -1,0 +1,61 @@
+// All that the loop knows of a provider.
+
+export interface ToolCall {
+  readonly id: string
+  readonly name: string
+  /** JSON as the model wrote it, which may be malformed. */
+  readonly arguments: string
+}
+
+export interface Reply {
+  readonly text: string
+  readonly calls: readonly ToolCall[]
+  /** JSON that only its provider understands and wants back, such as signed reasoning. */
+  readonly native?: { readonly provider: string; readonly data: unknown }
+}
+
+export type Message =
+  | { readonly role: 'user'; readonly text: string }
+  | ({ readonly role: 'assistant' } & Reply)
+  | {
+      readonly role: 'tool'
+      readonly call: string
+      readonly output: string
+      readonly isError: boolean
+    }
+
+export interface ToolSpec {
+  readonly name: string
+  readonly description: string
+  /** A JSON Schema. */
+  readonly parameters: Readonly<Record<string, unknown>>
+}
+
+export interface ModelInput {
+  readonly instructions: string
+  readonly messages: readonly Message[]
+  readonly tools: readonly ToolSpec[]
+}
+
+export interface TokenUse {
+  readonly input: number
+  readonly output: number
+}
+
+export interface Completion {
+  readonly reply: Reply
+  readonly isRefusal: boolean
+  /** Absent where the server does not count. */
+  readonly use?: TokenUse
+}
+
+/** Text as it streams. It counts for nothing until the reply is whole. */
+export type Preview = (kind: 'text' | 'thought', delta: string) => void
+
+export interface Model {
+  readonly id: string
+  /** In tokens, where it is known. */
+  readonly capacity?: number
+  /** Rejects, with cause and remedy, unless the reply came whole. */
+  complete(input: ModelInput, signal: AbortSignal, preview?: Preview): Promise<Completion>
+}
