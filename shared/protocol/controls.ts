@@ -2,6 +2,7 @@ import type * as z from 'zod/mini'
 import { GOAL_CONTROLS } from './goal.ts'
 import { IMAGE_CONTROLS } from './image.ts'
 import { LIFECYCLE_CONTROLS } from './lifecycle.ts'
+import { OBJECT_CONTROLS } from './objects.ts'
 import { REVIEW_CONTROLS } from './review.ts'
 import { RUN_CONTROLS } from './run.ts'
 import { SESSION_CONTROLS } from './session.ts'
@@ -12,6 +13,7 @@ import { SYNC_CONTROLS } from './sync.ts'
 export const CONTROLS = {
   ...GOAL_CONTROLS,
   ...IMAGE_CONTROLS,
+  ...OBJECT_CONTROLS,
   ...REVIEW_CONTROLS,
   ...LIFECYCLE_CONTROLS,
   ...RUN_CONTROLS,

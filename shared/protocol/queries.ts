@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { TopicDraft } from './commands.ts'
 import { IMAGE_QUERIES } from './image.ts'
 import { LIFECYCLE_QUERIES } from './lifecycle.ts'
+import { OBJECT_QUERIES } from './objects.ts'
 import { REVIEW_QUERIES } from './review.ts'
 import { RUN_QUERIES } from './run.ts'
 import { AgentInfo } from './runner-card.ts'
@@ -18,6 +19,7 @@ export const QUERIES = {
   /** Fails as creating the topic would. */
   checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
   ...IMAGE_QUERIES,
+  ...OBJECT_QUERIES,
   ...REVIEW_QUERIES,
   ...LIFECYCLE_QUERIES,
   ...RUN_QUERIES,
