@@ -1,0 +1,93 @@
+import type { Reply, TokenUse, ToolCall, ToolSpec } from './model.ts'
+import type { ToolResult } from './tool.ts'
+
+/** What holds for the requests that follow. Recorded only when it changes. */
+export interface Setup {
+  readonly type: 'setup'
+  readonly model: string
+  readonly instructions: string
+  readonly tools: readonly ToolSpec[]
+}
+
+export interface CallResult extends Omit<ToolResult, 'isError'> {
+  readonly type: 'result'
+  readonly call: string
+  readonly state: 'completed' | 'failed' | 'cancelled'
+}
+
+export interface Summary {
+  readonly type: 'summary'
+  readonly text: string
+  /** It stands in for the entries before this index. */
+  readonly until: number
+}
+
+export type Ending = 'done' | 'cancelled' | 'refused' | 'limit' | 'failed' | 'interrupted'
+
+export type Entry =
+  | Setup
+  /** Opens an exchange. Every prompt does, but a command such as `/compact` reaches no model. */
+  | { readonly type: 'request'; readonly text: string; readonly isCommand?: boolean }
+  | { readonly type: 'reply'; readonly reply: Reply; readonly use?: TokenUse }
+  | { readonly type: 'started'; readonly call: string }
+  | CallResult
+  | Summary
+  | { readonly type: 'end'; readonly ending: Ending; readonly error?: string }
+
+/**
+ * Only ever appended to. A model's input is a function of the entries so far, so the input behind
+ * any reply can be had again from the entries before it, and none is stored.
+ */
+export type History = readonly Entry[]
+
+export interface CallRecord {
+  readonly call: ToolCall
+  /** The index of the reply that made it. */
+  readonly at: number
+  readonly isStarted: boolean
+  readonly result?: CallResult
+}
+
+/** Every call by its id, in order. */
+export function callsOf(history: History): Map<string, CallRecord> {
+  const calls = new Map<string, CallRecord>()
+  const amend = (id: string, change: Partial<CallRecord>): void => {
+    const record = calls.get(id)
+    if (record) calls.set(id, { ...record, ...change })
+  }
+  for (const [at, entry] of history.entries()) {
+    if (entry.type === 'started') amend(entry.call, { isStarted: true })
+    if (entry.type === 'result') amend(entry.call, { result: entry })
+    if (entry.type !== 'reply') continue
+    for (const call of entry.reply.calls) calls.set(call.id, { call, at, isStarted: false })
+  }
+  return calls
+}
+
+/** The history as it stood when that many exchanges had finished, or all that have. */
+export function forkAt(history: History, exchanges?: number): History {
+  const ends = [0, ...history.flatMap((entry, at) => (entry.type === 'end' ? [at + 1] : []))]
+  const end = ends[exchanges ?? ends.length - 1]
+  if (end !== undefined) return history.slice(0, end)
+  throw new RangeError(`Cannot fork after exchange ${exchanges}: ${ends.length - 1} have finished.`)
+}
+
+const UNSTARTED = 'Cancelled before it started.'
+const UNKNOWN = 'Interrupted while it ran. It may have had its effect: check before you repeat it.'
+
+/** The entries that end the open exchange, if there is one, with a result for each of its calls. */
+export function closing(history: History, ending: Ending, error?: string): Entry[] {
+  const last = history.findLast(({ type }) => type === 'request' || type === 'end')
+  if (last?.type !== 'request') return []
+  const results = [...callsOf(history).values()]
+    .filter(({ result }) => !result)
+    .map(
+      ({ call, isStarted }): CallResult => ({
+        type: 'result',
+        call: call.id,
+        state: 'cancelled',
+        output: isStarted ? UNKNOWN : UNSTARTED,
+      }),
+    )
+  return [...results, { type: 'end', ending, ...(error !== undefined && { error }) }]
+}

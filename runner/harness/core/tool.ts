@@ -1,0 +1,40 @@
+import type { ToolSpec } from './model.ts'
+
+export interface ToolResult {
+  /** The loop cuts it to the output limit, and marks the cut. */
+  readonly output: string
+  readonly isError: boolean
+  /** Whether the tool has already left the end out. */
+  readonly isTruncated?: boolean
+  /** JSON for inspectors, such as a live object's handle. It is stored, and never sent to a model. */
+  readonly details?: Readonly<Record<string, unknown>>
+}
+
+export interface ToolContext {
+  readonly signal: AbortSignal
+  /** The tool keeps to this itself, since only it can stop what it started. */
+  readonly timeoutSeconds: number
+  readonly outputLimit: number
+}
+
+/** A call whose arguments are good. Nothing has happened yet, so it can be put up for approval. */
+export interface Action {
+  readonly title: string
+  /** What the user approves, in full. */
+  readonly source: string
+  /** The loop waits for it even after a cancel, and keeps its result. A rejection goes to the model. */
+  run(context: ToolContext): Promise<ToolResult>
+}
+
+export type Release = () => Promise<void>
+
+export interface Tool {
+  readonly spec: ToolSpec
+  /** Takes parsed JSON. Throws, in words for the model, where it does not fit. */
+  prepare(input: unknown): Action
+  /**
+   * Takes what only one run may use at a time: called before a run's first approved action, and
+   * released when the run ends. Calls `onWait` once if it must wait, and rejects on a cancel.
+   */
+  hold?(signal: AbortSignal, onWait: () => void): Promise<Release>
+}
