@@ -76,6 +76,22 @@ test('Ctrl-C leaves a run going, until it is cancelled', async () => {
   ])
 })
 
+test('deleting a run that is going stops its topic, which stays in the list', async () => {
+  const steps = [{ title: 'Doomed', prompt: script([{ ask: 'Go on' }]) }]
+  const running = stack.spawn(['run', await planFile('doomed', steps, { approvals: 'ask' })])
+  await expect.poll(() => running.stderr).toContain('Doomed asks: Go on')
+  expect((await stack.cli('run', 'delete', 'doomed', '--json')).json).toMatchObject([
+    { deleted: true },
+  ])
+  expect(await running.result()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('deleted'),
+  })
+  await expect
+    .poll(async () => (await stack.cli('topic', 'list', '--json')).json)
+    .toMatchObject([{ title: 'Doomed', status: 'endTurn', approvals: [] }])
+})
+
 describe.runIf(hasScript)('on a terminal', () => {
   test('a run shows its tree, and asks approvals', async () => {
     const asking = { title: 'Asker', prompt: script([{ ask: 'Delete it' }, { say: '\u001b[2J' }]) }

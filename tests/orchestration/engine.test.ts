@@ -177,6 +177,19 @@ describe.concurrent('a run', () => {
     expect([nodeOf(run, 'Left')?.attempts, nodeOf(run, 'Right')?.attempts]).toEqual([1, 2])
   })
 
+  test('resolves mentions', async () => {
+    const source = join(stack.root, 'mention', 'src', 'Shop')
+    await mkdir(source, { recursive: true })
+    await writeFile(join(source, 'package.st'), 'Package { #name : #Shop }\n')
+    const cart = 'Class { #name : #Cart, #superclass : #Object, #category : #Shop }\n'
+    await writeFile(join(source, 'Cart.class.st'), cart)
+    const run = await start({ dir: 'mention', steps: [{ title: 'Read @Cart and @Missing' }] })
+    await run.result()
+    const notices = textsOf(await topicOf(run, 'Read @Cart and @Missing'), 'system').join()
+    expect(notices).toContain('@Missing')
+    expect(notices).not.toContain('@Cart')
+  })
+
   test('is checked against what the runner has', async () => {
     const steps = [
       { title: 'A', agent: 'nobody' },

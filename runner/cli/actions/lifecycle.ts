@@ -1,11 +1,10 @@
 import { copyTopic } from '../../../shared/client/copy-topic.ts'
 import { findTopic } from '../../../shared/client/find-topic.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'
 import { type OpenTopic, withClient, withTopic } from '../connection.ts'
 import { control } from '../delivery.ts'
-import { canAsk, typedLines } from '../terminal/question.ts'
+import { confirmDeletion } from '../terminal/confirm.ts'
 import { oneLine } from '../terminal/text.ts'
 import { locateDir, show, viewOf } from './topic.ts'
 
@@ -41,9 +40,7 @@ export function remove(context: Context, name: string, { yes }: { yes?: boolean 
   return withClient(context, async (client) => {
     const { id, title, worktree } = findTopic(client.allTopics.peek(), name)
     const quoted = `"${oneLine(title)}"`
-    if (!yes && canAsk() && !(await confirms(`Delete ${quoted} and its transcript?`))) {
-      throw new Problem('failed', 'Nothing was deleted.')
-    }
+    if (!yes) await confirmDeletion(`${quoted} and its transcript`)
     await client.deleteTopic(id)
     const files = worktree
       ? 'Its worktree stays only if it is in use or has uncommitted work.'
@@ -73,11 +70,4 @@ async function apply<Name extends ControlName>(
     context,
     viewOf(client, { ...info, goal: undefined, worktree: undefined, ...topic.head.peek().card }),
   )
-}
-
-async function confirms(question: string): Promise<boolean> {
-  for await (const line of typedLines(`${question} [y/N] `, new AbortController().signal)) {
-    return /^y(es)?$/i.test(line.trim())
-  }
-  return false
 }

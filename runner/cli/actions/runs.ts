@@ -1,11 +1,13 @@
 import { hasEnded } from '../../../shared/client/run-handle.ts'
 import { findRun, listRuns, openRun, type RunInfo } from '../../../shared/client/runs.ts'
+import { hiddenTopicId, RUN } from '../../../shared/protocol/kinds.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'
 import { withClient } from '../connection.ts'
 import { RUNNER_OFFLINE } from '../delivery.ts'
 import { follow } from '../run/follow.ts'
 import { howToResume, progressText, runTable, stateText, treeLines } from '../run/view.ts'
+import { confirmDeletion } from '../terminal/confirm.ts'
 import { neutralise, oneLine } from '../terminal/text.ts'
 
 export function list(context: Context): Promise<void> {
@@ -51,6 +53,16 @@ export function cancel(context: Context, name: string): Promise<void> {
     const { state } = await handle.ready()
     const text = state === 'done' ? 'had just finished.' : `is stopped. ${howToResume(info.id)}`
     context.out.result({ run: info.id, state }, `${title} ${text}`)
+  })
+}
+
+export function remove(context: Context, name: string, { yes }: { yes?: boolean }): Promise<void> {
+  return withClient(context, async (client) => {
+    const { id, title } = findRun(client, name)
+    const quoted = `"${oneLine(title)}"`
+    if (!yes) await confirmDeletion(`${quoted} and its unlisted topics`)
+    await client.deleteTopic(hiddenTopicId(RUN, id))
+    context.out.result({ run: id, deleted: true }, `Deleted ${quoted}. Its files are untouched.`)
   })
 }
 

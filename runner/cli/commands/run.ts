@@ -37,6 +37,12 @@ export function runCommands(program: Command): void {
     .description('stop a run and its agents; what has finished is kept')
     .argument(...RUN_ARGUMENT)
     .action(lazily(async () => (await actions()).cancel))
+  run
+    .command('delete')
+    .description('stop a run, and delete it with the topics that have left the list')
+    .argument(...RUN_ARGUMENT)
+    .option('-y, --yes', 'do not ask on a terminal')
+    .action(lazily(async () => (await actions()).remove))
 }
 
 function checkUsage(run: Command, chosen: Command): void {
