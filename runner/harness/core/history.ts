@@ -20,6 +20,7 @@ export interface Summary {
   readonly text: string
   /** It stands in for the entries before this index. */
   readonly until: number
+  readonly use?: TokenUse
 }
 
 export type Ending = 'done' | 'cancelled' | 'refused' | 'limit' | 'failed' | 'interrupted'

@@ -37,7 +37,7 @@ export function messagesOf(history: History, until: number = history.length): Me
     : [{ role: 'user', text }, ...rest]
 }
 
-function asMessages(entry: Entry): Message[] {
+export function asMessages(entry: Entry): Message[] {
   switch (entry.type) {
     case 'request':
       return entry.isCommand ? [] : [{ role: 'user', text: entry.text }]
