@@ -1,5 +1,6 @@
 import type { ApprovalOption, EndReason, ToolStatus } from '../../shared/protocol/entries.ts'
 import type { PlanStep } from '../../shared/protocol/head.ts'
+import type { Evaluated } from '../../shared/protocol/inspection.ts'
 import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
 import type { Offer, PickerName, Usage } from '../../shared/protocol/session.ts'
 
@@ -18,6 +19,7 @@ export interface ToolCall {
   readonly status: ToolStatus
   readonly input?: string
   readonly output: readonly Output[]
+  readonly evaluation?: Evaluated
 }
 
 export interface TurnResult {

@@ -10,6 +10,7 @@ import type { Offer, PickerName, SlashCommand, Usage } from '../../shared/protoc
 import { deferred } from '../../shared/support/deferred.ts'
 import type { AgentEvents, Picks, TurnResult } from './contract.ts'
 import { type HandshakePlan, initialize, openSession } from './handshake.ts'
+import { isInspectable } from './inspection.ts'
 import { Pickers } from './pickers.ts'
 import { signalsFailure, straighten, tokensBeside, usageOnRestoring } from './quirks.ts'
 import { resultOf } from './stop-reasons.ts'
@@ -162,6 +163,7 @@ export class Conversation {
 
   #announce(): void {
     const offer: Offer = { ...this.#pickers.offer, commands: this.#commands }
+    if (isInspectable(this.capabilities)) offer.inspectable = true
     if (this.isOpen) this.#events.offered?.(offer)
   }
 }

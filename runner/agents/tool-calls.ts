@@ -4,6 +4,7 @@ import * as z from 'zod/mini'
 import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import { outputsOf, rawTextOf } from './content.ts'
 import type { Output, ToolCall } from './contract.ts'
+import { evaluationIn } from './inspection.ts'
 
 /** Finished calls are kept for late updates, but not for ever. */
 const REMEMBERED_CALLS = 64
@@ -61,8 +62,10 @@ export class ToolCalls {
       title: titleOf(update, known) || known?.call.title || update.name || 'Tool call',
       category,
       status: this.#statusOf(update, category, known?.call),
-      input: rawTextOf(update.rawInput) ?? known?.call.input,
+      input: (known?.call.evaluation ? undefined : rawTextOf(update.rawInput)) ?? known?.call.input,
       output: text ? [...content, { type: 'text', text }] : content,
+      ...(known?.call.evaluation && { evaluation: known.call.evaluation }),
+      ...evaluationIn(update),
     }
     this.#remember(update.toolCallId, {
       call,

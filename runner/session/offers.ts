@@ -10,9 +10,10 @@ const LIST_CHARS = 8000
 const CHOICES_NAMED = 20
 
 /** An offer that is small enough for the head. Qwen Code's commands alone come to 560 KB. */
-export function fitOffer({ model, mode, effort, commands }: Offer): Offer {
+export function fitOffer({ model, mode, effort, commands, ...abilities }: Offer): Offer {
   const room = roomIn(commands ?? [])
   return {
+    ...abilities,
     model: model && fitPicker(model),
     mode: mode && fitPicker(mode),
     effort: effort && fitPicker(effort),

@@ -46,7 +46,7 @@ export class Narrator {
     this.#text = undefined
   }
 
-  tool({ id, title, category, status, input, output }: ToolCall): void {
+  tool({ id, title, category, status, input, output, evaluation }: ToolCall): void {
     const { recorder } = this.#channel
     if (!this.#tools.has(id)) this.endText()
     const position = this.#tools.get(id) ?? recorder.position()
@@ -58,6 +58,7 @@ export class Narrator {
       title: excerpt(title, TITLE_CHARS),
       category: excerpt(category, TITLE_CHARS),
       status,
+      ...(evaluation && { evaluation }),
       ...(growing ? fitDetails({ input, output }) : this.#store({ input, output })),
     })
     recorder.flushIfFull()

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { Attachment } from './attachment.ts'
 import { Body, Content } from './content.ts'
+import { Evaluated } from './inspection.ts'
 import { Author, Count, Id } from './primitives.ts'
 import { changesFields } from './sync.ts'
 
@@ -66,6 +67,7 @@ const Tool = z.object({
   /** ACP's kind of tool: read, edit, execute and so on. */
   category: z.string(),
   status: ToolStatus,
+  evaluation: z.optional(Evaluated),
   input: z.optional(Body),
   content: z.array(Content),
 })

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { TopicDraft } from './commands.ts'
 import { IMAGE_QUERIES } from './image.ts'
+import { INSPECTION_QUERIES } from './inspection.ts'
 import { LIFECYCLE_QUERIES } from './lifecycle.ts'
 import { OBJECT_QUERIES } from './objects.ts'
 import { REVIEW_QUERIES } from './review.ts'
@@ -20,6 +21,7 @@ export const QUERIES = {
   checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
   ...IMAGE_QUERIES,
   ...OBJECT_QUERIES,
+  ...INSPECTION_QUERIES,
   ...REVIEW_QUERIES,
   ...LIFECYCLE_QUERIES,
   ...RUN_QUERIES,

@@ -19,6 +19,8 @@ export const Offer = z.object({
   mode: z.optional(Picker),
   effort: z.optional(Picker),
   commands: z.optional(z.array(SlashCommand)),
+  /** Set where it can show its model's input. */
+  inspectable: z.optional(z.boolean()),
 })
 export type Offer = z.infer<typeof Offer>
 
