@@ -12,6 +12,7 @@ import { lostDirectoryFeature } from '../lifecycle/lost-directory.ts'
 import { loggingFeature } from '../logging/feature.ts'
 import { createMcpHost } from '../mcp/index.ts'
 import { mentionFeature } from '../mentions/feature.ts'
+import { objectFeature } from '../objects/feature.ts'
 import { runFileQueries } from '../orchestration/file/queries.ts'
 import { createRunHub } from '../orchestration/hub.ts'
 import { RunLauncher } from '../orchestration/launch/launcher.ts'
@@ -77,6 +78,7 @@ export function startFeatures(
         mentionFeature(topic, binding, album),
         attachmentFeature(topic),
         browsingFeature(topic, binding),
+        objectFeature(binding),
         screenshotFeature(topic, binding, album),
         // Before sync, so that what a goal's check imports counts among the turn's changes.
         goalFeature(sync.partsOf(topic, binding)),

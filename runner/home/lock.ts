@@ -28,18 +28,42 @@ const Claim = z.object({ pid: z.int() })
 export async function lockHome(home: Home, role: 'runner' | 'relay' | 'deploy'): Promise<Lock> {
   const folder = await home.folder('locks')
   for (let attempt = 1; ; attempt++) {
-    const name = `${role}-${randomBytes(8).toString('hex')}`
-    const lock = await fileClaim(folder, name)
-    const rival = await findRival(folder, role, name)
-    if (!rival) return lock
-    await lock.release()
+    const outcome = await contend(folder, role)
+    if ('release' in outcome) return outcome
     if (attempt === ATTEMPTS) {
-      const cause = `A ${role} is already running in ${home.dir} (process ${rival.pid}).`
+      const cause = `A ${role} is already running in ${home.dir} (process ${outcome.pid}).`
       throw new Problem('conflict', `${cause} Stop it first, or give this one another --home.`)
     }
     // Two that start together both step back; chance decides which returns first.
     await pause(Math.random() * LONGEST_PAUSE_MS)
   }
+}
+
+/** Takes a lock as `lockHome` does, waiting for as long as others hold it. */
+export async function awaitLock(
+  home: Pick<Home, 'folder'>,
+  role: string,
+  { signal, onWait }: { signal: AbortSignal; onWait?: (() => void) | undefined },
+): Promise<Lock> {
+  const folder = await home.folder('locks')
+  for (let attempt = 1; ; attempt++) {
+    signal.throwIfAborted()
+    // Looking first spares the disk a claim at each try.
+    const outcome = (await findRival(folder, role)) ?? (await contend(folder, role))
+    if ('release' in outcome) return outcome
+    if (attempt === 1) onWait?.()
+    await pause(Math.random() * LONGEST_PAUSE_MS)
+  }
+}
+
+/** The lock, or else a rival for it. */
+async function contend(folder: string, role: string): Promise<Lock | { pid: number }> {
+  const name = `${role}-${randomBytes(8).toString('hex')}`
+  const lock = await fileClaim(folder, name)
+  const rival = await findRival(folder, role, name)
+  if (!rival) return lock
+  await lock.release()
+  return rival
 }
 
 async function fileClaim(folder: string, name: string): Promise<Lock> {
@@ -57,7 +81,7 @@ async function fileClaim(folder: string, name: string): Promise<Lock> {
 async function findRival(
   folder: string,
   role: string,
-  own: string,
+  own?: string,
 ): Promise<{ pid: number } | undefined> {
   for (const file of await readdir(folder)) {
     const name = new RegExp(`^(${role}-\\w+)\\.json$`).exec(file)?.[1]

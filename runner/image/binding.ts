@@ -19,11 +19,17 @@ export class ImageBinding {
     return this.#obstacle() ? undefined : this.image
   }
 
+  /** As `find`, but with a Problem that says why the image cannot be had. */
+  peek(): Image {
+    const obstacle = this.#obstacle()
+    if (obstacle) throw obstacle
+    return this.image
+  }
+
   /** The topic's image, freshly checked, or a Problem that says why it cannot be had. */
   async use(): Promise<Image> {
     const { path } = await this.image.refresh()
-    const obstacle = this.#obstacle()
-    if (obstacle) throw obstacle
+    this.peek()
     if (path && !this.#recorder.head.image) this.#recorder.setHead({ image: path })
     return this.image
   }

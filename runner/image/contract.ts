@@ -6,6 +6,7 @@ import type {
   TestReport,
   TestTarget,
 } from '../../shared/protocol/image.ts'
+import type { ObjectPage, ObjectRef } from '../../shared/protocol/objects.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
 
 /** A package's Tonel files by name, such as `Foo.class.st`. */
@@ -63,6 +64,14 @@ export interface StockImage {
   describeScreen(target: 'world' | 'spec' | 'roassal'): Promise<unknown>
 }
 
+/** The objects that the built-in agent's evaluations left. One that is gone is `notFound`. */
+export interface KeptObjects {
+  /** Has no effect: it runs none of the objects' own code. */
+  slots(object: ObjectRef, offset: number): Promise<ObjectPage>
+  print(object: ObjectRef): Promise<string>
+  openInspector(object: ObjectRef): Promise<void>
+}
+
 /**
  * A Pharo image. Every call has a deadline, imports and test runs go one at a time, and failures
  * are Problems that give the remedy.
@@ -71,6 +80,7 @@ export interface Image extends StockImage {
   readonly status: ReadonlySignal<ImageStatus>
   /** The mention last picked with "Ask agent" in the System Browser. */
   readonly asked: ReadonlySignal<{ id: string; mention: string } | undefined>
+  readonly objects: KeptObjects
   /** Looks at the image now, so that `status.launch` can be relied on. */
   refresh(): Promise<ImageStatus>
   /** Returns the function that ends the subscription. */
@@ -85,6 +95,7 @@ export interface Image extends StockImage {
   createClass(definition: NewClass): Promise<void>
   /** False if it was already there. */
   createPackage(packageName: string): Promise<boolean>
+  openBrowser(ref: CodeRef): Promise<void>
   save(): Promise<void>
   close(): void
 }

@@ -2,17 +2,27 @@ import type { Evaluation } from '../../shared/protocol/image.ts'
 import { headOf } from '../../shared/support/text.ts'
 import type { EvaluationLimits } from './contract.ts'
 import { fromImageText, toImageText } from './line-ends.ts'
-import { type Scripts, stoppedAfter } from './scripts.ts'
+import { type Outcome, type Scripts, stoppedAfter } from './scripts.ts'
 
-export async function evaluate(
+type Printed = { readonly text: string; readonly className: string }
+
+export function evaluate(
   scripts: Scripts,
+  source: string,
+  limits?: EvaluationLimits,
+): Promise<Evaluation> {
+  return evaluateBy((request) => scripts.attempt('evaluate', request, request.timeoutMs), source, limits)
+}
+
+/** Applies the limits to an evaluation that `send` has the image do. */
+export async function evaluateBy(
+  send: (request: { source: string; limit: number; timeoutMs: number }) => Promise<Outcome<Printed>>,
   source: string,
   { timeoutSeconds = 10, outputChars = 20_000 }: EvaluationLimits = {},
 ): Promise<Evaluation> {
   const timeoutMs = Math.ceil(timeoutSeconds * 1000)
   // One character more than we show tells a text that was cut from one that just fits.
-  const request = { source: toImageText(source), limit: outputChars + 1 }
-  const outcome = await scripts.attempt('evaluate', request, timeoutMs)
+  const outcome = await send({ source: toImageText(source), limit: outputChars + 1, timeoutMs })
   if ('value' in outcome) {
     const { text, className } = outcome.value
     return { ...bounded(text, outputChars), failed: false, className }
@@ -21,7 +31,7 @@ export async function evaluate(
   return { ...bounded(error, outputChars), failed: true }
 }
 
-function bounded(text: string, length: number): Pick<Evaluation, 'text' | 'truncated'> {
+export function bounded(text: string, length: number): Pick<Evaluation, 'text' | 'truncated'> {
   const truncated = text.length > length
   return { text: fromImageText(truncated ? `${headOf(text, length - 1)}…` : text), truncated }
 }

@@ -8,6 +8,7 @@ import { Feed } from './feed.ts'
 import { Interop } from './interop.ts'
 import { toImageText } from './line-ends.ts'
 import { Monitor } from './monitor.ts'
+import { keptObjects } from './objects.ts'
 import { plainName } from './package-folder.ts'
 import { NoEvaluation, Scripts } from './scripts.ts'
 import { stockImage } from './stock.ts'
@@ -67,6 +68,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     ...stock,
     status: monitor.status,
     asked: feed.asked,
+    objects: keptObjects(interop),
     refresh: () => monitor.refresh(),
     onBell(listener) {
       listeners.add(listener)
@@ -86,6 +88,9 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
       await scripts.run('createClass', { ...definition, slots, classSlots })
     },
     createPackage: async (name) => scripts.run('createPackage', { packageName: plainName(name) }),
+    async openBrowser(ref) {
+      await scripts.run('openBrowser', ref)
+    },
     async save() {
       await alone(() => scripts.run('save', {}, SAVE_DEADLINE_MS))
     },

@@ -16,6 +16,7 @@ const RESULTS = {
   createClass: z.null(),
   createPackage: z.boolean(),
   removePackage: z.null(),
+  openBrowser: z.null(),
   runTests: z.object({
     report: z.string(),
     messages: z.record(z.string(), z.nullable(z.string())),
@@ -48,9 +49,7 @@ export class Scripts {
   }
 
   async run<S extends Script>(op: S, args = {}, timeoutMs = TIMEOUT_MS): Promise<ResultOf<S>> {
-    const outcome = await this.attempt(op, args, timeoutMs)
-    if ('value' in outcome) return outcome.value
-    throw new SmalltalkError('error' in outcome ? outcome.error : stoppedAfter(timeoutMs))
+    return valueOrThrow(await this.attempt(op, args, timeoutMs), timeoutMs)
   }
 
   async attempt<S extends Script>(
@@ -58,15 +57,9 @@ export class Scripts {
     args: object,
     timeoutMs: number,
   ): Promise<Outcome<ResultOf<S>>> {
-    const result = z.union([
-      z.object({ error: z.string() }),
-      z.object({ timedOut: z.literal(true) }),
-      z.object({ value: RESULTS[op] }),
-    ]) as z.ZodMiniType as z.ZodMiniType<Outcome<ResultOf<S>>>
-    const send = (receiver: string): Promise<Outcome<ResultOf<S>>> => {
-      const body = { code: expression(receiver, { ...args, op, timeoutMs }) }
-      return this.#interop.call({ route: '/eval', body, result, deadlineMs: timeoutMs + GRACE_MS })
-    }
+    const value = RESULTS[op] as z.ZodMiniType as z.ZodMiniType<ResultOf<S>>
+    const send = (receiver: string): Promise<Outcome<ResultOf<S>>> =>
+      sendGuarded(this.#interop, receiver, { ...args, op, timeoutMs }, value)
     try {
       if (!this.#isInstalled()) return await send(await inlined(op))
       return await send(INSTALLED).catch(async (error) => {
@@ -79,6 +72,27 @@ export class Scripts {
       throw error instanceof SmalltalkError ? new NoEvaluation(error.description) : error
     }
   }
+}
+
+/** Sends a request to Smalltalk that runs it under the guard, and answers `value` if all goes well. */
+export function sendGuarded<T>(
+  interop: Interop,
+  receiver: string,
+  request: { readonly op: string; readonly timeoutMs: number },
+  value: z.ZodMiniType<T>,
+): Promise<Outcome<T>> {
+  const result = z.union([
+    z.object({ error: z.string() }),
+    z.object({ timedOut: z.literal(true) }),
+    z.object({ value }),
+  ]) as z.ZodMiniType as z.ZodMiniType<Outcome<T>>
+  const body = { code: expression(receiver, request) }
+  return interop.call({ route: '/eval', body, result, deadlineMs: request.timeoutMs + GRACE_MS })
+}
+
+export function valueOrThrow<T>(outcome: Outcome<T>, timeoutMs: number): T {
+  if ('value' in outcome) return outcome.value
+  throw new SmalltalkError('error' in outcome ? outcome.error : stoppedAfter(timeoutMs))
 }
 
 export function stoppedAfter(timeoutMs: number): string {

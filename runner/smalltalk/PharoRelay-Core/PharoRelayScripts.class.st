@@ -112,6 +112,17 @@ PharoRelayScripts class >> guard: work for: request [
 ]
 
 { #category : 'code' }
+PharoRelayScripts class >> openBrowser: request [
+
+	| target |
+	target := Smalltalk globals at: (request at: 'className') asSymbol.
+	(request at: 'classSide') ifTrue: [ target := target classSide ].
+	request at: 'selector' ifPresent: [ :selector | target := target >> selector asSymbol ].
+	UIManager default defer: [ target browse ].
+	^ nil
+]
+
+{ #category : 'code' }
 PharoRelayScripts class >> removePackage: request [
 
 	(Smalltalk globals organization packageNamed: (request at: 'packageName')) removeFromSystem.

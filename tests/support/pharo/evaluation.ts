@@ -3,18 +3,20 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { withCr } from './definitions.ts'
 import type { Pharo } from './index.ts'
+import { knownOutcome, type Live, limited, OBJECTS } from './objects.ts'
 import { runTests } from './sunit.ts'
 
 /** What a scripted evaluation does. `hangs` never ends; `halts` would open a debugger. */
 export type Outcome =
-  { text: string; className?: string } | { error: string } | { hangs: true } | { halts: true }
+  ({ text: string; className?: string } & Live) | { error: string } | { hangs: true } | { halts: true }
 
 /** A result that NeoJSON has no mapping for. */
 export class Unserialisable extends Error {}
 
 const PACKAGE = '(Smalltalk globals at: #PharoRelay)'
+const TABLE = '(Smalltalk globals at: #PharoRelayObjects)'
 const CALL =
-  /^(\(Smalltalk globals at: #PharoRelay\)|\[ :request \|\r.*?\r\]) value: \(STONJSON fromString: '(.*)'\)$/s
+  /^(\(Smalltalk globals at: #PharoRelay(?:Objects)?\)|\[ :request \|\r.*?\r\]) value: \(STONJSON fromString: '(.*)'\)$/s
 const never = () => new Promise<never>(() => {})
 
 export async function evaluate(pharo: Pharo, code: string) {
@@ -25,8 +27,10 @@ export async function evaluate(pharo: Pharo, code: string) {
   const request = JSON.parse(literal.replaceAll("''", "'"))
   Object.assign(pharo.calls.at(-1), { request })
   if (receiver === PACKAGE) pharo.memory.classNamed('PharoRelay')
+  if (receiver === TABLE) pharo.memory.classNamed('PharoRelayObjects')
   if (Object.hasOwn(FEED, request.op)) return FEED[request.op](pharo, request)
-  const run = async () => SCRIPTS[request.op](pharo, request, receiver === PACKAGE)
+  const run = async () =>
+ receiver === TABLE ? OBJECTS[request.op](pharo, request, printed) : SCRIPTS[request.op](pharo, request, receiver === PACKAGE)
   return Promise.race([
     run().then(
       (value) => ({ value: value ?? null }),
@@ -43,9 +47,20 @@ async function outcomeOf(pharo: Pharo, source: string): Promise<Outcome> {
   if (operator === '/' && b === '0') return { error: 'ZeroDivide' }
   const number = { '+': +a + +b, '-': +a - +b, '*': +a * +b, '/': +a / +b }[operator]
   if (number !== undefined) return { text: String(number), className: 'SmallInteger' }
+  const known = knownOutcome(source)
+  if (known) return known
   if (/\] repeat\b/.test(source)) return { hangs: true }
   if (/\bhalt\b/.test(source)) return { halts: true }
   return { text: 'nil', className: 'UndefinedObject' }
+}
+
+async function printed(pharo: Pharo, { source, limit }) {
+  const outcome = await outcomeOf(pharo, source.replaceAll('\r', '\n'))
+  if ('error' in outcome) throw new Error(outcome.error)
+  if ('halts' in outcome) throw new Error('Halt')
+  if ('hangs' in outcome) return never()
+  const { text, className = 'Object' } = outcome
+  return { ...outcome, text: withCr(limited(text, limit)), className }
 }
 
 async function unguarded(pharo: Pharo, code: string) {
@@ -84,14 +99,16 @@ const SCRIPTS = {
     version: 'Pharo13.0.0',
     hasBrowser: pharo.memory.data.classes.has('SycClassCommand'),
   }),
-  async evaluate(pharo: Pharo, { source, limit }) {
-    const outcome = await outcomeOf(pharo, source.replaceAll('\r', '\n'))
-    if ('error' in outcome) throw new Error(outcome.error)
-    if ('halts' in outcome) throw new Error('Halt')
-    if ('hangs' in outcome) return never()
-    const { text, className = 'Object' } = outcome
-    const cut = text.length > limit ? `${text.slice(0, limit)}...etc...` : text
-    return { text: withCr(cut), className }
+  async evaluate(pharo: Pharo, request) {
+    if (/^pharo /m.test(request.source)) throw new Error('OCUndeclaredVariableNotice: pharo')
+    const { text, className } = await printed(pharo, request)
+    return { text, className }
+  },
+  openBrowser(pharo: Pharo, { className, classSide, selector }) {
+    pharo.memory.classNamed(className)
+    const name = `${className}${classSide ? ' class' : ''}${selector ? `>>${selector}` : ''}`
+    if (selector && !pharo.source(name)) throw new Error(`KeyNotFound: key #${selector} not found`)
+    pharo.windows.push(`Browser on ${name}`)
   },
   compileMethod: ({ memory }: Pharo, { className, classSide, source, protocol }, tagged) =>
     memory.compile(className, source, { classSide, protocol }, authorOf(tagged)),

@@ -8,6 +8,7 @@ import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
 import { keyOf, withLf } from './definitions.ts'
 import type { Outcome } from './evaluation.ts'
 import { type ClassOptions, freshMemory, type MethodOptions } from './memory.ts'
+import { ObjectTable } from './objects.ts'
 import { createInteropServer } from './server.ts'
 import { writePackage } from './tonel-writer.ts'
 
@@ -22,7 +23,7 @@ export class Pharo {
   evalFails = false
   /** Makes the product's Smalltalk package fail to load. */
   packageFails = false
-  /** Undefined leaves it to the defaults: `3 + 4`, `1/0`, `[] repeat`, `self halt`, else nil. */
+  /** Undefined leaves it to the defaults: `3 + 4`, `1/0`, `[] repeat`, `self halt`, `knownOutcome`'s, else nil. */
   onEvaluate?: (source: string) => Outcome | undefined | Promise<Outcome | undefined>
   /** Given `FooTest>>testBar`. Undefined passes. */
   testOutcome: (test: string) => { kind: 'failure' | 'error'; message?: string } | undefined = () =>
@@ -36,6 +37,9 @@ export class Pharo {
   readonly calls: { route: string; params: Record<string, string>; request?: { op: string } }[] = []
   /** The Warnings that opened a debugger, each leaving its request hanging. */
   readonly debuggers: string[] = []
+  /** The tools that the product opened, such as `Inspector on 720` and `Browser on Foo>>bar`. */
+  readonly windows: string[] = []
+  objects = new ObjectTable()
   /** The server's own, which last for one launch. */
   settings: Record<string, unknown> = {}
   readonly memory = freshMemory()
@@ -159,6 +163,7 @@ export class Pharo {
     this.path = path
     this.memory.data = structuredClone(this.#saved)
     this.settings = {}
+    this.objects = new ObjectTable()
     this.listensEverywhere = true
     this.#frozen = undefined
     const port = this.url ? Number(new URL(this.url).port) : 0
