@@ -11,12 +11,20 @@ export function evaluate(
   source: string,
   limits?: EvaluationLimits,
 ): Promise<Evaluation> {
-  return evaluateBy((request) => scripts.attempt('evaluate', request, request.timeoutMs), source, limits)
+  return evaluateBy(
+    (request) => scripts.attempt('evaluate', request, request.timeoutMs),
+    source,
+    limits,
+  )
 }
 
 /** Applies the limits to an evaluation that `send` has the image do. */
 export async function evaluateBy(
-  send: (request: { source: string; limit: number; timeoutMs: number }) => Promise<Outcome<Printed>>,
+  send: (request: {
+    source: string
+    limit: number
+    timeoutMs: number
+  }) => Promise<Outcome<Printed>>,
   source: string,
   { timeoutSeconds = 10, outputChars = 20_000 }: EvaluationLimits = {},
 ): Promise<Evaluation> {

@@ -48,7 +48,8 @@ export function keptObjects(interop: Interop): KeptObjects {
   }
 
   async function whyGone(handle: string, missing: 'object' | 'slot' | undefined): Promise<string> {
-    if (missing === 'slot') return 'The object has changed and no longer has that slot. Open it again.'
+    if (missing === 'slot')
+      return 'The object has changed and no longer has that slot. Open it again.'
     if (!handle.startsWith(`${await markOf(interop)}/`)) {
       return `The image has restarted, and this object went with it. ${AGAIN}`
     }

@@ -8,7 +8,10 @@ import { runTests } from './sunit.ts'
 
 /** What a scripted evaluation does. `hangs` never ends; `halts` would open a debugger. */
 export type Outcome =
-  ({ text: string; className?: string } & Live) | { error: string } | { hangs: true } | { halts: true }
+  | ({ text: string; className?: string } & Live)
+  | { error: string }
+  | { hangs: true }
+  | { halts: true }
 
 /** A result that NeoJSON has no mapping for. */
 export class Unserialisable extends Error {}
@@ -30,7 +33,9 @@ export async function evaluate(pharo: Pharo, code: string) {
   if (receiver === TABLE) pharo.memory.classNamed('PharoRelayObjects')
   if (Object.hasOwn(FEED, request.op)) return FEED[request.op](pharo, request)
   const run = async () =>
- receiver === TABLE ? OBJECTS[request.op](pharo, request, printed) : SCRIPTS[request.op](pharo, request, receiver === PACKAGE)
+    receiver === TABLE
+      ? OBJECTS[request.op](pharo, request, printed)
+      : SCRIPTS[request.op](pharo, request, receiver === PACKAGE)
   return Promise.race([
     run().then(
       (value) => ({ value: value ?? null }),

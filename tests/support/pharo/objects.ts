@@ -17,11 +17,15 @@ export interface Instance {
 
 /** What an evaluation leaves besides its printed value. */
 export interface Live extends Omit<Instance, 'className' | 'text'> {
-  requests?: ({ browse: { className: string; classSide: boolean; selector?: string } } | { inspect: Value })[]
+  requests?: (
+    | { browse: { className: string; classSide: boolean; selector?: string } }
+    | { inspect: Value }
+  )[]
 }
 
 const CAPACITY = 100
-const LITERAL = /^(UndefinedObject|True|False|(Small|Large\w+)Integer|SmallFloat64|Byte(String|Symbol))$/
+const LITERAL =
+  /^(UndefinedObject|True|False|(Small|Large\w+)Integer|SmallFloat64|Byte(String|Symbol))$/
 
 export class ObjectTable {
   readonly kept = new Map<string, Value>()
