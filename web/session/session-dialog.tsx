@@ -4,6 +4,7 @@ import { useEffect, useMemo } from 'preact/hooks'
 import { type Offer, type Picker, PickerName } from '../../shared/protocol/session.ts'
 import { describeUsage } from '../../shared/support/usage.ts'
 import { useClient } from '../app/session.ts'
+import { SessionActions } from '../inspect/session-actions.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
@@ -76,6 +77,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
             ))}
           </dl>
         )}
+        {offer.inspectable && <SessionActions onLeave={onClose} />}
       </div>
     </Dialog>
   )

@@ -7,6 +7,7 @@ import { Unreached } from '../app/unreached.tsx'
 import { NotFound } from '../app/welcome.tsx'
 import { Composer } from '../composer/composer.tsx'
 import { TopicGoal } from '../goal/lazy-goal.tsx'
+import { TopicInspector } from '../inspect/lazy.tsx'
 import { Panel } from '../panel/lazy-panel.tsx'
 import { SessionBar } from '../session/session-bar.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
@@ -41,6 +42,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
           </div>
         </div>
         {tab && <Panel tab={tab} />}
+        <TopicInspector />
       </div>
     </OpenTopicContext.Provider>
   )
