@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import { offersTools, type WireFormat } from './model.ts'
+import { argumentsOf, offersTools, type WireFormat } from './model.ts'
 import { namedEvent } from './sse.ts'
 
+const STOPS = { length: 'max_tokens', refusal: 'refusal' }
 const usage = { input_tokens: 10, output_tokens: 5 }
 
 function message(content: object[], stop_reason: string | null) {
@@ -24,21 +25,32 @@ export const anthropicApi: WireFormat = {
     if (path.includes('/count_tokens')) return { input_tokens: 10 }
     return body.stream ? undefined : message([{ type: 'text', text: '{}' }], 'end_turn')
   },
-  events({ text, tool }) {
+  events({ thought, text, tool = [], stop, inputTokens = 10 }) {
     const events = [namedEvent('message_start', { message: message([], null) })]
+    let index = 0
+    if (thought) {
+      const deltas = [
+        { type: 'thinking_delta', thinking: thought },
+        { type: 'signature_delta', signature: `sealed:${thought}` },
+      ]
+      events.push(...block(index++, { type: 'thinking', thinking: '' }, deltas))
+    }
     if (text) {
       const deltas = [text].flat().map((text) => ({ type: 'text_delta', text }))
-      events.push(...block(0, { type: 'text', text: '' }, deltas))
+      events.push(...block(index++, { type: 'text', text: '' }, deltas))
     }
-    if (tool) {
-      const use = { type: 'tool_use', id: `toolu_${randomUUID()}`, name: tool.name, input: {} }
-      const delta = { type: 'input_json_delta', partial_json: JSON.stringify(tool.input) }
-      events.push(...block(text ? 1 : 0, use, [delta]))
+    const tools = [tool].flat()
+    for (const each of tools) {
+      const use = { type: 'tool_use', id: `toolu_${randomUUID()}`, name: each.name, input: {} }
+      const delta = { type: 'input_json_delta', partial_json: argumentsOf(each) }
+      events.push(...block(index++, use, [delta]))
     }
-    const delta = { stop_reason: tool ? 'tool_use' : 'end_turn', stop_sequence: null }
+    const stop_reason = stop ? STOPS[stop] : tools.length > 0 ? 'tool_use' : 'end_turn'
+    const used = { ...usage, input_tokens: inputTokens }
+    const delta = { stop_reason, stop_sequence: null }
     return {
       events,
-      end: namedEvent('message_delta', { delta, usage }) + namedEvent('message_stop'),
+      end: namedEvent('message_delta', { delta, usage: used }) + namedEvent('message_stop'),
     }
   },
   failure({ status, message }) {

@@ -4,11 +4,26 @@ import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 
 /** Only the Responses API has namespaces. */
-export type ToolUse = { name: string; namespace?: string; input: Record<string, unknown> }
+export type ToolUse = { name: string; namespace?: string; input: Record<string, unknown> | string }
 
-/** One answer of the model. With `hang`, its stream stays open after the text. */
-export type Reply = { text?: string | string[]; tool?: ToolUse; hang?: boolean }
-export type Failure = { status: number; message: string }
+/** A string is sent as it is, so that it can be malformed. */
+export const argumentsOf = ({ input }: ToolUse) =>
+  typeof input === 'string' ? input : JSON.stringify(input)
+
+/** One answer of the model. */
+export type Reply = {
+  /** Signed or encrypted as `sealed:<thought>`, where the format does that. */
+  thought?: string
+  text?: string | string[]
+  tool?: ToolUse | ToolUse[]
+  stop?: 'length' | 'refusal'
+  inputTokens?: number
+  /** The stream stays open, without its end. */
+  hang?: boolean
+  /** The stream stops without its end: closed in good order, or reset. */
+  cut?: 'close' | 'reset'
+}
+export type Failure = { status: number; message: string; headers?: Record<string, string> }
 type Body = Record<string, unknown>
 
 /** How one vendor's API looks on the wire. */
@@ -29,6 +44,10 @@ export const offersTools = ({ tools }: Body) => Array.isArray(tools) && tools.le
 export class ScriptedModel {
   /** The body of each request that was a step of the conversation, as text. */
   readonly requests: string[] = []
+  /** Every request, steps or not. */
+  readonly received: { path: string; headers: IncomingMessage['headers'] }[] = []
+  /** The answer to `GET …/models`, where a test has set one. */
+  listing?: object | Failure
   readonly #replies: (Reply | Failure)[] = []
   readonly #server = createServer((request, response) => {
     this.#answer(request, response).catch(() => response.destroy())
@@ -63,6 +82,11 @@ export class ScriptedModel {
     const path = request.url ?? ''
     const source = await text(request)
     const body = JSON.parse(source || '{}')
+    this.received.push({ path, headers: request.headers })
+    if (this.listing && /\/models(\?|$)/.test(path)) {
+      if ('status' in this.listing) return this.#fail(response, this.listing)
+      return sendJson(response, 200, this.listing)
+    }
     if (!this.#format.isStep(path, body)) {
       const aside = this.#format.aside(path, body)
       return aside ? sendJson(response, 200, aside) : this.#stream(response, { text: 'Aside' })
@@ -70,14 +94,20 @@ export class ScriptedModel {
 
     this.requests.push(source)
     const reply = this.#replies.shift() ?? { status: 400, message: 'The test queued no reply.' }
-    if ('status' in reply) return sendJson(response, reply.status, this.#format.failure(reply))
+    if ('status' in reply) return this.#fail(response, reply)
     this.#stream(response, reply)
+  }
+
+  #fail(response: ServerResponse, failure: Failure) {
+    response.setHeaders(new Headers(failure.headers))
+    sendJson(response, failure.status, this.#format.failure(failure))
   }
 
   #stream(response: ServerResponse, reply: Reply) {
     const { events, end } = this.#format.events(reply)
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write(events.join(''))
-    if (!reply.hang) response.end(end)
+    if (reply.cut === 'reset') response.write('\n', () => response.destroy())
+    else if (!reply.hang) response.end(reply.cut ? '' : end)
   }
 }
 

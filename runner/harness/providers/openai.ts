@@ -1,0 +1,73 @@
+import * as z from 'zod/mini'
+import { describeOpenAiModel } from './openai-models.ts'
+import { lenient, type Provider, TokenCount } from './provider.ts'
+
+const KeyList = z.object({
+  data: z.array(z.object({ id: z.string(), created: lenient(z.number()) })),
+})
+
+const AccountList = z.object({
+  models: z.array(
+    z.object({
+      slug: z.string(),
+      display_name: lenient(z.string()),
+      context_window: TokenCount,
+      supported_reasoning_levels: lenient(z.array(z.object({ effort: z.string() }))),
+      visibility: lenient(z.string()),
+    }),
+  ),
+})
+
+const responses: Pick<Provider, 'label' | 'load' | 'adapt'> = {
+  label: 'OpenAI',
+  async load({ url, fetch }, model) {
+    const { createOpenAI } = await import('@ai-sdk/openai')
+    return createOpenAI({ baseURL: url, apiKey: 'set by fetch', fetch }).responses(model)
+  },
+  adapt: (call, { efforts }, reasoningEffort) => ({
+    ...call,
+    prompt: call.prompt.filter(({ role }) => role !== 'system'),
+    tools: call.tools?.map((tool) =>
+      // Strict mode refuses a schema that is open to other properties.
+      tool.type === 'function'
+        ? { ...tool, strict: tool.inputSchema.additionalProperties === false }
+        : tool,
+    ),
+    providerOptions: {
+      openai: {
+        instructions: call.prompt.find((message) => message.role === 'system')?.content,
+        // With nothing stored, the library asks for a reasoning model's thoughts, encrypted.
+        store: false,
+        forceReasoning: efforts.length > 0,
+        reasoningEffort,
+      },
+    },
+  }),
+}
+
+export const openAiByKey: Provider = {
+  ...responses,
+  loginRemedy: 'Check OPENAI_API_KEY, or run "pharo-relay login" again.',
+  listPath: '/models',
+  readOffers: (list) =>
+    KeyList.parse(list)
+      .data.sort((a, b) => (b.created ?? 0) - (a.created ?? 0))
+      .flatMap(({ id }) => describeOpenAiModel(id) ?? []),
+}
+
+export const openAiByAccount: Provider = {
+  ...responses,
+  loginRemedy: 'Run "pharo-relay login" again.',
+  headers: { originator: 'pharo-relay', 'openai-beta': 'responses=experimental' },
+  // The server lists the models that a client of this version can drive.
+  listPath: '/models?client_version=0.153.4',
+  readOffers: (list) =>
+    AccountList.parse(list)
+      .models.filter(({ visibility = 'list' }) => visibility === 'list')
+      .map((each) => ({
+        model: each.slug,
+        name: each.display_name,
+        capacity: each.context_window,
+        efforts: each.supported_reasoning_levels?.map(({ effort }) => effort) ?? [],
+      })),
+}

@@ -1,0 +1,78 @@
+import type {
+  LanguageModelV3CallOptions,
+  LanguageModelV3Message,
+  LanguageModelV3ToolCallPart,
+} from '@ai-sdk/provider'
+import * as z from 'zod/mini'
+import type { ModelInput, Reply, ToolCall } from '../core/model.ts'
+
+type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content']
+
+/**
+ * A piece of a reply, with the ids and signatures that its provider wants back. A call is only
+ * a place in the order: the reply's own calls fill those places.
+ */
+const Part = z.object({
+  type: z.enum(['text', 'reasoning', 'call']),
+  text: z.string(),
+  providerOptions: z.optional(z.record(z.string(), z.record(z.string(), z.json()))),
+})
+const Parts = z.array(Part)
+const Arguments = z.record(z.string(), z.unknown())
+
+/** `author` names who is asked. What another signed would be refused, so it is left out. */
+export function toCall(input: ModelInput, author: string): LanguageModelV3CallOptions {
+  const prompt: LanguageModelV3Message[] = []
+  const toolNames = new Map<string, string>()
+  if (input.instructions) prompt.push({ role: 'system', content: input.instructions })
+  for (const message of input.messages) {
+    if (message.role === 'user') {
+      prompt.push({ role: 'user', content: [{ type: 'text', text: message.text }] })
+    } else if (message.role === 'assistant') {
+      for (const { id, name } of message.calls) toolNames.set(id, name)
+      // Providers refuse a message with nothing in it.
+      if (!message.text.trim() && message.calls.length === 0) continue
+      const content = nativeContent(message, author) ?? plainContent(message)
+      prompt.push({ role: 'assistant', content })
+    } else {
+      const type = message.isError ? 'error-text' : 'text'
+      const call = { toolCallId: message.call, toolName: toolNames.get(message.call) ?? '' }
+      const output = { type, value: message.output } as const
+      prompt.push({ role: 'tool', content: [{ type: 'tool-result', ...call, output }] })
+    }
+  }
+  const tools = input.tools.map(({ name, description, parameters }) => ({
+    type: 'function' as const,
+    name,
+    description,
+    inputSchema: parameters,
+  }))
+  return { prompt, tools: tools.length > 0 ? tools : undefined }
+}
+
+function plainContent({ text, calls }: Reply): AssistantContent {
+  return [...(text.trim() ? [{ type: 'text' as const, text }] : []), ...calls.map(callPart)]
+}
+
+function nativeContent({ native, calls }: Reply, author: string): AssistantContent | undefined {
+  const parts = native?.provider === author ? Parts.safeParse(native.data).data : undefined
+  if (parts?.filter(({ type }) => type === 'call').length !== calls.length) return undefined
+  const waiting = calls.map(callPart)
+  return parts.flatMap(({ type, text, providerOptions }): AssistantContent => {
+    if (type === 'call') return waiting.splice(0, 1).map((call) => ({ ...call, providerOptions }))
+    return type === 'text' && !text.trim() ? [] : [{ type, text, providerOptions }]
+  })
+}
+
+function callPart(call: ToolCall): LanguageModelV3ToolCallPart {
+  return { type: 'tool-call', toolCallId: call.id, toolName: call.name, input: argumentsOf(call) }
+}
+
+/** Servers refuse a history with malformed arguments. The call's result says what was wrong. */
+function argumentsOf(call: ToolCall): object {
+  try {
+    return Arguments.parse(JSON.parse(call.arguments))
+  } catch {
+    return {}
+  }
+}

@@ -1,0 +1,41 @@
+import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provider'
+import * as z from 'zod/mini'
+
+/** A model as its provider lists it. The last list is stored in this form. */
+export const Offer = z.object({
+  /** The provider's own id for it. */
+  model: z.string(),
+  name: z.optional(z.string()),
+  capacity: z.optional(z.number()),
+  maxOutput: z.optional(z.number()),
+  efforts: z.array(z.string()),
+  /** Whether the model decides how long to think, or must be given a number of tokens. */
+  thinking: z.optional(z.enum(['adaptive', 'budget'])),
+})
+export type Offer = z.infer<typeof Offer>
+
+/** For the parts of a list that servers leave out, or fill in each their own way. */
+export const lenient = <T>(schema: z.ZodMiniType<T>): z.ZodMiniType<T | undefined> =>
+  z.catch(z.optional(schema), undefined)
+
+export const TokenCount = lenient(z.number().check(z.positive()))
+
+export interface Connection {
+  readonly url: string
+  readonly fetch: typeof fetch
+}
+
+/** One API: how it lists its models, and how it is asked for a reply. */
+export interface Provider {
+  /** As it begins a sentence. */
+  readonly label: string
+  /** What to do when it refuses the credentials. */
+  readonly loginRemedy: string
+  readonly headers?: Readonly<Record<string, string>>
+  readonly listPath: string
+  readOffers(list: unknown): Offer[]
+  /** Imports the library, so that only the one in use is ever loaded. */
+  load(connection: Connection, model: string): Promise<LanguageModelV3>
+  /** Adds what only this API takes. */
+  adapt(call: LanguageModelV3CallOptions, offer: Offer, effort?: string): LanguageModelV3CallOptions
+}
