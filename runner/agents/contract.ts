@@ -1,4 +1,5 @@
 import type { ApprovalOption, EndReason, ToolStatus } from '../../shared/protocol/entries.ts'
+import type { ForkReach } from '../../shared/protocol/fork.ts'
 import type { PlanStep } from '../../shared/protocol/head.ts'
 import type { Evaluated } from '../../shared/protocol/inspection.ts'
 import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
@@ -40,6 +41,8 @@ export interface AgentEvents {
   ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined>
   /** All that the agent offers: once it has started, and at each change. */
   offered?(offer: Offer): void
+  /** Where the agent can fork, if anywhere: once it has started. */
+  forks?(reach: ForkReach | undefined): void
   /** The tokens add to those before. The cost is the agent's running total. */
   used?(usage: Usage): void
   /** The conversation is about to get its first prompt, and can be resumed by this id. */
@@ -75,11 +78,14 @@ export type McpServer = { readonly name: string } & (
 
 /** One agent process, with one conversation. */
 export interface AgentSession {
+  /** The agent's id for the conversation. */
+  readonly id: string
   /**
    * Runs a turn, and never rejects. Aborting `signal` cancels it; an agent that ignores the cancel
-   * is stopped. All of the turn's events are delivered before this resolves.
+   * is stopped. All of the turn's events are delivered before this resolves. A fork names the
+   * turn by `turn`.
    */
-  prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult>
+  prompt(blocks: readonly PromptBlock[], signal: AbortSignal, turn?: string): Promise<TurnResult>
   /** `id` must be on offer. */
   pick(picker: PickerName, id: string): Promise<void>
   /** True until the first prompt. False from the start for a conversation that was restored. */
@@ -95,12 +101,22 @@ export interface AgentSession {
 /** The id that the user chose, by picker. */
 export type Picks = Readonly<Partial<Record<PickerName, string>>>
 
+export interface ForkSource {
+  readonly session: string
+  /** The turns to keep. The agent may never have got some of them. */
+  readonly turns: readonly string[]
+  /** Whether the conversation ends with those turns, so that a whole copy will do. */
+  readonly isWhole: boolean
+}
+
 export interface SessionRequest {
   readonly agent: string
   readonly dir: string
   readonly mcpServers?: readonly McpServer[]
   /** The id of an earlier conversation to go on with. */
   readonly resume?: string
+  /** Starts from a copy of another conversation instead, or fails. */
+  readonly fork?: ForkSource
   readonly picks?: Picks
 }
 

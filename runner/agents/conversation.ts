@@ -9,6 +9,7 @@ import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import type { Offer, PickerName, SlashCommand, Usage } from '../../shared/protocol/session.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import type { AgentEvents, Picks, TurnResult } from './contract.ts'
+import { forkReach } from './forking.ts'
 import { type HandshakePlan, initialize, openSession } from './handshake.ts'
 import { isInspectable } from './inspection.ts'
 import { Pickers } from './pickers.ts'
@@ -64,6 +65,7 @@ export class Conversation {
       await Promise.race([this.#commandsKnown.promise, patience])
     }
     this.isOpen = true
+    this.#events.forks?.(forkReach(this.capabilities))
     this.#announce()
   }
 

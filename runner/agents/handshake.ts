@@ -3,6 +3,7 @@ import type { AgentCapabilities, ClientConnection, McpServer } from '@agentclien
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
 import type { AgentEvents, SessionRequest } from './contract.ts'
+import { forkSession } from './forking.ts'
 import { toMcpServers } from './inputs.ts'
 import type { Offered } from './pickers.ts'
 import type { AgentSpec } from './presets.ts'
@@ -60,13 +61,19 @@ export async function initialize(
   return { name: agentInfo?.name ?? '', capabilities, mcpServers: taken }
 }
 
-/** Resumes the earlier session, else loads it, else starts anew and says so. */
+/** Forks if asked to. Otherwise resumes the earlier session, else loads it, else starts anew and says so. */
 export async function openSession(
   agent: Agent,
-  { spec, dir: cwd, resume: sessionId }: HandshakePlan,
-  { capabilities, mcpServers }: Greeting,
+  plan: HandshakePlan,
+  greeting: Greeting,
   events: OpeningEvents,
 ): Promise<Opened> {
+  if (plan.fork) {
+    const offered = await forkSession(agent, plan, greeting, plan.fork)
+    return { id: offered.sessionId, offered, restored: true }
+  }
+  const { spec, dir: cwd, resume: sessionId } = plan
+  const { capabilities, mcpServers } = greeting
   let cause = 'it cannot restore one'
   if (sessionId !== undefined) {
     for (const method of waysToRestore(capabilities)) {

@@ -14,6 +14,7 @@ import type { AgentEvents, AgentSession, PromptBlock, TurnResult } from './contr
 import { Conversation } from './conversation.ts'
 import { inheritedByAgents } from './environment.ts'
 import { breakdownOf, refusalBy } from './failures.ts'
+import { turnMeta } from './forking.ts'
 import type { HandshakePlan } from './handshake.ts'
 import { toContentBlocks } from './inputs.ts'
 import { Interpreter } from './interpreter.ts'
@@ -86,6 +87,10 @@ export class AcpSession implements AgentSession {
     void this.#process.ended.then((how) => this.#onEnded(how))
   }
 
+  get id(): string {
+    return this.#conversation.id
+  }
+
   get isFresh(): boolean {
     return this.#conversation.isFresh
   }
@@ -99,7 +104,11 @@ export class AcpSession implements AgentSession {
     return this.#process.running && !this.#stopping && !this.#connection.signal.aborted
   }
 
-  async prompt(blocks: readonly PromptBlock[], signal: AbortSignal): Promise<TurnResult> {
+  async prompt(
+    blocks: readonly PromptBlock[],
+    signal: AbortSignal,
+    turn?: string,
+  ): Promise<TurnResult> {
     if (signal.aborted) return { reason: 'cancelled' }
     const sessionId = this.#conversation.id
     this.#conversation.startTurn()
@@ -108,6 +117,7 @@ export class AcpSession implements AgentSession {
     const request: PromptRequest = {
       sessionId,
       prompt: toContentBlocks(blocks, this.#conversation.capabilities),
+      _meta: turnMeta(this.#conversation.capabilities, turn),
     }
     const result = await this.#connection.agent
       .request('session/prompt', request)

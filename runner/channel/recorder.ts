@@ -62,6 +62,11 @@ export class Recorder {
     return { item: this.#lastItem, at }
   }
 
+  /** For a log that starts with another topic's items. */
+  continueAfter(item: number): void {
+    this.#lastItem = Math.max(this.#lastItem, item)
+  }
+
   write(entry: Entry): void {
     this.#changing().addEntry(entry)
     this.#events.recorded(entry)
@@ -106,8 +111,7 @@ export class Recorder {
   }
 
   /** Stores the first `MAX_BLOB_BYTES` of `bytes`. The parts reach the relay before what follows. */
-  storeBlob(bytes: Bytes): BlobRef {
-    const blob = newId()
+  storeBlob(bytes: Bytes, blob: string = newId()): BlobRef {
     const kept = bytes.subarray(0, MAX_BLOB_BYTES)
     const parts = splitIntoParts(kept)
     for (const [index, part] of parts.entries()) {

@@ -35,6 +35,7 @@ export function topicJson(topic: TopicView): object {
     runner: topic.runner,
     runnerOnline,
     goal,
+    forkOf: topic.forkOf,
     ...sessionJson(topic),
   }
 }
@@ -58,6 +59,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ...sessionFacts(topic),
     ['Folder', oneLine(topic.dir ?? '')],
     ['Packages', oneLine(topic.packages.join(', '))],
+    ['Fork of', oneLine(topic.forkOf?.title ?? '')],
     ...goalFacts(topic),
     ['Runner', topic.runnerOnline ? '' : paint.yellow('offline')],
     ...topic.approvals.map(({ id, title }): [string, string] => [

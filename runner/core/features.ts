@@ -2,6 +2,7 @@ import { computed } from '@preact/signals-core'
 import { DESK, kindOf, RUN } from '../../shared/protocol/kinds.ts'
 import { attachmentFeature } from '../attachments/feature.ts'
 import { Wakefulness } from '../awake/wakefulness.ts'
+import { forkFeatures } from '../fork/index.ts'
 import { goalFeature } from '../goals/feature.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
@@ -33,11 +34,12 @@ import type { RunnerDeps } from './runner.ts'
 /** Starts what topics share, and says which features each topic gets. Hooks run in this order. */
 export function startFeatures(
   options: RunnerOptions,
-  machine: Pick<RunnerDeps, 'agents' | 'directories' | 'settings'>,
+  machine: Pick<RunnerDeps, 'agents' | 'directories' | 'settings' | 'volume'>,
 ): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'close'> {
   const { root, dataDir, pharoUrl, report } = options
   const image = openImage({ url: pharoUrl, clock: options.membership.platform.clock, report })
   const search = createSearch(options)
+  const forkFeature = forkFeatures(options, { ...machine, inherited: search.add })
   const album = new Album(root)
   const worktreeFeature = worktreeFeatures(options, machine.directories)
   const sync = createSyncHub({ image, dataDir })
@@ -88,6 +90,7 @@ export function startFeatures(
         ),
         launcher,
         lifecycleFeature(topic, machine),
+        forkFeature(topic),
         lostDirectoryFeature(topic),
         search.feature(topic),
         // After goals, whose outcome it reads.

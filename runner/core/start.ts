@@ -17,12 +17,11 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
     agents: createAgents({ root }),
     directories: confinedDirectories(root, allowDirs),
     settings: (overrides) => readSettings(root, overrides),
+    volume: diskVolume(join(dataDir, 'journal')),
   }
-  const volume = diskVolume(join(dataDir, 'journal'))
   return new Runner({
     ...options,
     ...machine,
-    volume,
     seats: new Seats(),
     ...startFeatures(options, machine),
   })

@@ -17,6 +17,14 @@ const ALLOW_ALL: Partial<Settings> = {
   exportApprovalTimeoutOption: 'allow_once',
 }
 
+/** A topic's settings, less the leave to act unasked that a run gave it. */
+export function withoutAllowAll(settings: Record<string, unknown>): Record<string, unknown> {
+  const own = Object.entries(settings)
+  return Object.fromEntries(
+    own.filter(([key, value]) => ALLOW_ALL[key as keyof Settings] !== value),
+  )
+}
+
 /** Keeps a prompt's entry within a row of the log, whatever its characters. */
 const SHOWN_CHARS = 128 * 1024
 
@@ -132,8 +140,8 @@ export class Part {
 
   #askAgain(): void {
     const { recorder } = this.#topic
-    const own = Object.entries(recorder.head.settings ?? {})
-    const kept = own.filter(([key, value]) => ALLOW_ALL[key as keyof Settings] !== value)
-    if (kept.length < own.length) recorder.setHead({ settings: Object.fromEntries(kept) })
+    const { settings: own = {} } = recorder.head
+    const settings = withoutAllowAll(own)
+    if (Object.keys(settings).length < Object.keys(own).length) recorder.setHead({ settings })
   }
 }

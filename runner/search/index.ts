@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import type { Entry } from '../../shared/protocol/entries.ts'
 import type { QueryParams } from '../../shared/protocol/queries.ts'
 import type { Hit, Hits } from '../../shared/protocol/search.ts'
 import type { RunnerOptions } from '../core/options.ts'
@@ -7,6 +8,8 @@ import { TextIndex } from './text-index.ts'
 
 export interface Search {
   feature(topic: TopicContext): TopicFeature
+  /** Takes an entry that its topic's feature did not see written. */
+  add(topic: string, entry: Entry): void
   find(params: QueryParams<'search'>): Promise<Hits>
 }
 
@@ -29,6 +32,7 @@ export function createSearch({
         },
       }
     },
+    add: (topic, entry) => indexes.get(topic)?.add(entry),
     async find({ text, limit }) {
       // One beyond the limit tells whether there are more.
       let hits: Hit[] = []

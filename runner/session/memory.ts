@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import type { ForkReach } from '../../shared/protocol/fork.ts'
 import { type Offer, PickerName } from '../../shared/protocol/session.ts'
 import type { SessionRequest } from '../agents/contract.ts'
 import type { Recorder } from '../channel/recorder.ts'
@@ -14,6 +15,12 @@ const Stored = z.object({
   picks: z.partialRecord(PickerName, z.string()),
 })
 type Stored = z.infer<typeof Stored>
+
+const HISTORY_KEY = 'session.history'
+
+/** Which session the topic had from each item on: none after a reset, until the next prompt. */
+const History = z.array(z.object({ since: z.number(), session: z.optional(z.string()) }))
+type History = z.infer<typeof History>
 
 type Place = Pick<SessionRequest, 'agent' | 'dir'>
 
@@ -43,6 +50,7 @@ export class SessionMemory {
 
   resumeFrom(resume: string | undefined): void {
     this.#amend({ resume })
+    this.#noteSession(resume)
     this.#recorder.flush()
   }
 
@@ -60,9 +68,46 @@ export class SessionMemory {
     if (holding.length < picks.length) this.#amend({ picks: Object.fromEntries(holding) })
   }
 
+  forks(reach: ForkReach | undefined): void {
+    const { card, forking: known } = this.#recorder.head
+    const isSame = known?.agent === card?.agent
+    if (!card || (isSame ? known?.reach === reach : !known && !reach)) return
+    const since = known && isSame ? known.since : this.#recorder.position().item
+    this.#recorder.setHead({ forking: { agent: card.agent, reach, since } })
+  }
+
+  /** The session that held the conversation when `item` was written. */
+  sessionAt(item: number): string | undefined {
+    return this.#historyUntil(item).at(-1)?.session
+  }
+
+  /** Gives a fork at `item` these picks and this past, with `session` in place of the one then. */
+  bequeath(heir: Recorder, place: Place, item: number, session: string | undefined): void {
+    const history = this.#historyUntil(item)
+    const since = history.pop()?.since ?? 0
+    heir.setLocal(HISTORY_KEY, [...history, { since, session }] satisfies History)
+    heir.setLocal(KEY, {
+      ...place,
+      resume: session,
+      picks: this.stored?.picks ?? {},
+    } satisfies Stored)
+  }
+
   forget(): void {
+    this.#noteSession(undefined)
     this.#recorder.setLocal(KEY, undefined)
     if (this.#recorder.head.offer) this.#recorder.setHead({ offer: {} })
+  }
+
+  #historyUntil(item: number): History {
+    return (this.#recorder.local(HISTORY_KEY, History) ?? []).filter(({ since }) => since <= item)
+  }
+
+  #noteSession(session: string | undefined): void {
+    const history = this.#historyUntil(Number.POSITIVE_INFINITY)
+    if (history.at(-1)?.session === session) return
+    const since = this.#recorder.position().item
+    this.#recorder.setLocal(HISTORY_KEY, [...history, { since, session }] satisfies History)
   }
 
   #amend(changes: Partial<Stored>): void {

@@ -182,6 +182,7 @@ export class AgentSlot {
       // An agent may ask between turns, and cannot be stopped until it has its answer.
       ask: (call, options) => events.ask(call, options).finally(() => this.rest()),
       offered: (offer) => this.#memory.offered(offer),
+      forks: (reach) => this.#memory.forks(reach),
       used: (usage) => this.#meter.add(usage),
       begun: (id) => this.#memory.resumeFrom(id),
     }

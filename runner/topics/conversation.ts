@@ -76,7 +76,7 @@ export class Conversation {
     const { agent, narrator, card, features } = this.#parts
     const session = await agent.session(card(), turn.signal)
     for (const feature of features()) await feature.beforeTurn?.(turn)
-    const result = await session.prompt(turn.blocks, turn.signal)
+    const result = await session.prompt(turn.blocks, turn.signal, turn.id)
     narrator.endText()
     for (const feature of features()) await feature.afterTurn?.(turn, result)
     return result

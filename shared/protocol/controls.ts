@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini'
+import { FORK_CONTROLS } from './fork.ts'
 import { GOAL_CONTROLS } from './goal.ts'
 import { IMAGE_CONTROLS } from './image.ts'
 import { LIFECYCLE_CONTROLS } from './lifecycle.ts'
@@ -11,6 +12,7 @@ import { SYNC_CONTROLS } from './sync.ts'
 
 /** Things that a device may have a topic do. Each runs once, and does not wait behind prompts. */
 export const CONTROLS = {
+  ...FORK_CONTROLS,
   ...GOAL_CONTROLS,
   ...IMAGE_CONTROLS,
   ...OBJECT_CONTROLS,

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { Approval, EndReason } from './entries.ts'
+import { Forking, ForkOrigin } from './fork.ts'
 import { Goal } from './goal.ts'
 import { Id } from './primitives.ts'
 import { Run, RunPart, RunProgress } from './run.ts'
@@ -29,6 +30,7 @@ export const TopicCard = z.object({
   /** Set on a run's own hidden topic. */
   progress: z.optional(RunProgress),
   partOf: z.optional(RunPart),
+  forkOf: z.optional(ForkOrigin),
 })
 export type TopicCard = z.infer<typeof TopicCard>
 
@@ -47,6 +49,7 @@ export const HEAD_PIECES = {
   image: z.string(),
   watch: Watch,
   offer: Offer,
+  forking: Forking,
   usage: Usage,
   run: Run,
   /** The settings in which this topic differs from the root's. */

@@ -31,7 +31,7 @@ export async function startRig(name: RealAgentName, options?: { loggedIn: boolea
   }
 
   return {
-    ...{ model, tools, pharo, stack, topic, dir, processes },
+    ...{ model, tools, pharo, stack, client, topic, dir, processes },
 
     /** Sends a prompt, to which the model will give these replies. */
     prompt(text: string, ...replies: (Reply | Failure)[]) {

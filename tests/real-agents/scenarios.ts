@@ -2,9 +2,10 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { PRESETS } from '../../runner/agents/presets.ts'
+import { forkTopic } from '../../shared/client/fork-topic.ts'
 import { isRunning } from '../agents/bench.ts'
 import type { RealAgentName } from '../support/real-agents/index.ts'
-import { textsOf } from '../support/topics.ts'
+import { openTopic, runTurn, textsOf } from '../support/topics.ts'
 import { type Rig, startRig } from './rig.ts'
 
 /** What every agent must do. Agents are slow to start, so the scenarios share one conversation. */
@@ -70,6 +71,24 @@ export function scenarios(name: RealAgentName) {
       await rig.prompt('The word is marmalade', { text: ['Noted: ', 'é ', '日本.'] }).done()
       expect(heard()).toContain('The word is marmalade')
       expect(said().at(-1)).toBe('Noted: é 日本.')
+    })
+
+    test('fork, where it is advertised', async () => {
+      await rig.prompt('The fruit is quince', { text: 'Noted.' }).done()
+      const forking = forkTopic(rig.client, rig.topic)
+      if (name === 'gemini' || name === 'qwen') {
+        return expect(forking).rejects.toThrow('has not said that it can fork')
+      }
+      const fork = await openTopic(rig.client, await forking)
+      await rig.prompt('The tree is rowan', { text: 'Noted.' }).done()
+      rig.model.reply({ text: 'Quince.' })
+      expect(await runTurn(fork, 'The bird is dunlin')).toMatchObject({ reason: 'done' })
+      expect(heard(), textsOf(fork, 'system').join('\n')).toMatch(/quince.*dunlin/s)
+      expect(heard()).not.toContain('rowan')
+      await rig.prompt('Which tree?', { text: 'Rowan.' }).done()
+      expect(heard()).not.toContain('dunlin')
+      // Later scenarios expect one agent in this directory.
+      await fork.control('reset', {})
     })
 
     test('mention', async () => {

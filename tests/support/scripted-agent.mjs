@@ -1,7 +1,7 @@
 // An ACP agent that takes the steps in its prompt: see scripted-agent.ts. It speaks the wire
 // format by hand, so that it starts fast and can misbehave in ways that the SDK would prevent.
 import { spawn } from 'node:child_process'
-import { appendFileSync, existsSync, renameSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 
@@ -12,6 +12,10 @@ const commands = JSON.parse(process.env.SCRIPTED_COMMANDS ?? '[]')
 let sessionId = `scripted-${process.pid}`
 let opened
 const picks = {}
+/** `latest` or `any` makes it fork, and so keep each session's prompts in its directory. */
+const forks = process.env.SCRIPTED_FORKS
+const fork = { latest: {}, any: { _meta: { pharoRelay: { turns: true } } } }[forks]
+const promptsOf = (id) => (existsSync(`${id}.json`) ? JSON.parse(readFileSync(`${id}.json`)) : [])
 const OPTIONS = [
   { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
   { optionId: 'always', name: 'Always allow', kind: 'allow_always' },
@@ -104,6 +108,7 @@ const STEPS = {
   blocks: (step) => writeWhole(step.blocks, JSON.stringify(lastPrompt)),
   mcpServers: (step) => writeWhole(step.mcpServers, JSON.stringify(mcpServers)),
   session: () => say(JSON.stringify({ id: sessionId, opened, picks })),
+  recall: () => say(JSON.stringify(promptsOf(sessionId).map(({ text }) => text))),
   usage(step, turn) {
     turn.usage = step.usage
   },
@@ -154,7 +159,7 @@ const METHODS = {
   initialize: () => ({
     result: {
       protocolVersion: 1,
-      agentCapabilities: { loadSession: true, sessionCapabilities: { resume: {} } },
+      agentCapabilities: { loadSession: true, sessionCapabilities: { resume: {}, fork } },
     },
   }),
   'session/new': (params) => open('new', params),
@@ -165,6 +170,13 @@ const METHODS = {
     show({ sessionUpdate: 'tool_call', toolCallId: 'old', title: 'replayed', status: 'completed' })
     say('replayed')
     return reply
+  },
+  'session/fork'({ sessionId: source, _meta }) {
+    const kept = promptsOf(source).filter(
+      ({ turn }) => _meta?.pharoRelay.turns.includes(turn) ?? true,
+    )
+    writeWhole(`${sessionId}.json`, JSON.stringify(kept))
+    return { result: { ...offer, sessionId } }
   },
   'session/set_mode'({ modeId }) {
     mode = modeId
@@ -184,9 +196,13 @@ const METHODS = {
     }))
     return { result: { configOptions } }
   },
-  'session/prompt'({ prompt }) {
+  'session/prompt'({ prompt, _meta }) {
     lastPrompt = prompt
     const text = prompt.map((block) => block.text ?? '').join('')
+    if (forks) {
+      const prompts = [...promptsOf(sessionId), { text, turn: _meta?.pharoRelay.turn }]
+      writeWhole(`${sessionId}.json`, JSON.stringify(prompts))
+    }
     const [, steps] = /script:(\[[^\n]*\])/.exec(text) ?? []
     return run(steps ? JSON.parse(steps) : [{ say: `echo: ${text}` }])
   },

@@ -39,6 +39,8 @@ export type Step =
   | { mcpServers: string }
   /** Says the JSON of `{ id, opened, picks }`, where `opened` is new, resume or load. */
   | { session: true }
+  /** Says the JSON of the prompts that its session has had. Needs SCRIPTED_FORKS. */
+  | { recall: true }
   /** For the answer to the prompt. */
   | { usage: Record<string, number> }
   /** Writes this many bytes to stderr. */

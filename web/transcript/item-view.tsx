@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
-import { describeEnding } from '../../shared/transcript/describe.ts'
+import type { Head } from '../../shared/protocol/head.ts'
+import { forkObstacle } from '../../shared/transcript/fork-points.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { useClient } from '../app/session.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
@@ -10,13 +11,14 @@ import { ToolCard } from '../tools/tool-card.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Notice } from '../ui/notice.tsx'
+import { TurnEnd } from './turn-end.tsx'
 
 const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as const
 
 /** Open approvals come from the head instead, since their entry may be on a page not loaded. */
-export function isDisplayed(item: Item): boolean {
+export function isDisplayed(item: Item, head: Head): boolean {
   if (item.kind === 'approval') return item.verdict !== undefined
-  return item.kind !== 'turnEnd' || item.reason !== 'done'
+  return item.kind !== 'turnEnd' || item.reason !== 'done' || !forkObstacle(head, item)
 }
 
 export function ItemView({ item }: { item: Item }): VNode | null {
@@ -37,14 +39,8 @@ export function ItemView({ item }: { item: Item }): VNode | null {
       return <ChangesCard changes={item} />
     case 'system':
       return <Notice tone={LEVEL_TONES[item.level]}>{item.text}</Notice>
-    case 'turnEnd': {
-      const tone = item.reason === 'failed' ? 'danger' : 'warning'
-      return (
-        <Notice tone={item.reason === 'cancelled' ? 'muted' : tone}>
-          {describeEnding(item.reason, item.detail)}
-        </Notice>
-      )
-    }
+    case 'turnEnd':
+      return <TurnEnd end={item} />
   }
 }
 

@@ -14,9 +14,10 @@ import { useWindow } from './use-window.ts'
 export function Transcript(): VNode {
   const { topic, following } = useOpenTopic()
   const all = topic.items.value
-  const items = useMemo(() => all.filter(isDisplayed), [all])
+  const head = topic.head.value
+  const items = useMemo(() => all.filter((item) => isDisplayed(item, head)), [all, head])
   const { scroller, visible, showsEnd } = useWindow(items)
-  const working = topic.head.value.card?.status === 'working'
+  const working = head.card?.status === 'working'
   const hasOlder = topic.hasOlder.value
   const empty = all.length === 0 && topic.pending.value.length === 0 && !hasOlder
   return (

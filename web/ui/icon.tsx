@@ -19,6 +19,7 @@ const PATHS = {
   edit: 'm4 20 1-5L16 4l4 4L9 19zM13 7l4 4',
   file: 'M6 3h8l5 5v13H6zm7 0v6h6',
   flow: 'M9 3h6v5H9zM3 16h6v5H3zm12 0h6v5h-6zm-3-8v4m-6 4v-4h12v4',
+  fork: 'M12 21v-7L6 8V3m6 11 6-6V3M3 6l3-3 3 3m6 0 3-3 3 3',
   info: `${RING}M12 16v-5m0-3v.01`,
   list: 'M10 6h10M10 12h10M10 18h10M4 6h2m-2 6h2m-2 6h2',
   microphone: 'M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zm-4 5a7 7 0 0 0 14 0m-7 7v3',

@@ -23,6 +23,15 @@ export function lifecycleCommands(topic: Command): void {
     .option('--title <title>', 'what to call it (default: "(Copy) " and the title)', nonEmpty)
     .action(lazily(async () => (await actions()).copy))
 
+  command('fork', "make a topic that goes on from a finished exchange, with the agent's memory")
+    .option(
+      '--at <exchange>',
+      "its number, counted from 1 or back from -1, or its prompt's id (default: the latest)",
+      nonEmpty,
+    )
+    .option('--title <title>', 'what to call it (default: "(Fork) " and the title)', nonEmpty)
+    .action(lazily(async () => (await import('../actions/fork.ts')).fork))
+
   command('agent', "change a topic's agent, which starts a new conversation")
     .argument('<name>', 'one of `pharo-relay agents`', nonEmpty)
     .action(lazily(async () => (await actions()).setAgent))
