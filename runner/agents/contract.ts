@@ -76,6 +76,12 @@ export type McpServer = { readonly name: string } & (
     }
 )
 
+/** A request by an extension of ACP that only reads. */
+export interface Inquiry {
+  readonly method: string
+  readonly params: object
+}
+
 /** One agent process, with one conversation. */
 export interface AgentSession {
   /** The agent's id for the conversation. */
@@ -88,6 +94,7 @@ export interface AgentSession {
   prompt(blocks: readonly PromptBlock[], signal: AbortSignal, turn?: string): Promise<TurnResult>
   /** `id` must be on offer. */
   pick(picker: PickerName, id: string): Promise<void>
+  inquire(inquiry: Inquiry): Promise<unknown>
   /** True until the first prompt. False from the start for a conversation that was restored. */
   readonly isFresh: boolean
   /** False once the process has gone, for whatever reason. */
@@ -126,4 +133,6 @@ export interface Agents {
   /** The proper name of the agent that `name` stands for, whether or not it is installed. */
   resolve(name: string): Promise<string>
   start(request: SessionRequest, events: AgentEvents, signal: AbortSignal): Promise<AgentSession>
+  /** Asks a process of its own, which has ended by the time that this resolves. */
+  inquire(place: Pick<SessionRequest, 'agent' | 'dir'>, inquiry: Inquiry): Promise<unknown>
 }

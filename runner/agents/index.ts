@@ -1,7 +1,9 @@
 import { type Clock, systemClock } from '../../shared/support/clock.ts'
+import { Serial } from '../../shared/support/serial.ts'
 import { findAgent, locateProgram, readCatalogue } from './catalogue.ts'
 import type { Agents } from './contract.ts'
 import { notInstalled } from './failures.ts'
+import type { AgentSpec } from './presets.ts'
 
 export interface AgentsOptions {
   readonly root: string
@@ -10,6 +12,16 @@ export interface AgentsOptions {
 
 /** Settings are read at every call, so a new agent needs no restart. */
 export function createAgents({ root, clock = systemClock }: AgentsOptions): Agents {
+  // One at a time, since these processes take no seat.
+  const inquiries = new Serial()
+
+  async function locate(agent: string): Promise<{ spec: AgentSpec; program: string }> {
+    const spec = findAgent(await readCatalogue(root), agent)
+    const program = await locateProgram(spec, root)
+    if (!program) throw notInstalled(spec)
+    return { spec, program }
+  }
+
   return {
     async list() {
       const infos = (await readCatalogue(root)).map(async (spec) => ({
@@ -26,12 +38,16 @@ export function createAgents({ root, clock = systemClock }: AgentsOptions): Agen
     },
 
     async start({ agent, ...request }, events, signal) {
-      const spec = findAgent(await readCatalogue(root), agent)
-      const program = await locateProgram(spec, root)
-      if (!program) throw notInstalled(spec)
+      const { spec, program } = await locate(agent)
       // The SDK is slow to load, and most commands never start an agent.
       const { AcpSession } = await import('./session.ts')
       return AcpSession.start({ ...request, spec, program, clock }, events, signal)
+    },
+
+    async inquire({ agent, dir }, inquiry) {
+      const plan = { ...(await locate(agent)), dir }
+      const { inquireOnce } = await import('./inquiry.ts')
+      return inquiries.run(() => inquireOnce(plan, inquiry, clock))
     },
   }
 }

@@ -10,16 +10,17 @@ import {
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type { AgentEvents, AgentSession, PromptBlock, TurnResult } from './contract.ts'
+import type { AgentEvents, AgentSession, Inquiry, PromptBlock, TurnResult } from './contract.ts'
 import { Conversation } from './conversation.ts'
-import { inheritedByAgents } from './environment.ts'
 import { breakdownOf, refusalBy } from './failures.ts'
 import { turnMeta } from './forking.ts'
 import type { HandshakePlan } from './handshake.ts'
 import { toContentBlocks } from './inputs.ts'
+import { inquire } from './inquiry.ts'
 import { Interpreter } from './interpreter.ts'
+import { launch } from './launch.ts'
 import type { AgentSpec } from './presets.ts'
-import { SupervisedProcess } from './processes/supervised-process.ts'
+import type { SupervisedProcess } from './processes/supervised-process.ts'
 
 /** Long enough for `npx` to fetch an agent. */
 const START_SECONDS = 90
@@ -60,19 +61,14 @@ export class AcpSession implements AgentSession {
   }
 
   private constructor(plan: SessionPlan, events: AgentEvents) {
-    const { spec, program, dir, clock } = plan
+    const { spec, dir, clock } = plan
     this.#clock = clock
     this.#conversation = new Conversation(plan, events)
     this.#spec = spec
     this.#events = events
     this.#deadline = new Timer(clock)
     this.#interpreter = new Interpreter(dir, events, clock)
-    this.#process = new SupervisedProcess({
-      program,
-      args: spec.command.slice(1),
-      cwd: dir,
-      env: { ...inheritedByAgents(process.env), PWD: dir, ...spec.env },
-    })
+    this.#process = launch(plan)
     const { stdin, stdout } = this.#process
     this.#connection = client({ name: 'pharo-relay' })
       .onNotification('session/update', ({ params }) => {
@@ -151,6 +147,10 @@ export class AcpSession implements AgentSession {
     } finally {
       inTime()
     }
+  }
+
+  inquire(inquiry: Inquiry): Promise<unknown> {
+    return inquire(this.#connection.agent, inquiry, this.#clock)
   }
 
   get ended(): Promise<unknown> {

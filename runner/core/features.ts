@@ -6,6 +6,7 @@ import { forkFeatures } from '../fork/index.ts'
 import { goalFeature } from '../goals/feature.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
+import { inspectionFeature } from '../inspection/feature.ts'
 import { browsingFeature } from '../library/browsing.ts'
 import { lifecycleFeature } from '../lifecycle/feature.ts'
 import { listDirectories } from '../lifecycle/listing.ts'
@@ -74,6 +75,7 @@ export function startFeatures(
         loggingFeature(topic.id, options.log),
         settings.feature(topic),
         sessionFeature(topic),
+        inspectionFeature(topic),
         templateFeature(root),
         worktreeFeature(topic),
         reviewFeature(topic, options),

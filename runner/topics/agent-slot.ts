@@ -75,6 +75,18 @@ export class AgentSlot {
     })
   }
 
+  /** Asks about the conversation, without waking an agent that has been stopped. */
+  async inquire(method: string, params: object): Promise<unknown> {
+    const { stored } = this.#memory
+    if (stored?.resume === undefined) {
+      throw new Problem('notFound', 'The agent has no conversation yet. Send it a prompt.')
+    }
+    const inquiry = { method, params: { ...params, sessionId: stored.resume } }
+    const session = this.#session
+    if (!session?.alive) return this.#deps.agents.inquire(stored, inquiry)
+    return this.#using(() => session.inquire(inquiry))
+  }
+
   saveUsage(): void {
     this.#meter.save()
   }

@@ -43,7 +43,9 @@ function describe(
   return [
     [
       'Last request, measured',
-      measured ? `${figure(measured.input)} tokens in, ${figure(measured.output)} out` : 'Not counted',
+      measured
+        ? `${figure(measured.input)} tokens in, ${figure(measured.output)} out`
+        : 'Not counted',
     ],
     ['Next request, estimated', `${figure(estimate)} tokens${share}`],
     ['Capacity', capacity ? `${figure(capacity)} tokens` : 'Unknown'],

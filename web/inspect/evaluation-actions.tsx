@@ -11,7 +11,13 @@ export function describeRequest(request: ViewRequest): string {
 }
 
 /** Under an evaluation's card: its inspector, and each thing that it asked to have shown. */
-export function EvaluationActions({ item, evaluation }: { item: number; evaluation: Evaluated }): VNode {
+export function EvaluationActions({
+  item,
+  evaluation,
+}: {
+  item: number
+  evaluation: Evaluated
+}): VNode {
   const { show } = useInspection()
   return (
     <div class="evaluation-actions">

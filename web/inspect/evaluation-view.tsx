@@ -20,12 +20,16 @@ export function EvaluationView({ item }: { item: number }): VNode {
   const output = tool.content.flatMap((part) => (part.type === 'text' ? [part.body] : []))
   return (
     <>
-      <Section title="Source">{tool.input && <Code body={tool.input} language="smalltalk" />}</Section>
+      <Section title="Source">
+        {tool.input && <Code body={tool.input} language="smalltalk" />}
+      </Section>
       <Section title={tool.status === 'failed' ? 'Error' : 'Output'}>
         {output.map((body, index) => (
           <Code key={index} body={body} language="" />
         ))}
-        {output.length === 0 && <p class="inspector-hint">{isFinal(tool) ? 'None.' : 'None yet.'}</p>}
+        {output.length === 0 && (
+          <p class="inspector-hint">{isFinal(tool) ? 'None.' : 'None yet.'}</p>
+        )}
         {isTruncated && (
           <Notice tone="warning">It was cut at the output limit. The model got only this.</Notice>
         )}

@@ -42,7 +42,8 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
     heading.current?.focus()
     place.value = next
   }
-  const enter = (slot: ObjectSlot): void => go({ trail: [...trail, slot], offset: 0, from: place.value })
+  const enter = (slot: ObjectSlot): void =>
+    go({ trail: [...trail, slot], offset: 0, from: place.value })
 
   return (
     <>
@@ -50,7 +51,9 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
         <div class="object-bar">
           {from && <IconButton icon="back" label="Back" onClick={() => go(from)} />}
           <p ref={heading} tabIndex={-1}>
-            <span class="inspector-hint">{['self', ...trail.map(({ name }) => name)].join(' › ')}</span>
+            <span class="inspector-hint">
+              {['self', ...trail.map(({ name }) => name)].join(' › ')}
+            </span>
             {page && (
               <span>
                 <code>{page.text}</code> <span class="inspector-hint">{page.className}</span>
@@ -61,7 +64,11 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
         </div>
         {page && <Slots page={page} onEnter={enter} />}
         {page && (offset > 0 || page.size > SLOTS_PER_PAGE) && (
-          <Pager offset={offset} size={page.size} onTurn={(to) => go({ trail, from, offset: to })} />
+          <Pager
+            offset={offset}
+            size={page.size}
+            onTurn={(to) => go({ trail, from, offset: to })}
+          />
         )}
       </div>
       {page ? <Actions key={object.path.join()} object={object} /> : <Unanswered answer={answer} />}
@@ -86,11 +93,23 @@ function Slots({ page, onEnter }: { page: ObjectPage; onEnter(slot: ObjectSlot):
   )
 }
 
-function Pager({ offset, size, onTurn }: { offset: number; size: number; onTurn(offset: number): void }): VNode {
+function Pager({
+  offset,
+  size,
+  onTurn,
+}: {
+  offset: number
+  size: number
+  onTurn(offset: number): void
+}): VNode {
   const end = Math.min(size, offset + SLOTS_PER_PAGE)
   return (
     <div class="object-pager">
-      <Button variant="quiet" disabled={offset === 0} onClick={() => onTurn(offset - SLOTS_PER_PAGE)}>
+      <Button
+        variant="quiet"
+        disabled={offset === 0}
+        onClick={() => onTurn(offset - SLOTS_PER_PAGE)}
+      >
         Previous
       </Button>
       <span class="inspector-hint">

@@ -13,7 +13,13 @@ export function withNewlines(text: string): string {
   return text.replace(/\r\n?/g, '\n')
 }
 
-export function Section({ title, children }: { title: string; children: ComponentChildren }): VNode {
+export function Section({
+  title,
+  children,
+}: {
+  title: string
+  children: ComponentChildren
+}): VNode {
   return (
     <section class="inspector-section" aria-label={title}>
       <h3>{title}</h3>

@@ -11,7 +11,11 @@ import { OpenInPharo, Section, Unanswered, withNewlines } from './parts.tsx'
 export function RequestView({ request }: { request: ViewRequest }): VNode {
   return (
     <Section title={describeRequest(request)}>
-      {request.kind === 'browse' ? <Source of={request.ref} /> : <ObjectWalker handle={request.handle} />}
+      {request.kind === 'browse' ? (
+        <Source of={request.ref} />
+      ) : (
+        <ObjectWalker handle={request.handle} />
+      )}
     </Section>
   )
 }

@@ -39,10 +39,12 @@ export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
     </>
   )
   return (
-    <><Disclosure class="tool" summary={summary} openByDefault={changedFiles}>
-      <ToolDetails input={input} content={content} />
-      {!input && content.length === 0 && <p class="tool-section tool-caption">No output</p>}
-    </Disclosure>
-{evaluation && <EvaluationActions item={item} evaluation={evaluation} />}</>
+    <>
+      <Disclosure class="tool" summary={summary} openByDefault={changedFiles}>
+        <ToolDetails input={input} content={content} />
+        {!input && content.length === 0 && <p class="tool-section tool-caption">No output</p>}
+      </Disclosure>
+      {evaluation && <EvaluationActions item={item} evaluation={evaluation} />}
+    </>
   )
 }

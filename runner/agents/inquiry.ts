@@ -1,0 +1,54 @@
+import { Readable, Writable } from 'node:stream'
+import { type ClientConnection, client, ndJsonStream } from '@agentclientprotocol/sdk'
+import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import type { Clock } from '../../shared/support/clock.ts'
+import { deferred } from '../../shared/support/deferred.ts'
+import { excerpt } from '../../shared/support/text.ts'
+import type { Inquiry } from './contract.ts'
+import { breakdownOf } from './failures.ts'
+import { initialize } from './handshake.ts'
+import { type LaunchPlan, launch } from './launch.ts'
+
+/** Less than a device waits for a query, so that it hears the cause. */
+const ANSWER_SECONDS = 30
+const CAUSE_CHARS = 500
+
+type Agent = ClientConnection['agent']
+
+/** Puts an inquiry to an agent that is running. */
+export function inquire(agent: Agent, { method, params }: Inquiry, clock: Clock): Promise<unknown> {
+  return inTime(clock, agent.request(method, params)).catch((error: unknown) => {
+    throw new Problem('failed', excerpt(messageOf(error), CAUSE_CHARS))
+  })
+}
+
+/** Starts the agent for one inquiry. It opens no session, so the conversation cannot change. */
+export async function inquireOnce(
+  plan: LaunchPlan,
+  inquiry: Inquiry,
+  clock: Clock,
+): Promise<unknown> {
+  const child = launch(plan)
+  const stream = ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout))
+  const connection = client({ name: 'pharo-relay' }).connect(stream)
+  void child.ended.then(() => connection.close())
+  try {
+    await inTime(clock, initialize(connection.agent, plan, { notice() {} }))
+    return await inquire(connection.agent, inquiry, clock)
+  } catch (error) {
+    if (!connection.signal.aborted) throw error
+    throw breakdownOf(plan.spec, await child.stop(), child.stderrTail)
+  } finally {
+    await child.stop()
+  }
+}
+
+function inTime<T>(clock: Clock, answer: Promise<T>): Promise<T> {
+  const late = deferred<never>()
+  const stopTimer = clock.after(ANSWER_SECONDS * 1000, () => {
+    late.reject(
+      new Problem('failed', `The agent did not answer in ${ANSWER_SECONDS} seconds. Try again.`),
+    )
+  })
+  return Promise.race([answer, late.promise]).finally(stopTimer)
+}
