@@ -39,7 +39,7 @@ const parts = {
       platform: 'node',
       target: 'node20',
       mainFields: ['module', 'main'],
-      external: ['miniflare', 'wrangler', 'undici'],
+      external: ['miniflare', 'wrangler', 'undici', '@napi-rs/keyring'],
       define: { PHARO_RELAY_VERSION: JSON.stringify(version) },
       banner: {
         js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",

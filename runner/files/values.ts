@@ -29,6 +29,12 @@ export function countOf(unit: string, least: number): z.ZodMiniType<number> {
   )
 }
 
+const PORT_RULE = 'must be a port, from 0 to 65535'
+export const Port = fromText(
+  (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : text),
+  z.int(PORT_RULE).check(z.gte(0, PORT_RULE), z.lte(65_535, PORT_RULE)),
+)
+
 /** One of some snake_case words, in any case. */
 export function oneOf<const Word extends string>(words: readonly Word[]): z.ZodMiniType<Word> {
   return fromText(

@@ -41,7 +41,7 @@ export class Home {
   }
 
   /** The path of one of the home's folders, which this creates. */
-  async folder(name: 'deploy' | 'locks' | 'relay' | 'runner'): Promise<string> {
+  async folder(name: 'deploy' | 'locks' | 'logins' | 'relay' | 'runner'): Promise<string> {
     const path = join(this.dir, name)
     await makePrivateFolder(path)
     return path

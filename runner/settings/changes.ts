@@ -37,7 +37,7 @@ function outOfReach(key: SettingKey): Problem {
   return new Problem(
     'invalid',
     SETTING_KEYS[key].reach === 'machine'
-      ? `"${key}" names programs to run, so neither a device nor a topic may set it. Edit ${SETTINGS_FILE} on the runner's machine, or use \`pharo-relay settings\` there.`
+      ? `"${key}" names programs to run or where a login goes, so neither a device nor a topic may set it. Edit ${SETTINGS_FILE} on the runner's machine, or use \`pharo-relay settings\` there.`
       : `"${key}" holds for all topics. Set it in the global settings.`,
   )
 }

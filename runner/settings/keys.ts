@@ -6,6 +6,7 @@ import {
   line,
   namedCommands,
   optionKind,
+  port,
   seconds,
   type ValueType,
 } from './types.ts'
@@ -127,6 +128,18 @@ export const SETTING_KEYS = {
   goalAchievedCommand: row(command, undefined, 'machine', [
     'Command for an achieved goal',
     'A program and its arguments, run when a goal is achieved.',
+  ]),
+  openaiClientId: row<string | undefined>(line, undefined, 'machine', [
+    'OpenAI client id',
+    'The OAuth client id for logging in to an OpenAI account.',
+  ]),
+  openaiIssuer: row(line, 'https://auth.openai.com', 'machine', [
+    'OpenAI login server',
+    'The server that logs an OpenAI account in.',
+  ]),
+  openaiCallbackPort: row(port, 1455, 'machine', [
+    'OpenAI callback port',
+    'The loopback port that the browser returns to. 0 picks a free one.',
   ]),
 }
 

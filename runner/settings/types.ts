@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import type { SettingType, SettingView } from '../../shared/protocol/settings.ts'
-import { amountOf, countOf, Flag, Line, Name, oneOf, Word } from '../files/values.ts'
+import { amountOf, countOf, Flag, Line, Name, oneOf, Port, Word } from '../files/values.ts'
 
 /** How a value is checked, and how a form asks for it. */
 export interface ValueType<T> extends Pick<SettingView, 'unit' | 'choices'> {
@@ -43,6 +43,7 @@ export const seconds: ValueType<number> = {
   unit: 'seconds',
   schema: amountOf('seconds'),
 }
+export const port: ValueType<number> = { type: 'number', schema: Port }
 export const optionKind = choice({
   allow_once: 'Allow once',
   allow_always: 'Allow always',

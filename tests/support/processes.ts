@@ -15,6 +15,7 @@ export function minimalEnv(home: string): Env {
     // Keeps systemd-inhibit from the developer's own system.
     DBUS_SYSTEM_BUS_ADDRESS: 'unix:path=/dev/null',
     LANG: 'C.UTF-8',
+    PHARO_RELAY_KEYCHAIN: 'off',
     PHARO_RELAY_PHARO: 'none',
   }
 }

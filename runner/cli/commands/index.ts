@@ -5,6 +5,7 @@ import { conversationCommands } from './conversation.ts'
 import { deployCommands } from './deploy.ts'
 import { deviceCommands } from './devices.ts'
 import { searchCommands } from './lifecycle.ts'
+import { loginCommands } from './login.ts'
 import { mcpCommands } from './mcp.ts'
 import { reviewCommands, worktreeCommands } from './review.ts'
 import { runCommands } from './run.ts'
@@ -22,5 +23,5 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Review:': [reviewCommands, worktreeCommands],
   'Image:': [syncCommands, mcpCommands],
   'Devices:': [deviceCommands, runnerCommands],
-  'Set-up:': [settingsCommands, setupCommands, backupCommands],
+  'Set-up:': [settingsCommands, setupCommands, loginCommands, backupCommands],
 }

@@ -1,4 +1,5 @@
 import type { Check } from './check.ts'
+import { checkLogins } from './logins.ts'
 import { checkAgents, checkHome, checkRoot, checkSettings } from './machine.ts'
 import { checkRelay, checkRunner } from './relay.ts'
 
@@ -10,4 +11,5 @@ export const CHECKS: Record<string, Check> = {
   root: checkRoot,
   settings: checkSettings,
   agents: checkAgents,
+  logins: checkLogins,
 }

@@ -6,18 +6,20 @@ import { canAsk } from './question.ts'
 export async function readSecret(variable: string, question: string): Promise<string> {
   const given = process.env[variable]
   if (given) return given
-  const missing = new Problem(
-    'invalid',
-    `${question} is needed. Type it at a terminal, or set ${variable}.`,
-  )
-  if (!canAsk()) throw missing
+  const typed = canAsk() ? await askUnseen(question) : undefined
+  if (typed !== undefined) return typed
+  throw new Problem('invalid', `${question} is needed. Type it at a terminal, or set ${variable}.`)
+}
+
+/** Undefined where the input ends first. */
+export async function askUnseen(question: string): Promise<string | undefined> {
   // With no output, nothing is echoed.
   const lines = createInterface({ input: process.stdin, terminal: true, historySize: 0 })
   lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'))
   process.stderr.write(`${question}: `)
   try {
     for await (const line of lines) return line
-    throw missing
+    return undefined
   } finally {
     lines.close()
     process.stderr.write('\n')

@@ -1,0 +1,80 @@
+import { text } from 'node:stream/consumers'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import type { ProviderName } from '../../harness/login/contract.ts'
+import { PROVIDERS } from '../../harness/login/login.ts'
+import { logInWithKey, logOut } from '../../harness/login/manage.ts'
+import { type AccountOptions, logInToAccount } from '../../harness/login/oauth.ts'
+import { Home, locateHome } from '../../home/home.ts'
+import { readSettings } from '../../settings/index.ts'
+import type { Context } from '../action.ts'
+import { listLogins, loginStatus, vaultOf } from '../logins.ts'
+import { findRoot } from '../root.ts'
+import { openOnDesktop } from '../terminal/browser.ts'
+import { askUnseen } from '../terminal/secret.ts'
+import { table } from '../terminal/table.ts'
+import { oneLine } from '../terminal/text.ts'
+
+interface LoginOptions {
+  readonly account?: boolean
+  readonly baseUrl?: string
+  readonly root?: string
+}
+
+const SAFE_ISSUER = /^(https:\/\/.+|http:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?(\/.*)?)$/
+
+export async function login(
+  context: Context,
+  provider: ProviderName | undefined,
+  { account, baseUrl, root }: LoginOptions,
+): Promise<void> {
+  const { out } = context
+  if (!provider) {
+    const logins = await listLogins(context)
+    const rows = logins.map(({ provider, detail }) => [provider, oneLine(detail)])
+    return out.results(logins, table(rows))
+  }
+  const vault = vaultOf(context, provider)
+  const refusal = account
+    ? await logInToAccount(vault, await accountOptions(context, root))
+    : await logInWithKey(vault, await readKey(provider), baseUrl && new URL(baseUrl).origin)
+  if (refusal !== undefined) {
+    out.note(`No keychain could be used (${refusal}), so the secret is kept unencrypted.`)
+  }
+  const status = await loginStatus(context, provider)
+  out.result(status, `Logged in to ${provider}: ${oneLine(status.detail)}`)
+}
+
+export async function logout(context: Context, only: ProviderName | undefined): Promise<void> {
+  for (const provider of only ? [only] : PROVIDERS) {
+    const removed = await logOut(vaultOf(context, provider))
+    const outcome = removed ? `Logged out of ${provider}.` : `${provider} was not logged in.`
+    context.out.result({ provider, removed }, outcome)
+    const { store, detail } = await loginStatus(context, provider)
+    if (store === 'environment') context.out.note(`${provider} still has a ${detail}.`)
+  }
+}
+
+async function readKey(provider: ProviderName): Promise<string> {
+  if (!process.stdin.isTTY) return text(process.stdin)
+  return (await askUnseen(`API key for ${provider} (not shown)`)) ?? ''
+}
+
+async function accountOptions({ home, out }: Context, root?: string): Promise<AccountOptions> {
+  const settings = await readSettings(await findRoot(await Home.open(locateHome(home)), { root }))
+  const clientId = settings.openaiClientId?.trim()
+  const issuer = settings.openaiIssuer.trim().replace(/\/+$/, '')
+  if (!clientId) {
+    throw new Problem(
+      'invalid',
+      'An account needs an OAuth client id that OpenAI issued to you. Run `pharo-relay settings set openaiClientId ID`, or log in with a key: `pharo-relay login openai`.',
+    )
+  }
+  if (!SAFE_ISSUER.test(issuer) || !URL.canParse(issuer)) {
+    throw new Problem('invalid', 'openaiIssuer must be an https URL. Correct it, or unset it.')
+  }
+  const show = (link: string): void => {
+    out.result({ link }, `Open this in a browser on this machine:\n\n${oneLine(link)}\n`)
+    openOnDesktop(link)
+  }
+  return { issuer, clientId, port: settings.openaiCallbackPort, show }
+}
