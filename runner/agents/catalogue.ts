@@ -5,11 +5,12 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
 import { readSettings, SETTINGS_FILE } from '../settings/index.ts'
 import type { CodingAgent } from '../settings/keys.ts'
+import { namedSmalltalk } from './built-in.ts'
 import { type AgentSpec, PRESETS } from './presets.ts'
 
 /** The user's own agents, then the presets that those do not replace. */
 export async function readCatalogue(root: string): Promise<AgentSpec[]> {
-  const { codingAgents } = await readSettings(root)
+  const { codingAgents, smalltalkAgents } = await readSettings(root)
   const catalogue: AgentSpec[] = []
   for (const entry of codingAgents) {
     const spec = specOf(entry)
@@ -17,7 +18,8 @@ export async function readCatalogue(root: string): Promise<AgentSpec[]> {
     const taken = catalogue.some(({ name }) => sameName(name, spec.name))
     catalogue.push(taken ? { ...spec, name: entry.name } : spec)
   }
-  const kept = PRESETS.filter((preset) => !catalogue.some(({ name }) => name === preset.name))
+  const presets = [...PRESETS, ...smalltalkAgents.map(namedSmalltalk)]
+  const kept = presets.filter((preset) => !catalogue.some(({ name }) => name === preset.name))
   return [...catalogue, ...kept]
 }
 

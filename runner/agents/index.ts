@@ -1,22 +1,24 @@
 import { type Clock, systemClock } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
+import { type Place, placed } from './built-in.ts'
 import { findAgent, locateProgram, readCatalogue } from './catalogue.ts'
 import type { Agents } from './contract.ts'
 import { notInstalled } from './failures.ts'
 import type { AgentSpec } from './presets.ts'
 
-export interface AgentsOptions {
+export interface AgentsOptions extends Partial<Place> {
   readonly root: string
   readonly clock?: Clock
 }
 
 /** Settings are read at every call, so a new agent needs no restart. */
-export function createAgents({ root, clock = systemClock }: AgentsOptions): Agents {
+export function createAgents({ root, home, pharoUrl, clock = systemClock }: AgentsOptions): Agents {
   // One at a time, since these processes take no seat.
   const inquiries = new Serial()
 
   async function locate(agent: string): Promise<{ spec: AgentSpec; program: string }> {
-    const spec = findAgent(await readCatalogue(root), agent)
+    const listed = findAgent(await readCatalogue(root), agent)
+    const spec = home ? placed(listed, { home, root, pharoUrl }) : listed
     const program = await locateProgram(spec, root)
     if (!program) throw notInstalled(spec)
     return { spec, program }

@@ -1,4 +1,5 @@
 import { builtProgram } from '../files/built-program.ts'
+import { SMALLTALK } from './built-in.ts'
 
 /** How to run an agent, and what to tell a user who cannot. */
 export interface AgentSpec {
@@ -79,4 +80,6 @@ export const PRESETS: readonly AgentSpec[] = [
   { name: 'grok', label: 'Grok Build', command: ['grok', 'agent', 'stdio'] },
   { name: 'antigravity', label: 'Antigravity CLI', command: ['agy', 'acp'] },
   { name: 'tour', label: 'Tour (scripted)', command: [process.execPath, builtProgram('tour')] },
+  // Always installed, but of no use without a model: a newcomer's default stays the tour.
+  SMALLTALK,
 ]

@@ -25,7 +25,7 @@ export function imageUrl({ pharo }: { pharo?: string }): string | undefined {
   return pharo === NO_IMAGE ? undefined : pharo
 }
 
-function pharoOption(): Option {
+export function pharoOption(): Option {
   return new Option('--pharo <url>', `the image's server, or ${NO_IMAGE}`)
     .env('PHARO_RELAY_PHARO')
     .argParser((text) => (text.trim().toLowerCase() === NO_IMAGE ? NO_IMAGE : pharoUrl(text)))

@@ -5,6 +5,8 @@ export interface RunnerOptions {
   readonly membership: Membership
   /** A private folder for the runner's own files. */
   readonly dataDir: string
+  /** Where the built-in agent keeps its logins and sessions. By default, `dataDir`. */
+  readonly home?: string
   readonly name: string
   readonly root: string
   readonly allowDirs: readonly string[]

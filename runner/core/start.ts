@@ -11,10 +11,10 @@ import { Runner } from './runner.ts'
 
 /** Starts a runner on this machine's disk and agents. The caller must hold the home's lock. */
 export async function startRunner(options: RunnerOptions): Promise<Runner> {
-  const { dataDir, root, allowDirs } = options
+  const { dataDir, home = dataDir, root, allowDirs, pharoUrl } = options
   await mkdir(root, { recursive: true })
   const machine: Parameters<typeof startFeatures>[1] = {
-    agents: createAgents({ root }),
+    agents: createAgents({ root, home, pharoUrl }),
     directories: confinedDirectories(root, allowDirs),
     settings: (overrides) => readSettings(root, overrides),
     volume: diskVolume(join(dataDir, 'journal')),

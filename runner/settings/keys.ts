@@ -4,8 +4,10 @@ import {
   count,
   flag,
   line,
+  namedAgents,
   namedCommands,
   optionKind,
+  percent,
   port,
   seconds,
   type ValueType,
@@ -116,6 +118,42 @@ export const SETTING_KEYS = {
   maxAttachmentSize: row(count('bytes', 1), 5_242_880, 'global', [
     'Longest text attachment',
     'Attached text is cut at this size.',
+  ]),
+  smalltalkModel: row(line, '', 'global', [
+    'Built-in agent: model',
+    'The model that new sessions start with. Empty means the first on offer.',
+  ]),
+  smalltalkToolTurns: row(count('turns', 1), 20, 'global', [
+    'Built-in agent: most tool turns',
+    'How many replies with evaluations one prompt may lead to.',
+  ]),
+  smalltalkRequestSeconds: row(count('seconds', 1), 120, 'global', [
+    'Built-in agent: time for a reply',
+    'How long one request to the model may take.',
+  ]),
+  smalltalkEvaluationSeconds: row(count('seconds', 1), 10, 'global', [
+    'Built-in agent: time for an evaluation',
+    'How long one evaluation may run in the image.',
+  ]),
+  smalltalkOutputCharacters: row(count('characters', 1), 20_000, 'global', [
+    'Built-in agent: longest output',
+    "An evaluation's output is cut at this length.",
+  ]),
+  smalltalkCompactPercent: row(percent, 80, 'global', [
+    'Built-in agent: compact at',
+    "How full the model's context may get. 0 goes by characters instead.",
+  ]),
+  smalltalkCompactCharacters: row(count('characters', 0), 60_000, 'global', [
+    'Built-in agent: otherwise compact at',
+    'The same, for a model of unknown capacity. 0 means never.',
+  ]),
+  smalltalkBaseUrl: row<string | undefined>(line, undefined, 'machine', [
+    'Built-in agent: model server',
+    'An OpenAI-compatible server to use instead of OpenAI and Anthropic.',
+  ]),
+  smalltalkAgents: row(namedAgents, [], 'machine', [
+    'Built-in agent: named agents',
+    'Variants of it, each with a name and its own instructions.',
   ]),
   codingAgents: row(agentList, [], 'machine', [
     'Your own agents',

@@ -23,6 +23,12 @@ const CodingAgent = z.object(
 )
 export type CodingAgent = z.infer<typeof CodingAgent>
 
+const NamedAgent = z.object(
+  { name: Name, instructions: z.string('must be text') },
+  'must be an object with a "name" and "instructions"',
+)
+export type NamedAgent = z.infer<typeof NamedAgent>
+
 function json<T>(schema: z.ZodMiniType<T>): ValueType<T> {
   return { type: 'json', schema }
 }
@@ -51,6 +57,12 @@ export const optionKind = choice({
   reject_always: 'Reject always',
 })
 export const agentList = json(z.array(CodingAgent, 'must be a list of agents'))
+export const namedAgents = json(z.array(NamedAgent, 'must be a list of named agents'))
+export const percent: ValueType<number> = {
+  type: 'number',
+  unit: 'percent',
+  schema: countOf('percent', 0).check(z.refine((value) => value <= 100, 'must be 100 at most')),
+}
 export const command = json<string[] | undefined>(Argv)
 export const namedCommands = json(
   z.record(z.string(), Argv, 'must be an object of names and commands'),

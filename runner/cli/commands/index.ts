@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { agentCommands } from './agent.ts'
 import { backgroundCommands } from './background.ts'
 import { backupCommands } from './backup.ts'
 import { conversationCommands } from './conversation.ts'
@@ -21,7 +22,7 @@ export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Running:': [serviceCommands, deployCommands, backgroundCommands],
   'Topics:': [topicCommands, conversationCommands, searchCommands, runCommands],
   'Review:': [reviewCommands, worktreeCommands],
-  'Image:': [syncCommands, mcpCommands],
+  'Image:': [syncCommands, mcpCommands, agentCommands],
   'Devices:': [deviceCommands, runnerCommands],
   'Set-up:': [settingsCommands, setupCommands, loginCommands, backupCommands],
 }

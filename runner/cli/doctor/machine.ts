@@ -36,8 +36,11 @@ export const checkSettings: Check = async (context, options) => {
 export const checkAgents: Check = async (context, { root }) => {
   const all = await listAgents(context, root)
   const names = all.flatMap(({ name, installed }) => (installed ? [name] : []))
-  if (names.some((name) => name !== 'tour')) return ok(`Installed: ${names.join(', ')}`)
-  return warning('Only the scripted tour is here. `pharo-relay agents` says how to install one.')
+  if (names.some((name) => !/^(tour$|smalltalk(:|$))/.test(name)))
+    return ok(`Installed: ${names.join(', ')}`)
+  return warning(
+    'Only the tour and the built-in agent are here. `pharo-relay login` gives that a model, and `pharo-relay agents` says how to install others.',
+  )
 }
 
 /** False where nothing is at `path`. Throws if what is there cannot serve. */

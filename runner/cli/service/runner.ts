@@ -27,6 +27,7 @@ export async function runRunner(
   const root = await findRoot(home, options)
   const runner = await startRunner({
     membership,
+    home: home.dir,
     dataDir: await home.folder('runner'),
     name: (await runnerName(home, options.name)) ?? membership.device.name,
     root,

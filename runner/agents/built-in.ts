@@ -1,0 +1,36 @@
+import { builtProgram } from '../files/built-program.ts'
+import type { AgentSpec } from './presets.ts'
+
+/** Where a runner works. */
+export interface Place {
+  readonly home: string
+  readonly root: string
+  readonly pharoUrl?: string
+}
+
+export const SMALLTALK: AgentSpec = {
+  name: 'smalltalk',
+  label: 'Smalltalk (built in)',
+  command: [process.execPath, builtProgram('main'), 'agent'],
+  mode: 'ask',
+  login: 'run `pharo-relay login`',
+}
+
+export function namedSmalltalk({ name }: { readonly name: string }): AgentSpec {
+  return {
+    ...SMALLTALK,
+    name: `${SMALLTALK.name}:${name}`,
+    label: `${name} (Smalltalk)`,
+    command: [...SMALLTALK.command, `--name=${name}`],
+  }
+}
+
+/** Gives `pharo-relay agent` its runner's place, however it is listed. Its own flags still win. */
+export function placed(spec: AgentSpec, { home, root, pharoUrl = 'none' }: Place): AgentSpec {
+  const program = spec.command.findIndex(
+    (word) => word === builtProgram('main') || /(^|[/\\])pharo-relay(\.cmd)?$/i.test(word),
+  )
+  if (program < 0 || !spec.command.includes('agent', program)) return spec
+  const env = { PHARO_RELAY_HOME: home, PHARO_RELAY_ROOT: root, PHARO_RELAY_PHARO: pharoUrl }
+  return { ...spec, login: SMALLTALK.login, env: { ...env, ...spec.env } }
+}

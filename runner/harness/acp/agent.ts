@@ -1,0 +1,80 @@
+import { agent, RequestError, type Stream } from '@agentclientprotocol/sdk/unstable'
+import * as z from 'zod/mini'
+import { isProblem, messageOf, parseOrRefuse } from '../../../shared/protocol/problem.ts'
+import type { Harness } from './harness.ts'
+import { promptText } from './prompt-text.ts'
+import { Sessions } from './sessions.ts'
+import { takeTurn } from './turn.ts'
+import { replayOf } from './updates.ts'
+
+const AUTH_REQUIRED = -32000
+const INTERNAL_ERROR = -32603
+
+const ForkMeta = z.nullish(
+  z.object({ pharoRelay: z.optional(z.object({ exchanges: z.optional(z.int()) })) }),
+)
+
+/** Serves one client until it hangs up, and until what it started has ended. */
+export async function serveAgent(harness: Harness, stream: Stream): Promise<void> {
+  const sessions = new Sessions(harness)
+  const connection = agent({ name: 'pharo-relay' })
+    .onRequest('initialize', () => ({
+      protocolVersion: 1,
+      agentCapabilities: {
+        loadSession: true,
+        promptCapabilities: { embeddedContext: true },
+        sessionCapabilities: { resume: {}, fork: {}, close: {} },
+      },
+    }))
+    .onRequest('session/new', ({ client, params }) =>
+      plainly(() => sessions.create(client, params.cwd)),
+    )
+    .onRequest('session/resume', ({ client, params }) =>
+      plainly(() => sessions.resume(client, params.sessionId, params.cwd)),
+    )
+    .onRequest('session/load', ({ client, params: { sessionId, cwd } }) =>
+      plainly(async () => {
+        const opened = await sessions.resume(client, sessionId, cwd)
+        for (const update of replayOf(sessions.settled(sessionId), harness.tools)) {
+          await client.notify('session/update', { sessionId, update })
+        }
+        return opened
+      }),
+    )
+    .onRequest('session/fork', ({ client, params: { sessionId, cwd, _meta } }) =>
+      plainly(() => {
+        const exchanges = parseOrRefuse(ForkMeta, _meta, '_meta')?.pharoRelay?.exchanges
+        return sessions.fork(client, sessionId, cwd, exchanges)
+      }),
+    )
+    .onRequest('session/close', ({ params }) => sessions.close(params.sessionId))
+    .onRequest('session/set_mode', ({ params: { sessionId, modeId } }) =>
+      plainly(() => sessions.get(sessionId).choose('mode', modeId)),
+    )
+    .onRequest('session/set_config_option', ({ params: { sessionId, configId, value } }) =>
+      plainly(() => {
+        const session = sessions.get(sessionId)
+        session.choose(configId, value)
+        return { configOptions: session.options }
+      }),
+    )
+    .onRequest('session/prompt', ({ params: { sessionId, prompt } }) =>
+      plainly(() => {
+        const session = sessions.get(sessionId)
+        return session.run((signal) => takeTurn(harness, session, promptText(prompt), signal))
+      }),
+    )
+    .onNotification('session/cancel', ({ params }) => sessions.get(params.sessionId).cancel())
+    .connect(stream)
+  await connection.closed.finally(() => sessions.closeAll())
+}
+
+/** Clients show an error's message, which the SDK would make "Internal error". */
+async function plainly<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    const code = isProblem(error, 'unauthorized') ? AUTH_REQUIRED : INTERNAL_ERROR
+    throw new RequestError(code, messageOf(error))
+  }
+}

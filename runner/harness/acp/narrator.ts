@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto'
+import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
+import { callsOf, type Entry, type History } from '../core/history.ts'
+import type { Journal, RunEvent } from '../core/run.ts'
+import type { Tool } from '../core/tool.ts'
+import { callView, said, thought } from './updates.ts'
+
+const WAITING = 'Waiting for another run to finish with the image.'
+
+/** A journal that tells the client of each entry, once it is kept. */
+export class Narrator implements Journal {
+  readonly #journal: Journal
+  readonly #tools: readonly Tool[]
+  readonly #show: (update: SessionUpdate) => void
+  #wasPreviewed = false
+  #compaction: string | undefined
+
+  constructor(journal: Journal, tools: readonly Tool[], show: (update: SessionUpdate) => void) {
+    this.#journal = journal
+    this.#tools = tools
+    this.#show = show
+  }
+
+  get history(): History {
+    return this.#journal.history
+  }
+
+  view(toolCallId: string): ToolCall {
+    const record = callsOf(this.history).get(toolCallId)
+    return record ? callView(record, this.#tools) : { toolCallId, title: toolCallId }
+  }
+
+  record(entry: Entry): void {
+    this.#journal.record(entry)
+    switch (entry.type) {
+      case 'reply': {
+        const { text, calls } = entry.reply
+        if (text && !this.#wasPreviewed) this.#show(said(text))
+        this.#wasPreviewed = false
+        for (const { id } of calls) this.#show({ sessionUpdate: 'tool_call', ...this.view(id) })
+        break
+      }
+      case 'started':
+      case 'result':
+        this.#show({ sessionUpdate: 'tool_call_update', ...this.view(entry.call) })
+        break
+      case 'summary':
+        this.#endCompaction('completed', entry.text)
+        break
+      case 'end':
+        this.#endCompaction('failed', 'Nothing was compacted.')
+    }
+  }
+
+  emit(event: RunEvent): void {
+    switch (event.type) {
+      case 'preview':
+        this.#wasPreviewed ||= event.kind === 'text'
+        this.#show((event.kind === 'text' ? said : thought)(event.delta))
+        break
+      case 'waiting':
+        this.#update(event.call, 'pending', WAITING)
+        break
+      case 'compacting':
+        this.#compaction = randomUUID()
+        this.#show({
+          sessionUpdate: 'tool_call',
+          toolCallId: this.#compaction,
+          title: 'Compact the conversation',
+          kind: 'think',
+          status: 'in_progress',
+        })
+    }
+  }
+
+  #endCompaction(status: ToolCall['status'], text: string): void {
+    if (this.#compaction) this.#update(this.#compaction, status, text)
+    this.#compaction = undefined
+  }
+
+  #update(toolCallId: string, status: ToolCall['status'], text: string): void {
+    const content: ToolCall['content'] = [{ type: 'content', content: { type: 'text', text } }]
+    this.#show({ sessionUpdate: 'tool_call_update', toolCallId, status, content })
+  }
+}
