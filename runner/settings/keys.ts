@@ -113,7 +113,7 @@ export const SETTING_KEYS = {
   ]),
   lingerOrchestrationTopicsAfterRun: row(flag, false, 'global', [
     "Keep a run's topics listed",
-    'Whether they stay in the list once their run has ended.',
+    "Whether a run's topics stay in the list once it has ended.",
   ]),
   maxAttachmentSize: row(count('bytes', 1), 5_242_880, 'global', [
     'Longest text attachment',
