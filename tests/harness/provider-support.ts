@@ -32,10 +32,12 @@ export const APIS = {
     format: responsesApi,
     model: 'gpt-5',
     listing: {
-      data: ['gpt-4o', 'whisper-1', 'gpt-4o-audio-preview', 'gpt-5'].map((id, created) => ({
-        id,
-        created,
-      })),
+      data: ['gpt-4o', 'whisper-1', 'gpt-4o-audio-preview', 'gpt-5', 'o3-pro'].map(
+        (id, created) => ({
+          id,
+          created,
+        }),
+      ),
     },
   },
   account: {
@@ -75,8 +77,8 @@ const stops: (() => unknown)[] = []
 export const stopAll = () => Promise.all(stops.splice(0).map((stop) => stop()))
 
 /** One API on loopback, where every address of the catalogue points. */
-export async function serve(api: keyof typeof APIS) {
-  const { model: server, baseUrl } = await startModelServer(APIS[api].format)
+export async function serve(api: keyof typeof APIS, format = APIS[api].format) {
+  const { model: server, baseUrl } = await startModelServer(format)
   server.listing = APIS[api].listing
   const cacheDir = await mkdtemp(join(tmpdir(), 'models-'))
   stops.push(

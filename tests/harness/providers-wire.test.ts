@@ -53,6 +53,19 @@ test.each(['openai', 'account'] as const)('Responses, as %s', async (api) => {
   })
 })
 
+test("an account's reply may end with response.done, if that says it is whole", async () => {
+  const { format } = APIS.account
+  const events = (reply) => {
+    const { events, end } = format.events(reply)
+    return { events, end: end.replace(/response\.\w+/g, 'response.done') }
+  }
+  const { server, catalogue, id } = await serve('account', { ...format, events })
+  const model = await catalogue.open({ model: id })
+  server.reply({ text: 'Ça va' }, { tool: evaluate('1'), stop: 'length' })
+  expect(await ask(model)).toMatchObject({ reply: { text: 'Ça va' }, use: { input: 10 } })
+  await expect(ask(model)).rejects.toThrow(/broke off/)
+})
+
 test('Anthropic messages', async () => {
   const { call, body, path, headers } = await secondRequest('anthropic', 'max')
   expect(path).toBe('/v1/messages')
@@ -119,7 +132,7 @@ test('chat completions', async () => {
   })
 })
 
-describe.each(['openai', 'anthropic', 'compatible'] as const)('%s', (api) => {
+describe.each(['openai', 'account', 'anthropic', 'compatible'] as const)('%s', (api) => {
   async function open() {
     const { server, catalogue, id } = await serve(api)
     return { server, model: await catalogue.open({ model: id }) }
@@ -152,7 +165,7 @@ describe.each(['openai', 'anthropic', 'compatible'] as const)('%s', (api) => {
     const cases = [
       [429, /limiting requests \(429\): Not for \[hidden\]\. Try again in 7 s/],
       [500, /failed \(500\): Not for \[hidden\]\. Try again/],
-      [401, /refused the credentials \(401\)\. .*API_KEY/],
+      [401, /refused the credentials \(401\)\. .*pharo-relay login/],
       [307, /redirect/],
     ] as const
     for (const [status, expected] of cases) {

@@ -79,7 +79,7 @@ export function openCatalogue(options: CatalogueOptions): Catalogue {
     if (!entry) throw unavailable(model, found)
     const { efforts } = entry.offer
     if (effort && !efforts.includes(effort)) {
-      const remedy = efforts.length > 0 ? `Choose ${efforts.join(', ')}.` : 'It takes none.'
+      const remedy = efforts.length > 0 ? `Choose one of ${efforts.join(', ')}.` : 'It takes none.'
       throw new Problem('invalid', `${entry.id} has no effort "${effort}". ${remedy}`)
     }
     return { ...entry, effort: effort || undefined }
@@ -87,7 +87,8 @@ export function openCatalogue(options: CatalogueOptions): Catalogue {
 
   return {
     async list() {
-      const { entries } = await survey(names, 'refresh')
+      const { entries, failures } = await survey(names, 'refresh')
+      if (entries.length === 0 && failures.length > 0) throw failures[0]
       const first = preferred ? entries.filter(named(preferred)) : []
       return [...new Set([...first, ...entries])].map(describe)
     },

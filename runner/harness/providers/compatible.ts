@@ -19,7 +19,7 @@ const List = z.object({
 /** Any server of OpenAI's chat completions. */
 export const compatible: Provider = {
   label: 'The model server',
-  loginRemedy: 'Set OPENAI_API_KEY to a key for that server.',
+  loginRemedy: 'Set OPENAI_API_KEY to a key for that server, or run "pharo-relay login".',
   listPath: '/models',
   readOffers: (list) =>
     List.parse(list)

@@ -15,7 +15,10 @@ export interface ModelChoice {
 }
 
 export interface Catalogue {
-  /** The models of every provider with credentials. A failed refresh gives the last list. */
+  /**
+   * The models of every provider with credentials. A failed refresh gives the last list, and
+   * rejects only if that leaves no model at all.
+   */
   list(): Promise<readonly ModelInfo[]>
   /** Fails for a model or an effort that is not on offer: there is no substitute. */
   open(choice: ModelChoice): Promise<Model>

@@ -3,6 +3,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Provider } from './provider.ts'
 
 const LONGEST_QUOTE = 400
+const SHORTEST_KEY = 6
 const LIKE_A_SECRET = /\bBearer\s+\S+|\bsk-[\w*.-]+|\beyJ[\w.-]+|\w{32,}/g
 
 const Said = z.union([
@@ -70,9 +71,16 @@ export function problemIn(error: unknown): Problem | undefined {
 }
 
 function quote(body: unknown): string {
-  const words = wordsIn(body)?.replace(LIKE_A_SECRET, '[hidden]').replace(/\s+/g, ' ')
-  const shown = words?.trim().slice(0, LONGEST_QUOTE).replace(/\.$/, '')
+  const words = withoutSecrets(wordsIn(body) ?? '').replace(/\s+/g, ' ')
+  const shown = words.trim().slice(0, LONGEST_QUOTE).replace(/\.$/, '')
   return shown ? `: ${shown}` : ''
+}
+
+function withoutSecrets(words: string): string {
+  // A local server's key may have any form, but one as short as "none" only fills a place.
+  const key = process.env.OPENAI_API_KEY?.trim() ?? ''
+  const rest = key.length >= SHORTEST_KEY ? words.replaceAll(key, '[hidden]') : words
+  return rest.replace(LIKE_A_SECRET, '[hidden]')
 }
 
 function wordsIn(body: unknown): string | undefined {

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { withUsualEnd } from './openai-done.ts'
 import { describeOpenAiModel } from './openai-models.ts'
 import { lenient, type Provider, TokenCount } from './provider.ts'
 
@@ -17,6 +18,9 @@ const AccountList = z.object({
     }),
   ),
 })
+
+/** The first model is the default, which should not be one at many times the price. */
+const isPro = (model: string): number => Number(model.includes('-pro'))
 
 const responses: Pick<Provider, 'label' | 'load' | 'adapt'> = {
   label: 'OpenAI',
@@ -51,7 +55,7 @@ export const openAiByKey: Provider = {
   listPath: '/models',
   readOffers: (list) =>
     KeyList.parse(list)
-      .data.sort((a, b) => (b.created ?? 0) - (a.created ?? 0))
+      .data.sort((a, b) => isPro(a.id) - isPro(b.id) || (b.created ?? 0) - (a.created ?? 0))
       .flatMap(({ id }) => describeOpenAiModel(id) ?? []),
 }
 
@@ -59,6 +63,7 @@ export const openAiByAccount: Provider = {
   ...responses,
   loginRemedy: 'Run "pharo-relay login" again.',
   headers: { originator: 'pharo-relay', 'openai-beta': 'responses=experimental' },
+  load: ({ url, fetch }, model) => responses.load({ url, fetch: withUsualEnd(fetch) }, model),
   // The server lists the models that a client of this version can drive.
   listPath: '/models?client_version=0.153.4',
   readOffers: (list) =>
