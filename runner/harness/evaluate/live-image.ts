@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { Evaluation } from '../../../shared/protocol/image.ts'
 import { type LiveResult, ViewRequest } from '../../../shared/protocol/objects.ts'
+import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { EvaluationLimits } from '../../image/contract.ts'
 import { evaluateBy } from '../../image/evaluate.ts'
 import type { Interop } from '../../image/interop.ts'
@@ -25,7 +26,7 @@ export async function evaluateLive(
   limits: EvaluationLimits,
   signal: AbortSignal,
 ): Promise<Evaluation & { live: LiveResult }> {
-  const handle = newHandle(await preparedLaunch(interop))
+  const handle = newHandle(await unlessAborted(preparedLaunch(interop), signal))
   signal.throwIfAborted()
   let live: LiveResult = { requests: [] }
 
