@@ -71,6 +71,8 @@ async function openModel({ catalogue }: Harness, session: Session): Promise<Mode
   if (session.stored.choices.model === undefined) await session.refresh()
   const { model, effort } = session.stored.choices
   if (model !== undefined) return catalogue.open({ model, effort })
+  // Rejects with the cause if there is a provider, but it refuses its key or does not answer.
+  await catalogue.list()
   throw new Problem(
     'unauthorized',
     'No model is available. Run `pharo-relay login`, set OPENAI_API_KEY or ANTHROPIC_API_KEY, or name a local server in "smalltalkBaseUrl".',
