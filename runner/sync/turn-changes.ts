@@ -64,7 +64,7 @@ export class TurnChanges {
     }
     const record = await readStored(this.#pathOf(item), TurnRecord)
     if (!record) {
-      const reach = `Each of the last ${TURNS_KEPT} turns with changes can be undone once`
+      const reach = `Each of the last ${TURNS_KEPT} turns with changes can be undone once, in the topic that made them`
       throw new Problem('notFound', `There is nothing to undo for that turn. ${reach}.`)
     }
     const { entry, srcDir, packages } = record

@@ -13,7 +13,8 @@ let browser: Awaited<ReturnType<typeof launchBrowser>>
 let app: App
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchBrowser()])
+  const codingAgents = [scripted, { ...scripted, name: 'tree', env: { SCRIPTED_FORKS: 'latest' } }]
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents }), launchBrowser()])
   app = await App.paired(browser, stack, 'Laptop')
 })
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))
@@ -85,4 +86,25 @@ test('a search result opens its topic at an item many pages back', async () => {
   const found = page.locator('[data-found]', { hasText: 'is here.' })
   await expect.poll(async () => (await found.boundingBox())?.y).toSatisfy((y) => y > 0 && y < 300)
   expect(await accessibilityFaults(app)).toEqual([])
+})
+
+test('a fork is offered only where the agent can make one', async () => {
+  const { topic } = await newTopic(await stack.client(), 'Trunk', { agent: 'tree' })
+  await runTurn(topic, 'one')
+  await runTurn(topic, 'two')
+  await app.page.goto(stack.url)
+  await app.page.locator('.topic-row-title', { hasText: 'Trunk' }).click()
+  await app.transcript.getByText('echo: two').waitFor()
+  const fork = app.button('Fork from here')
+  expect(await fork.count()).toBe(1)
+  await fork.click()
+  await confirm('Fork')
+  await app.transcript.getByText('forked this topic from "Trunk"').waitFor()
+  await app.transcript.getByText('echo: one').waitFor()
+  expect(await accessibilityFaults(app)).toEqual([])
+
+  await choose('Change agent')
+  await app.page.getByRole('dialog').getByLabel('Agent').selectOption('scripted')
+  await confirm('Change agent')
+  await fork.waitFor({ state: 'detached' })
 })
