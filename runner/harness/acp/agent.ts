@@ -11,7 +11,14 @@ const AUTH_REQUIRED = -32000
 const INTERNAL_ERROR = -32603
 
 const ForkMeta = z.nullish(
-  z.object({ pharoRelay: z.optional(z.object({ exchanges: z.optional(z.int()) })) }),
+  z.object({
+    pharoRelay: z.optional(
+      z.object({ exchanges: z.optional(z.int()), turns: z.optional(z.array(z.string())) }),
+    ),
+  }),
+)
+const PromptMeta = z.nullish(
+  z.object({ pharoRelay: z.optional(z.object({ turn: z.optional(z.string()) })) }),
 )
 
 /** Serves one client until it hangs up, and until what it started has ended. */
@@ -23,7 +30,11 @@ export async function serveAgent(harness: Harness, stream: Stream): Promise<void
       agentCapabilities: {
         loadSession: true,
         promptCapabilities: { embeddedContext: true },
-        sessionCapabilities: { resume: {}, fork: {}, close: {} },
+        sessionCapabilities: {
+          resume: {},
+          fork: { _meta: { pharoRelay: { turns: true } } },
+          close: {},
+        },
       },
     }))
     .onRequest('session/new', ({ client, params }) =>
@@ -43,8 +54,8 @@ export async function serveAgent(harness: Harness, stream: Stream): Promise<void
     )
     .onRequest('session/fork', ({ client, params: { sessionId, cwd, _meta } }) =>
       plainly(() => {
-        const exchanges = parseOrRefuse(ForkMeta, _meta, '_meta')?.pharoRelay?.exchanges
-        return sessions.fork(client, sessionId, cwd, exchanges)
+        const point = parseOrRefuse(ForkMeta, _meta, '_meta')?.pharoRelay ?? {}
+        return sessions.fork(client, sessionId, cwd, point)
       }),
     )
     .onRequest('session/close', ({ params }) => sessions.close(params.sessionId))
@@ -58,10 +69,12 @@ export async function serveAgent(harness: Harness, stream: Stream): Promise<void
         return { configOptions: session.options }
       }),
     )
-    .onRequest('session/prompt', ({ params: { sessionId, prompt } }) =>
+    .onRequest('session/prompt', ({ params: { sessionId, prompt, _meta } }) =>
       plainly(() => {
         const session = sessions.get(sessionId)
-        return session.run((signal) => takeTurn(harness, session, promptText(prompt), signal))
+        const turn = parseOrRefuse(PromptMeta, _meta, '_meta')?.pharoRelay?.turn
+        const request = { text: promptText(prompt), turn }
+        return session.run((signal) => takeTurn(harness, session, request, signal))
       }),
     )
     .onNotification('session/cancel', ({ params }) => sessions.get(params.sessionId).cancel())

@@ -1,12 +1,18 @@
 import type { AgentContext, NewSessionResponse } from '@agentclientprotocol/sdk/unstable'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../shared/support/text.ts'
-import { closing, forkAt, type History } from '../core/history.ts'
+import { closing, exchangesThrough, forkAt, type History } from '../core/history.ts'
 import { StoredSession } from '../sessions/stored-session.ts'
 import type { Harness } from './harness.ts'
 import { namedAgent } from './instructions.ts'
 import { Session } from './session.ts'
 import { COMMANDS } from './updates.ts'
+
+/** What a fork keeps: so many exchanges, or those up to the last of these turns, or all. */
+interface ForkPoint {
+  readonly exchanges?: number
+  readonly turns?: readonly string[]
+}
 
 /** The sessions of one connection, over all that are stored. */
 export class Sessions {
@@ -46,8 +52,14 @@ export class Sessions {
     return this.#begin(client, this.read(id), dir)
   }
 
-  fork(client: AgentContext, id: string, dir: string, keep?: number): Promise<NewSessionResponse> {
+  fork(
+    client: AgentContext,
+    id: string,
+    dir: string,
+    { exchanges, turns }: ForkPoint,
+  ): Promise<NewSessionResponse> {
     const { choices, history } = this.read(id)
+    const keep = turns ? exchangesThrough(history, turns) : exchanges
     // With no count, an open exchange may be another process's, still at work.
     const kept = keep === undefined ? forkAt(history) : forkAt(this.settled(id), keep)
     return this.#begin(client, StoredSession.create(this.#harness.volume, choices, kept), dir)

@@ -7,7 +7,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { Settings } from '../../settings/index.ts'
 import { compact } from '../core/compaction.ts'
-import type { Ending, History } from '../core/history.ts'
+import type { Ending, History, Request } from '../core/history.ts'
 import { answer, exchange } from '../core/loop.ts'
 import type { Model } from '../core/model.ts'
 import type { Limits, Run } from '../core/run.ts'
@@ -33,14 +33,14 @@ const ANSWERS: PermissionOption[] = [
 export async function takeTurn(
   harness: Harness,
   session: Session,
-  text: string,
+  { text, turn }: Request,
   signal: AbortSignal,
 ): Promise<PromptResponse> {
   const { stored } = session
   const narrator = new Narrator(stored, harness.tools, (update) => session.show(update))
   const isCommand = text.trim() === `/${COMPACT}`
   const start = stored.history.length
-  const ending = await exchange(narrator, { text, isCommand }, signal, async () => {
+  const ending = await exchange(narrator, { text, isCommand, turn }, signal, async () => {
     const settings = await harness.settings()
     const model = await unlessAborted(openModel(harness, session), signal)
     const run: Run = {

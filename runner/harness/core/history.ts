@@ -25,10 +25,17 @@ export interface Summary {
 
 export type Ending = 'done' | 'cancelled' | 'refused' | 'limit' | 'failed' | 'interrupted'
 
+export interface Request {
+  readonly text: string
+  readonly isCommand?: boolean
+  /** The client's name for the exchange, by which it can fork there. */
+  readonly turn?: string
+}
+
 export type Entry =
   | Setup
   /** Opens an exchange. Every prompt does, but a command such as `/compact` reaches no model. */
-  | { readonly type: 'request'; readonly text: string; readonly isCommand?: boolean }
+  | ({ readonly type: 'request' } & Request)
   | { readonly type: 'reply'; readonly reply: Reply; readonly use?: TokenUse }
   | { readonly type: 'started'; readonly call: string }
   | CallResult
@@ -71,6 +78,13 @@ export function forkAt(history: History, exchanges?: number): History {
   const end = ends[exchanges ?? ends.length - 1]
   if (end !== undefined) return history.slice(0, end)
   throw new RangeError(`Cannot fork after exchange ${exchanges}: ${ends.length - 1} have finished.`)
+}
+
+/** How many exchanges there are up to the last one that `turns` names. */
+export function exchangesThrough(history: History, turns: readonly string[]): number {
+  const named = new Set<string | undefined>(turns)
+  const requests = history.filter((entry) => entry.type === 'request')
+  return requests.findLastIndex(({ turn }) => named.has(turn)) + 1
 }
 
 const UNSTARTED = 'Cancelled before it started.'

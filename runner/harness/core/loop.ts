@@ -1,14 +1,14 @@
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { type Holds, perform, validated } from './calls.ts'
 import { compact, isCrowded } from './compaction.ts'
-import { closing, type Ending } from './history.ts'
+import { closing, type Ending, type Request } from './history.ts'
 import { estimate, modelInput } from './input.ts'
 import { ask, type Journal, type Run } from './run.ts'
 
 /** Opens an exchange and ends it, however `work` goes, with a result for every call. */
 export async function exchange(
   journal: Journal,
-  request: { readonly text: string; readonly isCommand?: boolean },
+  request: Request,
   signal: AbortSignal,
   work: () => Promise<Ending>,
 ): Promise<Ending> {

@@ -33,7 +33,12 @@ export const Line: z.ZodMiniType<Line> = z.discriminatedUnion('type', [
     instructions: z.string(),
     tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: Json })),
   }),
-  z.object({ type: z.literal('request'), text: z.string(), isCommand: z.optional(z.boolean()) }),
+  z.object({
+    type: z.literal('request'),
+    text: z.string(),
+    isCommand: z.optional(z.boolean()),
+    turn: z.optional(z.string()),
+  }),
   z.object({ type: z.literal('reply'), reply: Reply, use: Use }),
   z.object({ type: z.literal('started'), call: z.string() }),
   z.object({
