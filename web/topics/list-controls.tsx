@@ -1,4 +1,5 @@
 import { signal } from '@preact/signals'
+import '../ui/field.css'
 import type { VNode } from 'preact'
 import type { Arrangement, TopicOrder } from '../../shared/client/arrange.ts'
 import { SEARCH_CHARS } from '../../shared/protocol/search.ts'
