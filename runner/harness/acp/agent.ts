@@ -1,7 +1,15 @@
 import { agent, RequestError, type Stream } from '@agentclientprotocol/sdk/unstable'
 import * as z from 'zod/mini'
 import { isProblem, messageOf, parseOrRefuse } from '../../../shared/protocol/problem.ts'
+import {
+  CONTEXT_METHOD,
+  ContextParams,
+  INPUT_METHOD,
+  INSPECTION_META,
+  InputParams,
+} from '../../agents/inspection.ts'
 import type { Harness } from './harness.ts'
+import { contextReport, inputPage } from './inspection.ts'
 import { promptText } from './prompt-text.ts'
 import { Sessions } from './sessions.ts'
 import { takeTurn } from './turn.ts'
@@ -28,6 +36,7 @@ export async function serveAgent(harness: Harness, stream: Stream): Promise<void
     .onRequest('initialize', () => ({
       protocolVersion: 1,
       agentCapabilities: {
+        _meta: { [INSPECTION_META]: true },
         loadSession: true,
         promptCapabilities: { embeddedContext: true },
         sessionCapabilities: {
@@ -76,6 +85,12 @@ export async function serveAgent(harness: Harness, stream: Stream): Promise<void
         const request = { text: promptText(prompt), turn }
         return session.run((signal) => takeTurn(harness, session, request, signal))
       }),
+    )
+    .onRequest(INPUT_METHOD, InputParams, ({ params: { sessionId, point, offset } }) =>
+      plainly(() => inputPage(sessions.read(sessionId).history, point, offset)),
+    )
+    .onRequest(CONTEXT_METHOD, ContextParams, ({ params: { sessionId } }) =>
+      plainly(() => contextReport(sessions.read(sessionId).history)),
     )
     .onNotification('session/cancel', ({ params }) => sessions.get(params.sessionId).cancel())
     .connect(stream)

@@ -1,11 +1,28 @@
 import type { ContextReport, InputPage, InputPoint } from '../../../shared/protocol/inspection.ts'
+import { LiveResult } from '../../../shared/protocol/objects.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { headOf } from '../../../shared/support/text.ts'
-import { callsOf, type History } from '../core/history.ts'
+import { EVALUATION_META, type EvaluationMeta } from '../../agents/inspection.ts'
+import { type CallResult, callsOf, type History } from '../core/history.ts'
 import { estimate, modelInput } from '../core/input.ts'
 
 /** At its worst, escaped and sealed, a page still fits a query's answer. */
 export const PAGE_CHARS = 2 * 1024 * 1024
+
+export function evaluationMeta(
+  source: string,
+  result?: CallResult,
+): Record<string, EvaluationMeta> {
+  const live = LiveResult.safeParse(result?.details).data
+  return {
+    [EVALUATION_META]: {
+      source,
+      output: result?.output,
+      isTruncated: result?.isTruncated,
+      ...live,
+    },
+  }
+}
 
 export function inputPage(history: History, point: InputPoint, offset: number): InputPage {
   const before = history.slice(0, lengthAt(history, point))

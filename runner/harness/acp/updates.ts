@@ -5,6 +5,7 @@ import { type CallRecord, callsOf, type History } from '../core/history.ts'
 import { estimate } from '../core/input.ts'
 import type { ToolCall as ModelCall } from '../core/model.ts'
 import type { Action, Tool } from '../core/tool.ts'
+import { evaluationMeta } from './inspection.ts'
 
 export const COMPACT = 'compact'
 
@@ -37,6 +38,7 @@ export function callView(
     status: result ? (result.state === 'completed' ? 'completed' : 'failed') : open,
     rawInput: parseJson(call.arguments) ?? call.arguments,
     content: result && [{ type: 'content', content: { type: 'text', text: result.output } }],
+    _meta: action && evaluationMeta(action.source, result),
   }
 }
 
