@@ -3,11 +3,13 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { variant } from '../session/variants.ts'
 import { launchBrowser } from '../support/browser.ts'
+import { evaluate, startModelServer } from '../support/model-server.ts'
 import { type Pharo, startPharo } from '../support/pharo/index.ts'
 import { script } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { accessibilityFaults } from './accessibility.ts'
 import { App, DESKTOP, IPHONE, PHONE } from './app.ts'
+import { inspectContext, inspectLast, openSession } from './built-in-app.ts'
 import { browse, loadCounter, openTab } from './pharo-app.ts'
 import { smallTargets } from './touch-targets.ts'
 
@@ -18,6 +20,7 @@ const availableModes = [
 const agent = variant('scripted', { offer: { modes: { currentModeId: 'ask', availableModes } } })
 
 let pharo: Pharo
+let server: Awaited<ReturnType<typeof startModelServer>>
 let stack: Stack
 let browser: Awaited<ReturnType<typeof launchBrowser>>
 let app: App
@@ -27,14 +30,15 @@ beforeAll(async () => {
   pharo = await startPharo()
   loadCounter(pharo, 'Counter')
   pharo.save()
+  server = await startModelServer()
   ;[stack, browser] = await Promise.all([
-    startStack({ pharo, codingAgents: [agent] }),
+    startStack({ pharo, codingAgents: [agent], settings: { smalltalkBaseUrl: server.baseUrl } }),
     launchBrowser(),
   ])
   app = await App.paired(browser, stack, 'Phone', { ...PHONE, reducedMotion: 'reduce' })
   app.page.setDefaultTimeout(15_000)
 })
-afterAll(() => Promise.all([browser?.close(), stack?.stop(), pharo?.stop()]))
+afterAll(() => Promise.all([browser?.close(), stack?.stop(), pharo?.stop(), server?.model.stop()]))
 
 async function audit(name: string, device = app) {
   const { page } = device
@@ -244,3 +248,37 @@ test('runs', { timeout: 120_000 }, async () => {
 })
 
 test('once paired', { timeout: 300_000 }, () => auditEach(SCREENS))
+
+test('the built-in agent', { timeout: 120_000 }, async () => {
+  const named = { origin: { className: 'Point', named: { x: 3, y: 4 } }, label: 'Long '.repeat(40) }
+  const requests = [{ browse: { className: 'Counter', classSide: false, selector: 'increment' } }]
+  pharo.onEvaluate = () => ({ className: 'Counter', text: 'a Counter', named, requests })
+  const source =
+    '| counter |\ncounter := Counter new.\npharo browse: Counter >> #increment.\ncounter'
+  server.model.reply({ tool: evaluate(source) }, { text: 'Here is a counter.', inputTokens: 1234 })
+  await app.page.setViewportSize(PHONE.viewport)
+  await visit('/')
+  await app.createTopic('Live', 'smalltalk')
+  await app.send('Make a counter')
+  await app.button('Allow').click()
+  const walk = [() => inspectLast(app), () => text('origin')]
+  await auditEach([
+    ['an evaluation', () => app.said('Here is a counter.'), () => app.button('Inspect').waitFor()],
+    ['evaluation inspector', ...walk],
+    ['a slot', ...walk, () => app.button('origin a Point').click(), () => text('self › origin')],
+    ["the agent's request", () => openDialog('Browse Counter>>increment')],
+    ['following the agent', () => openSession(app), () => text('Follow agent')],
+    [
+      'context inspector',
+      () => inspectContext(app),
+      () => app.button('Model input of the next request').click(),
+      () => text('All of it as JSON'),
+    ],
+    [
+      'desktop evaluation inspector',
+      () => app.page.setViewportSize(DESKTOP.viewport),
+      ...walk,
+      () => app.button('Model input that led to it').click(),
+    ],
+  ])
+})
