@@ -26,7 +26,7 @@ async function introspect(entry: { name: string; mode?: string }, offer = {}) {
 
 test("the user's agents come first and the built-in ones last", async () => {
   const list = await new Bench().useEnv({ PATH: '/nowhere' }).agents.list()
-  expect(list.filter(({ installed }) => installed)).toEqual([list[0], list.at(-1)])
+  expect(list.filter(({ installed }) => installed)).toEqual([list[0], ...list.slice(-2)])
   expect(list.map(({ name }) => name).join(' ')).toBe(
     'scripted claude codex gemini opencode qwen copilot cursor kilo kiro devin grok antigravity tour smalltalk',
   )

@@ -56,7 +56,9 @@ export class Session {
     return { sessionId, modes: modesOf(choices), configOptions: this.options }
   }
 
-  async refresh(): Promise<void> {
+  /** A login, or a server's start, since the session was opened counts. */
+  async refreshIfModelless(): Promise<void> {
+    if (this.#menu.models.some(({ id }) => id === this.stored.choices.model)) return
     await this.open()
     this.show({ sessionUpdate: 'config_option_update', configOptions: this.options })
   }

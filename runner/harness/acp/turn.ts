@@ -38,6 +38,8 @@ export async function takeTurn(
 ): Promise<PromptResponse> {
   const { stored } = session
   const narrator = new Narrator(stored, harness.tools, (update) => session.show(update))
+  const compacts = text.trim().split(/\s/, 1)[0] === `/${COMPACT}`
+  // What comes with the command, such as news of the image, is kept for the model.
   const isCommand = text.trim() === `/${COMPACT}`
   const start = stored.history.length
   const ending = await exchange(narrator, { text, isCommand, turn }, signal, async () => {
@@ -55,7 +57,7 @@ export async function takeTurn(
       emit: (event) => narrator.emit(event),
     }
     try {
-      if (!isCommand) return await answer(run)
+      if (!compacts) return await answer(run)
       if (!(await compact(run))) session.show(said('There is nothing to compact.'))
       return 'done'
     } finally {
@@ -67,8 +69,7 @@ export async function takeTurn(
 }
 
 async function openModel({ catalogue }: Harness, session: Session): Promise<Model> {
-  // A login since the session was opened counts.
-  if (session.stored.choices.model === undefined) await session.refresh()
+  await session.refreshIfModelless()
   const { model, effort } = session.stored.choices
   if (model !== undefined) return catalogue.open({ model, effort })
   // Rejects with the cause if there is a provider, but it refuses its key or does not answer.

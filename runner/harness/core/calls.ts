@@ -58,7 +58,7 @@ export async function perform(run: Run, call: ToolCall, holds: Holds): Promise<C
   run.journal.record({ type: 'started', call: call.id })
   const { evaluationSeconds: timeoutSeconds, outputCharacters: outputLimit } = limits
   return action.run({ signal, timeoutSeconds, outputLimit }).then(resultOf, (error: unknown) => {
-    if (error === signal.reason) throw error
+    if (signal.aborted && error === signal.reason) throw error
     return failure(error)
   })
 }
