@@ -7,12 +7,14 @@ import type { ControlParams } from '../../shared/protocol/controls.ts'
 import type { Head } from '../../shared/protocol/head.ts'
 import type { Author } from '../../shared/protocol/primitives.ts'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
+import type { Offer } from '../../shared/protocol/session.ts'
 import { forkObstacle, isTurnEnd } from '../../shared/transcript/fork-points.ts'
 import type { Item, ItemOf } from '../../shared/transcript/items.ts'
 import type { AgentEvents, Agents } from '../agents/contract.ts'
 import type { Recorder } from '../channel/recorder.ts'
 import { withoutAllowAll } from '../orchestration/part.ts'
 import { SessionMemory } from '../session/memory.ts'
+import { fitOffer } from '../session/offers.ts'
 import type { TopicContext } from '../topics/feature.ts'
 import { blobsIn, entriesOf } from './inheritance.ts'
 
@@ -103,7 +105,9 @@ async function forkConversation(
   const ends = past.filter(isTurnEnd)
   const turns = ends.filter(({ item }) => item <= end.item).map(({ turn }) => turn)
   const fork = { session, turns, isWhole: turns.length === ends.length && !running }
-  const copy = await agents.start({ agent, dir, fork }, UNHEARD, signal)
+  // After a reset the source knows no offer, and the fork's devices need one.
+  const offered = (offer: Offer): void => heir.setHead({ offer: fitOffer(offer) })
+  const copy = await agents.start({ agent, dir, fork }, { ...UNHEARD, offered }, signal)
   memory.bequeath(heir, { agent, dir }, end.item, copy.id)
   await copy.stop()
 }
@@ -113,7 +117,7 @@ function headOfFork({ source, title }: ForkJob, { turn, reason }: ItemOf<'turnEn
   const { settings = {}, image, offer = {}, forking } = source.recorder.head
   return {
     ...(image && { image }),
-    offer,
+    ...(Object.keys(offer).length > 0 && { offer }),
     forking,
     settings: partOf ? withoutAllowAll(settings) : settings,
     card: {

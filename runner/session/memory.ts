@@ -89,7 +89,7 @@ export class SessionMemory {
     heir.setLocal(KEY, {
       ...place,
       resume: session,
-      picks: this.stored?.picks ?? {},
+      picks: this.#choicesInForce(),
     } satisfies Stored)
   }
 
@@ -97,6 +97,16 @@ export class SessionMemory {
     this.#noteSession(undefined)
     this.#recorder.setLocal(KEY, undefined)
     if (this.#recorder.head.offer) this.#recorder.setHead({ offer: {} })
+  }
+
+  /** Also those that the agent made itself, as when an approval changes its mode. */
+  #choicesInForce(): Stored['picks'] {
+    const picks = { ...this.stored?.picks }
+    for (const name of PickerName.options) {
+      const { current, choices = [] } = this.#recorder.head.offer?.[name] ?? {}
+      if (choices.some(({ id }) => id === current)) picks[name] = current
+    }
+    return picks
   }
 
   #historyUntil(item: number): History {

@@ -4,9 +4,10 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { forkTopic } from '../../shared/client/fork-topic.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../shared/client/topic-client.ts'
+import { evaluate, startModelServer } from '../support/model-server.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
-import { newTopic, openTopic, runTurn, textsOf } from '../support/topics.ts'
+import { newTopic, openApprovals, openTopic, runTurn, textsOf } from '../support/topics.ts'
 
 const modes = {
   currentModeId: 'ask',
@@ -24,8 +25,11 @@ const agent = (name: string, reach: string, replies = {}) => ({
 
 let stack: Stack
 let client: RelayClient
+let server: Awaited<ReturnType<typeof startModelServer>>
 beforeAll(async () => {
+  server = await startModelServer()
   stack = await startStack({
+    settings: { smalltalkBaseUrl: server.baseUrl },
     codingAgents: [
       scripted,
       agent('any', 'any'),
@@ -36,7 +40,7 @@ beforeAll(async () => {
   })
   client = await stack.client()
 })
-afterAll(() => stack?.stop())
+afterAll(() => Promise.all([stack?.stop(), server?.model.stop()]))
 
 const fork = async (topic: TopicClient, turn?: string) =>
   openTopic(client, await forkTopic(client, topic, { turn }))
@@ -114,6 +118,40 @@ test('the agent remembers what it did then, across resets and turns that it neve
     code: 1,
     stderr: expect.stringContaining('from 1 to 5'),
   })
+})
+
+test('the built-in agent forks before a summary, in the mode that an approval chose', async () => {
+  const { model } = server
+  async function exchange(topic: TopicClient, prompt: string, text = 'Ok.') {
+    model.reply({ text })
+    const end = await runTurn(topic, prompt)
+    expect(end.reason, end.detail).toBe('done')
+    return { turn: end.turn, input: model.requests.at(-1) }
+  }
+  const { topic } = await newTopic(client, 'Built in', { agent: 'smalltalk' })
+  const quince = await exchange(topic, 'quince')
+  await exchange(topic, 'rowan')
+  const compacted = await exchange(topic, '/compact', 'Trees were named.')
+  model.reply({ tool: evaluate('1') }, { text: 'Thinking', hang: true })
+  topic.prompt('dunlin')
+  const [approval] = await openApprovals(topic)
+  await topic.answer(approval.id, 'always').settled
+  await topic.until(() => textsOf(topic, 'agent').includes('Thinking'))
+
+  const early = await fork(topic, quince.turn)
+  const { input } = await exchange(early, 'Go on')
+  expect(input).toContain('quince')
+  expect(input).not.toMatch(/rowan|Trees|dunlin/)
+  expect(early.head.value.offer.mode.current).toBe('auto')
+
+  await topic.cancel().settled
+  await topic.until(() => !topic.head.value.card.turn)
+  await topic.control('reset', {})
+  const late = await fork(topic, compacted.turn)
+  expect(late.head.value.offer.model.current).toContain('m1')
+  const summarised = (await exchange(late, 'Go on')).input
+  expect(summarised).toContain('Trees were named.')
+  expect(summarised).not.toMatch(/quince|rowan|dunlin/)
 })
 
 test('other agents fork at the latest exchange, or not at all', async () => {
