@@ -56,7 +56,10 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
             </span>
             {page && (
               <span>
-                <code>{page.text}</code> <span class="inspector-hint">{page.className}</span>
+                <code>{page.text}</code>{' '}
+                {!page.text.endsWith(page.className) && (
+                  <span class="inspector-hint">{page.className}</span>
+                )}
               </span>
             )}
           </p>
