@@ -16,6 +16,16 @@ function read(contents: string | Uint8Array) {
 }
 
 const DEFAULTS = {
+  smalltalkModel: '',
+  smalltalkToolTurns: 20,
+  smalltalkRequestSeconds: 120,
+  smalltalkEvaluationSeconds: 10,
+  smalltalkOutputCharacters: 20_000,
+  smalltalkCompactPercent: 80,
+  smalltalkCompactCharacters: 60_000,
+  smalltalkAgents: [],
+  openaiIssuer: 'https://auth.openai.com',
+  openaiCallbackPort: 1455,
   maxAttachmentSize: 5242880,
   initialPromptSkill: '/st-buddy',
   useCommandOnGoalSet: false,
