@@ -6,6 +6,7 @@ export default defineConfig({
     exclude: [
       'tests/real-agents/**',
       'tests/network/**',
+      'tests/soak/**',
       'tests/web/screens.test.ts',
       'tests/deploy/slow/**',
     ],
