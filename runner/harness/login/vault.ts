@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { parseJson } from '../../../shared/support/text.ts'
 import { readJsonFile, removeFile, writeJsonFile } from '../../home/files.ts'
 import { Home } from '../../home/home.ts'
@@ -121,7 +121,10 @@ export class Vault {
 
   /** A damaged file names none, and must not stand in the way of its replacement. */
   async #entry(): Promise<string | undefined> {
-    const stored = await this.#stored().catch(() => undefined)
+    const stored = await this.#stored().catch((error) => {
+      if (isProblem(error, 'version')) throw error
+      return undefined
+    })
     return stored?.store === 'keychain' ? stored.entry : undefined
   }
 
