@@ -1,8 +1,8 @@
-import { homedir } from 'node:os'
 import { resolve, win32 } from 'node:path'
 import which from 'which'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
+import { expandValues, expandWord } from '../files/tilde.ts'
 import { readSettings, SETTINGS_FILE } from '../settings/index.ts'
 import type { CodingAgent } from '../settings/keys.ts'
 import { namedSmalltalk } from './built-in.ts'
@@ -37,7 +37,7 @@ export function findAgent(catalogue: readonly AgentSpec[], wanted: string): Agen
 
 /** The agent's program, if it is installed. A relative path starts from the root. */
 export async function locateProgram(spec: AgentSpec, root: string): Promise<string | undefined> {
-  const program = (spec.command[0] ?? '').replace(/^~(?=[/\\])/, homedir)
+  const program = expandWord(spec.command[0] ?? '')
   const target = /[/\\]/.test(program) ? resolve(root, program) : program
   const found = await which(target, { nothrow: true, path: spec.env?.PATH })
   return found ? resolve(found) : undefined
@@ -52,8 +52,8 @@ function specOf(entry: CodingAgent): AgentSpec {
     name: named?.name ?? entry.name,
     label: named?.label ?? entry.name,
     alias: named?.alias,
-    command: entry.command,
-    env: { ...preset?.env, ...entry.env },
+    command: entry.command.map(expandWord),
+    env: { ...preset?.env, ...expandValues(entry.env ?? {}) },
     mode: entry.mode ?? preset?.mode,
     install: run?.install,
     login: preset?.login,

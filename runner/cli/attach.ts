@@ -5,6 +5,7 @@ import { describeSize } from '../../shared/attachments/size.ts'
 import { freeName } from '../../shared/attachments/tokens.ts'
 import type { Attachment } from '../../shared/protocol/attachment.ts'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { expandTilde } from '../files/tilde.ts'
 import type { OpenTopic } from './connection.ts'
 import type { Output } from './terminal/output.ts'
 import { oneLine } from './terminal/text.ts'
@@ -19,7 +20,7 @@ interface LocalFile {
 /** Fails before anything is sent if one of them cannot be read. */
 export async function openFiles(paths: readonly string[]): Promise<LocalFile[]> {
   const files: LocalFile[] = []
-  for (const path of new Set(paths)) {
+  for (const path of new Set(paths.map(expandTilde))) {
     files.push({ name: freeName(basename(path), files), data: await openFile(path) })
   }
   return files

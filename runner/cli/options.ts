@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { packageNames, unwrapped } from '../../shared/support/typed.ts'
 
 export const TOPIC_ARGUMENT = ['<topic>', 'its title, its id, or the start of its id'] as const
 
@@ -64,13 +65,12 @@ export function nonEmpty(text: string): string {
 }
 
 export function commaList(text: string, earlier: string[] = []): string[] {
-  const names = text.split(',').map((name) => name.trim())
-  return [...new Set([...earlier, ...names])].filter((name) => name !== '')
+  return [...new Set([...earlier, ...packageNames(text)])]
 }
 
 /** Takes `8086`, `localhost`, `localhost:8086/` and whole URLs alike. */
 export function pharoUrl(text: string): string {
-  const given = text.trim().replace(/^:?(\d+)$/, '127.0.0.1:$1')
+  const given = unwrapped(text).replace(/^:?(\d+)$/, '127.0.0.1:$1')
   const whole = given.includes('://')
     ? given
     : `http://${given.replace(/^(\[.*\]|[^:/]+)\/*$/, `$1:${PHARO_PORT}`)}`

@@ -50,6 +50,7 @@ function buildProgram(json: boolean): Command {
   }
   program.helpCommand('help [command]', 'show help for a command')
   pointToHelp(program, program.name())
+  takeChoicesInAnyCase(program)
   return program
 }
 
@@ -58,6 +59,18 @@ function subcommandTerm(command: Command): string {
     argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
   )
   return [command.name(), ...names].join(' ')
+}
+
+function takeChoicesInAnyCase(command: Command): void {
+  for (const input of [...command.options, ...command.registeredArguments]) {
+    const { argChoices, parseArg } = input
+    if (!argChoices || !parseArg) continue
+    input.parseArg = (text, earlier) => {
+      const meant = argChoices.find((choice) => choice.toLowerCase() === text.trim().toLowerCase())
+      return parseArg(meant ?? text, earlier)
+    }
+  }
+  for (const child of command.commands) takeChoicesInAnyCase(child)
 }
 
 function pointToHelp(command: Command, path: string): void {

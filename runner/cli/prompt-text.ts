@@ -1,6 +1,16 @@
-import { text as readAll } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
+import { kindOf, readText } from '../../shared/attachments/kind.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
 
 /** The argument itself, or standard input for `-`. */
 export async function promptText(argument: string): Promise<string> {
-  return argument === '-' ? (await readAll(process.stdin)).replace(/\r?\n$/, '') : argument
+  return argument === '-' ? (await pipedText()).replace(/\n$/, '') : argument
+}
+
+/** Standard input is as often a saved file as a pipe, so it may be in any of a file's forms. */
+export async function pipedText(): Promise<string> {
+  const bytes = await buffer(process.stdin)
+  const kind = kindOf(bytes)
+  if (kind.type === 'text') return readText(bytes, kind.encoding)
+  throw new Problem('invalid', 'Standard input is not text. To send a file, use `send --attach`.')
 }

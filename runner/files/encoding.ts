@@ -1,4 +1,7 @@
-import { type Encoding, encodingOf } from './text-file.ts'
+import { isUtf8 } from 'node:buffer'
+import { Problem } from '../../shared/protocol/problem.ts'
+
+export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252'
 
 /** A file's text with its own line ends, and all that it takes to write it back the same way. */
 export interface Decoded {
@@ -31,6 +34,29 @@ export function encodeLike(model: Decoded | undefined, text: string): Uint8Array
       return bytes.includes(-1) ? undefined : Uint8Array.from(bytes)
     }
   }
+}
+
+/** UTF-8 with a stray byte would be read as Windows-1252, which garbles all its other accents. */
+export function refuseMixedEncodings(path: string, bytes: Uint8Array): void {
+  if (encodingOf(bytes) !== 'windows-1252') return
+  const text = decode(bytes, 'utf-8')
+  const beyondAscii = text.replace(/\p{ASCII}+/gu, '')
+  // A pair of Windows-1252 characters is now and then sound UTF-8 by chance.
+  if (beyondAscii.replaceAll('\uFFFD', '').length * 2 < beyondAscii.length) return
+  const line = text.slice(0, text.indexOf('\uFFFD')).split(/\r\n|\r|\n/).length
+  const cause = 'a character is not in UTF-8, as the rest of the file is'
+  throw new Problem('invalid', `${path}, line ${line}: ${cause}. Type it again, and save.`)
+}
+
+function encodingOf(bytes: Uint8Array): Encoding {
+  return utf16FlavourOf(bytes) ?? (isUtf8(bytes) ? 'utf-8' : 'windows-1252')
+}
+
+/** Without a byte order mark, the zero half of a first ASCII character gives it away. */
+function utf16FlavourOf([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
+  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le'
+  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be'
+  return undefined
 }
 
 function decode(bytes: Uint8Array, encoding: Encoding): string {

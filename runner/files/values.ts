@@ -4,6 +4,10 @@ import * as z from 'zod/mini'
 /** Three decimals are left out: "1.800" is as likely to mean 1800. */
 const DECIMAL = /^\s*\+?\d+(\.(\d{1,2}|\d{4,}))?\s*$/
 
+function numberIn(text: string): number | string {
+  return DECIMAL.test(text) ? Number(text) : text
+}
+
 function fromText<T>(read: (text: string) => unknown, schema: z.ZodMiniType<T>): z.ZodMiniType<T> {
   return z.pipe(
     z.transform((value: unknown) => (typeof value === 'string' ? read(value) : value)),
@@ -14,24 +18,18 @@ function fromText<T>(read: (text: string) => unknown, schema: z.ZodMiniType<T>):
 /** Zero or more, with or without quotes. */
 export function amountOf(unit: string): z.ZodMiniType<number> {
   const rule = `must be a number of ${unit}, 0 or more`
-  return fromText(
-    (text) => (DECIMAL.test(text) ? Number(text) : text),
-    z.number(rule).check(z.nonnegative(rule)),
-  )
+  return fromText(numberIn, z.number(rule).check(z.nonnegative(rule)))
 }
 
 /** A whole number, with or without quotes. */
 export function countOf(unit: string, least: number): z.ZodMiniType<number> {
   const rule = `must be a whole number of ${unit}, ${least} or more`
-  return fromText(
-    (text) => (/^\s*\+?\d+\s*$/.test(text) ? Number(text) : text),
-    z.int(rule).check(z.gte(least, rule)),
-  )
+  return fromText(numberIn, z.int(rule).check(z.gte(least, rule)))
 }
 
 const PORT_RULE = 'must be a port, from 0 to 65535'
 export const Port = fromText(
-  (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : text),
+  numberIn,
   z.int(PORT_RULE).check(z.gte(0, PORT_RULE), z.lte(65_535, PORT_RULE)),
 )
 

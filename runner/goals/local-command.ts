@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { inheritedByAgents } from '../agents/environment.ts'
 import { SupervisedProcess } from '../agents/processes/supervised-process.ts'
+import { expandWord } from '../files/tilde.ts'
 
 const OUTPUT_CHARS = 6000
 
@@ -21,11 +22,12 @@ export interface CommandRun {
 
 /** Runs a command from the runner's settings, with no shell. No process of it outlives the call. */
 export async function runLocalCommand(
-  [program = '', ...args]: readonly string[],
+  command: readonly string[],
   facts: GoalFacts,
   signal: AbortSignal,
 ): Promise<CommandRun> {
   signal.throwIfAborted()
+  const [program = '', ...args] = command.map(expandWord)
   const env = {
     ...inheritedByAgents(process.env),
     GOAL_TOPIC_ID: facts.topic,

@@ -1,9 +1,9 @@
 import { chmod, readdir } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import * as z from 'zod/mini'
 import type { Store } from '../../shared/client/platform.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { expandTilde } from '../files/tilde.ts'
 import { FileStore } from './file-store.ts'
 import { damaged, makePrivateFolder, readJsonFile, writeJsonFile } from './files.ts'
 
@@ -54,7 +54,7 @@ export function locateHome(flag: string | undefined): string {
 
 /** Makes a path absolute. Shells leave the `~` in `--home=~/x` and in quotes, so it is read here. */
 export function resolvePath(path: string): string {
-  return resolve(path.replace(/^~(?=$|[\\/])/, () => homedir()))
+  return resolve(expandTilde(path))
 }
 
 async function readVersion(dir: string): Promise<number | undefined> {

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import type { McpServer } from '../agents/contract.ts'
 import { readJsonFile } from '../files/json-file.ts'
+import { expandValues, expandWord } from '../files/tilde.ts'
 import { Flag, Name, oneOf, orDefault, Word } from '../files/values.ts'
 
 export const MCP_FILE = 'mcp.json'
@@ -88,9 +89,9 @@ export async function readMcpConfig(root: string): Promise<McpConfig> {
 
 function toServer(name: string, entry: Fields): McpServer {
   const type = transportOf(entry)
-  return type === 'stdio'
-    ? { name, type, command: entry.command ?? '', args: entry.args, env: entry.env }
-    : { name, type, url: entry.url ?? '', headers: entry.headers }
+  if (type !== 'stdio') return { name, type, url: entry.url ?? '', headers: entry.headers }
+  const command = expandWord(entry.command ?? '')
+  return { name, type, command, args: entry.args.map(expandWord), env: expandValues(entry.env) }
 }
 
 function transportOf({ type, command, url }: Fields): McpServer['type'] {

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { decodeKeepingForm, encodeLike } from '../files/encoding.ts'
+import { decodeKeepingForm, encodeLike, refuseMixedEncodings } from '../files/encoding.ts'
 import { withField } from '../files/json-edit.ts'
 import { parseJsonFile } from '../files/json-file.ts'
 import { rewriteFile } from '../files/rewrite.ts'
@@ -13,7 +13,10 @@ import { FORMER_KEYS, StoredSettings } from './stored.ts'
 export function writeSettings(root: string, changes: Changes): Promise<void> {
   const path = join(root, SETTINGS_FILE)
   return rewriteFile(path, (bytes) => {
-    if (bytes) parseJsonFile(path, decodeText(bytes), StoredSettings)
+    if (bytes) {
+      refuseMixedEncodings(path, bytes)
+      parseJsonFile(path, decodeText(bytes), StoredSettings)
+    }
     const before = bytes && decodeKeepingForm(bytes)
     let text = before?.text ?? '{}\n'
     for (const [key, value] of changes) {

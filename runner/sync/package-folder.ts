@@ -3,7 +3,12 @@ import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'nod
 import { basename, dirname, join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { hasConflictMarker } from '../../shared/smalltalk/tonel/index.ts'
-import { type Decoded, decodeKeepingForm, encodeLike } from '../files/encoding.ts'
+import {
+  type Decoded,
+  decodeKeepingForm,
+  encodeLike,
+  refuseMixedEncodings,
+} from '../files/encoding.ts'
 import { hasCode, storageProblem } from '../home/files.ts'
 import type { PackageFiles } from '../image/contract.ts'
 import { isInside, resolveLinks } from '../topics/directories.ts'
@@ -85,6 +90,7 @@ export class PackageFolder {
   async #readFile(name: string): Promise<{ path: string; decoded: Decoded | undefined }> {
     const path = await this.#confine(join(this.#path, name))
     const bytes = await unlessMissing(path, readFile(path))
+    if (bytes) refuseMixedEncodings(path, bytes)
     return { path, decoded: bytes && decodeKeepingForm(bytes) }
   }
 

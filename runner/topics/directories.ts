@@ -1,7 +1,8 @@
 import { mkdir, readlink, realpath, stat } from 'node:fs/promises'
-import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { unwrapped } from '../../shared/support/typed.ts'
+import { expandTilde } from '../files/tilde.ts'
 
 /** Where topics may work. */
 export interface Directories {
@@ -25,7 +26,7 @@ export function confinedDirectories(root: string, allowDirs: readonly string[]):
 
   async function confine(wanted: string): Promise<string> {
     const [dir, allowed] = await Promise.all([
-      resolveLinks(resolve(root, wanted.replace(/^~(?=$|[\\/])/, homedir()))),
+      resolveLinks(resolve(root, expandTilde(wanted))),
       tops(),
     ])
     if (!allowed.some((parent) => isInside(parent, dir))) {
@@ -41,7 +42,7 @@ export function confinedDirectories(root: string, allowDirs: readonly string[]):
   return {
     confine,
     tops,
-    choose: ({ id, title }, wanted) => confine(wanted?.trim() || folderName(title, id)),
+    choose: ({ id, title }, wanted) => confine(unwrapped(wanted ?? '') || folderName(title, id)),
     async prepare(dir) {
       const made = await mkdir(await confine(dir), { recursive: true }).catch((cause) => {
         throw new Problem('failed', `Cannot make ${dir}: ${messageOf(cause)}.`, { cause })

@@ -3,6 +3,8 @@ import { toBase64, toBase64Url, toUtf8 } from '../support/bytes.ts'
 import { Keyring } from './keyring.ts'
 import { derive } from './secrets.ts'
 
+const LINK = /(https?:\/\/[^\s/#]+)\/?#pair=([\w-]{43})(?![\w-])/i
+
 export interface PairingLink {
   readonly url: string
   readonly secret: string
@@ -15,7 +17,8 @@ export function formatPairingLink({ url, secret }: PairingLink): string {
 
 /** Finds the link in whatever was pasted, with any quotes, brackets or words around it. */
 export function parsePairingLink(text: string): PairingLink {
-  const [, url, secret] = /(https?:\/\/[^\s/#]+)\/?#pair=([\w-]{43})(?![\w-])/i.exec(text) ?? []
+  // Terminals and mail break a long link over lines.
+  const [, url, secret] = LINK.exec(text) ?? LINK.exec(text.replace(/\s/g, '')) ?? []
   if (url && secret && URL.canParse(url)) return { url: new URL(url).origin, secret }
   throw new Problem(
     'invalid',

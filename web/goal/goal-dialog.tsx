@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { setGoal } from '../../shared/client/goals.ts'
+import { packageNames } from '../../shared/support/typed.ts'
 import { useClient } from '../app/session.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
-import { splitPatterns } from '../topics/package-patterns.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
@@ -16,7 +16,7 @@ export function GoalDialog({ onClose }: { onClose(): void }): VNode {
   const checks = runner?.goalChecks ?? []
   const current = topic.head.value.card?.goal
   const { error, onSubmit } = useSubmit(async (field) => {
-    const packages = splitPatterns(field('packages'))
+    const packages = packageNames(field('packages'))
     setGoal(topic, field('text'), { packages, command: field('command') || undefined })
     following.value = true
     onClose()

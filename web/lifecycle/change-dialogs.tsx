@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
+import { packageNames } from '../../shared/support/typed.ts'
 import { useClient } from '../app/session.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
 import { AgentField } from '../topics/agent-field.tsx'
-import { splitPatterns } from '../topics/package-patterns.ts'
 import { TitleField } from '../topics/title-field.tsx'
 import { Field } from '../ui/field.tsx'
 import { VERBATIM } from '../ui/verbatim.ts'
@@ -71,7 +71,7 @@ export function PackagesDialog(props: TopicDialogProps): VNode {
       verb="Set packages"
       needs="runner"
       action={(field) =>
-        topic.control('setPackages', { packages: splitPatterns(field('packages')) })
+        topic.control('setPackages', { packages: packageNames(field('packages')) })
       }
     >
       <Field label="Packages" hint="Separated by commas. A * stands for any text.">

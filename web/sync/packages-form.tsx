@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
+import { packageNames } from '../../shared/support/typed.ts'
 import { useImage } from '../image/image-state.ts'
 import { ControlButton } from '../panel/control-button.tsx'
 import { Failure } from '../panel/failure.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
-import { splitPatterns } from '../topics/package-patterns.ts'
 import { Field } from '../ui/field.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
@@ -18,7 +18,7 @@ export function PackagesForm(): VNode {
   const outside = watch?.outside ?? []
   const save = (packages: string[]): Promise<unknown> => topic.control('setPackages', { packages })
   const { busy, error, onSubmit } = useSubmit(async (field) => {
-    await save(splitPatterns(field('packages')))
+    await save(packageNames(field('packages')))
   })
   return (
     <>

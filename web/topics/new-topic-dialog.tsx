@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import { packageNames } from '../../shared/support/typed.ts'
 import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { DirectoryField } from '../lifecycle/directory-field.tsx'
@@ -12,7 +13,6 @@ import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField, LAST_AGENT } from './agent-field.tsx'
-import { splitPatterns } from './package-patterns.ts'
 import { TitleField } from './title-field.tsx'
 
 export function NewTopicDialog(): VNode | null {
@@ -40,7 +40,7 @@ function NewTopicForm({
       agent: field('agent'),
       dir: field('dir') || undefined,
       worktree: field('worktree') ? true : undefined,
-      packages: splitPatterns(field('packages')),
+      packages: packageNames(field('packages')),
     })
     writeLocal(LAST_AGENT, agent)
     writeLocal(LAST_RUNNER, runner.id)

@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { ProviderName } from '../../harness/login/contract.ts'
 import { PROVIDERS } from '../../harness/login/login.ts'
@@ -8,6 +7,7 @@ import { Home, locateHome } from '../../home/home.ts'
 import { readSettings } from '../../settings/index.ts'
 import type { Context } from '../action.ts'
 import { listLogins, loginStatus, vaultOf } from '../logins.ts'
+import { pipedText } from '../prompt-text.ts'
 import { findRoot } from '../root.ts'
 import { openOnDesktop } from '../terminal/browser.ts'
 import { askUnseen } from '../terminal/secret.ts'
@@ -55,7 +55,7 @@ export async function logout(context: Context, only: ProviderName | undefined): 
 }
 
 async function readKey(provider: ProviderName): Promise<string> {
-  if (!process.stdin.isTTY) return text(process.stdin)
+  if (!process.stdin.isTTY) return pipedText()
   return (await askUnseen(`API key for ${provider} (not shown)`)) ?? ''
 }
 

@@ -66,6 +66,8 @@ export function viewOf(client: RelayClient, info: TopicInfo): TopicView {
 export function locateDir(client: RelayClient, runner: string, dir: string): string {
   // Among several runners, another home's is taken to be on another computer.
   if (runner !== client.device.id && client.runners.peek().length > 1) return dir
+  // The runner's own `~` is the one that it can reach.
+  if (dir.startsWith('~')) return dir
   const path = resolvePath(dir)
-  return /^(\.\.?|~)([\\/]|$)/.test(dir) || existsSync(path) ? path : dir
+  return /^\.\.?([\\/]|$)/.test(dir) || existsSync(path) ? path : dir
 }

@@ -1,4 +1,5 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander'
+import { unwrapped } from '../../../shared/support/typed.ts'
 import { lazily } from '../action.ts'
 import { rootOption } from '../options.ts'
 
@@ -31,12 +32,13 @@ function providerArgument(description: string): Argument {
 }
 
 function httpUrl(text: string): string {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text
+  const url = unwrapped(text)
+  if (/^https?:\/\//i.test(url) && URL.canParse(url)) return url
   throw new InvalidArgumentError('Give a URL such as https://openrouter.ai/api/v1.')
 }
 
 function checkUsage(command: Command): void {
-  const [provider] = command.args
+  const [provider] = command.processedArgs
   const { account, baseUrl } = command.opts()
   if (account && provider !== 'openai') {
     command.error('error: only openai has accounts. Use `login openai --account`.')

@@ -8,6 +8,7 @@ import {
   Seq,
   Task,
 } from '../../../shared/protocol/orchestration.ts'
+import { packageNames } from '../../../shared/support/typed.ts'
 import { amountOf, countOf, Flag, Name, oneOf } from '../../files/values.ts'
 
 /** Stands for the orchestration in another file. Its own keys win over that file's. */
@@ -27,7 +28,7 @@ const Text = z.string('must be text')
 const Path = Text.check(z.trim(), z.regex(/^\P{Cc}+$/u, 'must be a path'))
 
 const Packages = z.pipe(
-  z.transform((value: unknown) => (typeof value === 'string' ? value.split(',') : value)),
+  z.transform((value: unknown) => (typeof value === 'string' ? packageNames(value) : value)),
   z.array(Name, 'must be a list of package names'),
 )
 

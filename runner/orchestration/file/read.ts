@@ -1,9 +1,9 @@
-import { homedir } from 'node:os'
 import { dirname, parse, relative, resolve } from 'node:path'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { Orchestration } from '../../../shared/protocol/orchestration.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../shared/protocol/run.ts'
+import { expandTilde } from '../../files/tilde.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { type Complain, describe, kindOf, readFields } from './fields.ts'
 import type { ListKey } from './keys.ts'
@@ -175,5 +175,5 @@ class PlanReader {
 }
 
 function pathFrom(folder: string, path: string): string {
-  return resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir))
+  return resolve(folder, expandTilde(path))
 }
