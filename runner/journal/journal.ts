@@ -18,7 +18,9 @@ export class Journal {
   readonly #taken = new Set<string>()
   #lastItem = 0
   #acknowledged = 0
-  #pending: Span[] = []
+  /** Where the file's batches are. The first `#delivered` of them are acknowledged. */
+  #batches: Span[] = []
+  #delivered = 0
   /** Batches past this one have never left the machine. */
   #lastSent = 0
   #size = 0
@@ -54,7 +56,7 @@ export class Journal {
   }
 
   get lastSeq(): number {
-    return this.#acknowledged + this.#pending.length
+    return this.#acknowledged + this.#batches.length - this.#delivered
   }
 
   /** How many bytes of steps `compact` would fold into the snapshot, at most. */
@@ -77,7 +79,8 @@ export class Journal {
 
   /** Reads an unacknowledged batch back, in order to send it. */
   takeForSending(seq: number): PlainBatch {
-    const span = this.#pending[seq - this.#acknowledged - 1]
+    const span =
+      seq > this.#acknowledged && this.#batches[this.#delivered + seq - this.#acknowledged - 1]
     const batch = span && this.#parse(Step, this.#read(span), `byte ${span.offset}`).batch
     if (!batch) throw new RangeError(`Batch ${seq} is not pending`)
     this.#lastSent = Math.max(this.#lastSent, seq)
@@ -85,8 +88,10 @@ export class Journal {
   }
 
   acknowledge(seq: number): void {
-    const count = Math.min(seq, this.#lastSent) - this.#acknowledged
-    if (count > 0) this.#acknowledged += this.#pending.splice(0, count).length
+    const count = Math.min(seq, this.#lastSent, this.lastSeq) - this.#acknowledged
+    if (count <= 0) return
+    this.#acknowledged += count
+    this.#delivered += count
   }
 
   /**
@@ -111,6 +116,10 @@ export class Journal {
     this.#volume.remove(this.#name)
   }
 
+  get #pending(): Span[] {
+    return this.#batches.slice(this.#delivered)
+  }
+
   #rewrite(acknowledged: number): void {
     const state = { head: this.#head, local: this.#local, lastItem: this.#lastItem }
     const snapshot = { version: JOURNAL_VERSION, acknowledged, taken: [...this.#taken], ...state }
@@ -120,10 +129,11 @@ export class Journal {
     this.#volume.replace(this.#name, this.#chunks(first, last))
     this.#acknowledged = acknowledged
     this.#size = this.#snapshotSize = first.length
-    this.#pending = this.#pending.map(({ length }) => {
+    this.#batches = this.#pending.map(({ length }) => {
       this.#size += length
       return { offset: this.#size - length, length }
     })
+    this.#delivered = 0
     this.#size += last[0]?.length ?? 0
   }
 
@@ -147,7 +157,7 @@ export class Journal {
   }
 
   #apply({ batch, taken = [], local, lastItem = 0 }: Step, span: Span): void {
-    if (batch) this.#pending.push(span)
+    if (batch) this.#batches.push(span)
     Object.assign(this.#head, batch?.head)
     Object.assign(this.#local, local)
     for (const id of taken) this.#taken.add(id)

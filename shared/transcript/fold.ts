@@ -1,6 +1,6 @@
 import type { Entry, Segment } from '../protocol/entries.ts'
 import { type Item, isFinal, isSegment, type TextItem } from './items.ts'
-import { addRun, type Run } from './runs.ts'
+import { addRun, beyond, type Run } from './runs.ts'
 
 interface Text {
   readonly kind: Segment['kind']
@@ -16,17 +16,19 @@ interface Text {
  * not on their order or on repeats, so pages can be loaded backwards while new rows arrive.
  */
 export class Transcript {
-  #items: Item[] = []
-  #shared = false
+  #items: readonly Item[] = []
+  /** What `#items` does not show yet. Undefined stands for an item that has gone. */
+  readonly #changes = new Map<number, Item | undefined>()
   readonly #texts = new Map<number, Text>()
   /** The row from which each whole-state item last came. */
   readonly #sources = new Map<number, number>()
-  readonly #unfinished = new Set<number>()
+  readonly #unfinished = new Map<number, Item>()
   #lastTurnEnd = -1
 
   /** Oldest first. The array is never changed once handed out. */
   get items(): readonly Item[] {
-    this.#shared = true
+    if (this.#changes.size > 0) this.#items = withChanges(this.#items, this.#changes)
+    this.#changes.clear()
     return this.#items
   }
 
@@ -63,7 +65,7 @@ export class Transcript {
   }
 
   #showText(item: number, text: Text): void {
-    if (text.ended) text.live = []
+    text.live = text.ended ? [] : beyond(text.saved, text.live)
     const [first] = text.live.reduce(addRun, text.saved)
     if (!first) {
       this.#hide(item)
@@ -77,16 +79,13 @@ export class Transcript {
   /** Agents leave tool calls open, and a crash leaves anything open: a turn's end closes them. */
   #closeBefore(turnEnd: number): void {
     this.#lastTurnEnd = Math.max(this.#lastTurnEnd, turnEnd)
-    for (const id of this.#unfinished) {
+    for (const [id, item] of this.#unfinished) {
       if (id > turnEnd) continue
       const text = this.#texts.get(id)
       if (text) {
         text.ended = true
         this.#showText(id, text)
-      } else {
-        const item = this.#items[this.#indexOf(id)]
-        if (item?.kind === 'tool') this.#show(item)
-      }
+      } else if (item.kind === 'tool') this.#show(item)
     }
   }
 
@@ -94,32 +93,39 @@ export class Transcript {
     const abandoned = item.kind === 'tool' && !isFinal(item) && item.item < this.#lastTurnEnd
     const shown: Item = abandoned ? { ...item, status: 'cancelled' } : item
     if (isFinal(shown)) this.#unfinished.delete(item.item)
-    else this.#unfinished.add(item.item)
-    const index = this.#indexOf(item.item)
-    this.#ownItems().splice(index, this.#items[index]?.item === item.item ? 1 : 0, shown)
+    else this.#unfinished.set(item.item, shown)
+    this.#changes.set(item.item, shown)
   }
 
   #hide(id: number): void {
     this.#unfinished.delete(id)
-    const index = this.#indexOf(id)
-    if (this.#items[index]?.item === id) this.#ownItems().splice(index, 1)
+    this.#changes.set(id, undefined)
   }
+}
 
-  #ownItems(): Item[] {
-    if (this.#shared) this.#items = [...this.#items]
-    this.#shared = false
-    return this.#items
+/** One copy and one sort for all the changes, so that older pages do not shift the rest row by row. */
+function withChanges(
+  items: readonly Item[],
+  changes: ReadonlyMap<number, Item | undefined>,
+): Item[] {
+  const changed = [...items]
+  const added: Item[] = []
+  for (const [id, item] of changes) {
+    const index = indexOf(changed, id)
+    if (changed[index]?.item === id) changed.splice(index, 1, ...(item ? [item] : []))
+    else if (item) added.push(item)
   }
+  return added.length > 0 ? changed.concat(added).sort((a, b) => a.item - b.item) : changed
+}
 
-  /** Where the item is, or where it would go. */
-  #indexOf(id: number): number {
-    let low = 0
-    let high = this.#items.length
-    while (low < high) {
-      const middle = (low + high) >>> 1
-      if ((this.#items[middle]?.item ?? id) < id) low = middle + 1
-      else high = middle
-    }
-    return low
+/** Where the item is, or where it would go. */
+function indexOf(items: readonly Item[], id: number): number {
+  let low = 0
+  let high = items.length
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((items[middle]?.item ?? id) < id) low = middle + 1
+    else high = middle
   }
+  return low
 }

@@ -18,3 +18,14 @@ export function addRun(runs: readonly Run[], added: Run): Run[] {
   }
   return joined
 }
+
+/** `runs` without the beginnings that `known` holds, which each new delta would copy again. */
+export function beyond(known: readonly Run[], runs: readonly Run[]): Run[] {
+  return runs.flatMap((run) => {
+    const before = known.findLast(({ offset }) => offset <= run.offset)
+    const overlap = before ? before.offset + before.text.length - run.offset : 0
+    if (overlap <= 0) return [run]
+    const text = run.text.slice(overlap)
+    return text ? [{ offset: run.offset + overlap, text }] : []
+  })
+}

@@ -1,13 +1,14 @@
-import { Lexer, type Token } from 'marked'
+import type { Token } from 'marked'
+import { BoundedLexer } from './bounded-lexer.ts'
 
 /** More text can join the last block to the one before: "2" becomes a list's next item. */
 const UNSETTLED_BLOCKS = 2
 
 export function lex(text: string): Token[] {
   try {
-    return Lexer.lex(text, { gfm: true, breaks: true })
+    return new BoundedLexer({ gfm: true, breaks: true }).lex(text)
   } catch {
-    // Nesting deep enough overflows the lexer's stack. Such text is shown as it was written.
+    // Text past the lexer's limits is shown as it was written.
     return [{ type: 'html', raw: text, text, block: true }]
   }
 }

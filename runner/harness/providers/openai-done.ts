@@ -28,7 +28,8 @@ function eachLine(change: (line: string) => string): TransformStream<string, str
   let rest = ''
   return new TransformStream({
     transform(chunk, controller) {
-      const lines = (rest + chunk).split('\n')
+      const lines = chunk.split('\n')
+      lines[0] = rest + lines[0]
       rest = lines.pop() ?? ''
       controller.enqueue(lines.map((line) => `${change(line)}\n`).join(''))
     },
