@@ -1,8 +1,10 @@
 // From ACP's content to what a transcript shows.
+
 import { isAbsolute, relative, sep } from 'node:path'
 import type { ContentBlock, ToolCallContent } from '@agentclientprotocol/sdk'
 import { structuredPatch } from 'diff'
 import type { Output } from './contract.ts'
+import { shallow } from './wire.ts'
 
 /** Finding the shortest diff takes quadratic time, during which no other topic would move. */
 const MOST_EDITS = 2000
@@ -37,7 +39,7 @@ export function outputsOf(content: ToolCallContent, dir: string): Output[] {
 /** A tool's raw input or output as text, unless there is nothing in it. */
 export function rawTextOf(raw: unknown): string | undefined {
   if (raw === undefined || raw === null) return undefined
-  const text = typeof raw === 'string' ? raw : JSON.stringify(raw, undefined, 2)
+  const text = typeof raw === 'string' ? raw : JSON.stringify(shallow(raw), undefined, 2)
   return ['', '{}', '[]'].includes(text) ? undefined : text
 }
 

@@ -1,5 +1,4 @@
-import { Readable, Writable } from 'node:stream'
-import { type ClientConnection, client, ndJsonStream } from '@agentclientprotocol/sdk'
+import { type ClientConnection, client } from '@agentclientprotocol/sdk'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
@@ -8,6 +7,7 @@ import type { Inquiry } from './contract.ts'
 import { breakdownOf } from './failures.ts'
 import { initialize } from './handshake.ts'
 import { type LaunchPlan, launch } from './launch.ts'
+import { messagesOf, overrunIn } from './wire.ts'
 
 /** Less than a device waits for a query, so that it hears the cause. */
 const ANSWER_SECONDS = 30
@@ -29,15 +29,18 @@ export async function inquireOnce(
   clock: Clock,
 ): Promise<unknown> {
   const child = launch(plan)
-  const stream = ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout))
-  const connection = client({ name: 'pharo-relay' }).connect(stream)
+  const connection = client({ name: 'pharo-relay' }).connect(messagesOf(child))
   void child.ended.then(() => connection.close())
   try {
     await inTime(clock, initialize(connection.agent, plan, { notice() {} }))
     return await inquire(connection.agent, inquiry, clock)
   } catch (error) {
     if (!connection.signal.aborted) throw error
-    throw breakdownOf(plan.spec, await child.stop(), child.stderrTail)
+    throw breakdownOf(
+      plan.spec,
+      overrunIn(connection.signal) ?? (await child.stop()),
+      child.stderrTail,
+    )
   } finally {
     await child.stop()
   }

@@ -1,12 +1,6 @@
 import { stat } from 'node:fs/promises'
-import { Readable, Writable } from 'node:stream'
 import { setImmediate as handlersDone } from 'node:timers/promises'
-import {
-  type ClientConnection,
-  client,
-  ndJsonStream,
-  type PromptRequest,
-} from '@agentclientprotocol/sdk'
+import { type ClientConnection, client, type PromptRequest } from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
@@ -21,6 +15,7 @@ import { Interpreter } from './interpreter.ts'
 import { launch } from './launch.ts'
 import type { AgentSpec } from './presets.ts'
 import type { SupervisedProcess } from './processes/supervised-process.ts'
+import { messagesOf, overrunIn } from './wire.ts'
 
 /** Long enough for `npx` to fetch an agent. */
 const START_SECONDS = 90
@@ -69,14 +64,13 @@ export class AcpSession implements AgentSession {
     this.#deadline = new Timer(clock)
     this.#interpreter = new Interpreter(dir, events, clock)
     this.#process = launch(plan)
-    const { stdin, stdout } = this.#process
     this.#connection = client({ name: 'pharo-relay' })
       .onNotification('session/update', ({ params }) => {
         const update = this.#conversation.sift(params.update)
         if (update) this.#interpreter.update(update)
       })
       .onRequest('session/request_permission', ({ params }) => this.#interpreter.ask(params))
-      .connect(ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout)))
+      .connect(messagesOf(this.#process))
 
     const stopProcess = (): Promise<string> => this.#process.stop()
     void this.#connection.closed.then(stopProcess, stopProcess)
@@ -209,7 +203,12 @@ export class AcpSession implements AgentSession {
     if (error instanceof Problem) return error
     if (this.#reachable) return refusalBy(this.#spec, error)
     const how = await this.#process.stop()
-    return breakdownOf(this.#spec, this.#stopping ?? how, this.#process.stderrTail)
+    return this.#breakdown(how)
+  }
+
+  #breakdown(how: string): Problem {
+    const what = this.#stopping ?? overrunIn(this.#connection.signal) ?? how
+    return breakdownOf(this.#spec, what, this.#process.stderrTail)
   }
 
   #onEnded(how: string): void {
@@ -217,6 +216,6 @@ export class AcpSession implements AgentSession {
     this.#connection.close()
     if (!this.#conversation.isOpen || this.#stopping) return
     this.#interpreter.endTurn()
-    this.#events.exited(breakdownOf(this.#spec, how, this.#process.stderrTail).message)
+    this.#events.exited(this.#breakdown(how).message)
   }
 }

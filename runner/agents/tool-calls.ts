@@ -5,6 +5,7 @@ import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import { outputsOf, rawTextOf } from './content.ts'
 import type { Output, ToolCall } from './contract.ts'
 import { evaluationIn } from './inspection.ts'
+import { shallow } from './wire.ts'
 
 /** Finished calls are kept for late updates, but not for ever. */
 const REMEMBERED_CALLS = 64
@@ -26,7 +27,7 @@ export function isOpen({ status }: ToolCall): boolean {
 
 /** Qwen Code retitles a call to an MCP tool with its input, which would hide the tool's name. */
 function titleOf({ title, rawInput }: ToolCallUpdate, known: Tracked | undefined): string {
-  return known && title === JSON.stringify(rawInput) ? '' : (title ?? '')
+  return known && title === JSON.stringify(shallow(rawInput)) ? '' : (title ?? '')
 }
 
 /** Merges an agent's partial updates into whole tool calls, and reports each change. */

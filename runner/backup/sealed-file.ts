@@ -75,7 +75,7 @@ export class SealedFile {
         const plain = length <= MAX_FRAME_BYTES && unseal(this.#key, position, await take(length))
         if (!plain) throw damaged(path, `after byte ${start}`)
         if (plain.length === 0) break
-        yield JSON.parse(inflateRawSync(plain).toString())
+        yield JSON.parse(inflateRawSync(plain, { maxOutputLength: MAX_FRAME_BYTES }).toString())
       }
       if ((await file.stat()).size !== offset) throw damaged(path, `after byte ${offset}`)
     } finally {

@@ -4,13 +4,15 @@ import type { Head } from '../../shared/protocol/head.ts'
 import type { Batch } from '../../shared/protocol/topic-frames.ts'
 import { fromBase64 } from '../../shared/support/bytes.ts'
 import type { PlainBatch } from '../journal/records.ts'
+import { fitBatch } from './fit-batch.ts'
 
 export async function sealBatch(
   { keyring, device }: Pick<Membership, 'keyring' | 'device'>,
   topic: string,
   seq: number,
-  plain: PlainBatch,
+  journaled: PlainBatch,
 ): Promise<Batch> {
+  const plain = fitBatch(journaled)
   const [body, head, settled, parts, standing] = await Promise.all([
     keyring.seal(places.row(topic, seq), plain.entries),
     mapAll(Object.entries(plain.head), async ([key, value]) => ({

@@ -1,6 +1,8 @@
-import { buffer } from 'node:stream/consumers'
 import { kindOf, readText } from '../../shared/attachments/kind.ts'
+import { promptTooLarge } from '../../shared/protocol/commands.ts'
+import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { readAtMost } from '../files/bounded.ts'
 
 /** The argument itself, or standard input for `-`. */
 export async function promptText(argument: string): Promise<string> {
@@ -9,7 +11,8 @@ export async function promptText(argument: string): Promise<string> {
 
 /** Standard input is as often a saved file as a pipe, so it may be in any of a file's forms. */
 export async function pipedText(): Promise<string> {
-  const bytes = await buffer(process.stdin)
+  // Twice the limit, for UTF-16.
+  const bytes = await readAtMost(process.stdin, 2 * LIMITS.commandBytes, promptTooLarge)
   const kind = kindOf(bytes)
   if (kind.type === 'text') return readText(bytes, kind.encoding)
   throw new Problem('invalid', 'Standard input is not text. To send a file, use `send --attach`.')

@@ -1,4 +1,5 @@
 import {
+  createScanner,
   findNodeAtLocation,
   getNodeValue,
   type Node,
@@ -10,6 +11,9 @@ import type * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
 import { readTextFile } from './text-file.ts'
+
+/** The parser recurses, and so do the schemas after it. */
+const MAX_NESTING = 100
 
 const SYNTAX_CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'this is not JSON; names and text need straight double quotes',
@@ -59,6 +63,8 @@ export function parseJsonFile<T>(path: string, text: string, schema: z.ZodMiniTy
 
 /** JSON as people write it, with the place of each value. */
 export function parseJsonTree(text: string, refusal: (fault: Fault) => Error): Node {
+  const tooDeep = excessiveNesting(text)
+  if (tooDeep) throw refusal(tooDeep)
   const errors: ParseError[] = []
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
   if (errors[0]) throw refusal(syntaxFault(errors[0]))
@@ -66,6 +72,22 @@ export function parseJsonTree(text: string, refusal: (fault: Fault) => Error): N
   const repeat = repeatedName(tree)
   if (repeat) throw refusal(repeat)
   return tree
+}
+
+function excessiveNesting(text: string): Fault | undefined {
+  const scanner = createScanner(text, true)
+  const closers: string[] = []
+  while (scanner.getPosition() < text.length) {
+    scanner.scan()
+    const offset = scanner.getTokenOffset()
+    const char = text[offset]
+    if (char === '[' || char === '{') closers.push(char === '[' ? ']' : '}')
+    else if (char === closers.at(-1)) closers.pop()
+    if (closers.length > MAX_NESTING) {
+      return { offset, cause: `brackets are nested more than ${MAX_NESTING} deep` }
+    }
+  }
+  return undefined
 }
 
 function syntaxFault({ error, offset }: ParseError): Fault {

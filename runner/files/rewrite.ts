@@ -1,19 +1,10 @@
 import { constants } from 'node:fs'
-import {
-  access,
-  type FileHandle,
-  mkdir,
-  open,
-  readFile,
-  realpath,
-  rename,
-  rm,
-  stat,
-} from 'node:fs/promises'
+import { access, type FileHandle, mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { hasCode, storageProblem } from '../home/files.ts'
+import { readBoundedFile } from './bounded.ts'
 
 /** No write takes this long, so a draft of this age was left by a crash. */
 const STALE_MS = 5_000
@@ -49,7 +40,7 @@ async function fill(
   path: string,
   change: Parameters<typeof rewriteFile>[1],
 ): Promise<void> {
-  const before = await readFile(path).catch(ifMissing)
+  const before = await readBoundedFile(path).catch(ifMissing)
   if (before) {
     // Renaming would get past a file that its owner has made read-only.
     await access(path, constants.W_OK)

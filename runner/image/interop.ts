@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { Problem } from '../../shared/protocol/problem.ts'
+import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { excerpt, parseJson } from '../../shared/support/text.ts'
 import { request } from '../network/request.ts'
@@ -85,6 +85,7 @@ export class Interop {
     try {
       return await (call.urgent ? send() : this.#slots.run(send, signal))
     } catch (cause) {
+      if (isProblem(cause, 'tooLarge')) throw cause
       throw signal.aborted ? signal.reason : gone(this.url, cause)
     } finally {
       cancel()

@@ -14,6 +14,16 @@ import { INSTRUCTIONS, TOOLS } from './tools/index.ts'
 declare const PHARO_RELAY_VERSION: string
 
 const MAX_RESULT_CHARS = 60_000
+const MAX_MESSAGE_MIB = 10
+
+/** The request's id is lost with the request. */
+const TOO_LARGE = `${JSON.stringify({
+  jsonrpc: '2.0',
+  error: {
+    code: -32600,
+    message: `A message can be at most ${MAX_MESSAGE_MIB} MiB. Connect again, and send less.`,
+  },
+})}\n`
 
 /** Serves the tools of `servers` as one MCP server, until `input` ends and all calls are answered. */
 export async function serveTools(
@@ -43,7 +53,11 @@ export async function serveTools(
   const ended = finished(input, { writable: false }).catch(() => {})
   // The transport closes itself on a message that is too large, and then reads no more.
   server.server.onclose = () => input.destroy()
-  await server.connect(new StdioServerTransport(input, output))
+  server.server.onerror = ({ message }) => {
+    if (message.startsWith('ReadBuffer exceeded')) output.write(TOO_LARGE)
+  }
+  const maxBufferSize = MAX_MESSAGE_MIB * 1024 * 1024
+  await server.connect(new StdioServerTransport(input, output, { maxBufferSize }))
   input.resume()
   await ended
   // The SDK takes a few microtasks to start a call, and to send its answer.

@@ -1,8 +1,11 @@
 import http, { type IncomingMessage } from 'node:http'
 import https from 'node:https'
-import { text } from 'node:stream/consumers'
 import type { Fetch } from '../../shared/client/platform.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
+import { readAtMost } from '../files/bounded.ts'
 import { agentFor } from './proxy.ts'
+
+const MAX_REPLY_MIB = 64
 
 /** The part of `fetch` that the client uses. Node's own takes no agent, so it knows no proxy. */
 export const request: Fetch = async (url, { method, headers, body, signal }) => {
@@ -18,6 +21,10 @@ export const request: Fetch = async (url, { method, headers, body, signal }) => 
     signal.addEventListener('abort', () => reject(signal.reason), { once: true })
   })
   const status = response.statusCode ?? 0
-  const content = await text(response)
+  const bytes = await readAtMost(response, MAX_REPLY_MIB * 1024 * 1024, () => {
+    const cause = `${new URL(url).origin} answered with more than ${MAX_REPLY_MIB} MiB.`
+    return new Problem('tooLarge', `${cause} Ask for less, or check the address.`)
+  })
+  const content = new TextDecoder().decode(bytes)
   return { ok: status >= 200 && status < 300, status, text: async () => content }
 }

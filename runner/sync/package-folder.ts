@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { hasConflictMarker } from '../../shared/smalltalk/tonel/index.ts'
+import { readBoundedFile } from '../files/bounded.ts'
 import {
   type Decoded,
   decodeKeepingForm,
@@ -89,7 +90,7 @@ export class PackageFolder {
 
   async #readFile(name: string): Promise<{ path: string; decoded: Decoded | undefined }> {
     const path = await this.#confine(join(this.#path, name))
-    const bytes = await unlessMissing(path, readFile(path))
+    const bytes = await unlessMissing(path, readBoundedFile(path))
     if (bytes) refuseMixedEncodings(path, bytes)
     return { path, decoded: bytes && decodeKeepingForm(bytes) }
   }

@@ -8,6 +8,7 @@ import { type Choice, optionFor } from '../../shared/transcript/answers.ts'
 import type { Recorder } from '../channel/recorder.ts'
 import { type FullDetails, fitDetails } from './bodies.ts'
 import { amendCard } from './card.ts'
+import { postNotice } from './notices.ts'
 
 export const AGENT_SOURCE = 'agent'
 
@@ -26,7 +27,14 @@ interface Asker {
 
 /** Keeps the head's list of approvals well under the size of a row. */
 const MAX_OPEN = 12
+const MAX_WAITING = 500
 const TITLE_CHARS = 300
+const MAX_OPTIONS = 20
+const OPTION_ID_CHARS = 1000
+
+function withShortLabel(option: ApprovalOption): ApprovalOption {
+  return { ...option, label: excerpt(option.label, TITLE_CHARS) }
+}
 
 /** A topic's open questions. They are head state, so every device and every restart sees them. */
 export class Approvals {
@@ -42,6 +50,13 @@ export class Approvals {
   }
 
   ask(question: Question): Promise<Verdict> {
+    const excess = this.#excessOf(question)
+    if (excess) {
+      const title = excerpt(question.title, TITLE_CHARS)
+      const text = `"${title}" was not allowed: ${excess}. Ask the agent to try another way.`
+      postNotice(this.#recorder, 'warning', text)
+      return Promise.resolve({ reason: 'cancelled' })
+    }
     return new Promise((resolve) => {
       this.#overflow.push({ question, resolve })
       this.#admit()
@@ -74,6 +89,15 @@ export class Approvals {
     return this.#recorder.head.approvals ?? []
   }
 
+  #excessOf({ options }: Question): string | undefined {
+    if (this.#overflow.length >= MAX_WAITING) return `${MAX_WAITING} questions are waiting already`
+    if (options.length > MAX_OPTIONS) return `it has more than ${MAX_OPTIONS} options`
+    if (options.some(({ id }) => id.length > OPTION_ID_CHARS)) {
+      return `an option's id has more than ${OPTION_ID_CHARS} characters`
+    }
+    return undefined
+  }
+
   #admit(): void {
     for (const { question, resolve } of this.#overflow.splice(0, MAX_OPEN - this.#open.length)) {
       this.#show(question, resolve)
@@ -81,11 +105,16 @@ export class Approvals {
   }
 
   #show(question: Question, resolve: Asker['resolve']): void {
-    const { source, options, timeout } = question
+    const { source } = question
+    const options = question.options.map(withShortLabel)
+    const timeout = question.timeout && {
+      ...question.timeout,
+      option: question.timeout.option && withShortLabel(question.timeout.option),
+    }
     const details = fitDetails(question, this.#recorder)
     const position = this.#recorder.position()
     const title = excerpt(question.title, TITLE_CHARS)
-    const approval = { id: String(position.item), source, title, options: [...options], ...details }
+    const approval = { id: String(position.item), source, title, options, ...details }
     if (timeout?.seconds === 0) {
       const verdict: Verdict = { reason: 'timeout', option: timeout.option }
       this.#recorder.write({ kind: 'approval', ...position, approval, verdict })

@@ -2,6 +2,7 @@ import type * as z from 'zod/mini'
 import { places } from '../crypto/places.ts'
 import { newId } from '../crypto/secrets.ts'
 import { Outcome } from '../protocol/commands.ts'
+import { LIMITS } from '../protocol/limits.ts'
 import type { Sealed } from '../protocol/primitives.ts'
 import { isProblem, Problem, parseOrRefuse } from '../protocol/problem.ts'
 import { QUERIES, type QueryName, type QueryParams, type QueryResult } from '../protocol/queries.ts'
@@ -67,6 +68,10 @@ export class QueryCaller {
   }
 
   #exchange(runner: string, id: string, body: Sealed): Promise<Sealed> {
+    if (this.#asked.size >= LIMITS.openQueries) {
+      const cause = `${LIMITS.openQueries} queries are waiting for their answers.`
+      throw new Problem('tooLarge', `${cause} Await some before asking more.`)
+    }
     const cancelTimeout = this.#membership.platform.clock.after(TIMEOUT_MS, () =>
       this.#asked.get(id)?.reject(new Problem('offline', 'The runner did not answer. Try again.')),
     )

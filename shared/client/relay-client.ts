@@ -3,6 +3,7 @@ import { newId } from '../crypto/secrets.ts'
 import type { Link, LinkState } from '../link/link.ts'
 import { TopicDraft } from '../protocol/commands.ts'
 import { hiddenTopicId, RUN } from '../protocol/kinds.ts'
+import { LIMITS } from '../protocol/limits.ts'
 import type { Author } from '../protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
@@ -112,6 +113,9 @@ export class RelayClient {
       'the topic',
     )
     await this.ready()
+    if (this.topics.peek().length >= LIMITS.topics) {
+      throw new Problem('tooLarge', `A workspace has at most ${LIMITS.topics} topics. Delete some.`)
+    }
     const runner = this.#pickRunner(wanted)
     if (runner.online) draft.agent = (await this.query(runner.id, 'checkDraft', draft)).agent
     const topic = this.openTopic({ id: newId(), runner: runner.id })

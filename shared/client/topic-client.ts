@@ -5,6 +5,7 @@ import { newId } from '../crypto/secrets.ts'
 import { type Link, type LinkState, quotaOf } from '../link/link.ts'
 import type { Attachment } from '../protocol/attachment.ts'
 import type { Action, ActionOf, Command } from '../protocol/commands.ts'
+import { promptTooLarge } from '../protocol/commands.ts'
 import type { BlobRef, Body } from '../protocol/content.ts'
 import {
   CONTROLS,
@@ -124,8 +125,7 @@ export class TopicClient {
   send(action: Action, options: Pick<Letter, 'first' | 'replaces'> = {}): Sent {
     const command: Command = { runner: this.runner, by: this.#membership.device, action }
     if (toUtf8(JSON.stringify(command)).length > LIMITS.commandBytes) {
-      const limit = `${LIMITS.commandBytes / 1024} kB`
-      throw new Problem('tooLarge', `A prompt can be at most ${limit}. Put the rest in a file.`)
+      throw promptTooLarge()
     }
     const sentAt = this.#membership.platform.clock.now()
     return this.#courier.post({ id: newId(), topic: this.id, sentAt, command, ...options })

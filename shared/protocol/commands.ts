@@ -3,7 +3,7 @@ import { Attachment } from './attachment.ts'
 import { GoalCheck } from './goal.ts'
 import { LIMITS } from './limits.ts'
 import { Author, Id } from './primitives.ts'
-import { ProblemData } from './problem.ts'
+import { Problem, ProblemData } from './problem.ts'
 
 export const Title = z.string().check(z.trim(), z.minLength(1), z.maxLength(LIMITS.titleChars))
 
@@ -56,3 +56,8 @@ export const Outcome = z.object({
   value: z.optional(z.unknown()),
 })
 export type Outcome = z.infer<typeof Outcome>
+
+export function promptTooLarge(): Problem {
+  const limit = `${LIMITS.commandBytes / 1024} kB`
+  return new Problem('tooLarge', `A prompt can be at most ${limit}. Put the rest in a file.`)
+}

@@ -1,7 +1,9 @@
 const KiB = 1024
 const MiB = 1024 * KiB
 
+/** Each has a row in docs/limits.md. */
 export const LIMITS = {
+  topics: 5000,
   titleChars: 200,
   /** A command's JSON before sealing; in effect, the longest prompt. */
   commandBytes: 512 * KiB,
@@ -9,6 +11,12 @@ export const LIMITS = {
   sealedChars: 1536 * KiB,
   /** A query's answer, which passes through without being stored. */
   resultChars: 16 * MiB,
+  /** The longest frame that a client has cause to send: a query's answer. */
+  frameChars: 17 * MiB,
+  /** What a device's socket may send within `burstMs`. */
+  burstFrames: 20_000,
+  burstMs: 10_000,
+  openQueries: 1000,
   queuedCommands: 100,
   queuedChars: 8 * MiB,
   /** A page holds whole batches up to this size, and always at least one. */

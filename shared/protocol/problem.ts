@@ -58,7 +58,10 @@ export function parseOrRefuse<T>(schema: z.ZodMiniType<T>, value: unknown, what:
   const [issue] = parsed.error.issues
   const field = issue?.path.length ? `"${issue.path.join('.')}" in ${what}` : what
   if (issue?.code === 'too_big') {
-    throw new Problem('tooLarge', `Too large: ${field} is past its limit of ${issue.maximum}.`)
+    throw new Problem(
+      'tooLarge',
+      `Too large: ${field} is past its limit of ${issue.maximum}. Send less.`,
+    )
   }
   throw new Problem('invalid', `Cannot read ${field}. Check it, or update pharo-relay.`)
 }

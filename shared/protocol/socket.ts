@@ -20,6 +20,7 @@ export const CLOSE = {
   tooSlow: 4003,
   /** The socket has gone quiet, or its owner has opened another. */
   stale: 4004,
+  tooFast: 4005,
 } as const
 export type CloseReason = keyof typeof CLOSE
 

@@ -23,6 +23,8 @@ export class Peer<Notes> {
   readonly socket: WebSocket
   readonly #attachment: Attachment<Notes>
   #savedOwed: number
+  /** Not in the attachment: an object hibernates only when its sockets are quiet. */
+  #burst = { since: 0, frames: 0 }
 
   constructor(socket: WebSocket) {
     this.socket = socket
@@ -63,6 +65,14 @@ export class Peer<Notes> {
     }
     this.socket.send(text)
     this.#owe(text.length)
+  }
+
+  /** Counts a frame from this socket, and says whether it is one too many. */
+  floods(): boolean {
+    const now = Date.now()
+    if (now - this.#burst.since >= LIMITS.burstMs) this.#burst = { since: now, frames: 0 }
+    // A runner is paced by the relay's replies, and may have days of batches to catch up on.
+    return this.#attachment.role === 'viewer' && ++this.#burst.frames > LIMITS.burstFrames
   }
 
   acknowledge(chars: number): void {

@@ -1,4 +1,5 @@
 import type { MembershipFrame } from '../../shared/protocol/http.ts'
+import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem, parseOrRefuse, toProblemData } from '../../shared/protocol/problem.ts'
 import { quotaInError } from '../../shared/protocol/quota.ts'
 import {
@@ -100,9 +101,12 @@ export class Peers<Notes> {
   ): Promise<void> {
     const peer = this.of(socket)
     if (socket.readyState !== WebSocket.OPEN) return
-    const frame = typeof message === 'string' ? parseJson(message) : undefined
-    const { type, ref } = Envelope.safeParse(frame).data ?? {}
+    if (peer.floods()) return peer.close('tooFast')
     const respond = (reply: Reply): void => peer.send(JSON.stringify(reply))
+    const text = typeof message === 'string' ? message : ''
+    if (text.length > LIMITS.frameChars) return respond(unreadRefusal(text))
+    const frame = parseJson(text)
+    const { type, ref } = Envelope.safeParse(frame).data ?? {}
     try {
       if (type === 'ack') return peer.acknowledge(parseOrRefuse(Ack, frame, 'an ack').chars)
       if (type !== 'hello' && !peer.info.greeted) throw new Problem('invalid', 'Say hello first.')
@@ -119,6 +123,17 @@ export class Peers<Notes> {
   closed(socket: WebSocket): Peer<Notes> {
     if (socket.readyState !== WebSocket.CLOSED) socket.close(1000)
     return this.of(socket)
+  }
+}
+
+/** Parsing so long a frame could use up the object's memory. Our client writes `ref` last. */
+function unreadRefusal(text: string): Reply {
+  const ref = /"ref":(\d{1,15})\}$/.exec(text.slice(-32))?.[1]
+  const message = `A frame can have at most ${LIMITS.frameChars} characters. Send less at a time.`
+  return {
+    type: 'refused',
+    ref: ref ? Number(ref) : undefined,
+    problem: { code: 'tooLarge', message },
   }
 }
 

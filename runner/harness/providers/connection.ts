@@ -1,7 +1,10 @@
 import { throughProxy } from '../../network/fetch.ts'
 import type { Access } from '../login/contract.ts'
-import { problemIn, refusal, unreachable } from './failures.ts'
+import { endless, problemIn, refusal, unreachable } from './failures.ts'
 import type { Connection, Provider } from './provider.ts'
+
+/** Each token comes wrapped in an event of a few hundred bytes. */
+const MAX_STREAM_MIB = 64
 
 /** Its `fetch` resolves only with a success, and otherwise rejects with cause and remedy. */
 export function connect(provider: Provider, url: string, access: Access | undefined): Connection {
@@ -16,11 +19,23 @@ export function connect(provider: Provider, url: string, access: Access | undefi
       headers.set('user-agent', 'pharo-relay')
       for (const [name, value] of Object.entries(provider.headers ?? {})) headers.set(name, value)
       const request: RequestInit = { ...init, headers, redirect: 'error' }
-      const response = await send(input, request).catch((error: unknown) => {
+      const unbounded = await send(input, request).catch((error: unknown) => {
         throw problemIn(error) ?? unreachable(provider, url, error)
       })
+      const response = new Response(unbounded.body?.pipeThrough(bounded(provider)), unbounded)
       if (response.ok) return response
       throw refusal(provider, response, await response.json().catch(() => undefined))
     },
   }
+}
+
+function bounded(provider: Provider): TransformStream<Uint8Array, Uint8Array> {
+  let bytes = 0
+  return new TransformStream({
+    transform(chunk, controller) {
+      bytes += chunk.length
+      if (bytes > MAX_STREAM_MIB * 1024 * 1024) throw endless(provider, MAX_STREAM_MIB)
+      controller.enqueue(chunk)
+    },
+  })
 }

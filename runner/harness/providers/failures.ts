@@ -65,6 +65,11 @@ export function tooLong({ label }: Provider): Problem {
   return new Problem('tooLarge', `${cause} Ask for less at a time, or use /compact.`)
 }
 
+export function endless({ label }: Provider, mebibytes: number): Problem {
+  const cause = `${label} sent more than ${mebibytes} MiB in one reply, so nothing of it was run.`
+  return new Problem('tooLarge', `${cause} Try again, or choose another model.`)
+}
+
 /** A Problem of ours, which the library may have wrapped in an error of its own. */
 export function problemIn(error: unknown): Problem | undefined {
   return causesOf(error).find((cause) => cause instanceof Problem)
