@@ -9,6 +9,7 @@ export default defineConfig({
       'tests/soak/**',
       'tests/web/screens.test.ts',
       'tests/deploy/slow/**',
+      'tests/limits/slow/**',
     ],
     globalSetup: ['tests/support/browser.ts'],
     setupFiles: ['tests/support/seed.ts'],
