@@ -58,6 +58,7 @@ export class Channel {
   #holds = 0
   #takesOrders = true
   #closed = false
+  #ownsJournal = true
 
   constructor(id: string, deps: ChannelDeps, owner: ChannelOwner) {
     const { clock } = deps.membership.platform
@@ -110,6 +111,17 @@ export class Channel {
     this.#takesOrders = false
   }
 
+  /**
+   * A newer runner has taken over. Last words go out only on the socket that is open now, since one
+   * that it has closed means that it has ended the turn itself. A journal that it shares is let be.
+   */
+  giveWay({ ownsJournals }: { ownsJournals: boolean }): void {
+    this.#closed = true
+    this.#ownsJournal = ownsJournals
+    this.#uplink?.closeWithSocket()
+    if (!ownsJournals) this.recorder.stop()
+  }
+
   close(): void {
     this.refuseOrders()
     this.recorder.flush()
@@ -131,7 +143,7 @@ export class Channel {
   }
 
   #connect(): Uplink | undefined {
-    if (this.#closed) return undefined
+    if (this.#closed) return this.#uplink
     this.#idle.startIfIdle(IDLE_SOCKET_MS, () => this.#closeIfIdle())
     this.#uplink ??= new Uplink(this.id, this.#deps.membership, this.#journal, {
       command: (command) => this.#receive(command),
@@ -162,7 +174,7 @@ export class Channel {
 
   #compactOver(bytes: number): void {
     try {
-      if (this.#journal.slack > bytes) this.#journal.compact()
+      if (this.#ownsJournal && this.#journal.slack > bytes) this.#journal.compact()
     } catch (error) {
       this.#deps.report(`Cannot shorten a journal: ${messageOf(error)}`)
     }

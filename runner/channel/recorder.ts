@@ -1,3 +1,4 @@
+import { type ReadonlySignal, signal } from '@preact/signals-core'
 import type * as z from 'zod/mini'
 import { MAX_BLOB_BYTES, splitIntoParts } from '../../shared/client/blobs.ts'
 import { newId } from '../../shared/crypto/secrets.ts'
@@ -35,11 +36,14 @@ export class Recorder {
   /** Closed drafts, oldest first. There are several only while the disk refuses them. */
   readonly #unwritten: Draft[] = []
   #durability: Deferred<void> | undefined
-  #failing = false
+  readonly #trouble = signal<string | undefined>(undefined)
   #stopped = false
   #head: Head
   #local: Record<string, unknown>
   #lastItem: number
+
+  /** Why nothing reaches the disk, and so the relay, while that lasts. */
+  readonly trouble: ReadonlySignal<string | undefined> = this.#trouble
 
   constructor(journal: Journal, clock: Clock, events: RecorderEvents) {
     this.#journal = journal
@@ -129,11 +133,9 @@ export class Recorder {
     this.#draft = new Draft()
     try {
       this.#writeOut()
-      this.#failing = false
+      this.#trouble.value = undefined
     } catch (error) {
-      if (!this.#failing)
-        this.#events.report(`Cannot write the journal: ${messageOf(error)}. Retrying.`)
-      this.#failing = true
+      this.#complain(error)
       this.#timer.restart(DISK_RETRY_MS, () => this.flush())
     }
     this.#events.journaled()
@@ -157,6 +159,14 @@ export class Recorder {
     this.#stopped = true
     this.#timer.stop()
     this.#durability?.reject(new Error('The topic was closed.'))
+  }
+
+  #complain(error: unknown): void {
+    if (this.#trouble.peek()) return
+    const cause = `Cannot write the journal ${this.#journal.path} (${messageOf(error)}).`
+    const message = `${cause} Check the free space on its disk. The topic then goes on by itself.`
+    this.#trouble.value = message
+    this.#events.report(message)
   }
 
   #writeOut(): void {

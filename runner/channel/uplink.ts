@@ -94,6 +94,11 @@ export class Uplink {
     this.#link.probe()
   }
 
+  /** Never dials again. */
+  closeWithSocket(): void {
+    this.#link.isOnline.subscribe((isOnline) => isOnline || this.close())
+  }
+
   close(): void {
     this.#quotaRetry.stop()
     this.#link.close()

@@ -1,4 +1,4 @@
-import type { ReadonlySignal } from '@preact/signals-core'
+import { computed, type ReadonlySignal } from '@preact/signals-core'
 import { firstContact } from '../../shared/client/connect.ts'
 import { findTopic } from '../../shared/client/find-topic.ts'
 import type { Membership } from '../../shared/client/membership.ts'
@@ -65,7 +65,10 @@ export async function withClient<T>(
     const problem = lost ? await unreachable(home, client.url, error) : error
     const mayPass = isProblem(problem, 'offline') || isProblem(problem, 'quota')
     if (!mayPass || client.unsent.peek() === 0) throw problem
-    const kept = 'What you sent is kept, and goes out with the next command on a topic.'
+    const kept =
+      client.unkept.peek() > 0
+        ? `What you sent could not be kept in ${home.dir} either. Free some space, and send it again.`
+        : 'What you sent is kept, and goes out with the next command on a topic.'
     throw new Problem(problem.code, `${problem.message} ${kept}`, { cause: error })
   } finally {
     client.close()
@@ -84,6 +87,9 @@ export function withTopic<T>(
     const topic = client.openTopic(info)
     await unlessLost(topic, topic.ready())
     reportDelays(topic, context.out, manner)
+    computed(() => client.troubleWith(info)).subscribe((trouble) => {
+      if (trouble) context.out.note(trouble)
+    })
     const work = use({ client, topic, info })
     return manner.patient ? work : unlessLost(topic, work)
   }

@@ -1,4 +1,4 @@
-import type { ReadonlySignal } from '@preact/signals-core'
+import { computed, type ReadonlySignal } from '@preact/signals-core'
 import { places } from '../../shared/crypto/places.ts'
 import { newId } from '../../shared/crypto/secrets.ts'
 import type { Link, LinkState } from '../../shared/link/link.ts'
@@ -27,12 +27,15 @@ export interface RunnerDeps extends TopicDeps {
 
 /** How long a stopping runner waits for the relay to take its last words. */
 const FAREWELL_MS = 2_000
+/** Keeps the card small when a whole disk fails. */
+const MOST_TROUBLES = 50
 
 /** The runner's socket to the workspace, through which it learns which topics need it. */
 export class Runner {
   readonly state: ReadonlySignal<LinkState>
   readonly #deps: RunnerDeps
   readonly #topics: TopicSet
+  readonly #news: ReadonlySignal<Partial<RunnerCard>>
   readonly #queries: QueryHandlers
   readonly #link: Link<ToRunner, FromRunner>
   readonly #announcements = new Serial()
@@ -43,6 +46,10 @@ export class Runner {
     const instance = newId()
     this.#deps = deps
     this.#topics = new TopicSet(deps)
+    this.#news = computed(() => {
+      const troubles = Object.entries(this.#topics.troubles.value).slice(-MOST_TROUBLES)
+      return { ...deps.news.value, troubles: Object.fromEntries(troubles) }
+    })
     this.#queries = {
       ...deps.queries,
       agents: () => deps.agents.list(),
@@ -65,10 +72,14 @@ export class Runner {
       online: () => this.#announce(),
     })
     this.state = this.#link.state
-    this.#stopAnnouncing = deps.news.subscribe(() => this.#announce())
+    this.#stopAnnouncing = this.#news.subscribe(() => this.#announce())
   }
 
-  async stop(): Promise<void> {
+  async stop({ ownsJournals = true } = {}): Promise<void> {
+    const state = this.state.peek()
+    if (state.phase === 'ended' && state.problem.code === 'conflict') {
+      for (const { channel } of this.#topics.all()) channel.giveWay({ ownsJournals })
+    }
     this.#stopAnnouncing()
     this.#link.close()
     const deadline = new AbortController()
@@ -80,7 +91,7 @@ export class Runner {
 
   #announce(): void {
     void this.#announcements.run(async () => {
-      if (!this.#link.isOnline.peek() || this.#announced === this.#deps.news.peek()) return
+      if (!this.#link.isOnline.peek() || this.#announced === this.#news.peek()) return
       this.#link.send({ type: 'card', card: await this.#card() })
     })
   }
@@ -120,7 +131,7 @@ export class Runner {
       report(messageOf(error))
       return []
     })
-    this.#announced = this.#deps.news.peek()
+    this.#announced = this.#news.peek()
     const card: RunnerCard = { name, root, agents: listed, ...this.#announced }
     return membership.keyring.seal(places.runner(membership.device.id), card)
   }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
@@ -10,6 +11,8 @@ import { hasCode, readJsonFile, writeJsonFile } from './files.ts'
 import type { Home } from './home.ts'
 
 export interface Lock {
+  /** False once someone has deleted its claim, which lets a rival in. */
+  isHeld(): boolean
   release(): Promise<void>
 }
 
@@ -69,8 +72,13 @@ async function contend(folder: string, role: string): Promise<Lock | { pid: numb
 async function fileClaim(folder: string, name: string): Promise<Lock> {
   const server = createServer((socket) => socket.destroy()).unref()
   await once(server.listen(socketPath(folder, name)), 'listening')
-  await writeJsonFile(join(folder, `${name}.json`), { pid: process.pid })
+  const claim = join(folder, `${name}.json`)
+  await writeJsonFile(claim, { pid: process.pid }).catch((error) => {
+    server.close()
+    throw error
+  })
   return {
+    isHeld: () => existsSync(claim),
     async release() {
       server.close()
       await removeClaim(folder, name)

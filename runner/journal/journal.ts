@@ -36,7 +36,13 @@ export class Journal {
       else this.#apply(this.#parse(Step, bytes, `line ${number}`), { offset, length })
       this.#size = offset + length
     }
+    // The first line is written whole or not at all, so no crash leaves a file without one.
+    if (number === 0 && volume.names().includes(name)) throw this.#damaged('line 1')
     this.#lastSent = this.lastSeq
+  }
+
+  get path(): string {
+    return this.#volume.pathOf?.(this.#name) ?? this.#name
   }
 
   get head(): Readonly<Record<string, unknown>> {
@@ -146,7 +152,7 @@ export class Journal {
   #restore(bytes: Uint8Array): void {
     const version = Snapshot.shape.version.safeParse(Object(parseJson(fromUtf8(bytes))).version)
     if ((version.data ?? 0) > JOURNAL_VERSION) {
-      const message = `A newer pharo-relay wrote the journal ${this.#name}. Update to open it.`
+      const message = `A newer pharo-relay wrote the journal ${this.path}. Update to open it.`
       throw new Problem('version', message)
     }
     const { acknowledged, head, ...step } = this.#parse(Snapshot, bytes, 'line 1')
@@ -171,8 +177,13 @@ export class Journal {
   #parse<T>(schema: z.ZodMiniType<T>, bytes: Uint8Array, where: string): T {
     const parsed = schema.safeParse(parseJson(fromUtf8(bytes)))
     if (parsed.success) return parsed.data
-    const remedy = 'Repair or remove that line, or delete the topic.'
-    throw new Problem('invalid', `The journal ${this.#name} is damaged at ${where}. ${remedy}`)
+    throw this.#damaged(where)
+  }
+
+  #damaged(where: string): Problem {
+    const remedy =
+      'Repair it or put back a copy, and restart the runner. Or export the topic and delete it.'
+    return new Problem('invalid', `The journal ${this.path} is damaged at ${where}. ${remedy}`)
   }
 }
 

@@ -26,6 +26,8 @@ export interface Volume {
   /** After a crash the file is either all old or all new. */
   replace(name: string, chunks: Iterable<Uint8Array>): void
   remove(name: string): void
+  /** For messages. */
+  pathOf?(name: string): string
 }
 
 const SUFFIX = '.jsonl'
@@ -34,6 +36,7 @@ export function diskVolume(dir: string): Volume {
   mkdirSync(dir, { recursive: true, mode: 0o700 })
   const pathOf = (name: string): string => join(dir, name + SUFFIX)
   return {
+    pathOf,
     names: () =>
       readdirSync(dir)
         .filter((file) => file.endsWith(SUFFIX))
@@ -55,11 +58,17 @@ export function diskVolume(dir: string): Volume {
     },
     replace(name, chunks) {
       const draft = `${pathOf(name)}.new`
-      withFile(draft, 'w', (file) => {
-        for (const chunk of chunks) writeFileSync(file, chunk)
-        fdatasyncSync(file)
-      })
-      renameSync(draft, pathOf(name))
+      try {
+        withFile(draft, 'w', (file) => {
+          for (const chunk of chunks) writeFileSync(file, chunk)
+          fdatasyncSync(file)
+        })
+        renameSync(draft, pathOf(name))
+      } catch (error) {
+        // On a nearly full disk, half a draft would take the last of the room.
+        rmSync(draft, { force: true })
+        throw error
+      }
       // Windows cannot open a folder, and has no need to.
       if (process.platform !== 'win32') withFile(dir, 'r', fdatasyncSync)
     },

@@ -1,3 +1,4 @@
+import { type ReadonlySignal, signal } from '@preact/signals-core'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { TopicDeps } from './deps.ts'
 import { Topic } from './topic.ts'
@@ -6,6 +7,10 @@ import { Topic } from './topic.ts'
 export class TopicSet {
   readonly #deps: TopicDeps
   readonly #topics = new Map<string, Topic>()
+  readonly #troubles = signal<Record<string, string>>({})
+
+  /** By topic, why it stands still. Its own transcript cannot say so, since that needs its journal. */
+  readonly troubles: ReadonlySignal<Record<string, string>> = this.#troubles
 
   constructor(deps: TopicDeps) {
     this.#deps = deps
@@ -27,18 +32,27 @@ export class TopicSet {
   erase(id: string): void {
     const topic = this.#topics.get(id)
     this.#topics.delete(id)
+    this.#note(id, undefined)
     const erased = topic?.erase() ?? Promise.resolve().then(() => this.#deps.volume.remove(id))
     erased.catch((error) => this.#deps.report(`Cannot forget a deleted topic: ${messageOf(error)}`))
   }
 
   #load(id: string): Topic | undefined {
+    if (this.#topics.has(id)) return this.#topics.get(id)
     try {
-      const topic = this.#topics.get(id) ?? new Topic(id, this.#deps, (other) => this.#load(other))
+      const topic = new Topic(id, this.#deps, (other) => this.#load(other))
       this.#topics.set(id, topic)
+      topic.channel.recorder.trouble.subscribe((trouble) => this.#note(id, trouble))
       return topic
     } catch (error) {
       this.#deps.report(messageOf(error))
+      this.#note(id, messageOf(error))
       return undefined
     }
+  }
+
+  #note(id: string, trouble: string | undefined): void {
+    const { [id]: before, ...others } = this.#troubles.peek()
+    if (trouble !== before) this.#troubles.value = trouble ? { ...others, [id]: trouble } : others
   }
 }

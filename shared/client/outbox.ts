@@ -1,4 +1,4 @@
-import { type ReadonlySignal, signal } from '@preact/signals-core'
+import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
 import { Command } from '../protocol/commands.ts'
 import { Id, knownOf } from '../protocol/primitives.ts'
@@ -30,9 +30,17 @@ const PREFIX = 'outbox/'
 export class Outbox {
   readonly #store: Store
   readonly #letters = signal<readonly Letter[]>([])
+  readonly #unsaved = signal<readonly string[]>([])
 
   /** Oldest first. */
   readonly letters: ReadonlySignal<readonly Letter[]> = this.#letters
+  /** How many letters neither the store nor the relay has, so that they would end with this process. */
+  readonly unkept: ReadonlySignal<number> = computed(
+    () =>
+      this.#letters.value.filter(
+        ({ id, acceptedEpoch }) => !acceptedEpoch && this.#unsaved.value.includes(id),
+      ).length,
+  )
 
   private constructor(store: Store, letters: Letter[]) {
     this.#store = store
@@ -73,6 +81,11 @@ export class Outbox {
 
   /** A full store must not stop a prompt: it still goes out from memory. */
   async #save(letter: Letter): Promise<void> {
-    await this.#store.set(PREFIX + letter.id, letter).catch(() => {})
+    const saved = await this.#store.set(PREFIX + letter.id, letter).then(
+      () => true,
+      () => false,
+    )
+    const others = this.#unsaved.peek().filter((id) => id !== letter.id && this.find(id))
+    this.#unsaved.value = saved ? others : [...others, letter.id]
   }
 }

@@ -39,6 +39,8 @@ export class RelayClient {
   readonly runners: ReadonlySignal<readonly RunnerInfo[]>
   /** How many of this device's commands the relay does not have yet. */
   readonly unsent: ReadonlySignal<number>
+  /** How many of its commands are in memory only, because its store is full. */
+  readonly unkept: ReadonlySignal<number>
 
   readonly #link: Link<ToMember, FromMember>
   readonly #view: WorkspaceView
@@ -66,6 +68,7 @@ export class RelayClient {
     this.hiddenTopics = this.#view.hiddenTopics
     this.runners = this.#view.runners
     this.unsent = this.#pool.undelivered
+    this.unkept = outbox.unkept
     effect(() => {
       if (!this.#link.isOnline.value) this.#queries.abandon()
     })
@@ -154,6 +157,11 @@ export class RelayClient {
 
   isRunnerOnline(id: string): boolean {
     return this.runners.value.some((runner) => runner.id === id && runner.online)
+  }
+
+  /** What keeps a topic's runner from serving it, though it is online. */
+  troubleWith({ id, runner }: TopicAddress): string | undefined {
+    return this.runners.value.find((each) => each.id === runner && each.online)?.troubles?.[id]
   }
 
   /** Asks a runner something. Fails at once if it is offline. */

@@ -19,6 +19,8 @@ export const RunnerCard = z.object({
   maxAttachmentSize: z.optional(z.number()),
   /** The names of the commands that a goal may have as its check. */
   goalChecks: z.optional(z.array(z.string())),
+  /** By topic, what keeps the runner from serving it: a full disk, or a damaged journal. */
+  troubles: z.optional(z.record(z.string(), z.string())),
   image: z.optional(ImageStatus),
   /** The mention last picked with "Ask agent" in the System Browser. */
   asked: z.optional(z.object({ id: z.string(), mention: z.string() })),

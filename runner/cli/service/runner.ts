@@ -23,7 +23,8 @@ export async function runRunner(
 ): Promise<{ url: string; root: string }> {
   const membership = await membershipOf(home)
   const log = startedLog ?? startLog(service, home)
-  service.onStop((await lockHome(home, 'runner')).release)
+  const lock = await lockHome(home, 'runner')
+  service.onStop(lock.release)
   const root = await findRoot(home, options)
   const runner = await startRunner({
     membership,
@@ -39,7 +40,7 @@ export async function runRunner(
       out.note(message)
     },
   })
-  service.onStop(() => runner.stop())
+  service.onStop(() => runner.stop({ ownsJournals: lock.isHeld() }))
   await rememberRoot(home, root)
   reportOutages(runner.state, out, service.signal)
   logLink(runner.state, log, service.signal)
