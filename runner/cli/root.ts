@@ -26,8 +26,8 @@ export async function findRoot(
 }
 
 /** Undefined where no runner has started in this home. */
-export async function lastRoot(home: Home): Promise<string | undefined> {
-  return z.string().safeParse(await home.store.get(KEY)).data
+export function lastRoot(home: Home): Promise<string | undefined> {
+  return home.read(KEY, z.string())
 }
 
 export function rememberRoot(home: Home, root: string): Promise<void> {

@@ -6,5 +6,5 @@ const KEY = 'runner-name'
 /** The flag, which is remembered, else the last one given. */
 export async function runnerName(home: Home, flag?: string): Promise<string | undefined> {
   if (flag !== undefined) await home.store.set(KEY, flag)
-  return flag ?? z.string().safeParse(await home.store.get(KEY)).data
+  return flag ?? home.read(KEY, z.string())
 }

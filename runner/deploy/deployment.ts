@@ -1,5 +1,4 @@
 import * as z from 'zod/mini'
-import { parseOrRefuse } from '../../shared/protocol/problem.ts'
 import type { Home } from '../home/home.ts'
 
 const KEY = 'deployment'
@@ -10,10 +9,8 @@ export const USUAL_NAME = 'pharo-relay'
 export const Deployment = z.object({ name: z.string(), account: z.string(), secret: z.string() })
 export type Deployment = z.infer<typeof Deployment>
 
-export async function loadDeployment({ store }: Home): Promise<Deployment | undefined> {
-  const stored = await store.get(KEY)
-  if (stored === undefined) return undefined
-  return parseOrRefuse(Deployment, stored, `store/${KEY}.json in the home`)
+export function loadDeployment(home: Home): Promise<Deployment | undefined> {
+  return home.read(KEY, Deployment)
 }
 
 export function saveDeployment({ store }: Home, deployment: Deployment): Promise<void> {

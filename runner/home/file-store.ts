@@ -24,18 +24,18 @@ export class FileStore implements Store {
   }
 
   get(key: string): Promise<unknown> {
-    return this.#order.run(() => readJsonFile(this.#path(key)))
+    return this.#order.run(() => readJsonFile(this.pathOf(key)))
   }
 
   set(key: string, value: unknown): Promise<void> {
     return this.#order.run(async () => {
       await makePrivateFolder(this.#folder)
-      await writeJsonFile(this.#path(key), value)
+      await writeJsonFile(this.pathOf(key), value)
     })
   }
 
   delete(key: string): Promise<void> {
-    return this.#order.run(() => removeFile(this.#path(key)))
+    return this.#order.run(() => removeFile(this.pathOf(key)))
   }
 
   values(prefix: string): Promise<unknown[]> {
@@ -51,6 +51,10 @@ export class FileStore implements Store {
     })
   }
 
+  pathOf(key: string): string {
+    return join(this.#folder, encodeKey(key) + EXTENSION)
+  }
+
   async #names(): Promise<string[]> {
     try {
       return await readdir(this.#folder)
@@ -58,10 +62,6 @@ export class FileStore implements Store {
       if (hasCode(cause, 'ENOENT')) return []
       throw storageProblem('read', this.#folder, cause)
     }
-  }
-
-  #path(key: string): string {
-    return join(this.#folder, encodeKey(key) + EXTENSION)
   }
 }
 

@@ -1,7 +1,6 @@
 import { chmod, readdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import * as z from 'zod/mini'
-import type { Store } from '../../shared/client/platform.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { expandTilde } from '../files/tilde.ts'
 import { FileStore } from './file-store.ts'
@@ -16,7 +15,7 @@ const Marker = z.object({ version: z.int() })
 /** The private folder that holds one device's keys, its runner's journals and its local relay. */
 export class Home {
   readonly dir: string
-  readonly store: Store
+  readonly store: FileStore
 
   private constructor(dir: string) {
     this.dir = dir
@@ -38,6 +37,15 @@ export class Home {
       await writeJsonFile(join(dir, MARKER_FILE), { version: HOME_VERSION })
     }
     return new Home(dir)
+  }
+
+  /** A value of the store. One of the wrong shape is damage, and is never taken for a missing one. */
+  async read<T>(key: string, schema: z.ZodMiniType<T>): Promise<T | undefined> {
+    const stored = await this.store.get(key)
+    if (stored === undefined) return undefined
+    const parsed = schema.safeParse(stored)
+    if (!parsed.success) throw damaged(this.store.pathOf(key))
+    return parsed.data
   }
 
   /** The path of one of the home's folders, which this creates. */

@@ -3,12 +3,14 @@ import { createServer } from 'node:net'
 import { claimRelay } from '../../shared/client/enrol.ts'
 import { loadIdentity, saveIdentity } from '../../shared/client/identity.ts'
 import { randomSecret } from '../../shared/crypto/secrets.ts'
-import { Problem } from '../../shared/protocol/problem.ts'
+import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import { hasCode } from '../home/files.ts'
 import type { Home } from '../home/home.ts'
 import { lockHome } from '../home/lock.ts'
 import { nodePlatform } from '../home/platform.ts'
-import { loadHosting, remoteRelayOf, saveHosting } from './hosting.ts'
+import { checkDatabases } from './databases.ts'
+import { watchDisk } from './disk-watch.ts'
+import { loadHosting, orphanedPort, remoteRelayOf, saveHosting } from './hosting.ts'
 import { LOOPBACK, portInUse, startWorkerd } from './workerd.ts'
 
 const USUAL_PORT = 8787
@@ -44,10 +46,15 @@ export async function startLocalRelay(home: Home, options: LocalRelayOptions): P
   try {
     const kept = await loadHosting(home)
     const secret = kept?.secret ?? randomSecret()
-    const port = await choosePort(options.port, kept?.port)
+    const port = await choosePort(options.port, kept?.port ?? (await orphanedPort(home)))
     const dataDir = await home.folder('relay')
+    await checkDatabases(dataDir, options.report)
     const workerd = await startWorkerd({ dist: options.dist, dataDir, port, secret })
-    stop = () => workerd.stop().finally(lock.release)
+    const stopWatching = watchDisk(dataDir, options.report)
+    stop = () => {
+      stopWatching()
+      return workerd.stop().finally(lock.release)
+    }
     if (workerd.port !== kept?.port) await saveHosting(home, { secret, port: workerd.port })
     const url = `http://${LOOPBACK}:${workerd.port}`
     await belongTo(url, secret, home, options)
@@ -88,7 +95,12 @@ async function belongTo(
   if (claim) return void (await claim({ url, secret }))
   const identity = await loadIdentity(home.store)
   if (!identity) {
-    await claimRelay(nodePlatform(home), { url, secret, name })
+    await claimRelay(nodePlatform(home), { url, secret, name }).catch((error) => {
+      if (!isProblem(error, 'conflict')) throw error
+      const cause = `${home.store.pathOf('identity')} is missing, and holds this relay's keys.`
+      const remedy = 'Put back a copy, or use `pharo-relay restore` with a new --home.'
+      throw new Problem('storage', `${cause} ${remedy}`)
+    })
   } else if (identity.url !== url) {
     await saveIdentity(home.store, { ...identity, url })
     report(`The relay has moved from ${identity.url}. Other devices must pair again.`)

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { KeyPair } from '../crypto/key-pair.ts'
 import { Keys } from '../crypto/keyring.ts'
 import { Id } from '../protocol/primitives.ts'
-import { Problem, parseOrRefuse } from '../protocol/problem.ts'
+import { Problem } from '../protocol/problem.ts'
 import type { Store } from './platform.ts'
 
 /** The version of everything that the client keeps in its store. */
@@ -28,7 +28,13 @@ export async function loadIdentity(store: Store): Promise<Identity | undefined> 
   if ((Versioned.safeParse(stored).data?.version ?? 0) > STORE_VERSION) {
     throw new Problem('version', 'A newer pharo-relay wrote this data. Update to open it.')
   }
-  return parseOrRefuse(Identity, stored, "this device's stored identity")
+  const identity = Identity.safeParse(stored).data
+  if (identity) return identity
+  const path = store.pathOf?.('identity')
+  const message = path
+    ? `${path} is damaged. Restore it from a backup, or pair a new --home.`
+    : "This device's keys are damaged. Clear this site's data, and pair again."
+  throw new Problem('storage', message)
 }
 
 /** Saves what a device has learnt, unless another process on the same store is ahead of it. */

@@ -9,6 +9,8 @@ export interface Store {
   delete(key: string): Promise<void>
   /** The values of all keys that start with `prefix`, in any order. */
   values(prefix: string): Promise<unknown[]>
+  /** The file that holds a key, where there is one. For messages. */
+  pathOf?(key: string): string
 }
 
 export type Fetch = (
