@@ -3,7 +3,7 @@ import { OfflineCache } from '../../shared/client/offline-cache.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { checkForUpdate } from '../install/updates.ts'
-import { platform } from '../platform/platform.ts'
+import { platform, storeWiped } from '../platform/platform.ts'
 import { onWaking } from '../platform/waking.ts'
 
 export type Session =
@@ -29,6 +29,7 @@ export async function openSession(): Promise<void> {
   try {
     const client = await RelayClient.open({ ...platform, cache })
     listLoaded.value = false
+    storeWiped.value = false
     session.value = client ? { phase: 'paired', client } : { phase: 'unpaired' }
     client?.state.subscribe((state) => {
       if (state.phase === 'online') listLoaded.value = true

@@ -14,6 +14,7 @@ import { Presence } from './presence.tsx'
 import { navigate, path, paths } from './router.ts'
 import { DEFAULT_PAGE, screenAt } from './routes.tsx'
 import { useClient } from './session.ts'
+import { LeaveGuard, StorageNotice } from './storage-notice.tsx'
 
 export function Shell(): VNode {
   const { page, overlay } = screenAt(path.value)
@@ -21,6 +22,7 @@ export function Shell(): VNode {
   return (
     <div class="shell" data-pane={page ? 'page' : 'list'}>
       <DocumentTitle />
+      <LeaveGuard />
       <section class="sidebar" role={page ? 'navigation' : 'main'} aria-label="Topics">
         <div class="bar">
           <img src="/icon.svg" alt="" width="26" height="26" />
@@ -33,6 +35,7 @@ export function Shell(): VNode {
         {hasRuns && <ActiveRuns />}
         <TopicList />
         <Notifications />
+        {!page && <StorageNotice />}
         <QuotaNotice />
         <Presence />
       </section>

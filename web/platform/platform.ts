@@ -1,5 +1,18 @@
+import { signal } from '@preact/signals-core'
 import { webPlatform } from '../../shared/client/connect.ts'
 import type { Platform } from '../../shared/client/platform.ts'
 import { browserStore } from './store.ts'
 
-export const platform: Platform = webPlatform(browserStore())
+/** Whether the browser has cleared this site's data under the open page. */
+export const storeWiped = signal(false)
+
+export const platform: Platform = webPlatform(browserStore(() => void lookForKeys()))
+
+/** Safari also closes a database that it has not cleared. */
+async function lookForKeys(): Promise<void> {
+  const gone = await platform.store.get('identity').then(
+    (identity) => identity === undefined,
+    () => false,
+  )
+  if (gone) storeWiped.value = true
+}

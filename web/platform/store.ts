@@ -9,8 +9,8 @@ const MIGRATIONS: ((database: IDBDatabase) => void)[] = [
   (database) => database.createObjectStore(VALUES),
 ]
 
-/** The client's store, in IndexedDB. */
-export function browserStore(): Store {
+/** The client's store, in IndexedDB. `cutOff` is called when the browser closes it, as a wipe does. */
+export function browserStore(cutOff?: () => void): Store {
   let connection: Promise<IDBDatabase> | undefined
   const forget = (): void => {
     connection = undefined
@@ -21,7 +21,7 @@ export function browserStore(): Store {
     act: (values: IDBObjectStore) => IDBRequest<T>,
   ): Promise<T> {
     try {
-      connection ??= connect(forget)
+      connection ??= connect(forget, cutOff)
       const transaction = (await connection).transaction(VALUES, mode, { durability: 'strict' })
       const request = act(transaction.objectStore(VALUES))
       // Left to commit by itself, a write waits for the page, and is lost if that reloads first.
@@ -45,7 +45,7 @@ export function browserStore(): Store {
   }
 }
 
-function connect(closed: () => void): Promise<IDBDatabase> {
+function connect(closed: () => void, cutOff?: () => void): Promise<IDBDatabase> {
   return new Promise((resolve, reject) => {
     const request = indexedDB.open(DATABASE, MIGRATIONS.length)
     request.onupgradeneeded = ({ oldVersion }) => {
@@ -54,7 +54,10 @@ function connect(closed: () => void): Promise<IDBDatabase> {
     request.onerror = () => reject(request.error)
     request.onsuccess = () => {
       const database = request.result
-      database.onclose = closed
+      database.onclose = () => {
+        closed()
+        cutOff?.()
+      }
       // An open connection would block a newer app's migration in another tab.
       database.onversionchange = () => {
         database.close()

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { useClient } from '../app/session.ts'
+import { StorageNotice } from '../app/storage-notice.tsx'
 import { ImageNotice } from '../image/image-notice.tsx'
 import { useImage } from '../image/image-state.ts'
 import { Notice } from '../ui/notice.tsx'
@@ -16,6 +17,7 @@ export function TopicNotices(): VNode {
           {`${unreadable} saved ${unreadable === 1 ? 'part' : 'parts'} of this transcript failed to decrypt and cannot be shown. The relay's data was damaged or altered.`}
         </Notice>
       )}
+      <StorageNotice />
       {trouble && (
         <Notice tone="warning" role="status">
           {trouble}
@@ -37,6 +39,7 @@ function useConnectionTrouble(): string | undefined {
       state.problem?.message ?? 'Offline. What you send is kept here until the connection returns.'
     )
   }
-  if (client.state.value.phase !== 'online' || client.isRunnerOnline(topic.runner)) return undefined
+  if (client.state.value.phase !== 'online') return undefined
+  if (client.isRunnerOnline(topic.runner)) return client.troubleWith(topic)
   return 'The runner is offline. Prompts wait until you start it with `pharo-relay up`.'
 }
