@@ -1,4 +1,4 @@
-import { open, readdir, stat } from 'node:fs/promises'
+import { copyFile, open, readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
 
@@ -16,9 +16,20 @@ export async function checkDatabases(
 ): Promise<void> {
   for (const name of await readdir(dataDir, { recursive: true })) {
     const path = join(dataDir, name)
-    if (!name.endsWith('.sqlite') || (await looksWhole(path))) continue
+    // Objects' files are named by their id. The others are workerd's own.
+    if (!/[0-9a-f]{64}\.sqlite$/.test(name) || (await looksWhole(path))) continue
     if (!/-Topic[\\/]/.test(name)) throw new Problem('storage', `${path} is damaged. ${REMEDY}`)
-    report(`${path} is damaged. It held one topic's transcript; the others are served. ${REMEDY}`)
+    await keepCopies(path)
+    const scope = "It held one topic's transcript, and what is left of it is in *.kept beside it."
+    report(`${path} is damaged. ${scope} ${REMEDY}`)
+  }
+}
+
+/** SQLite may start afresh on such a file, and drop a write-ahead log that holds most of the data. */
+async function keepCopies(path: string): Promise<void> {
+  for (const file of [path, `${path}-wal`]) {
+    const found = await stat(file).catch(() => undefined)
+    if (found) await copyFile(file, `${file}.${Math.round(found.mtimeMs)}.kept`)
   }
 }
 
