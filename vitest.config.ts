@@ -7,6 +7,7 @@ export default defineConfig({
       'tests/real-agents/**',
       'tests/network/**',
       'tests/soak/**',
+      'tests/mishaps/**',
       'tests/web/screens.test.ts',
       'tests/deploy/slow/**',
       'tests/limits/slow/**',
