@@ -58,7 +58,9 @@ export async function moveIdentity(
 /** Stored before the first request, so that a retry comes from the same device. */
 async function applicant(store: Store): Promise<Credentials> {
   const stored = Credentials.safeParse(await store.get('applicant')).data
-  if (stored) return stored
+  // A crash can leave one that has been admitted. Its token may since have been revoked.
+  const admitted = stored && Credentials.safeParse(await store.get('identity')).data
+  if (stored && stored.id !== admitted?.id) return stored
   const credentials = { id: newId(), token: randomSecret(), keyPair: await newKeyPair() }
   await store.set('applicant', credentials)
   return credentials
