@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, open, readFile, rename, rm } from 'node:fs/promises'
-import { dirname } from 'node:path'
+import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { parseJson } from '../../shared/support/text.ts'
+
+const DRAFT_NAME = /\.json\.[\da-f-]{36}\.tmp$/
+/** A younger draft may be one that another process is still writing. */
+const ABANDONED_AFTER_MS = 10 * 60_000
 
 export function hasCode(error: unknown, code: string): boolean {
   return error instanceof Error && 'code' in error && error.code === code
@@ -48,6 +52,17 @@ export async function writeJsonFile(path: string, value: unknown): Promise<void>
     await rm(draft, { force: true }).catch(() => {})
     throw storageProblem('write', path, cause)
   }
+}
+
+/** Removes what killed calls of `writeJsonFile` left, which may hold keys that are since deleted. */
+export async function removeAbandonedDrafts(folder: string): Promise<void> {
+  const names = await readdir(folder).catch(() => [])
+  const drafts = names.filter((name) => DRAFT_NAME.test(name)).map((name) => join(folder, name))
+  await Promise.allSettled(
+    drafts.map(async (draft) => {
+      if (Date.now() - (await stat(draft)).mtimeMs > ABANDONED_AFTER_MS) await rm(draft)
+    }),
+  )
 }
 
 export async function removeFile(path: string): Promise<void> {

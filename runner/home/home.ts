@@ -4,12 +4,19 @@ import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { expandTilde } from '../files/tilde.ts'
 import { FileStore } from './file-store.ts'
-import { damaged, makePrivateFolder, readJsonFile, writeJsonFile } from './files.ts'
+import {
+  damaged,
+  makePrivateFolder,
+  readJsonFile,
+  removeAbandonedDrafts,
+  writeJsonFile,
+} from './files.ts'
 
 /** The version of the home's layout, and of the values that the command line keeps in it. */
 export const HOME_VERSION = 1
 
 const MARKER_FILE = 'home.json'
+const JSON_FOLDERS = ['.', 'store', 'locks', 'logins']
 const Marker = z.object({ version: z.int() })
 
 /** The private folder that holds one device's keys, its runner's journals and its local relay. */
@@ -36,6 +43,7 @@ export class Home {
       if ((await readdir(dir)).length === 0) await chmod(dir, 0o700)
       await writeJsonFile(join(dir, MARKER_FILE), { version: HOME_VERSION })
     }
+    await Promise.all(JSON_FOLDERS.map((name) => removeAbandonedDrafts(join(dir, name))))
     return new Home(dir)
   }
 
