@@ -30,6 +30,8 @@ export interface TopicService extends Rpc.DurableObjectBranded {
 export interface WorkspaceService extends Rpc.DurableObjectBranded {
   /** Also drops the devices' subscriptions to notifications. Returns the ids of all topics. */
   evict(eviction: Eviction): string[]
+  /** Has `evict` name a topic that may not exist yet. */
+  expect(topic: string): void
   onlineDevices(): string[]
   tellDevice(device: string, frame: MembershipFrame): void
   report(summary: TopicSummary): Promise<void>
@@ -51,6 +53,8 @@ export interface Env {
   readonly RELAY_SECRET?: string
   /** Set on a relay that serves only its own machine. */
   readonly LOCAL_ONLY?: string
+  /** The web app, on such a relay. */
+  readonly ASSETS?: Fetcher
 }
 
 export function topicObject(env: Env, id: string): DurableObjectStub<TopicService> {

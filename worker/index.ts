@@ -1,4 +1,4 @@
 export { Devices } from './devices/devices.ts'
-export { app as default } from './http/app.ts'
+export { site as default } from './http/site.ts'
 export { Topic } from './topic/topic.ts'
 export { Workspace } from './workspace/workspace.ts'

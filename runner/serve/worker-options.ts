@@ -23,7 +23,9 @@ export function workerOptions(dist: string, secret: string): WorkerOptions {
     },
     assets: {
       directory: join(dist, 'web'),
-      routerConfig: { has_user_worker: true, static_routing: { user_worker: ['/api/*'] } },
+      // Unlike a deployed relay's, these go through the Worker, which refuses a foreign `Host`.
+      binding: 'ASSETS',
+      routerConfig: { has_user_worker: true, invoke_user_worker_ahead_of_assets: true },
       assetConfig: { not_found_handling: 'single-page-application' },
     },
   }

@@ -5,6 +5,7 @@ import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { guard } from '../agents/processes/watchdog.ts'
 import { hasCode } from '../home/files.ts'
+import { barBackDoor } from './back-door.ts'
 import { workerOptions } from './worker-options.ts'
 
 export interface WorkerdOptions {
@@ -41,13 +42,17 @@ export async function startWorkerd({
       crashed.reject(new Problem('failed', `${cause} Start it again: nothing saved is lost.`))
     })
   })
+  const unbar = barBackDoor()
   let miniflare: Miniflare | undefined
+  const stop = async (): Promise<void> => miniflare?.dispose().finally(unbar) ?? unbar()
   try {
     miniflare = await withoutSignalHandlers({
       ...workerOptions(dist, secret),
       host: LOOPBACK,
       port,
       cf: false,
+      // Its log of requests would go through the back door.
+      logRequests: false,
       durableObjectsPersist: dataDir,
       // Standard output belongs to --json.
       handleRuntimeStdio(...streams: NodeJS.ReadableStream[]) {
@@ -58,10 +63,10 @@ export async function startWorkerd({
     return {
       port: Number(url.port || 80),
       crashed: crashed.promise,
-      stop: async () => miniflare?.dispose(),
+      stop,
     }
   } catch (cause) {
-    await miniflare?.dispose().catch(() => {})
+    await stop().catch(() => {})
     if (hasCode(cause, 'ERR_ADDRESS_IN_USE')) throw portInUse(port)
     throw new Problem('failed', `The relay did not start: ${messageOf(cause)}`, { cause })
   } finally {

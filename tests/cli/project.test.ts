@@ -22,7 +22,11 @@ test('serve runs the Worker as wrangler.toml deploys it', async () => {
   } = workerOptions(resolve('dist'), 's')
   expect(name).toBe(config.name)
   expect(bindings).toEqual({ ...config.vars, RELAY_SECRET: 's', LOCAL_ONLY: 'true' })
-  expect(deployed).toMatchObject({ durableObjects, assets, compatibilityDate, compatibilityFlags })
+  expect(deployed).toMatchObject({ durableObjects, compatibilityDate, compatibilityFlags })
+  expect(deployed.assets).toMatchObject({
+    directory: assets.directory,
+    assetConfig: assets.assetConfig,
+  })
   expect(Object.keys(deployed.durableObjects)).toEqual(Object.keys(durableObjects))
 })
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { expectPageHeaders, PAGES } from '../access/page-headers.ts'
 import { RELAY, succeed, transcriptOf, usedHome } from './support.ts'
 
 test('deploy moves a home to Cloudflare, where up carries on with its topics', async () => {
@@ -8,6 +9,11 @@ test('deploy moves a home to Cloudflare, where up carries on with its topics', a
   expect(cloud.secretOf('pharo-relay')).toMatch(/^\S{20,}$/)
   expect(stdout + stderr).not.toContain(cloud.secretOf('pharo-relay'))
   expect((await stack.membership()).keyring.epoch).toBe(2)
+  for (const path of [...PAGES, '/sw.js']) {
+    const page = await cloud.get('pharo-relay', path)
+    await page.text()
+    expectPageHeaders(Object.fromEntries(page.headers))
+  }
 
   const up = stack.spawn(['up', '--no-open'])
   await up.printed('Scan the code')

@@ -9,6 +9,7 @@ import type { Authenticated } from './context.ts'
 import { devices } from './devices.ts'
 import { enrolment } from './enrolment.ts'
 import { deviceOnly, sameSiteOnly } from './guards.ts'
+import { dataHeaders } from './headers.ts'
 import { push } from './push.ts'
 import { sockets } from './sockets.ts'
 import { transfer } from './transfer.ts'
@@ -38,10 +39,10 @@ const smallBodies = bodyLimit({
   },
 })
 
-/** Everything outside `/api` is the web app, which the platform serves as static assets. */
+/** The routes under `/api`. Everything else is the web app. */
 export const app = new Hono<Authenticated>()
   .basePath('/api')
-  .use(sameSiteOnly)
+  .use(dataHeaders, sameSiteOnly)
   .route('/transfer', transfer)
   .use(smallBodies)
   .get('/health', (c) => c.json<Health>({ service: 'pharo-relay', protocol: PROTOCOL_VERSION }))

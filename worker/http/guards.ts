@@ -1,3 +1,4 @@
+import type { Context } from 'hono'
 import { createMiddleware } from 'hono/factory'
 import { hashSecret } from '../../shared/crypto/secrets.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
@@ -7,14 +8,18 @@ import { type Authenticated, type Public, subprotocols } from './context.ts'
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i
 
-/** Keeps out other sites' pages, and on a local relay names that were rebound to loopback. */
-export const sameSiteOnly = createMiddleware<Public>(async (c, next) => {
+export const FOREIGN = 'This relay answers only at its own address. Open it there.'
+
+/** From another site's page, or on a local relay for a name that was rebound to loopback. */
+export function isForeign(c: Context<Public>): boolean {
   const host = c.req.header('host') ?? new URL(c.req.url).host
   const origin = c.req.header('origin')
-  const foreignOrigin = origin !== undefined && origin.replace(/^https?:\/\//, '') !== host
-  if (foreignOrigin || (c.env.LOCAL_ONLY && !LOOPBACK_HOST.test(host))) {
-    throw new Problem('forbidden', 'This relay answers only at its own address. Open it there.')
-  }
+  if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== host) return true
+  return Boolean(c.env.LOCAL_ONLY) && !LOOPBACK_HOST.test(host)
+}
+
+export const sameSiteOnly = createMiddleware<Public>(async (c, next) => {
+  if (isForeign(c)) throw new Problem('forbidden', FOREIGN)
   await next()
 })
 

@@ -3,14 +3,17 @@ import { Id } from '../../shared/protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { Role, SUBPROTOCOL } from '../../shared/protocol/socket.ts'
 import { topicObject, workspaceObject } from '../env.ts'
-import { upgradeRequest } from '../sockets/peers.ts'
+import { UNFOUNDED_HEADER, upgradeRequest } from '../sockets/peers.ts'
 import { type Authenticated, subprotocols } from './context.ts'
 
 export const sockets = new Hono<Authenticated>()
   .get('/workspace/:role', (c) => workspaceObject(c.env).fetch(upgrade(c)))
-  .get('/topics/:id/:role', (c) => {
+  .get('/topics/:id/:role', async (c) => {
     const topic = parseOrRefuse(Id, c.req.param('id'), "the topic's id")
-    return topicObject(c.env, topic).fetch(upgrade(c, topic))
+    const response = await topicObject(c.env, topic).fetch(upgrade(c, topic))
+    // The device gets no socket that its revocation could not find.
+    if (response.headers.has(UNFOUNDED_HEADER)) await workspaceObject(c.env).expect(topic)
+    return response
   })
 
 function upgrade(c: Context<Authenticated>, topic?: string): Request {

@@ -17,6 +17,8 @@ import { type Caller, Peer } from './peer.ts'
 
 const CALLER_HEADER = 'x-caller'
 const MEMBERSHIP_HEADER = 'x-membership'
+/** On the answer of a Topic object whose topic does not exist yet. */
+export const UNFOUNDED_HEADER = 'x-unfounded'
 
 /** A fresh request, so that nothing a client sent reaches an object. */
 export function upgradeRequest(caller: Caller, membership: MembershipFrame): Request {
@@ -38,13 +40,13 @@ export class Peers<Notes> {
     ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair(PING, PONG))
   }
 
-  accept(request: Request): Response {
+  accept(request: Request, extra: Record<string, string> = {}): Response {
     const caller: Caller = JSON.parse(request.headers.get(CALLER_HEADER) ?? '')
     const { 0: client, 1: server } = new WebSocketPair()
     this.#ctx.acceptWebSocket(server, [caller.role])
     Peer.attach(server, caller)
     this.of(server).send(decodeURIComponent(request.headers.get(MEMBERSHIP_HEADER) ?? ''))
-    const headers = { 'sec-websocket-protocol': SUBPROTOCOL }
+    const headers = { ...extra, 'sec-websocket-protocol': SUBPROTOCOL }
     return new Response(null, { status: 101, webSocket: client, headers })
   }
 

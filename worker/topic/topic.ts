@@ -4,7 +4,7 @@ import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.
 import type { TopicPage, TopicRead, Verdict } from '../../shared/protocol/transfer.ts'
 import { evictFromTopics } from '../devices/eviction.ts'
 import type { Env, Eviction, TopicService } from '../env.ts'
-import { Peers } from '../sockets/peers.ts'
+import { Peers, UNFOUNDED_HEADER } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Contents } from './contents.ts'
 import type { TopicParts } from './dispatch.ts'
@@ -31,7 +31,9 @@ export class Topic extends DurableObject<Env> implements TopicService {
   }
 
   override fetch(request: Request): Response {
-    return this.#parts.peers.accept(request)
+    const { peers, standing } = this.#parts
+    const unfounded = standing.runner === undefined && !standing.isDeleted
+    return peers.accept(request, unfounded ? { [UNFOUNDED_HEADER]: 'true' } : {})
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): Promise<void> {

@@ -24,6 +24,7 @@ import { migrate } from '../storage/migrate.ts'
 import { Directory, WORKSPACE_TABLES } from './directory.ts'
 import { adoptEntry, inventoryOf } from './inventory.ts'
 import { Presence, SILENCE_MS, tell, type WorkspaceNotes, type WorkspacePeer } from './presence.ts'
+import { Unlisted } from './unlisted.ts'
 
 /** The close code of a socket whose far end did not say goodbye. */
 const BROKEN = 1006
@@ -35,6 +36,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   readonly #unusable: Problem | undefined
   readonly #peers: Peers<WorkspaceNotes>
   readonly #directory: Directory
+  readonly #unlisted: Unlisted
   readonly #presence: Presence
   readonly #notifier: Notifier
 
@@ -43,6 +45,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     this.#unusable = migrate(ctx.storage, WORKSPACE_TABLES)
     this.#peers = new Peers(ctx)
     this.#directory = new Directory(ctx.storage.sql)
+    this.#unlisted = new Unlisted(ctx.storage.kv)
     this.#presence = new Presence(this.#peers, this.#directory)
     const scene = {
       topics: () => this.#directory.topics(),
@@ -92,6 +95,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     if (this.#unusable) throw this.#unusable
     const earlier = this.#directory.topic(summary.id)
     if (!this.#directory.record(summary)) return
+    if (!earlier) this.#unlisted.remove(summary.id)
     this.#notifier.alerts.compare(summary.id, earlier?.alerts, summary.alerts)
     this.#tellMembers({ type: 'topic', summary: forMembers(summary) })
     const runner = this.#presence.runner(summary.runner)
@@ -114,6 +118,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     if (this.#unusable) throw this.#unusable
     this.#notifier.alerts.compare(id, this.#directory.topic(id)?.alerts, undefined)
     this.#directory.bury(id)
+    this.#unlisted.remove(id)
     this.#tellMembers({ type: 'topicDeleted', id })
     for (const runner of this.#peers.present('runner')) tell(runner, { type: 'topicDeleted', id })
     await this.#setAlarm()
@@ -144,7 +149,12 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
       this.#presence.announce(device)
       this.#directory.removeRunner(device)
     }
-    return this.#directory.topics().map(({ id }) => id)
+    return [...this.#directory.topics().map(({ id }) => id), ...this.#unlisted.ids()]
+  }
+
+  expect(topic: string): void {
+    if (this.#unusable) throw this.#unusable
+    if (!this.#directory.topic(topic)) this.#unlisted.add(topic)
   }
 
   onlineDevices(): string[] {

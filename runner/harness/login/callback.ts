@@ -6,6 +6,7 @@ import { deferred } from '../../../shared/support/deferred.ts'
 import { hasCode } from '../../home/files.ts'
 
 const PATH = '/auth/callback'
+const OWN_HOST = /^(localhost|127\.0\.0\.1)(:\d+)?$/i
 
 export interface Callback {
   readonly uri: string
@@ -19,9 +20,12 @@ export interface Callback {
 export async function listenForCallback(port: number, state: string): Promise<Callback> {
   const query = deferred<URLSearchParams>()
   let browser: ServerResponse | undefined
-  const server = createServer(({ method, url = '' }, response) => {
+  const server = createServer(({ method, url = '', headers }, response) => {
     const given = new URLSearchParams(url.slice(PATH.length))
-    if (method !== 'GET' || url.split('?')[0] !== PATH) {
+    // The browser comes by a redirect, which carries no Origin.
+    if (headers.origin !== undefined || !OWN_HOST.test(headers.host ?? '')) {
+      reply(response, 403, 'This login answers only at its own address.')
+    } else if (method !== 'GET' || url.split('?')[0] !== PATH) {
       reply(response, 404, 'Not found.')
     } else if (browser || given.get('state') !== state) {
       reply(response, 400, 'This is not the login that pharo-relay awaits. Use its newest link.')
