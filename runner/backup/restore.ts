@@ -5,6 +5,7 @@ import type { TopicPage, Verdict } from '../../shared/protocol/transfer.ts'
 import { makePrivateFolder } from '../home/files.ts'
 import type { Home } from '../home/home.ts'
 import { Journal } from '../journal/journal.ts'
+import { topicsOn } from '../journal/tombstones.ts'
 import { diskVolume } from '../journal/volume.ts'
 import type { Archive } from './archive.ts'
 import { catchUp, relocate } from './journals.ts'
@@ -44,7 +45,7 @@ export async function restoreArchive(
     }
     const volume = diskVolume(join(staging, 'journal'))
     const onRelay = new Set([...result.copied, ...result.movedOn])
-    for (const topic of volume.names()) {
+    for (const topic of topicsOn(volume)) {
       if (!onRelay.has(topic)) {
         volume.remove(topic)
         continue

@@ -199,10 +199,18 @@ export class Channel {
       if (isProblem(error, 'staleEpoch')) {
         this.#uplink?.send({ type: 'stale', id, epoch: epochOf(body) })
       } else {
-        this.recorder.settle(id, { problem: toProblemData(error) })
+        this.#refuse(id, error)
       }
       if (lane === 'prompt') this.#claim()
     }
+  }
+
+  /** Or a relay could earn a sealed refusal with a spoilt copy, and have the real one obeyed. */
+  #refuse(id: string, error: unknown): void {
+    if (this.#inHand.has(id)) return
+    const isRepeat = this.recorder.hasTaken(id)
+    if (!isRepeat) this.recorder.take(id)
+    this.recorder.settle(id, { problem: toProblemData(isRepeat ? ALREADY_TAKEN : error) })
   }
 
   async #obey(order: Order): Promise<void> {

@@ -4,6 +4,7 @@ import { fromUtf8, toUtf8 } from '../../shared/support/bytes.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import { linesOf, type Span } from './lines.ts'
 import { JOURNAL_VERSION, type PlainBatch, Snapshot, Step } from './records.ts'
+import { bury } from './tombstones.ts'
 import type { Volume } from './volume.ts'
 
 /**
@@ -119,7 +120,7 @@ export class Journal {
   }
 
   remove(): void {
-    this.#volume.remove(this.#name)
+    bury(this.#volume, this.#name)
   }
 
   get #pending(): Span[] {

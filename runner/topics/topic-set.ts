@@ -1,5 +1,6 @@
 import { type ReadonlySignal, signal } from '@preact/signals-core'
 import { messageOf } from '../../shared/protocol/problem.ts'
+import { bury, isBuried, topicsOn } from '../journal/tombstones.ts'
 import type { TopicDeps } from './deps.ts'
 import { Topic } from './topic.ts'
 
@@ -14,7 +15,7 @@ export class TopicSet {
 
   constructor(deps: TopicDeps) {
     this.#deps = deps
-    for (const id of deps.volume.names()) this.#load(id)
+    for (const id of topicsOn(deps.volume)) this.#load(id)
   }
 
   all(): Topic[] {
@@ -33,13 +34,14 @@ export class TopicSet {
     const topic = this.#topics.get(id)
     this.#topics.delete(id)
     this.#note(id, undefined)
-    const erased = topic?.erase() ?? Promise.resolve().then(() => this.#deps.volume.remove(id))
+    const erased = topic?.erase() ?? Promise.resolve().then(() => bury(this.#deps.volume, id))
     erased.catch((error) => this.#deps.report(`Cannot forget a deleted topic: ${messageOf(error)}`))
   }
 
   #load(id: string): Topic | undefined {
     if (this.#topics.has(id)) return this.#topics.get(id)
     try {
+      if (isBuried(this.#deps.volume, id)) return undefined
       const topic = new Topic(id, this.#deps, (other) => this.#load(other))
       this.#topics.set(id, topic)
       topic.channel.recorder.trouble.subscribe((trouble) => this.#note(id, trouble))

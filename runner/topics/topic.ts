@@ -89,8 +89,11 @@ export class Topic {
 
   async erase(): Promise<void> {
     this.#halt()
-    this.channel.erase()
-    await this.#agent.stop()
+    try {
+      this.channel.erase()
+    } finally {
+      await this.#agent.stop()
+    }
     for (const feature of this.features) await feature.erased?.()
   }
 

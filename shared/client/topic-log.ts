@@ -54,6 +54,7 @@ export class TopicLog {
   async preview(rows: readonly Row[]): Promise<void> {
     for (const [seq, entries] of await this.#open(rows)) {
       if (entries) this.#transcript.applyRow(seq, entries)
+      else this.#transcript.skipRow(seq)
     }
     this.#items.value = this.#transcript.items
   }
@@ -132,8 +133,12 @@ export class TopicLog {
   }
 
   #apply(seq: number, entries: Entry[] | undefined): void {
-    if (entries) this.#transcript.applyRow(seq, entries)
-    else this.#unreadable.value = this.#unreadable.peek() + 1
+    if (entries) {
+      this.#transcript.applyRow(seq, entries)
+      return
+    }
+    this.#transcript.skipRow(seq)
+    this.#unreadable.value = this.#unreadable.peek() + 1
   }
 
   #publish(alongside: () => void): void {

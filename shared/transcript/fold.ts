@@ -24,6 +24,7 @@ export class Transcript {
   readonly #sources = new Map<number, number>()
   readonly #unfinished = new Map<number, Item>()
   #lastTurnEnd = -1
+  #lastGap = -1
 
   /** Oldest first. The array is never changed once handed out. */
   get items(): readonly Item[] {
@@ -41,6 +42,11 @@ export class Transcript {
         if (entry.kind === 'turnEnd') this.#closeBefore(entry.item)
       }
     }
+  }
+
+  /** A row that did not open may have finished a tool call, which must not then show as cancelled. */
+  skipRow(seq: number): void {
+    this.#lastGap = Math.max(this.#lastGap, seq)
   }
 
   applyLive(delta: Segment): void {
@@ -90,7 +96,9 @@ export class Transcript {
   }
 
   #show(item: Item): void {
-    const abandoned = item.kind === 'tool' && !isFinal(item) && item.item < this.#lastTurnEnd
+    const isLatest = (this.#sources.get(item.item) ?? 0) > this.#lastGap
+    const abandoned =
+      item.kind === 'tool' && !isFinal(item) && item.item < this.#lastTurnEnd && isLatest
     const shown: Item = abandoned ? { ...item, status: 'cancelled' } : item
     if (isFinal(shown)) this.#unfinished.delete(item.item)
     else this.#unfinished.set(item.item, shown)
