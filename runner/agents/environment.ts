@@ -1,5 +1,6 @@
 /** An agent's shell commands can print their environment, so ours stays out of it. */
-const WITHHELD = /^(PHARO_RELAY_|CLOUDFLARE_|WRANGLER_|CF_(API_|ACCESS_|ACCOUNT_ID$|EMAIL$))/i
+const WITHHELD =
+  /^(PHARO_RELAY_|RELAY_SECRET$|CLOUDFLARE_|WRANGLER_|CF_(API_|ACCESS_|ACCOUNT_ID$|EMAIL$))/i
 
 export function inheritedByAgents(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name)))

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { inheritedByAgents } from '../agents/environment.ts'
 import { powerShell } from './powershell.ts'
 
 export interface Notice {
@@ -49,7 +50,11 @@ export function notifierFor(platform: NodeJS.Platform, { title, body }: Notice):
 export async function notifyDesktop(notice: Notice): Promise<void> {
   const { argv, env } = notifierFor(process.platform, notice)
   const [program, ...args] = argv
-  const options = { env: { ...process.env, ...env }, timeout: TIMEOUT_MS, windowsHide: true }
+  const options = {
+    env: { ...inheritedByAgents(process.env), ...env },
+    timeout: TIMEOUT_MS,
+    windowsHide: true,
+  }
   await promisify(execFile)(program, args, options).catch((cause) => {
     const remedy = 'Check that it is installed, and that this is a desktop session.'
     throw new Problem('failed', `${program} could not show a notification. ${remedy}`, { cause })

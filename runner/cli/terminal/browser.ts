@@ -1,10 +1,15 @@
 import { spawn } from 'node:child_process'
+import { inheritedByAgents } from '../../agents/environment.ts'
 
 /** Opens a link where someone sits at a desktop. The link is printed too, so failing is harmless. */
 export function openOnDesktop(link: string): void {
   const [command, ...args] = opener()
   if (!command || !process.stdout.isTTY || process.env.SSH_CONNECTION) return
-  spawn(command, [...args, link], { stdio: 'ignore', detached: true })
+  spawn(command, [...args, link], {
+    stdio: 'ignore',
+    detached: true,
+    env: inheritedByAgents(process.env),
+  })
     .on('error', () => {})
     .unref()
 }
