@@ -7,8 +7,10 @@ import { startSession } from './app/session.ts'
 import { applyTheme } from './app/theme.ts'
 import { startServiceWorker } from './install/updates.ts'
 import { watchForPairingLinks } from './pairing/offered-link.ts'
+import { keepReadingOrder } from './platform/reading-order.ts'
 import { followKeyboard } from './platform/viewport.ts'
 
+keepReadingOrder()
 applyTheme()
 followKeyboard()
 watchForPairingLinks()

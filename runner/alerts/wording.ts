@@ -2,6 +2,7 @@ import type { Approval, EndReason, EntryOf } from '../../shared/protocol/entries
 import { GIVE_UP_REASONS, type Goal, stateOf } from '../../shared/protocol/goal.ts'
 import type { AlertText } from '../../shared/protocol/push.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
+import { neutralise } from '../../shared/support/inert.ts'
 import { excerpt } from '../../shared/support/text.ts'
 import { optionFor } from '../../shared/transcript/answers.ts'
 
@@ -50,5 +51,9 @@ export function givingUpNews({ gaveUp }: Goal): News | undefined {
 }
 
 export function fitted(news: News, title: string): Omit<AlertText, 'runner'> {
-  return { ...news, title: excerpt(title, TITLE_CHARS), text: excerpt(news.text, TEXT_CHARS) }
+  return {
+    ...news,
+    title: excerpt(neutralise(title), TITLE_CHARS),
+    text: excerpt(neutralise(news.text), TEXT_CHARS),
+  }
 }

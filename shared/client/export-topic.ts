@@ -1,8 +1,13 @@
+import { neutralise, neutraliseJson } from '../support/inert.ts'
 import { type ExportedItem, exportItem, toJson } from '../transcript/export.ts'
 import { toMarkdown } from '../transcript/export-markdown.ts'
 import type { TopicClient } from './topic-client.ts'
 
-const WRITERS = { markdown: toMarkdown, json: toJson }
+/** An export ends up in `cat` or an editor sooner or later, so it holds no live controls. */
+const WRITERS = {
+  markdown: { write: toMarkdown, defuse: neutralise },
+  json: { write: toJson, defuse: neutraliseJson },
+}
 
 export type ExportFormat = keyof typeof WRITERS
 
@@ -30,5 +35,6 @@ export async function* exportTopic(
     createdAt,
     unreadableRows,
   }
-  yield* WRITERS[format](facts, items())
+  const { write, defuse } = WRITERS[format]
+  for await (const piece of write(facts, items())) yield defuse(piece)
 }

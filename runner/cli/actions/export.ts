@@ -6,7 +6,7 @@ import { hasCode, storageProblem } from '../../home/files.ts'
 import { resolvePath } from '../../home/home.ts'
 import type { Context } from '../action.ts'
 import { withTopic } from '../connection.ts'
-import { neutralise, oneLine } from '../terminal/text.ts'
+import { oneLine } from '../terminal/text.ts'
 
 interface Options {
   readonly format?: ExportFormat
@@ -31,14 +31,8 @@ export function exportTranscript(
       for await (const piece of pieces) markdown += piece
       return out.result({ markdown }, '')
     }
-    await pipeline(process.stdout.isTTY ? neutralised(pieces) : pieces, process.stdout, {
-      end: false,
-    })
+    await pipeline(pieces, process.stdout, { end: false })
   })
-}
-
-async function* neutralised(pieces: AsyncIterable<string>): AsyncGenerator<string> {
-  for await (const piece of pieces) yield neutralise(piece)
 }
 
 async function save(path: string, pieces: AsyncIterable<string>): Promise<void> {

@@ -1,5 +1,5 @@
 import picocolors from 'picocolors'
-import { neutralise, toJsonLine } from './text.ts'
+import { neutralise, neutraliseButColours, toJsonLine } from './text.ts'
 
 export type Paint = ReturnType<typeof picocolors.createColors>
 
@@ -13,13 +13,13 @@ export class Output {
     this.json = json
   }
 
-  /** `text` is printed as it is: neutralise what others wrote before painting it. */
+  /** Colours in `text` are obeyed: neutralise what others wrote before painting it. */
   result(value: object, text: string): void {
     this.results([value], text)
   }
 
   results(values: readonly object[], text: string): void {
-    const lines = this.json ? values.map(toJsonLine) : [text].filter(Boolean)
+    const lines = this.json ? values.map(toJsonLine) : [neutraliseButColours(text)].filter(Boolean)
     if (lines.length > 0) process.stdout.write(`${lines.join('\n')}\n`)
   }
 

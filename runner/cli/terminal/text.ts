@@ -1,15 +1,16 @@
-const CONTROL_PICTURES = 0x2400
+import { neutralise, neutraliseJson } from '../../../shared/support/inert.ts'
 
-/** Controls but for tab and newline, and the marks that make text read in another order. */
-const ACTIVE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
+export { neutralise }
 
-/** Shows, rather than obeys, whatever in `text` could steer a terminal. */
-export function neutralise(text: string): string {
-  // Pharo ends lines with a bare carriage return.
-  return text.replace(/\r\n?/g, '\n').replace(ACTIVE, (character) => {
-    const code = character.charCodeAt(0)
-    return code < 0x20 ? String.fromCharCode(CONTROL_PICTURES + code) : escapeUnit(character)
-  })
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour is an escape
+const COLOUR = /(\u001b\[\d{1,3}m)/
+
+/** Leaves colours alone, and so can be applied to text that is already painted. */
+export function neutraliseButColours(text: string): string {
+  return text
+    .split(COLOUR)
+    .map((piece, index) => (index % 2 ? piece : neutralise(piece)))
+    .join('')
 }
 
 /** For a title or a name, which must not pass for a line of its own. */
@@ -17,9 +18,8 @@ export function oneLine(text: string): string {
   return neutralise(text).replace(/[\t\n]+/g, ' ')
 }
 
-/** JSON.stringify leaves some controls as they are. Escaped, they parse to the same value. */
 export function toJsonLine(value: unknown): string {
-  return JSON.stringify(value).replace(ACTIVE, escapeUnit)
+  return neutraliseJson(JSON.stringify(value))
 }
 
 export function indent(text: string, prefix: string): string {
@@ -28,8 +28,4 @@ export function indent(text: string, prefix: string): string {
 
 export function shortId(id: string): string {
   return id.slice(0, 8)
-}
-
-function escapeUnit(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }
