@@ -32,7 +32,7 @@ export function attachmentFeature(topic: TopicContext): TopicFeature {
     if (kind.type === 'text') return asText(attachment, bytes, kind.encoding)
     const { mimeType } = kind
     const token = tokenOf(attachment)
-    const path = await saveAttachment(topic.card().dir, attachment.name, bytes)
+    const path = await saveAttachment(await topic.directory(), attachment.name, bytes)
     const uri = pathToFileURL(path).href
     if (kind.type === 'image') {
       if (bytes.length <= MAX_IMAGE_BYTES) {

@@ -15,7 +15,7 @@ export async function startRunner(options: RunnerOptions): Promise<Runner> {
   await mkdir(root, { recursive: true })
   const machine: Parameters<typeof startFeatures>[1] = {
     agents: createAgents({ root, home, pharoUrl }),
-    directories: confinedDirectories(root, allowDirs),
+    directories: confinedDirectories(root, allowDirs, home),
     settings: (overrides) => readSettings(root, overrides),
     volume: diskVolume(join(dataDir, 'journal')),
   }

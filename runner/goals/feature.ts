@@ -93,7 +93,7 @@ export function goalFeature(parts: TopicSync): TopicFeature {
       const [first] = blocks
       if (!goal || first?.type !== 'text') return
       // Only what this turn writes is a claim.
-      await removeResult(resultPath(topic))
+      await removeResult(await resultPath(topic))
       const brief = instructions(goal, resultFile)
       if (id === goal.id) {
         const { useCommandOnGoalSet, goalSetCommand } = await topic.settings()

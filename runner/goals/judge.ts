@@ -15,8 +15,8 @@ export type Judgement =
   | { readonly outcome: 'failed'; readonly objection: string }
   | { readonly outcome: 'unchecked' }
 
-export function resultPath(topic: TopicContext): string {
-  return join(topic.card().dir, resultFileName(topic.id))
+export async function resultPath(topic: TopicContext): Promise<string> {
+  return join(await topic.directory(), resultFileName(topic.id))
 }
 
 /** Looks for the agent's claim, and tests it. Undefined if it made none. */
@@ -27,7 +27,7 @@ export async function judge(
 ): Promise<Judgement | undefined> {
   const { topic } = parts
   const { recorder } = topic
-  const path = resultPath(topic)
+  const path = await resultPath(topic)
   const object = (why: string): Judgement => {
     postNotice(recorder, 'warning', `The agent's result does not count.\n${why}`)
     return { outcome: 'failed', objection: headOf(why, NOTICE_CHARS) }
@@ -37,7 +37,12 @@ export async function judge(
   if ('objection' in claim) return object(claim.objection)
   if (goal.check) {
     postNotice(recorder, 'info', `Checking the result with ${describeCheck(goal.check)}.`)
-    const verdict = await runCheck(parts, goal.check, factsOf(topic, goal, claim.result), signal)
+    const verdict = await runCheck(
+      parts,
+      goal.check,
+      await factsOf(topic, goal, claim.result),
+      signal,
+    )
     if (verdict.outcome === 'failed') return object(verdict.why)
     if (verdict.outcome === 'unchecked') {
       postNotice(recorder, 'error', `The check could not run. ${verdict.why}`)
@@ -56,7 +61,7 @@ export async function runHook(topic: TopicContext, goal: Goal, outer: AbortSigna
   try {
     const { goalAchievedCommand: argv, goalCheckTimeoutSeconds: seconds } = await topic.settings()
     if (!argv) return
-    const facts = factsOf(topic, goal, goal.result ?? '')
+    const facts = await factsOf(topic, goal, goal.result ?? '')
     await topic.recorder.commit()
     const { outcome, report } = await withDeadline(
       { clock: topic.clock, seconds, outer },
@@ -68,7 +73,8 @@ export async function runHook(topic: TopicContext, goal: Goal, outer: AbortSigna
   }
 }
 
-function factsOf(topic: TopicContext, goal: Goal, result: string): GoalFacts {
-  const { title, dir } = topic.card()
+async function factsOf(topic: TopicContext, goal: Goal, result: string): Promise<GoalFacts> {
+  const { title } = topic.card()
+  const dir = await topic.directory()
   return { topic: topic.id, title, dir, goal: goal.text, result }
 }

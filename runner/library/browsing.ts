@@ -7,7 +7,7 @@ import { fromImageOrFiles, mainLibrary } from './topic-libraries.ts'
 
 /** The image from a device: browsing it, the Playground, and running tests. */
 export function browsingFeature(topic: TopicContext, binding: ImageBinding): TopicFeature {
-  const library = (): Promise<Library> => mainLibrary(binding, topic.card().dir)
+  const library = async (): Promise<Library> => mainLibrary(binding, await topic.directory())
   return {
     queries: {
       async packages() {
@@ -17,7 +17,7 @@ export function browsingFeature(topic: TopicContext, binding: ImageBinding): Top
       classes: async (params) => (await (await library()).classesOf(params.package)).sort(),
       methods: async ({ className }) => methodsOf(await library(), className),
       async source({ ref }) {
-        const found = await fromImageOrFiles(binding, topic.card().dir, (each) =>
+        const found = await fromImageOrFiles(binding, await topic.directory(), (each) =>
           findSource(each, ref),
         )
         if (!found) throw new Problem('notFound', `${formatRef(ref)} is not there any more.`)

@@ -8,8 +8,13 @@ import { readSrcDirectory } from './project-file.ts'
 /** Where a project keeps its packages: `srcDirectory` of its `.project`, or `src`. */
 export async function sourceDirOf(dir: string): Promise<string> {
   const path = join(dir, '.project')
+  const project = await resolveLinks(dir)
+  if (!isInside(project, await resolveLinks(path))) {
+    const remedy = 'Replace the link with what it points to.'
+    throw new Problem('forbidden', `${path} leads outside ${dir}. ${remedy}`)
+  }
   const name = expandTilde((await readSrcDirectory(path)) ?? 'src')
-  const [project, source] = await Promise.all([resolveLinks(dir), resolveLinks(resolve(dir, name))])
+  const source = await resolveLinks(resolve(dir, name))
   if (isInside(project, source)) return source
   const remedy = `Set srcDirectory in ${path} to a folder inside it.`
   throw new Problem('forbidden', `The source folder ${source} is outside ${dir}. ${remedy}`)

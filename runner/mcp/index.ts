@@ -31,8 +31,8 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
     const stopped = new AbortController()
     const secrets = new Map<ServerName, string>()
 
-    function context(): ToolContext {
-      return { dir: topic.card().dir, otherDirs: [], sync, image: () => binding.use() }
+    async function context(): Promise<ToolContext> {
+      return { dir: await topic.directory(), otherDirs: [], sync, image: () => binding.use() }
     }
 
     function openLine(name: ServerName): string {
@@ -40,7 +40,7 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
         // The SDK is slow to load, and a runner may never need it.
         const { serveTools } = await import('./server.ts')
         const extra = name === 'pharo' ? await tools() : []
-        await serveTools([name], context(), { input: socket, output: socket }, extra)
+        await serveTools([name], await context(), { input: socket, output: socket }, extra)
       }, stopped.signal)
       secrets.set(name, secret)
       return secret

@@ -13,7 +13,7 @@ export interface GuardedSync {
 
 /** All that a tool may reach. */
 export interface ToolContext {
-  /** Relative paths start here. */
+  /** Relative paths start here. A real path, so that a link put in its place leads out of bounds. */
   readonly dir: string
   /** Folders besides `dir` that paths may lead into. */
   readonly otherDirs: readonly string[]

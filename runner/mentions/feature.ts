@@ -26,7 +26,7 @@ export function mentionFeature(
       const uri = pathToFileURL(found.path).href
       return { type: 'image', uri, mimeType: 'image/png', base64: found.png.toString('base64') }
     }
-    const source = await fromImageOrFiles(binding, topic.card().dir, (library) =>
+    const source = await fromImageOrFiles(binding, await topic.directory(), (library) =>
       findSource(library, mention.ref),
     )
     if (source) return { type: 'resource', uri: uriOf(source.ref), text: source.tonel }
@@ -60,7 +60,7 @@ export function mentionFeature(
 
     queries: {
       async completeMention({ typed }) {
-        const code = await fromImageOrFiles(binding, topic.card().dir, async (library) => {
+        const code = await fromImageOrFiles(binding, await topic.directory(), async (library) => {
           const mentions = await completeCode(library, typed)
           return mentions.length > 0 ? mentions : undefined
         })

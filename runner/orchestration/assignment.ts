@@ -71,7 +71,7 @@ export class Assignment {
   /** A goal's result file outlasts its judgement only where the card cannot hold all of it. */
   async readLongResult(): Promise<void> {
     if (!this.isOpen || !this.#hasGoal) return
-    const claim = await readClaim(resultPath(this.#topic))
+    const claim = await readClaim(await resultPath(this.#topic))
     this.#claim = claim && 'result' in claim ? claim.result : undefined
   }
 

@@ -33,7 +33,7 @@ export async function findMistakes(plan: Orchestration, machine: Known): Promise
   for (const { path, step } of nodes) {
     const { agent, dir } = step
     if (agent !== undefined) await test(path, 'agent', () => machine.agents.resolve(agent))
-    if (dir !== undefined) await test(path, 'dir', () => machine.directories?.confine(dir))
+    if (dir !== undefined) await test(path, 'dir', () => machine.directories?.workplace(dir))
   }
   for (const { path, title, step, values } of tasksOf(root)) {
     const { goal, check } = step

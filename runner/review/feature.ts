@@ -19,12 +19,12 @@ export function reviewFeature(
   return {
     queries: {
       async review() {
-        const { dir } = topic.card()
+        const dir = await topic.directory()
         const { commit, candidates } = await baseline.survey(dir)
         return { dir, commit, ...(await changedFiles(dir, candidates, MAX_LISTED)) }
       },
       async reviewFile({ path }) {
-        const { dir } = topic.card()
+        const dir = await topic.directory()
         // A device's path only picks among those found here, so it cannot lead anywhere else.
         const candidate = (await baseline.survey(dir)).candidates.find((each) => each.path === path)
         const diff = candidate && (await diffOf(dir, candidate))
@@ -33,7 +33,7 @@ export function reviewFeature(
       },
     },
     directoryChosen: ensure,
-    beforeTurn: () => ensure(topic.card().dir),
+    beforeTurn: async () => ensure(await topic.directory()),
     erased: () => baseline.erase(),
   }
 }

@@ -19,7 +19,7 @@ export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): 
   const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
     topic,
     binding,
-    folder: async () => forFolder(await sourceDirOf(topic.card().dir)),
+    folder: async () => forFolder(await sourceDirOf(await topic.directory())),
   })
   return {
     forFolder,

@@ -90,6 +90,11 @@ export class PackageFolder {
 
   async #readFile(name: string): Promise<{ path: string; decoded: Decoded | undefined }> {
     const path = await this.#confine(join(this.#path, name))
+    // The source folder may be the root, where a link could lead to the runner's settings.
+    if (!TONEL_FILE.test(basename(path))) {
+      const cause = `${join(this.#path, name)} leads to ${path}, which is not a Tonel file`
+      throw new Problem('forbidden', `${cause}. Remove the link.`)
+    }
     const bytes = await unlessMissing(path, readBoundedFile(path))
     if (bytes) refuseMixedEncodings(path, bytes)
     return { path, decoded: bytes && decodeKeepingForm(bytes) }

@@ -12,39 +12,74 @@ export interface Directories {
   prepare(dir: string): Promise<boolean>
   /** The real path of `wanted`, which need not exist. Refused where it is not allowed. */
   confine(wanted: string): Promise<string>
+  /** As `confine`, for a directory that a topic is to work in. */
+  workplace(wanted: string): Promise<string>
+  /** Refuses the real path of a file or folder that is not allowed. */
+  admit(path: string): Promise<void>
   /** The real paths of the root and then the allowed directories. */
   tops(): Promise<string[]>
 }
 
 const MAX_NAME_CHARS = 40
 
-export function confinedDirectories(root: string, allowDirs: readonly string[]): Directories {
+/** A folder in the place of one of the root's files, or of its draft, would stop every topic. */
+const ROOT_FILE = /^(ab-settings|mcp)\.json(\.lock)?($|[\\/])/i
+
+/** `home` holds the keys, so it is kept out even where it lies within an allowed directory. */
+export function confinedDirectories(
+  root: string,
+  allowDirs: readonly string[],
+  home?: string,
+): Directories {
+  const realHome = async (): Promise<string | undefined> => home && resolveLinks(resolve(home))
+
   async function tops(): Promise<string[]> {
     const paths = [root, ...allowDirs].map((each) => resolveLinks(resolve(each)))
     return [...new Set(await Promise.all(paths))]
   }
 
-  async function confine(wanted: string): Promise<string> {
-    const [dir, allowed] = await Promise.all([
-      resolveLinks(resolve(root, expandTilde(wanted))),
-      tops(),
-    ])
-    if (!allowed.some((parent) => isInside(parent, dir))) {
-      const remedy = 'Pick one under it, or start the runner with --allow-dir.'
-      throw new Problem('forbidden', `The directory ${dir} is outside the root, ${root}. ${remedy}`)
+  async function admit(path: string): Promise<void> {
+    const [allowed, secret] = await Promise.all([tops(), realHome()])
+    const around = allowed.filter((top) => isInside(top, path))
+    if (around.length === 0) {
+      const remedy = 'Pick a place under it, or start the runner with --allow-dir.'
+      throw new Problem('forbidden', `${path} is outside the root, ${root}. ${remedy}`)
     }
+    if (!secret || !isInside(secret, path)) return
+    // A root that its user put into the home is meant to be used.
+    if (around.some((top) => top !== secret && isInside(secret, top))) return
+    throw new Problem('forbidden', `${path} is in the home, which holds the keys. Pick another.`)
+  }
+
+  async function confine(wanted: string): Promise<string> {
+    const dir = await resolveLinks(resolve(root, expandTilde(wanted)))
+    await admit(dir)
     if ((await stat(dir).catch(() => undefined))?.isDirectory() === false) {
       throw new Problem('invalid', `${dir} is a file. Pick a directory.`)
     }
     return dir
   }
 
+  async function workplace(wanted: string): Promise<string> {
+    const [dir, secret] = await Promise.all([confine(wanted), realHome()])
+    if (secret && isInside(dir, secret)) {
+      const cause = `${dir} contains the home, ${secret}, which holds the keys.`
+      throw new Problem('forbidden', `${cause} Pick a folder within it.`)
+    }
+    if (ROOT_FILE.test(relative(await resolveLinks(resolve(root)), dir))) {
+      throw new Problem('forbidden', `${dir} is the place of the root's settings. Pick another.`)
+    }
+    return dir
+  }
+
   return {
+    admit,
     confine,
+    workplace,
     tops,
-    choose: ({ id, title }, wanted) => confine(unwrapped(wanted ?? '') || folderName(title, id)),
+    choose: ({ id, title }, wanted) => workplace(unwrapped(wanted ?? '') || folderName(title, id)),
     async prepare(dir) {
-      const made = await mkdir(await confine(dir), { recursive: true }).catch((cause) => {
+      const made = await mkdir(await workplace(dir), { recursive: true }).catch((cause) => {
         throw new Problem('failed', `Cannot make ${dir}: ${messageOf(cause)}.`, { cause })
       })
       return made !== undefined

@@ -36,6 +36,11 @@ export interface TopicContext {
   readonly agent: AgentSlot
   /** Throws a Problem until the topic has its directory. */
   card(): SetUpCard
+  /**
+   * The real path of its directory, checked afresh: a link may have taken its place, or the runner
+   * may have started again with less allowed. Files are reached through this, not through the card.
+   */
+  directory(): Promise<string>
   /** The root's settings, with the topic's own over them. */
   settings(): Promise<Settings>
   /** True from when a prompt is taken until its turn has ended. */

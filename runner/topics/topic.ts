@@ -64,6 +64,7 @@ export class Topic {
       alerts,
       agent,
       card,
+      directory: async () => deps.directories.workplace(card().dir),
       settings,
       isBusy: () => conversation.isBusy,
       whileIdle: (what, change) => conversation.whileIdle(what, change),

@@ -33,7 +33,8 @@ export function worktreeFeatures(
   }
 
   async function add(topic: TopicContext): Promise<Worktree> {
-    const { title, dir } = topic.card()
+    const { title } = topic.card()
+    const dir = await topic.directory()
     await topic.moveTo(await worktreeChanges.run(() => worktrees.add({ id: topic.id, title }, dir)))
     await topic.agent.forget()
     const { repository, branch } = await current(topic)

@@ -127,6 +127,12 @@ const STEPS = {
     turn.deaf = true
   },
   update: (step) => show(step.update),
+  async request({ request: method, params }) {
+    const id = nextId++
+    send({ id, method, params: { sessionId, ...params } })
+    const { code = 'served' } = (await new Promise((resolve) => awaited.set(id, resolve))) ?? {}
+    say(`${code}\n`)
+  },
   raw: (step) => process.stdout.write(`${step.raw}\n`),
   later(step, turn) {
     turn.later = step.later
@@ -208,8 +214,8 @@ const METHODS = {
   },
 }
 
-async function receive({ id, method, params, result }) {
-  if (!method) awaited.get(id)?.(result)
+async function receive({ id, method, params, result, error }) {
+  if (!method) awaited.get(id)?.(error ?? result)
   else if (method === 'session/cancel') current.cancelled = !current.deaf
   else if (id !== undefined && overrides[method] !== null) {
     const unknown = { error: { code: -32601, message: 'Method not found' } }

@@ -49,6 +49,8 @@ export type Step =
   | { bigTool: number }
   | { ignoreCancel: true }
   | { update: Record<string, unknown> }
+  /** Calls a method of the client, and says its error's code or `served`, on a line. */
+  | { request: string; params: Record<string, unknown> }
   /** A line for stdout, as it is. */
   | { raw: string }
   /** Runs these once the turn has ended. */

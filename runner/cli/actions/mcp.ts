@@ -5,6 +5,7 @@ import { SERVER_NAMES, type ServerName } from '../../mcp/names.ts'
 import { serveTools } from '../../mcp/server.ts'
 import type { ToolContext } from '../../mcp/tool.ts'
 import { createSyncHub } from '../../sync/index.ts'
+import { resolveLinks } from '../../topics/directories.ts'
 import type { Context } from '../action.ts'
 import type { PlaceOptions } from '../options.ts'
 import { findRoot } from '../root.ts'
@@ -22,7 +23,7 @@ export async function mcp(
 
   const image = openImage({ url: options.pharo, clock: systemClock, report })
   const tools: ToolContext = {
-    dir: process.cwd(),
+    dir: await resolveLinks(process.cwd()),
     otherDirs,
     sync: createSyncHub({ image, dataDir }),
     async image() {

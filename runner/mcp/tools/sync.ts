@@ -24,7 +24,7 @@ const SIDES: Record<Difference['side'], string> = {
 
 /** Agents also give the package's own folder, which is taken to mean its parent. */
 async function sourceFolder(context: ToolContext, name: string, path?: string): Promise<string> {
-  const given = await confine(context, path || (await sourceDirOf(context.dir)))
+  const given = await confine(context, path || (await sourceDirOf(await confine(context, '.'))))
   const isPackage = basename(given) === name && existsSync(join(given, 'package.st'))
   const folder = await confine(context, isPackage ? dirname(given) : given)
   await confine(context, join(folder, name))

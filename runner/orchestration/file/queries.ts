@@ -4,7 +4,7 @@ import type { Orchestration } from '../../../shared/protocol/orchestration.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../shared/protocol/run.ts'
 import { readTextFile } from '../../files/text-file.ts'
-import { type Directories, isInside, resolveLinks } from '../../topics/directories.ts'
+import { type Directories, resolveLinks } from '../../topics/directories.ts'
 import type { QueryHandlers } from '../../topics/feature.ts'
 import { MAX_FILE_BYTES } from './value.ts'
 
@@ -22,10 +22,7 @@ export function runFileQueries(
   check: (plan: Orchestration) => Promise<PlanMistake[]>,
 ): QueryHandlers {
   async function admit(path: string): Promise<void> {
-    if (!(await directories.tops()).some((top) => isInside(top, path))) {
-      const remedy = 'Move it there, or start the runner with --allow-dir.'
-      throw new Problem('forbidden', `${path} is outside the root, ${root}. ${remedy}`)
-    }
+    await directories.admit(path)
     if (!EXTENSION.test(path)) throw new Problem('invalid', `${path} must end in .yaml or .json.`)
   }
 
