@@ -1,12 +1,11 @@
 import { defineConfig } from 'vitest/config'
-import base from './vitest.config.ts'
+import mishaps from './vitest.mishaps.config.ts'
 
 /** One file at a time, so that the soak's progress can be read. */
 export default defineConfig({
   test: {
-    ...base.test,
-    include: ['tests/soak/*.test.ts', 'tests/mishaps/**/*.test.ts'],
-    exclude: [],
+    ...mishaps.test,
+    include: ['tests/soak/*.test.ts', 'tests/mishaps/*.test.ts'],
     maxWorkers: 1,
   },
 })

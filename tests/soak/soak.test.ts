@@ -190,6 +190,8 @@ describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, 
   })
 
   test('no process is left without its owner', async () => {
+    await patiently(() => rig.orphans().length === 0)
+    expect(rig.orphans()).toEqual([])
     await rig.killEverything()
     await patiently(() => rig.orphans().length === 0)
     say(`Orphans: ${rig.orphans().length}`)
