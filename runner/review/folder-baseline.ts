@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { makePrivateFolder } from '../home/files.ts'
-import { type Candidate, type Contents, readWorking, stampOf } from './contents.ts'
+import { type Candidate, type Contents, contentsOf, readWorking, stampOf } from './contents.ts'
 
 const MAX_FILES = 10_000
 const MAX_COPIED_BYTES = 64 * 1024 * 1024
@@ -46,12 +46,18 @@ export async function folderCandidates(
   const stamps = await stampsIn(dir)
   const known = new Set(kept.map(({ path }) => path))
   const read = async ({ id, omitted }: KeptFile): Promise<Contents> =>
-    omitted ? { id, omitted } : { id, bytes: await readFile(join(store, id)) }
+    omitted ? { id, omitted } : readCopy(store, id)
   const touched = kept.filter(({ path, stamp }) => stamps.get(path) !== stamp)
   return [
     ...touched.map((file) => ({ path: file.path, before: () => read(file) })),
     ...[...stamps.keys()].filter((path) => !known.has(path)).map((path) => ({ path })),
   ]
+}
+
+/** A damaged copy would show changes that nobody made. */
+async function readCopy(store: string, id: string): Promise<Contents> {
+  const copy = await readFile(join(store, id)).then(contentsOf, () => undefined)
+  return copy?.id === id ? copy : { id, omitted: `Its earlier copy in ${store} is damaged` }
 }
 
 async function stampsIn(dir: string): Promise<Map<string, string>> {
