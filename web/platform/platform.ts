@@ -6,13 +6,4 @@ import { browserStore } from './store.ts'
 /** Whether the browser has cleared this site's data under the open page. */
 export const storeWiped = signal(false)
 
-export const platform: Platform = webPlatform(browserStore(() => void lookForKeys()))
-
-/** Safari also closes a database that it has not cleared. */
-async function lookForKeys(): Promise<void> {
-  const gone = await platform.store.get('identity').then(
-    (identity) => identity === undefined,
-    () => false,
-  )
-  if (gone) storeWiped.value = true
-}
+export const platform: Platform = webPlatform(browserStore(() => (storeWiped.value = true)))
