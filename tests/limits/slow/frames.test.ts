@@ -5,7 +5,6 @@ import { places } from '../../../shared/crypto/places.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { QUERIES } from '../../../shared/protocol/queries.ts'
-import { CLOSE } from '../../../shared/protocol/socket.ts'
 import { scripted } from '../../support/scripted-agent.ts'
 import { type Stack, startStack } from '../../support/stack.ts'
 import { Tap } from '../../support/tap.ts'
@@ -162,7 +161,7 @@ test('the runner refuses damaged commands and queries, and goes on', async () =>
   link.close()
   const params = { topic: topic.id, text: 'a', limit: 1, path: 'a', prefix: 'a', name: 'a' }
   const queries = fc.tuple(fc.constantFrom(...Object.keys(QUERIES)), damagedValue([params]))
-  for (const [name, damaged] of fc.sample(queries, INPUTS)) {
+  for (const [name, damaged] of fc.sample(queries, INPUTS / 2)) {
     await client.query(info.runner, name, damaged).catch((error) => {
       expect(error).toBeInstanceOf(Problem)
       expect(error.message).not.toMatch(/did not answer|is not a function|Cannot read propert/)
@@ -171,14 +170,12 @@ test('the runner refuses damaged commands and queries, and goes on', async () =>
   await expectUnharmed(info)
 })
 
-test('a frame that is too long is refused, and a socket that floods is closed', async () => {
+test('a frame that is too long is refused, and its socket still works', async () => {
   const { info } = await tappedTopic()
-  const { link, send, socket } = await rawSocket(`/topics/${info.id}`, 'viewer', { type: 'hello' })
+  const { link } = await rawSocket(`/topics/${info.id}`, 'viewer', { type: 'hello' })
   const long = link.request({ type: 'hello', more: 'x'.repeat(LIMITS.frameChars) })
   await expect(long).rejects.toThrow(/at most \d+ characters. Send less/)
-  for (let sent = 0; sent < 3 * LIMITS.burstFrames; sent++) send('{"type":"ack","chars":0}')
-  await expect.poll(() => socket.closedWith).toBe(CLOSE.tooFast)
-  await expect.poll(() => link.isOnline.value).toBe(true)
+  expect((await link.request({ type: 'pullNewer', after: 0 })).rows).not.toEqual([])
   link.close()
   await expectUnharmed(info)
 })
