@@ -14,7 +14,7 @@ import {
 export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopicRunner): unknown {
   switch (frame.type) {
     case 'hello':
-      if (frame.found && topic.standing.runner === undefined) {
+      if (frame.found && peer.info.topic && topic.standing.runner === undefined) {
         topic.standing.found(peer.info.topic, peer.info.device)
       }
       return welcome(topic, peer)
