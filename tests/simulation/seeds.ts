@@ -1,0 +1,46 @@
+// The bundle's entry: `node BUNDLE FROM COUNT [trace|first]` prints a line of JSON for each seed.
+import { LIMITS } from '../../shared/protocol/limits.ts'
+import { installGlobals } from './platform/globals.ts'
+import { checkPromises } from './promises.ts'
+import { comeToRest } from './rest.ts'
+import { Timeline } from './timeline.ts'
+import { World } from './world.ts'
+
+// Small enough that a short conversation needs several pages, blobs and acknowledgements.
+Object.assign(LIMITS, {
+  pageChars: 2_000,
+  inlineChars: 200,
+  ackChars: 2_000,
+  unreadChars: 24_000,
+})
+
+const print = (value: object) => process.stdout.write(`${JSON.stringify(value)}\n`)
+
+async function simulate(seed: number, traced: boolean) {
+  const timeline = new Timeline(seed, traced ? (trace) => print({ trace }) : undefined)
+  const crashed = (error) => timeline.violate('crash', error?.stack ?? String(error))
+  installGlobals(timeline)
+  process.on('unhandledRejection', crashed).on('uncaughtException', crashed)
+  const world = new World(timeline)
+  try {
+    await timeline.finish('Pairing', world.setUp())
+    await world.storm()
+    await comeToRest(world)
+    if (timeline.violations.length === 0) await timeline.finish('Reading', checkPromises(world))
+  } catch (error) {
+    crashed(error)
+  }
+  process.off('unhandledRejection', crashed).off('uncaughtException', crashed)
+  world.relay.close()
+  return { seed, counts: timeline.counts, violations: timeline.violations }
+}
+
+const [from, count] = process.argv.slice(2, 4).map(Number)
+const mode = process.argv[4]
+// Stacks are the dearest part of a refusal, and a replay has them.
+if (mode !== 'trace') Error.stackTraceLimit = 0
+for (let seed = from; seed < from + count; seed++) {
+  const result = await simulate(seed, mode === 'trace')
+  print(result)
+  if (mode === 'first' && result.violations.length > 0) break
+}

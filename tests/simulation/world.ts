@@ -1,0 +1,72 @@
+import { invite } from '../../shared/client/devices.ts'
+import { claimRelay, joinRelay } from '../../shared/client/enrol.ts'
+import { Membership } from '../../shared/client/membership.ts'
+import { newId } from '../../shared/crypto/secrets.ts'
+import { FAULTS } from './faults.ts'
+import { Ledger } from './ledger.ts'
+import { Device } from './parties/device.ts'
+import { RELAY, Relay } from './parties/relay.ts'
+import { Workstation } from './parties/workstation.ts'
+import type { Timeline } from './timeline.ts'
+
+const DEEDS = [
+  ...['prompt', 'prompt', 'prompt', 'answer', 'answer', 'answer', 'withdraw', 'withdraw'],
+  ...['promptNow', 'edit', 'cancel', 'wake'],
+]
+
+/** A relay, a runner and some devices, and what happens to them. */
+export class World {
+  readonly timeline: Timeline
+  readonly ledger = new Ledger()
+  readonly relay: Relay
+  readonly workstation: Workstation
+  readonly devices: Device[]
+
+  constructor(timeline: Timeline) {
+    this.timeline = timeline
+    this.relay = new Relay(timeline)
+    this.workstation = new Workstation('runner', this)
+    const names = ['phone', 'laptop', 'tablet'].slice(0, timeline.random.between(2, 3))
+    this.devices = names.map((name) => new Device(name, this))
+  }
+
+  get members() {
+    return this.devices.filter((device) => !device.isRevoked)
+  }
+
+  /** Pairs everyone. It ends when the relay has the topics, which the runner may not have yet. */
+  async setUp() {
+    const { workstation, devices, timeline } = this
+    const { id } = await claimRelay(workstation.platform, { ...RELAY, name: workstation.name })
+    const membership = await Membership.load(workstation.platform)
+    const topics = timeline.random.pick([1, 1, 2])
+    const addresses = Array.from({ length: topics }, () => ({ id: newId(), runner: id }))
+    for (const device of devices) {
+      const { link } = await invite(membership)
+      await joinRelay(device.platform, { link, name: device.name })
+      device.addresses = addresses
+    }
+    await Promise.all([workstation, ...devices].map((party) => party.start()))
+    await Promise.all(addresses.map((address) => devices[0].createTopic(address)))
+  }
+
+  /** Each seed has only some kinds of fault, so that the harsh ones do not drown the subtle. */
+  async storm() {
+    const { timeline } = this
+    const { random } = timeline
+    const faults = FAULTS.filter(() => random.chance(0.5))
+    timeline.stormy = true
+    for (let moves = random.between(20, 50); moves > 0; moves--) {
+      if (random.chance(0.35)) random.pick(faults)?.(this)
+      else this.#act(random.pick(this.devices), random.pick(DEEDS))
+      await timeline.run(random.pause(6_000))
+    }
+    timeline.stormy = false
+    timeline.trace?.('world', 'the faults stop')
+  }
+
+  #act(device: Device, deed: string) {
+    const topic = this.timeline.random.pick(device.topics)
+    if (topic && !device.isRevoked) device[deed](topic)
+  }
+}
