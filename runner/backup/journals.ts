@@ -3,11 +3,13 @@ import * as z from 'zod/mini'
 import type { Keyring } from '../../shared/crypto/keyring.ts'
 import { places } from '../../shared/crypto/places.ts'
 import { Count } from '../../shared/protocol/primitives.ts'
+import { SMALLTALK } from '../agents/built-in.ts'
 import type { Journal } from '../journal/journal.ts'
+import { sessionMovedTo } from '../session/memory.ts'
 import { isInside } from '../topics/directories.ts'
 import type { RelayCopy } from './relay-copy.ts'
 
-const Placed = z.looseObject({ dir: z.string() })
+const Placed = z.looseObject({ dir: z.string(), agent: z.string() })
 const Numbered = z.array(z.object({ item: Count }))
 
 /** Where `path` lies once the folder `from` has become `to`. */
@@ -19,9 +21,12 @@ export function rebase(path: string, from: string, to: string): string {
 export function relocate(journal: Journal, from: string, to: string): void {
   const card = Placed.safeParse(journal.head.card).data
   const dir = card && rebase(card.dir, from, to)
-  if (dir === card?.dir) return
+  if (!card || !dir || dir === card.dir) return
   const head = { card: { ...card, dir } }
-  journal.append({ batch: { entries: [], head, settled: [], parts: [] } }, true)
+  // Only the built-in agent's sessions come along in a backup.
+  const isBuiltIn = card.agent.split(':')[0] === SMALLTALK.name
+  const local = isBuiltIn ? sessionMovedTo(journal.local, dir) : undefined
+  journal.append({ batch: { entries: [], head, settled: [], parts: [] }, local }, true)
 }
 
 /**

@@ -24,6 +24,15 @@ type History = z.infer<typeof History>
 
 type Place = Pick<SessionRequest, 'agent' | 'dir'>
 
+/** What to change of a journal's local state, so that its session goes on in `dir`. */
+export function sessionMovedTo(
+  local: Record<string, unknown>,
+  dir: string,
+): Record<string, Stored> {
+  const stored = Stored.safeParse(local[KEY]).data
+  return stored ? { [KEY]: { ...stored, dir } } : {}
+}
+
 /** What outlives a topic's agent process. The session's id never leaves this machine. */
 export class SessionMemory {
   readonly #recorder: Recorder
