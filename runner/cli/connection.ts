@@ -5,7 +5,7 @@ import type { Membership } from '../../shared/client/membership.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../shared/client/topic-client.ts'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
-import { type LinkState, quotaOf } from '../../shared/link/link.ts'
+import { type LinkState, refusalOf } from '../../shared/link/link.ts'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import { systemClock, Timer } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
@@ -103,16 +103,16 @@ export function reportOutages(
   done?: AbortSignal,
 ): void {
   let lost = false
-  let limited = false
+  let refused = false
   state.subscribe((now) => {
     if (done?.aborted) return
     // A limit is often found out only after the loss that it caused.
-    if (now.phase === 'offline' && (!lost || (quotaOf(now) && !limited))) {
+    if (now.phase === 'offline' && (!lost || (refusalOf(now) && !refused))) {
       out.note(`${now.problem?.message ?? 'The relay cannot be reached.'} Trying again…`)
     }
     if (now.phase === 'online' && lost) out.note('Connected to the relay.')
     if (now.phase !== 'connecting') lost = now.phase === 'offline'
-    limited = quotaOf(now) !== undefined
+    refused = refusalOf(now) !== undefined
   })
 }
 
@@ -133,7 +133,7 @@ async function unlessLost<T>({ state }: Pick<RelayClient, 'state'>, work: Promis
   const stopWatching = state.subscribe((now) => {
     const told = 'problem' in now ? now.problem : undefined
     const problem = told ?? new Problem('offline', 'The relay does not answer. Try again.')
-    if (quotaOf(now)) lost.reject(problem)
+    if (refusalOf(now)) lost.reject(problem)
     else if (now.phase === 'online') timer.stop()
     else timer.startIfIdle(PATIENCE_MS, () => lost.reject(problem))
   })

@@ -20,6 +20,12 @@ export function quotaOf(state: LinkState): Problem | undefined {
   return state.phase === 'offline' && isProblem(state.problem, 'quota') ? state.problem : undefined
 }
 
+/** Why a relay that answers keeps a link offline: a limit of its plan, or a newer relay's data. */
+export function refusalOf(state: LinkState): Problem | undefined {
+  const isNewer = state.phase === 'offline' && isProblem(state.problem, 'version')
+  return isNewer ? state.problem : quotaOf(state)
+}
+
 export interface LinkOptions<In, Out> {
   readonly clock: Clock
   readonly incoming: z.ZodMiniType<In>

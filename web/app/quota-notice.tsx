@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
-import { quotaOf } from '../../shared/link/link.ts'
+import { refusalOf } from '../../shared/link/link.ts'
 import { Notice } from '../ui/notice.tsx'
 import { listLoaded, useClient } from './session.ts'
 
-/** Says why the relay is away, when a limit of its plan is the reason. */
+/** Says why the relay is away, when it has given a reason. */
 export function QuotaNotice(): VNode | null {
   const client = useClient()
-  const problem = quotaOf(client.state.value)
+  const problem = refusalOf(client.state.value)
   // Without a list, the reason stands in its place.
   if (!problem || (!listLoaded.value && client.topics.value.length === 0)) return null
   return (

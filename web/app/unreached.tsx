@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { quotaOf } from '../../shared/link/link.ts'
+import { refusalOf } from '../../shared/link/link.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { useClient } from './session.ts'
 
@@ -9,7 +9,7 @@ export function Unreached(): VNode | null {
   if (state.phase === 'connecting') return null
   return (
     <EmptyState icon="spinner" title="Reconnecting…">
-      {quotaOf(state)?.message ??
+      {refusalOf(state)?.message ??
         'The relay cannot be reached. Check the network, and that it is running.'}
     </EmptyState>
   )

@@ -1,4 +1,4 @@
-import { quotaOf } from '../../shared/link/link.ts'
+import { refusalOf } from '../../shared/link/link.ts'
 import './topics.css'
 import type { VNode } from 'preact'
 import { arrangeTopics } from '../../shared/client/arrange.ts'
@@ -46,7 +46,8 @@ export function TopicList(): VNode {
       title="The relay cannot be reached"
       action={<Button onClick={() => client.probe()}>Try now</Button>}
     >
-      {quotaOf(client.state.value)?.message ?? 'Check the network, and that the relay is running.'}
+      {refusalOf(client.state.value)?.message ??
+        'Check the network, and that the relay is running.'}
     </EmptyState>
   )
 }
