@@ -171,9 +171,10 @@ export class Recorder {
 
   #writeOut(): void {
     for (let draft = this.#unwritten[0]; draft; draft = this.#unwritten[0]) {
-      const durable = this.#durability !== undefined && this.#unwritten.length === 1
-      const step = draft.toStep(this.#lastItem) ?? (durable ? {} : undefined)
-      if (step) this.#journal.append(step, durable)
+      const isAwaited = this.#durability !== undefined && this.#unwritten.length === 1
+      const step = draft.toStep(this.#lastItem) ?? (isAwaited ? {} : undefined)
+      // A power cut must not leave the relay with a batch that the journal has forgotten.
+      if (step) this.#journal.append(step, isAwaited || step.batch !== undefined)
       this.#unwritten.shift()
     }
     this.#durability?.resolve()

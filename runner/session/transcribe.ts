@@ -30,7 +30,12 @@ export function transcribe(
       }
       narrator.endText()
       const { option } = await approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout })
-      return option?.id
+      if (!option) return undefined
+      // Or a crash could show as unanswered a question that the agent has acted on.
+      return recorder.commit().then(
+        () => option.id,
+        () => undefined,
+      )
     },
     exited(detail) {
       narrator.endText()

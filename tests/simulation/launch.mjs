@@ -66,8 +66,8 @@ function mutating({ file, from, to }) {
       bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
         if (path !== target) return undefined
         const source = await readFile(path, 'utf8')
-        if (!source.includes(from)) throw new Error(`${file} no longer has "${from}" to break`)
-        return { contents: source.replace(from, to), loader: 'ts' }
+        if (!from.test(source)) throw new Error(`${file} no longer has ${from} to break`)
+        return { contents: source.replace(new RegExp(from, 'g'), to), loader: 'ts' }
       }),
   }
 }

@@ -78,7 +78,8 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
       continue
     }
     if (record.withdrawn) timeline.violate('claim', `${text} was withdrawn, and ran`)
-    if (started.includes(replaces)) timeline.violate('claim', `${text} ran, and what it replaced too`)
+    if (started.includes(replaces))
+      timeline.violate('claim', `${text} ran, and what it replaced too`)
     // A prompt that waits for a new seal is passed by others.
     if (record.jumps || ledger.outcasts.size > 0) continue
     if (place < latest.get(sender)) timeline.violate('order', `${text} overtook an earlier prompt`)
@@ -102,7 +103,9 @@ function checkTurns({ timeline, ledger }: World, items) {
     timeline.count(`turns ${item.reason}`)
     if (record?.id !== item.turn) {
       timeline.violate('doubled', `the turn of ${ledger.prompts.get(item.turn).text} ends twice`)
-    } else if (item.reason === 'interrupted' ? !record.said.startsWith(shown) : record.said !== shown) {
+    } else if (
+      item.reason === 'interrupted' ? !record.said.startsWith(shown) : record.said !== shown
+    ) {
       timeline.violate('lost', `the agent said "${record.said}", and the log has "${shown}"`)
     } else if (item.reason === 'done' && record.runs === 0) {
       timeline.violate('lost', `${record.text} is done, and never ran`)
@@ -137,7 +140,7 @@ function checkApprovals({ timeline, ledger }: World, topic: TopicClient, items) 
 
 async function checkBodies({ timeline, ledger }: World, topic: TopicClient, items) {
   for (const { title, content } of items.filter(({ kind }) => kind === 'tool')) {
-    const [body] = content
+    const [{ body }] = content
     if (body.text.length > LIMITS.inlineChars) timeline.violate('unbounded', `${title} is inline`)
     if ((await topic.readBody(body)) !== ledger.outputs.get(title)) {
       timeline.violate('lost', `the output of ${title} is not whole`)

@@ -14,6 +14,9 @@ Object.assign(LIMITS, {
   unreadChars: 24_000,
 })
 
+// The reader has gone, as when a trace is piped to `head`.
+process.stdout.on('error', () => process.exit(1))
+
 const print = (value: object) => process.stdout.write(`${JSON.stringify(value)}\n`)
 
 async function simulate(seed: number, traced: boolean) {

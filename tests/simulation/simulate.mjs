@@ -64,7 +64,11 @@ async function sweep(simulator, { from, count, jobs }) {
   }
   await Promise.all(Array.from({ length: jobs }, work))
   clearInterval(progress)
-  const rows = [...Object.entries(details).sort(), ...Object.entries(totals), ['seconds', seconds()]]
+  const rows = [
+    ...Object.entries(details).sort(),
+    ...Object.entries(totals),
+    ['seconds', seconds()],
+  ]
   for (const [name, amount] of rows) console.log(amount.toLocaleString('en').padStart(12), name)
   if (totals['seeds failed'] > 0) console.log('Replay one with `npm run simulate -- --seed N`.')
   return totals['seeds failed'] > 0

@@ -24,7 +24,7 @@ export class Timeline {
   }
 
   after(ms: number, task: () => void) {
-    const event: Event = { due: this.now + Math.max(0, ms), task }
+    const event: Event = { due: this.now + Math.max(0, Math.ceil(ms)), task }
     const events = this.#events
     let index = events.length
     for (; index > 0 && events[index - 1].due <= event.due; index--) {

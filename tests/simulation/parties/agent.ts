@@ -35,7 +35,8 @@ export class Agent {
     const record = ledger.prompts.get(turn)
     record.runs++
     timeline.trace?.('agent', `runs ${record.text}`)
-    if (!disk.hasFlushed(turn)) timeline.violate('journal', `${record.text} ran before it was on disk`)
+    if (!disk.hasFlushed(turn))
+      timeline.violate('journal', `${record.text} ran before it was on disk`)
     for (let steps = random.between(1, 4); steps > 0; steps--) {
       await life.sleep(random.pause(1_500))
       if (signal.aborted || !this.alive) break

@@ -33,7 +33,10 @@ export class Disk {
         const before = fileOf(name)
         const write = (length: number, flush = false) => {
           const bytes = Buffer.concat([before.bytes.subarray(0, offset), added.subarray(0, length)])
-          files.set(name, { bytes, flushed: flush ? bytes.length : Math.min(before.flushed, offset) })
+          files.set(name, {
+            bytes,
+            flushed: flush ? bytes.length : Math.min(before.flushed, offset),
+          })
         }
         const tear = () => write(timeline.random.between(0, added.length - 1))
         life.step(() => {
@@ -71,6 +74,8 @@ export class Disk {
   }
 
   hasFlushed(text: string) {
-    return [...this.files.values()].some((file) => file.bytes.subarray(0, file.flushed).includes(text))
+    return [...this.files.values()].some((file) =>
+      file.bytes.subarray(0, file.flushed).includes(text),
+    )
   }
 }
