@@ -30,7 +30,11 @@ export async function comeToRest(world: World) {
 }
 
 /** What still moves or spins, if anything. */
-function unrest({ members, relay }: World) {
+function unrest({ members, relay, workstation }: World) {
+  // A socket that is dead only on the way up passes for alive while frames still come down.
+  for (const { name, network } of [workstation, ...members]) {
+    if (network.connections.some((each) => !each.isEstablished)) return `${name} has a dead socket`
+  }
   for (const { name, client, topics } of members) {
     if (client?.state.peek().phase !== 'online') return `${name} is offline`
     if (client.unsent.peek() > 0) return `${name} has unsent commands`

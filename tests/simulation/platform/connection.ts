@@ -38,6 +38,7 @@ export class Connection {
   readonly #events: WireEvents
   #socket?: ServerSocket
   #unread = 0
+  #cancelDeadline?: () => void
 
   constructor(timeline: Timeline, life: Life, name: string, events: WireEvents) {
     this.#timeline = timeline
@@ -109,8 +110,10 @@ export class Connection {
   }
 
   expectClosedWithin(ms: number) {
+    // Each check that the client makes starts its wait afresh.
+    this.#cancelDeadline?.()
     // The frames that it already has may take a moment to handle.
-    this.life.after(ms + 100, () => {
+    this.#cancelDeadline = this.life.after(ms + 100, () => {
       if (!this.isOpen) return
       const message = `${this.life.name} still trusts its dead socket to ${this.name} after ${ms} ms`
       this.#timeline.violate('half-open', message)
