@@ -131,8 +131,9 @@ describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, 
     // In a full run, keeping the text of the replies between those samples would take over 7 MB.
     expect(growth('runnerHeap')).toBeLessThan(2 * MB)
     expect(growth('workerdResident')).toBeLessThan(64 * MB)
-    expect(growth('runnerFiles')).toBeLessThan(8)
-    expect(growth('workerdFiles')).toBeLessThan(8)
+    // Sockets that are redialling and agents that are starting move these by about ten.
+    expect(growth('runnerFiles')).toBeLessThan(16)
+    expect(growth('workerdFiles')).toBeLessThan(16)
   })
 
   test('every topic comes to rest, on every device', async () => {
