@@ -28,6 +28,9 @@ export async function openCommand(
 
 /** Nobody will seal such a device's commands again, so they must not be left waiting. */
 async function hasLeft(membership: Membership, sender: string): Promise<boolean> {
-  const devices = await listDevices(membership).catch(() => undefined)
-  return devices?.every(({ id }) => id !== sender) ?? false
+  // Fails as `offline`, so that the command comes again. A guess could strand it.
+  const devices = await listDevices(membership).catch((cause) => {
+    throw new Problem('offline', 'The list of devices cannot be fetched.', { cause })
+  })
+  return devices.every(({ id }) => id !== sender)
 }

@@ -25,6 +25,7 @@ export class Journal {
   /** Batches past this one have never left the machine. */
   #lastSent = 0
   #size = 0
+  #isInherited: boolean
   #snapshotSize = 0
 
   /** Throws a Problem, and leaves the file as it is, if it is damaged or from a newer version. */
@@ -40,6 +41,7 @@ export class Journal {
     // The first line is written whole or not at all, so no crash leaves a file without one.
     if (number === 0 && volume.names().includes(name)) throw this.#damaged('line 1')
     this.#lastSent = this.lastSeq
+    this.#isInherited = this.lastSeq > this.#acknowledged
   }
 
   get path(): string {
@@ -107,6 +109,7 @@ export class Journal {
    * renumbered to follow the relay's log, so that it is neither dropped as a repeat nor refused.
    */
   resumeAt(relaySeq: number): boolean {
+    this.#flushInherited()
     this.acknowledge(relaySeq)
     if (this.#acknowledged === relaySeq) return true
     this.#rewrite(relaySeq)
@@ -125,6 +128,12 @@ export class Journal {
 
   get #pending(): Span[] {
     return this.#batches.slice(this.#delivered)
+  }
+
+  /** The process before may have died between writing a batch and flushing it. */
+  #flushInherited(): void {
+    if (this.#isInherited) this.#volume.append(this.#name, this.#size, new Uint8Array(), true)
+    this.#isInherited = false
   }
 
   #rewrite(acknowledged: number): void {

@@ -44,6 +44,8 @@ export interface LinkOptions<In, Out> {
 const CONNECT_TIMEOUT_MS = 15_000
 const PONG_TIMEOUT_MS = 10_000
 const WAKE_PONG_TIMEOUT_MS = 2_500
+/** Other frames excuse a late pong, but they do not show that the relay can hear us. */
+const BEATS_WITHOUT_PONG = 2
 const FIRST_RETRY_MS = 200
 const LONGEST_RETRY_MS = 15_000
 /** A limit lasts for hours, and each try counts against another. */
@@ -74,6 +76,7 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
   #failures = 0
   #dialledAt = 0
   #unacknowledged = 0
+  #beatsSincePong = 0
 
   readonly state: ReadonlySignal<LinkState> = this.#state
   readonly isOnline = computed(() => this.#state.value.phase === 'online')
@@ -140,7 +143,8 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
       message: (text) => {
         if (this.#wire !== wire) return
         if (this.isOnline.peek()) this.#deadline.stop()
-        if (text !== PONG) this.#inOrder(wire, () => this.#handle(wire, text))
+        if (text === PONG) this.#beatsSincePong = 0
+        else this.#inOrder(wire, () => this.#handle(wire, text))
       },
       close: (code) => this.#inOrder(wire, () => this.#closed(code, opened)),
     })
@@ -183,14 +187,19 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
 
   #welcomed(): void {
     this.#deadline.stop()
-    this.#nextStep.restart(HEARTBEAT_MS, () => this.#ping(PONG_TIMEOUT_MS))
+    this.#nextStep.restart(HEARTBEAT_MS, () => this.#beat())
     this.#state.value = { phase: 'online' }
     this.#options.online?.()
   }
 
+  #beat(): void {
+    if (this.#beatsSincePong++ < BEATS_WITHOUT_PONG) this.#ping(PONG_TIMEOUT_MS)
+    else this.drop()
+  }
+
   #ping(timeoutMs: number): void {
     this.#deadline.restart(timeoutMs, () => this.drop())
-    this.#nextStep.restart(HEARTBEAT_MS, () => this.#ping(PONG_TIMEOUT_MS))
+    this.#nextStep.restart(HEARTBEAT_MS, () => this.#beat())
     this.#wire?.send(PING)
   }
 
@@ -213,6 +222,7 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
     const wire = this.#wire
     this.#wire = undefined
     wire?.close()
+    this.#beatsSincePong = 0
     this.#unacknowledged = 0
     this.#deadline.stop()
     this.#nextStep.stop()

@@ -47,6 +47,11 @@ test(`${SEEDS} seeds keep every promise, through every kind of fault`, async () 
   expect([...counted].filter((name) => name.startsWith('fault'))).toHaveLength(17)
 })
 
+// Each showed a bug. A change to the product shifts what a seed does, so these only add to the above.
+test.each([215, 239, 261, 650])('seed %i keeps every promise', async (seed) => {
+  expect(await all(simulator.run(seed, 1))).toMatchObject([{ violations: [] }])
+})
+
 test('a seed gives the same trace twice, whatever ran before it', async () => {
   const alone = await all(simulator.run(3, 1, 'trace'))
   const following = await all(simulator.run(2, 2, 'trace'))

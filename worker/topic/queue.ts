@@ -99,6 +99,11 @@ export class Queue {
     return this.#put({ ...command, state })
   }
 
+  /** Has the runner look at stale commands again, since their sender may now be revoked. */
+  reviveStale(): QueuedCommand[] {
+    return this.#select("state = 'stale'").map((each) => this.#put({ ...each, state: 'queued' }))
+  }
+
   settle({ id, outcome }: Settled): void {
     this.#sql.exec('DELETE FROM queue WHERE id = ?', id)
     this.#sql.exec('INSERT OR IGNORE INTO settled VALUES (?, ?)', id, outcome ?? null)

@@ -7,7 +7,7 @@ import type { Env, Eviction, TopicService } from '../env.ts'
 import { Peers, UNFOUNDED_HEADER } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Contents } from './contents.ts'
-import type { TopicParts } from './dispatch.ts'
+import { dispatch, type TopicParts } from './dispatch.ts'
 import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
 import { Standing } from './standing.ts'
@@ -72,6 +72,8 @@ export class Topic extends DurableObject<Env> implements TopicService {
 
   evict(eviction: Eviction, others: readonly string[]): Promise<void> {
     this.#parts.peers.evict(eviction)
+    const revived = this.#unusable ? [] : this.#parts.queue.reviveStale()
+    for (const command of revived) dispatch(this.#parts, command)
     return evictFromTopics(this.env, eviction, others)
   }
 

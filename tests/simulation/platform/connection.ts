@@ -4,8 +4,8 @@ import type { Life } from '../life.ts'
 import type { Timeline } from '../timeline.ts'
 import type { ServerSocket } from './server-socket.ts'
 
-/** A ping every 20 s, and 10 s for its pong. */
-const HEARTBEAT_FINDS_MS = 30_000
+/** A ping every 20 s and 10 s for its pong, at the end of which a probe may start its own 2.5 s. */
+const HEARTBEAT_FINDS_MS = 32_500
 
 /** One direction of a TCP stream: in order, and silent for good once anything is lost. */
 class Pipe {
@@ -105,8 +105,7 @@ export class Connection {
   /** Neither end is told. */
   halfOpen(pipes = [this.up, this.down]) {
     for (const pipe of pipes) pipe.isDead = true
-    if (!this.down.isDead) return
-    this.expectClosedWithin(HEARTBEAT_FINDS_MS)
+    if (this.down.isDead) this.expectClosedWithin(HEARTBEAT_FINDS_MS)
   }
 
   expectClosedWithin(ms: number) {
