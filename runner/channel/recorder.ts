@@ -18,6 +18,8 @@ import { Draft } from './draft.ts'
 const GATHER_MS = 40
 const BATCH_CHARS = 48 * 1024
 const DISK_RETRY_MS = 2_000
+/** More items than a runner shows live between two writes of its journal. */
+const UNJOURNALED_ITEMS = 10_000
 const ALERTS_KEY = 'alerts'
 
 export interface RecorderEvents {
@@ -52,18 +54,18 @@ export class Recorder {
     this.#timer = new Timer(clock)
     this.#head = { ...journal.head }
     this.#local = { ...journal.local }
-    this.#lastItem = journal.lastItem
+    // Past every id that was shown and then forgotten: in a crash, whatever the clock has done
+    // since, or by going back to an older copy of the home.
+    this.#lastItem = Math.max(journal.lastItem + UNJOURNALED_ITEMS, clock.now())
   }
 
   get head(): Head {
     return this.#head
   }
 
-  /** A new item's place. Ids follow the clock, so one shown live and lost in a crash is not reused. */
+  /** A new item's place. */
   position(): { item: number; at: number } {
-    const at = this.#clock.now()
-    this.#lastItem = Math.max(this.#lastItem + 1, at)
-    return { item: this.#lastItem, at }
+    return { item: ++this.#lastItem, at: this.#clock.now() }
   }
 
   /** For a log that starts with another topic's items. */

@@ -48,7 +48,7 @@ test(`${SEEDS} seeds keep every promise, through every kind of fault`, async () 
 })
 
 // Each showed a bug. A change to the product shifts what a seed does, so these only add to the above.
-test.each([215, 239, 261, 650])('seed %i keeps every promise', async (seed) => {
+test.each([215, 239, 261, 508, 650])('seed %i keeps every promise', async (seed) => {
   expect(await all(simulator.run(seed, 1))).toMatchObject([{ violations: [] }])
 })
 
