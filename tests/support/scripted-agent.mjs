@@ -134,18 +134,25 @@ const STEPS = {
     say(`${code}\n`)
   },
   raw: (step) => process.stdout.write(`${step.raw}\n`),
+  async repeat({ repeat, steps }, turn) {
+    for (let round = 0; round < repeat; round++) await take(steps, turn)
+  },
   later(step, turn) {
     turn.later = step.later
   },
 }
 
-async function run(steps) {
-  const turn = { tools: new Set() }
-  current = turn
+async function take(steps, turn) {
   for (const step of steps) {
     if (turn.cancelled || turn.reply) break
     await STEPS[Object.keys(step).find((key) => key in STEPS)](step, turn)
   }
+}
+
+async function run(steps) {
+  const turn = { tools: new Set() }
+  current = turn
+  await take(steps, turn)
   if (turn.later) setTimeout(run, 50, turn.later)
   const stopReason = turn.cancelled ? 'cancelled' : 'end_turn'
   return turn.reply ?? { result: { stopReason, usage: turn.usage } }

@@ -53,6 +53,8 @@ export type Step =
   | { request: string; params: Record<string, unknown> }
   /** A line for stdout, as it is. */
   | { raw: string }
+  /** Takes the steps this many times. */
+  | { repeat: number; steps: Step[] }
   /** Runs these once the turn has ended. */
   | { later: Step[] }
 
