@@ -133,6 +133,7 @@ const STEPS = {
     const { code = 'served' } = (await new Promise((resolve) => awaited.set(id, resolve))) ?? {}
     say(`${code}\n`)
   },
+  play: ({ play }, turn) => take(JSON.parse(readFileSync(play, 'utf8')), turn),
   raw: (step) => process.stdout.write(`${step.raw}\n`),
   async repeat({ repeat, steps }, turn) {
     for (let round = 0; round < repeat; round++) await take(steps, turn)

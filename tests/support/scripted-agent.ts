@@ -51,6 +51,8 @@ export type Step =
   | { update: Record<string, unknown> }
   /** Calls a method of the client, and says its error's code or `served`, on a line. */
   | { request: string; params: Record<string, unknown> }
+  /** Takes the steps in this JSON file, which keeps a long script out of the transcript. */
+  | { play: string }
   /** A line for stdout, as it is. */
   | { raw: string }
   /** Takes the steps this many times. */
