@@ -1,4 +1,4 @@
-import { batch, type ReadonlySignal, signal } from '@preact/signals-core'
+import { batch, computed, type ReadonlySignal, signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
 import type { Keyring } from '../crypto/keyring.ts'
 import { places } from '../crypto/places.ts'
@@ -17,7 +17,8 @@ export class TopicLog {
   readonly #keyring: Keyring
   readonly #request: (frame: FromViewer) => Promise<unknown>
   readonly #appended: ((row: Row) => void) | undefined
-  readonly #items = signal<readonly Item[]>([])
+  /** A new box for each change. */
+  readonly #published = signal({ transcript: new Transcript() })
   readonly #hasOlder = signal(false)
   readonly #caughtUp = signal(false)
   readonly #unreadable = signal(0)
@@ -27,7 +28,10 @@ export class TopicLog {
   #newest = 0
   #pulling = false
 
-  readonly items: ReadonlySignal<readonly Item[]> = this.#items
+  /** Listed only when read, so that paging through a long log does not copy it for each page. */
+  readonly items: ReadonlySignal<readonly Item[]> = computed(
+    () => this.#published.value.transcript.items,
+  )
   readonly hasOlder: ReadonlySignal<boolean> = this.#hasOlder
   readonly caughtUp: ReadonlySignal<boolean> = this.#caughtUp
   /** How many rows did not open: the relay altered them, or moved them. */
@@ -56,7 +60,7 @@ export class TopicLog {
       if (entries) this.#transcript.applyRow(seq, entries)
       else this.#transcript.skipRow(seq)
     }
-    this.#items.value = this.#transcript.items
+    this.#published.value = { transcript: this.#transcript }
   }
 
   async welcome(seq: number, page: Page): Promise<void> {
@@ -80,7 +84,7 @@ export class TopicLog {
     const delta = await this.#keyring.tryOpen(places.live(this.#topic), body, Segment)
     if (!delta || !this.#caughtUp.peek()) return
     this.#transcript.applyLive(delta)
-    this.#items.value = this.#transcript.items
+    this.#published.value = { transcript: this.#transcript }
   }
 
   /** Pulls what was missed, a page at a time. A lost socket ends it; the next one starts it again. */
@@ -143,7 +147,7 @@ export class TopicLog {
 
   #publish(alongside: () => void): void {
     batch(() => {
-      this.#items.value = this.#transcript.items
+      this.#published.value = { transcript: this.#transcript }
       alongside()
     })
   }

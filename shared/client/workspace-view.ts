@@ -64,7 +64,7 @@ export class WorkspaceView {
 
   async updateTopic(summary: TopicSummary): Promise<void> {
     const topic = await this.#openTopic(summary)
-    this.#topics.value = byId([...this.#topics.peek().values(), topic])
+    if (topic) this.#topics.value = new Map(this.#topics.peek()).set(topic.id, topic)
   }
 
   removeTopic(id: string): void {

@@ -20,8 +20,10 @@ export type Author = z.infer<typeof Author>
 
 /** Keeps the members that parse, so that an older reader skips what a newer writer added. */
 export function knownOf<T>(schema: z.ZodMiniType<T>, values: readonly unknown[]): T[] {
-  return values.flatMap((value) => {
+  const known: T[] = []
+  for (const value of values) {
     const parsed = schema.safeParse(value)
-    return parsed.success ? [parsed.data] : []
-  })
+    if (parsed.success) known.push(parsed.data)
+  }
+  return known
 }

@@ -111,7 +111,7 @@ export class Transcript {
   }
 }
 
-/** One copy and one sort for all the changes, so that older pages do not shift the rest row by row. */
+/** One copy for all the changes, so that older pages do not shift the rest row by row. */
 function withChanges(
   items: readonly Item[],
   changes: ReadonlyMap<number, Item | undefined>,
@@ -120,10 +120,24 @@ function withChanges(
   const added: Item[] = []
   for (const [id, item] of changes) {
     const index = indexOf(changed, id)
-    if (changed[index]?.item === id) changed.splice(index, 1, ...(item ? [item] : []))
-    else if (item) added.push(item)
+    if (changed[index]?.item !== id) {
+      if (item) added.push(item)
+    } else if (item) changed[index] = item
+    else changed.splice(index, 1)
   }
-  return added.length > 0 ? changed.concat(added).sort((a, b) => a.item - b.item) : changed
+  return added.length > 0 ? merged(changed, added.sort(byPlace)) : changed
+}
+
+/** Sorts only where the two interleave, which a new row or an older page hardly does. */
+function merged(items: readonly Item[], added: readonly Item[]): Item[] {
+  const start = indexOf(items, added[0]?.item ?? 0)
+  const end = indexOf(items, added.at(-1)?.item ?? 0)
+  const middle = items.slice(start, end).concat(added).sort(byPlace)
+  return items.slice(0, start).concat(middle, items.slice(end))
+}
+
+function byPlace(a: Item, b: Item): number {
+  return a.item - b.item
 }
 
 /** Where the item is, or where it would go. */

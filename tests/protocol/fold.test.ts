@@ -59,7 +59,12 @@ test('any split, repeat and order of rows and deltas folds to the same transcrip
       const extras = [...saves, ...deltas.map((delta) => (fold) => fold.applyLive(delta))]
       const all = [...saves, ...gen(fc.subarray, extras)]
       const fold = new Transcript()
-      for (const apply of gen(fc.shuffledSubarray, all, { minLength: all.length })) apply(fold)
+      for (const apply of gen(fc.shuffledSubarray, all, { minLength: all.length })) {
+        apply(fold)
+        if (!gen(fc.boolean)) continue
+        const places = fold.items.map(({ item }) => item)
+        expect(places).toEqual(places.toSorted((a, b) => a - b))
+      }
       expect(fold.items).toEqual([...expected, turnEnd(steps.length)])
     }),
     { numRuns: 500 },
