@@ -21,6 +21,8 @@ export const LIMITS = {
   queuedChars: 8 * MiB,
   /** A page holds whole batches up to this size, and always at least one. */
   pageChars: 96 * KiB,
+  /** A new reader's page ends as soon as it has this much: some screens, shown sooner. */
+  firstPageChars: 32 * KiB,
   /** Longer bodies keep a preview in the log and go whole into a blob. */
   inlineChars: 8 * KiB,
   partBytes: 256 * KiB,

@@ -143,6 +143,16 @@ test('long output is fetched on demand, and a long log opens on its last page', 
   expect(await other.readBody(body)).toBe(text)
 })
 
+test('a topic opens on a short page, and older pages are full', async () => {
+  const { topic, info } = await newTopic(phone)
+  const reply = { repeat: 90, steps: [{ say: 'x'.repeat(100) }] }
+  for (let turn = 0; turn < 12; turn++) await runTurn(topic, script([reply]))
+  const other = await openTopic(laptop, info)
+  expect(textsOf(other, 'agent')).toHaveLength(3)
+  await other.loadOlder()
+  expect(textsOf(other, 'agent')).toHaveLength(10)
+})
+
 test('a bad directory or agent creates nothing', async () => {
   const before = phone.topics.value.length
   await expect(newTopic(phone, 'T', { dir: stack.home })).rejects.toThrow('--allow-dir')

@@ -9,6 +9,7 @@ import { World } from './world.ts'
 // Small enough that a short conversation needs several pages, blobs and acknowledgements.
 Object.assign(LIMITS, {
   pageChars: 2_000,
+  firstPageChars: 700,
   inlineChars: 200,
   ackChars: 2_000,
   unreadChars: 24_000,

@@ -28,9 +28,9 @@ export class Contents {
     return { rows: fillPage(cursor), hasOlder: seq > 0 }
   }
 
-  pageBefore(seq: number): Page {
+  pageBefore(seq: number, enoughChars?: number): Page {
     const query = 'SELECT seq, body FROM log WHERE seq < ? ORDER BY seq DESC'
-    const rows = fillPage(this.#sql.exec<Row>(query, seq)).reverse()
+    const rows = fillPage(this.#sql.exec<Row>(query, seq), enoughChars).reverse()
     return { rows, hasOlder: (rows[0]?.seq ?? 1) > 1 }
   }
 
@@ -59,13 +59,14 @@ export class Contents {
 }
 
 /** Reads no further than the page needs, so its cost does not grow with the log. */
-function fillPage(cursor: Iterable<Row>): Row[] {
+function fillPage(cursor: Iterable<Row>, enoughChars: number = LIMITS.pageChars): Row[] {
   const rows: Row[] = []
   let chars = 0
   for (const row of cursor) {
     chars += row.body.length
     if (chars > LIMITS.pageChars && rows.length > 0) break
     rows.push(row)
+    if (chars >= enoughChars) break
   }
   return rows
 }

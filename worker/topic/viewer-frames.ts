@@ -1,3 +1,4 @@
+import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { FromViewer, Receipt, Submit } from '../../shared/protocol/topic-frames.ts'
 import { tellOfDelay } from './delay.ts'
@@ -36,7 +37,7 @@ function welcome(topic: TopicParts, peer: TopicPeer, after: number | undefined):
     seq,
     head: contents.head(),
     queue: queue.list(),
-    page: resumes ? contents.pageAfter(after) : contents.pageBefore(seq + 1),
+    page: resumes ? contents.pageAfter(after) : contents.pageBefore(seq + 1, LIMITS.firstPageChars),
   })
   tellOfDelay(topic, peer)
 }
