@@ -1,13 +1,12 @@
 // Builds everything that the package ships into dist/. Name parts to build only those.
 import { execFile } from 'node:child_process'
-import { cp, mkdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { cp, mkdir, rm, writeFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 // Imported after the change of directory, since esbuild notes it on loading.
 const { build: esbuild } = await import('esbuild')
-const { version } = JSON.parse(await readFile('package.json', 'utf8'))
 const run = promisify(execFile)
 
 const parts = {
@@ -21,30 +20,11 @@ const parts = {
       external: ['cloudflare:*'],
     }),
 
-  // Bundled and split, so that a command loads only the code that it runs.
   cli: async () => {
     await rm('dist/smalltalk', { recursive: true, force: true })
     await cp('wrangler.toml', 'dist/wrangler.toml')
     await cp('runner/smalltalk', 'dist/smalltalk', { recursive: true })
-    await esbuild({
-      entryPoints: {
-        main: 'runner/main.ts',
-        tour: 'runner/tour/main.ts',
-        watchdog: 'runner/agents/processes/watchdog-main.ts',
-      },
-      outdir: 'dist/cli',
-      bundle: true,
-      splitting: true,
-      format: 'esm',
-      platform: 'node',
-      target: 'node20',
-      mainFields: ['module', 'main'],
-      external: ['miniflare', 'wrangler', 'undici', '@napi-rs/keyring'],
-      define: { PHARO_RELAY_VERSION: JSON.stringify(version) },
-      banner: {
-        js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
-      },
-    })
+    await (await import('./build-cli.mjs')).buildCli()
   },
 
   // Packages stay outside, so that a script shares one copy of the signals with the client.

@@ -66,6 +66,7 @@ const sources = digest([
   'runner',
   'web',
   '.ci/build.mjs',
+  '.ci/build-cli.mjs',
   ...configuration.sort(),
 ])
 if (!OUTPUTS.every(existsSync) || readFileSync(STAMP, 'utf8') !== sources) {

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { runCli } from './cli/program.ts'
 
 const LINGER_MS = 2000
@@ -10,7 +9,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 // A closed terminal must not keep the runner from stopping its agents.
 process.stderr.on('error', () => {})
 
-process.exitCode = await runCli(process.argv.slice(2))
-
-// Last writes to the home may finish, but a socket stuck in a proxy may not hold the process.
-process.stdout.write('', () => setTimeout(() => process.exit(), LINGER_MS).unref())
+// Stands if the command is left waiting for something that can no longer happen.
+process.exitCode = 1
+void runCli(process.argv.slice(2)).then((code) => {
+  process.exitCode = code
+  // Last writes to the home may finish, but a socket stuck in a proxy may not hold the process.
+  process.stdout.write('', () => setTimeout(() => process.exit(), LINGER_MS).unref())
+})

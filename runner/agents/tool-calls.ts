@@ -5,7 +5,7 @@ import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import { outputsOf, rawTextOf } from './content.ts'
 import type { Output, ToolCall } from './contract.ts'
 import { evaluationIn } from './inspection.ts'
-import { shallow } from './wire.ts'
+import { shallow } from './shallow.ts'
 
 /** Finished calls are kept for late updates, but not for ever. */
 const REMEMBERED_CALLS = 64

@@ -3,12 +3,12 @@ import { readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Listing } from '../../shared/protocol/lifecycle.ts'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { inNaturalOrder } from '../../shared/support/text.ts'
 import { type Directories, isInside } from '../topics/directories.ts'
 
 const MOST_FOLDERS = 500
 /** The root's own folders, which are no place for a topic. */
 const RESERVED = ['topic-template', 'screenshots']
-const byName = new Intl.Collator(undefined, { numeric: true }).compare
 
 /** The folders in `wanted` that a topic may use. Without it, the root and the allowed directories. */
 export async function listDirectories(
@@ -32,7 +32,9 @@ export async function listDirectories(
     )
   }
   const usable = await Promise.all(entries.map(isUsable))
-  const names = entries.flatMap(({ name }, index) => (usable[index] ? name : [])).sort(byName)
+  const names = entries
+    .flatMap(({ name }, index) => (usable[index] ? name : []))
+    .sort(inNaturalOrder)
   return {
     dir,
     parent: tops.some((top) => top !== dir && isInside(top, dir)) ? dirname(dir) : undefined,

@@ -1,13 +1,12 @@
 import type { Status } from '../protocol/status.ts'
 import { contains } from '../support/match.ts'
+import { inNaturalOrder } from '../support/text.ts'
 import { needsHuman, type TopicInfo } from './workspace-view.ts'
-
-const byTitle = new Intl.Collator(undefined, { numeric: true }).compare
 
 const ORDERS = {
   updated: (a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt,
   created: (a, b) => b.createdAt - a.createdAt,
-  title: (a, b) => byTitle(a.title, b.title),
+  title: (a, b) => inNaturalOrder(a.title, b.title),
 } satisfies Record<string, (a: TopicInfo, b: TopicInfo) => number>
 
 export type TopicOrder = keyof typeof ORDERS

@@ -18,3 +18,11 @@ export function parseJson(text: string): unknown {
     return undefined
   }
 }
+
+let collator: Intl.Collator | undefined
+
+/** Puts `Topic 2` before `Topic 10`. A collator takes 10 ms to make, so it waits for its first use. */
+export function inNaturalOrder(one: string, other: string): number {
+  collator ??= new Intl.Collator(undefined, { numeric: true })
+  return collator.compare(one, other)
+}

@@ -131,7 +131,7 @@ export class Rig {
   async stop() {
     await this.#runner?.kill('SIGTERM')
     await this.stack.relay.stop()
-    for (const { pid } of this.orphans().filter(({ argv }) => !/watchdog/.test(argv[1]))) {
+    for (const { pid } of this.orphans().filter(({ argv }) => !/watchdog/.test(argv.join(' ')))) {
       process.kill(pid, 'SIGKILL')
     }
     await Promise.all([this.stack.stop(), ...this.#cables.map((cable) => cable.close())])

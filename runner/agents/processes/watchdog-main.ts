@@ -1,5 +1,5 @@
 // Outlives the runner just long enough to end what the runner started. Its stdin is a pipe that
-// only the runner holds, so it closes however the runner dies. Each line lists all it guards.
+// closes however the runner dies. Each line lists all it guards.
 import { createInterface } from 'node:readline'
 import { parseJson } from '../../../shared/support/text.ts'
 import { endTree, signal } from './process-tree.ts'
@@ -9,9 +9,13 @@ import type { Guarded } from './watchdog.ts'
 for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => {})
 
 let guarded: readonly Guarded[] = []
-for await (const line of createInterface({ input: process.stdin })) {
-  guarded = (parseJson(line) as Guarded[] | undefined) ?? guarded
-}
-await Promise.all(
-  guarded.map((child) => ('pid' in child ? signal(child.pid, 'SIGKILL') : endTree(child))),
-)
+createInterface({ input: process.stdin })
+  .on('line', (line) => {
+    guarded = (parseJson(line) as Guarded[] | undefined) ?? guarded
+  })
+  .on('close', () => {
+    for (const child of guarded) {
+      if ('pid' in child) signal(child.pid, 'SIGKILL')
+      else void endTree(child)
+    }
+  })

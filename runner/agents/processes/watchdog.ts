@@ -1,10 +1,18 @@
 import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { builtProgram } from '../../files/built-program.ts'
 import type { ProcessTree } from './process-tree.ts'
 
 /** A tree gets a short grace. A lone process gets none, so that its port is free for a restart. */
 export type Guarded = ProcessTree | { readonly pid: number }
+
+const SHELL = '/bin/sh'
+/** Waiting in a shell takes 1 MiB, and in Node 40. Node starts only if something is left to end. */
+const WAIT_IN_SHELL = `trap '' INT TERM HUP
+last='[]'
+while read -r line; do last=$line; done
+[ "$last" = '[]' ] || printf '%s\\n' "$last" | "$@"`
 
 const guarded = new Set<Guarded>()
 let pipe: Socket | undefined
@@ -24,7 +32,11 @@ function report(): void {
 }
 
 function startWatchdog(): Socket {
-  const watchdog = spawn(process.execPath, [builtProgram('watchdog')], {
+  const inNode = [process.execPath, builtProgram('watchdog')] as const
+  const [program, ...args] = existsSync(SHELL)
+    ? [SHELL, '-c', WAIT_IN_SHELL, 'watchdog', ...inNode]
+    : inNode
+  const watchdog = spawn(program, args, {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
     // With no marks it belongs to no tree.
