@@ -11,7 +11,7 @@ import { timed } from '../relay/timed.ts'
 const TOOL_CALLS = 1_000
 const REPLY_CHARS = 50_000
 const CHUNK = 'Counter>>increment adds 1'
-const TOPICS = 20
+const TOPICS = 10
 
 export const measure: Measure = async (progress) => {
   const stacks: Stack[] = []
