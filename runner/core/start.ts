@@ -1,5 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import type { Agents } from '../agents/contract.ts'
 import { createAgents } from '../agents/index.ts'
 import { diskVolume } from '../journal/volume.ts'
 import { Seats } from '../session/seats.ts'
@@ -10,11 +11,11 @@ import type { RunnerOptions } from './options.ts'
 import { Runner } from './runner.ts'
 
 /** Starts a runner on this machine's disk and agents. The caller must hold the home's lock. */
-export async function startRunner(options: RunnerOptions): Promise<Runner> {
+export async function startRunner(options: RunnerOptions, agents?: Agents): Promise<Runner> {
   const { dataDir, home = dataDir, root, allowDirs, pharoUrl } = options
   await mkdir(root, { recursive: true })
   const machine: Parameters<typeof startFeatures>[1] = {
-    agents: createAgents({ root, home, pharoUrl }),
+    agents: agents ?? createAgents({ root, home, pharoUrl }),
     directories: confinedDirectories(root, allowDirs, home),
     settings: (overrides) => readSettings(root, overrides),
     volume: diskVolume(join(dataDir, 'journal')),

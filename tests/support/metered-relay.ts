@@ -1,78 +1,81 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { Miniflare } from 'miniflare'
+import { Miniflare, Response } from 'miniflare'
 import { workerOptions } from '../../runner/serve/worker-options.ts'
 import { BIN } from './processes.ts'
 
 export type Limit = 'rows' | 'objects' | 'worker' | 'none'
 
-/** Wraps the built Worker, and fails it in the words of Cloudflare's free plan. */
-const METER = `
-import worker, * as built from './index.js'
-let limit = 'none'
-const exceeded = (what) => new Error('Exceeded allowed ' + what + ' in Durable Objects free tier.')
+/** `messages` come on sockets, and `requests` are all other events of objects. */
+export type Unit =
+  | 'written'
+  | 'read'
+  | 'worker'
+  | 'requests'
+  | 'messages'
+  | 'pushes'
+  | 'awakeMs'
+  | 'residentMs'
 
-function meter(target, method, writes = () => true) {
-  const real = target[method].bind(target)
-  target[method] = (...args) => {
-    if (limit === 'rows' && writes(...args)) throw exceeded('rows written')
-    return real(...args)
-  }
+/** Each unit by its causes, such as `Topic log`. */
+export type Counts = Partial<Record<Unit, Record<string, number>>>
+
+export interface Reading {
+  readonly counts: Counts
+  /** How many events the objects are handling. */
+  readonly running: number
+  /** The next alarm, once the time has been set. */
+  readonly dueAt: number | null
 }
 
-const metered = (Base) => class extends Base {
-  constructor(ctx, env) {
-    meter(ctx.storage.sql, 'exec', (query) => !/^\\s*SELECT/i.test(query))
-    meter(ctx.storage.kv, 'put')
-    meter(ctx.storage, 'put')
-    meter(ctx.storage, 'setAlarm')
-    super(ctx, env)
-  }
-}
-export const Topic = metered(built.Topic)
-export const Workspace = metered(built.Workspace)
-export const Devices = metered(built.Devices)
-
-const refusing = {
-  idFromName: (name) => name,
-  get: () => ({ fetch: () => Promise.reject(exceeded('volume of requests')) }),
+export function total(causes: Record<string, number> = {}, prefix = '') {
+  const chosen = Object.entries(causes).filter(([cause]) => cause.startsWith(prefix))
+  return chosen.reduce((sum, [, amount]) => sum + amount, 0)
 }
 
-export default {
-  fetch(request, env, ctx) {
-    const asked = new URL(request.url).searchParams.get('limit')
-    if (asked) return new Response((limit = asked))
-    if (limit === 'worker') return new Response('error code: 1027', { status: 429 })
-    return worker.fetch(request, limit === 'objects' ? { ...env, DEVICES: refusing } : env, ctx)
-  },
-}`
-
-/** A relay on real workerd whose daily limits a test can reach, and lift. */
+/** A relay on real workerd inside meter.mjs. Its pushes are all taken, and go nowhere. */
 export async function startMeteredRelay() {
   const dist = join(BIN, '../..')
   const secret = 'the secret of a metered relay'
-  const module = (name, contents) => ({
+  const module = async (name, source) => ({
     type: 'ESModule',
     path: join(dist, 'worker', name),
-    contents,
+    contents: await readFile(source, 'utf8'),
   })
-  const modules = [
-    module('meter.js', METER),
-    module('index.js', await readFile(join(dist, 'worker', 'index.js'), 'utf8')),
-  ]
+  const pushes = { taken: 0 }
   const miniflare = new Miniflare({
     ...workerOptions(dist, secret),
-    modules,
+    modules: [
+      await module('meter.js', new URL('meter.mjs', import.meta.url)),
+      await module('index.js', join(dist, 'worker', 'index.js')),
+    ],
+    async outboundService(request) {
+      await request.arrayBuffer()
+      pushes.taken++
+      return new Response(null, { status: 201 })
+    },
+    assets: undefined,
     host: '127.0.0.1',
     port: 0,
     cf: false,
   })
   const url = (await miniflare.ready).origin
+
+  async function control(orders: object): Promise<Reading> {
+    const response = await fetch(`${url}/api/meter`, {
+      method: 'POST',
+      body: JSON.stringify(orders),
+    })
+    const reading = await response.json()
+    return { ...reading, counts: { ...reading.counts, pushes: { ...pushes } } }
+  }
+
   return {
     url,
     secret,
-    reach: async (limit: Limit) =>
-      void (await (await fetch(`${url}/api/meter?limit=${limit}`)).text()),
+    reach: async (limit: Limit) => void (await control({ limit })),
+    /** Stops the objects' clock at `now`, and rings the alarms that are due. */
+    readAt: (now: number) => control({ now }),
     stop: () => miniflare.dispose(),
   }
 }

@@ -1,0 +1,100 @@
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
+import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import { openApprovals, openTopic } from '../../support/topics.ts'
+import { AgentWork } from './agent-work.ts'
+import type { Office } from './office.ts'
+
+const HOUR_MS = 3_600_000
+const DAY = { ms: 8 * HOUR_MS, turns: 300, toolCalls: 5_000 }
+/** The turns that are run. They hold a whole number of everything that a day has. */
+const TURNS = 12
+export const TOPICS = 3
+const ANSWER_AFTER_MS = 10_000
+
+type Visit = <T>(act: (topic: TopicClient) => Promise<T>) => Promise<T>
+
+export async function allow(topic: TopicClient) {
+  const [approval] = await openApprovals(topic)
+  await topic.answer(approval.id, 'allow').settled
+}
+
+/** Runs a slice of a heavy day and then of an idle one, as docs/cost.md describes them. */
+export async function liveDays(office: Office, progress: (doing: string) => void) {
+  const { time } = office
+  const laptop = await office.openPage(await office.pair('Laptop'))
+  const tablet = await office.openPage(await office.pair('Tablet'))
+  const phone = await office.pair('Phone')
+  const firstVisit = await office.openPage(phone)
+  const renewPush = await office.subscribe(firstVisit)
+  await office.subscribe(tablet)
+  firstVisit.close()
+  const topics: TopicClient[] = []
+  while (topics.length < TOPICS) {
+    const info = await laptop.createTopic({ title: `Topic ${topics.length}`, agent: 'puppet' })
+    topics.push(await openTopic(laptop, info))
+    await openTopic(tablet, info)
+  }
+
+  /** The phone is taken out for one act, and connects afresh for it. */
+  const byPhone =
+    (address: TopicClient): Visit =>
+    async (act) => {
+      const page: RelayClient = await office.openPage(phone)
+      await renewPush(page)
+      page.lookAt(address.id)
+      const result = await act(await openTopic(page, address))
+      await time.settle()
+      page.close()
+      await time.settle()
+      return result
+    }
+
+  let calls = 0
+  async function runTurn(number: number) {
+    const topic = topics[number % TOPICS]
+    const isAtDesk = number % 2 === 0
+    const visit: Visit = isAtDesk ? (act) => act(topic) : byPhone(topic)
+    const approve = async () => {
+      await time.settle()
+      await time.pass(ANSWER_AFTER_MS)
+      await visit(allow)
+    }
+    const nextAt = time.now + DAY.ms / DAY.turns
+    laptop.lookAt(isAtDesk ? topic.id : undefined)
+    const { agent, end } = await visit(office.prompt)
+    const work = new AgentWork(agent, time)
+    await work.stream('thought', 4_000)
+    work.plan('in_progress')
+    for (let call = 0; calls < ((number + 1) * DAY.toolCalls) / DAY.turns; call++) {
+      calls++
+      if (call % 2 === 1 && call < 16) await work.stream('agent', 1_500)
+      await work.useTool({
+        runsMs: calls % 4 === 0 ? 4_000 : 250,
+        outputChars: calls % 10 === 5 ? 20_000 : 1_000,
+        approve: calls % 10 === 0 ? approve : undefined,
+      })
+    }
+    work.plan('completed')
+    await work.stream('agent', 8_000)
+    await end()
+    await time.pass(nextAt - time.now)
+  }
+
+  const heavy = await office.costOf(async () => {
+    for (let number = 0; number < TURNS; number++) {
+      progress(`turn ${number + 1} of ${TURNS}`)
+      await runTurn(number)
+    }
+  })
+
+  progress('an idle hour')
+  await office.openPage(phone)
+  await time.pass(HOUR_MS / 4)
+  const idle = await office.costOf(() => time.pass(HOUR_MS))
+  const reconnecting = await office.costOf(office.reconnectAll)
+  return {
+    heavy: { counts: heavy, times: DAY.turns / TURNS },
+    idle: { counts: idle, times: 24 },
+    reconnecting: { counts: reconnecting, times: 24 },
+  }
+}

@@ -1,0 +1,123 @@
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { AgentEvents } from '../../../runner/agents/contract.ts'
+import { startRunner } from '../../../runner/core/start.ts'
+import { nodePlatform } from '../../../runner/home/platform.ts'
+import { invite } from '../../../shared/client/devices.ts'
+import { claimRelay, joinRelay } from '../../../shared/client/enrol.ts'
+import { Membership } from '../../../shared/client/membership.ts'
+import { memoryStore, type Platform } from '../../../shared/client/platform.ts'
+import { changePush, readPush } from '../../../shared/client/push.ts'
+import { RelayClient } from '../../../shared/client/relay-client.ts'
+import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import { until } from '../../../shared/support/until.ts'
+import { type Counts, startMeteredRelay } from '../../support/metered-relay.ts'
+import { Inbox } from '../../support/push-service.ts'
+import { Puppet } from './puppet.ts'
+import { SteppedTime } from './stepped-time.ts'
+
+export type Office = Awaited<ReturnType<typeof openOffice>>
+
+/** One developer's metered relay, runner and devices. Time passes only when it is told to. */
+export async function openOffice() {
+  const dir = await realpath(await mkdtemp(join(tmpdir(), 'relay-cost-')))
+  const relay = await startMeteredRelay()
+  const time = new SteppedTime(relay.readAt)
+  const newPlatform = () => time.govern(nodePlatform({ store: memoryStore() }))
+  await time.settle()
+
+  const workstation = newPlatform()
+  await claimRelay(workstation, { ...relay, name: 'Workstation' })
+  const membership = (await Membership.load(workstation)) as Membership
+  const puppet = new Puppet()
+  const root = join(dir, 'root')
+  const dataDir = join(dir, 'runner')
+  await mkdir(dataDir)
+  const runner = await startRunner(
+    { membership, root, dataDir, name: 'Workstation', allowDirs: [], report: console.error },
+    puppet,
+  )
+  const runnerOnline = () => until(() => runner.state.value.phase === 'online')
+  await runnerOnline()
+  const pages = new Set<RelayClient>()
+
+  async function openPage(device: Platform) {
+    const page = (await RelayClient.open(device)) as RelayClient
+    pages.add(page)
+    await page.ready()
+    return page
+  }
+
+  return {
+    time,
+    openPage,
+
+    async pair(name: string) {
+      const device = newPlatform()
+      await joinRelay(device, { link: (await invite(membership)).link, name })
+      return device
+    },
+
+    /** Turns notifications on. Returns what the page then does each time that it opens. */
+    async subscribe(page: RelayClient) {
+      const { publicKey } = await readPush(page.membership)
+      const { subscription } = new Inbox(`https://fcm.googleapis.com/${page.device.id}`, publicKey)
+      const renew = async ({ membership }: RelayClient) => {
+        await readPush(membership)
+        await changePush(membership, { subscription })
+      }
+      await renew(page)
+      return renew
+    },
+
+    /** Sends a prompt, and resolves when the agent has it. */
+    async prompt(topic: TopicClient): Promise<{ agent: AgentEvents; end(): Promise<void> }> {
+      const prompted = puppet.nextTurn()
+      await topic.prompt('Make the failing test pass.').settled
+      const { agent, finish } = await prompted
+      await time.settle()
+      return {
+        agent,
+        async end() {
+          finish()
+          await until(() => [...pages].some(isAtRest))
+          await time.settle()
+        },
+      }
+    },
+
+    async reconnectAll() {
+      time.cutSockets()
+      await time.pass(1_000)
+      await Promise.all([runnerOnline(), ...[...pages].filter(isOpen).map((page) => page.ready())])
+    },
+
+    /** What `work` adds to the meter. */
+    async costOf(work: () => Promise<void>): Promise<Counts> {
+      const before = await time.settle()
+      await work()
+      return difference(await time.settle(), before)
+    },
+
+    async close() {
+      for (const page of pages) page.close()
+      await runner.stop()
+      await relay.stop()
+      await rm(dir, { recursive: true, force: true, maxRetries: 5 })
+    },
+  }
+}
+
+const isOpen = (page: RelayClient) => page.state.value.phase !== 'ended'
+
+const isAtRest = (page: RelayClient) =>
+  isOpen(page) && page.topics.value.every(({ turn }) => turn === undefined)
+
+function difference(after: Counts, before: Counts): Counts {
+  const units = Object.entries(after).map(([unit, causes]) => {
+    const added = Object.entries(causes).map(([cause, n]) => [cause, n - (before[unit]?.[cause] ?? 0)])
+    return [unit, Object.fromEntries(added.filter(([, amount]) => amount !== 0))]
+  })
+  return Object.fromEntries(units)
+}

@@ -1,0 +1,45 @@
+import type { AgentEvents, Agents, AgentSession } from '../../../runner/agents/contract.ts'
+import { deferred } from '../../../shared/support/deferred.ts'
+
+interface Turn {
+  readonly agent: AgentEvents
+  finish(): void
+}
+
+/** Agents that say what the caller has them say. A process could not follow a stepped clock. */
+export class Puppet implements Agents {
+  #next = deferred<Turn>()
+
+  nextTurn() {
+    this.#next = deferred()
+    return this.#next.promise
+  }
+
+  async list() {
+    return [{ name: 'puppet', label: 'Puppet', installed: true }]
+  }
+
+  async resolve(name: string) {
+    return name
+  }
+
+  async start(_request, agent: AgentEvents): Promise<AgentSession> {
+    const gone = deferred<void>()
+    const session = {
+      id: 'session',
+      isFresh: true,
+      alive: true,
+      ended: gone.promise,
+      prompt: () =>
+        new Promise((resolve) => {
+          session.isFresh = false
+          this.#next.resolve({ agent, finish: () => resolve({ reason: 'done' }) })
+        }),
+      async stop() {
+        session.alive = false
+        gone.resolve()
+      },
+    }
+    return session
+  }
+}
