@@ -2,7 +2,7 @@ import { signal } from '@preact/signals-core'
 import type { Membership } from '../../shared/client/membership.ts'
 import type { Command } from '../../shared/protocol/commands.ts'
 import type { BlobRef } from '../../shared/protocol/content.ts'
-import type { Entry, Segment } from '../../shared/protocol/entries.ts'
+import type { Delta, Entry } from '../../shared/protocol/entries.ts'
 import { epochOf } from '../../shared/protocol/primitives.ts'
 import { isProblem, messageOf, Problem, toProblemData } from '../../shared/protocol/problem.ts'
 import type { SealedCommand } from '../../shared/protocol/topic-frames.ts'
@@ -85,7 +85,7 @@ export class Channel {
     this.#uplink?.probe()
   }
 
-  sendLive(delta: Segment): void {
+  sendLive(delta: Delta): void {
     this.#connect()?.sendLive(delta)
   }
 

@@ -6,7 +6,7 @@ import type { PlainBatch, Step } from '../journal/records.ts'
 /** Changes that will become one step of the journal, and so one row at the relay. */
 export class Draft {
   /** An item that changes twice within one draft is written once. */
-  readonly #entries = new Map<string | number, Entry>()
+  readonly #entries = new Map<string | number, { entry: Entry; chars: number }>()
   readonly #settled: PlainBatch['settled'] = []
   readonly #parts: PlainBatch['parts'] = []
   readonly head: Record<string, unknown> = {}
@@ -21,8 +21,10 @@ export class Draft {
   }
 
   addEntry(entry: Entry): void {
-    this.#entries.set(isSegment(entry) ? `${entry.item}@${entry.offset}` : entry.item, entry)
-    this.#chars += JSON.stringify(entry).length
+    const key = isSegment(entry) ? `${entry.item}@${entry.offset}` : entry.item
+    const chars = JSON.stringify(entry).length
+    this.#chars += chars - (this.#entries.get(key)?.chars ?? 0)
+    this.#entries.set(key, { entry, chars })
   }
 
   addPart(part: PlainBatch['parts'][number]): void {
@@ -37,7 +39,7 @@ export class Draft {
   /** Undefined if nothing has changed. */
   toStep(lastItem: number): Step | undefined {
     const { head, local, taken, alerts } = this
-    const entries = [...this.#entries.values()]
+    const entries = Array.from(this.#entries.values(), ({ entry }) => entry)
     const batch = { entries, head, settled: this.#settled, parts: this.#parts }
     const isEmpty = (values: object): boolean => Object.keys(values).length === 0
     if (alerts || !Object.values(batch).every(isEmpty)) {

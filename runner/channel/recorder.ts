@@ -34,6 +34,8 @@ export class Recorder {
   readonly #clock: Clock
   readonly #events: RecorderEvents
   readonly #timer: Timer
+  /** For changes that can wait longer, by how long. They ride with any that cannot. */
+  readonly #deadlines = new Map<number, Timer>()
   #draft = new Draft()
   /** Closed drafts, oldest first. There are several only while the disk refuses them. */
   readonly #unwritten: Draft[] = []
@@ -73,14 +75,19 @@ export class Recorder {
     this.#lastItem = Math.max(this.#lastItem, item)
   }
 
-  write(entry: Entry): void {
-    this.#changing().addEntry(entry)
+  /** Whether something that viewers have not seen is about to be written. */
+  get isGathering(): boolean {
+    return this.#timer.isPending
+  }
+
+  write(entry: Entry, withinMs?: number): void {
+    this.#changing(withinMs).addEntry(entry)
     this.#events.recorded(entry)
   }
 
-  setHead(pieces: Head): void {
+  setHead(pieces: Head, withinMs?: number): void {
     this.#head = { ...this.#head, ...pieces }
-    Object.assign(this.#changing().head, pieces)
+    Object.assign(this.#changing(withinMs).head, pieces)
   }
 
   get alerts(): PlainAlerts {
@@ -97,10 +104,10 @@ export class Recorder {
     return schema.safeParse(this.#local[key]).data
   }
 
-  setLocal(key: string, value: unknown): void {
+  setLocal(key: string, value: unknown, withinMs?: number): void {
     // JSON has no undefined, and a key left out would keep its old value.
     this.#local[key] = value ?? null
-    this.#changing().local[key] = value ?? null
+    this.#changing(withinMs).local[key] = value ?? null
   }
 
   take(command: string): void {
@@ -130,7 +137,7 @@ export class Recorder {
   /** Journals and sends what has changed, now. */
   flush(): void {
     if (this.#stopped) return
-    this.#timer.stop()
+    this.#stopTimers()
     this.#unwritten.push(this.#draft)
     this.#draft = new Draft()
     try {
@@ -159,7 +166,7 @@ export class Recorder {
   /** Later changes are dropped: the topic was deleted, or the runner is leaving. */
   stop(): void {
     this.#stopped = true
-    this.#timer.stop()
+    this.#stopTimers()
     this.#durability?.reject(new Error('The topic was closed.'))
   }
 
@@ -183,8 +190,19 @@ export class Recorder {
     this.#durability = undefined
   }
 
-  #changing(): Draft {
-    if (!this.#stopped) this.#timer.startIfIdle(GATHER_MS, () => this.flush())
+  #changing(withinMs?: number): Draft {
+    const timer = withinMs === undefined ? this.#timer : this.#deadline(withinMs)
+    if (!this.#stopped) timer.startIfIdle(withinMs ?? GATHER_MS, () => this.flush())
     return this.#draft
+  }
+
+  #deadline(ms: number): Timer {
+    const timer = this.#deadlines.get(ms) ?? new Timer(this.#clock)
+    this.#deadlines.set(ms, timer)
+    return timer
+  }
+
+  #stopTimers(): void {
+    for (const timer of [this.#timer, ...this.#deadlines.values()]) timer.stop()
   }
 }

@@ -4,7 +4,7 @@ import { persistently } from '../../shared/client/reach.ts'
 import { places } from '../../shared/crypto/places.ts'
 import { type Link, LONGEST_QUOTA_RETRY_MS } from '../../shared/link/link.ts'
 import type { BlobRef } from '../../shared/protocol/content.ts'
-import type { Segment } from '../../shared/protocol/entries.ts'
+import type { Delta } from '../../shared/protocol/entries.ts'
 import { isProblem, Problem, toProblemData } from '../../shared/protocol/problem.ts'
 import {
   type FromTopicRunner,
@@ -78,7 +78,7 @@ export class Uplink {
     this.#link.send(frame)
   }
 
-  sendLive(delta: Segment): void {
+  sendLive(delta: Delta): void {
     if (!this.isOnline) return
     const sealing = this.#membership.keyring.seal(places.live(this.#topic), delta)
     void this.#liveOrder.run(async () => this.#link.send({ type: 'live', body: await sealing }))

@@ -4,7 +4,9 @@ import { type Clock, Timer } from '../../shared/support/clock.ts'
 import type { Recorder } from '../channel/recorder.ts'
 
 /** Agents report after every call of the model, and each change of the head costs a row. */
-const GATHER_MS = 10_000
+const GATHER_MS = 30_000
+/** By then a row of the log has most likely left, and taken the change along. */
+const RIDE_MS = 10_000
 const REPORTED_COST = 'reportedCost'
 
 /** Adds up what a topic's agent reports, across its restarts. */
@@ -33,14 +35,14 @@ export class Meter {
       this.#reportedCost = cost.amount
     }
     this.#unsaved = total
-    this.#timer.startIfIdle(GATHER_MS, () => this.save())
+    this.#timer.startIfIdle(GATHER_MS, () => this.save(RIDE_MS))
   }
 
-  save(): void {
+  save(withinMs?: number): void {
     this.#timer.stop()
     if (!this.#unsaved) return
-    this.#recorder.setHead({ usage: this.#unsaved })
-    this.#recorder.setLocal(REPORTED_COST, this.#reportedCost)
+    this.#recorder.setHead({ usage: this.#unsaved }, withinMs)
+    this.#recorder.setLocal(REPORTED_COST, this.#reportedCost, withinMs)
     this.#unsaved = undefined
   }
 

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Segment } from '../../shared/protocol/entries.ts'
+import type { EntryOf, Segment } from '../../shared/protocol/entries.ts'
 import type { PlanStep } from '../../shared/protocol/head.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { excerpt } from '../../shared/support/text.ts'
 import type { ToolCall } from '../agents/contract.ts'
 import type { Channel } from '../channel/channel.ts'
 import { type Details, type FullDetails, fitDetails } from './bodies.ts'
+import { OpenTools, SAVE_START_MS } from './open-tools.ts'
 import { TextStream } from './text-stream.ts'
 
 const TITLE_CHARS = 500
@@ -16,6 +17,7 @@ export class Narrator {
   readonly #channel: Channel
   readonly #clock: Clock
   readonly #tools = new Map<string, { item: number; at: number }>()
+  readonly #openTools: OpenTools
   /** Agents repeat a finished call's output, which must not be stored twice. */
   #lastStored: { full: FullDetails; fitted: Details } | undefined
   #text: TextStream | undefined
@@ -23,6 +25,7 @@ export class Narrator {
   constructor(channel: Channel, clock: Clock) {
     this.#channel = channel
     this.#clock = clock
+    this.#openTools = new OpenTools(channel, clock)
   }
 
   /** Agents may reuse a tool call's id in a later turn. */
@@ -48,11 +51,15 @@ export class Narrator {
 
   tool({ id, title, category, status, input, output, evaluation }: ToolCall): void {
     const { recorder } = this.#channel
-    if (!this.#tools.has(id)) this.endText()
+    const isNew = !this.#tools.has(id)
+    if (isNew) {
+      this.#text?.endWithin(SAVE_START_MS)
+      this.#text = undefined
+    }
     const position = this.#tools.get(id) ?? recorder.position()
     this.#tools.set(id, position)
     const growing = status === 'pending' || status === 'running'
-    recorder.write({
+    const entry: EntryOf<'tool'> = {
       kind: 'tool',
       ...position,
       title: excerpt(title, TITLE_CHARS),
@@ -60,7 +67,12 @@ export class Narrator {
       status,
       ...(evaluation && { evaluation }),
       ...(growing ? fitDetails({ input, output }) : this.#store({ input, output })),
-    })
+    }
+    if (growing) this.#openTools.update(entry, isNew)
+    else {
+      this.#openTools.finished(entry.item)
+      recorder.write(entry)
+    }
     recorder.flushIfFull()
   }
 

@@ -3,8 +3,8 @@ import { type Clock, Timer } from '../../shared/support/clock.ts'
 import { headOf } from '../../shared/support/text.ts'
 import type { Channel } from '../channel/channel.ts'
 
-/** Just over a frame at 60 Hz. */
-const LIVE_GAP_MS = 20
+/** Under two frames at 60 Hz. The relay's requests are mostly these deltas: see docs/cost.md. */
+const LIVE_GAP_MS = 25
 const SAVE_AFTER_QUIET_MS = 800
 const SAVE_EVERY_MS = 4_000
 const SEGMENT_CHARS = 16 * 1024
@@ -51,6 +51,19 @@ export class TextStream {
     this.#save(true)
   }
 
+  /** Tells viewers of the end at once, and lets the last segment wait for a row that it can share. */
+  endWithin(ms: number): void {
+    this.#liveGap.stop()
+    const { offset, text } = this.#unsent
+    // Viewers must not take the message for finished before they have what came before it.
+    if (text.length < SEGMENT_CHARS && !this.#channel.recorder.isGathering) {
+      this.#channel.sendLive({ ...this.#segment(offset, text), end: true })
+      this.#save(true, ms)
+    } else {
+      this.end()
+    }
+  }
+
   #sendLive(): void {
     const { offset, text } = this.#unsent
     this.#resting = text !== ''
@@ -61,7 +74,7 @@ export class TextStream {
     this.#liveGap.restart(LIVE_GAP_MS, () => this.#sendLive())
   }
 
-  #save(end = false): void {
+  #save(end = false, withinMs?: number): void {
     const { recorder } = this.#channel
     this.#quiet.stop()
     this.#overdue.stop()
@@ -70,7 +83,7 @@ export class TextStream {
       const piece = headOf(text, SEGMENT_CHARS)
       this.#unsaved = { offset: offset + piece.length, text: text.slice(piece.length) }
       const isLast = end && this.#unsaved.text === ''
-      recorder.write({ ...this.#segment(offset, piece), end: isLast || undefined })
+      recorder.write({ ...this.#segment(offset, piece), end: isLast || undefined }, withinMs)
       recorder.flushIfFull()
     } while (this.#unsaved.text !== '')
   }

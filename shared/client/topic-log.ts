@@ -2,7 +2,7 @@ import { batch, computed, type ReadonlySignal, signal } from '@preact/signals-co
 import * as z from 'zod/mini'
 import type { Keyring } from '../crypto/keyring.ts'
 import { places } from '../crypto/places.ts'
-import { Entry, Segment } from '../protocol/entries.ts'
+import { Delta, Entry } from '../protocol/entries.ts'
 import { knownOf, type Sealed } from '../protocol/primitives.ts'
 import { parseOrRefuse } from '../protocol/problem.ts'
 import { type FromViewer, Page, type Row } from '../protocol/topic-frames.ts'
@@ -81,7 +81,7 @@ export class TopicLog {
   }
 
   async receiveLive(body: Sealed): Promise<void> {
-    const delta = await this.#keyring.tryOpen(places.live(this.#topic), body, Segment)
+    const delta = await this.#keyring.tryOpen(places.live(this.#topic), body, Delta)
     if (!delta || !this.#caughtUp.peek()) return
     this.#transcript.applyLive(delta)
     this.#published.value = { transcript: this.#transcript }

@@ -109,4 +109,9 @@ export const Entry = z.discriminatedUnion('kind', [
   TurnEnd,
 ])
 export type Entry = z.infer<typeof Entry>
+
+/** What the live lane carries: text as it streams, and a tool call that has not finished. */
+export const Delta = z.discriminatedUnion('kind', [Segment, Tool])
+export type Delta = z.infer<typeof Delta>
+
 export type EntryOf<Kind extends Entry['kind']> = Extract<Entry, { kind: Kind }>

@@ -26,6 +26,10 @@ export class Timer {
     this.#clock = clock
   }
 
+  get isPending(): boolean {
+    return this.#cancel !== undefined
+  }
+
   restart(ms: number, task: () => void): void {
     this.stop()
     this.#cancel = this.#clock.after(ms, () => {

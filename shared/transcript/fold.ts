@@ -1,4 +1,4 @@
-import type { Entry, Segment } from '../protocol/entries.ts'
+import type { Delta, Entry, EntryOf, Segment } from '../protocol/entries.ts'
 import { type Item, isFinal, isSegment, type TextItem } from './items.ts'
 import { addRun, beyond, type Run } from './runs.ts'
 
@@ -8,6 +8,8 @@ interface Text {
   saved: Run[]
   /** Streamed, and not known to be saved. A crash may lose it, so it is kept apart. */
   live: Run[]
+  /** Its length, once its end has been streamed. */
+  length?: number
   ended: boolean
 }
 
@@ -23,6 +25,8 @@ export class Transcript {
   /** The row from which each whole-state item last came. */
   readonly #sources = new Map<number, number>()
   readonly #unfinished = new Map<number, Item>()
+  /** For each tool call that is shown in a live state, the saved one beneath it. */
+  readonly #beneathLive = new Map<number, Item | undefined>()
   #lastTurnEnd = -1
   #lastGap = -1
 
@@ -38,6 +42,7 @@ export class Transcript {
       if (isSegment(entry)) this.#applySegment(entry)
       else if (seq >= (this.#sources.get(entry.item) ?? 0)) {
         this.#sources.set(entry.item, seq)
+        this.#beneathLive.delete(entry.item)
         this.#show(entry)
         if (entry.kind === 'turnEnd') this.#closeBefore(entry.item)
       }
@@ -49,11 +54,25 @@ export class Transcript {
     this.#lastGap = Math.max(this.#lastGap, seq)
   }
 
-  applyLive(delta: Segment): void {
+  applyLive(delta: Delta): void {
     if (delta.item < this.#lastTurnEnd) return
+    if (delta.kind === 'tool') this.#applyLiveTool(delta)
+    else this.#applyLiveText(delta)
+  }
+
+  #applyLiveTool(tool: EntryOf<'tool'>): void {
+    const shown = this.#unfinished.get(tool.item)
+    const hasFinished = !shown && this.#sources.has(tool.item)
+    if (hasFinished || isFinal(tool)) return
+    if (!this.#beneathLive.has(tool.item)) this.#beneathLive.set(tool.item, shown)
+    this.#show(tool)
+  }
+
+  #applyLiveText(delta: Segment): void {
     const text = this.#text(delta)
     if (text.ended) return
     text.live = addRun(text.live, delta)
+    if (delta.end) text.length = delta.offset + delta.text.length
     this.#showText(delta.item, text)
   }
 
@@ -79,7 +98,11 @@ export class Transcript {
     }
     const { kind, at, ended } = text
     const partial = first.offset > 0
-    this.#show({ kind, item, at, text: first.text, open: !ended, partial } satisfies TextItem)
+    const open = !ended && first.text.length !== text.length
+    const shown: TextItem = { kind, item, at, text: first.text, open, partial }
+    this.#show(shown)
+    // Though it looks finished, a crash may yet take back what was only streamed.
+    if (!ended) this.#unfinished.set(item, shown)
   }
 
   /** Agents leave tool calls open, and a crash leaves anything open: a turn's end closes them. */
@@ -91,8 +114,15 @@ export class Transcript {
       if (text) {
         text.ended = true
         this.#showText(id, text)
-      } else if (item.kind === 'tool') this.#show(item)
+      } else if (item.kind === 'tool') this.#closeTool(item)
     }
+  }
+
+  #closeTool(shown: Item): void {
+    const saved = this.#beneathLive.has(shown.item) ? this.#beneathLive.get(shown.item) : shown
+    this.#beneathLive.delete(shown.item)
+    if (saved) this.#show(saved)
+    else this.#hide(shown.item)
   }
 
   #show(item: Item): void {

@@ -81,6 +81,32 @@ test('text that was streamed and lost in a crash goes when the turn reads interr
   expect(fold.items).toMatchObject([{ text: 'saved', open: false }, { reason: 'interrupted' }])
 })
 
+test('a live tool call yields to its saved end, and to the log when the turn is interrupted', () => {
+  const fold = new Transcript()
+  fold.applyRow(1, [tool(1, 'completed'), tool(2, 'pending')])
+  for (const item of [1, 2, 3]) fold.applyLive({ ...tool(item, 'running'), title: 'live' })
+  expect(fold.items.map(({ status }) => status)).toEqual(['completed', 'running', 'running'])
+  fold.applyRow(2, [turnEnd(4, 'interrupted')])
+  expect(fold.items).toEqual([
+    tool(1, 'completed'),
+    tool(2, 'cancelled'),
+    turnEnd(4, 'interrupted'),
+  ])
+})
+
+test('a live end closes only a whole message, which a crash can still take back', () => {
+  const fold = new Transcript()
+  fold.applyRow(1, [segment(1, 0, 'ab'), segment(2, 0, 'ab')])
+  fold.applyLive({ ...segment(1, 2, 'cd'), end: true })
+  fold.applyLive({ ...segment(2, 4, 'ef'), end: true })
+  expect(fold.items).toMatchObject([
+    { text: 'abcd', open: false },
+    { text: 'ab', open: true },
+  ])
+  fold.applyRow(2, [turnEnd(3, 'interrupted')])
+  expect(fold.items[0].text).toBe('ab')
+})
+
 test('a reader that joins mid-message never shows text across a gap', () => {
   const fold = new Transcript()
   fold.applyRow(1, [segment(1, 0, 'ab')])

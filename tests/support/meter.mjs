@@ -110,6 +110,7 @@ function metered(kind) {
       around(ctx, 'getWebSocketAutoResponseTimestamp', (lastPing, socket) =>
         now === undefined ? lastPing(socket) : new Date(now),
       )
+      around(ctx, 'waitUntil', (_, work) => this.#stayAwake(work))
       this.#product = new Product(ctx, env)
     }
 
@@ -122,21 +123,23 @@ function metered(kind) {
       this.#lastEventAt = Date.now()
       count('residentMs', kind, Math.min(quietMs, HIBERNATE_AFTER_MS))
       if (now !== undefined && hibernates && quietMs > HIBERNATE_AFTER_MS) {
-        this.#product = new Product(this.ctx, this.env)
+        // As in the runtime, no event is delivered while a constructor's reads are under way.
+        await this.ctx.blockConcurrencyWhile(async () => {
+          this.#product = new Product(this.ctx, this.env)
+        })
       }
       if (event === 'webSocketMessage') count('messages', kind)
       else count('requests', `${kind} ${event}`)
-      running++
-      if (this.#events++ === 0) this.#busySince = realNow()
-      try {
-        return await this.#product[event](...args)
-      } finally {
-        this.ctx.waitUntil(this.#finish())
-      }
+      const outcome = (async () => this.#product[event](...args))()
+      void this.#stayAwake(outcome)
+      return outcome
     }
 
-    /** An object stays awake until its writes are on disk. */
-    async #finish() {
+    /** Until `work` is done, and its writes are on disk. */
+    async #stayAwake(work) {
+      running++
+      if (this.#events++ === 0) this.#busySince = realNow()
+      await Promise.allSettled([work])
       await this.ctx.storage.sync()
       if (--this.#events === 0) count('awakeMs', kind, realNow() - this.#busySince)
       running--

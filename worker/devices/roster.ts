@@ -8,7 +8,7 @@ export const ROSTER_VERSION = 1
 const MAX_DEVICES = 100
 const MAX_INVITATIONS = 50
 /** How exact "last seen" is. Each change is a write, and those are rationed. */
-const SEEN_STEP_MS = 60_000
+const SEEN_STEP_MS = 5 * 60_000
 
 export interface Member extends Newcomer {
   readonly joinedAt: number

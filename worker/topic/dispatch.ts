@@ -1,4 +1,5 @@
 import type { ProblemData } from '../../shared/protocol/problem.ts'
+import { HEARTBEAT_MS } from '../../shared/protocol/socket.ts'
 import type { QueuedCommand, ToTopicRunner, ToViewer } from '../../shared/protocol/topic-frames.ts'
 import type { Peer } from '../sockets/peer.ts'
 import type { Peers } from '../sockets/peers.ts'
@@ -45,7 +46,8 @@ export function dispatch(topic: TopicParts, changed?: QueuedCommand): void {
     (one) => one ?? [],
   )
   tellViewers(topic, { type: 'queue', order: topic.queue.order(), changed: latest })
-  if (runner) topic.standing.reviseLater()
+  const isHeard = runner && Date.now() - topic.peers.lastHeard(runner) < 1.5 * HEARTBEAT_MS
+  if (isHeard) topic.standing.reviseLater()
   else topic.standing.revise()
 }
 

@@ -42,6 +42,7 @@ function welcome({ peers, contents, queue, standing }: TopicParts, peer: TopicPe
   for (const earlier of peers.present('runner')) earlier.close('stale')
   peer.greet()
   tell(peer, { type: 'welcome', seq: contents.lastSeq })
+  standing.remind()
   for (const command of queue.controls()) tell(peer, { type: 'command', command })
 }
 

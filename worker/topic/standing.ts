@@ -9,6 +9,8 @@ import type { Queue } from './queue.ts'
 type Saved = (Omit<TopicSummary, 'card'> & { deleted?: false }) | { id: string; deleted: true }
 
 const RETRY_MS = 5_000
+/** For when nothing is known to have failed. Each alarm costs a row, so changes share one. */
+const LOOK_AGAIN_MS = 60_000
 
 /** Whose the topic is and how it stands, and the duty of telling the Workspace until it has heard. */
 export class Standing {
@@ -18,13 +20,16 @@ export class Standing {
   readonly #queue: Queue
   /** What the Workspace last took. Forgetting it costs one harmless repeat. */
   #told: string | undefined
-  #alarmSet = false
+  #alarmAt = 0
 
   constructor(storage: DurableObjectStorage, env: Env, contents: Contents, queue: Queue) {
     this.#storage = storage
     this.#env = env
     this.#contents = contents
     this.#queue = queue
+    void storage.getAlarm().then((dueAt) => {
+      this.#alarmAt ||= dueAt ?? 0
+    })
   }
 
   get runner(): string | undefined {
@@ -74,15 +79,21 @@ export class Standing {
     })
   }
 
-  /** Looks again shortly. A runner that seems connected may be gone, and must then be told. */
-  reviseLater(): void {
-    if (this.#alarmSet) return
-    this.#alarmSet = true
-    void this.#storage.setAlarm(Date.now() + RETRY_MS)
+  /** Looks again. A runner that seems connected may be gone, and must then be told. */
+  reviseLater(withinMs = LOOK_AGAIN_MS): void {
+    const now = Date.now()
+    if (now < this.#alarmAt && this.#alarmAt <= now + withinMs) return
+    this.#alarmAt = now + withinMs
+    void this.#storage.setAlarm(this.#alarmAt)
+  }
+
+  /** Does not wait for the alarm with a summary that a restart may have kept back. */
+  remind(): void {
+    if (this.#alarmAt > 0) void this.#tell()
   }
 
   async alarm(): Promise<void> {
-    this.#alarmSet = false
+    this.#alarmAt = 0
     this.revise()
     await this.#tell()
   }
@@ -108,7 +119,7 @@ export class Standing {
       else await workspace.report({ ...saved, card: this.#contents.card() })
       this.#told = text
     } catch {
-      this.reviseLater()
+      this.reviseLater(RETRY_MS)
     }
   }
 }

@@ -39,6 +39,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   readonly #unlisted: Unlisted
   readonly #presence: Presence
   readonly #notifier: Notifier
+  #isRinging = false
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env)
@@ -77,7 +78,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
       this.#notifier.lostRunners.review()
     }
     if (notes.looking) this.#notifier.alerts.left(notes.looking, code !== BROKEN)
-    await this.#setAlarm()
+    await this.#attend()
   }
 
   override webSocketError(socket: WebSocket): Promise<void> {
@@ -87,7 +88,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   override async alarm(): Promise<void> {
     if (this.#unusable) return
     this.#presence.dropSilent()
-    await this.#notifier.ring()
+    if (!this.#isRinging) await this.#ring()
     await this.#setAlarm(this.#directory.topics())
   }
 
@@ -101,7 +102,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     const runner = this.#presence.runner(summary.runner)
     if (runner && summary.waiting) tell(runner, { type: 'waiting', id: summary.id })
     if (!runner) this.#notifier.lostRunners.review()
-    await this.#setAlarm([summary])
+    await this.#attend([summary])
   }
 
   inventory(): Inventory {
@@ -121,7 +122,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     this.#unlisted.remove(id)
     this.#tellMembers({ type: 'topicDeleted', id })
     for (const runner of this.#peers.present('runner')) tell(runner, { type: 'topicDeleted', id })
-    await this.#setAlarm()
+    await this.#attend()
   }
 
   pushState(device: string): Promise<PushState> {
@@ -169,7 +170,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     try {
       if (this.#unusable) throw this.#unusable
       await act()
-      await this.#setAlarm()
+      await this.#attend()
       return undefined
     } catch (error) {
       return toProblemData(asProblem(error))
@@ -195,7 +196,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
         const { looking } = peer.info.notes
         peer.note({ looking: frame.topic, lookedAt: Date.now() })
         if (looking) this.#notifier.alerts.left(looking, true)
-        return this.#setAlarm()
+        return this.#attend()
       }
       case 'deleteTopic':
         return this.#deleteTopic(frame.id)
@@ -213,7 +214,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
         const waiting = own.filter((topic) => topic.waiting).map(({ id }) => id)
         tell(peer, { type: 'welcome', waiting, deleted: this.#directory.buried(device) })
         this.#notifier.lostRunners.review()
-        return this.#setAlarm(own)
+        return this.#attend(own)
       }
       case 'card':
         this.#directory.putRunner(device, frame.card)
@@ -231,12 +232,32 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     await this.forget(id)
   }
 
+  /** Sends what is due now, which spares an alarm, and leaves the rest to one. */
+  #attend(topics: readonly TopicSummary[] = []): Promise<void> {
+    if (!this.#isRinging && this.#notifier.dueAt <= Date.now()) {
+      this.ctx.waitUntil(this.#ring().then(() => this.#setAlarm([])))
+    }
+    return this.#setAlarm(topics)
+  }
+
+  async #ring(): Promise<void> {
+    this.#isRinging = true
+    try {
+      await this.#notifier.ring()
+    } finally {
+      this.#isRinging = false
+    }
+  }
+
   /** A runner's silence is looked for only while it has work, so an idle day sets no alarms. */
-  async #setAlarm(topics: readonly TopicSummary[] = []): Promise<void> {
+  async #setAlarm(topics: readonly TopicSummary[]): Promise<void> {
     const expected = topics.some(
       ({ status, waiting, runner }) => (isBusy(status) || waiting) && this.#presence.runner(runner),
     )
-    const dueAt = Math.min(this.#notifier.dueAt, expected ? Date.now() + SILENCE_MS : Infinity)
+    const later = Date.now() + SILENCE_MS
+    // While messages are on their way, the alarm is only for a crash.
+    const pushAt = this.#isRinging ? later : this.#notifier.dueAt
+    const dueAt = Math.min(pushAt, expected ? later : Infinity)
     if (dueAt < ((await this.ctx.storage.getAlarm()) ?? Infinity)) {
       await this.ctx.storage.setAlarm(dueAt)
     }

@@ -40,7 +40,13 @@ export class AgentWork {
   /** Calls come one at a time, each after a pause for the model, so that no two share a row. */
   async useTool({ runsMs, outputChars, approve }: Use) {
     const id = `call ${++this.#calls}`
-    let call: ToolCall = { id, title: 'Terminal', category: 'execute', status: 'pending', output: [] }
+    let call: ToolCall = {
+      id,
+      title: 'Terminal',
+      category: 'execute',
+      status: 'pending',
+      output: [],
+    }
     const update = (changes: Partial<ToolCall>) => {
       call = { ...call, ...changes }
       this.#agent.tool(call)

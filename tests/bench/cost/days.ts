@@ -1,4 +1,4 @@
-import type { RelayClient } from '../../../shared/client/relay-client.ts'
+import { readPush } from '../../../shared/client/push.ts'
 import type { TopicClient } from '../../../shared/client/topic-client.ts'
 import { openApprovals, openTopic } from '../../support/topics.ts'
 import { AgentWork } from './agent-work.ts'
@@ -9,7 +9,7 @@ const DAY = { ms: 8 * HOUR_MS, turns: 300, toolCalls: 5_000 }
 /** The turns that are run. They hold a whole number of everything that a day has. */
 const TURNS = 12
 export const TOPICS = 3
-const ANSWER_AFTER_MS = 10_000
+const ANSWER_AFTER_MS = 12_000
 
 type Visit = <T>(act: (topic: TopicClient) => Promise<T>) => Promise<T>
 
@@ -25,7 +25,7 @@ export async function liveDays(office: Office, progress: (doing: string) => void
   const tablet = await office.openPage(await office.pair('Tablet'))
   const phone = await office.pair('Phone')
   const firstVisit = await office.openPage(phone)
-  const renewPush = await office.subscribe(firstVisit)
+  await office.subscribe(firstVisit)
   await office.subscribe(tablet)
   firstVisit.close()
   const topics: TopicClient[] = []
@@ -39,8 +39,8 @@ export async function liveDays(office: Office, progress: (doing: string) => void
   const byPhone =
     (address: TopicClient): Visit =>
     async (act) => {
-      const page: RelayClient = await office.openPage(phone)
-      await renewPush(page)
+      const page = await office.openPage(phone)
+      await readPush(page.membership)
       page.lookAt(address.id)
       const result = await act(await openTopic(page, address))
       await time.settle()
@@ -89,7 +89,8 @@ export async function liveDays(office: Office, progress: (doing: string) => void
 
   progress('an idle hour')
   await office.openPage(phone)
-  await time.pass(HOUR_MS / 4)
+  // Until the runner has let its agents and its topics' sockets go.
+  await time.pass(HOUR_MS)
   const idle = await office.costOf(() => time.pass(HOUR_MS))
   const reconnecting = await office.costOf(office.reconnectAll)
   return {

@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises'
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { AgentEvents } from '../../../runner/agents/contract.ts'
@@ -33,7 +33,8 @@ export async function openOffice() {
   const puppet = new Puppet()
   const root = join(dir, 'root')
   const dataDir = join(dir, 'runner')
-  await mkdir(dataDir)
+  await Promise.all([mkdir(root), mkdir(dataDir)])
+  await writeFile(join(root, 'ab-settings.json'), JSON.stringify({ keepAwake: false }))
   const runner = await startRunner(
     { membership, root, dataDir, name: 'Workstation', allowDirs: [], report: console.error },
     puppet,
@@ -59,16 +60,10 @@ export async function openOffice() {
       return device
     },
 
-    /** Turns notifications on. Returns what the page then does each time that it opens. */
-    async subscribe(page: RelayClient) {
-      const { publicKey } = await readPush(page.membership)
-      const { subscription } = new Inbox(`https://fcm.googleapis.com/${page.device.id}`, publicKey)
-      const renew = async ({ membership }: RelayClient) => {
-        await readPush(membership)
-        await changePush(membership, { subscription })
-      }
-      await renew(page)
-      return renew
+    async subscribe({ membership, device }: RelayClient) {
+      const { publicKey } = await readPush(membership)
+      const { subscription } = new Inbox(`https://fcm.googleapis.com/${device.id}`, publicKey)
+      await changePush(membership, { subscription })
     },
 
     /** Sends a prompt, and resolves when the agent has it. */
@@ -116,7 +111,10 @@ const isAtRest = (page: RelayClient) =>
 
 function difference(after: Counts, before: Counts): Counts {
   const units = Object.entries(after).map(([unit, causes]) => {
-    const added = Object.entries(causes).map(([cause, n]) => [cause, n - (before[unit]?.[cause] ?? 0)])
+    const added = Object.entries(causes).map(([cause, n]) => [
+      cause,
+      n - (before[unit]?.[cause] ?? 0),
+    ])
     return [unit, Object.fromEntries(added.filter(([, amount]) => amount !== 0))]
   })
   return Object.fromEntries(units)

@@ -19,7 +19,11 @@ interface Limit {
 const gbSeconds = (ms: number) => (ms / 1000) * OBJECT_GB
 
 const LIMITS: Record<string, Limit> = {
-  'rows written': { unit: 'rows', free: 100_000, used: ({ written }, kind) => total(written, kind) },
+  'rows written': {
+    unit: 'rows',
+    free: 100_000,
+    used: ({ written }, kind) => total(written, kind),
+  },
   'rows read': {
     unit: 'rows',
     free: 5_000_000,

@@ -114,6 +114,7 @@ export class ObjectHost {
           this.#blocked = undefined
         })
       },
+      waitUntil: (work) => void work.catch(() => {}).finally(this.hold()),
       acceptWebSocket: (socket, tags) => {
         this.#sockets.push(Object.assign(socket, { host: this, tags }))
       },

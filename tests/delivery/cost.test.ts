@@ -1,0 +1,79 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { AgentWork } from '../bench/cost/agent-work.ts'
+import { allow } from '../bench/cost/days.ts'
+import { type Office, openOffice } from '../bench/cost/office.ts'
+import { total } from '../support/metered-relay.ts'
+import { openTopic } from '../support/topics.ts'
+
+// A change in these counts changes docs/cost.md: run `npm run bench -- cost`.
+
+let office: Office
+let phone
+let topic
+
+/** The rows that a turn writes, until its last alarm has rung. */
+async function rowsOf(act: (work: AgentWork) => Promise<void>) {
+  const { written } = await office.costOf(async () => {
+    const { agent, end } = await office.prompt(topic)
+    await act(new AgentWork(agent, office.time))
+    await end()
+    await office.time.pass(120_000)
+  })
+  // When a device was last seen follows the clock, not the turn.
+  const { 'Devices data': _, ...rows } = written
+  return rows
+}
+
+beforeAll(async () => {
+  office = await openOffice()
+  phone = await office.openPage(await office.pair('Phone'))
+  await office.subscribe(phone)
+  topic = await openTopic(phone, await phone.createTopic({ title: 'Topic', agent: 'puppet' }))
+  await rowsOf((work) => work.stream('agent', 100))
+})
+afterAll(() => office?.close())
+
+const BARE_TURN = {
+  'Topic queue': 3,
+  'Topic settled': 1,
+  'Topic log': 2,
+  'Topic head': 2,
+  'Topic standing': 2,
+  'Topic alarm': 1,
+  'Workspace topics': 2,
+  'Workspace push outbox': 2,
+  'Workspace alarm': 1,
+}
+
+test('a turn with a short reply and a push writes 16 rows', async () => {
+  expect(await rowsOf((work) => work.stream('agent', 1_000))).toEqual(BARE_TURN)
+})
+
+test('a quick tool call and the words before it share a row, and a slow one takes two', async () => {
+  const rows = await rowsOf(async (work) => {
+    for (const runsMs of [250, 250, 250, 8_000]) {
+      await work.stream('agent', 200)
+      await work.useTool({ runsMs, outputChars: 8_000 })
+    }
+  })
+  const usage = 1
+  expect(rows).toEqual({ ...BARE_TURN, 'Topic log': 2 + 3 + 2, 'Topic head': 2 + usage })
+})
+
+test('an approval that is pushed and answered adds 17 rows', async () => {
+  const call = { runsMs: 250, outputChars: 100 }
+  const approve = async () => {
+    await phone.until(() => phone.topics.value[0].status === 'waitingForHuman')
+    await office.time.settle()
+    await allow(topic)
+  }
+  const unasked = await rowsOf((work) => work.useTool(call))
+  const asked = await rowsOf((work) => work.useTool({ ...call, approve }))
+  expect(total(asked) - total(unasked)).toBe(17)
+})
+
+test('ten connected, idle minutes reach no object', async () => {
+  await office.time.pass(45 * 60_000)
+  const counts = await office.costOf(() => office.time.pass(10 * 60_000))
+  expect(Object.values(counts).flatMap(Object.keys)).toEqual([])
+})
