@@ -29,7 +29,7 @@ async function checkLog({ timeline, relay, devices }: World, { id }: TopicClient
   for (const { seq, body } of relay.topic(id).storage.sql.exec('SELECT * FROM log ORDER BY seq')) {
     const entries = await keyring.open(places.row(id, seq), body, z.array(z.unknown()))
     for (const entry of entries) {
-      const form = isSegment(entry) ? entry.offset : entry.verdict !== undefined
+      const form = isSegment(entry) ? entry.offset : isFinal(entry)
       const key = `${entry.kind} ${entry.item} ${form}`
       if (seen.has(key)) timeline.violate('doubled', `row ${seq} repeats ${JSON.stringify(entry)}`)
       seen.add(key)
@@ -56,7 +56,7 @@ async function checkDevicesAgree({ timeline, members }: World, first: TopicClien
 }
 
 const gist = (item) =>
-  item && `${item.kind} ${item.item} ${item.text ?? item.verdict?.reason} ${isFinal(item)}`
+  item && `${item.kind} ${item.item} ${item.text ?? item.status ?? item.verdict?.reason} ${isFinal(item)}`
 
 function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, items) {
   const started = items.filter(({ kind }) => kind === 'human').map(({ turn }) => turn)
@@ -139,7 +139,7 @@ function checkApprovals({ timeline, ledger }: World, topic: TopicClient, items) 
 }
 
 async function checkBodies({ timeline, ledger }: World, topic: TopicClient, items) {
-  for (const { title, content } of items.filter(({ kind }) => kind === 'tool')) {
+  for (const { title, content } of items.filter(({ status }) => status === 'completed')) {
     const [{ body }] = content
     if (body.text.length > LIMITS.inlineChars) timeline.violate('unbounded', `${title} is inline`)
     if ((await topic.readBody(body)) !== ledger.outputs.get(title)) {

@@ -63,13 +63,16 @@ export class Agent {
     this.#events.text('agent', words)
   }
 
-  #useTool() {
-    const { ledger, timeline } = this.#machine
+  async #useTool() {
+    const { ledger, timeline, life } = this.#machine
     const title = ledger.label('tool')
     const text = title.repeat(timeline.random.chance(0.3) ? LIMITS.inlineChars / 4 : 1)
     ledger.outputs.set(title, text)
     const output = [{ type: 'text', text }]
-    this.#events.tool({ id: title, title, category: 'read', status: 'completed', output })
+    const call = { id: title, title, category: 'read' }
+    this.#events.tool({ ...call, status: 'running', output: [] })
+    await life.sleep(timeline.random.pause(3_000))
+    if (this.alive) this.#events.tool({ ...call, status: 'completed', output })
   }
 
   #ask() {
