@@ -51,11 +51,15 @@ export class Presence {
       .map((runner) => ({ ...runner, online: this.runner(runner.id) !== undefined }))
   }
 
-  admit(peer: WorkspacePeer, instance: string): void {
-    const earlier = this.runner(peer.info.device)
-    earlier?.close(earlier.info.notes.instance === instance ? 'stale' : 'superseded')
+  /** Keeps the newer of a runner's sockets: a dead process's hello can come after its successor's. */
+  admit(peer: WorkspacePeer, instance: string): boolean {
+    const rival = this.runner(peer.info.device)
+    const loser = rival && rival.info.connectedAt > peer.info.connectedAt ? peer : rival
+    loser?.close(rival?.info.notes.instance === instance ? 'stale' : 'superseded')
+    if (loser === peer) return false
     peer.note({ instance })
     peer.greet()
+    return true
   }
 
   announce(id: string): void {

@@ -207,8 +207,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     const { device } = peer.info
     switch (frame.type) {
       case 'hello': {
+        if (!this.#presence.admit(peer, frame.instance)) return
         this.#directory.putRunner(device, frame.card)
-        this.#presence.admit(peer, frame.instance)
         this.#presence.announce(device)
         const own = this.#directory.topics().filter((topic) => topic.runner === device)
         const waiting = own.filter((topic) => topic.waiting).map(({ id }) => id)
