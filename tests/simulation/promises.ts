@@ -56,7 +56,8 @@ async function checkDevicesAgree({ timeline, members }: World, first: TopicClien
 }
 
 const gist = (item) =>
-  item && `${item.kind} ${item.item} ${item.text ?? item.status ?? item.verdict?.reason} ${isFinal(item)}`
+  item &&
+  `${item.kind} ${item.item} ${item.text ?? item.status ?? item.verdict?.reason} ${isFinal(item)}`
 
 function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, items) {
   const started = items.filter(({ kind }) => kind === 'human').map(({ turn }) => turn)

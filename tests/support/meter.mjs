@@ -39,6 +39,7 @@ function meterTables(kind, sql) {
     const cursor = exec(query, ...values)
     const table = /(?:FROM|INTO|TABLE|UPDATE) (\w+)/.exec(query)?.[1]
     const cause = `${kind} ${table}`
+    if (/^INSERT.* (log|parts) /.test(query)) count('stored', cause, values.join('').length)
     // By then its reader has taken all that it wants.
     queueMicrotask(() => {
       count('written', cause, cursor.rowsWritten)

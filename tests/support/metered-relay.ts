@@ -8,7 +8,15 @@ export type Limit = 'rows' | 'objects' | 'worker' | 'none'
 
 /** `messages` come on sockets, and `requests` are all other events of objects. */
 export type Unit =
-  'written' | 'read' | 'worker' | 'requests' | 'messages' | 'pushes' | 'awakeMs' | 'residentMs'
+  | 'written'
+  | 'read'
+  | 'stored'
+  | 'worker'
+  | 'requests'
+  | 'messages'
+  | 'pushes'
+  | 'awakeMs'
+  | 'residentMs'
 
 /** Each unit by its causes, such as `Topic log`. */
 export type Counts = Partial<Record<Unit, Record<string, number>>>

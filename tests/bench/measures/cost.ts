@@ -80,6 +80,11 @@ export const measure: Measure = async (progress) => {
         unit: 'GB-s',
         ours: spread([gbSeconds(total(heavy.counts.residentMs)) * heavy.times]),
       },
+      {
+        measure: 'A heavy day: added to storage',
+        unit: 'MB',
+        ours: spread([(total(heavy.counts.stored) * heavy.times) / 1e6]),
+      },
       ...figuresOf('An idle day', idle, 0),
       ...figuresOf('An idle day, reconnecting hourly', reconnecting, 2),
     ]
