@@ -1,6 +1,7 @@
 import { matchesAny } from '../../shared/smalltalk/patterns.ts'
 import { amendCard } from '../topics/card.ts'
 import type { TopicFeature } from '../topics/feature.ts'
+import { fitResult } from './describe.ts'
 import { unlessSlow } from './patience.ts'
 import { boundSync, type TopicSync, takeNews, tellAgentOfExport } from './topic-sync.ts'
 import { TurnChanges } from './turn-changes.ts'
@@ -35,7 +36,7 @@ export function syncFeature(parts: TopicSync, dataDir: string): TopicFeature {
         if (result.after.differences.every(({ side }) => side !== 'image' && side !== 'lost')) {
           watcher.withdraw()
         }
-        return result
+        return fitResult(result)
       },
       undoChanges: ({ item }) => turns.undo(item),
       async setPackages({ packages: typed }) {

@@ -26,7 +26,12 @@ export const SyncReport = z.object({
 })
 export type SyncReport = z.infer<typeof SyncReport>
 
-export const SyncResult = z.object({ applied: z.array(Difference), after: SyncReport })
+export const SyncResult = z.object({
+  applied: z.array(Difference),
+  after: SyncReport,
+  /** How many each list leaves out, where a command's result had no room for all. */
+  unlisted: z.optional(z.object({ applied: Count, after: Count })),
+})
 export type SyncResult = z.infer<typeof SyncResult>
 
 /** What a topic's head says of its packages. */

@@ -26,9 +26,9 @@ export const useSync = perTopic(({ topic }) => {
       )
       await syncing.run(async () => {
         const params = { direction, keep: Object.fromEntries(decisions) }
-        const { applied } = await topic.control('sync', params)
+        const { applied, unlisted } = await topic.control('sync', params)
         keep.value = {}
-        toast(`Synced ${count(applied.length, 'definition')}`)
+        toast(`Synced ${count(applied.length + (unlisted?.applied ?? 0), 'definition')}`)
       })
       refresh()
     },

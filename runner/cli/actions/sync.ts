@@ -79,8 +79,9 @@ function sync(
   return withTopic(context, name, async (open) => {
     const conflicts = side ? (await statusOf(open)).differences.filter(isConflict) : []
     const keep = side && Object.fromEntries(conflicts.map(({ id }) => [id, side]))
-    const { applied } = await control(open, 'sync', { direction, keep })
+    const { applied, unlisted } = await control(open, 'sync', { direction, keep })
     list(out, applied)
+    if (unlisted?.applied) out.note(`And ${unlisted.applied} more.`)
     if (!out.json)
       out.note(applied.length > 0 ? `The ${direction} is done.` : `Nothing to ${direction}.`)
   })
