@@ -1,4 +1,5 @@
 import { deferred } from '../../../shared/support/deferred.ts'
+import { trimHeapAtRest } from './trim-heap.ts'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 /** npm passes on a Ctrl-C that the terminal has already sent, so a quick repeat is no insistence. */
@@ -28,6 +29,7 @@ export async function runService(start: (service: Service) => Promise<void>): Pr
     ended.resolve()
     ending.abort()
   })
+  trimHeapAtRest(ending.signal)
   const onStop: Service['onStop'] = (cleanup) => cleanups.push(cleanup)
   await start({ signal: ending.signal, ended: ended.promise, onStop, fail }).catch(fail)
   try {
