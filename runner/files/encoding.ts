@@ -60,6 +60,8 @@ function utf16FlavourOf([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' | 
 }
 
 function decode(bytes: Uint8Array, encoding: Encoding): string {
+  if (encoding === 'utf-8')
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
   // Streaming keeps some versions of Node from reading windows-1252 as Latin-1.
   const decoder = new TextDecoder(encoding, { ignoreBOM: true })
   return decoder.decode(bytes, { stream: true }) + decoder.decode()

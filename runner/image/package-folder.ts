@@ -1,12 +1,17 @@
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { readFileSync } from 'node:fs'
+import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { inSlices } from '../files/many.ts'
 import type { PackageFiles } from './contract.ts'
 
 /** Beside this module's folder, both in runner/ and in dist/. */
 const OUR_PACKAGES = fileURLToPath(new URL('../smalltalk', import.meta.url))
+
+/** Removing hundreds of files takes longer than comparing them, which someone is waiting for. */
+const REMOVE_AFTER_MS = 200
 
 export const OUR_PREFIX = 'PharoRelay-'
 
@@ -16,13 +21,16 @@ export function ourPackage(part: 'Core' | 'Browser' | 'Tests'): Promise<PackageF
 
 export async function withScratchFolder<T>(use: (dir: string) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(tmpdir(), 'pharo-relay-'))
-  return use(dir).finally(() => rm(dir, { recursive: true, force: true }))
+  // A folder that cannot be removed is the system's to clear, and fails no sync.
+  const remove = (): void => void rm(dir, { recursive: true, force: true }).catch(() => {})
+  return use(dir).finally(() => setTimeout(remove, REMOVE_AFTER_MS))
 }
 
 export async function readPackage(parent: string, name: string): Promise<PackageFiles> {
   const files = new Map<string, string>()
-  for (const file of (await readdir(join(parent, name))).sort()) {
-    files.set(file, await readFile(join(parent, name, file), 'utf8'))
+  const dir = join(parent, name)
+  for await (const file of inSlices((await readdir(dir)).sort())) {
+    files.set(file, readFileSync(`${dir}${sep}${file}`, 'utf8'))
   }
   return files
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { ABSENT, keysOf, type Side, type Snapshot, type Version } from './snapshot.ts'
+import { ABSENT, type Side, type Snapshot, type Version } from './snapshot.ts'
 
 const Lineage = z.object({
   key: z.string(),
@@ -12,7 +12,7 @@ const Lineage = z.object({
   /** The image's version may be a relapse, not an edit. */
   doubted: z.boolean(),
 })
-export type Lineage = z.infer<typeof Lineage>
+export type Lineage = Readonly<z.infer<typeof Lineage>>
 
 export const AgreementData = z.object({
   launch: z.optional(z.string()),
@@ -34,10 +34,10 @@ export class Agreement {
   constructor({ launch, branch, lineages }: AgreementData = { lineages: [] }) {
     this.#launch = launch
     this.branch = branch
-    this.#lineages = new Map(lineages.map((lineage) => [lineage.key, { ...lineage }]))
+    this.#lineages = new Map(lineages.map((lineage) => [lineage.key, lineage]))
   }
 
-  of(key: string): Readonly<Lineage> | undefined {
+  of(key: string): Lineage | undefined {
     return this.#lineages.get(key)
   }
 
@@ -47,16 +47,20 @@ export class Agreement {
     if (!files.exists) this.#lineages.clear()
     const interrupted = launch !== this.#launch || !image.exists
     const known = this.#lineages.size > 0
-    for (const key of new Set([...this.#lineages.keys(), ...keysOf(image, files)])) {
+    const keys = new Set(this.#lineages.keys())
+    for (const key of image.definitions.keys()) keys.add(key)
+    // What only the files have has no lineage to start.
+    for (const key of keys) {
       const version = image.versionOf(key)
       const lineage = this.#lineages.get(key)
       if (version === files.versionOf(key)) {
         this.settle(key, version, lineage?.agreed ?? (known ? ABSENT : version))
       } else if (lineage) {
         const relapsed = launch === undefined && lineage.past.includes(version)
-        if (version !== lineage.seen && (interrupted || relapsed)) lineage.doubted = true
-        if (version === lineage.agreed) lineage.doubted = false
-        lineage.seen = version
+        const suspect = lineage.doubted || (version !== lineage.seen && (interrupted || relapsed))
+        const doubted = suspect && version !== lineage.agreed
+        if (version === lineage.seen && doubted === lineage.doubted) continue
+        this.#lineages.set(key, { ...lineage, seen: version, doubted })
       }
     }
     this.#launch = launch
@@ -65,6 +69,8 @@ export class Agreement {
   /** Both sides now have `version`, which took the place of `replaced`. */
   settle(key: string, version: Version, replaced: Version): void {
     const old = this.#lineages.get(key)
+    const stands = old?.agreed === version && old.seen === version && !old.doubted
+    if (stands && replaced === version) return
     const all = new Set(old ? [...old.past, old.agreed, replaced] : [replaced])
     all.delete(version)
     const past = [...all].slice(-PAST_VERSIONS)
@@ -73,6 +79,16 @@ export class Agreement {
 
   forget(key: string): void {
     this.#lineages.delete(key)
+  }
+
+  /** A lineage is replaced only when it changes, so a look at their identities is enough. */
+  isSameAs(data: AgreementData): boolean {
+    return (
+      data.launch === this.#launch &&
+      data.branch === this.branch &&
+      data.lineages.length === this.#lineages.size &&
+      data.lineages.every((lineage) => this.#lineages.get(lineage.key) === lineage)
+    )
   }
 
   toJSON(): AgreementData {

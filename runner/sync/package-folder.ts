@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, sep } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { hasConflictMarker } from '../../shared/smalltalk/tonel/index.ts'
 import { readBoundedFile } from '../files/bounded.ts'
@@ -10,6 +10,7 @@ import {
   encodeLike,
   refuseMixedEncodings,
 } from '../files/encoding.ts'
+import { inSlices, readSmallFile } from '../files/many.ts'
 import { hasCode, storageProblem } from '../home/files.ts'
 import type { PackageFiles } from '../image/contract.ts'
 import { isInside, resolveLinks } from '../topics/directories.ts'
@@ -17,6 +18,11 @@ import { Snapshot } from './snapshot.ts'
 
 /** Names with a dot in front are editors' locks and macOS's resource forks. */
 const TONEL_FILE = /^(package|[^.].*\.(class|trait|extension))\.st$/
+
+interface ReadFile {
+  readonly path: string
+  readonly decoded: Decoded | undefined
+}
 
 /** The user's folder for one package. Files that are not Tonel are never read or written. */
 export class PackageFolder {
@@ -34,10 +40,15 @@ export class PackageFolder {
 
   async read(): Promise<Snapshot> {
     const folder = await this.#confine(this.#path)
-    const names = (await unlessMissing(folder, readdir(folder))) ?? []
+    const entries = (await unlessMissing(folder, readdir(folder, { withFileTypes: true }))) ?? []
+    const plain = new Set(entries.filter((entry) => entry.isFile()).map(({ name }) => name))
+    const names = entries.map(({ name }) => name).filter((name) => TONEL_FILE.test(name))
     const texts = new Map<string, string>()
-    for (const name of names.filter((each) => TONEL_FILE.test(each)).sort()) {
-      const { path, decoded } = await this.#readFile(name)
+    for await (const name of inSlices(names.sort())) {
+      // What is no link cannot lead out of a folder that is already confined.
+      const direct = `${folder}${sep}${name}`
+      const bytes = plain.has(name) ? readSmallFile(direct) : undefined
+      const { path, decoded } = bytes ? decodeFile(direct, bytes) : await this.#readFile(name)
       if (!decoded) continue
       refuseConflictMarkers(path, decoded.text)
       texts.set(name, decoded.text)
@@ -88,16 +99,14 @@ export class PackageFolder {
     await mkdir(await this.#confine(this.#path), { recursive: true })
   }
 
-  async #readFile(name: string): Promise<{ path: string; decoded: Decoded | undefined }> {
+  async #readFile(name: string): Promise<ReadFile> {
     const path = await this.#confine(join(this.#path, name))
     // The source folder may be the root, where a link could lead to the runner's settings.
     if (!TONEL_FILE.test(basename(path))) {
       const cause = `${join(this.#path, name)} leads to ${path}, which is not a Tonel file`
       throw new Problem('forbidden', `${cause}. Remove the link.`)
     }
-    const bytes = await unlessMissing(path, readBoundedFile(path))
-    if (bytes) refuseMixedEncodings(path, bytes)
-    return { path, decoded: bytes && decodeKeepingForm(bytes) }
+    return decodeFile(path, await unlessMissing(path, readBoundedFile(path)))
   }
 
   async #confine(path: string): Promise<string> {
@@ -106,6 +115,11 @@ export class PackageFolder {
     const cause = `${path} leads out of the source folder, to ${real}`
     throw new Problem('forbidden', `${cause}. Replace the link with what it points to.`)
   }
+}
+
+function decodeFile(path: string, bytes: Uint8Array | undefined): ReadFile {
+  if (bytes) refuseMixedEncodings(path, bytes)
+  return { path, decoded: bytes && decodeKeepingForm(bytes) }
 }
 
 /** `check` runs as late as it can, so that an edit made meanwhile is not written over. */

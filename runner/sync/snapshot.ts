@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { type Definition, parseTonel, type TonelFile } from '../../shared/smalltalk/tonel/index.ts'
 import type { PackageFiles } from '../image/contract.ts'
+import { Recent } from './recent.ts'
 
 export type Side = 'image' | 'files'
 
@@ -19,29 +20,34 @@ export interface Located {
 
 export const PACKAGE_FILE = 'package.st'
 
+interface ParsedFile {
+  readonly file: TonelFile
+  readonly located: readonly Located[]
+}
+
+interface ParsedPackage {
+  readonly byName: ReadonlyMap<string, ParsedFile>
+  readonly files: ReadonlyMap<string, TonelFile>
+  readonly definitions: ReadonlyMap<string, Located>
+}
+
+/** By folder, with this many characters of source in all. Few files change between two looks. */
+const lastParsed = new Recent<ParsedPackage>(8_000_000)
+
 /** One package on one side, at one moment. */
 export class Snapshot {
   readonly texts: PackageFiles
-  readonly files = new Map<string, TonelFile>()
-  readonly definitions = new Map<string, Located>()
+  readonly files: ParsedPackage['files']
+  readonly definitions: ParsedPackage['definitions']
 
-  /** `folder` is only for naming a file that cannot be read. */
+  /** `folder` names a file that cannot be read, and finds the last parse of the same place. */
   constructor(texts: PackageFiles = new Map(), folder = '') {
+    const parsed = parsePackage(texts, folder, lastParsed.get(folder))
+    const chars = [...texts.values()].reduce((sum, text) => sum + text.length, folder.length)
+    lastParsed.set(folder, parsed, chars)
     this.texts = texts
-    for (const [fileName, text] of texts) {
-      const file = parseTonel(text, join(folder, fileName))
-      this.files.set(fileName, file)
-      const own = definesClass(file) ? [file.header, ...file.methods] : file.methods
-      for (const definition of own) {
-        const twin = this.definitions.get(definition.key)
-        if (twin) {
-          const places = `in ${join(folder, fileName)} and in ${twin.fileName}`
-          throw new Problem('invalid', `${definition.key} is defined twice, ${places}. Keep one.`)
-        }
-        const version = digest(definition.canonical)
-        this.definitions.set(definition.key, { definition, file, fileName, version })
-      }
-    }
+    this.files = parsed.files
+    this.definitions = parsed.definitions
   }
 
   get exists(): boolean {
@@ -57,16 +63,56 @@ export class Snapshot {
   }
 }
 
+function parsePackage(texts: PackageFiles, folder: string, last?: ParsedPackage): ParsedPackage {
+  const byName = new Map<string, ParsedFile>()
+  let changed = texts.size !== last?.byName.size
+  for (const [fileName, text] of texts) {
+    const known = last?.byName.get(fileName)
+    const parsed = known?.file.text === text ? known : parseFile(text, folder, fileName)
+    changed ||= parsed !== known
+    byName.set(fileName, parsed)
+  }
+  if (last && !changed) return last
+  const files = new Map([...byName].map(([fileName, { file }]) => [fileName, file]))
+  return { byName, files, definitions: definitionsIn(byName.values(), folder) }
+}
+
+function parseFile(text: string, folder: string, fileName: string): ParsedFile {
+  const file = parseTonel(text, join(folder, fileName))
+  const own = definesClass(file) ? [file.header, ...file.methods] : file.methods
+  const located = own.map((definition) => {
+    return { definition, file, fileName, version: digest(definition.canonical) }
+  })
+  return { file, located }
+}
+
+function definitionsIn(files: Iterable<ParsedFile>, folder: string): Map<string, Located> {
+  const definitions = new Map<string, Located>()
+  for (const { located } of files) {
+    for (const each of located) {
+      const { key } = each.definition
+      const twin = definitions.get(key)
+      if (twin) {
+        const places = `in ${join(folder, each.fileName)} and in ${twin.fileName}`
+        throw new Problem('invalid', `${key} is defined twice, ${places}. Keep one.`)
+      }
+      definitions.set(key, each)
+    }
+  }
+  return definitions
+}
+
 export function definesClass(file: TonelFile): boolean {
   return file.kind === 'Class' || file.kind === 'Trait'
 }
 
-export function keysOf(...snapshots: Snapshot[]): string[] {
-  return [...new Set(snapshots.flatMap(({ definitions }) => [...definitions.keys()]))].sort()
-}
-
 export function differingKeys(one: Snapshot, other: Snapshot): string[] {
-  return keysOf(one, other).filter((key) => one.versionOf(key) !== other.versionOf(key))
+  const keys: string[] = []
+  for (const [key, { version }] of one.definitions) {
+    if (version !== other.versionOf(key)) keys.push(key)
+  }
+  for (const key of other.definitions.keys()) if (!one.definitions.has(key)) keys.push(key)
+  return keys.sort()
 }
 
 export function classOfKey(key: string): string {

@@ -3,12 +3,12 @@ import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { isLiteral, matchesAny } from '../../shared/smalltalk/patterns.ts'
 import type { Image } from '../image/contract.ts'
 import { packagesIn } from '../library/source-folder.ts'
-import { Agreement, AgreementData } from './agreement.ts'
+import { Agreement } from './agreement.ts'
+import { readAgreement, writeAgreement } from './agreement-file.ts'
 import { compare, type Pair } from './compare.ts'
 import { gitStateOf } from './git-state.ts'
 import { PackageFolder } from './package-folder.ts'
 import { digest, Snapshot } from './snapshot.ts'
-import { readStored, writeStored } from './stored.ts'
 
 export type SyncedImage = Pick<
   Image,
@@ -51,20 +51,20 @@ export class Survey {
     for (const [name, image] of images) {
       const files = folders.get(name)
       if (!files || !(files.exists || image.exists)) continue
-      const stored = await readStored(this.#statePath(name), AgreementData)
+      const stored = await readAgreement(this.#statePath(name))
       const pair = { name, image, files, agreement: new Agreement(stored) }
       const { agreement } = pair
       agreement.observe(pair, launch)
       const behind = compare(pair).some(({ side }) => side === 'files')
       if (!behind || !branch || !agreement.branch) agreement.branch = branch
-      if (JSON.stringify(agreement) !== JSON.stringify(stored)) await this.save(pair)
+      if (!stored || !agreement.isSameAs(stored)) await this.save(pair)
       pairs.push(pair)
     }
     return pairs
   }
 
   save({ name, agreement }: Pair): Promise<void> {
-    return writeStored(this.#statePath(name), agreement.toJSON())
+    return writeAgreement(this.#statePath(name), agreement.toJSON())
   }
 
   async readFiles(patterns: readonly string[]): Promise<Map<string, Snapshot>> {

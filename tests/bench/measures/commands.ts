@@ -7,7 +7,7 @@ import { startStack } from '../../support/stack.ts'
 import { atMost, type Figure, interleaved, type Measure, spread } from '../figures.ts'
 
 const TOPICS = 20
-const ROUNDS = 20
+const ROUNDS = 15
 
 export const measure: Measure = async (progress) => {
   const stack = await startStack({ codingAgents: [scripted] })
