@@ -9,6 +9,19 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
-    modulePreload: { polyfill: false },
+    // Lists of what to preload would be a fiftieth of the first paint's script, and the service
+    // worker has every file soon after.
+    modulePreload: false,
+    rolldownOptions: {
+      output: {
+        // The list and a topic are a file each, which packs better than many small shared ones.
+        codeSplitting: {
+          groups: [
+            { name: 'shell', tags: ['$initial'], priority: 1 },
+            { name: 'topic', test: /topic-page\.tsx$/ },
+          ],
+        },
+      },
+    },
   },
 })

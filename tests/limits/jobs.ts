@@ -8,7 +8,9 @@ import { findPhrase } from '../../shared/support/match.ts'
 import { Transcript } from '../../shared/transcript/fold.ts'
 import { grammarFor } from '../../web/code/grammars.ts'
 import { scan } from '../../web/code/scan.ts'
-import { BlockStream, lex } from '../../web/markdown/block-stream.ts'
+import { BlockStream } from '../../web/markdown/block-stream.ts'
+import { lex } from '../../web/markdown/lex.ts'
+import { Sections } from '../../web/markdown/sections.ts'
 import { MemoryVolume } from '../support/memory-volume.ts'
 
 /** `prepare` makes the input for a size, and returns the work that is measured. */
@@ -78,10 +80,20 @@ function drain(volume: MemoryVolume) {
 const PROSE =
   '## Plan\n\nSome **bold** text, `code` and a [link](https://pharo.org).\n\n- a\n- b\n\n'
 
+/** As the page does it: the open section at each update, and each section once more as it closes. */
 function streamMarkdown(text: string) {
-  const blocks = new BlockStream()
-  for (let end = 0; end < text.length; end += 100) blocks.read(text.slice(0, end))
-  return blocks.read(text)
+  const sections = new Sections()
+  let blocks = new BlockStream()
+  let finished = 0
+  for (let end = 0; end < text.length; end += 100) {
+    const { closed, open } = sections.read(text.slice(0, end))
+    for (; finished < closed.length; finished++) {
+      lex(closed[finished].text)
+      blocks = new BlockStream()
+    }
+    blocks.read(open.text)
+  }
+  return [sections, blocks]
 }
 
 const lines = (count, word) => times(count, (n) => `${word(n)} ${n}\n`).join('')

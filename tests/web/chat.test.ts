@@ -163,10 +163,36 @@ test('it follows the end only from the end, and pages back in a bounded DOM', as
       return app.page.locator('[data-kind="agent"]', { hasText: '<0.0>' }).count()
     })
     .toBe(1)
-  expect(await app.page.locator('[data-item]').count()).toBeLessThanOrEqual(150)
+  expect(await app.page.locator('[data-item]').count()).toBeLessThan(60)
   await app.button('Jump to latest').click()
   await app.said('late news')
   await expect.poll(below).toBeLessThan(3)
+})
+
+test('a long reply is drawn only near the view, and holds still as the rest is drawn', async () => {
+  await app.createTopic('Long reply')
+  const parts = Array.from({ length: 600 }, (_, n) => `**Part ${n}** ${'`a` word '.repeat(n % 20)}`)
+  await writeFile(join(stack.dir, 'reply.json'), JSON.stringify([{ say: parts.join('\n\n') }]))
+  await app.send(script([{ play: join(stack.dir, 'reply.json') }]))
+  const part = (n: number) =>
+    app.transcript.locator('strong').getByText(`Part ${n}`, { exact: true })
+  await part(599).waitFor()
+  await app.status('Ready')
+  await part(599).selectText()
+
+  const scroller = app.page.locator('.transcript-scroller')
+  await scroller.dispatchEvent('wheel')
+  for (let n = 590; n > 500; n -= 10) {
+    const placed = await part(n).evaluate((element) => {
+      element.scrollIntoView()
+      return element.getBoundingClientRect().y
+    })
+    await part(n - 10).waitFor()
+    await expect.poll(async () => (await part(n).boundingBox())?.y).toBeCloseTo(placed, -1)
+  }
+  expect(await app.transcript.locator('*').count()).toBeLessThan(1500)
+  expect(await app.transcript.textContent()).toContain('Part 0')
+  expect(await app.page.evaluate(() => String(getSelection()))).toBe('Part 599')
 })
 
 test('axe finds no fault in a busy topic, light or dark', async () => {

@@ -3,7 +3,9 @@ import { expect, test } from 'vitest'
 import { grammarFor } from '../../web/code/grammars.ts'
 import { scan } from '../../web/code/scan.ts'
 import { AnswerTarget, REACTION_MS } from '../../web/composer/answer-target.ts'
-import { BlockStream, lex } from '../../web/markdown/block-stream.ts'
+import { BlockStream } from '../../web/markdown/block-stream.ts'
+import { definedLinks, lex } from '../../web/markdown/lex.ts'
+import { Sections } from '../../web/markdown/sections.ts'
 import { decodeEntities, safeHref } from '../../web/markdown/text.ts'
 
 const smalltalk = (source: string) =>
@@ -73,6 +75,48 @@ test('a settled block is not lexed again', () => {
   const stream = new BlockStream()
   const [first] = stream.read('one\n\ntwo\n\nthree')
   expect(stream.read('one\n\ntwo\n\nthree and more')[0]).toBe(first)
+})
+
+test('sections have the blocks of the whole, however the text arrives', () => {
+  const block = fc.constantFrom(
+    'word '.repeat(150).trim(),
+    '1. one\n\n2. two',
+    '- ```st\n  1\n\n  2\n  ```',
+    ' ```st\n1\n\n# 2\n\n3\n ```',
+    '<pre>\n\nkept\n\n</pre>',
+    '|a|b|\n|-|-|\n|1|2|',
+    'Title\n===',
+  )
+  const shape = (text: string) =>
+    lex(text).flatMap(({ type, raw }) => (type === 'space' ? [] : [[type, raw.trim()]]))
+  const arrival = [fc.integer({ min: 20, max: 900 }), fc.constantFrom('\n', '\r\n')] as const
+  fc.assert(
+    fc.property(fc.array(block, { minLength: 40 }), ...arrival, (blocks, step, lineEnd) => {
+      const text = blocks.join('\n\n').replaceAll('\n', lineEnd)
+      const sections = new Sections()
+      for (let end = 0; end < text.length; end += step) sections.read(text.slice(0, end))
+      const { closed, open } = sections.read(text)
+      expect([...closed, open].flatMap((section) => shape(section.text))).toEqual(shape(text))
+    }),
+    { numRuns: 40 },
+  )
+})
+
+test('sections keep their ids when the start of the text arrives', () => {
+  const text = Array.from({ length: 200 }, (_, n) => `${n} ${'word '.repeat(20)}`).join('\n\n')
+  const sections = new Sections()
+  const read = (source: string) => sections.read(source).closed.map(({ id, text }) => [id, text])
+  const [, ...kept] = read(`…${text.slice(9000)}`)
+  expect(kept.length).toBeGreaterThan(3)
+  expect(read(text).slice(-kept.length)).toEqual(kept)
+})
+
+test('a link finds its definition in another section', () => {
+  const [paragraph] = lex(
+    '[a]',
+    definedLinks(['[a]: https://pharo.org', '[a]: https://later.test']),
+  )
+  expect(paragraph.tokens).toMatchObject([{ type: 'link', href: 'https://pharo.org' }])
 })
 
 test('only web and mail addresses become links', () => {

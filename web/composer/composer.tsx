@@ -137,7 +137,7 @@ export function Composer(): VNode {
 
 function fitHeight(input: HTMLTextAreaElement | null): void {
   const row = input?.parentElement
-  if (!input || !row) return
+  if (!input || !row || CSS.supports('field-sizing', 'content')) return
   // Holding the row's height keeps the transcript from scrolling while the text is measured.
   row.style.minHeight = `${row.offsetHeight}px`
   input.style.height = 'auto'

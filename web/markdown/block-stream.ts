@@ -1,17 +1,8 @@
 import type { Token } from 'marked'
-import { BoundedLexer } from './bounded-lexer.ts'
+import { lex } from './lex.ts'
 
 /** More text can join the last block to the one before: "2" becomes a list's next item. */
 const UNSETTLED_BLOCKS = 2
-
-export function lex(text: string): Token[] {
-  try {
-    return new BoundedLexer({ gfm: true, breaks: true }).lex(text)
-  } catch {
-    // Text past the lexer's limits is shown as it was written.
-    return [{ type: 'html', raw: text, text, block: true }]
-  }
-}
 
 /** Lexes growing text. Blocks that can no longer change are kept, as the very same tokens. */
 export class BlockStream {

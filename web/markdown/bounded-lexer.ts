@@ -16,6 +16,12 @@ export class BoundedLexer extends Lexer {
     return super.lex(text)
   }
 
+  /** The first half of `lex`, which leaves every block's spans empty. */
+  outline(text: string): Token[] {
+    this.#spansLeft = 2 * text.length
+    return this.blockTokens(text, [])
+  }
+
   override blockTokens<T extends Token[]>(text: string, tokens?: T, clipped?: boolean): T {
     if (this.#depth++ > MAX_NESTING) throw new RangeError('Blocks are nested too deeply')
     const blocks = super.blockTokens(text, tokens, clipped)

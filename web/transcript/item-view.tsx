@@ -5,13 +5,18 @@ import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { useClient } from '../app/session.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
 import { SentFiles } from '../attachments/lazy.tsx'
-import { ChangesCard } from '../changes/changes-card.tsx'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
 import { ToolCard } from '../tools/tool-card.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { TurnEnd } from './turn-end.tsx'
+
+const ChangesCard = lazy(
+  async () => (await import('../changes/changes-card.tsx')).ChangesCard,
+  () => null,
+)
 
 const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as const
 

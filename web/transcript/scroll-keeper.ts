@@ -12,8 +12,13 @@ interface Anchor {
   readonly position: number
 }
 
-function edgeOf({ offsetTop, offsetHeight }: HTMLElement, bottom: boolean): number {
-  return bottom ? offsetTop + offsetHeight : offsetTop
+function edgeOf({ offsetTop, offsetHeight, offsetParent }: HTMLElement, bottom: boolean): number {
+  const top = offsetTop + (offsetParent?.closest<HTMLElement>('[data-item]')?.offsetTop ?? 0)
+  return bottom ? top + offsetHeight : top
+}
+
+function anchorAt(element: HTMLElement, byBottom: boolean): Anchor {
+  return { element, byBottom, position: edgeOf(element, byBottom) }
 }
 
 /**
@@ -26,7 +31,8 @@ export class ScrollKeeper {
   #lastTop = 0
   #lastSize = ''
   #gestureAt = Number.NEGATIVE_INFINITY
-  #anchor: Anchor | undefined
+  /** The best first. The next stands in for one that has left the page. */
+  #anchors: Anchor[] = []
 
   constructor(scroller: HTMLElement, following: Signal<boolean>) {
     this.#scroller = scroller
@@ -47,6 +53,25 @@ export class ScrollKeeper {
     return scrollHeight - scrollTop - clientHeight
   }
 
+  /** How many items lie more than `margin` pixels above the view, and how many as far below it. */
+  beyond(margin: number): [above: number, below: number] {
+    const items = [...this.#scroller.querySelectorAll<HTMLElement>('[data-item]')]
+    const top = this.above - margin
+    const bottom = this.above + this.#scroller.clientHeight + margin
+    return [
+      items.filter((item) => edgeOf(item, true) < top).length,
+      items.filter((item) => edgeOf(item, false) > bottom).length,
+    ]
+  }
+
+  /** Whether an item holds the focus or an end of the selection, which would be lost with it. */
+  get inUse(): boolean {
+    const selected = getSelection()?.type === 'Range' ? getSelection()?.anchorNode : undefined
+    return [document.activeElement, selected].some(
+      (node) => node && node !== this.#scroller && this.#scroller.contains(node),
+    )
+  }
+
   /** Call after any scroll or change of layout. `showsEnd`: the newest item is rendered. */
   settle(showsEnd: boolean): void {
     const moved = this.above - this.#lastTop
@@ -61,22 +86,26 @@ export class ScrollKeeper {
     if (!this.#following.peek()) this.#restoreAnchor()
     else if (!atBottom) this.#scroller.scrollTop = this.#scroller.scrollHeight
     this.#lastTop = this.above
-    this.#anchor = this.#following.peek() ? undefined : this.#findAnchor()
+    this.#anchors = this.#following.peek() ? [] : this.#findAnchors()
   }
 
   #restoreAnchor(): void {
-    if (!this.#anchor?.element.isConnected) return
-    const { element, byBottom, position } = this.#anchor
+    const anchor = this.#anchors.find(({ element }) => element.isConnected)
+    if (!anchor) return
+    const { element, byBottom, position } = anchor
     const shift = edgeOf(element, byBottom) - position
     if (shift !== 0) this.#scroller.scrollTop += shift
   }
 
-  #findAnchor(): Anchor | undefined {
-    const element = [...this.#scroller.querySelectorAll<HTMLElement>('[data-item]')].find(
-      (each) => edgeOf(each, true) > this.above,
-    )
-    if (!element) return undefined
-    const byBottom = element.dataset.growsUp === 'true'
-    return { element, byBottom, position: edgeOf(element, byBottom) }
+  #findAnchors(): Anchor[] {
+    const top = this.above
+    const firstInView = (within: HTMLElement, selector: string): HTMLElement | undefined =>
+      [...within.querySelectorAll<HTMLElement>(selector)].find((each) => edgeOf(each, true) > top)
+    const item = firstInView(this.#scroller, '[data-item]')
+    if (!item) return []
+    const whole = anchorAt(item, item.dataset.growsUp === 'true')
+    // Parts of a long item change their height above the view, as they are drawn.
+    const part = item.offsetTop < top && firstInView(item, '[data-anchor]')
+    return part ? [anchorAt(part, false), whole] : [whole]
   }
 }

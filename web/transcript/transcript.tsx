@@ -7,13 +7,14 @@ import { useOpenTopic } from '../topic/open-topic.ts'
 import { Activity } from '../ui/activity.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
+import { usePaced } from '../ui/use-paced.ts'
 import { ItemView, isDisplayed } from './item-view.tsx'
 import { PendingPrompts } from './pending-prompts.tsx'
 import { useWindow } from './use-window.ts'
 
 export function Transcript(): VNode {
   const { topic, following } = useOpenTopic()
-  const all = topic.items.value
+  const all = usePaced(topic.items)
   const head = topic.head.value
   const items = useMemo(() => all.filter((item) => isDisplayed(item, head)), [all, head])
   const { scroller, visible, showsEnd } = useWindow(items)

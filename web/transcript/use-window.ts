@@ -8,9 +8,14 @@ import { attempt } from '../ui/toast.tsx'
 import { ScrollKeeper } from './scroll-keeper.ts'
 
 /** The most items in the DOM at once, however long the transcript. */
-const WINDOW_ITEMS = 150
-const STEP_ITEMS = 40
-const EDGE_PX = 600
+const MOST_ITEMS = 150
+/** The window begins with this many, and shrinks no further: each one slows every repaint. */
+const LEAST_ITEMS = 24
+/** The most items added in one task, so that typing and scrolling get their turn. */
+const STEP_ITEMS = 3
+/** The window grows when its edge is this close to the view, and sheds what is well past that. */
+const EDGE_PX = 800
+const KEEP_PX = 1200
 
 interface ItemWindow {
   readonly scroller: RefObject<HTMLDivElement | null>
@@ -23,27 +28,35 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   const { topic, following } = useOpenTopic()
   const scroller = useRef<HTMLDivElement>(null)
   const keeper = useRef<ScrollKeeper>(null)
-  const firstItem = useRef(0)
+  /** The window's ends by item id, since older pages shift every index. */
+  const held = useRef({ first: 0, last: -1, showsEnd: true })
   /** Counts the moves of the window, each of which needs a render. */
   const slides = useSignal(0)
   const rendered = slides.value
   const loading = useRef(false)
+  const nextSlide = useRef<number>(undefined)
 
-  const lastStart = Math.max(0, items.length - WINDOW_ITEMS)
-  const held = (): number =>
-    Math.max(
-      0,
-      items.findIndex(({ item }) => item >= firstItem.current),
-    )
-  const revealed = useReveal(items, scroller)
-  const kept = following.value ? lastStart : held()
-  const start = Math.min(revealed < 0 ? kept : Math.max(0, revealed - STEP_ITEMS), lastStart)
-  const showsEnd = start === lastStart
-  firstItem.current = items[start]?.item ?? 0
+  const [start, end] = place(useReveal(items, scroller))
+  const showsEnd = end === items.length
+  hold(start, end)
 
-  function slideTo(index: number): void {
-    firstItem.current = items[Math.max(0, Math.min(index, lastStart))]?.item ?? 0
-    slides.value = rendered + 1
+  function place(revealed: number): [start: number, end: number] {
+    const around = (index: number): [number, number] => {
+      const from = Math.max(0, Math.min(index - LEAST_ITEMS / 4, items.length - LEAST_ITEMS))
+      return [from, Math.min(items.length, from + LEAST_ITEMS)]
+    }
+    if (revealed >= 0) return around(revealed)
+    const from = indexAfter(items, held.current.first - 1)
+    const to = indexAfter(items, held.current.last)
+    const overtaken = following.value && items.length - to > LEAST_ITEMS
+    if (overtaken || from >= to) return around(items.length)
+    if (following.value) return [Math.max(from, items.length - MOST_ITEMS), items.length]
+    return [from, held.current.showsEnd ? Math.min(items.length, from + MOST_ITEMS) : to]
+  }
+
+  function hold(from: number, to: number): void {
+    const [first, last] = [items[from]?.item ?? 0, items[to - 1]?.item ?? -1]
+    held.current = { first, last, showsEnd: to === items.length }
   }
 
   async function loadOlder(): Promise<void> {
@@ -54,15 +67,37 @@ export function useWindow(items: readonly Item[]): ItemWindow {
     slides.value++
   }
 
-  const update = useRef(() => {})
-  update.current = () => {
+  const slide = useRef(() => {})
+  slide.current = () => {
     const scroll = keeper.current
     if (!scroll) return
-    scroll.settle(showsEnd)
-    if (scroll.above < EDGE_PX) {
-      if (start === 0) void loadOlder()
-      else if (!following.peek()) slideTo(start - STEP_ITEMS)
-    } else if (scroll.below < EDGE_PX && !showsEnd) slideTo(start + STEP_ITEMS)
+    let [from, to] = [start, end]
+    const wantsMore = scroll.above < EDGE_PX || end - start < LEAST_ITEMS
+    if (scroll.above < EDGE_PX && start === 0) void loadOlder()
+    if (wantsMore && start > 0) {
+      from = Math.max(0, start - STEP_ITEMS)
+      to = Math.min(end, from + MOST_ITEMS)
+    } else if (scroll.below < EDGE_PX && !showsEnd) {
+      to = Math.min(items.length, end + STEP_ITEMS)
+      from = Math.max(start, to - MOST_ITEMS)
+    }
+    if (to - from > LEAST_ITEMS && !scroll.inUse) {
+      const [above, below] = scroll.beyond(KEEP_PX)
+      if (above > 0) from = Math.min(start + above, to - LEAST_ITEMS)
+      if (below > 0 && !following.peek()) to = Math.max(end - below, from + LEAST_ITEMS)
+    }
+    if (from === start && to === end) return
+    hold(from, to)
+    slides.value = rendered + 1
+  }
+
+  const update = useRef(() => {})
+  update.current = () => {
+    keeper.current?.settle(showsEnd)
+    nextSlide.current ??= setTimeout(() => {
+      nextSlide.current = undefined
+      slide.current()
+    })
   }
 
   useLayoutEffect(() => {
@@ -74,11 +109,17 @@ export function useWindow(items: readonly Item[]): ItemWindow {
     for (const box of [element, ...element.children]) observer.observe(box)
     element.addEventListener('scroll', onChange, { passive: true })
     return () => {
+      clearTimeout(nextSlide.current)
       observer.disconnect()
       element.removeEventListener('scroll', onChange)
     }
   }, [following])
-  useLayoutEffect(() => update.current())
+  // Text that grows is left to the observer: measuring here would add its layout to this task.
+  useLayoutEffect(() => update.current(), [start, end, items.length, rendered, following.value])
 
-  return { scroller, visible: items.slice(start, start + WINDOW_ITEMS), showsEnd }
+  return { scroller, visible: items.slice(start, end), showsEnd }
+}
+
+function indexAfter(items: readonly Item[], id: number): number {
+  return items.findLastIndex(({ item }) => item <= id) + 1
 }
