@@ -8,7 +8,7 @@ import type { Author } from '../protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
 import { type FromMember, ToMember } from '../protocol/workspace-frames.ts'
-import { type Device, type Invitation, invite, listDevices } from './devices.ts'
+import type { Device, Invitation } from './devices.ts'
 import { Membership } from './membership.ts'
 import { Outbox } from './outbox.ts'
 import type { Platform } from './platform.ts'
@@ -17,6 +17,9 @@ import { untilOrEnded } from './reach.ts'
 import type { TopicAddress, TopicClient } from './topic-client.ts'
 import { TopicPool } from './topic-pool.ts'
 import { type RunnerInfo, type TopicInfo, WorkspaceView } from './workspace-view.ts'
+
+/** Loaded at first use, so that a page paints without it. */
+const deviceCalls = (): Promise<typeof import('./devices.ts')> => import('./devices.ts')
 
 export interface NewTopic extends Omit<TopicDraft, 'packages' | 'kind'> {
   readonly packages?: string[]
@@ -173,13 +176,13 @@ export class RelayClient {
     return this.#queries.ask(runner, name, params)
   }
 
-  devices(): Promise<Device[]> {
-    return listDevices(this.membership)
+  async devices(): Promise<Device[]> {
+    return (await deviceCalls()).listDevices(this.membership)
   }
 
   /** Makes a link that lets one more device join. */
-  invite(): Promise<Invitation> {
-    return invite(this.membership)
+  async invite(): Promise<Invitation> {
+    return (await deviceCalls()).invite(this.membership)
   }
 
   /** Checks every socket now. Call it when the page wakes or the network changes. */

@@ -11,10 +11,15 @@ import { TopicInspector } from '../inspect/lazy.tsx'
 import { Panel } from '../panel/lazy-panel.tsx'
 import { SessionBar } from '../session/session-bar.tsx'
 import { Transcript } from '../transcript/transcript.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { OpenTopic, OpenTopicContext } from './open-topic.ts'
-import { Plan } from './plan.tsx'
 import { TopicHeader } from './topic-header.tsx'
 import { TopicNotices } from './topic-notices.tsx'
+
+const Plan = lazy(
+  async () => (await import('./plan.tsx')).Plan,
+  () => null,
+)
 
 /** With `tab`, the panel is open at it. */
 export function TopicPage({ id, tab }: { id: string; tab?: string }): VNode | null {

@@ -30,7 +30,7 @@ export const measure: Measure = async (progress) => {
   }
 }
 
-/** Of the scripts that Chromium fetches, those are needed without which `shown` never appears. */
+/** Serves one more of the scripts that Chromium fetches, in its order, until `shown` appears. */
 async function figure(what: string, page: Page, url: string, shown: string): Promise<Figure> {
   const served = new Set<string>()
   let isServed = (_path: string) => true
@@ -40,21 +40,24 @@ async function figure(what: string, page: Page, url: string, shown: string): Pro
     served.add(pathname)
     return route.continue()
   })
-  async function load(timeout?: number) {
+  async function paints(timeout?: number) {
     await page.goto(url)
-    await page.locator(shown).first().waitFor({ timeout })
+    try {
+      await page.locator(shown).first().waitFor({ timeout })
+      return true
+    } catch (error) {
+      if (error instanceof errors.TimeoutError) return false
+      throw error
+    }
   }
 
-  await load()
+  if (!(await paints())) throw new Error(`${url} did not paint.`)
   const fetched = [...served]
-  const needed = new Set(fetched)
+  const needed = new Set<string>()
   isServed = (path) => needed.has(path)
-  for (const path of fetched.toReversed()) {
-    needed.delete(path)
-    await load(PATIENCE_MS).catch((error) => {
-      if (!(error instanceof errors.TimeoutError)) throw error
-      needed.add(path)
-    })
+  for (const path of fetched) {
+    needed.add(path)
+    if (await paints(PATIENCE_MS)) break
   }
   await page.unrouteAll()
   return {

@@ -13,8 +13,8 @@ import { entries, inChunks, reply } from '../page/workload.ts'
 
 const REPLY_CHARS = 200_000
 const ENTRIES = 10_000
-const ENTRIES_A_TURN = 100
-const SCROLL_MS = 4000
+const ENTRIES_A_TURN = 1000
+const SCROLL_MS = 3000
 const MOST_NODES = 3000
 
 export const measure: Measure = async (progress) => {
