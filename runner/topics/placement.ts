@@ -24,7 +24,10 @@ export class Placement {
   card(): SetUpCard {
     const { card } = this.#channel.recorder.head
     if (card?.dir !== undefined) return { ...card, dir: card.dir }
-    throw new Problem('conflict', 'This topic is not set up on its runner. Make a new one.')
+    throw new Problem(
+      'conflict',
+      'This topic is not set up on its runner. Connect the device that made it, or make a new one.',
+    )
   }
 
   async found(draft: TopicDraft, partOf?: RunPart): Promise<void> {

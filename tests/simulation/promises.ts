@@ -73,8 +73,11 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
       const { pending } = devices
         .find(({ name }) => name === sender)
         .topics.find((each) => each.id === topic.id)
-      const isRefusedEdit = replaces && pending.peek().some((each) => each.id === id)
-      const isExcused = record.contested || isRefusedEdit || ledger.outcasts.has(sender)
+      const refusal = pending.peek().find((each) => each.id === id)?.reason
+      // After a revocation, a topic's creation waits for its sender to seal it again.
+      const wasTooEarly = ledger.outcasts.size > 0 && refusal?.includes('not set up')
+      const isRightlyRefused = refusal && (replaces || wasTooEarly)
+      const isExcused = record.contested || isRightlyRefused || ledger.outcasts.has(sender)
       if (runs > 0 || (record.kept && !isExcused)) timeline.violate('lost', `${text} has vanished`)
       continue
     }
