@@ -37,7 +37,8 @@ export function isInspectable({ _meta }: AgentCapabilities): boolean {
 
 /** What an update's `_meta` changes in its call. One that is malformed changes nothing. */
 export function evaluationIn({ toolCallId, _meta }: ToolCallUpdate): Partial<ToolCall> {
-  const meta = EvaluationMeta.safeParse(_meta?.[EVALUATION_META]).data
+  if (!_meta?.[EVALUATION_META]) return {}
+  const meta = EvaluationMeta.safeParse(_meta[EVALUATION_META]).data
   if (!meta || !CallId.safeParse(toolCallId).success) return {}
   const { source, output, isTruncated = false, handle, requests = [] } = meta
   const fitting = requests.filter((request) => JSON.stringify(request).length <= REQUEST_CHARS)

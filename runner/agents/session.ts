@@ -1,9 +1,15 @@
 import { stat } from 'node:fs/promises'
 import { setImmediate as handlersDone } from 'node:timers/promises'
-import { type ClientConnection, client, type PromptRequest } from '@agentclientprotocol/sdk'
-import { Problem } from '../../shared/protocol/problem.ts'
+import {
+  type ClientConnection,
+  client,
+  type PromptRequest,
+  type SessionUpdate,
+} from '@agentclientprotocol/sdk'
+import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
+import { commonUpdateIn } from './common-updates.ts'
 import type { AgentEvents, AgentSession, Inquiry, PromptBlock, TurnResult } from './contract.ts'
 import { Conversation } from './conversation.ts'
 import { breakdownOf, refusalBy } from './failures.ts'
@@ -65,12 +71,9 @@ export class AcpSession implements AgentSession {
     this.#interpreter = new Interpreter(dir, events, clock)
     this.#process = launch(plan)
     this.#connection = client({ name: 'pharo-relay' })
-      .onNotification('session/update', ({ params }) => {
-        const update = this.#conversation.sift(params.update)
-        if (update) this.#interpreter.update(update)
-      })
+      .onNotification('session/update', ({ params }) => this.#receive(params.update))
       .onRequest('session/request_permission', ({ params }) => this.#interpreter.ask(params))
-      .connect(messagesOf(this.#process))
+      .connect(messagesOf(this.#process, (message) => this.#takeIfCommon(message)))
 
     const stopProcess = (): Promise<string> => this.#process.stop()
     void this.#connection.closed.then(stopProcess, stopProcess)
@@ -175,6 +178,22 @@ export class AcpSession implements AgentSession {
       this.#deadline.stop()
       signal.removeEventListener('abort', giveUp)
     }
+  }
+
+  #takeIfCommon(message: object): boolean {
+    const update = commonUpdateIn(message)
+    try {
+      if (update && !this.#connection.signal.aborted) this.#receive(update)
+    } catch (error) {
+      const cause = `An update from ${this.#spec.label} could not be recorded`
+      this.#events.notice('warning', `${cause} (${messageOf(error)}). The turn goes on without it.`)
+    }
+    return update !== undefined
+  }
+
+  #receive(sent: SessionUpdate): void {
+    const update = this.#conversation.sift(sent)
+    if (update) this.#interpreter.update(update)
   }
 
   #cancel(sessionId: string): void {

@@ -25,9 +25,14 @@ export function isOpen({ status }: ToolCall): boolean {
   return status === 'pending' || status === 'running'
 }
 
+function terminalDeltaIn({ _meta }: ToolCallUpdate): string {
+  if (!_meta?.terminal_output_delta) return ''
+  return TerminalDelta.safeParse(_meta).data?.terminal_output_delta.data ?? ''
+}
+
 /** Qwen Code retitles a call to an MCP tool with its input, which would hide the tool's name. */
 function titleOf({ title, rawInput }: ToolCallUpdate, known: Tracked | undefined): string {
-  return known && title === JSON.stringify(shallow(rawInput)) ? '' : (title ?? '')
+  return known && title && title === JSON.stringify(shallow(rawInput)) ? '' : (title ?? '')
 }
 
 /** Merges an agent's partial updates into whole tool calls, and reports each change. */
@@ -54,7 +59,7 @@ export class ToolCalls {
     const known = this.#tracked.get(update.toolCallId)
     const content =
       update.content?.flatMap((part) => outputsOf(part, this.#dir)) ?? known?.content ?? []
-    const delta = TerminalDelta.safeParse(update._meta).data?.terminal_output_delta.data ?? ''
+    const delta = terminalDeltaIn(update)
     const terminal = ((known?.terminal ?? '') + delta).slice(-TERMINAL_CHARS)
     const text = terminal || (content.length === 0 && rawTextOf(update.rawOutput))
     const category = update.kind ?? known?.call.category ?? 'other'

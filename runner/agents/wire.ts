@@ -1,12 +1,84 @@
-import { Readable, Writable } from 'node:stream'
-import { MessageTooLargeError, ndJsonStream, type Stream } from '@agentclientprotocol/sdk'
+import type { Readable } from 'node:stream'
+import { setImmediate as othersHadATurn } from 'node:timers/promises'
+import { type AnyMessage, MessageTooLargeError, type Stream } from '@agentclientprotocol/sdk'
+import { parseJson } from '../../shared/support/text.ts'
 import type { SupervisedProcess } from './processes/supervised-process.ts'
 
 const MAX_LINE_MIB = 32
+const MAX_LINE_BYTES = MAX_LINE_MIB * 1024 * 1024
+const NEWLINE = 0x0a
+/** How long an agent that floods keeps other topics waiting. */
+const SLICE_MS = 0.5
 
-export function messagesOf({ stdin, stdout }: SupervisedProcess): Stream {
-  const maxMessageBytes = MAX_LINE_MIB * 1024 * 1024
-  return ndJsonStream(Writable.toWeb(stdin), Readable.toWeb(stdout), { maxMessageBytes })
+/**
+ * An agent's stdio as messages. Those that `take` returns true for go no further. Nothing is read
+ * ahead, so it sees a message only once the SDK has acted on the one before, and an agent that
+ * writes faster than we record waits on its pipe.
+ */
+export function messagesOf(
+  { stdin, stdout }: Pick<SupervisedProcess, 'stdin' | 'stdout'>,
+  take?: (message: object) => boolean,
+): Stream {
+  const messages = messagesLeft(stdout, take)
+  const readable = new ReadableStream<AnyMessage>(
+    {
+      async pull(controller) {
+        const { done, value } = await messages.next()
+        if (done) controller.close()
+        // The SDK checks each one.
+        else controller.enqueue(value as AnyMessage)
+      },
+      cancel: () => void stdout.destroy(),
+    },
+    { highWaterMark: 0 },
+  )
+  const writable = new WritableStream<AnyMessage>({
+    write: (message) =>
+      new Promise((resolve, reject) => {
+        stdin.write(`${JSON.stringify(message)}\n`, (error) => (error ? reject(error) : resolve()))
+      }),
+  })
+  return { readable, writable }
+}
+
+/** Skips lines that are not JSON: agents log there by mistake. */
+async function* messagesLeft(
+  stdout: Readable,
+  take?: (message: object) => boolean,
+): AsyncGenerator<object> {
+  for await (const lines of linesOf(stdout)) {
+    let sliceEnd = performance.now() + SLICE_MS
+    for (const line of lines) {
+      if (performance.now() > sliceEnd) {
+        await othersHadATurn()
+        sliceEnd = performance.now() + SLICE_MS
+      }
+      const message = parseJson(line.trim())
+      if (typeof message === 'object' && message !== null && !take?.(message)) yield message
+    }
+  }
+}
+
+/** The lines that each read completes. */
+async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
+  let begun: Buffer[] = []
+  let bytes = 0
+  for await (const chunk of chunks) {
+    const first = chunk.indexOf(NEWLINE)
+    bytes += first < 0 ? chunk.length : first
+    if (bytes > MAX_LINE_BYTES) throw new MessageTooLargeError(MAX_LINE_BYTES)
+    if (first < 0) {
+      begun.push(chunk)
+      continue
+    }
+    const last = chunk.lastIndexOf(NEWLINE)
+    yield Buffer.concat([...begun, chunk.subarray(0, last)])
+      .toString()
+      .split('\n')
+    begun = [chunk.subarray(last + 1)]
+    bytes = chunk.length - last - 1
+  }
+  yield [Buffer.concat(begun).toString()]
 }
 
 /** Completes a sentence about the agent, if a line of its own is what closed its connection. */

@@ -9,6 +9,8 @@ import { goalOutcome, turnOutcome } from './outcome.ts'
 import type { AttemptOutcome } from './scheduler/deps.ts'
 
 const OPEN = 'run.open'
+/** Read at every entry of every topic, and a schema is slow to make. */
+const IsOpen = z.nullish(z.boolean())
 const RESULT = 'run.result'
 const HALTED: AttemptOutcome = { ok: false, problem: 'It was stopped.' }
 
@@ -32,7 +34,7 @@ export class Assignment {
   }
 
   get isOpen(): boolean {
-    return this.#topic.recorder.local(OPEN, z.boolean()) ?? false
+    return this.#topic.recorder.local(OPEN, IsOpen) ?? false
   }
 
   /** Kept until the run has its own copy. */
