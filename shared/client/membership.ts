@@ -34,7 +34,7 @@ export class Membership {
     this.platform = platform
     this.url = identity.url
     this.#device = { id: identity.id, name: identity.name }
-    this.keyring = new Keyring(identity.keys, (epoch) => this.#reach(epoch))
+    this.keyring = new Keyring(identity.keys, (epoch) => this.#reach(epoch), platform.cipher)
     this.#epoch.value = this.keyring.epoch
     this.epoch = this.#epoch
     this.#keyPair = identity.keyPair

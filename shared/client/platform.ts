@@ -1,3 +1,4 @@
+import type { CipherFor } from '../crypto/cipher.ts'
 import type { Dial } from '../link/wire.ts'
 import type { Clock } from '../support/clock.ts'
 import type { OfflineCache } from './offline-cache.ts'
@@ -24,6 +25,8 @@ export interface Platform {
   readonly fetch: Fetch
   readonly store: Store
   readonly clock: Clock
+  /** WebCrypto, unless the platform has something faster. */
+  readonly cipher?: CipherFor
   /** With one, topics and recent transcripts show before the relay answers. */
   readonly cache?: OfflineCache
 }

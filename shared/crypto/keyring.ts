@@ -1,15 +1,9 @@
 import * as z from 'zod/mini'
 import { epochOf, type Sealed } from '../protocol/primitives.ts'
 import { isProblem, Problem, parseOrRefuse } from '../protocol/problem.ts'
-import {
-  type Bytes,
-  concatBytes,
-  fromBase64,
-  fromUtf8,
-  toBase64,
-  toUtf8,
-} from '../support/bytes.ts'
+import { type Bytes, fromBase64, fromUtf8, toBase64, toUtf8 } from '../support/bytes.ts'
 import { parseJson } from '../support/text.ts'
+import { type Cipher, type CipherFor, webCipher } from './cipher.ts'
 import { randomBytes } from './secrets.ts'
 
 /** Where a sealed body belongs. Moved anywhere else, it does not open. */
@@ -23,18 +17,20 @@ export interface Place {
 export const Keys = z.array(z.string()).check(z.minLength(1))
 export type Keys = z.infer<typeof Keys>
 
-type AesKey = Awaited<ReturnType<typeof crypto.subtle.importKey>>
-
-const NONCE_BYTES = 12
-
 /** Seals under the newest key, and opens under any. */
 export class Keyring {
   #keys: Keys
   readonly #reach: ((epoch: number) => Promise<void>) | undefined
-  readonly #imported = new Map<number, Promise<AesKey>>()
+  readonly #cipherFor: CipherFor
+  readonly #ciphers = new Map<number, Cipher>()
 
   /** `reach` is asked to `extend` the ring when a body names a later epoch. */
-  constructor(keys: Keys, reach?: (epoch: number) => Promise<void>) {
+  constructor(
+    keys: Keys,
+    reach?: (epoch: number) => Promise<void>,
+    cipherFor: CipherFor = webCipher,
+  ) {
+    this.#cipherFor = cipherFor
     this.#reach = reach
     this.#keys = [...keys]
   }
@@ -71,34 +67,27 @@ export class Keyring {
 
   async sealBytes(place: Place, plain: Bytes): Promise<Sealed> {
     const { epoch } = this
-    const nonce = randomBytes(NONCE_BYTES)
-    const key = await this.#key(epoch)
-    const cipher = await crypto.subtle.encrypt(gcm(place, epoch, nonce), key, plain)
-    return `${epoch}.${toBase64(concatBytes([nonce, new Uint8Array(cipher)]))}`
+    return `${epoch}.${await this.#cipher(epoch).encrypt(plain, binding(place, epoch))}`
   }
 
   async openBytes(place: Place, sealed: Sealed): Promise<Bytes> {
     const epoch = epochOf(sealed)
     if (epoch > this.epoch) await this.#reach?.(epoch)
     try {
-      const bytes = fromBase64(sealed.slice(sealed.indexOf('.') + 1))
-      const params = gcm(place, epoch, bytes.subarray(0, NONCE_BYTES))
-      const key = await this.#key(epoch)
-      return new Uint8Array(await crypto.subtle.decrypt(params, key, bytes.subarray(NONCE_BYTES)))
+      const box = sealed.slice(sealed.indexOf('.') + 1)
+      return await this.#cipher(epoch).decrypt(box, binding(place, epoch))
     } catch (cause) {
       const message = `A ${place.kind} does not open under this workspace's keys, and was ignored.`
       throw new Problem('forbidden', message, { cause })
     }
   }
 
-  #key(epoch: number): Promise<AesKey> {
+  #cipher(epoch: number): Cipher {
     const raw = this.#keys[epoch - 1]
     if (raw === undefined) throw new RangeError(`No key for epoch ${epoch}`)
-    const key =
-      this.#imported.get(epoch) ??
-      crypto.subtle.importKey('raw', fromBase64(raw), 'AES-GCM', false, ['encrypt', 'decrypt'])
-    this.#imported.set(epoch, key)
-    return key
+    const cipher = this.#ciphers.get(epoch) ?? this.#cipherFor(fromBase64(raw))
+    this.#ciphers.set(epoch, cipher)
+    return cipher
   }
 }
 
@@ -106,11 +95,6 @@ export function newKey(): string {
   return toBase64(randomBytes(32))
 }
 
-function gcm(
-  { kind, topic = '', id }: Place,
-  epoch: number,
-  iv: Bytes,
-): { name: string; iv: Bytes; additionalData: Bytes } {
-  const additionalData = toUtf8(JSON.stringify([epoch, kind, topic, String(id)]))
-  return { name: 'AES-GCM', iv, additionalData }
+function binding({ kind, topic = '', id }: Place, epoch: number): string {
+  return JSON.stringify([epoch, kind, topic, String(id)])
 }
