@@ -26,6 +26,8 @@ export class Journal {
   #lastSent = 0
   #size = 0
   #isInherited: boolean
+  /** Whether this process has flushed all that is in the file. */
+  #isFlushed = false
   #snapshotSize = 0
 
   /** Throws a Problem, and leaves the file as it is, if it is damaged or from a newer version. */
@@ -79,9 +81,12 @@ export class Journal {
 
   /** Survives the process's death once it returns; with `durable`, a loss of power too. */
   append(step: Step, durable: boolean): void {
+    if (this.#isFlushed && Object.keys(step).length === 0) return
     if (this.#size === 0) this.compact()
     const bytes = toLine(step)
+    this.#isFlushed = false
     this.#volume.append(this.#name, this.#size, bytes, durable)
+    this.#isFlushed = durable
     this.#apply(step, { offset: this.#size, length: bytes.length })
     this.#size += bytes.length
   }
@@ -142,6 +147,7 @@ export class Journal {
     const first = toLine(snapshot satisfies Snapshot)
     // A pending step's local state may be older than the snapshot's, so the latest goes last again.
     const last = this.#pending.length > 0 ? [toLine({ local: this.#local })] : []
+    this.#isFlushed = false
     this.#volume.replace(this.#name, this.#chunks(first, last))
     this.#acknowledged = acknowledged
     this.#size = this.#snapshotSize = first.length
