@@ -6,14 +6,20 @@ import { type Inhibitor, inhibitorsFor } from './inhibitors.ts'
 /** Time for a turn's last words to reach the relay, and for a queued prompt to start. */
 export const LINGER_MS = 10_000
 
+/** Starting a process stops the runner for some milliseconds, so the prompt goes first. */
+export const DELAY_MS = 250
+const RETRY_MS = 10 * 60_000
+
 /** Keeps the computer awake, with one process, while any topic has a turn under way. */
 export class Wakefulness {
   readonly #busy = new Set<string>()
+  readonly #clock: Clock
+  readonly #delay: Timer
   readonly #linger: Timer
   readonly #report: (message: string) => void
   readonly #inhibitors: readonly Inhibitor[]
   #process: ChildProcess | undefined
-  #reported = false
+  #gaveUpAt: number | undefined
   #closed = false
 
   constructor(
@@ -21,6 +27,8 @@ export class Wakefulness {
     report: (message: string) => void,
     inhibitors: readonly Inhibitor[] = inhibitorsFor(process.platform),
   ) {
+    this.#clock = clock
+    this.#delay = new Timer(clock)
     this.#linger = new Timer(clock)
     this.#report = report
     this.#inhibitors = inhibitors
@@ -42,6 +50,7 @@ export class Wakefulness {
 
   close(): void {
     this.#closed = true
+    this.#delay.stop()
     this.#linger.stop()
     this.#letSleep()
   }
@@ -49,7 +58,9 @@ export class Wakefulness {
   #hold(topic: string): void {
     this.#busy.add(topic)
     this.#linger.stop()
-    if (!this.#process && !this.#closed) this.#start(this.#inhibitors)
+    const mayTry = this.#gaveUpAt === undefined || this.#clock.now() - this.#gaveUpAt > RETRY_MS
+    if (this.#process || this.#closed || !mayTry) return
+    this.#delay.startIfIdle(DELAY_MS, () => this.#start(this.#inhibitors))
   }
 
   #release(topic: string): void {
@@ -74,8 +85,9 @@ export class Wakefulness {
   }
 
   #giveUp(program: string): void {
-    if (this.#reported) return
-    this.#reported = true
+    const isKnown = this.#gaveUpAt !== undefined
+    this.#gaveUpAt = this.#clock.now()
+    if (isKnown) return
     const remedy = 'If it never sleeps, set keepAwake to false.'
     this.#report(`Cannot keep this computer awake: ${program} is missing or failed. ${remedy}`)
   }

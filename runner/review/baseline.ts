@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
@@ -26,6 +27,8 @@ export class Baseline {
   readonly #record: string
   readonly #copies: string
   readonly #serial = new Serial()
+  /** Spares each later prompt the reading of a record that lists every file. */
+  #ensured: string | undefined
 
   constructor(folder: string) {
     this.#folder = folder
@@ -36,11 +39,13 @@ export class Baseline {
   /** Takes the baseline of `dir`, unless it has that already. */
   ensure(dir: string): Promise<void> {
     return this.#serial.run(async () => {
-      const stored = await readStored(this.#record, Stored)
-      if (stored?.dir === dir) return
-      await rm(this.#folder, { recursive: true, force: true })
-      const taken = await this.#take(dir).catch((error) => ({ dir, problem: messageOf(error) }))
-      await writeStored(this.#record, taken)
+      if (this.#ensured === dir && existsSync(this.#record)) return
+      if ((await readStored(this.#record, Stored))?.dir !== dir) {
+        await rm(this.#folder, { recursive: true, force: true })
+        const taken = await this.#take(dir).catch((error) => ({ dir, problem: messageOf(error) }))
+        await writeStored(this.#record, taken)
+      }
+      this.#ensured = dir
     })
   }
 

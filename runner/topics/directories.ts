@@ -1,4 +1,7 @@
-import { mkdir, readlink, realpath, stat } from 'node:fs/promises'
+// These checks run several times before each prompt reaches its agent. They are synchronous, since
+// a trip through the thread pool takes ten times as long as the call.
+
+import { lstatSync, mkdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { unwrapped } from '../../shared/support/typed.ts'
@@ -54,7 +57,7 @@ export function confinedDirectories(
   async function confine(wanted: string): Promise<string> {
     const dir = await resolveLinks(resolve(root, expandTilde(wanted)))
     await admit(dir)
-    if ((await stat(dir).catch(() => undefined))?.isDirectory() === false) {
+    if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) {
       throw new Problem('invalid', `${dir} is a file. Pick a directory.`)
     }
     return dir
@@ -79,10 +82,12 @@ export function confinedDirectories(
     tops,
     choose: ({ id, title }, wanted) => workplace(unwrapped(wanted ?? '') || folderName(title, id)),
     async prepare(dir) {
-      const made = await mkdir(await workplace(dir), { recursive: true }).catch((cause) => {
+      const place = await workplace(dir)
+      try {
+        return mkdirSync(place, { recursive: true }) !== undefined
+      } catch (cause) {
         throw new Problem('failed', `Cannot make ${dir}: ${messageOf(cause)}.`, { cause })
-      })
-      return made !== undefined
+      }
     },
   }
 }
@@ -102,14 +107,14 @@ export function isInside(parent: string, path: string): boolean {
 /** Follows symbolic links in as much of an absolute path as exists. */
 export async function resolveLinks(path: string): Promise<string> {
   try {
-    return await realpath(path)
+    return realpathSync.native(path)
   } catch (cause) {
     if (Object(cause).code !== 'ENOENT' || dirname(path) === path) {
       throw new Problem('invalid', `Cannot use the path ${path}: ${messageOf(cause)}.`, { cause })
     }
     const here = join(await resolveLinks(dirname(path)), basename(path))
     // A link to something that does not exist yet still decides where a write would land.
-    const target = await readlink(here).catch(() => undefined)
-    return target === undefined ? here : resolveLinks(resolve(dirname(here), target))
+    const isLink = lstatSync(here, { throwIfNoEntry: false })?.isSymbolicLink()
+    return isLink ? resolveLinks(resolve(dirname(here), readlinkSync(here))) : here
   }
 }

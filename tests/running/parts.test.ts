@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { LINGER_MS, Wakefulness } from '../../runner/awake/wakefulness.ts'
+import { DELAY_MS, LINGER_MS, Wakefulness } from '../../runner/awake/wakefulness.ts'
 import { fileLog } from '../../runner/logging/log.ts'
 import { eventsBetween, needsAttention } from '../../shared/client/events.ts'
 import { FakeClock } from '../support/fake-clock.ts'
@@ -28,8 +28,10 @@ test('the computer stays awake until shortly after the last turn, unless told no
   const clock = new FakeClock()
   const awake = new Wakefulness(clock, () => {}, [[process.execPath, '-']])
   await beginTurn(awake, 'off', false)
+  await clock.advance(DELAY_MS)
   expect(awake.isHolding).toBe(false)
   const ends = [await beginTurn(awake, 'a'), await beginTurn(awake, 'b')]
+  await clock.advance(DELAY_MS)
   for (const end of ends) {
     expect(awake.isHolding).toBe(true)
     end()
@@ -40,13 +42,16 @@ test('the computer stays awake until shortly after the last turn, unless told no
 
 test('with no inhibitor that works, the runner says so once', async () => {
   const reports: string[] = []
-  const awake = new Wakefulness(new FakeClock(), (text) => reports.push(text), [
+  const clock = new FakeClock()
+  const awake = new Wakefulness(clock, (text) => reports.push(text), [
     ['/no/first'],
     ['/no/second'],
   ])
   for (const id of ['a', 'b']) {
     await beginTurn(awake, id)
+    await clock.advance(DELAY_MS)
     await expect.poll(() => awake.isHolding).toBe(false)
+    await clock.advance(3_600_000)
   }
   expect(reports).toEqual([expect.stringContaining('/no/second is missing')])
 })
