@@ -16,6 +16,8 @@ import { Draft } from './draft.ts'
 
 /** Changes that nobody is waiting for gather this long, so that a burst costs one row. */
 const GATHER_MS = 40
+/** After a commit an agent is waiting, and goes before the sealing and sending of the batch. */
+const HEAD_START_MS = 8
 const BATCH_CHARS = 48 * 1024
 const DISK_RETRY_MS = 2_000
 /** More items than a runner shows live between two writes of its journal. */
@@ -34,6 +36,7 @@ export class Recorder {
   readonly #clock: Clock
   readonly #events: RecorderEvents
   readonly #timer: Timer
+  readonly #headStart: Timer
   /** For changes that can wait longer, by how long. They ride with any that cannot. */
   readonly #deadlines = new Map<number, Timer>()
   #draft = new Draft()
@@ -54,6 +57,7 @@ export class Recorder {
     this.#clock = clock
     this.#events = events
     this.#timer = new Timer(clock)
+    this.#headStart = new Timer(clock)
     this.#head = { ...journal.head }
     this.#local = { ...journal.local }
     // Past every id that was shown and then forgotten: in a crash, whatever the clock has done
@@ -137,6 +141,33 @@ export class Recorder {
   /** Journals and sends what has changed, now. */
   flush(): void {
     if (this.#stopped) return
+    this.#journalDraft()
+    this.#events.journaled()
+  }
+
+  /** For writers that can flood. Call it between changes that need not stand together. */
+  flushIfFull(): void {
+    if (this.#draft.chars >= BATCH_CHARS) this.flush()
+  }
+
+  /** Journals, and resolves once a loss of power could not undo it. A full disk makes it wait. */
+  commit(): Promise<void> {
+    this.#durability ??= deferred()
+    const { promise } = this.#durability
+    if (this.#stopped) return promise
+    this.#journalDraft()
+    this.#headStart.restart(HEAD_START_MS, () => this.#events.journaled())
+    return promise
+  }
+
+  /** Later changes are dropped: the topic was deleted, or the runner is leaving. */
+  stop(): void {
+    this.#stopped = true
+    this.#stopTimers()
+    this.#durability?.reject(new Error('The topic was closed.'))
+  }
+
+  #journalDraft(): void {
     this.#stopTimers()
     this.#unwritten.push(this.#draft)
     this.#draft = new Draft()
@@ -147,27 +178,6 @@ export class Recorder {
       this.#complain(error)
       this.#timer.restart(DISK_RETRY_MS, () => this.flush())
     }
-    this.#events.journaled()
-  }
-
-  /** For writers that can flood. Call it between changes that need not stand together. */
-  flushIfFull(): void {
-    if (this.#draft.chars >= BATCH_CHARS) this.flush()
-  }
-
-  /** Flushes, and resolves once a loss of power could not undo it. A full disk makes it wait. */
-  commit(): Promise<void> {
-    this.#durability ??= deferred()
-    const { promise } = this.#durability
-    this.flush()
-    return promise
-  }
-
-  /** Later changes are dropped: the topic was deleted, or the runner is leaving. */
-  stop(): void {
-    this.#stopped = true
-    this.#stopTimers()
-    this.#durability?.reject(new Error('The topic was closed.'))
   }
 
   #complain(error: unknown): void {
@@ -203,6 +213,6 @@ export class Recorder {
   }
 
   #stopTimers(): void {
-    for (const timer of [this.#timer, ...this.#deadlines.values()]) timer.stop()
+    for (const timer of [this.#timer, this.#headStart, ...this.#deadlines.values()]) timer.stop()
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readdir, readFile, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 
@@ -32,7 +33,8 @@ export async function gitStateOf(dir: string): Promise<GitState> {
 
 export async function findGitDir(dir: string): Promise<string | undefined> {
   const path = join(dir, '.git')
-  const found = await stat(path).catch(() => undefined)
+  // Most folders on the way up have none, and a prompt is waiting.
+  const found = existsSync(path) && (await stat(path).catch(() => undefined))
   if (!found) return dirname(dir) === dir ? undefined : findGitDir(dirname(dir))
   if (found.isDirectory()) return path
   // A linked work tree or a submodule has a file here that says where the folder is.

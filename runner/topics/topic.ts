@@ -133,6 +133,8 @@ export class Topic {
     }
     recorder.take(id)
     recorder.settle(id, { value })
-    recorder.flush()
+    // A commit lets the waiting agent go before the relay. It fails only if the topic has closed.
+    if (action.type === 'answer') recorder.commit().catch(() => {})
+    else recorder.flush()
   }
 }
