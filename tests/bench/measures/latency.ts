@@ -11,9 +11,9 @@ export const measure: Measure = (progress) =>
   withContenders(async (field) => {
     const viewers = await forEach(field, async (contender) => (await contender.open()).view())
     progress('prompts, requests and answers')
-    const asked = await race(viewers, { rounds: 20, warmUps: 5 }, askOnce)
+    const asked = await race(viewers, { rounds: 15, warmUps: 5 }, askOnce)
     progress('replies at 50 chunks a second')
-    const replies = await race(viewers, { rounds: 12 }, (viewer) => streamReply(viewer, 16))
+    const replies = await race(viewers, { rounds: 10, warmUps: 0 }, (viewer) => streamReply(viewer, 16))
     return [
       figureOf(
         'First chunk of a reply → viewer',
