@@ -37,7 +37,7 @@ import { persistently, untilOrEnded } from './reach.ts'
 import { TopicHead } from './topic-head.ts'
 import { TopicLog } from './topic-log.ts'
 import { TopicQueue } from './topic-queue.ts'
-import { type UploadOptions, upload } from './upload.ts'
+import type { UploadOptions } from './upload.ts'
 
 export interface TopicAddress {
   readonly id: string
@@ -137,9 +137,11 @@ export class TopicClient {
   }
 
   /** Uploads a file for a prompt to come, waiting out any loss of the connection. */
-  attach(name: string, data: Blob, options: UploadOptions = {}): Promise<Attachment> {
+  async attach(name: string, data: Blob, options: UploadOptions = {}): Promise<Attachment> {
     const put = (part: Part): Promise<unknown> =>
       persistently(this, () => this.#link.request({ type: 'putPart', part }), options.signal)
+    // Loaded here, so that a page paints without it.
+    const { upload } = await import('./upload.ts')
     return upload({ topic: this.id, keyring: this.#membership.keyring, put }, name, data, options)
   }
 
