@@ -1,9 +1,12 @@
 import type { Platform } from '../../../shared/client/platform.ts'
 import { PING, PONG } from '../../../shared/protocol/socket.ts'
+import { type Clock, systemClock } from '../../../shared/support/clock.ts'
 import { FakeClock } from '../../support/fake-clock.ts'
 import { type Counts, type Reading, total } from '../../support/metered-relay.ts'
 
 const STEP_MS = 1_000
+/** Such a timer only lets another task go first, and must run while the clock stands still. */
+const YIELD_MS = 10
 
 /** One clock for the runner, the devices and the relay. After each step it lets them catch up. */
 export class SteppedTime {
@@ -52,7 +55,11 @@ export class SteppedTime {
         },
       }
     }
-    return { ...platform, dial, clock: this.#clock }
+    const clock: Clock = {
+      now: () => this.now,
+      after: (ms, task) => (ms <= YIELD_MS ? systemClock : this.#clock).after(ms, task),
+    }
+    return { ...platform, dial, clock }
   }
 
   cutSockets() {
