@@ -18,7 +18,8 @@ import { Draft } from './draft.ts'
 const GATHER_MS = 40
 /** After a commit an agent is waiting, and goes before the sealing and sending of the batch. */
 const HEAD_START_MS = 8
-const BATCH_CHARS = 48 * 1024
+/** A row is opened whole, so this is also the least that opening a topic may have to read. */
+const BATCH_CHARS = 32 * 1024
 const DISK_RETRY_MS = 2_000
 /** More items than a runner shows live between two writes of its journal. */
 const UNJOURNALED_ITEMS = 10_000
