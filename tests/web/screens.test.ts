@@ -19,6 +19,12 @@ const availableModes = [
 ]
 const agent = variant('scripted', { offer: { modes: { currentModeId: 'ask', availableModes } } })
 
+const SMALL_PHONE = { width: 360, height: 740 }
+const LONG_TITLE =
+  'Counting with a Bag instead of OrderedCollectionWithAVeryLongNameThatNeverBreaks'
+const LONG_LINE =
+  '^ (items select: [ :each | each isTaxable ]) inject: 0 into: [ :sum :each | sum + each ]'
+
 let pharo: Pharo
 let server: Awaited<ReturnType<typeof startModelServer>>
 let stack: Stack
@@ -35,7 +41,8 @@ beforeAll(async () => {
     startStack({ pharo, codingAgents: [agent], settings: { smalltalkBaseUrl: server.baseUrl } }),
     launchBrowser(),
   ])
-  app = await App.paired(browser, stack, 'Phone', { ...PHONE, reducedMotion: 'reduce' })
+  const phone = { ...PHONE, viewport: SMALL_PHONE, reducedMotion: 'reduce' } as const
+  app = await App.paired(browser, stack, 'Phone', phone)
   app.page.setDefaultTimeout(15_000)
 })
 afterAll(() => Promise.all([browser?.close(), stack?.stop(), pharo?.stop(), server?.model.stop()]))
@@ -49,8 +56,23 @@ async function audit(name: string, device = app) {
   expect.soft(await smallTargets(device), name).toEqual([])
   expect.soft(await page.evaluate('document.body.scrollWidth - innerWidth'), name).toBe(0)
   expect.soft(device.errors.splice(0), name).toEqual([])
-  const folder = process.env.SCREENSHOTS
-  if (folder) await page.screenshot({ path: join(folder, `${name.replaceAll(/\W+/g, '-')}.png`) })
+  if (process.env.SCREENSHOTS) await photograph(device, name, process.env.SCREENSHOTS)
+}
+
+async function photograph({ page }: App, name: string, folder: string) {
+  const before = page.viewportSize() ?? SMALL_PHONE
+  for (const [size, viewport] of Object.entries({
+    phone: SMALL_PHONE,
+    desktop: DESKTOP.viewport,
+  })) {
+    await page.setViewportSize(viewport)
+    for (const colorScheme of ['dark', 'light'] as const) {
+      await page.emulateMedia({ colorScheme })
+      const file = `${size}-${colorScheme}-${name.replaceAll(/\W+/g, '-')}.png`
+      await page.screenshot({ path: join(folder, file) })
+    }
+  }
+  await page.setViewportSize(before)
 }
 
 const dialog = () => app.page.getByRole('dialog')
@@ -96,15 +118,18 @@ async function auditMenus() {
 }
 
 async function busyTopic() {
-  const content = [{ type: 'diff', path: 'Bag.st', oldText: '^ 1\n', newText: '^ Bag new\n' }]
-  await app.send(script([{ write: 'notes.txt', text: 'one\ntwo\n' }, { say: 'written' }]))
+  const path = 'src/Collections-Unordered-Extensions/BagWithAVeryLongName.class.st'
+  const content = [{ type: 'diff', path, oldText: '^ 1\n', newText: `\t${LONG_LINE}\n` }]
+  await app.send(
+    script([{ write: 'notes.txt', text: `one\ntwo\n\t${LONG_LINE}\n` }, { say: 'written' }]),
+  )
   await app.said('written')
   await app.send(
     script([
       { think: 'Hm' },
       { plan: [['Edit the bag', 'in_progress']] },
-      { tool: { title: 'Read Bag.st', status: 'completed', content } },
-      { say: '### Hi\n```smalltalk\nBag new add: 3\n```' },
+      { tool: { title: `Read ${path}`, status: 'completed', content } },
+      { say: `### Hi\nSee [Pharo](https://pharo.org).\n~~~smalltalk\n${LONG_LINE}\n~~~` },
       { ask: { title: 'Edit', content } },
     ]),
   )
@@ -123,7 +148,7 @@ const SCREENS: [name: string, ...steps: (() => Promise<unknown>)[]][] = [
     () => openDialog('Settings'),
     () => dialog().getByRole('combobox').first().waitFor(),
   ],
-  ['empty topic', async () => (topic = await app.createTopic('Counting', 'scripted', 'Counter'))],
+  ['empty topic', async () => (topic = await app.createTopic(LONG_TITLE, 'scripted', 'Counter'))],
   ['dictation', () => openDialog('Dictate')],
   ['busy topic', busyTopic],
   ['editing a prompt', () => app.button('Edit').click(), () => dialog().waitFor()],
@@ -173,7 +198,10 @@ const SCREENS: [name: string, ...steps: (() => Promise<unknown>)[]][] = [
 ]
 
 test('before pairing', async () => {
-  const iphone = await App.open(browser, await stack.pairingLink(), IPHONE)
+  const iphone = await App.open(browser, await stack.pairingLink(), {
+    ...IPHONE,
+    viewport: SMALL_PHONE,
+  })
   await iphone.button('Copy pairing link').waitFor()
   await audit('install guide', iphone)
   await iphone.button('Pair in this browser instead').click()
@@ -242,7 +270,7 @@ test('runs', { timeout: 120_000 }, async () => {
     ['resuming a run', () => openDialog('Resume…')],
     ['desktop run', () => app.page.setViewportSize(DESKTOP.viewport)],
   ])
-  await app.page.setViewportSize(PHONE.viewport)
+  await app.page.setViewportSize(SMALL_PHONE)
   await visit('/')
   await text('No topics yet')
 })
@@ -256,7 +284,7 @@ test('the built-in agent', { timeout: 120_000 }, async () => {
   const source =
     '| counter |\ncounter := Counter new.\npharo browse: Counter >> #increment.\ncounter'
   server.model.reply({ tool: evaluate(source) }, { text: 'Here is a counter.', inputTokens: 1234 })
-  await app.page.setViewportSize(PHONE.viewport)
+  await app.page.setViewportSize(SMALL_PHONE)
   await visit('/')
   await app.createTopic('Live', 'smalltalk')
   await app.send('Make a counter')
@@ -280,5 +308,19 @@ test('the built-in agent', { timeout: 120_000 }, async () => {
       ...walk,
       () => app.button('Model input that led to it').click(),
     ],
+  ])
+})
+
+test('200 topics', { timeout: 120_000 }, async () => {
+  const client = await stack.client()
+  const runner = client.runners.value[0]?.id as string
+  for (let n = 1; n <= 200; n++) {
+    const title = n % 3 ? `Port package ${n}` : `${n} ${LONG_TITLE}`
+    await client.createTopic({ runner, title, agent: 'scripted' })
+  }
+  await app.page.setViewportSize(SMALL_PHONE)
+  await auditEach([
+    ['200 topics', () => visit('/'), () => text('Port package 200')],
+    ['nothing found', () => app.page.getByRole('searchbox').fill('zebra'), () => text('No title')],
   ])
 })
