@@ -11,7 +11,7 @@ const TopicPage = lazy<{ id: string; tab?: string }>(
   { preload: true },
 )
 const NewTopicDialog = lazy(
-  async () => (await import('../topics/new-topic-dialog.tsx')).NewTopicDialog,
+  async () => (await import('../topic-dialogs/new-topic-dialog.tsx')).NewTopicDialog,
   () => null,
 )
 

@@ -2,9 +2,9 @@ import type { Signal } from '@preact/signals'
 import type { TargetedPointerEvent, VNode } from 'preact'
 import { useRef } from 'preact/hooks'
 import type { Capture, Region } from '../../shared/protocol/image.ts'
-import { Failure } from '../panel/failure.tsx'
 import { useBlobUrl } from '../tools/use-blob-url.ts'
 import { Activity } from '../ui/activity.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { type Point, regionBetween } from './region.ts'
 
 type Pointing = TargetedPointerEvent<HTMLDivElement>

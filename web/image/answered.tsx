@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact'
-import { Failure } from '../panel/failure.tsx'
 import { Activity } from '../ui/activity.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { useImage } from './image-state.ts'
 import type { Answer } from './use-query.ts'
 

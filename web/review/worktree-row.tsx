@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
 import { useImage } from '../image/image-state.ts'
 import { ControlButton } from '../panel/control-button.tsx'
-import { Failure } from '../panel/failure.tsx'
 import { perTopic } from '../panel/per-topic.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
+import { Failure } from '../ui/failure.tsx'
 import { Task } from '../ui/task.ts'
 
 const useMove = perTopic(() => new Task<unknown>())

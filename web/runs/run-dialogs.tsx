@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { RunHandle } from '../../shared/client/run-handle.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
-import { FormDialog } from '../lifecycle/form-dialog.tsx'
+import { FormDialog } from '../runners/runner-form-dialog.tsx'
 import { Field } from '../ui/field.tsx'
 import type { ListedRun } from './use-runs.ts'
 

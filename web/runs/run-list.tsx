@@ -2,7 +2,7 @@ import './runs.css'
 import type { VNode } from 'preact'
 import { hasEnded } from '../../shared/client/run-handle.ts'
 import { path, paths } from '../app/router.ts'
-import { ageOf } from '../topics/age.ts'
+import { ageOf } from '../ui/age.ts'
 import { ProgressBar, StateLabel } from './run-state.tsx'
 import { type ListedRun, useRuns } from './use-runs.ts'
 

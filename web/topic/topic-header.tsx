@@ -2,10 +2,10 @@ import type { VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { paths, returnTo } from '../app/router.ts'
 import { ImageButton } from '../image/image-button.tsx'
-import { useAgentLabel } from '../topics/agent-label.ts'
-import { StatusLabel } from '../topics/status.tsx'
 import { IconButton } from '../ui/button.tsx'
+import { useAgentLabel } from './agent-label.ts'
 import { useOpenTopic } from './open-topic.ts'
+import { StatusLabel } from './status.tsx'
 import { TopicMenu } from './topic-menu.tsx'
 
 export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: boolean }): VNode {

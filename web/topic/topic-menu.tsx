@@ -12,10 +12,10 @@ export interface TopicDialogProps {
 
 type TopicDialog = FunctionComponent<TopicDialogProps>
 
-const changes = (): Promise<typeof import('../lifecycle/change-dialogs.tsx')> =>
-  import('../lifecycle/change-dialogs.tsx')
-const wholeTopic = (): Promise<typeof import('../lifecycle/whole-topic-dialogs.tsx')> =>
-  import('../lifecycle/whole-topic-dialogs.tsx')
+const changes = (): Promise<typeof import('../topic-dialogs/change-dialogs.tsx')> =>
+  import('../topic-dialogs/change-dialogs.tsx')
+const wholeTopic = (): Promise<typeof import('../topic-dialogs/whole-topic-dialogs.tsx')> =>
+  import('../topic-dialogs/whole-topic-dialogs.tsx')
 
 /** Each entry's label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
 const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = [

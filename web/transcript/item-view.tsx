@@ -14,7 +14,7 @@ import { Notice } from '../ui/notice.tsx'
 import { TurnEnd } from './turn-end.tsx'
 
 const ChangesCard = lazy(
-  async () => (await import('../changes/changes-card.tsx')).ChangesCard,
+  async () => (await import('../image-changes/changes-card.tsx')).ChangesCard,
   () => null,
 )
 

@@ -1,14 +1,14 @@
 import type { VNode } from 'preact'
 import { packageNames } from '../../shared/support/typed.ts'
 import { useClient } from '../app/session.ts'
+import { FormDialog } from '../runners/runner-form-dialog.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
-import { AgentField } from '../topics/agent-field.tsx'
-import { TitleField } from '../topics/title-field.tsx'
 import { Field } from '../ui/field.tsx'
 import { VERBATIM } from '../ui/verbatim.ts'
+import { AgentField } from './agent-field.tsx'
 import { DirectoryField } from './directory-field.tsx'
-import { FormDialog } from './form-dialog.tsx'
+import { TitleField } from './title-field.tsx'
 
 export function RenameDialog(props: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { Notice } from '../ui/notice.tsx'
+import { Notice } from './notice.tsx'
 
 export function Failure({ error }: { error: string | undefined }): VNode | null {
   if (!error) return null

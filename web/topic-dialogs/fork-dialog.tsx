@@ -2,9 +2,9 @@ import type { VNode } from 'preact'
 import { forkTopic, titleOfFork } from '../../shared/client/fork-topic.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
+import { FormDialog } from '../runners/runner-form-dialog.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
-import { TitleField } from '../topics/title-field.tsx'
-import { FormDialog } from './form-dialog.tsx'
+import { TitleField } from './title-field.tsx'
 
 export function ForkDialog({ turn, onClose }: { turn: string; onClose(): void }): VNode {
   const client = useClient()

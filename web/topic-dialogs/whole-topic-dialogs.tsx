@@ -3,11 +3,11 @@ import { copyTopic, titleOfCopy } from '../../shared/client/copy-topic.ts'
 import { exportTopic } from '../../shared/client/export-topic.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
+import { FormDialog } from '../runners/runner-form-dialog.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
-import { TitleField } from '../topics/title-field.tsx'
 import { Field } from '../ui/field.tsx'
-import { FormDialog } from './form-dialog.tsx'
+import { TitleField } from './title-field.tsx'
 
 /** A browser may not start reading a download until the user has said where it goes. */
 const DOWNLOAD_MS = 60_000

@@ -1,4 +1,4 @@
-import './lifecycle.css'
+import './directory.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { Activity } from '../ui/activity.tsx'

@@ -1,17 +1,17 @@
 import { refusalOf } from '../../shared/link/link.ts'
-import './topics.css'
+import './topic-list.css'
 import type { VNode } from 'preact'
 import { arrangeTopics } from '../../shared/client/arrange.ts'
 import type { TopicInfo } from '../../shared/client/workspace-view.ts'
 import { navigate, path, paths } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
+import { useAgentLabel } from '../topic/agent-label.ts'
+import { labelOf, StatusLabel } from '../topic/status.tsx'
+import { ageOf } from '../ui/age.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
-import { ageOf } from './age.ts'
-import { useAgentLabel } from './agent-label.ts'
 import { arrange, arrangement, ListControls } from './list-controls.tsx'
-import { labelOf, StatusLabel } from './status.tsx'
 
 const TranscriptResults = lazy(
   async () => (await import('../search/results.tsx')).TranscriptResults,

@@ -1,4 +1,4 @@
-import './inspect.css'
+import './inspector.css'
 import type { VNode } from 'preact'
 import { Dialog } from '../ui/dialog.tsx'
 import { ContextView } from './context-view.tsx'

@@ -5,9 +5,9 @@ import type { Arrangement, TopicOrder } from '../../shared/client/arrange.ts'
 import { SEARCH_CHARS } from '../../shared/protocol/search.ts'
 import { Status } from '../../shared/protocol/status.ts'
 import { readLocal, writeLocal } from '../platform/local-text.ts'
+import { labelOf } from '../topic/status.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { VERBATIM } from '../ui/verbatim.ts'
-import { labelOf } from './status.tsx'
 
 const SORT = 'topic-order'
 const ORDERS: [TopicOrder, string][] = [

@@ -1,4 +1,4 @@
-import './inspect.css'
+import './inspector.css'
 import type { VNode } from 'preact'
 import { Button } from '../ui/button.tsx'
 import { useInspection } from './inspection.ts'

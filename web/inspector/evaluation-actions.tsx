@@ -1,4 +1,4 @@
-import './inspect.css'
+import './inspector.css'
 import type { VNode } from 'preact'
 import type { Evaluated } from '../../shared/protocol/inspection.ts'
 import type { ViewRequest } from '../../shared/protocol/objects.ts'
