@@ -54,7 +54,7 @@ export async function buildCli() {
     entryPoints: {
       main: 'runner/launch/main.ts',
       tour: 'runner/tour/main.ts',
-      watchdog: 'runner/agents/processes/watchdog-main.ts',
+      watchdog: 'runner/system/processes/watchdog-main.ts',
     },
     banner: {
       js: "'use strict'; const __url = require('node:url').pathToFileURL(__filename).href;",

@@ -45,7 +45,7 @@ const parts = {
 
   schemas: async () => {
     const { outputFiles } = await esbuild({
-      entryPoints: ['runner/orchestration/file/schema.ts'],
+      entryPoints: ['runner/features/orchestration/file/schema.ts'],
       bundle: true,
       format: 'esm',
       write: false,

@@ -1,4 +1,4 @@
-import { builtProgram } from '../files/built-program.ts'
+import { builtProgram } from '../system/built-program.ts'
 import type { AgentSpec } from './presets.ts'
 
 /** Where a runner works. */

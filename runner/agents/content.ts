@@ -3,8 +3,8 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import type { ContentBlock, ToolCallContent } from '@agentclientprotocol/sdk'
 import { structuredPatch } from 'diff'
-import type { Output } from './contract.ts'
 import { shallow } from './shallow.ts'
+import type { Output } from './types.ts'
 
 /** Finding the shortest diff takes quadratic time, during which no other topic would move. */
 const MOST_EDITS = 2000

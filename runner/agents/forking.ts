@@ -2,9 +2,9 @@ import type { AgentCapabilities, ClientConnection } from '@agentclientprotocol/s
 import * as z from 'zod/mini'
 import type { ForkReach } from '../../shared/protocol/fork.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { ForkSource } from './contract.ts'
 import type { Greeting, HandshakePlan } from './handshake.ts'
 import type { Offered } from './pickers.ts'
+import type { ForkSource } from './types.ts'
 
 /** ACP's fork copies a whole session. With `turns`, an agent keeps only the turns that it is told. */
 const Capabilities = z.object({ sessionCapabilities: z.object({ fork: z.looseObject({}) }) })

@@ -2,11 +2,11 @@ import { setImmediate as handlersDone } from 'node:timers/promises'
 import type { AgentCapabilities, ClientConnection, McpServer } from '@agentclientprotocol/sdk'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
-import type { AgentEvents, SessionRequest } from './contract.ts'
 import { forkSession } from './forking.ts'
 import { toMcpServers } from './inputs.ts'
 import type { Offered } from './pickers.ts'
 import type { AgentSpec } from './presets.ts'
+import type { AgentEvents, SessionRequest } from './types.ts'
 
 type Agent = ClientConnection['agent']
 

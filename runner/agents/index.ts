@@ -2,9 +2,9 @@ import { type Clock, systemClock } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import { type Place, placed } from './built-in.ts'
 import { findAgent, locateProgram, readCatalogue } from './catalogue.ts'
-import type { Agents } from './contract.ts'
 import { notInstalled } from './failures.ts'
 import type { AgentSpec } from './presets.ts'
+import type { Agents } from './types.ts'
 
 export interface AgentsOptions extends Partial<Place> {
   readonly root: string
@@ -42,7 +42,7 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
     async start({ agent, ...request }, events, signal) {
       const { spec, program } = await locate(agent)
       // The SDK is slow to load, and most commands never start an agent.
-      const { AcpSession } = await import('./session.ts')
+      const { AcpSession } = await import('./acp-agent.ts')
       return AcpSession.start({ ...request, spec, program, clock }, events, signal)
     },
 

@@ -3,7 +3,7 @@ import type {
   AgentCapabilities,
   ContentBlock,
 } from '@agentclientprotocol/sdk'
-import type { McpServer, PromptBlock } from './contract.ts'
+import type { McpServer, PromptBlock } from './types.ts'
 
 export function toContentBlocks(
   blocks: readonly PromptBlock[],

@@ -3,10 +3,10 @@ import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { excerpt } from '../../shared/support/text.ts'
-import type { Inquiry } from './contract.ts'
 import { breakdownOf } from './failures.ts'
 import { initialize } from './handshake.ts'
 import { type LaunchPlan, launch } from './launch.ts'
+import type { Inquiry } from './types.ts'
 import { messagesOf, overrunIn } from './wire.ts'
 
 /** Less than a device waits for a query, so that it hears the cause. */

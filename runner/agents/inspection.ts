@@ -3,7 +3,7 @@ import * as z from 'zod/mini'
 import { CallId, InputPoint } from '../../shared/protocol/inspection.ts'
 import { ObjectHandle, ViewRequest } from '../../shared/protocol/objects.ts'
 import { Count } from '../../shared/protocol/primitives.ts'
-import type { ToolCall } from './contract.ts'
+import type { ToolCall } from './types.ts'
 
 // Extensions of ACP, by which any agent gets the inspectors.
 

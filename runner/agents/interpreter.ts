@@ -7,8 +7,8 @@ import type {
 import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { textOf } from './content.ts'
-import type { AgentEvents, ToolCall } from './contract.ts'
 import { ToolCalls } from './tool-calls.ts'
+import type { AgentEvents, ToolCall } from './types.ts'
 
 const LATE_INPUT_MS = 500
 

@@ -1,6 +1,6 @@
-import { inheritedByAgents } from './environment.ts'
+import { inheritedByAgents } from '../system/processes/environment.ts'
+import { SupervisedProcess } from '../system/processes/supervised-process.ts'
 import type { AgentSpec } from './presets.ts'
-import { SupervisedProcess } from './processes/supervised-process.ts'
 
 export interface LaunchPlan {
   readonly spec: AgentSpec

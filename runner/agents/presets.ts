@@ -1,4 +1,4 @@
-import { builtProgram } from '../files/built-program.ts'
+import { builtProgram } from '../system/built-program.ts'
 import { SMALLTALK } from './built-in.ts'
 
 /** How to run an agent, and what to tell a user who cannot. */

@@ -1,5 +1,5 @@
 import type { StopReason } from '@agentclientprotocol/sdk'
-import type { TurnResult } from './contract.ts'
+import type { TurnResult } from './types.ts'
 
 const GO_ON = 'Send a prompt to let it go on.'
 

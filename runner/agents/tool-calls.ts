@@ -3,9 +3,9 @@ import type { ToolCallUpdate } from '@agentclientprotocol/sdk'
 import * as z from 'zod/mini'
 import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import { outputsOf, rawTextOf } from './content.ts'
-import type { Output, ToolCall } from './contract.ts'
 import { evaluationIn } from './inspection.ts'
 import { shallow } from './shallow.ts'
+import type { Output, ToolCall } from './types.ts'
 
 /** Finished calls are kept for late updates, but not for ever. */
 const REMEMBERED_CALLS = 64

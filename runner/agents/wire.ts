@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream'
 import { setImmediate as othersHadATurn } from 'node:timers/promises'
 import { type AnyMessage, MessageTooLargeError, type Stream } from '@agentclientprotocol/sdk'
 import { parseJson } from '../../shared/support/text.ts'
-import type { SupervisedProcess } from './processes/supervised-process.ts'
+import type { SupervisedProcess } from '../system/processes/supervised-process.ts'
 
 const MAX_LINE_MIB = 32
 const MAX_LINE_BYTES = MAX_LINE_MIB * 1024 * 1024

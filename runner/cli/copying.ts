@@ -1,12 +1,16 @@
 import * as z from 'zod/mini'
 import { formatSize } from '../../shared/attachments/size.ts'
-import { Membership } from '../../shared/client/membership.ts'
+import { Membership } from '../../shared/client/device/membership.ts'
 import { kindOf } from '../../shared/protocol/kinds.ts'
 import { isProblem } from '../../shared/protocol/problem.ts'
-import type { OnProgress } from '../backup/transfer.ts'
 import type { Home } from '../home/home.ts'
 import { nodePlatform } from '../home/platform.ts'
-import { type LocalRelay, type LocalRelayOptions, startLocalRelay } from '../serve/local-relay.ts'
+import type { OnProgress } from '../hosting/backup/transfer.ts'
+import {
+  type LocalRelay,
+  type LocalRelayOptions,
+  startLocalRelay,
+} from '../hosting/serve/local-relay.ts'
 import { machineName } from './device.ts'
 import { DIST } from './service/relay.ts'
 import type { Output } from './terminal/output.ts'

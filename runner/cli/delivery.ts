@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import type { Sent } from '../../shared/client/courier.ts'
+import type { Sent } from '../../shared/client/topic/courier.ts'
 import type { ControlName, ControlParams, ControlResult } from '../../shared/protocol/controls.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { OpenTopic } from './connection.ts'

@@ -1,9 +1,9 @@
 import { hostname } from 'node:os'
-import { Membership } from '../../shared/client/membership.ts'
+import { Membership } from '../../shared/client/device/membership.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { Home, locateHome } from '../home/home.ts'
 import { nodePlatform } from '../home/platform.ts'
-import { loadHosting } from '../serve/hosting.ts'
+import { loadHosting } from '../hosting/serve/hosting.ts'
 import type { Context } from './action.ts'
 
 export const openHome = (context: Context): Promise<Home> => Home.open(locateHome(context.home))

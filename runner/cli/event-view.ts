@@ -1,8 +1,8 @@
-import type { WorkspaceEvent } from '../../shared/client/events.ts'
+import type { WorkspaceEvent } from '../../shared/client/features/events.ts'
 import type { EndReason } from '../../shared/protocol/entries.ts'
 import { GIVE_UP_REASONS } from '../../shared/protocol/goal.ts'
 import { headOf } from '../../shared/support/text.ts'
-import type { Notice } from '../desktop/notify.ts'
+import type { Notice } from '../system/desktop/notify.ts'
 import { oneLine } from './terminal/text.ts'
 
 const TITLE_CHARS = 80

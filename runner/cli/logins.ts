@@ -1,8 +1,8 @@
-import type { ProviderName } from '../harness/login/contract.ts'
-import { systemKeychain } from '../harness/login/keychain.ts'
-import { PROVIDERS } from '../harness/login/login.ts'
-import { type LoginStatus, statusOf } from '../harness/login/manage.ts'
-import { Vault } from '../harness/login/vault.ts'
+import { systemKeychain } from '../built-in-agent/login/keychain.ts'
+import { PROVIDERS } from '../built-in-agent/login/login.ts'
+import { type LoginStatus, statusOf } from '../built-in-agent/login/manage.ts'
+import type { ProviderName } from '../built-in-agent/login/types.ts'
+import { Vault } from '../built-in-agent/login/vault.ts'
 import { locateHome } from '../home/home.ts'
 import type { Context } from './action.ts'
 

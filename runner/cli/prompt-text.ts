@@ -2,7 +2,7 @@ import { kindOf, readText } from '../../shared/attachments/kind.ts'
 import { promptTooLarge } from '../../shared/protocol/commands.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { readAtMost } from '../files/bounded.ts'
+import { readAtMost } from '../system/files/bounded.ts'
 
 /** The argument itself, or standard input for `-`. */
 export async function promptText(argument: string): Promise<string> {

@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path'
 import * as z from 'zod/mini'
 import { parseJson } from '../../shared/support/text.ts'
 import { type Home, resolvePath } from '../home/home.ts'
-import { request } from '../network/request.ts'
+import { request } from '../system/network/request.ts'
 import { imageUrl } from './options.ts'
 
 const KEY = 'root'

@@ -1,13 +1,17 @@
 import { join } from 'node:path'
-import { findRunner } from '../../shared/client/find-runner.ts'
-import { findTopic } from '../../shared/client/find-topic.ts'
-import { Membership } from '../../shared/client/membership.ts'
+import { Membership } from '../../shared/client/device/membership.ts'
+import {
+  changeSettings,
+  listSettings,
+  type SettingsScope,
+} from '../../shared/client/features/settings.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
-import { changeSettings, listSettings, type SettingsScope } from '../../shared/client/settings.ts'
+import { findRunner } from '../../shared/client/workspace/find-runner.ts'
+import { findTopic } from '../../shared/client/workspace/find-topic.ts'
 import type { SettingChanges, SettingView } from '../../shared/protocol/settings.ts'
 import type { Home } from '../home/home.ts'
 import { nodePlatform } from '../home/platform.ts'
-import { loadHosting } from '../serve/hosting.ts'
+import { loadHosting } from '../hosting/serve/hosting.ts'
 import { checkChanges } from '../settings/changes.ts'
 import { SETTINGS_FILE } from '../settings/index.ts'
 import { viewSettings } from '../settings/views.ts'

@@ -1,4 +1,4 @@
-import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { describeCheck, GIVE_UP_REASONS } from '../../shared/protocol/goal.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import { type SessionView, sessionFacts, sessionJson } from './session-view.ts'

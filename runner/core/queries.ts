@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import type { Membership } from '../../shared/client/membership.ts'
+import type { Membership } from '../../shared/client/device/membership.ts'
 import { places } from '../../shared/crypto/places.ts'
 import type { Outcome } from '../../shared/protocol/commands.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'

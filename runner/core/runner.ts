@@ -7,11 +7,11 @@ import { messageOf } from '../../shared/protocol/problem.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frames.ts'
 import { Serial } from '../../shared/support/serial.ts'
+import { sourceOf } from '../features/worktrees/source.ts'
 import { checkChanges } from '../settings/changes.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
 import { TopicSet } from '../topics/topic-set.ts'
-import { sourceOf } from '../worktrees/source.ts'
 import { answerQuery } from './queries.ts'
 
 export interface RunnerDeps extends TopicDeps {

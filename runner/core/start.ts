@@ -1,13 +1,13 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Agents } from '../agents/contract.ts'
 import { createAgents } from '../agents/index.ts'
-import { diskVolume } from '../journal/volume.ts'
-import { Seats } from '../session/seats.ts'
+import type { Agents } from '../agents/types.ts'
+import type { RunnerOptions } from '../options.ts'
 import { readSettings } from '../settings/index.ts'
 import { confinedDirectories } from '../topics/directories.ts'
+import { diskVolume } from '../topics/journal/volume.ts'
+import { Seats } from '../topics/session/seats.ts'
 import { startFeatures } from './features.ts'
-import type { RunnerOptions } from './options.ts'
 import { Runner } from './runner.ts'
 
 /** Starts a runner on this machine's disk and agents. The caller must hold the home's lock. */

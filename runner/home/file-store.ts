@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Store } from '../../shared/client/platform.ts'
+import type { Store } from '../../shared/client/platform/platform.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import {
   hasCode,
@@ -9,7 +9,7 @@ import {
   removeFile,
   storageProblem,
   writeJsonFile,
-} from './files.ts'
+} from '../system/files/private.ts'
 
 const EXTENSION = '.json'
 

@@ -2,15 +2,15 @@ import { chmod, readdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { expandTilde } from '../files/tilde.ts'
-import { FileStore } from './file-store.ts'
 import {
   damaged,
   makePrivateFolder,
   readJsonFile,
   removeAbandonedDrafts,
   writeJsonFile,
-} from './files.ts'
+} from '../system/files/private.ts'
+import { expandTilde } from '../system/files/tilde.ts'
+import { FileStore } from './file-store.ts'
 
 /** The version of the home's layout, and of the values that the command line keeps in it. */
 export const HOME_VERSION = 1

@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { hasCode, readJsonFile, writeJsonFile } from './files.ts'
+import { hasCode, readJsonFile, writeJsonFile } from '../system/files/private.ts'
 import type { Home } from './home.ts'
 
 export interface Lock {

@@ -1,7 +1,7 @@
-import type { Platform } from '../../shared/client/platform.ts'
+import type { Platform } from '../../shared/client/platform/platform.ts'
 import { systemClock } from '../../shared/support/clock.ts'
-import { dial } from '../network/dial.ts'
-import { request } from '../network/request.ts'
+import { dial } from '../system/network/dial.ts'
+import { request } from '../system/network/request.ts'
 import { nodeCipher } from './cipher.ts'
 import { wakingClock } from './waking-clock.ts'
 

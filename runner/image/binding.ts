@@ -1,7 +1,7 @@
 import { isAnswering } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { Recorder } from '../channel/recorder.ts'
-import type { Image } from './contract.ts'
+import type { Recorder } from '../topics/channel/recorder.ts'
+import type { Image } from './types.ts'
 
 /** A topic's way to the image. The first image that it uses is its own, and it refuses any other. */
 export class ImageBinding {

@@ -1,8 +1,8 @@
 import type { Evaluation } from '../../shared/protocol/image.ts'
 import { headOf } from '../../shared/support/text.ts'
-import type { EvaluationLimits } from './contract.ts'
 import { fromImageText, toImageText } from './line-ends.ts'
 import { type Outcome, type Scripts, stoppedAfter } from './scripts.ts'
+import type { EvaluationLimits } from './types.ts'
 
 type Printed = { readonly text: string; readonly className: string }
 

@@ -1,6 +1,6 @@
 import { stringLiteral } from '../../shared/smalltalk/literal.ts'
 import { fromImageText, toImageText } from './line-ends.ts'
-import { ourPackage } from './package-folder.ts'
+import { ourPackage } from './package-files.ts'
 
 export const INSTALLED = '(Smalltalk globals at: #PharoRelay)'
 

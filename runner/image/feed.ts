@@ -1,9 +1,9 @@
 import { signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
-import type { Bell } from './contract.ts'
 import { expression, INSTALLED } from './expression.ts'
 import type { Interop } from './interop.ts'
-import { OUR_PREFIX } from './package-folder.ts'
+import { OUR_PREFIX } from './package-files.ts'
+import type { Bell } from './types.ts'
 
 const WAIT_MS = 20_000
 

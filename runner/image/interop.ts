@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { excerpt, parseJson } from '../../shared/support/text.ts'
-import { request } from '../network/request.ts'
+import { request } from '../system/network/request.ts'
 import { frozen, gone, SmalltalkError } from './failures.ts'
 import { Slots } from './slots.ts'
 

@@ -3,13 +3,13 @@ import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import type { Bell, StockImage } from './contract.ts'
 import { Silence } from './failures.ts'
 import type { Feed } from './feed.ts'
 import type { Interop } from './interop.ts'
 import { launchOf } from './launch.ts'
-import { OUR_PREFIX, ourPackage } from './package-folder.ts'
+import { OUR_PREFIX, ourPackage } from './package-files.ts'
 import type { Scripts } from './scripts.ts'
+import type { Bell, StockImage } from './types.ts'
 
 const LOOK_EVERY_MS = 3000
 const RETRY_PACKAGE_MS = 30_000

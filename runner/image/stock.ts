@@ -3,7 +3,6 @@ import { basename } from 'node:path'
 import * as z from 'zod/mini'
 import type { CodeRef } from '../../shared/protocol/image.ts'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
-import type { FoundMethod, StockImage } from './contract.ts'
 import type { Interop } from './interop.ts'
 import { fromImageText } from './line-ends.ts'
 import {
@@ -12,8 +11,9 @@ import {
   readPackage,
   withScratchFolder,
   writePackage,
-} from './package-folder.ts'
+} from './package-files.ts'
 import { narrowTo, parseTestReport, TESTS_DEADLINE_MS } from './test-report.ts'
+import type { FoundMethod, StockImage } from './types.ts'
 
 const IMPORT_DEADLINE_MS = 120_000
 const INSTALL_DEADLINE_MS = 600_000

@@ -1,7 +1,7 @@
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { SettingChanges } from '../../shared/protocol/settings.ts'
 import { excerpt, parseJson } from '../../shared/support/text.ts'
-import { fieldName } from '../files/json-file.ts'
+import { fieldName } from '../system/files/json-file.ts'
 import { SETTINGS_FILE } from './index.ts'
 import { isSettingKey, KEYS, type Reach, SETTING_KEYS, type SettingKey } from './keys.ts'
 

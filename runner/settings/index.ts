@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { readJsonFile } from '../files/json-file.ts'
+import { readJsonFile } from '../system/files/json-file.ts'
 import { KEYS, SETTING_KEYS, type Settings } from './keys.ts'
 import { StoredSettings } from './stored.ts'
 

@@ -11,9 +11,9 @@ import {
   port,
   seconds,
   type ValueType,
-} from './types.ts'
+} from './value-types.ts'
 
-export type { CodingAgent } from './types.ts'
+export type { CodingAgent } from './value-types.ts'
 
 /**
  * Who may set a key. `topic`: any device, for the runner or one topic. `global`: any device, for

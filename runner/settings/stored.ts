@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { Flag } from '../files/values.ts'
+import { Flag } from '../system/files/values.ts'
 import { KEYS, SETTING_KEYS, type SettingKey, type Settings } from './keys.ts'
 
 interface FormerKey {

@@ -1,15 +1,15 @@
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type { AgentEvents, AgentSession, McpServer, SessionRequest } from '../agents/contract.ts'
-import { SessionMemory } from '../session/memory.ts'
-import { Meter } from '../session/meter.ts'
-import type { Occupant } from '../session/seats.ts'
-import { type TranscriptParts, transcribe } from '../session/transcribe.ts'
+import type { AgentEvents, AgentSession, McpServer, SessionRequest } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import { AGENT_SOURCE } from './approvals.ts'
 import type { TopicDeps } from './deps.ts'
 import { postNotice } from './notices.ts'
+import { SessionMemory } from './session/memory.ts'
+import { Meter } from './session/meter.ts'
+import type { Occupant } from './session/seats.ts'
+import { type TranscriptParts, transcribe } from './transcribe.ts'
 
 interface Parts extends TranscriptParts {
   settings(): Promise<Settings>

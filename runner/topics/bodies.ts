@@ -2,8 +2,8 @@ import type { Body, Content } from '../../shared/protocol/content.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
 import { headOf } from '../../shared/support/text.ts'
-import type { Output } from '../agents/contract.ts'
-import type { Recorder } from '../channel/recorder.ts'
+import type { Output } from '../agents/types.ts'
+import type { Recorder } from './channel/recorder.ts'
 
 export interface Details {
   readonly input?: Body

@@ -1,6 +1,6 @@
 import type { TopicCard } from '../../shared/protocol/head.ts'
 import { type StatusEvent, transition } from '../../shared/protocol/status.ts'
-import type { Recorder } from '../channel/recorder.ts'
+import type { Recorder } from './channel/recorder.ts'
 
 /** Changes a topic's card. Its status changes only here, and only through an event. */
 export function amendCard(

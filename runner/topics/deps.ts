@@ -1,9 +1,9 @@
-import type { Agents } from '../agents/contract.ts'
-import type { ChannelDeps } from '../channel/channel.ts'
-import type { Seats } from '../session/seats.ts'
+import type { Agents } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
+import type { ChannelDeps } from './channel/channel.ts'
 import type { Directories } from './directories.ts'
 import type { TopicContext, TopicFeature } from './feature.ts'
+import type { Seats } from './session/seats.ts'
 
 /** All that topics need from the machine. Tests hand in others. */
 export interface TopicDeps extends ChannelDeps {

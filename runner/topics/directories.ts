@@ -5,7 +5,7 @@ import { lstatSync, mkdirSync, readlinkSync, realpathSync, statSync } from 'node
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { unwrapped } from '../../shared/support/typed.ts'
-import { expandTilde } from '../files/tilde.ts'
+import { expandTilde } from '../system/files/tilde.ts'
 
 /** Where topics may work. */
 export interface Directories {

@@ -6,13 +6,13 @@ import type { Author } from '../../shared/protocol/primitives.ts'
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries.ts'
 import type { RunPart } from '../../shared/protocol/run.ts'
 import type { Clock } from '../../shared/support/clock.ts'
-import type { McpServer, PromptBlock, TurnResult } from '../agents/contract.ts'
-import type { Alerts } from '../alerts/alerts.ts'
-import type { Channel } from '../channel/channel.ts'
-import type { Recorder } from '../channel/recorder.ts'
+import type { McpServer, PromptBlock, TurnResult } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import type { AgentSlot } from './agent-slot.ts'
+import type { Alerts } from './alerts/alerts.ts'
 import type { Approvals } from './approvals.ts'
+import type { Channel } from './channel/channel.ts'
+import type { Recorder } from './channel/recorder.ts'
 
 type Eventually<T> = T | Promise<T>
 

@@ -1,6 +1,6 @@
 import type { EntryOf } from '../../shared/protocol/entries.ts'
 import { headOf } from '../../shared/support/text.ts'
-import type { Recorder } from '../channel/recorder.ts'
+import type { Recorder } from './channel/recorder.ts'
 
 export const NOTICE_CHARS = 16 * 1024
 

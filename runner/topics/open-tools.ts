@@ -1,6 +1,6 @@
 import type { EntryOf } from '../../shared/protocol/entries.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type { Channel } from '../channel/channel.ts'
+import type { Channel } from './channel/channel.ts'
 
 /** A call that is over by then is shown only once, and one that floods is shown 20 times a second. */
 const LIVE_AFTER_MS = 50

@@ -1,7 +1,7 @@
 import type { Segment } from '../../shared/protocol/entries.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
 import { headOf } from '../../shared/support/text.ts'
-import type { Channel } from '../channel/channel.ts'
+import type { Channel } from './channel/channel.ts'
 
 /** Under two frames at 60 Hz. The relay's requests are mostly these deltas: see docs/cost.md. */
 const LIVE_GAP_MS = 25

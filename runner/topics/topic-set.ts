@@ -1,7 +1,7 @@
 import { type ReadonlySignal, signal } from '@preact/signals-core'
 import { messageOf } from '../../shared/protocol/problem.ts'
-import { bury, isBuried, topicsOn } from '../journal/tombstones.ts'
 import type { TopicDeps } from './deps.ts'
+import { bury, isBuried, topicsOn } from './journal/tombstones.ts'
 import { Topic } from './topic.ts'
 
 /** All of a runner's topics. One that cannot be loaded is reported, and does not stop the others. */

@@ -3,9 +3,9 @@ import { dialWebSocket } from '../link/wire.ts'
 import { Problem } from '../protocol/problem.ts'
 import { systemClock } from '../support/clock.ts'
 import { until } from '../support/until.ts'
-import { joinRelay } from './enrol.ts'
-import { Membership } from './membership.ts'
-import { memoryStore, type Platform, type Store } from './platform.ts'
+import { joinRelay } from './device/enrol.ts'
+import { Membership } from './device/membership.ts'
+import { memoryStore, type Platform, type Store } from './platform/platform.ts'
 import { RelayClient } from './relay-client.ts'
 
 export interface DeviceOptions {

@@ -1,6 +1,7 @@
 import { effect, type ReadonlySignal } from '@preact/signals-core'
 import { newId } from '../crypto/secrets.ts'
 import type { Link, LinkState } from '../link/link.ts'
+import { untilOrEnded } from '../link/waiting.ts'
 import { TopicDraft } from '../protocol/commands.ts'
 import { hiddenTopicId, RUN } from '../protocol/kinds.ts'
 import { LIMITS } from '../protocol/limits.ts'
@@ -8,18 +9,18 @@ import type { Author } from '../protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
 import { type FromMember, ToMember } from '../protocol/workspace-frames.ts'
-import type { Device, Invitation } from './devices.ts'
-import { Membership } from './membership.ts'
-import { Outbox } from './outbox.ts'
-import type { Platform } from './platform.ts'
-import { QueryCaller } from './query-caller.ts'
-import { untilOrEnded } from './reach.ts'
-import type { TopicAddress, TopicClient } from './topic-client.ts'
-import { TopicPool } from './topic-pool.ts'
-import { type RunnerInfo, type TopicInfo, WorkspaceView } from './workspace-view.ts'
+import type { Device, Invitation } from './device/devices.ts'
+import { Membership } from './device/membership.ts'
+import type { Platform } from './platform/platform.ts'
+import { Outbox } from './topic/outbox.ts'
+import type { TopicAddress, TopicClient } from './topic/topic-client.ts'
+import { TopicPool } from './topic/topic-pool.ts'
+import { QueryCaller } from './workspace/query-caller.ts'
+import { type RunnerInfo, type TopicInfo, WorkspaceView } from './workspace/workspace-view.ts'
 
 /** Loaded at first use, so that a page paints without it. */
-const deviceCalls = (): Promise<typeof import('./devices.ts')> => import('./devices.ts')
+const deviceCalls = (): Promise<typeof import('./device/devices.ts')> =>
+  import('./device/devices.ts')
 
 export interface NewTopic extends Omit<TopicDraft, 'packages' | 'kind'> {
   readonly packages?: string[]

@@ -2,9 +2,9 @@
 import { spawn } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { AgentEvents } from '../../runner/agents/contract.ts'
 import { createAgents } from '../../runner/agents/index.ts'
-import { guard } from '../../runner/agents/processes/watchdog.ts'
+import type { AgentEvents } from '../../runner/agents/types.ts'
+import { guard } from '../../runner/system/processes/watchdog.ts'
 
 const [root, dir, text] = process.argv.slice(2)
 

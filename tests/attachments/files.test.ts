@@ -2,7 +2,7 @@ import '../support/seed.ts'
 import { win32 } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { safeFileName } from '../../runner/attachments/folder.ts'
+import { safeFileName } from '../../runner/features/attachments/folder.ts'
 import { cutText, kindOf, readText } from '../../shared/attachments/kind.ts'
 import { freeName, namedIn, withTokens } from '../../shared/attachments/tokens.ts'
 

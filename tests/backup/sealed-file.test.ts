@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { expect, onTestFinished, test } from 'vitest'
-import { SealedFile, sealRecords } from '../../runner/backup/sealed-file.ts'
+import { SealedFile, sealRecords } from '../../runner/hosting/backup/sealed-file.ts'
 
 test('records come back whole, and no cut, changed byte or reordering goes unnoticed', async () => {
   const dir = await mkdtemp(join(tmpdir(), 'sealed-'))

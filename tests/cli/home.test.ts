@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { FileStore } from '../../runner/home/file-store.ts'
 import { Home } from '../../runner/home/home.ts'
 import { lockHome } from '../../runner/home/lock.ts'
-import { memoryStore } from '../../shared/client/platform.ts'
+import { memoryStore } from '../../shared/client/platform/platform.ts'
 import { scratchStack } from './support.ts'
 
 test('the file store behaves as a map, whatever its keys, even when no write is awaited', async () => {

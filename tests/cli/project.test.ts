@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { expect, test, vi } from 'vitest'
-import { workerOptions } from '../../runner/serve/worker-options.ts'
+import { workerOptions } from '../../runner/hosting/serve/worker-options.ts'
 import { scratchStack } from './support.ts'
 
 test('serve runs the Worker as wrangler.toml deploys it', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { proxyFor } from '../../runner/network/proxy.ts'
+import { proxyFor } from '../../runner/system/network/proxy.ts'
 
 const HTTPS_PROXY = 'proxy.test:3128'
 

@@ -5,8 +5,8 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Home } from '../../runner/home/home.ts'
 import { nodePlatform } from '../../runner/home/platform.ts'
-import { claimRelay } from '../../shared/client/enrol.ts'
-import { memoryStore } from '../../shared/client/platform.ts'
+import { claimRelay } from '../../shared/client/device/enrol.ts'
+import { memoryStore } from '../../shared/client/platform/platform.ts'
 
 test('a start removes the drafts that a killed process left, and no other file', async () => {
   const dir = await mkdtemp(join(tmpdir(), 'leftovers-'))

@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { revokeDevice } from '../../shared/client/devices.ts'
+import { revokeDevice } from '../../shared/client/device/devices.ts'
 import { newTopic, scratchStack } from '../cli/support.ts'
 import { Cloudflare } from '../support/cloudflare.ts'
 import { scripted } from '../support/scripted-agent.ts'

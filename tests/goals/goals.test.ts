@@ -8,7 +8,7 @@ import {
   pauseGoal,
   resumeGoal,
   setGoal,
-} from '../../shared/client/goals.ts'
+} from '../../shared/client/features/goals.ts'
 import { startPharo } from '../support/pharo/index.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'

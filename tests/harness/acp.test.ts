@@ -1,6 +1,6 @@
 import { client } from '@agentclientprotocol/sdk/unstable'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { serveAgent } from '../../runner/harness/acp/agent.ts'
+import { serveAgent } from '../../runner/built-in-agent/acp/agent.ts'
 import { DEFAULT_SETTINGS } from '../../runner/settings/index.ts'
 import { fromUtf8, toUtf8 } from '../../shared/support/bytes.ts'
 import { FakeClock } from '../support/fake-clock.ts'

@@ -1,6 +1,6 @@
-import { compact } from '../../runner/harness/core/compaction.ts'
-import type { Entry } from '../../runner/harness/core/history.ts'
-import { answer, exchange } from '../../runner/harness/core/loop.ts'
+import { compact } from '../../runner/built-in-agent/core/compaction.ts'
+import type { Entry } from '../../runner/built-in-agent/core/history.ts'
+import { answer, exchange } from '../../runner/built-in-agent/core/loop.ts'
 import { FakeClock } from '../support/fake-clock.ts'
 
 export const call = (id, source = id) => ({

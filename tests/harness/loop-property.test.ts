@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { forkAt } from '../../runner/harness/core/history.ts'
-import { inputBehind, modelInput } from '../../runner/harness/core/input.ts'
+import { forkAt } from '../../runner/built-in-agent/core/history.ts'
+import { inputBehind, modelInput } from '../../runner/built-in-agent/core/input.ts'
 import { Bench, call, isSummaryRequest, says } from './loop-bench.ts'
 
 const luck = fc.oneof(

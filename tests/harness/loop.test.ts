@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { estimate, modelInput } from '../../runner/harness/core/input.ts'
+import { estimate, modelInput } from '../../runner/built-in-agent/core/input.ts'
 import { Bench, call, isSummaryRequest, says } from './loop-bench.ts'
 
 const outline = ({ messages }) =>

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { evaluateTool } from '../../runner/harness/evaluate/index.ts'
+import { evaluateTool } from '../../runner/built-in-agent/evaluate/index.ts'
 import { Home } from '../../runner/home/home.ts'
 import { startPharo } from '../support/pharo/index.ts'
 import { scripted } from '../support/scripted-agent.ts'

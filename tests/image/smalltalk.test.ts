@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { expression, INSTALLED, inlined } from '../../runner/image/expression.ts'
-import { ourPackage } from '../../runner/image/package-folder.ts'
+import { ourPackage } from '../../runner/image/package-files.ts'
 import { stringLiteral } from '../../shared/smalltalk/literal.ts'
 import { connect } from './support.ts'
 

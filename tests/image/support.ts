@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest'
-import type { Bell } from '../../runner/image/contract.ts'
 import { openImage } from '../../runner/image/index.ts'
+import type { Bell } from '../../runner/image/types.ts'
 import { FakeClock } from '../support/fake-clock.ts'
 import { type Pharo, startPharo } from '../support/pharo/index.ts'
 

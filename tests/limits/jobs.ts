@@ -1,6 +1,6 @@
 import { hunksOf } from '../../runner/agents/content.ts'
-import { parseJsonTree } from '../../runner/files/json-file.ts'
-import { Journal } from '../../runner/journal/journal.ts'
+import { parseJsonTree } from '../../runner/system/files/json-file.ts'
+import { Journal } from '../../runner/topics/journal/journal.ts'
 import { findMentions } from '../../shared/smalltalk/mentions.ts'
 import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'

@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { readMcpConfig } from '../../runner/mcp/config.ts'
+import { readMcpConfig } from '../../runner/features/mcp/config.ts'
 
 async function read(text: string) {
   const root = await mkdtemp(join(tmpdir(), 'mcp-'))

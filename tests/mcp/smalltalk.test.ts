@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { lint } from '../../runner/mcp/smalltalk/lint.ts'
-import { bodyErrors, tonelErrors } from '../../runner/mcp/smalltalk/validate.ts'
-import { PHARO_GUIDE } from '../../runner/template/guide.ts'
+import { lint } from '../../runner/features/mcp/smalltalk/lint.ts'
+import { bodyErrors, tonelErrors } from '../../runner/features/mcp/smalltalk/validate.ts'
+import { PHARO_GUIDE } from '../../runner/features/template/guide.ts'
 import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
 
 const HEADER = "Class { #name : 'ABCart', #superclass : 'Object', #instVars : [ 'items' ] }\n"

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { expect, test } from 'vitest'
-import { Switchboard } from '../../runner/mcp/switchboard.ts'
+import { Switchboard } from '../../runner/features/mcp/switchboard.ts'
 
 test('a home too deep for a socket still gets one, and a secret ends with its line', async () => {
   const switchboard = new Switchboard(join(tmpdir(), 'deep'.repeat(30)))

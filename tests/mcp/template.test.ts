@@ -12,9 +12,9 @@ import {
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test } from 'vitest'
-import { TOOLS } from '../../runner/mcp/tools/index.ts'
-import { PHARO_GUIDE } from '../../runner/template/guide.ts'
-import { templateFeature } from '../../runner/template/index.ts'
+import { TOOLS } from '../../runner/features/mcp/tools/index.ts'
+import { PHARO_GUIDE } from '../../runner/features/template/guide.ts'
+import { templateFeature } from '../../runner/features/template/index.ts'
 
 let scratch: string
 beforeEach(async () => {

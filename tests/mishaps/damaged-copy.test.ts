@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { folderCandidates, keepFolder } from '../../runner/review/folder-baseline.ts'
+import { folderCandidates, keepFolder } from '../../runner/features/review/folder-baseline.ts'
 import { ownStack } from './support.ts'
 
 test("a review does not take a damaged copy for a file's earlier text", async () => {

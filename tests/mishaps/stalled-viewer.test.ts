@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { WebSocket } from 'ws'
-import type { Platform } from '../../shared/client/platform.ts'
+import type { Platform } from '../../shared/client/platform/platform.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { CLOSE } from '../../shared/protocol/socket.ts'
 import { newTopic, openTopic, runTurn } from '../support/topics.ts'

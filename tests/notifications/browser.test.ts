@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { revokeDevice } from '../../shared/client/devices.ts'
+import { revokeDevice } from '../../shared/client/device/devices.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { type PushService, startPushService } from '../support/push-service.ts'

@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
-import { listProcesses } from '../../runner/agents/processes/process-table.ts'
-import type { TopicClient } from '../../shared/client/topic-client.ts'
+import { listProcesses } from '../../runner/system/processes/process-table.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { optionFor } from '../../shared/transcript/answers.ts'
 import { startPharo } from '../support/pharo/index.ts'
 import { prepareRealAgent, type RealAgentName } from '../support/real-agents/index.ts'

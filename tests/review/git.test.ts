@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { Git } from '../../runner/git/git.ts'
+import { Git } from '../../runner/system/processes/git.ts'
 
 test('a machine without git is told to install it', async () => {
   vi.stubEnv('PATH', '/nowhere')

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Journal } from '../../runner/journal/journal.ts'
+import { Journal } from '../../runner/topics/journal/journal.ts'
 import { fromUtf8, toUtf8 } from '../../shared/support/bytes.ts'
 import { MemoryVolume } from '../support/memory-volume.ts'
 

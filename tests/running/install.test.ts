@@ -3,7 +3,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import which from 'which'
-import { launchd } from '../../runner/service/launchd.ts'
+import { launchd } from '../../runner/hosting/service/launchd.ts'
 import { scratchStack } from '../cli/support.ts'
 import { standIn } from './stand-ins.ts'
 

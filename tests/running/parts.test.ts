@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { DELAY_MS, LINGER_MS, Wakefulness } from '../../runner/awake/wakefulness.ts'
-import { fileLog } from '../../runner/logging/log.ts'
-import { eventsBetween, needsAttention } from '../../shared/client/events.ts'
+import { DELAY_MS, LINGER_MS, Wakefulness } from '../../runner/features/awake/wakefulness.ts'
+import { fileLog } from '../../runner/system/log/log.ts'
+import { eventsBetween, needsAttention } from '../../shared/client/features/events.ts'
 import { FakeClock } from '../support/fake-clock.ts'
 
 test('the log keeps its newest lines, in a bounded set of files', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findChoice, fitOffer } from '../../runner/session/offers.ts'
-import { Seats } from '../../runner/session/seats.ts'
+import { findChoice, fitOffer } from '../../runner/topics/session/offers.ts'
+import { Seats } from '../../runner/topics/session/seats.ts'
 
 const never = new AbortController().signal
 const settle = () => new Promise(setImmediate)

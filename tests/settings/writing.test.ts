@@ -4,11 +4,11 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { parse } from 'jsonc-parser'
 import { afterAll, beforeEach, expect, test } from 'vitest'
-import { withField } from '../../runner/files/json-edit.ts'
 import { checkChanges } from '../../runner/settings/changes.ts'
 import { readSettings } from '../../runner/settings/index.ts'
 import { KEYS, SETTING_KEYS } from '../../runner/settings/keys.ts'
 import { writeSettings } from '../../runner/settings/write.ts'
+import { withField } from '../../runner/system/files/json-edit.ts'
 
 const root = fs.mkdtempSync(join(tmpdir(), 'settings-'))
 const file = join(root, 'ab-settings.json')

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
-import type { TopicClient } from '../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { places } from '../../shared/crypto/places.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Transcript } from '../../shared/transcript/fold.ts'

@@ -6,7 +6,7 @@ const SEEDS = 200
 const MUTATIONS = [
   {
     name: 'deduplication',
-    file: 'runner/channel/channel.ts',
+    file: 'runner/topics/channel/channel.ts',
     from: /this\.recorder\.hasTaken\(id\)/,
     to: 'false',
     caught: ['doubled'],

@@ -1,4 +1,4 @@
-import type { Volume } from '../../runner/journal/volume.ts'
+import type { Volume } from '../../runner/topics/journal/volume.ts'
 import { concatBytes } from '../../shared/support/bytes.ts'
 
 export class MemoryVolume implements Volume {

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Miniflare, Response } from 'miniflare'
-import { workerOptions } from '../../runner/serve/worker-options.ts'
+import { workerOptions } from '../../runner/hosting/serve/worker-options.ts'
 import { BIN } from './processes.ts'
 
 export type Limit = 'rows' | 'objects' | 'worker' | 'none'

@@ -1,4 +1,4 @@
-import type { Platform } from '../../shared/client/platform.ts'
+import type { Platform } from '../../shared/client/platform/platform.ts'
 import type { WireEvents } from '../../shared/link/wire.ts'
 
 interface TappedSocket {

@@ -1,5 +1,5 @@
 import type { RelayClient } from '../../shared/client/relay-client.ts'
-import type { TopicClient } from '../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { describeItem } from '../../shared/transcript/describe.ts'
 
 /** Creates a topic for the scripted agent, and opens it. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { fitResult } from '../../runner/sync/describe.ts'
-import { Recent } from '../../runner/sync/recent.ts'
+import { fitResult } from '../../runner/features/sync/describe.ts'
+import { Recent } from '../../runner/features/sync/recent.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 
 test('a result too long for a command lists what fits, and counts the rest', () => {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { Sync } from '../../runner/sync/index.ts'
+import { Sync } from '../../runner/features/sync/index.ts'
 import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
 
 export type Bodies = Record<string, string>

@@ -1,5 +1,5 @@
 import { vi } from 'vitest'
-import type { Platform } from '../../shared/client/platform.ts'
+import type { Platform } from '../../shared/client/platform/platform.ts'
 import { newPlatform } from './wire.ts'
 
 type Frame = { type: string; ref?: number; id?: string; from?: string }

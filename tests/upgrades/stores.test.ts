@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { version as current } from '../../package.json' with { type: 'json' }
-import { findRun, openRun } from '../../shared/client/runs.ts'
+import { findRun, openRun } from '../../shared/client/features/runs.ts'
 import { describeItem } from '../../shared/transcript/describe.ts'
 import { scratchStack } from '../cli/support.ts'
 import { launchBrowser } from '../support/browser.ts'

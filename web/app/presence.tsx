@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
-import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { CONDITIONS } from '../image/image-state.ts'
 import { useClient } from './session.ts'
 

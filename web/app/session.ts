@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals'
-import { OfflineCache } from '../../shared/client/offline-cache.ts'
+import { OfflineCache } from '../../shared/client/platform/offline-cache.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { checkForUpdate } from '../install/updates.ts'

@@ -1,7 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import * as z from 'zod/mini'
 import { freeName, namedIn, tokenOf } from '../../shared/attachments/tokens.ts'
-import type { TopicClient } from '../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { Attachment } from '../../shared/protocol/attachment.ts'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { parseJson } from '../../shared/support/text.ts'

@@ -1,5 +1,5 @@
 import type { RelayClient } from '../../shared/client/relay-client.ts'
-import type { TopicClient } from '../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import type { SlashCommand } from '../../shared/protocol/session.ts'
 import type { CompletionSource } from './completion.ts'
 

@@ -1,6 +1,6 @@
 import './edit-prompt.css'
 import type { VNode } from 'preact'
-import { type PendingPrompt, reworded } from '../../shared/client/pending.ts'
+import { type PendingPrompt, reworded } from '../../shared/client/topic/pending.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'

@@ -4,7 +4,7 @@ import {
   type Device,
   renameDevice,
   revokeDevice,
-} from '../../shared/client/devices.ts'
+} from '../../shared/client/device/devices.ts'
 import { useClient } from '../app/session.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { Device } from '../../shared/client/devices.ts'
+import type { Device } from '../../shared/client/device/devices.ts'
 import { useClient } from '../app/session.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 

@@ -1,7 +1,7 @@
 import './devices.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import type { Device, Invitation } from '../../shared/client/devices.ts'
+import type { Device, Invitation } from '../../shared/client/device/devices.ts'
 import { useClient } from '../app/session.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals'
 import { useEffect } from 'preact/hooks'
-import type { Device } from '../../shared/client/devices.ts'
+import type { Device } from '../../shared/client/device/devices.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { useClient } from '../app/session.ts'
 

@@ -1,6 +1,6 @@
 import './goal.css'
 import type { VNode } from 'preact'
-import { clearGoal, pauseGoal, resumeGoal } from '../../shared/client/goals.ts'
+import { clearGoal, pauseGoal, resumeGoal } from '../../shared/client/features/goals.ts'
 import {
   describeCheck,
   GIVE_UP_REASONS,

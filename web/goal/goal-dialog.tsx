@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { setGoal } from '../../shared/client/goals.ts'
+import { setGoal } from '../../shared/client/features/goals.ts'
 import { packageNames } from '../../shared/support/typed.ts'
 import { useClient } from '../app/session.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'

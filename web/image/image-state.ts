@@ -1,4 +1,4 @@
-import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
 import { useClient } from '../app/session.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'

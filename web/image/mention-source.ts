@@ -1,5 +1,5 @@
 import type { RelayClient } from '../../shared/client/relay-client.ts'
-import type { TopicAddress } from '../../shared/client/topic-client.ts'
+import type { TopicAddress } from '../../shared/client/topic/topic-client.ts'
 import { mentionBeingTyped } from '../../shared/smalltalk/mentions.ts'
 import type { CompletionSource } from '../completion/completion.ts'
 

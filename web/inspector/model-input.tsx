@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
-import { readModelInput } from '../../shared/client/inspection.ts'
+import { readModelInput } from '../../shared/client/features/inspection.ts'
 import type { InputMessage, InputPoint, ModelRequest } from '../../shared/protocol/inspection.ts'
 import { headOf } from '../../shared/support/text.ts'
 import { useClient } from '../app/session.ts'

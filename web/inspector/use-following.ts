@@ -1,5 +1,5 @@
 import { useEffect } from 'preact/hooks'
-import { followRequests } from '../../shared/client/inspection.ts'
+import { followRequests } from '../../shared/client/features/inspection.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { useInspection } from './inspection.ts'
 

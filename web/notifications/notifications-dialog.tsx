@@ -1,7 +1,7 @@
 import './notifications.css'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
-import { testPush } from '../../shared/client/push.ts'
+import { testPush } from '../../shared/client/device/push.ts'
 import { useClient } from '../app/session.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
 import { navigate } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { followAttention } from './attention.ts'

@@ -1,5 +1,5 @@
 import { computed, signal } from '@preact/signals'
-import { changePush, readPush } from '../../shared/client/push.ts'
+import { changePush, readPush } from '../../shared/client/device/push.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { AlertKind, PushChoices, PushState } from '../../shared/protocol/push.ts'

@@ -1,7 +1,7 @@
 import './pairing.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import { joinRelay } from '../../shared/client/enrol.ts'
+import { joinRelay } from '../../shared/client/device/enrol.ts'
 import { parsePairingLink } from '../../shared/crypto/pairing.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { openSession } from '../app/session.ts'

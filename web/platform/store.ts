@@ -1,4 +1,4 @@
-import type { Store } from '../../shared/client/platform.ts'
+import type { Store } from '../../shared/client/platform/platform.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 
 const DATABASE = 'pharo-relay'

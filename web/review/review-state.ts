@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import * as z from 'zod/mini'
-import type { TopicClient } from '../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { Comment, reviewPrompt } from '../../shared/review/comments.ts'
 import { isSamePlace } from '../../shared/review/lines.ts'
 import { parseJson } from '../../shared/support/text.ts'

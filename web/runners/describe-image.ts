@@ -1,4 +1,4 @@
-import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { CONDITIONS } from '../image/image-state.ts'
 
 export function describeImage({ online, image }: RunnerInfo): string {

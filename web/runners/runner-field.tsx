@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { useClient } from '../app/session.ts'
 import { readLocal } from '../platform/local-text.ts'
 import { EmptyState } from '../ui/empty-state.tsx'

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact'
-import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { useClient } from '../app/session.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { RunHandle } from '../../shared/client/run-handle.ts'
+import type { RunHandle } from '../../shared/client/features/run-handle.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { FormDialog } from '../runners/runner-form-dialog.tsx'

@@ -1,6 +1,6 @@
 import './runs.css'
 import type { VNode } from 'preact'
-import { hasEnded } from '../../shared/client/run-handle.ts'
+import { hasEnded } from '../../shared/client/features/run-handle.ts'
 import { path, paths } from '../app/router.ts'
 import { ageOf } from '../ui/age.ts'
 import { ProgressBar, StateLabel } from './run-state.tsx'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { TopicClient } from '../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { describeItem } from '../../shared/transcript/describe.ts'
 import { Button } from '../ui/button.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'

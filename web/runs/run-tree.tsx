@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
 import type { RunNode } from '../../shared/protocol/run.ts'
 import { paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'

@@ -1,5 +1,5 @@
-import { listRuns, type RunInfo } from '../../shared/client/runs.ts'
-import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { listRuns, type RunInfo } from '../../shared/client/features/runs.ts'
+import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
 import { useClient } from '../app/session.ts'
 
 export interface ListedRun extends RunInfo {

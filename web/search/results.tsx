@@ -2,7 +2,11 @@ import './search.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import { describeUnsearched, type SearchResults, search } from '../../shared/client/search.ts'
+import {
+  describeUnsearched,
+  type SearchResults,
+  search,
+} from '../../shared/client/features/search.ts'
 import { paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { Activity } from '../ui/activity.tsx'

@@ -1,7 +1,11 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import { changeSettings, listSettings, type SettingsScope } from '../../shared/client/settings.ts'
+import {
+  changeSettings,
+  listSettings,
+  type SettingsScope,
+} from '../../shared/client/features/settings.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { SettingChanges, SettingView } from '../../shared/protocol/settings.ts'
 import { useClient } from '../app/session.ts'

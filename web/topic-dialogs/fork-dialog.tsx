@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { forkTopic, titleOfFork } from '../../shared/client/fork-topic.ts'
+import { forkTopic, titleOfFork } from '../../shared/client/features/fork-topic.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { FormDialog } from '../runners/runner-form-dialog.tsx'

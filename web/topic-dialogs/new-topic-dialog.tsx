@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { RunnerInfo } from '../../shared/client/workspace-view.ts'
+import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { packageNames } from '../../shared/support/typed.ts'
 import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import { copyTopic, titleOfCopy } from '../../shared/client/copy-topic.ts'
-import { exportTopic } from '../../shared/client/export-topic.ts'
+import { copyTopic, titleOfCopy } from '../../shared/client/features/copy-topic.ts'
+import { exportTopic } from '../../shared/client/features/export-topic.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { FormDialog } from '../runners/runner-form-dialog.tsx'

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals'
 import '../ui/field.css'
 import type { VNode } from 'preact'
-import type { Arrangement, TopicOrder } from '../../shared/client/arrange.ts'
+import type { Arrangement, TopicOrder } from '../../shared/client/workspace/arrange.ts'
 import { SEARCH_CHARS } from '../../shared/protocol/search.ts'
 import { Status } from '../../shared/protocol/status.ts'
 import { readLocal, writeLocal } from '../platform/local-text.ts'

@@ -1,4 +1,4 @@
-import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { useClient } from '../app/session.ts'
 
 /** The topic's agent, and where it runs if there is more than one place. */

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { needsHuman } from '../../shared/client/workspace-view.ts'
+import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
 import type { TopicCard } from '../../shared/protocol/head.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import { Icon, type IconName } from '../ui/icon.tsx'

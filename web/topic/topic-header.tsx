@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { paths, returnTo } from '../app/router.ts'
 import { ImageButton } from '../image/image-button.tsx'
 import { IconButton } from '../ui/button.tsx'

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals'
 import type { FunctionComponent, VNode } from 'preact'
-import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { MuteItem } from '../notifications/lazy.tsx'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { attempt } from '../ui/toast.tsx'

@@ -1,7 +1,7 @@
 import './topic.css'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
-import type { TopicInfo } from '../../shared/client/workspace-view.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { SessionBar } from '../agent-session/session-bar.tsx'
 import { listLoaded, useClient } from '../app/session.ts'
 import { Unreached } from '../app/unreached.tsx'

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import type { PendingPrompt } from '../../shared/client/pending.ts'
+import type { PendingPrompt } from '../../shared/client/topic/pending.ts'
 import { SentFiles } from '../attachments/lazy.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'

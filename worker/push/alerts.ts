@@ -1,9 +1,9 @@
 import type { SealedAlert, TopicAlerts } from '../../shared/protocol/push.ts'
 import { HEARTBEAT_MS } from '../../shared/protocol/socket.ts'
 import type { Outbox } from './outbox.ts'
-import type { Scene } from './scene.ts'
-import { Shelf } from './shelf.ts'
+import { Shelf } from './prefixed-store.ts'
 import type { Subscribers } from './subscribers.ts'
+import type { Scene } from './workspace-facts.ts'
 
 /** An alert that was raised while someone seemed to be looking. */
 interface Held {

@@ -1,9 +1,9 @@
 import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import type { Outbox } from './outbox.ts'
-import type { Scene } from './scene.ts'
-import { Shelf } from './shelf.ts'
+import { Shelf } from './prefixed-store.ts'
 import type { Subscribers } from './subscribers.ts'
+import type { Scene } from './workspace-facts.ts'
 
 /** Long enough for a change of network, or a restart of the relay. */
 const GRACE_MS = 60_000

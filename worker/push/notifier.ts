@@ -5,9 +5,9 @@ import { Alerts } from './alerts.ts'
 import { LostRunners } from './lost-runners.ts'
 import { Outbox } from './outbox.ts'
 import { checkKeys, type Delivery, post } from './post.ts'
-import type { Scene } from './scene.ts'
 import { Subscribers } from './subscribers.ts'
 import { vapidKey } from './vapid.ts'
+import type { Scene } from './workspace-facts.ts'
 
 /** A workspace's notifications. It has no timers: its owner calls `ring` at `dueAt`. */
 export class Notifier {

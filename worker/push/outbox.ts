@@ -1,6 +1,6 @@
 import type { PushMessage } from '../../shared/protocol/push.ts'
 import type { Delivery } from './post.ts'
-import { Shelf } from './shelf.ts'
+import { Shelf } from './prefixed-store.ts'
 
 type WithoutBadge<Message> = Message extends { topic: string } ? Omit<Message, 'badge'> : never
 

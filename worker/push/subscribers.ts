@@ -4,7 +4,7 @@ import type {
   PushChoices,
   PushSubscription,
 } from '../../shared/protocol/push.ts'
-import { Shelf } from './shelf.ts'
+import { Shelf } from './prefixed-store.ts'
 
 export interface Subscription extends PushSubscription {
   /** Where the push service can find this relay's operator, which VAPID requires. */

@@ -1,5 +1,5 @@
 import { toBase64Url } from '../../shared/support/bytes.ts'
-import { Shelf } from './shelf.ts'
+import { Shelf } from './prefixed-store.ts'
 
 export interface VapidKey {
   readonly publicKey: string

@@ -1,8 +1,8 @@
 import { formatSize } from '../../../shared/attachments/size.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { refuseExisting, writeBackup } from '../../backup/backup.ts'
 import { resolvePath } from '../../home/home.ts'
-import { loadHosting } from '../../serve/hosting.ts'
+import { refuseExisting, writeBackup } from '../../hosting/backup/backup.ts'
+import { loadHosting } from '../../hosting/serve/hosting.ts'
 import type { Context } from '../action.ts'
 import {
   countTopics,

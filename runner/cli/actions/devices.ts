@@ -1,12 +1,17 @@
-import { invite, listDevices, renameDevice, revokeDevice } from '../../../shared/client/devices.ts'
-import { joinRelay } from '../../../shared/client/enrol.ts'
-import { findDevice } from '../../../shared/client/find-device.ts'
-import { loadIdentity } from '../../../shared/client/identity.ts'
+import {
+  invite,
+  listDevices,
+  renameDevice,
+  revokeDevice,
+} from '../../../shared/client/device/devices.ts'
+import { joinRelay } from '../../../shared/client/device/enrol.ts'
+import { findDevice } from '../../../shared/client/device/find-device.ts'
+import { loadIdentity } from '../../../shared/client/device/identity.ts'
 import { parsePairingLink } from '../../../shared/crypto/pairing.ts'
 import { messageOf, Problem, revokedDevice } from '../../../shared/protocol/problem.ts'
 import type { Home } from '../../home/home.ts'
 import { nodePlatform } from '../../home/platform.ts'
-import { forgetHosting } from '../../serve/hosting.ts'
+import { forgetHosting } from '../../hosting/serve/hosting.ts'
 import type { Context } from '../action.ts'
 import { withClient, withMembership } from '../connection.ts'
 import { createHome, machineName, membershipOf } from '../device.ts'

@@ -1,5 +1,5 @@
-import { forkTopic } from '../../../shared/client/fork-topic.ts'
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import { forkTopic } from '../../../shared/client/features/fork-topic.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { isTurnEnd } from '../../../shared/transcript/fork-points.ts'
 import type { Context } from '../action.ts'

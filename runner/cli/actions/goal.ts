@@ -1,5 +1,5 @@
-import { endOf, type GoalEnd, setGoal } from '../../../shared/client/goals.ts'
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import { endOf, type GoalEnd, setGoal } from '../../../shared/client/features/goals.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { GIVE_UP_REASONS } from '../../../shared/protocol/goal.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'

@@ -1,5 +1,5 @@
-import { copyTopic } from '../../../shared/client/copy-topic.ts'
-import { findTopic } from '../../../shared/client/find-topic.ts'
+import { copyTopic } from '../../../shared/client/features/copy-topic.ts'
+import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Context } from '../action.ts'
 import { type OpenTopic, withClient, withTopic } from '../connection.ts'

@@ -1,4 +1,4 @@
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { type Item, isFinal, isText } from '../../../shared/transcript/items.ts'
 import type { Context } from '../action.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'

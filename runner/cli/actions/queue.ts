@@ -1,5 +1,5 @@
-import type { PendingPrompt } from '../../../shared/client/pending.ts'
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { PendingPrompt } from '../../../shared/client/topic/pending.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../shared/support/text.ts'
 import type { Context } from '../action.ts'

@@ -1,19 +1,23 @@
 import { homedir } from 'node:os'
 import * as z from 'zod/mini'
-import { moveIdentity } from '../../../shared/client/enrol.ts'
-import { type Identity, loadIdentity, saveIdentity } from '../../../shared/client/identity.ts'
-import { Membership } from '../../../shared/client/membership.ts'
+import { moveIdentity } from '../../../shared/client/device/enrol.ts'
+import {
+  type Identity,
+  loadIdentity,
+  saveIdentity,
+} from '../../../shared/client/device/identity.ts'
+import { Membership } from '../../../shared/client/device/membership.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
-import { openArchive } from '../../backup/archive.ts'
-import { rebase } from '../../backup/journals.ts'
-import type { Manifest } from '../../backup/records.ts'
-import { restoreArchive } from '../../backup/restore.ts'
-import { loadDeployment, saveDeployment } from '../../deploy/deployment.ts'
 import { type Home, resolvePath } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
 import { nodePlatform } from '../../home/platform.ts'
-import { isLoopback } from '../../network/proxy.ts'
-import { forgetHosting, loadHosting } from '../../serve/hosting.ts'
+import { openArchive } from '../../hosting/backup/archive.ts'
+import { rebase } from '../../hosting/backup/journals.ts'
+import type { Manifest } from '../../hosting/backup/records.ts'
+import { restoreArchive } from '../../hosting/backup/restore.ts'
+import { loadDeployment, saveDeployment } from '../../hosting/deployment.ts'
+import { forgetHosting, loadHosting } from '../../hosting/serve/hosting.ts'
+import { isLoopback } from '../../system/network/proxy.ts'
 import type { Context } from '../action.ts'
 import {
   countTopics,

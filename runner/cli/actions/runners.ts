@@ -1,4 +1,4 @@
-import type { RunnerInfo } from '../../../shared/client/workspace-view.ts'
+import type { RunnerInfo } from '../../../shared/client/workspace/workspace-view.ts'
 import type { Context } from '../action.ts'
 import { withClient } from '../connection.ts'
 import type { Paint } from '../terminal/output.ts'

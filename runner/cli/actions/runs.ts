@@ -1,5 +1,5 @@
-import { hasEnded } from '../../../shared/client/run-handle.ts'
-import { findRun, listRuns, openRun, type RunInfo } from '../../../shared/client/runs.ts'
+import { hasEnded } from '../../../shared/client/features/run-handle.ts'
+import { findRun, listRuns, openRun, type RunInfo } from '../../../shared/client/features/runs.ts'
 import { hiddenTopicId, RUN } from '../../../shared/protocol/kinds.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'

@@ -1,4 +1,4 @@
-import { describeUnsearched, search } from '../../../shared/client/search.ts'
+import { describeUnsearched, search } from '../../../shared/client/features/search.ts'
 import type { Context } from '../action.ts'
 import { withClient } from '../connection.ts'
 import { neutralise, oneLine, shortId } from '../terminal/text.ts'

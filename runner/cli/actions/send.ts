@@ -1,4 +1,4 @@
-import type { Sent } from '../../../shared/client/courier.ts'
+import type { Sent } from '../../../shared/client/topic/courier.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { describeEnding } from '../../../shared/transcript/describe.ts'
 import type { Context } from '../action.ts'

@@ -1,5 +1,5 @@
-import { troubleOf } from '../../logging/trouble.ts'
-import { remoteRelayOf } from '../../serve/hosting.ts'
+import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
+import { troubleOf } from '../../system/log/trouble.ts'
 import type { Context } from '../action.ts'
 import { createHome } from '../device.ts'
 import type { LoopbackOptions } from '../options.ts'

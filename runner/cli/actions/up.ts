@@ -1,6 +1,6 @@
-import { invite } from '../../../shared/client/devices.ts'
+import { invite } from '../../../shared/client/device/devices.ts'
 import { createAgents } from '../../agents/index.ts'
-import { remoteRelayOf } from '../../serve/hosting.ts'
+import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import type { Context } from '../action.ts'
 import { createHome, membershipOf } from '../device.ts'
 import type { LoopbackOptions } from '../options.ts'

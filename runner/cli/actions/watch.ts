@@ -1,9 +1,13 @@
-import { needsAttention, onEvents, type WorkspaceEvent } from '../../../shared/client/events.ts'
-import { findTopic } from '../../../shared/client/find-topic.ts'
+import {
+  needsAttention,
+  onEvents,
+  type WorkspaceEvent,
+} from '../../../shared/client/features/events.ts'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import type { TopicInfo } from '../../../shared/client/workspace-view.ts'
+import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
+import type { TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
-import { type Notice, notifyDesktop } from '../../desktop/notify.ts'
+import { type Notice, notifyDesktop } from '../../system/desktop/notify.ts'
 import type { Context } from '../action.ts'
 import { withClient } from '../connection.ts'
 import { describeEvent } from '../event-view.ts'

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { BRIDGE_COMMAND, SERVER_NAMES } from '../../mcp/names.ts'
+import { BRIDGE_COMMAND, SERVER_NAMES } from '../../features/mcp/names.ts'
 import { lazily } from '../action.ts'
 import { withPlaceOptions } from '../options.ts'
 
@@ -13,5 +13,5 @@ export function mcpCommands(program: Command): void {
 
   program
     .command(BRIDGE_COMMAND, { hidden: true })
-    .action(lazily(async () => (await import('../../mcp/bridge.ts')).bridgeToRunner))
+    .action(lazily(async () => (await import('../../features/mcp/bridge.ts')).bridgeToRunner))
 }

@@ -1,4 +1,4 @@
-import { proxyFor } from '../../network/proxy.ts'
+import { proxyFor } from '../../system/network/proxy.ts'
 import { withClient } from '../connection.ts'
 import { RUNNER_OFFLINE } from '../delivery.ts'
 import { type Check, ok, warning } from './check.ts'

@@ -1,6 +1,6 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { Image } from '../../image/contract.ts'
-import { OUR_PREFIX } from '../../image/package-folder.ts'
+import { OUR_PREFIX } from '../../image/package-files.ts'
+import type { Image } from '../../image/types.ts'
 import { type Finding, ok } from './check.ts'
 
 export const SCRATCH_PACKAGE = `${OUR_PREFIX}Scratch`

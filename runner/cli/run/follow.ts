@@ -1,6 +1,6 @@
 import { computed } from '@preact/signals-core'
+import { RunFailure, type RunHandle } from '../../../shared/client/features/run-handle.ts'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import { RunFailure, type RunHandle } from '../../../shared/client/run-handle.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { Run } from '../../../shared/protocol/run.ts'
 import type { Context } from '../action.ts'

@@ -1,5 +1,5 @@
 import { effect, signal } from '@preact/signals-core'
-import type { RunHandle } from '../../../shared/client/run-handle.ts'
+import type { RunHandle } from '../../../shared/client/features/run-handle.ts'
 import type { RunNode } from '../../../shared/protocol/run.ts'
 import type { LiveOutput } from '../terminal/live-output.ts'
 import { changeLine, progressText, treeLines } from './view.ts'

@@ -1,4 +1,4 @@
-import type { RunInfo } from '../../../shared/client/runs.ts'
+import type { RunInfo } from '../../../shared/client/features/runs.ts'
 import type { RunNode, RunState } from '../../../shared/protocol/run.ts'
 import type { Paint } from '../terminal/output.ts'
 import { table } from '../terminal/table.ts'

@@ -1,8 +1,8 @@
 import type { ReadonlySignal } from '@preact/signals-core'
 import type { LinkState } from '../../../shared/link/link.ts'
 import type { Home } from '../../home/home.ts'
-import { fileLog, type Log, logFileOf } from '../../logging/log.ts'
-import { troubleOf } from '../../logging/trouble.ts'
+import { fileLog, type Log, logFileOf } from '../../system/log/log.ts'
+import { troubleOf } from '../../system/log/trouble.ts'
 import type { Service } from './service.ts'
 
 /** Set by the build. */

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import type { Home } from '../../home/home.ts'
-import { startLocalRelay } from '../../serve/local-relay.ts'
+import { startLocalRelay } from '../../hosting/serve/local-relay.ts'
 import { machineName } from '../device.ts'
 import type { Output } from '../terminal/output.ts'
 import type { Service } from './service.ts'

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { inheritedByAgents } from '../../agents/environment.ts'
+import { inheritedByAgents } from '../../system/processes/environment.ts'
 
 /** Opens a link where someone sits at a desktop. The link is printed too, so failing is harmless. */
 export function openOnDesktop(link: string): void {

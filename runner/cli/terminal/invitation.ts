@@ -1,7 +1,7 @@
 import { renderUnicodeCompact } from 'uqr'
-import type { Invitation } from '../../../shared/client/devices.ts'
+import type { Invitation } from '../../../shared/client/device/devices.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
-import { isLoopback } from '../../network/proxy.ts'
+import { isLoopback } from '../../system/network/proxy.ts'
 import type { Paint } from './output.ts'
 
 /** A pairing link, with a QR code if a phone could reach it. */

@@ -1,5 +1,5 @@
-import type { Sent } from '../../../shared/client/courier.ts'
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { Sent } from '../../../shared/client/topic/courier.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import type { Approval } from '../../../shared/protocol/entries.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { optionFor, parseTypedAnswer } from '../../../shared/transcript/answers.ts'

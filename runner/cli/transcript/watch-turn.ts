@@ -1,4 +1,4 @@
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import type { Item, ItemOf } from '../../../shared/transcript/items.ts'
 import type { Output } from '../terminal/output.ts'
 import { canAsk } from '../terminal/question.ts'

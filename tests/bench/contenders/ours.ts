@@ -1,4 +1,4 @@
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { isFinal } from '../../../shared/transcript/items.ts'
 import { startStack } from '../../support/stack.ts'
 import { openTopic } from '../../support/topics.ts'

@@ -1,4 +1,4 @@
-import type { AgentEvents, ToolCall } from '../../../runner/agents/contract.ts'
+import type { AgentEvents, ToolCall } from '../../../runner/agents/types.ts'
 import type { SteppedTime } from './stepped-time.ts'
 
 const CHUNK_EVERY_MS = 20

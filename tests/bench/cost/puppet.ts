@@ -1,4 +1,4 @@
-import type { AgentEvents, AgentSession, Agents } from '../../../runner/agents/contract.ts'
+import type { AgentEvents, AgentSession, Agents } from '../../../runner/agents/types.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 
 interface Turn {

@@ -1,4 +1,4 @@
-import type { Platform } from '../../../shared/client/platform.ts'
+import type { Platform } from '../../../shared/client/platform/platform.ts'
 import { PING, PONG } from '../../../shared/protocol/socket.ts'
 import { type Clock, systemClock } from '../../../shared/support/clock.ts'
 import { FakeClock } from '../../support/fake-clock.ts'

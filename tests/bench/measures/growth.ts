@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { RelayClient } from '../../../shared/client/relay-client.ts'
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { type Step, script, scripted } from '../../support/scripted-agent.ts'
 import { type Stack, startStack } from '../../support/stack.ts'
 import { newTopic, runTurn, textsOf } from '../../support/topics.ts'

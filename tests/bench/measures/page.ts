@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { TopicClient } from '../../../shared/client/topic-client.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { launchBrowser } from '../../support/browser.ts'
 import { type Step, script, scripted } from '../../support/scripted-agent.ts'
 import { type Stack, startStack } from '../../support/stack.ts'

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { Miniflare } from 'miniflare'
 import { WebSocket } from 'ws'
-import { workerOptions } from '../../../runner/serve/worker-options.ts'
+import { workerOptions } from '../../../runner/hosting/serve/worker-options.ts'
 import { toolCall } from './feed.ts'
 
 const EVENTS_IN_FLIGHT = 32

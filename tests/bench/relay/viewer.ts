@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
-import type { Membership } from '../../../shared/client/membership.ts'
-import { untilOrEnded } from '../../../shared/client/reach.ts'
+import type { Membership } from '../../../shared/client/device/membership.ts'
 import { places } from '../../../shared/crypto/places.ts'
+import { untilOrEnded } from '../../../shared/link/waiting.ts'
 import { type Row, ToViewer } from '../../../shared/protocol/topic-frames.ts'
 
 /** A device's own socket to a topic. It parses and acknowledges frames, and leaves them sealed. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { executePlan } from '../../../runner/orchestration/scheduler/execute.ts'
+import { executePlan } from '../../../runner/features/orchestration/scheduler/execute.ts'
 import { FakeClock } from '../../support/fake-clock.ts'
 import * as model from './model.ts'
 

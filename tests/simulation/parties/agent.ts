@@ -1,4 +1,4 @@
-import type { AgentEvents, TurnResult } from '../../../runner/agents/contract.ts'
+import type { AgentEvents, TurnResult } from '../../../runner/agents/types.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 import type { Ledger, PromptRecord } from '../ledger.ts'

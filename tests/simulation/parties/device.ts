@@ -1,6 +1,6 @@
-import { revokeDevice } from '../../../shared/client/devices.ts'
+import { revokeDevice } from '../../../shared/client/device/devices.ts'
 import { RelayClient } from '../../../shared/client/relay-client.ts'
-import type { TopicAddress, TopicClient } from '../../../shared/client/topic-client.ts'
+import type { TopicAddress, TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { Party } from './party.ts'
 

@@ -1,4 +1,4 @@
-import type { Platform, Store } from '../../../shared/client/platform.ts'
+import type { Platform, Store } from '../../../shared/client/platform/platform.ts'
 import type { Ledger } from '../ledger.ts'
 import { Life } from '../life.ts'
 import { Network } from '../platform/network.ts'

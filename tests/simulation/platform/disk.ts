@@ -1,4 +1,4 @@
-import type { Volume } from '../../../runner/journal/volume.ts'
+import type { Volume } from '../../../runner/topics/journal/volume.ts'
 import type { Life } from '../life.ts'
 import type { Timeline } from '../timeline.ts'
 

@@ -1,5 +1,5 @@
-import type { Sent } from '../../../shared/client/courier.ts'
 import { RelayClient } from '../../../shared/client/relay-client.ts'
+import type { Sent } from '../../../shared/client/topic/courier.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { dataOf, type NoticeData } from '../../notifications/shown.ts'

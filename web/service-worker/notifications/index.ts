@@ -1,4 +1,4 @@
-import { Membership } from '../../../shared/client/membership.ts'
+import { Membership } from '../../../shared/client/device/membership.ts'
 import { isWanted, subscribe } from '../../notifications/subscription.ts'
 import { platform } from '../../platform/platform.ts'
 import { answerFrom, flushOutbox, OUTBOX_SYNC } from './answer.ts'

@@ -1,4 +1,4 @@
-import { Membership } from '../../../shared/client/membership.ts'
+import { Membership } from '../../../shared/client/device/membership.ts'
 import { places } from '../../../shared/crypto/places.ts'
 import { AlertText, PushMessage, type SealedAlert } from '../../../shared/protocol/push.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'

@@ -1,0 +1,240 @@
+import { stat } from 'node:fs/promises'
+import { setImmediate as handlersDone } from 'node:timers/promises'
+import {
+  type ClientConnection,
+  client,
+  type PromptRequest,
+  type SessionUpdate,
+} from '@agentclientprotocol/sdk'
+import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import type { PickerName } from '../../shared/protocol/session.ts'
+import { type Clock, Timer } from '../../shared/support/clock.ts'
+import type { SupervisedProcess } from '../system/processes/supervised-process.ts'
+import { Conversation } from './acp-session.ts'
+import { commonUpdateIn } from './common-updates.ts'
+import { breakdownOf, refusalBy } from './failures.ts'
+import { turnMeta } from './forking.ts'
+import type { HandshakePlan } from './handshake.ts'
+import { toContentBlocks } from './inputs.ts'
+import { inquire } from './inquiry.ts'
+import { Interpreter } from './interpreter.ts'
+import { launch } from './launch.ts'
+import type { AgentSpec } from './presets.ts'
+import type { AgentEvents, AgentSession, Inquiry, PromptBlock, TurnResult } from './types.ts'
+import { messagesOf, overrunIn } from './wire.ts'
+
+/** Long enough for `npx` to fetch an agent. */
+const START_SECONDS = 90
+const CANCEL_SECONDS = 5
+const PICK_SECONDS = 30
+
+export interface SessionPlan extends HandshakePlan {
+  readonly program: string
+  readonly clock: Clock
+}
+
+export class AcpSession implements AgentSession {
+  readonly #spec: AgentSpec
+  readonly #events: AgentEvents
+  readonly #clock: Clock
+  readonly #deadline: Timer
+  readonly #process: SupervisedProcess
+  readonly #interpreter: Interpreter
+  readonly #connection: ClientConnection
+  readonly #conversation: Conversation
+  /** Why we are stopping the process, once we are. */
+  #stopping: string | undefined
+  #ended = false
+
+  static async start(
+    plan: SessionPlan,
+    events: AgentEvents,
+    signal: AbortSignal,
+  ): Promise<AcpSession> {
+    // Spawning in a missing directory fails as if the program were missing.
+    if (!(await stat(plan.dir).catch(() => undefined))?.isDirectory()) {
+      throw new Problem('notFound', `The topic's directory ${plan.dir} is gone. Create it again.`)
+    }
+    signal.throwIfAborted()
+    const session = new AcpSession(plan, events)
+    await session.#open(signal)
+    return session
+  }
+
+  private constructor(plan: SessionPlan, events: AgentEvents) {
+    const { spec, dir, clock } = plan
+    this.#clock = clock
+    this.#conversation = new Conversation(plan, events)
+    this.#spec = spec
+    this.#events = events
+    this.#deadline = new Timer(clock)
+    this.#interpreter = new Interpreter(dir, events, clock)
+    this.#process = launch(plan)
+    this.#connection = client({ name: 'pharo-relay' })
+      .onNotification('session/update', ({ params }) => this.#receive(params.update))
+      .onRequest('session/request_permission', ({ params }) => this.#interpreter.ask(params))
+      .connect(messagesOf(this.#process, (message) => this.#takeIfCommon(message)))
+
+    const stopProcess = (): Promise<string> => this.#process.stop()
+    void this.#connection.closed.then(stopProcess, stopProcess)
+    void this.#process.ended.then((how) => this.#onEnded(how))
+  }
+
+  get id(): string {
+    return this.#conversation.id
+  }
+
+  get isFresh(): boolean {
+    return this.#conversation.isFresh
+  }
+
+  /** True until `exited` is reported, so that the report never reaches a successor's turn. */
+  get alive(): boolean {
+    return !this.#ended && !this.#stopping
+  }
+
+  get #reachable(): boolean {
+    return this.#process.running && !this.#stopping && !this.#connection.signal.aborted
+  }
+
+  async prompt(
+    blocks: readonly PromptBlock[],
+    signal: AbortSignal,
+    turn?: string,
+  ): Promise<TurnResult> {
+    if (signal.aborted) return { reason: 'cancelled' }
+    const sessionId = this.#conversation.id
+    this.#conversation.startTurn()
+    const cancel = (): void => this.#cancel(sessionId)
+    signal.addEventListener('abort', cancel)
+    const request: PromptRequest = {
+      sessionId,
+      prompt: toContentBlocks(blocks, this.#conversation.capabilities),
+      _meta: turnMeta(this.#conversation.capabilities, turn),
+    }
+    const result = await this.#connection.agent
+      .request('session/prompt', request)
+      .then(async (answer) => {
+        await handlersDone()
+        // When Qwen Code is killed, its inner process outlives it and calls the turn cancelled.
+        if (answer.stopReason === 'cancelled' && !this.#process.running) throw new Error('It died.')
+        return this.#conversation.endTurn(answer)
+      })
+      .catch((error: unknown) => this.#failedTurn(error, signal))
+    signal.removeEventListener('abort', cancel)
+    this.#deadline.stop()
+
+    await handlersDone()
+    const open = this.#interpreter.endTurn()
+    const command = open.find((call) => call.category === 'execute' && call.status === 'running')
+    if (command && signal.aborted && this.#reachable) {
+      this.#events.notice('warning', `${this.#spec.label} may still be running: ${command.title}`)
+    }
+    return signal.aborted && result.reason === 'done' ? { reason: 'cancelled' } : result
+  }
+
+  async pick(picker: PickerName, id: string): Promise<void> {
+    const inTime = this.#clock.after(PICK_SECONDS * 1000, () => {
+      void this.#stop(`did not change its ${picker} in ${PICK_SECONDS} seconds`)
+    })
+    try {
+      await this.#conversation.pick(this.#connection.agent, picker, id)
+    } catch (error) {
+      throw await this.#explain(error)
+    } finally {
+      inTime()
+    }
+  }
+
+  inquire(inquiry: Inquiry): Promise<unknown> {
+    return inquire(this.#connection.agent, inquiry, this.#clock)
+  }
+
+  get ended(): Promise<unknown> {
+    return this.#process.ended
+  }
+
+  async stop(): Promise<void> {
+    await this.#stop('was stopped')
+  }
+
+  async #open(signal: AbortSignal): Promise<void> {
+    const giveUp = (): void => void this.stop()
+    signal.addEventListener('abort', giveUp)
+    this.#deadline.restart(START_SECONDS * 1000, () => {
+      void this.#stop(
+        `did not answer in ${START_SECONDS} seconds; it may want a login or not speak ACP`,
+      )
+    })
+    try {
+      await this.#conversation.open(this.#connection.agent)
+      if (!this.#reachable) throw new Error('The agent has gone.')
+      signal.throwIfAborted()
+    } catch (error) {
+      const problem = await this.#explain(error)
+      await this.stop()
+      throw signal.aborted ? signal.reason : problem
+    } finally {
+      this.#deadline.stop()
+      signal.removeEventListener('abort', giveUp)
+    }
+  }
+
+  #takeIfCommon(message: object): boolean {
+    const update = commonUpdateIn(message)
+    try {
+      if (update && !this.#connection.signal.aborted) this.#receive(update)
+    } catch (error) {
+      const cause = `An update from ${this.#spec.label} could not be recorded`
+      this.#events.notice('warning', `${cause} (${messageOf(error)}). The turn goes on without it.`)
+    }
+    return update !== undefined
+  }
+
+  #receive(sent: SessionUpdate): void {
+    const update = this.#conversation.sift(sent)
+    if (update) this.#interpreter.update(update)
+  }
+
+  #cancel(sessionId: string): void {
+    this.#connection.agent.notify('session/cancel', { sessionId }).catch(() => {})
+    this.#interpreter.cancel()
+    this.#deadline.restart(CANCEL_SECONDS * 1000, () => {
+      void this.#stop('ignored the cancel and was stopped')
+    })
+  }
+
+  #stop(why: string): Promise<string> {
+    this.#stopping ??= why
+    return this.#process.stop()
+  }
+
+  async #failedTurn(error: unknown, signal: AbortSignal): Promise<TurnResult> {
+    const { message } = await this.#explain(error)
+    if (this.#stopping) {
+      const detail = `${this.#spec.label} ${this.#stopping}. The next prompt starts it again.`
+      return { reason: signal.aborted ? 'cancelled' : 'interrupted', detail }
+    }
+    return signal.aborted ? { reason: 'cancelled' } : { reason: 'failed', detail: message }
+  }
+
+  async #explain(error: unknown): Promise<Problem> {
+    if (error instanceof Problem) return error
+    if (this.#reachable) return refusalBy(this.#spec, error)
+    const how = await this.#process.stop()
+    return this.#breakdown(how)
+  }
+
+  #breakdown(how: string): Problem {
+    const what = this.#stopping ?? overrunIn(this.#connection.signal) ?? how
+    return breakdownOf(this.#spec, what, this.#process.stderrTail)
+  }
+
+  #onEnded(how: string): void {
+    this.#ended = true
+    this.#connection.close()
+    if (!this.#conversation.isOpen || this.#stopping) return
+    this.#interpreter.endTurn()
+    this.#events.exited(this.#breakdown(how).message)
+  }
+}

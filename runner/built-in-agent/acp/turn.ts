@@ -1,0 +1,107 @@
+import type {
+  PermissionOption,
+  PromptResponse,
+  StopReason,
+} from '@agentclientprotocol/sdk/unstable'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { unlessAborted } from '../../../shared/support/abort.ts'
+import type { Settings } from '../../settings/index.ts'
+import { compact } from '../core/compaction.ts'
+import type { Ending, History, Request } from '../core/history.ts'
+import { answer, exchange } from '../core/loop.ts'
+import type { Model } from '../core/model.ts'
+import type { Limits, Run } from '../core/run.ts'
+import { Narrator } from './announcer.ts'
+import type { Harness } from './deps.ts'
+import { instructionsFor } from './instructions.ts'
+import type { Session } from './session.ts'
+import { COMPACT, said, usageOf } from './updates.ts'
+
+const STOP_REASONS: Partial<Record<Ending, StopReason>> = {
+  cancelled: 'cancelled',
+  refused: 'refusal',
+  limit: 'max_turn_requests',
+}
+
+const ANSWERS: PermissionOption[] = [
+  { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
+  { optionId: 'always', name: 'Allow, and stop asking', kind: 'allow_always' },
+  { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
+]
+
+/** One prompt. Each makes an exchange, even one that fails at once, so a client can count them. */
+export async function takeTurn(
+  harness: Harness,
+  session: Session,
+  { text, turn }: Request,
+  signal: AbortSignal,
+): Promise<PromptResponse> {
+  const { stored } = session
+  const narrator = new Narrator(stored, harness.tools, (update) => session.show(update))
+  const compacts = text.trim().split(/\s/, 1)[0] === `/${COMPACT}`
+  // What comes with the command, such as news of the image, is kept for the model.
+  const isCommand = text.trim() === `/${COMPACT}`
+  const start = stored.history.length
+  const ending = await exchange(narrator, { text, isCommand, turn }, signal, async () => {
+    const settings = await harness.settings()
+    const model = await unlessAborted(openModel(harness, session), signal)
+    const run: Run = {
+      journal: narrator,
+      model,
+      instructions: instructionsFor(settings, session.dir, stored.choices.agent),
+      tools: harness.tools,
+      limits: limitsOf(settings),
+      clock: harness.clock,
+      signal,
+      approve: ({ id }) => approve(session, narrator, id),
+      emit: (event) => narrator.emit(event),
+    }
+    try {
+      if (!compacts) return await answer(run)
+      if (!(await compact(run))) session.show(said('There is nothing to compact.'))
+      return 'done'
+    } finally {
+      session.show(usageOf(stored.history, model.capacity))
+    }
+  })
+  const usage = tokensIn(stored.history.slice(start))
+  return { stopReason: STOP_REASONS[ending] ?? 'end_turn', usage }
+}
+
+async function openModel({ catalogue }: Harness, session: Session): Promise<Model> {
+  await session.refreshIfModelless()
+  const { model, effort } = session.stored.choices
+  if (model !== undefined) return catalogue.open({ model, effort })
+  // Rejects with the cause if there is a provider, but it refuses its key or does not answer.
+  await catalogue.list()
+  throw new Problem(
+    'unauthorized',
+    'No model is available. Run `pharo-relay login`, set OPENAI_API_KEY or ANTHROPIC_API_KEY, or name a local server in "smalltalkBaseUrl".',
+  )
+}
+
+async function approve(session: Session, narrator: Narrator, call: string): Promise<boolean> {
+  if (session.stored.choices.mode === 'auto') return true
+  const answer = await session.ask(narrator.view(call), ANSWERS)
+  if (answer === 'always') session.choose('mode', 'auto')
+  return answer === 'allow' || answer === 'always'
+}
+
+function limitsOf(settings: Settings): Limits {
+  return {
+    toolTurns: settings.smalltalkToolTurns,
+    requestSeconds: settings.smalltalkRequestSeconds,
+    evaluationSeconds: settings.smalltalkEvaluationSeconds,
+    outputCharacters: settings.smalltalkOutputCharacters,
+    compactPercent: settings.smalltalkCompactPercent,
+    compactCharacters: settings.smalltalkCompactCharacters,
+  }
+}
+
+function tokensIn(entries: History): PromptResponse['usage'] {
+  const uses = entries.flatMap((entry) => ('use' in entry && entry.use ? [entry.use] : []))
+  if (uses.length === 0) return undefined
+  const inputTokens = uses.reduce((sum, { input }) => sum + input, 0)
+  const outputTokens = uses.reduce((sum, { output }) => sum + output, 0)
+  return { inputTokens, outputTokens, totalTokens: inputTokens + outputTokens }
+}

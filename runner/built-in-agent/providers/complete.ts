@@ -1,0 +1,39 @@
+import type { Completion, ModelInput, Preview } from '../core/model.ts'
+import type { Access } from '../login/types.ts'
+import { connect } from './connection.ts'
+import { incomplete, problemIn } from './failures.ts'
+import { toCall } from './prompt.ts'
+import type { Offer } from './provider.ts'
+import { readReply } from './reply.ts'
+import type { Source } from './source.ts'
+
+export interface Target {
+  readonly source: Source
+  readonly access: Access | undefined
+  readonly offer: Offer
+  readonly effort: string | undefined
+}
+
+/** One request, never repeated: whoever asked decides whether to pay for another. */
+export async function complete(
+  { source: { provider, url }, access, offer, effort }: Target,
+  input: ModelInput,
+  signal: AbortSignal,
+  preview?: Preview,
+): Promise<Completion> {
+  const author = `${url} ${offer.model}`
+  const done = new AbortController()
+  try {
+    const model = await provider.load(connect(provider, url, access), offer.model)
+    const call = provider.adapt(toCall(input, author), offer, effort)
+    const abortSignal = AbortSignal.any([signal, done.signal])
+    const { stream } = await model.doStream({ ...call, abortSignal })
+    return await readReply(stream, { provider, author }, preview)
+  } catch (error) {
+    signal.throwIfAborted()
+    // The library's errors carry the whole request, so they are not kept as a cause.
+    throw problemIn(error) ?? incomplete(provider, error)
+  } finally {
+    done.abort()
+  }
+}

@@ -1,0 +1,2 @@
+export { type CatalogueOptions, openCatalogue } from './catalogue.ts'
+export type { Catalogue, ModelChoice, ModelInfo } from './types.ts'

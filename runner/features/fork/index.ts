@@ -1,0 +1,60 @@
+import { newId } from '../../../shared/crypto/secrets.ts'
+import type { Entry } from '../../../shared/protocol/entries.ts'
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { Serial } from '../../../shared/support/serial.ts'
+import type { RunnerOptions } from '../../options.ts'
+import type { TopicDeps } from '../../topics/deps.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { type ForkJob, writeFork } from './fork.ts'
+import { entriesOf } from './inheritance.ts'
+import { Nursery } from './staging.ts'
+
+interface Parts extends Pick<TopicDeps, 'agents' | 'volume'> {
+  /** Hears of the entries that a fork was born with. */
+  inherited(topic: string, entry: Entry): void
+}
+
+/** Gives each topic its fork feature. */
+export function forkFeatures(
+  { dataDir, membership, report }: Pick<RunnerOptions, 'dataDir' | 'membership' | 'report'>,
+  { agents, volume, inherited }: Parts,
+): (topic: TopicContext) => TopicFeature {
+  const nursery = new Nursery(dataDir, volume, membership.platform.clock)
+  const topics = new Map<string, TopicContext>()
+  /** Each fork holds a transcript and an agent process, so they take turns. */
+  const forks = new Serial()
+
+  async function fork(job: ForkJob): Promise<{ id: string }> {
+    const id = newId()
+    const items = await nursery.raise(id, (heir) => writeFork(job, heir))
+    job.source.summon(id)
+    const heir = topics.get(id)
+    if (!heir) throw new Problem('storage', "The fork could not be opened. See the runner's log.")
+    for (const item of items) for (const entry of entriesOf(item)) inherited(id, entry)
+    // Review and sync take their starting point from this. The fork is whole without it.
+    await heir.moveTo(heir.card().dir).catch((error) => report(messageOf(error)))
+    return { id }
+  }
+
+  return (source) => {
+    const stopping = new AbortController()
+    const { signal } = stopping
+    topics.set(source.id, source)
+    return {
+      controls: {
+        fork(params, by) {
+          const run = (): Promise<{ id: string }> =>
+            forks.run(() => fork({ ...params, source, by, agents, membership, signal }))
+          // An agent that copies its whole session must not get a prompt meanwhile.
+          return source.recorder.head.forking?.reach === 'latest'
+            ? source.whileIdle('fork with this agent', run)
+            : run()
+        },
+      },
+      stop() {
+        stopping.abort(new Problem('conflict', 'The topic was closed, so no fork was made.'))
+        topics.delete(source.id)
+      },
+    }
+  }
+}

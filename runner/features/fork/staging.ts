@@ -1,0 +1,53 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import type { Clock } from '../../../shared/support/clock.ts'
+import { Recorder } from '../../topics/channel/recorder.ts'
+import { FOUNDED_HERE } from '../../topics/channel/uplink.ts'
+import { Journal } from '../../topics/journal/journal.ts'
+import { linesOf } from '../../topics/journal/lines.ts'
+import { diskVolume, type Volume } from '../../topics/journal/volume.ts'
+
+/**
+ * Where a new topic's journal is written out of the runner's sight. It joins the others in one
+ * step, so a crash leaves either a whole topic or a scrap that the next start sweeps away.
+ */
+export class Nursery {
+  readonly #drafts: Volume
+  readonly #journals: Volume
+  readonly #clock: Clock
+
+  constructor(dataDir: string, journals: Volume, clock: Clock) {
+    const dir = join(dataDir, 'forking')
+    rmSync(dir, { recursive: true, force: true })
+    this.#drafts = diskVolume(dir)
+    this.#journals = journals
+    this.#clock = clock
+  }
+
+  async raise<T>(id: string, write: (recorder: Recorder) => Promise<T>): Promise<T> {
+    let trouble: string | undefined
+    const recorder = new Recorder(new Journal(this.#drafts, id), this.#clock, {
+      journaled() {},
+      recorded() {},
+      report(message) {
+        trouble = message.replace(/ Retrying\.$/, '')
+      },
+    })
+    try {
+      recorder.setLocal(FOUNDED_HERE, true)
+      const written = await write(recorder)
+      recorder.flush()
+      if (trouble) throw new Problem('storage', `${trouble} No fork was made.`)
+      this.#journals.replace(id, this.#lines(id))
+      return written
+    } finally {
+      recorder.stop()
+      this.#drafts.remove(id)
+    }
+  }
+
+  *#lines(id: string): Generator<Uint8Array> {
+    for (const { bytes } of linesOf(this.#drafts, id)) yield bytes
+  }
+}

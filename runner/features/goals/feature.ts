@@ -1,0 +1,126 @@
+import { checkGoalText } from '../../../shared/client/features/goals.ts'
+import type { EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
+import type { Goal } from '../../../shared/protocol/goal.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import type { Prompt, TopicFeature } from '../../topics/feature.ts'
+import { postNotice } from '../../topics/notices.ts'
+import type { TopicSync } from '../sync/topic-sync.ts'
+import { commandNamed } from './check.ts'
+import { type Judgement, judge, resultPath, runHook } from './judge.ts'
+import { StallMonitor } from './monitor.ts'
+import { afterEnding } from './pursuit.ts'
+import { GoalRecord } from './record.ts'
+import { removeResult, resultFileName } from './result-file.ts'
+import { instructions, objectionToAgent } from './wording.ts'
+
+const achieved = (): Problem =>
+  new Problem('conflict', "This topic's goal is achieved. Reset the topic to go on.")
+
+/**
+ * The card changes in `recorded`, so in the same batch as a turn's start or end: no device sees a
+ * goal without its turn, and an agent that never starts still has its goal.
+ */
+export function goalFeature(parts: TopicSync): TopicFeature {
+  const { topic } = parts
+  const { recorder } = topic
+  const record = new GoalRecord(recorder)
+  const monitor = new StallMonitor(topic, record)
+  const stopping = new AbortController()
+  const resultFile = resultFileName(topic.id)
+  let admitted: Prompt | undefined
+  let judgement: Judgement | undefined
+  monitor.lookIn()
+
+  function openGoal(): Goal {
+    if (record.open) return record.open
+    if (topic.card().goal) throw achieved()
+    throw new Problem('notFound', 'This topic has no goal. Set one first.')
+  }
+
+  function started({ turn, text, by }: EntryOf<'human'>): void {
+    judgement = undefined
+    if (admitted?.goal) {
+      record.replace({ id: turn, text: admitted.goalText ?? text, check: admitted.goal.check })
+    } else if (record.open && by) record.renew()
+    if (record.open) record.note({ eager: false })
+  }
+
+  function ended(reason: EndReason): void {
+    const goal = record.open
+    if (!goal) return
+    const { pursuit, gaveUp } = afterEnding(record.pursuit, reason)
+    record.note(pursuit)
+    if (judgement?.outcome === 'passed') {
+      record.achieve(goal, judgement.result)
+      postNotice(recorder, 'info', `Goal achieved.\n${judgement.result}`.trim())
+    } else if (gaveUp) record.giveUp(gaveUp)
+    else if (judgement?.outcome === 'unchecked') record.giveUp('unchecked')
+    else if (judgement) record.note({ objection: judgement.objection, eager: true })
+  }
+
+  return {
+    controls: {
+      pauseGoal({ paused }) {
+        openGoal()
+        record.amend({ paused: paused || undefined })
+        if (paused) return
+        record.renew()
+        record.note({ eager: !topic.isBusy() })
+        monitor.lookIn()
+      },
+      clearGoal() {
+        openGoal()
+        record.replace(undefined)
+      },
+    },
+    async admit(prompt) {
+      if (topic.card().status === 'goalAchieved') throw achieved()
+      if (monitor.isContinuation(prompt.text) && !monitor.isPursuing) {
+        throw new Problem('conflict', 'The goal is no longer pursued.')
+      }
+      if (prompt.goal) checkGoalText(prompt.goalText ?? prompt.text)
+      const command = prompt.goal?.check?.command
+      if (command) commandNamed(command, await topic.settings())
+      admitted = prompt
+    },
+    recorded(entry) {
+      monitor.noteActivity()
+      if (entry.kind === 'human') started(entry)
+      if (entry.kind === 'turnEnd') ended(entry.reason)
+    },
+    async beforeTurn({ id, text, blocks }) {
+      const goal = record.open
+      const [first] = blocks
+      if (!goal || first?.type !== 'text') return
+      // Only what this turn writes is a claim.
+      await removeResult(await resultPath(topic))
+      const brief = instructions(goal, resultFile)
+      if (id === goal.id) {
+        const { useCommandOnGoalSet, goalSetCommand } = await topic.settings()
+        const command = useCommandOnGoalSet && goalSetCommand ? `${goalSetCommand} ` : ''
+        blocks[0] = { ...first, text: `${command}${first.text}\n\n${brief}` }
+      } else if (monitor.isContinuation(text)) {
+        // A new session, or one that was compacted, no longer knows the goal.
+        blocks[0] = { ...first, text: `${first.text}\n\n${goal.text}\n\n${brief}` }
+      }
+      const { objection } = record.pursuit
+      if (!objection) return
+      blocks.push({ type: 'text', text: objectionToAgent(objection, resultFile) })
+      record.note({ objection: undefined })
+    },
+    async afterTurn({ signal }, { reason }) {
+      const goal = record.open
+      if (!goal || signal.aborted || (reason !== 'done' && reason !== 'limit')) return
+      judgement = await judge(parts, goal, signal)
+    },
+    turnEnded() {
+      const { goal } = topic.card()
+      if (goal?.result !== undefined) void runHook(topic, goal, stopping.signal)
+      monitor.lookIn()
+    },
+    stop() {
+      stopping.abort()
+      monitor.stop()
+    },
+  }
+}

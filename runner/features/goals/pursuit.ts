@@ -1,0 +1,59 @@
+import * as z from 'zod/mini'
+import type { EndReason } from '../../../shared/protocol/entries.ts'
+import { type GiveUpReason, stateOf } from '../../../shared/protocol/goal.ts'
+import type { TopicCard } from '../../../shared/protocol/head.ts'
+
+/** How a goal has fared since a person last took a hand in it. */
+export const Pursuit = z.object({
+  continuations: z.number(),
+  /** Turns in a row that went wrong. */
+  failures: z.number(),
+  /** Why the agent's last claim did not count, until it has been told. */
+  objection: z.optional(z.string()),
+  /** Prompt on without waiting for a stall. */
+  eager: z.optional(z.boolean()),
+})
+export type Pursuit = z.infer<typeof Pursuit>
+
+export const FRESH: Pursuit = { continuations: 0, failures: 0 }
+
+const MOST_FAILURES = 2
+/** Long enough for a prompt in the relay's queue to go first. */
+const EAGER_MS = 1000
+
+export function afterEnding(
+  pursuit: Pursuit,
+  reason: EndReason,
+): { pursuit: Pursuit; gaveUp?: GiveUpReason } {
+  if (reason === 'cancelled') return { pursuit, gaveUp: 'cancelled' }
+  const failures = reason === 'done' || reason === 'limit' ? 0 : pursuit.failures + 1
+  const gaveUp = failures >= MOST_FAILURES ? 'failing' : undefined
+  return { pursuit: { ...pursuit, failures }, gaveUp }
+}
+
+export interface Situation {
+  readonly card: Pick<TopicCard, 'goal' | 'status' | 'approvals'>
+  readonly pursuit: Pursuit
+  readonly busy: boolean
+  /** Since anything was written to the transcript. */
+  readonly quietMs: number
+  readonly stallMs: number
+  readonly maxContinuations: number
+}
+
+export type Step =
+  | { readonly do: 'rest' | 'promptOn' | 'giveUp' }
+  /** Look again within `ms`. */
+  | { readonly do: 'wait'; readonly ms: number }
+
+/** The rule for when to prompt on. */
+export function nextStep(situation: Situation): Step {
+  const { card, pursuit, busy, quietMs, stallMs, maxContinuations } = situation
+  if (!card.goal || stateOf(card.goal) !== 'active') return { do: 'rest' }
+  if (busy || card.status !== 'endTurn' || card.approvals.length > 0) {
+    return { do: 'wait', ms: Number.POSITIVE_INFINITY }
+  }
+  if (pursuit.continuations >= maxContinuations) return { do: 'giveUp' }
+  const ms = (pursuit.eager ? Math.min(EAGER_MS, stallMs) : stallMs) - quietMs
+  return ms > 0 ? { do: 'wait', ms } : { do: 'promptOn' }
+}

@@ -1,0 +1,55 @@
+import { GIVE_UP_REASONS, type GiveUpReason, type Goal } from '../../../shared/protocol/goal.ts'
+import { amendCard } from '../../topics/card.ts'
+import type { Recorder } from '../../topics/channel/recorder.ts'
+import { postNotice } from '../../topics/notices.ts'
+import { FRESH, Pursuit } from './pursuit.ts'
+
+const PURSUIT_KEY = 'goal.pursuit'
+
+/** A topic's goal and its pursuit, both in the journal, so that a restart loses neither. */
+export class GoalRecord {
+  readonly #recorder: Recorder
+
+  constructor(recorder: Recorder) {
+    this.#recorder = recorder
+  }
+
+  /** The goal, unless it is achieved. */
+  get open(): Goal | undefined {
+    const goal = this.#recorder.head.card?.goal
+    return goal?.result === undefined ? goal : undefined
+  }
+
+  get pursuit(): Pursuit {
+    return this.#recorder.local(PURSUIT_KEY, Pursuit) ?? FRESH
+  }
+
+  note(changes: Partial<Pursuit>): void {
+    this.#recorder.setLocal(PURSUIT_KEY, { ...this.pursuit, ...changes })
+  }
+
+  replace(goal: Goal | undefined): void {
+    amendCard(this.#recorder, { goal })
+    this.#recorder.setLocal(PURSUIT_KEY, undefined)
+  }
+
+  amend(changes: Partial<Goal>): void {
+    if (this.open) amendCard(this.#recorder, { goal: { ...this.open, ...changes } })
+  }
+
+  /** A person has taken a hand, so the counts start again. */
+  renew(): void {
+    this.amend({ gaveUp: undefined })
+    this.note(FRESH)
+  }
+
+  achieve({ id, text, check }: Goal, result: string): void {
+    amendCard(this.#recorder, { goal: { id, text, check, result } }, 'goalReached')
+  }
+
+  giveUp(reason: GiveUpReason): void {
+    this.amend({ gaveUp: reason })
+    const text = `The goal is not achieved. ${GIVE_UP_REASONS[reason]} Resume it, or send a prompt, to go on.`
+    postNotice(this.#recorder, reason === 'cancelled' ? 'info' : 'warning', text)
+  }
+}

@@ -1,0 +1,74 @@
+import type { McpServer } from '../../agents/types.ts'
+import type { ImageBinding } from '../../image/binding.ts'
+import { builtProgram } from '../../system/built-program.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { readMcpConfig } from './config.ts'
+import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
+import { Switchboard } from './switchboard.ts'
+import type { GuardedSync, Tool, ToolContext } from './tool.ts'
+
+export interface McpHostOptions {
+  readonly root: string
+  /** A private folder, for the socket. */
+  readonly dataDir: string
+  readonly sync: GuardedSync
+}
+
+/** Loads the tools that the server `pharo` has only in a topic. */
+type TopicTools = () => Promise<Tool[]>
+
+export interface McpHost {
+  /** Gives the topic's agent our servers and those of `mcp.json`. */
+  feature(topic: TopicContext, binding: ImageBinding, tools: TopicTools): TopicFeature
+  close(): Promise<void>
+}
+
+/** Runs all topics' tools in this process, where they share the image's queue and the sync state. */
+export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost {
+  const switchboard = new Switchboard(dataDir)
+
+  function feature(topic: TopicContext, binding: ImageBinding, tools: TopicTools): TopicFeature {
+    const stopped = new AbortController()
+    const secrets = new Map<ServerName, string>()
+
+    async function context(): Promise<ToolContext> {
+      return { dir: await topic.directory(), otherDirs: [], sync, image: () => binding.use() }
+    }
+
+    function openLine(name: ServerName): string {
+      const secret = switchboard.addLine(async (socket) => {
+        // The SDK is slow to load, and a runner may never need it.
+        const { serveTools } = await import('./server.ts')
+        const extra = name === 'pharo' ? await tools() : []
+        await serveTools([name], await context(), { input: socket, output: socket }, extra)
+      }, stopped.signal)
+      secrets.set(name, secret)
+      return secret
+    }
+
+    return {
+      async mcpServers() {
+        const { servers, names } = await readMcpConfig(root)
+        const { useDefaultMcpServers } = await topic.settings()
+        const defaults = useDefaultMcpServers ? SERVER_NAMES.filter((name) => !names.has(name)) : []
+        const bridges = defaults.map(async (name) =>
+          bridge(name, await switchboard.address(), secrets.get(name) ?? openLine(name)),
+        )
+        return [...(await Promise.all(bridges)), ...servers]
+      },
+      stop: () => stopped.abort(),
+    }
+  }
+
+  return { feature, close: () => switchboard.close() }
+}
+
+function bridge(name: ServerName, address: string, secret: string): McpServer {
+  return {
+    name,
+    type: 'stdio',
+    command: process.execPath,
+    args: [builtProgram('main'), BRIDGE_COMMAND],
+    env: { [BRIDGE_ENV.address]: address, [BRIDGE_ENV.secret]: secret },
+  }
+}

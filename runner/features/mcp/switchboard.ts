@@ -1,0 +1,115 @@
+import { createHash, randomBytes, randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { chmod, mkdtemp, rm } from 'node:fs/promises'
+import { createServer, type Socket } from 'node:net'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+
+const SECRET_CHARS = 64
+const GREETING_TIMEOUT_MS = 30_000
+/** macOS allows 104 bytes, and a longer path is cut short without a word. */
+const MAX_SOCKET_PATH_BYTES = 100
+const SOCKET_FILE = 'mcp.sock'
+
+interface Line {
+  readonly serve: (socket: Socket) => Promise<void>
+  readonly closed: AbortSignal
+}
+
+/** A private local socket. Each caller starts with a secret, which decides who serves it. */
+export class Switchboard {
+  readonly #dataDir: string
+  /** By the secret's hash, so that the time a look-up takes tells nothing. */
+  readonly #lines = new Map<string, Line>()
+  readonly #sockets = new Set<Socket>()
+  readonly #server = createServer({ allowHalfOpen: true }, (socket) => void this.#answer(socket))
+  #listening: Promise<string> | undefined
+  #scratchDir: string | undefined
+
+  constructor(dataDir: string) {
+    this.#dataDir = dataDir
+  }
+
+  /** Starts to listen, the first time. */
+  address(): Promise<string> {
+    this.#listening ??= this.#listen().catch((cause) => {
+      this.#listening = undefined
+      const remedy = `Check that you may write to ${this.#dataDir}.`
+      const message = `Cannot open a socket for the MCP tools (${messageOf(cause)}). ${remedy}`
+      throw new Problem('failed', message, { cause })
+    })
+    return this.#listening
+  }
+
+  /** Returns the secret that reaches `serve`, until `closed` aborts and hangs up on its callers. */
+  addLine(serve: Line['serve'], closed: AbortSignal): string {
+    const secret = randomBytes(SECRET_CHARS / 2).toString('hex')
+    if (!closed.aborted) this.#lines.set(hashOf(secret), { serve, closed })
+    closed.addEventListener('abort', () => this.#lines.delete(hashOf(secret)))
+    return secret
+  }
+
+  async close(): Promise<void> {
+    await this.#listening?.catch(() => {})
+    for (const socket of this.#sockets) socket.destroy()
+    await new Promise((resolve) => this.#server.close(resolve))
+    if (this.#scratchDir) await rm(this.#scratchDir, { recursive: true, force: true })
+  }
+
+  async #listen(): Promise<string> {
+    if (process.platform === 'win32') return this.#listenAt(`\\\\.\\pipe\\pharo-${randomUUID()}`)
+    const path = join(await this.#shortPrivateFolder(), SOCKET_FILE)
+    // A home has one runner at a time, so a socket that is there was left by a dead one.
+    await rm(path, { force: true })
+    await this.#listenAt(path)
+    await chmod(path, 0o600)
+    return path
+  }
+
+  async #listenAt(path: string): Promise<string> {
+    await once(this.#server.listen({ path }), 'listening')
+    return path
+  }
+
+  async #shortPrivateFolder(): Promise<string> {
+    const fits = (...folder: string[]): boolean =>
+      Buffer.byteLength(join(...folder, SOCKET_FILE)) <= MAX_SOCKET_PATH_BYTES
+    if (fits(this.#dataDir)) return this.#dataDir
+    const parent = fits(tmpdir(), 'pharo-relay-XXXXXX') ? tmpdir() : '/tmp'
+    this.#scratchDir ??= await mkdtemp(join(parent, 'pharo-relay-'))
+    return this.#scratchDir
+  }
+
+  async #answer(socket: Socket): Promise<void> {
+    const hangUp = (): void => void socket.destroy()
+    this.#sockets.add(socket)
+    socket.on('error', hangUp).on('close', () => this.#sockets.delete(socket))
+    socket.setTimeout(GREETING_TIMEOUT_MS, hangUp)
+    const line = this.#lines.get(hashOf(await readSecret(socket)))
+    if (!line) return hangUp()
+    socket.setTimeout(0)
+    line.closed.addEventListener('abort', hangUp)
+    await line.serve(socket).catch(hangUp)
+    line.closed.removeEventListener('abort', hangUp)
+    socket.end()
+  }
+}
+
+/** Leaves what follows the secret unread. Empty if the caller goes away first. */
+function readSecret(socket: Socket): Promise<string> {
+  return new Promise((resolve) => {
+    const read = (): void => {
+      const secret: Buffer | null = socket.read(SECRET_CHARS)
+      if (!secret) return
+      socket.off('readable', read)
+      resolve(secret.toString())
+    }
+    const giveUp = (): void => resolve('')
+    socket.on('readable', read).once('end', giveUp).once('close', giveUp)
+  })
+}
+
+function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex')
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod/mini'
+import type { SyncReport, SyncResult } from '../../../shared/protocol/sync.ts'
+import type { Bytes } from '../../../shared/support/bytes.ts'
+import type { Image } from '../../image/types.ts'
+
+/** The part of the sync that agents get: it has no way to settle a conflict. */
+export interface GuardedSync {
+  forFolder(sourceDir: string): {
+    status(packages: string[]): Promise<SyncReport>
+    apply(direction: 'import' | 'export', packages: string[]): Promise<SyncResult>
+  }
+}
+
+/** All that a tool may reach. */
+export interface ToolContext {
+  /** Relative paths start here. A real path, so that a link put in its place leads out of bounds. */
+  readonly dir: string
+  /** Folders besides `dir` that paths may lead into. */
+  readonly otherDirs: readonly string[]
+  readonly sync: GuardedSync
+  /** The image, freshly checked, or a Problem that says why it cannot be had. */
+  image(): Promise<Image>
+}
+
+export type ToolOutput =
+  string | { readonly text: string; readonly failed?: boolean; readonly png?: Bytes }
+
+export interface Tool<Shape extends z.core.$ZodShape = z.core.$ZodShape> {
+  readonly name: string
+  readonly description: string
+  readonly input: Shape
+  /** Lets an agent call it without asking, where the agent honours the hint. */
+  readonly readOnly?: boolean
+  /** What this throws goes back to the agent as the tool's error. */
+  run(input: z.output<z.ZodMiniObject<Shape>>, context: ToolContext): Promise<ToolOutput>
+}
+
+/** Infers the type of `run`'s input from `input`. */
+export function tool<Shape extends z.core.$ZodShape>(definition: Tool<Shape>): Tool {
+  return definition
+}
+
+export function described<Schema extends z.ZodMiniType>(
+  description: string,
+  schema: Schema,
+): Schema {
+  return schema.check(z.describe(description))
+}
+
+export function text(description: string): z.ZodMiniString<string> {
+  return described(description, z.string().check(z.minLength(1, 'It cannot be empty')))
+}

@@ -1,0 +1,107 @@
+import * as z from 'zod/mini'
+import type { TestTarget } from '../../../../shared/protocol/image.ts'
+import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
+import { bareSelector, ClassName, PackageName } from './inputs.ts'
+
+const DEFAULT_SECONDS = 10
+const MAX_SECONDS = 300
+const OUTPUT_CHARS = 20_000
+
+async function runTests({ image }: ToolContext, target: TestTarget): Promise<string> {
+  const { summary, failures } = await (await image()).runTests(target)
+  const lines = failures.map(
+    ({ kind, test, message }) => `${kind}: ${test}${message ? `: ${message}` : ''}`,
+  )
+  return [summary, ...lines].join('\n')
+}
+
+const evaluate = tool({
+  name: 'pharo_eval',
+  description:
+    'Evaluate Smalltalk in the live Pharo image, and print the last value. ' +
+    'Errors come back as text. Changes to the image are not rolled back.',
+  input: {
+    code: text('Smalltalk statements, as typed in a Playground, with temporaries declared'),
+    timeoutSeconds: described(
+      `The time limit (default ${DEFAULT_SECONDS})`,
+      z.optional(z.int().check(z.gte(1), z.lte(MAX_SECONDS))),
+    ),
+  },
+  async run({ code, timeoutSeconds = DEFAULT_SECONDS }, { image }): Promise<ToolOutput> {
+    const limits = { timeoutSeconds, outputChars: OUTPUT_CHARS }
+    const { text, failed, truncated } = await (await image()).evaluate(code, limits)
+    return { text: truncated ? `${text}\n[Cut at ${OUTPUT_CHARS} characters.]` : text, failed }
+  },
+})
+
+const classTests = tool({
+  name: 'pharo_execute_class_test',
+  description: "Run a class's SUnit tests, or one of them, and list each failure.",
+  input: {
+    className: ClassName,
+    testMethodName: described('Run only this test', z.optional(z.string())),
+  },
+  run: ({ className, testMethodName }, context) =>
+    runTests(context, {
+      className,
+      ...(testMethodName && { selector: bareSelector(testMethodName) }),
+    }),
+})
+
+const PACKAGE_TESTS = "Run a package's SUnit tests, and list each failure."
+
+export const runningTools = [
+  evaluate,
+  classTests,
+  // Versions of the Pharo MCP server disagree on which of the two runs one test, so both can.
+  { ...classTests, name: 'pharo_execute_all_class_test' },
+  tool({
+    name: 'pharo_execute_package_test',
+    description: PACKAGE_TESTS,
+    input: { packageName: PackageName },
+    run: ({ packageName }, context) => runTests(context, { package: packageName }),
+  }),
+  tool({
+    name: 'pharo_screenshot',
+    description: 'See the whole Pharo window.',
+    input: {},
+    readOnly: true,
+    run: async (_, { image }) => ({
+      text: 'The Pharo world.',
+      png: await (await image()).screenshot(),
+    }),
+  }),
+]
+
+export const interopRunningTools = [
+  { ...evaluate, name: 'eval' },
+  tool({
+    name: 'run_class_test',
+    description: "Run a class's SUnit tests, and list each failure.",
+    input: { class_name: ClassName },
+    run: ({ class_name }, context) => runTests(context, { className: class_name }),
+  }),
+  tool({
+    name: 'run_package_test',
+    description: PACKAGE_TESTS,
+    input: { package_name: PackageName },
+    run: ({ package_name }, context) => runTests(context, { package: package_name }),
+  }),
+  tool({
+    name: 'read_screen',
+    description: 'Describe what is on the Pharo screen, with a picture of it.',
+    input: {
+      target_type: described(
+        'Morphs (world, the default), Spec windows or Roassal canvases',
+        z.optional(z.enum(['world', 'spec', 'roassal'])),
+      ),
+      capture_screenshot: described('False leaves out the picture', z.optional(z.boolean())),
+    },
+    readOnly: true,
+    async run({ target_type = 'world', capture_screenshot = true }, context) {
+      const image = await context.image()
+      const text = JSON.stringify(await image.describeScreen(target_type))
+      return capture_screenshot ? { text, png: await image.screenshot() } : text
+    },
+  }),
+]

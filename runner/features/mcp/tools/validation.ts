@@ -1,0 +1,101 @@
+import { stat } from 'node:fs/promises'
+import * as z from 'zod/mini'
+import { Problem } from '../../../../shared/protocol/problem.ts'
+import { parseTonel } from '../../../../shared/smalltalk/tonel/index.ts'
+import { readTextFile } from '../../../system/files/text-file.ts'
+import { confine } from '../paths.ts'
+import { lint } from '../smalltalk/lint.ts'
+import { bodyErrors, tonelErrors } from '../smalltalk/validate.ts'
+import { described, type ToolContext, text, tool } from '../tool.ts'
+
+const MAX_FILE_MIB = 16
+const UNNAMED = 'The text'
+
+const FilePath = text('The path of a .st file')
+const FileContent = described('The whole text of a Tonel file', z.string())
+const Options = z.optional(
+  z.object({
+    'without-method-body': described("True skips the methods' code", z.optional(z.boolean())),
+  }),
+)
+
+async function readSource(context: ToolContext, path: string): Promise<string> {
+  const real = await confine(context, path)
+  const found = await stat(real).catch(() => undefined)
+  if (!found?.isFile()) throw new Problem('notFound', `There is no file ${real}. Check the path.`)
+  if (found.size > MAX_FILE_MIB * 2 ** 20) {
+    throw new Problem('tooLarge', `${real} is over ${MAX_FILE_MIB} MiB. Check the path.`)
+  }
+  return (await readTextFile(real)) ?? ''
+}
+
+function verdict(errors: string[]): string {
+  return JSON.stringify({ valid: errors.length === 0, errors })
+}
+
+function validate(source: string, name: string, options?: z.infer<typeof Options>): string {
+  return verdict(tonelErrors(source, name, { bodies: !options?.['without-method-body'] }))
+}
+
+function advise(source: string, name: string): string {
+  const issues = lint(parseTonel(source, name)).map(({ severity, message, definition }) => ({
+    severity,
+    message,
+    class_name: definition.className,
+    selector: definition.selector ?? null,
+    is_class_method: definition.classSide,
+  }))
+  return JSON.stringify({ issues })
+}
+
+const VALIDATE = 'Check the structure and the Smalltalk syntax of Tonel, without loading it.'
+const LINT = 'Get advice on the style of Tonel code.'
+
+export const validationTools = [
+  tool({
+    name: 'pharo_validate_tonel',
+    description: VALIDATE,
+    input: { path: FilePath },
+    readOnly: true,
+    run: async ({ path }, context) => validate(await readSource(context, path), path),
+  }),
+]
+
+export const validatorTools = [
+  tool({
+    name: 'validate_tonel_smalltalk_from_file',
+    description: VALIDATE,
+    input: { file_path: FilePath, options: Options },
+    readOnly: true,
+    run: async ({ file_path, options }, context) =>
+      validate(await readSource(context, file_path), file_path, options),
+  }),
+  tool({
+    name: 'validate_tonel_smalltalk',
+    description: VALIDATE,
+    input: { file_content: FileContent, options: Options },
+    readOnly: true,
+    run: async ({ file_content, options }) => validate(file_content, UNNAMED, options),
+  }),
+  tool({
+    name: 'validate_smalltalk_method_body',
+    description: "Check the syntax of a method's body.",
+    input: { method_body_content: described('The code after the selector line', z.string()) },
+    readOnly: true,
+    run: async ({ method_body_content }) => verdict(bodyErrors(method_body_content)),
+  }),
+  tool({
+    name: 'lint_tonel_smalltalk_from_file',
+    description: LINT,
+    input: { file_path: FilePath },
+    readOnly: true,
+    run: async ({ file_path }, context) => advise(await readSource(context, file_path), file_path),
+  }),
+  tool({
+    name: 'lint_tonel_smalltalk',
+    description: LINT,
+    input: { file_content: FileContent },
+    readOnly: true,
+    run: async ({ file_content }) => advise(file_content, UNNAMED),
+  }),
+]

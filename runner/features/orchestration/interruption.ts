@@ -1,0 +1,21 @@
+import { isWithin } from '../../../shared/orchestration/resolve.ts'
+import type { RunNode } from '../../../shared/protocol/run.ts'
+
+const STOPPED = 'The runner stopped.'
+
+/** How a run stands once its runner has stopped under it. `finished` holds the paths with results. */
+export function interrupted(
+  before: readonly RunNode[],
+  finished: ReadonlySet<string>,
+): { nodes: RunNode[]; problem: string } {
+  const open = before.filter(({ type, path }) => type === 'task' && !finished.has(path))
+  const nodes = before.map((node): RunNode => {
+    if (!open.some(({ path }) => isWithin(path, node.path))) return { ...node, state: 'done' }
+    if (node.state === 'waiting') return { ...node, state: 'skipped' }
+    if (node.state !== 'running') return node
+    return { ...node, state: 'failed', problem: node.type === 'task' ? STOPPED : undefined }
+  })
+  const titles = open.filter(({ state }) => state === 'running').map(({ title }) => `“${title}”`)
+  const during = titles.length > 0 ? ` during ${titles.join(', ')}` : ''
+  return { nodes, problem: `The runner stopped${during}. Resume the run to go on.` }
+}

@@ -1,0 +1,36 @@
+import { stringify } from 'yaml'
+import { allowsAll, outline } from '../../../../shared/orchestration/outline.ts'
+import type { Orchestration } from '../../../../shared/protocol/orchestration.ts'
+import type { Run, RunNode } from '../../../../shared/protocol/run.ts'
+
+export function summarisePlan(plan: Orchestration): string {
+  const approvals = allowsAll(plan)
+    ? 'Agents in this run may edit files and run commands without asking.'
+    : 'Agents in this run ask for permission as usual.'
+  return [approvals, '', ...outline(plan).map(nodeLine)].join('\n')
+}
+
+/** All that a person agrees to: every prompt and directory, with files included. */
+export function describePlan(plan: Orchestration): string {
+  return `${summarisePlan(plan)}\n\n${stringify(plan, { lineWidth: 0 })}`
+}
+
+export function describeRun(id: string, { state, nodes, problem }: Run, result?: string): string {
+  const resume = `The human can resume it in the app, or with \`pharo-relay run --resume ${id}\`.`
+  const closing = {
+    waiting: 'Call pharo_follow_run to wait for it.',
+    running: 'Call pharo_follow_run to wait for it.',
+    done: `Result:\n${result}`,
+    failed: `${problem ?? ''} ${resume}`.trim(),
+    cancelled: resume,
+    skipped: resume,
+  }[state]
+  const tree = nodes.map((node) => `${nodeLine(node)}: ${node.state}`)
+  return [`Run ${id}: ${state}`, ...tree, '', closing].join('\n')
+}
+
+function nodeLine({ path, type, title, agent }: RunNode): string {
+  const depth = path === '' ? 0 : path.split('.').length
+  const note = type === 'task' ? agent : type === 'para' && 'at once'
+  return `${'  '.repeat(depth)}${title}${note ? ` (${note})` : ''}`
+}

@@ -1,0 +1,103 @@
+import { outline } from '../../../../shared/orchestration/outline.ts'
+import {
+  flatten,
+  type ParaNode,
+  type PlanNode,
+  resolvePlan,
+  tasksOf,
+} from '../../../../shared/orchestration/resolve.ts'
+import type { Orchestration } from '../../../../shared/protocol/orchestration.ts'
+import { Board } from './board.ts'
+import type { Ending, Resume, SchedulerDeps } from './deps.ts'
+import { joinBlocks, underHeading } from './results.ts'
+import { startingNodes } from './resume.ts'
+import { type Execution, type Scope, scopeOf, topScope } from './scope.ts'
+import { gateOf } from './slots.ts'
+import { runTask } from './task.ts'
+
+/** Runs every task that has no saved result, and returns once none is at work. */
+export async function executePlan(
+  plan: Orchestration,
+  deps: SchedulerDeps,
+  signal: AbortSignal,
+  resume: Resume = { nodes: [] },
+): Promise<Ending> {
+  const root = resolvePlan(plan)
+  const saved = new Map<string, string>()
+  for (const { path } of tasksOf(root)) {
+    const result = await deps.load(path)
+    if (result !== undefined) saved.set(path, result)
+  }
+  const board = new Board(startingNodes(outline(plan), saved, resume), (all) => deps.report(all))
+  const run = { deps, signal, board, saved, timeoutSeconds: resume.timeoutSeconds }
+  return runNode(root, undefined, topScope(root, deps), run)
+}
+
+async function runNode(
+  node: PlanNode,
+  input: string | undefined,
+  scope: Scope,
+  run: Execution,
+): Promise<Ending> {
+  if (node.type === 'task') {
+    const ending = await runTask(node, input, scope, run)
+    record(node, ending, run)
+    if (ending.state !== 'failed') return ending
+    return { state: 'failed', problem: `“${node.title}” failed: ${ending.problem}` }
+  }
+  if (run.board.at(node.path).state !== 'done') run.board.change([node.path], { state: 'running' })
+  const ending = await (node.type === 'para'
+    ? runTogether(node, input, scope, run)
+    : runInTurn(node, input, scope, run))
+  record(node, ending, run)
+  return ending
+}
+
+function record({ path, type }: PlanNode, ending: Ending, { board }: Execution): void {
+  if (board.at(path).state === ending.state) return
+  const why = type === 'task' && ending.state === 'failed' && { problem: ending.problem }
+  board.change([path], { state: ending.state, ...why })
+}
+
+async function runInTurn(
+  node: PlanNode,
+  input: string | undefined,
+  scope: Scope,
+  run: Execution,
+): Promise<Ending> {
+  let result = input
+  for (const [index, child] of node.children.entries()) {
+    const ending = await runNode(child, result, scopeOf(child, node, scope, run.deps), run)
+    if (ending.state !== 'done') {
+      const dependents = node.children.slice(index + 1).flatMap(flatten)
+      const paths = dependents.map(({ path }) => path)
+      run.board.change(paths, { state: 'skipped' })
+      return ending
+    }
+    result = ending.result
+  }
+  return { state: 'done', result: result ?? '' }
+}
+
+async function runTogether(
+  node: ParaNode,
+  input: string | undefined,
+  scope: Scope,
+  run: Execution,
+): Promise<Ending> {
+  const gate = gateOf(node.step.concurrency)
+  const items = await Promise.all(
+    node.children.map(async (child) => ({
+      title: child.title,
+      ...(await gate(() => runNode(child, input, scopeOf(child, node, scope, run.deps), run))),
+    })),
+  )
+  const done = items.filter((item) => item.state === 'done')
+  if (done.length === items.length) {
+    const blocks = done.map(({ title, result }) => underHeading(title, result))
+    return { state: 'done', result: joinBlocks(blocks) }
+  }
+  const failed = items.filter((item) => item.state === 'failed')
+  if (run.signal.aborted || failed.length === 0) return { state: 'cancelled' }
+  return { state: 'failed', problem: failed.map((item) => item.problem).join('\n') }
+}

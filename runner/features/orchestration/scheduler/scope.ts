@@ -1,0 +1,77 @@
+import type { PlanNode } from '../../../../shared/orchestration/resolve.ts'
+import type { Board } from './board.ts'
+import type { SchedulerDeps } from './deps.ts'
+import { type Gate, gateOf, nested, OPEN } from './slots.ts'
+
+/** What the whole run shares. */
+export interface Execution {
+  deps: SchedulerDeps
+  signal: AbortSignal
+  board: Board
+  saved: ReadonlyMap<string, string>
+  timeoutSeconds: number | undefined
+}
+
+/** What a node's place in the tree decides for the tasks below it. */
+export interface Scope {
+  /** Asked only by a task that runs, so that a skipped branch leaves nothing on disk. */
+  dir(): Promise<string>
+  /** The directory is written in the plan or is a worktree, so nested orchestrations stay in it. */
+  pinned: boolean
+  /** The caps of the enclosing orchestrations. Only tasks pass it, so nesting cannot deadlock. */
+  gate: Gate
+  defaultSeconds: number
+}
+
+export function topScope(root: PlanNode, deps: SchedulerDeps): Scope {
+  const dir = ownDirectory(root, deps)
+  const outside = { dir, pinned: false, gate: OPEN, defaultSeconds: deps.timeouts.stepSeconds }
+  return scopeOf(root, undefined, outside, deps)
+}
+
+export function scopeOf(
+  node: PlanNode,
+  parent: PlanNode | undefined,
+  above: Scope,
+  deps: SchedulerDeps,
+): Scope {
+  const scope = { ...above, ...placeOf(node, parent, above, deps) }
+  if (node.type !== 'orchestration') return scope
+  return {
+    ...scope,
+    gate: nested(gateOf(node.step.concurrency), above.gate),
+    defaultSeconds: parent?.type === 'para' ? deps.timeouts.groupItemSeconds : above.defaultSeconds,
+  }
+}
+
+function placeOf(
+  node: PlanNode,
+  parent: PlanNode | undefined,
+  above: Scope,
+  deps: SchedulerDeps,
+): Pick<Scope, 'dir' | 'pinned'> {
+  const { path, title, step } = node
+  const written = step.dir
+  const dir = written === undefined ? above.dir : async () => written
+  if (parent?.type === 'para' && parent.step.worktree) {
+    return { dir: once(async () => deps.worktree({ path, title }, await dir())), pinned: true }
+  }
+  const pinned = above.pinned || written !== undefined
+  const apart = node.type === 'orchestration' && !pinned
+  return { dir: apart ? ownDirectory(node, deps) : dir, pinned }
+}
+
+const ownDirectory = ({ path, title }: PlanNode, deps: SchedulerDeps): Scope['dir'] =>
+  once(async () => deps.directory({ path, title }))
+
+/** Remembers a success only, so that a retry asks again. */
+function once(make: () => Promise<string>): () => Promise<string> {
+  let made: Promise<string> | undefined
+  return () => {
+    made ??= make().catch((error: unknown) => {
+      made = undefined
+      throw error
+    })
+    return made
+  }
+}

@@ -1,0 +1,88 @@
+import { approvalsOf } from '../../../../shared/orchestration/outline.ts'
+import type { TaskNode } from '../../../../shared/orchestration/resolve.ts'
+import { messageOf } from '../../../../shared/protocol/problem.ts'
+import type { AttemptOutcome, Ending } from './deps.ts'
+import { composePrompt } from './results.ts'
+import type { Execution, Scope } from './scope.ts'
+
+export async function runTask(
+  task: TaskNode,
+  input: string | undefined,
+  scope: Scope,
+  run: Execution,
+): Promise<Ending> {
+  const result = run.saved.get(task.path)
+  if (result !== undefined) return { state: 'done', result }
+  // A resume of some other part leaves these as they ended.
+  const { state, problem = 'It failed.' } = run.board.at(task.path)
+  if (state === 'failed') return { state, problem }
+  if (state === 'cancelled') return { state }
+  return scope.gate(() => persevere(task, composePrompt(task.step, input), scope, run))
+}
+
+async function persevere(
+  task: TaskNode,
+  prompt: string,
+  scope: Scope,
+  run: Execution,
+): Promise<Ending> {
+  for (let retries = task.values.retries ?? 0; !run.signal.aborted; retries--) {
+    const outcome = await attempt(task, prompt, scope, run).catch(
+      (error: unknown): AttemptOutcome => ({ ok: false, problem: messageOf(error) }),
+    )
+    // Work that finished just as it was being stopped still counts, or a resume would repeat it.
+    if (outcome.ok) return keep(task, outcome.result, run)
+    const last = retries === 0 || outcome.final
+    if (last && !run.signal.aborted) return { state: 'failed', problem: outcome.problem }
+  }
+  return { state: 'cancelled' }
+}
+
+async function keep(task: TaskNode, result: string, run: Execution): Promise<Ending> {
+  try {
+    await run.deps.save(task.path, result)
+    return { state: 'done', result }
+  } catch (error) {
+    return { state: 'failed', problem: `Its result could not be saved: ${messageOf(error)}` }
+  }
+}
+
+async function attempt(
+  { path, title, step: { goal, check }, values }: TaskNode,
+  prompt: string,
+  scope: Scope,
+  run: Execution,
+): Promise<AttemptOutcome> {
+  const number = (run.board.at(path).attempts ?? 0) + 1
+  run.board.change([path], { state: 'running', attempts: number })
+  const dir = await scope.dir()
+  run.signal.throwIfAborted()
+
+  const { agent, model, mode, packages } = values
+  const settings = { agent, model, mode, packages, dir, approvals: approvalsOf(values) }
+  const opened = (topic: string): void => run.board.change([path], { topic })
+  const seconds = run.timeoutSeconds ?? values.timeoutSeconds ?? scope.defaultSeconds
+  return withinLimit(seconds, run, (signal) =>
+    run.deps.attempt({ path, title, number, prompt, goal, check, opened, ...settings }, signal),
+  )
+}
+
+/** Waits for the work even past its limit, so that a retry never shares its files with it. */
+async function withinLimit(
+  seconds: number,
+  run: Execution,
+  work: (signal: AbortSignal) => Promise<AttemptOutcome>,
+): Promise<AttemptOutcome> {
+  const problem = `Timed out after ${seconds} s. Raise timeoutSeconds, or resume with a longer limit.`
+  const limit = new AbortController()
+  const disarm = run.deps.clock.after(seconds * 1000, () => limit.abort(new Error(problem)))
+  try {
+    const outcome = await work(AbortSignal.any([run.signal, limit.signal]))
+    return outcome.ok || !limit.signal.aborted ? outcome : { ok: false, problem }
+  } catch (error) {
+    if (limit.signal.aborted) return { ok: false, problem }
+    throw error
+  } finally {
+    disarm()
+  }
+}

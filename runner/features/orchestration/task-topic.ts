@@ -1,0 +1,147 @@
+import { LIMITS } from '../../../shared/protocol/limits.ts'
+import { isProblem, messageOf } from '../../../shared/protocol/problem.ts'
+import type { RunPart } from '../../../shared/protocol/run.ts'
+import { headOf } from '../../../shared/support/text.ts'
+import type { Settings } from '../../settings/index.ts'
+import { amendCard } from '../../topics/card.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { postNotice } from '../../topics/notices.ts'
+import { matchChoice } from './choices.ts'
+import type { Attempt, AttemptOutcome } from './scheduler/deps.ts'
+import { Assignment } from './task-tracker.ts'
+
+const ALLOW_ALL: Partial<Settings> = {
+  aiPermissionWaitTimeoutSeconds: 0,
+  aiPermissionTimeoutOption: 'allow_once',
+  exportApprovalWaitTimeoutSeconds: 0,
+  exportApprovalTimeoutOption: 'allow_once',
+}
+
+/** A topic's settings, less the leave to act unasked that a run gave it. */
+export function withoutAllowAll(settings: Record<string, unknown>): Record<string, unknown> {
+  const own = Object.entries(settings)
+  return Object.fromEntries(
+    own.filter(([key, value]) => ALLOW_ALL[key as keyof Settings] !== value),
+  )
+}
+
+/** Keeps a prompt's entry within a row of the log, whatever its characters. */
+const SHOWN_CHARS = 128 * 1024
+
+/** An ordinary topic, as a run uses it: for one attempt at one task. */
+export class Part {
+  readonly assignment: Assignment
+  readonly #topic: TopicContext
+
+  constructor(topic: TopicContext) {
+    this.#topic = topic
+    this.assignment = new Assignment(topic)
+  }
+
+  get run(): string | undefined {
+    return this.#partOf?.run
+  }
+
+  get feature(): TopicFeature {
+    const { assignment } = this
+    return {
+      admit: ({ whole }) => {
+        if (whole !== undefined && !assignment.isOpen) throw new Error('The run has stopped.')
+      },
+      afterTurn: () => assignment.readLongResult(),
+      recorded: (entry) => {
+        const isTakenOver = entry.kind === 'human' && entry.by && !assignment.isOpen
+        if (isTakenOver && this.run) this.#handOver()
+        assignment.recorded(entry)
+      },
+      stop: () => assignment.close({ ok: false, problem: 'Its topic was deleted.', final: true }),
+    }
+  }
+
+  async found(run: string, attempt: Attempt): Promise<void> {
+    const { agent = '', dir, packages = [], approvals } = attempt
+    const title = headOf(attempt.title, LIMITS.titleChars)
+    const settings = approvals === 'allow' ? ALLOW_ALL : undefined
+    this.#topic.alerts.setQuiet(true)
+    await this.#topic.found({ title, agent, dir, packages, settings }, { run, shelved: false })
+  }
+
+  /** Settles only once the agent has stopped, so that nothing of it overlaps what comes next. */
+  async perform(attempt: Attempt, signal: AbortSignal): Promise<AttemptOutcome> {
+    const topic = this.#topic
+    const outcome = this.assignment.open(attempt.goal !== undefined)
+    const halt = (): void => {
+      postNotice(topic.recorder, 'warning', messageOf(signal.reason))
+      this.assignment.halt()
+    }
+    signal.addEventListener('abort', halt)
+    this.#begin(attempt, signal).catch((error) => this.#fail(error))
+    try {
+      return await outcome
+    } finally {
+      signal.removeEventListener('abort', halt)
+      await topic.agent.stop()
+    }
+  }
+
+  /** The run has ended, and with it the leave to act unasked. */
+  retire(shelved: boolean): void {
+    const partOf = this.#partOf
+    this.#askAgain()
+    if (partOf && partOf.shelved !== shelved && !this.#topic.recorder.head.card?.turn) {
+      amendCard(this.#topic.recorder, { partOf: { ...partOf, shelved } })
+    }
+  }
+
+  /** The run was deleted, so the list is the only way left to this topic. */
+  release(): void {
+    this.#handOver()
+    amendCard(this.#topic.recorder, { partOf: undefined })
+  }
+
+  get #partOf(): RunPart | undefined {
+    return this.#topic.recorder.head.card?.partOf
+  }
+
+  async #begin(attempt: Attempt, signal: AbortSignal): Promise<void> {
+    const topic = this.#topic
+    const { goal, check } = attempt
+    signal.throwIfAborted()
+    for (const picker of ['mode', 'model'] as const) {
+      const wanted = attempt[picker]
+      if (wanted === undefined) continue
+      await topic.agent.connect(topic.card())
+      await topic.agent.pick(picker, matchChoice(topic.recorder.head.offer ?? {}, picker, wanted))
+    }
+    if (!this.assignment.isOpen) return
+    const whole = goal === undefined ? attempt.prompt : `${attempt.prompt}\n\n${goal}`
+    const cut = whole.length > SHOWN_CHARS ? '\n\n[Cut here. The agent got all of it.]' : ''
+    await topic.prompt(headOf(whole, SHOWN_CHARS) + cut, {
+      whole,
+      goal: goal === undefined ? undefined : { check },
+      goalText: goal,
+    })
+  }
+
+  #fail(error: unknown): void {
+    if (!this.assignment.isOpen) return
+    const problem = messageOf(error)
+    this.assignment.close({ ok: false, problem, final: isProblem(error, 'notFound') })
+    postNotice(this.#topic.recorder, 'error', problem)
+  }
+
+  /** From here it is a topic like any other. */
+  #handOver(): void {
+    const partOf = this.#partOf
+    this.#askAgain()
+    this.#topic.alerts.setQuiet(false)
+    if (partOf?.shelved) amendCard(this.#topic.recorder, { partOf: { ...partOf, shelved: false } })
+  }
+
+  #askAgain(): void {
+    const { recorder } = this.#topic
+    const { settings: own = {} } = recorder.head
+    const settings = withoutAllowAll(own)
+    if (Object.keys(settings).length < Object.keys(own).length) recorder.setHead({ settings })
+  }
+}

@@ -1,0 +1,103 @@
+import * as z from 'zod/mini'
+import type { Entry } from '../../../shared/protocol/entries.ts'
+import { deferred } from '../../../shared/support/deferred.ts'
+import type { TopicContext } from '../../topics/feature.ts'
+import { resultPath } from '../goals/judge.ts'
+import { GoalRecord } from '../goals/record.ts'
+import { readClaim } from '../goals/result-file.ts'
+import { goalOutcome, turnOutcome } from './outcome.ts'
+import type { AttemptOutcome } from './scheduler/deps.ts'
+
+const OPEN = 'run.open'
+/** Read at every entry of every topic, and a schema is slow to make. */
+const IsOpen = z.nullish(z.boolean())
+const RESULT = 'run.result'
+const HALTED: AttemptOutcome = { ok: false, problem: 'It was stopped.' }
+
+/**
+ * Follows a topic's transcript to the end of its task. The result is journaled in the same step as
+ * the turn's end, so no crash can leave a topic finished and its result unknown.
+ */
+export class Assignment {
+  readonly #topic: TopicContext
+  readonly #outcome = deferred<AttemptOutcome>()
+  #hasGoal = false
+  #hasStarted = false
+  #isHalted = false
+  /** The agent's latest message in this turn. */
+  #reply = ''
+  #claim: string | undefined
+
+  constructor(topic: TopicContext) {
+    this.#topic = topic
+    if (this.isOpen) this.close({ ok: false, problem: 'The runner stopped.' })
+  }
+
+  get isOpen(): boolean {
+    return this.#topic.recorder.local(OPEN, IsOpen) ?? false
+  }
+
+  /** Kept until the run has its own copy. */
+  get result(): string | undefined {
+    return this.#topic.recorder.local(RESULT, z.string())
+  }
+
+  dropResult(): void {
+    if (this.result !== undefined) this.#topic.recorder.setLocal(RESULT, undefined)
+  }
+
+  open(hasGoal: boolean): Promise<AttemptOutcome> {
+    this.#hasGoal = hasGoal
+    this.#topic.recorder.setLocal(OPEN, true)
+    return this.#outcome.promise
+  }
+
+  /** Cancels the turn under way, whose end then decides: it may be finishing this very moment. */
+  halt(): void {
+    this.#isHalted = true
+    if (!this.#hasStarted || !this.#topic.recorder.head.card?.turn) this.close(HALTED)
+    this.#topic.cancel()
+  }
+
+  /** The first outcome stands. */
+  close(outcome: AttemptOutcome): void {
+    if (!this.isOpen) return
+    const { recorder } = this.#topic
+    recorder.setLocal(OPEN, undefined)
+    if (outcome.ok) recorder.setLocal(RESULT, outcome.result)
+    // Or the agent would be prompted on towards a goal that no run waits for.
+    else new GoalRecord(recorder).amend({ paused: true })
+    this.#outcome.resolve(outcome)
+  }
+
+  /** A goal's result file outlasts its judgement only where the card cannot hold all of it. */
+  async readLongResult(): Promise<void> {
+    if (!this.isOpen || !this.#hasGoal) return
+    const claim = await readClaim(await resultPath(this.#topic))
+    this.#claim = claim && 'result' in claim ? claim.result : undefined
+  }
+
+  recorded(entry: Entry): void {
+    if (!this.isOpen) return
+    if (entry.kind === 'human') {
+      this.#hasStarted ||= !entry.by
+      this.#reply = ''
+    }
+    if (entry.kind === 'agent') this.#reply = (entry.offset === 0 ? '' : this.#reply) + entry.text
+    const outcome = this.#hasStarted && this.#outcomeAt(entry)
+    if (!outcome) return
+    this.close(outcome)
+    this.#reply = ''
+  }
+
+  #outcomeAt(entry: Entry): AttemptOutcome | undefined {
+    const ofGoal = (): AttemptOutcome | undefined =>
+      this.#hasGoal ? goalOutcome(this.#topic.card().goal, this.#claim) : undefined
+    // A goal is given up between turns, with a notice.
+    if (entry.kind === 'system' && !this.#topic.isBusy()) return ofGoal()
+    if (entry.kind !== 'turnEnd') return undefined
+    const goalDecides = this.#hasGoal && (entry.reason === 'done' || entry.reason === 'limit')
+    if (!goalDecides) return turnOutcome(entry, this.#reply)
+    return ofGoal() ?? (this.#isHalted ? HALTED : undefined)
+  }
+}

@@ -1,0 +1,49 @@
+import { dirname } from 'node:path'
+import { Git } from '../../system/processes/git.ts'
+import { findGitDir } from '../sync/git-state.ts'
+import { type Candidate, type Contents, contentsOf, MAX_FILE_BYTES, TOO_LARGE } from './contents.ts'
+
+const ABSENT = '000000'
+const SUBMODULE = '160000'
+
+/** The commit to compare `dir` with. Undefined where git has no record of what is in it. */
+export async function startingCommit(dir: string): Promise<string | undefined> {
+  if (!(await findGitDir(dir))) return undefined
+  const git = new Git(dir)
+  const commit = await git.head()
+  if (!commit) return undefined
+  // A topic's folder may merely lie within a repository, untracked or ignored.
+  const isTop = (await findGitDir(dir)) !== (await findGitDir(dirname(dir)))
+  return isTop || (await git.line('ls-tree', commit)) ? commit : undefined
+}
+
+/** Uses plumbing, because `git diff` and `git status` rewrite the index. */
+export async function gitCandidates(dir: string, commit: string): Promise<Candidate[]> {
+  const git = await Git.inert(dir)
+  const flags = ['--raw', '-z', '-M', '--relative', '--ignore-submodules=dirty']
+  const [raw, untracked] = await Promise.all([
+    git.fields('diff-index', ...flags, commit, '--'),
+    git.fields('ls-files', '--others', '--exclude-standard', '-z'),
+  ])
+  const found = new Map<string, Candidate>()
+  for (const path of untracked.map((name) => name.replace(/\/$/, ''))) found.set(path, { path })
+  const fields = raw.values()
+  const next = (): string => fields.next().value ?? ''
+  for (const header of fields) {
+    const [oldMode, newMode, blob = '', , status] = header.slice(1).split(' ')
+    const from = status?.startsWith('R') ? next() : undefined
+    const path = next()
+    const before = async (): Promise<Contents> =>
+      oldMode === SUBMODULE ? { id: blob, omitted: 'A repository of its own' } : readBlob(git, blob)
+    const otherwise =
+      newMode !== ABSENT && newMode !== oldMode ? 'Only its mode changed' : undefined
+    found.set(path, oldMode === ABSENT ? { path } : { path, from, before, otherwise })
+  }
+  return [...found.values()]
+}
+
+async function readBlob(git: Git, id: string): Promise<Contents> {
+  const size = Number(await git.line('cat-file', '-s', id))
+  if (size > MAX_FILE_BYTES) return { id, omitted: TOO_LARGE }
+  return contentsOf(await git.bytes('cat-file', 'blob', id))
+}

@@ -1,0 +1,101 @@
+import { appendFileSync, mkdirSync } from 'node:fs'
+import { open, rm } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import type { Entry } from '../../../shared/protocol/entries.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
+import { type Hit, SEARCH_CHARS } from '../../../shared/protocol/search.ts'
+import { type Clock, Timer } from '../../../shared/support/clock.ts'
+import { findPhrase } from '../../../shared/support/match.ts'
+import { parseJson } from '../../../shared/support/text.ts'
+import { hasCode, storageProblem } from '../../system/files/private.ts'
+import { Passage, passageOf } from './passages.ts'
+
+const GATHER_MS = 250
+const BUFFER_CHARS = 64 * 1024
+/** Room for the longest phrase, even where its accents and spaces take more in the text. */
+const OVERLAP_CHARS = 4 * SEARCH_CHARS
+
+/** The text of one topic's transcript, in a file of JSON lines. No failure here fails a turn. */
+export class TextIndex {
+  readonly #path: string
+  readonly #timer: Timer
+  readonly #report: (message: string) => void
+  #buffer = ''
+  #lastLine = ''
+  #state: 'open' | 'stopped' | 'erased' = 'open'
+  #failing = false
+
+  constructor(path: string, clock: Clock, report: (message: string) => void) {
+    this.#path = path
+    this.#timer = new Timer(clock)
+    this.#report = report
+  }
+
+  add(entry: Entry): void {
+    const passage = passageOf(entry)
+    if (!passage || this.#state === 'erased') return
+    const line = JSON.stringify(passage)
+    if (line === this.#lastLine) return
+    this.#lastLine = line
+    // Lines begin with their break, so one that a crash cut short spoils no other.
+    this.#buffer += `\n${line}`
+    if (this.#state === 'stopped' || this.#buffer.length >= BUFFER_CHARS) this.#flush()
+    else this.#timer.startIfIdle(GATHER_MS, () => this.#flush())
+  }
+
+  /** The last `limit` items that contain `phrase`. Holds one line of the file at a time. */
+  async find(phrase: string, limit: number): Promise<Omit<Hit, 'topic'>[]> {
+    const hits = new Map<number, Omit<Hit, 'topic'>>()
+    let tail = { item: -1, text: '' }
+    for await (const { item, at, kind, offset, text: own } of this.#passages()) {
+      const text = offset && tail.item === item ? tail.text + own : own
+      if (offset !== undefined) tail = { item, text: text.slice(-OVERLAP_CHARS) }
+      const snippet = !hits.has(item) && findPhrase(text, phrase)
+      if (snippet) hits.set(item, { item, at, kind, snippet })
+      if (hits.size > limit) hits.delete(Math.min(...hits.keys()))
+    }
+    return [...hits.values()]
+  }
+
+  stop(): void {
+    this.#state = 'stopped'
+    this.#flush()
+  }
+
+  erase(): Promise<void> {
+    this.#state = 'erased'
+    this.#buffer = ''
+    return rm(this.#path, { force: true })
+  }
+
+  async *#passages(): AsyncGenerator<Passage> {
+    this.#flush()
+    const file = await open(this.#path).catch((cause) => {
+      if (!hasCode(cause, 'ENOENT')) throw storageProblem('read', this.#path, cause)
+    })
+    if (!file) return
+    try {
+      for await (const line of file.readLines()) {
+        const passage = Passage.safeParse(parseJson(line)).data
+        if (passage) yield passage
+      }
+    } finally {
+      await file.close()
+    }
+  }
+
+  #flush(): void {
+    this.#timer.stop()
+    if (this.#buffer === '') return
+    try {
+      mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 })
+      appendFileSync(this.#path, this.#buffer, { mode: 0o600 })
+      this.#failing = false
+    } catch (cause) {
+      const problem = messageOf(storageProblem('write', this.#path, cause))
+      if (!this.#failing) this.#report(`Search will miss some text. ${problem}`)
+      this.#failing = true
+    }
+    this.#buffer = ''
+  }
+}

@@ -1,0 +1,29 @@
+import type { ImageBinding } from '../../image/binding.ts'
+import { sourceDirOf } from '../../image/library/source-folder.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { syncFeature } from './feature.ts'
+import { Sync, type SyncOptions } from './sync.ts'
+import type { TopicSync } from './topic-sync.ts'
+
+export { type Decisions, type Direction, Sync, type SyncOptions } from './sync.ts'
+
+export interface SyncHub {
+  forFolder(srcDir: string): Sync
+  partsOf(topic: TopicContext, binding: ImageBinding): TopicSync
+  /** The sync, the watcher and each turn's changes, for one topic. */
+  feature(topic: TopicContext, binding: ImageBinding): TopicFeature
+}
+
+export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): SyncHub {
+  const forFolder = (srcDir: string): Sync => new Sync({ image, srcDir, dataDir })
+  const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
+    topic,
+    binding,
+    folder: async () => forFolder(await sourceDirOf(await topic.directory())),
+  })
+  return {
+    forFolder,
+    partsOf,
+    feature: (topic, binding) => syncFeature(partsOf(topic, binding), dataDir),
+  }
+}

@@ -1,0 +1,168 @@
+import { randomUUID } from 'node:crypto'
+import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { basename, dirname, join, sep } from 'node:path'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { hasConflictMarker } from '../../../shared/smalltalk/tonel/index.ts'
+import type { PackageFiles } from '../../image/types.ts'
+import { readBoundedFile } from '../../system/files/bounded.ts'
+import {
+  type Decoded,
+  decodeKeepingForm,
+  encodeLike,
+  refuseMixedEncodings,
+} from '../../system/files/encoding.ts'
+import { inSlices, readSmallFile } from '../../system/files/many.ts'
+import { hasCode, storageProblem } from '../../system/files/private.ts'
+import { isInside, resolveLinks } from '../../topics/directories.ts'
+import { Snapshot } from './snapshot.ts'
+
+/** Names with a dot in front are editors' locks and macOS's resource forks. */
+const TONEL_FILE = /^(package|[^.].*\.(class|trait|extension))\.st$/
+
+interface ReadFile {
+  readonly path: string
+  readonly decoded: Decoded | undefined
+}
+
+/** The user's folder for one package. Files that are not Tonel are never read or written. */
+export class PackageFolder {
+  readonly #srcDir: string
+  readonly #path: string
+
+  constructor(srcDir: string, name: string) {
+    if (/^\.{0,2}$|[/\\\p{Cc}]/u.test(name)) {
+      const cause = `The package ${JSON.stringify(name)} cannot be a folder`
+      throw new Problem('invalid', `${cause}. Rename it, or leave it out of the topic.`)
+    }
+    this.#srcDir = srcDir
+    this.#path = join(srcDir, name)
+  }
+
+  async read(): Promise<Snapshot> {
+    const folder = await this.#confine(this.#path)
+    const entries = (await unlessMissing(folder, readdir(folder, { withFileTypes: true }))) ?? []
+    const plain = new Set(entries.filter((entry) => entry.isFile()).map(({ name }) => name))
+    const names = entries.map(({ name }) => name).filter((name) => TONEL_FILE.test(name))
+    const texts = new Map<string, string>()
+    for await (const name of inSlices(names.sort())) {
+      // What is no link cannot lead out of a folder that is already confined.
+      const direct = `${folder}${sep}${name}`
+      const bytes = plain.has(name) ? readSmallFile(direct) : undefined
+      const { path, decoded } = bytes ? decodeFile(direct, bytes) : await this.#readFile(name)
+      if (!decoded) continue
+      refuseConflictMarkers(path, decoded.text)
+      texts.set(name, decoded.text)
+    }
+    return new Snapshot(texts, this.#path)
+  }
+
+  /** Checks all that can be checked, and returns the step that writes. */
+  async prepare(before: PackageFiles, after: PackageFiles): Promise<() => Promise<void>> {
+    const steps: (() => Promise<void>)[] = []
+    // Removals go first: where case does not count, a renamed class's two files are one.
+    const gone = [...before.keys()].filter((name) => !after.has(name))
+    const goneInAnyCase = new Set(gone.map((name) => name.toLowerCase()))
+    for (const name of [...gone, ...after.keys()]) {
+      const [old, text] = [before.get(name), after.get(name)]
+      if (old === text) continue
+      const { path, decoded } = await this.#readFile(name)
+      const check = async (): Promise<void> => {
+        if ((await this.#readFile(name)).decoded?.text === old) return
+        throw new Problem('conflict', `${path} was edited during the sync. Sync again.`)
+      }
+      if (old !== undefined || !goneInAnyCase.has(name.toLowerCase())) await check()
+      if (text === undefined) {
+        steps.push(() => check().then(() => rm(join(this.#path, name))))
+      } else {
+        const bytes = encodeLike(decoded, text) ?? refuseEncoding(path)
+        steps.push(() => replaceFile(path, bytes, check))
+      }
+    }
+    return async () => {
+      try {
+        if (steps.length > 0 && before.size === 0) await this.#create()
+        for (const step of steps) await step()
+      } catch (cause) {
+        throw cause instanceof Problem ? cause : storageProblem('write to', this.#path, cause)
+      }
+    }
+  }
+
+  /** Without `.properties`, Iceberg and Metacello would take a new source folder for FileTree. */
+  async #create(): Promise<void> {
+    await mkdir(this.#srcDir, { recursive: true })
+    if ((await readdir(this.#srcDir)).length === 0) {
+      await writeFile(join(this.#srcDir, '.properties'), '{\n\t#format : #tonel\n}\n', {
+        flag: 'wx',
+      })
+    }
+    await mkdir(await this.#confine(this.#path), { recursive: true })
+  }
+
+  async #readFile(name: string): Promise<ReadFile> {
+    const path = await this.#confine(join(this.#path, name))
+    // The source folder may be the root, where a link could lead to the runner's settings.
+    if (!TONEL_FILE.test(basename(path))) {
+      const cause = `${join(this.#path, name)} leads to ${path}, which is not a Tonel file`
+      throw new Problem('forbidden', `${cause}. Remove the link.`)
+    }
+    return decodeFile(path, await unlessMissing(path, readBoundedFile(path)))
+  }
+
+  async #confine(path: string): Promise<string> {
+    const [root, real] = await Promise.all([resolveLinks(this.#srcDir), resolveLinks(path)])
+    if (isInside(root, real)) return real
+    const cause = `${path} leads out of the source folder, to ${real}`
+    throw new Problem('forbidden', `${cause}. Replace the link with what it points to.`)
+  }
+}
+
+function decodeFile(path: string, bytes: Uint8Array | undefined): ReadFile {
+  if (bytes) refuseMixedEncodings(path, bytes)
+  return { path, decoded: bytes && decodeKeepingForm(bytes) }
+}
+
+/** `check` runs as late as it can, so that an edit made meanwhile is not written over. */
+async function replaceFile(
+  path: string,
+  bytes: Uint8Array,
+  check: () => Promise<void>,
+): Promise<void> {
+  const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`)
+  const old = await unlessMissing(path, stat(path))
+  const file = await open(draft, 'wx')
+  try {
+    try {
+      if (old) await file.chmod(old.mode)
+      await file.writeFile(bytes)
+      await file.sync()
+    } finally {
+      await file.close()
+    }
+    await check()
+    await rename(draft, path)
+  } finally {
+    await rm(draft, { force: true })
+  }
+}
+
+async function unlessMissing<T>(path: string, reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading
+  } catch (cause) {
+    if (hasCode(cause, 'ENOENT')) return undefined
+    throw storageProblem('read', path, cause)
+  }
+}
+
+/** Inside a method's brackets, the markers would pass for its source. */
+function refuseConflictMarkers(path: string, text: string): void {
+  if (!hasConflictMarker(text)) return
+  const place = `${path}, line ${text.split(/\r\n?|\n/).findIndex(hasConflictMarker) + 1}`
+  throw new Problem('conflict', `${place}: this is a git conflict marker. Resolve the conflict.`)
+}
+
+function refuseEncoding(path: string): never {
+  const cause = `${path} is in Windows-1252, which cannot hold the new text`
+  throw new Problem('invalid', `${cause}. Save it as UTF-8 and sync again.`)
+}

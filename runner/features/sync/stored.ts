@@ -1,0 +1,31 @@
+import { dirname } from 'node:path'
+import type * as z from 'zod/mini'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import {
+  damaged,
+  makePrivateFolder,
+  readJsonFile,
+  writeJsonFile,
+} from '../../system/files/private.ts'
+
+const VERSION = 1
+
+/** One of the sync's private files. Undefined if it is not there. */
+export async function readStored<T>(
+  path: string,
+  schema: z.ZodMiniType<T>,
+): Promise<T | undefined> {
+  const stored = await readJsonFile(path)
+  if (stored === undefined) return undefined
+  if (Object(stored).version > VERSION) {
+    throw new Problem('version', `${path} was written by a newer pharo-relay. Update this one.`)
+  }
+  const parsed = schema.safeParse(stored)
+  if (!parsed.success) throw damaged(path)
+  return parsed.data
+}
+
+export async function writeStored(path: string, value: object): Promise<void> {
+  await makePrivateFolder(dirname(path))
+  await writeJsonFile(path, { version: VERSION, ...value })
+}

@@ -1,0 +1,97 @@
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import type { Worktree } from '../../../shared/protocol/review.ts'
+import { Serial } from '../../../shared/support/serial.ts'
+import type { RunnerOptions } from '../../options.ts'
+import { amendCard } from '../../topics/card.ts'
+import { type Directories, isInside } from '../../topics/directories.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { postNotice } from '../../topics/notices.ts'
+import { type Made, Worktrees } from './worktrees.ts'
+
+/** Git fails, rather than waits, when it meets another's half-made worktree. */
+export const worktreeChanges = new Serial()
+
+/** Gives each topic its worktree feature. They share the knowledge of who works where. */
+export function worktreeFeatures(
+  options: Pick<RunnerOptions, 'root' | 'dataDir' | 'report'>,
+  directories: Directories,
+): (topic: TopicContext) => TopicFeature {
+  const worktrees = new Worktrees(options, directories)
+  const topics = new Set<TopicContext>()
+
+  function otherUser({ path }: Made, topic: TopicContext): TopicContext | undefined {
+    return [...topics].find((other) => {
+      const dir = other.recorder.head.card?.dir
+      return other !== topic && dir !== undefined && isInside(path, dir)
+    })
+  }
+
+  async function current(topic: TopicContext): Promise<Made> {
+    const made = await worktrees.around(topic.card().dir)
+    if (made) return made
+    throw new Problem('notFound', 'This topic has no worktree. Add one first.')
+  }
+
+  async function add(topic: TopicContext): Promise<Worktree> {
+    const { title } = topic.card()
+    const dir = await topic.directory()
+    await topic.moveTo(await worktreeChanges.run(() => worktrees.add({ id: topic.id, title }, dir)))
+    await topic.agent.forget()
+    const { repository, branch } = await current(topic)
+    postNotice(topic.recorder, 'info', `Working in a worktree of ${repository}, on ${branch}.`)
+    return { dir: topic.card().dir, repository, branch }
+  }
+
+  async function remove(topic: TopicContext): Promise<Worktree> {
+    const made = await current(topic)
+    const { repository, branch, origin, path } = made
+    const dir = await directories.choose({ id: topic.id, title: topic.card().title }, origin)
+    await worktreeChanges.run(async () => {
+      const user = otherUser(made, topic)?.card().title
+      if (user !== undefined) {
+        const cause = `The topic "${user}" works there too. Delete or move that one first.`
+        throw new Problem('conflict', `The worktree ${path} is kept. ${cause}`)
+      }
+      // What the agent left running could write between the check and the removal.
+      await topic.agent.stop()
+      await worktrees.remove(made)
+    })
+    await topic.moveTo(dir)
+    await topic.agent.forget()
+    postNotice(topic.recorder, 'info', `Removed the worktree. Its branch ${branch} is kept.`)
+    return { dir, repository, branch }
+  }
+
+  return (topic) => {
+    topics.add(topic)
+    return {
+      controls: {
+        addWorktree: () =>
+          topic.whileIdle('add a worktree', async () => {
+            const made = await worktrees.around(topic.card().dir)
+            if (!made || otherUser(made, topic)) return add(topic)
+            throw new Problem('conflict', `This topic already has a worktree, on ${made.branch}.`)
+          }),
+        removeWorktree: () => topic.whileIdle('remove the worktree', () => remove(topic)),
+      },
+      async founded({ worktree }) {
+        if (worktree) await add(topic)
+      },
+      // The card follows the directory, so it is also right for a copy and after a move.
+      async directoryChosen(dir) {
+        const made = await worktrees.around(dir)
+        const worktree = made && { repository: made.repository, branch: made.branch }
+        if (worktree || topic.card().worktree) amendCard(topic.recorder, { worktree })
+      },
+      erased() {
+        topics.delete(topic)
+        const dir = topic.recorder.head.card?.dir
+        const removal = worktreeChanges.run(async () => {
+          const made = dir === undefined ? undefined : await worktrees.around(dir)
+          if (made && !otherUser(made, topic)) await worktrees.remove(made)
+        })
+        return removal.catch((error) => options.report(messageOf(error)))
+      },
+    }
+  }
+}

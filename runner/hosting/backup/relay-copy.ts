@@ -1,0 +1,103 @@
+import * as z from 'zod/mini'
+import type { Membership } from '../../../shared/client/device/membership.ts'
+import { isProblem } from '../../../shared/protocol/problem.ts'
+import {
+  Inventory,
+  inPages,
+  type RunnerEntry,
+  type Tombstone,
+  TopicPage,
+  type TopicRead,
+  TopicState,
+  Verdict,
+} from '../../../shared/protocol/transfer.ts'
+
+const RETRY_PAUSES_MS = [250, 1000, 3000]
+
+/** What a copy may leave out, because its target has it. */
+export type Known = Pick<TopicState, 'seq' | 'partCount'>
+
+/** One relay's contents, as a source or a target of pages. Every call is safe to repeat. */
+export class RelayCopy {
+  readonly #membership: Membership
+
+  constructor(membership: Membership) {
+    this.#membership = membership
+  }
+
+  inventory(): Promise<Inventory> {
+    return this.#call('GET', '/inventory', Inventory)
+  }
+
+  state(id: string): Promise<TopicState> {
+    return this.#call('POST', `/topics/${id}/read`, TopicState, { type: 'state' })
+  }
+
+  /** The topic as it stood at `state`, even while it goes on. */
+  async *pages(id: string, state: TopicState, known?: Known): AsyncGenerator<TopicPage> {
+    const { seq, partCount, head, queue, standing } = state
+    if (!standing) return
+    // One row that both have shows whether they share a history.
+    const after = Math.max(0, Math.min(known?.seq ?? 0, seq) - 1)
+    yield* this.#table(id, { type: 'log', after, until: seq })
+    if (partCount > 0 && (known?.seq !== seq || known.partCount !== partCount)) {
+      yield* this.#table(id, { type: 'parts', blob: '', index: 0 })
+    }
+    yield* this.#table(id, { type: 'settled', after: '' })
+    for (const commands of inPages(queue, ({ body }) => body.length)) {
+      yield { type: 'queue', commands }
+    }
+    yield { type: 'head', seq, head, standing }
+  }
+
+  write(id: string, page: TopicPage): Promise<Verdict> {
+    return this.#call('POST', `/topics/${id}/write`, Verdict, page)
+  }
+
+  /** Takes over another relay's runners and deletions. */
+  async adopt({ runners, deleted }: Inventory): Promise<void> {
+    const own = await this.inventory()
+    const buried = new Map(own.deleted.map(({ id, runner }) => [id, runner]))
+    const post = (path: string, entry: RunnerEntry | Tombstone): Promise<unknown> =>
+      this.#call('POST', path, z.unknown(), entry)
+    for (const runner of runners) await post('/runners', runner)
+    for (const tombstone of deleted) {
+      if (buried.get(tombstone.id) !== tombstone.runner) await post('/tombstones', tombstone)
+    }
+  }
+
+  async *#table(id: string, first: TopicRead): AsyncGenerator<TopicPage> {
+    for (let read: TopicRead | undefined = first; read; ) {
+      const page = await this.#call('POST', `/topics/${id}/read`, TopicPage, read)
+      read = readAfter(page, read)
+      if (read) yield page
+    }
+  }
+
+  async #call<T>(method: string, path: string, reply: z.ZodMiniType<T>, body?: object): Promise<T> {
+    const { api, platform } = this.#membership
+    for (const pause of RETRY_PAUSES_MS) {
+      try {
+        return await api.call(method, `/transfer${path}`, reply, body)
+      } catch (error) {
+        if (!isProblem(error, 'offline') && !isProblem(error, 'storage')) throw error
+        await new Promise<void>((resolve) => platform.clock.after(pause, resolve))
+      }
+    }
+    return api.call(method, `/transfer${path}`, reply, body)
+  }
+}
+
+/** Undefined after an empty page, which ends its table. */
+function readAfter(page: TopicPage, read: TopicRead): TopicRead | undefined {
+  if (page.type === 'log' && read.type === 'log') {
+    const last = page.rows.at(-1)
+    return last && { ...read, after: last.seq }
+  }
+  if (page.type === 'parts') {
+    const last = page.parts.at(-1)
+    return last && { type: 'parts', blob: last.blob, index: last.index }
+  }
+  const last = page.type === 'settled' ? page.settled.at(-1) : undefined
+  return last && { type: 'settled', after: last.id }
+}

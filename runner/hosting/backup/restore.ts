@@ -1,0 +1,86 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Membership } from '../../../shared/client/device/membership.ts'
+import type { TopicPage, Verdict } from '../../../shared/protocol/transfer.ts'
+import type { Home } from '../../home/home.ts'
+import { makePrivateFolder } from '../../system/files/private.ts'
+import { Journal } from '../../topics/journal/journal.ts'
+import { topicsOn } from '../../topics/journal/tombstones.ts'
+import { diskVolume } from '../../topics/journal/volume.ts'
+import type { Archive } from './archive.ts'
+import { catchUp, relocate } from './journals.ts'
+import { RelayCopy } from './relay-copy.ts'
+import { moveMissing, writePiece } from './runner-files.ts'
+import { type OnProgress, pour, type TopicStream, type TransferResult } from './transfer.ts'
+
+export interface RestoreOptions {
+  /** The runner's root on this machine. */
+  readonly root: string | undefined
+  readonly onProgress: OnProgress
+}
+
+/**
+ * Adds to a relay and a home what they lack of a backup. Safe to repeat. The caller must hold the
+ * home's runner lock.
+ */
+export async function restoreArchive(
+  archive: Archive,
+  home: Home,
+  membership: Membership,
+  { root, onProgress }: RestoreOptions,
+): Promise<TransferResult> {
+  const { inventory, root: oldRoot } = archive.manifest
+  const relay = new RelayCopy(membership)
+  await relay.adopt(inventory)
+  const write = (id: string, page: TopicPage): Promise<Verdict> => relay.write(id, page)
+  const result = await pour(topicsOf(archive), inventory.topics.length, write, onProgress)
+
+  const staging = join(home.dir, 'restoring')
+  const clear = (): Promise<void> => rm(staging, { recursive: true, force: true })
+  await clear()
+  await makePrivateFolder(staging)
+  try {
+    for await (const record of archive.records()) {
+      if (record.type === 'file' || record.type === 'folder') await writePiece(staging, record)
+    }
+    const volume = diskVolume(join(staging, 'journal'))
+    const onRelay = new Set([...result.copied, ...result.movedOn])
+    for (const topic of topicsOn(volume)) {
+      if (!onRelay.has(topic)) {
+        volume.remove(topic)
+        continue
+      }
+      const journal = new Journal(volume, topic)
+      await catchUp(journal, topic, relay, membership.keyring)
+      if (oldRoot && root) relocate(journal, oldRoot, root)
+    }
+    await moveMissing(staging, await home.folder('runner'))
+  } finally {
+    await clear()
+  }
+  return result
+}
+
+/** Parts the pages by topic. Those that a reader leaves unread are skipped. */
+async function* topicsOf(archive: Archive): AsyncGenerator<TopicStream> {
+  const records = archive.records()
+  let next = await records.next()
+  const pageOf = (id: string): TopicPage | undefined =>
+    !next.done && next.value.type === 'page' && next.value.topic === id
+      ? next.value.page
+      : undefined
+  async function* pages(id: string): AsyncGenerator<TopicPage> {
+    for (let page = pageOf(id); page; page = pageOf(id)) {
+      yield page
+      next = await records.next()
+    }
+  }
+  try {
+    for (const id of archive.manifest.inventory.topics) {
+      yield { id, pages: pages(id) }
+      while (pageOf(id)) next = await records.next()
+    }
+  } finally {
+    await records.return()
+  }
+}

@@ -1,0 +1,55 @@
+import { createReadStream, existsSync } from 'node:fs'
+import { mkdir, open, readdir, rename } from 'node:fs/promises'
+import { join } from 'node:path'
+import { hasCode, storageProblem } from '../../system/files/private.ts'
+import type { FileRecord } from './records.ts'
+
+const PIECE_BYTES = 512 * 1024
+
+/** Everything under `top`. What a running runner removes meanwhile is left out. */
+export async function* readFiles(top: string, folder = ''): AsyncGenerator<FileRecord> {
+  const entries = await readdir(join(top, folder), { withFileTypes: true }).catch((cause) => {
+    if (hasCode(cause, 'ENOENT')) return []
+    throw storageProblem('read', join(top, folder), cause)
+  })
+  for (const entry of entries) {
+    const path = folder + entry.name
+    if (entry.isFile()) yield* readPieces(top, path)
+    if (!entry.isDirectory()) continue
+    yield { type: 'folder', path }
+    yield* readFiles(top, `${path}/`)
+  }
+}
+
+async function* readPieces(top: string, path: string): AsyncGenerator<FileRecord> {
+  try {
+    const stream = createReadStream(join(top, path), { highWaterMark: PIECE_BYTES })
+    for await (const piece of stream) yield { type: 'file', path, base64: piece.toString('base64') }
+    if (stream.bytesRead === 0) yield { type: 'file', path, base64: '' }
+  } catch (cause) {
+    if (!hasCode(cause, 'ENOENT')) throw storageProblem('read', join(top, path), cause)
+  }
+}
+
+export async function writePiece(top: string, record: FileRecord): Promise<void> {
+  const path = join(top, record.path)
+  try {
+    if (record.type === 'folder') return void (await mkdir(path, { mode: 0o700 }))
+    const file = await open(path, 'a', 0o600)
+    await file
+      .appendFile(record.base64, 'base64')
+      .then(() => file.datasync())
+      .finally(() => file.close())
+  } catch (cause) {
+    throw storageProblem('write', path, cause)
+  }
+}
+
+/** Moves into `to` whatever it lacks. What it has is newer than any backup. */
+export async function moveMissing(from: string, to: string): Promise<void> {
+  for (const entry of await readdir(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)]
+    if (!existsSync(target)) await rename(source, target)
+    else if (entry.isDirectory()) await moveMissing(source, target)
+  }
+}

@@ -1,0 +1,74 @@
+import type { Membership } from '../../../shared/client/device/membership.ts'
+import type { TopicPage, Verdict } from '../../../shared/protocol/transfer.ts'
+import { RelayCopy } from './relay-copy.ts'
+
+export interface TransferProgress {
+  /** Topics finished, hidden ones included. */
+  readonly done: number
+  readonly total: number
+  readonly bytes: number
+}
+
+export interface TransferResult {
+  /** The ids of the topics that the target now has in full. */
+  readonly copied: string[]
+  /** Left as they were, because the target has a history of its own for them. */
+  readonly movedOn: string[]
+  /** Left out, because the target has deleted them. */
+  readonly deleted: string[]
+}
+
+export interface TopicStream {
+  readonly id: string
+  readonly pages: AsyncIterable<TopicPage>
+}
+
+export type OnProgress = (progress: TransferProgress) => void
+
+/**
+ * Copies every topic, sealed as it is. Run again, it goes on from where it stopped, and it never
+ * replaces what the target has. The source's runner should be stopped, or its last words stay behind.
+ */
+export async function transferTopics(
+  source: Membership,
+  target: Membership,
+  onProgress: OnProgress = () => {},
+): Promise<TransferResult> {
+  const from = new RelayCopy(source)
+  const to = new RelayCopy(target)
+  const inventory = await from.inventory()
+  await to.adopt(inventory)
+  async function* topics(): AsyncGenerator<TopicStream> {
+    for (const id of inventory.topics) {
+      const [state, known] = await Promise.all([from.state(id), to.state(id)])
+      yield { id, pages: from.pages(id, state, known) }
+    }
+  }
+  return pour(topics(), inventory.topics.length, (id, page) => to.write(id, page), onProgress)
+}
+
+/** Hands each topic's pages to `write`, for as long as it takes them. */
+export async function pour(
+  topics: AsyncIterable<TopicStream>,
+  total: number,
+  write: (id: string, page: TopicPage) => Promise<Verdict>,
+  onProgress: OnProgress,
+): Promise<TransferResult> {
+  const result: TransferResult = { copied: [], movedOn: [], deleted: [] }
+  let done = 0
+  let bytes = 0
+  onProgress({ done, total, bytes })
+  for await (const { id, pages } of topics) {
+    // A topic without pages was deleted at its source since it was listed.
+    let verdict: Verdict = 'deleted'
+    for await (const page of pages) {
+      verdict = await write(id, page)
+      if (verdict !== 'taken') break
+      bytes += JSON.stringify(page).length
+      onProgress({ done, total, bytes })
+    }
+    result[verdict === 'taken' ? 'copied' : verdict].push(id)
+    onProgress({ done: ++done, total, bytes })
+  }
+  return result
+}

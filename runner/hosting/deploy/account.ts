@@ -1,0 +1,47 @@
+import { stripVTControlCharacters } from 'node:util'
+import * as z from 'zod/mini'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { parseJson } from '../../../shared/support/text.ts'
+import { wrangler } from './wrangler.ts'
+
+const Account = z.object({ id: z.string(), name: z.string() })
+export type Account = z.infer<typeof Account>
+const WhoAmI = z.object({ accounts: z.array(Account) })
+
+const ACCOUNT_ID = /^[0-9a-f]{32}$/
+
+/** The accounts of the user that wrangler knows, after a login if there is somebody to do it. */
+export async function logIn(cwd: string, attended: boolean): Promise<Account[]> {
+  const known = await whoAmI(cwd)
+  if (known) return known
+  const loggedIn = attended && (await wrangler(['login'], { cwd })).ok && (await whoAmI(cwd))
+  if (loggedIn) return loggedIn
+  const remedy = 'Run this on a terminal to log in with a browser, or set CLOUDFLARE_API_TOKEN.'
+  throw new Problem('unauthorized', `You are not logged in to Cloudflare. ${remedy}`)
+}
+
+export function chooseAccount(accounts: readonly Account[], wanted: string | undefined): Account {
+  const [match, rival] = accounts.filter(({ id, name }) => !wanted || [id, name].includes(wanted))
+  if (match && !rival) return match
+  // A narrow token may deploy to an account that it cannot list.
+  if (accounts.length === 0 && wanted && ACCOUNT_ID.test(wanted))
+    return { id: wanted, name: wanted }
+  const cause = rival
+    ? 'This login has several Cloudflare accounts.'
+    : `This login has no Cloudflare account${wanted ? ` ${wanted}` : ''}.`
+  const remedy = 'Choose with --account ID, or change the login with `npx wrangler login`.'
+  const choices = accounts.map(({ id, name }) => `  ${id}  ${name}`)
+  throw new Problem('invalid', [`${cause} ${remedy}`, ...choices].join('\n'))
+}
+
+/** Undefined for a login that is missing or has expired. */
+async function whoAmI(cwd: string): Promise<Account[] | undefined> {
+  const { stdout, stderr } = await wrangler(['whoami', '--json'], { cwd, quiet: true })
+  // Notices, such as the one about a proxy, may come before the JSON.
+  const user = WhoAmI.safeParse(parseJson(stdout.slice(stdout.indexOf('{')))).data
+  if (user) return user.accounts
+  if (/"loggedIn": ?false|Not logged in/.test(stdout + stderr)) return undefined
+  const remedy = 'Check the network, and CLOUDFLARE_API_TOKEN if you set it. Wrangler said:'
+  const said = stripVTControlCharacters(stderr).trim()
+  throw new Problem('failed', `Cloudflare did not confirm your login. ${remedy}\n${said}`)
+}

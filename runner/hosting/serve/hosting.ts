@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import * as z from 'zod/mini'
+import { loadIdentity } from '../../../shared/client/device/identity.ts'
+import type { Home } from '../../home/home.ts'
+
+const KEY = 'local-relay'
+/** Tells a home that has moved from one that has lost its record. */
+const LEFT = 'left-local-relay'
+
+/** What a home keeps about the relay that it serves. */
+const Hosting = z.object({ secret: z.string(), port: z.int() })
+export type Hosting = z.infer<typeof Hosting>
+
+export function loadHosting(home: Home): Promise<Hosting | undefined> {
+  return home.read(KEY, Hosting)
+}
+
+export function saveHosting({ store }: Home, hosting: Hosting): Promise<void> {
+  return store.set(KEY, hosting)
+}
+
+/** For a home that moves to a relay elsewhere. */
+export async function forgetHosting({ store }: Home): Promise<void> {
+  await store.set(LEFT, true)
+  await store.delete(KEY)
+}
+
+/** The URL of the relay that this home has joined, unless it serves its own or has none yet. */
+export async function remoteRelayOf(home: Home): Promise<string | undefined> {
+  if ((await loadHosting(home)) || (await orphanedPort(home))) return undefined
+  return (await loadIdentity(home.store))?.url
+}
+
+/** The port of the home's own relay, as its identity has it, for when the record above is lost. */
+export async function orphanedPort(home: Home): Promise<number | undefined> {
+  const port = /^http:\/\/127\.0\.0\.1:(\d+)$/.exec(
+    (await loadIdentity(home.store))?.url ?? '',
+  )?.[1]
+  if (!port || !existsSync(join(home.dir, 'relay')) || (await home.read(LEFT, z.boolean())))
+    return undefined
+  return Number(port)
+}

@@ -1,0 +1,32 @@
+import { join } from 'node:path'
+import type { WorkerOptions } from 'miniflare'
+import { PUSH_HOSTS } from '../../../shared/protocol/push.ts'
+
+/** What wrangler.toml says, in Miniflare's terms. A test holds the two together. */
+export function workerOptions(dist: string, secret: string): WorkerOptions {
+  return {
+    // Part of the path of the stored objects: another name would hide every topic.
+    name: 'pharo-relay',
+    compatibilityDate: '2026-04-26',
+    modulesRoot: join(dist, 'worker'),
+    modules: [{ type: 'ESModule', path: join(dist, 'worker', 'index.js') }],
+    bindings: {
+      WORKSPACE_ID: 'main',
+      PUSH_HOSTS: process.env.PHARO_RELAY_PUSH_HOSTS ?? PUSH_HOSTS,
+      RELAY_SECRET: secret,
+      LOCAL_ONLY: 'true',
+    },
+    durableObjects: {
+      TOPIC: { className: 'Topic', useSQLite: true },
+      WORKSPACE: { className: 'Workspace', useSQLite: true },
+      DEVICES: { className: 'Devices', useSQLite: true },
+    },
+    assets: {
+      directory: join(dist, 'web'),
+      // Unlike a deployed relay's, these go through the Worker, which refuses a foreign `Host`.
+      binding: 'ASSETS',
+      routerConfig: { has_user_worker: true, invoke_user_worker_ahead_of_assets: true },
+      assetConfig: { not_found_handling: 'single-page-application' },
+    },
+  }
+}

@@ -1,0 +1,39 @@
+import { constants } from 'node:fs'
+import { open } from 'node:fs/promises'
+import { Problem } from '../../../shared/protocol/problem.ts'
+
+const MAX_FILE_MIB = 16
+
+/** All of a stream. Stops reading, and throws `refusal`, as soon as it is past `maxBytes`. */
+export async function readAtMost(
+  chunks: AsyncIterable<Uint8Array>,
+  maxBytes: number,
+  refusal: () => Error,
+): Promise<Buffer> {
+  const read: Uint8Array[] = []
+  let bytes = 0
+  for await (const chunk of chunks) {
+    bytes += chunk.length
+    if (bytes > maxBytes) throw refusal()
+    read.push(chunk)
+  }
+  return Buffer.concat(read)
+}
+
+/** For a file that will be parsed. A pipe or a device in its place would never end. */
+export async function readBoundedFile(path: string): Promise<Buffer> {
+  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK)
+  try {
+    const stats = await file.stat()
+    // A folder fails below, with the code that callers look for.
+    if (!stats.isFile() && !stats.isDirectory()) {
+      throw new Problem('invalid', `${path} is not a plain file. Put one in its place.`)
+    }
+    if (stats.size > MAX_FILE_MIB * 1024 * 1024) {
+      throw new Problem('tooLarge', `${path} is larger than ${MAX_FILE_MIB} MiB. Make it smaller.`)
+    }
+    return await file.readFile()
+  } finally {
+    await file.close()
+  }
+}

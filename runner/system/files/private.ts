@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto'
+import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { parseJson } from '../../../shared/support/text.ts'
+
+const DRAFT_NAME = /\.json\.[\da-f-]{36}\.tmp$/
+/** A younger draft may be one that another process is still writing. */
+const ABANDONED_AFTER_MS = 10 * 60_000
+
+export function hasCode(error: unknown, code: string): boolean {
+  return error instanceof Error && 'code' in error && error.code === code
+}
+
+export async function makePrivateFolder(path: string): Promise<void> {
+  try {
+    const created = await mkdir(path, { recursive: true, mode: 0o700 })
+    if (created) await syncFolder(dirname(path))
+  } catch (cause) {
+    throw storageProblem('create', path, cause)
+  }
+}
+
+/** Undefined where there is no such file. */
+export async function readJsonFile(path: string): Promise<unknown> {
+  let text: string
+  try {
+    text = await readFile(path, 'utf8')
+  } catch (cause) {
+    if (hasCode(cause, 'ENOENT')) return undefined
+    throw storageProblem('read', path, cause)
+  }
+  const value = parseJson(text)
+  if (value === undefined) throw damaged(path)
+  return value
+}
+
+/** Readers see the old value or the new one, never a part, and it survives a loss of power. */
+export async function writeJsonFile(path: string, value: unknown): Promise<void> {
+  const draft = `${path}.${randomUUID()}.tmp`
+  try {
+    const file = await open(draft, 'wx', 0o600)
+    try {
+      await file.writeFile(`${JSON.stringify(value)}\n`)
+      await file.sync()
+    } finally {
+      await file.close()
+    }
+    await rename(draft, path)
+    await syncFolder(dirname(path))
+  } catch (cause) {
+    await rm(draft, { force: true }).catch(() => {})
+    throw storageProblem('write', path, cause)
+  }
+}
+
+/** Removes what killed calls of `writeJsonFile` left, which may hold keys that are since deleted. */
+export async function removeAbandonedDrafts(folder: string): Promise<void> {
+  const names = await readdir(folder).catch(() => [])
+  const drafts = names.filter((name) => DRAFT_NAME.test(name)).map((name) => join(folder, name))
+  await Promise.allSettled(
+    drafts.map(async (draft) => {
+      if (Date.now() - (await stat(draft)).mtimeMs > ABANDONED_AFTER_MS) await rm(draft)
+    }),
+  )
+}
+
+export async function removeFile(path: string): Promise<void> {
+  try {
+    await rm(path)
+    await syncFolder(dirname(path))
+  } catch (cause) {
+    if (!hasCode(cause, 'ENOENT')) throw storageProblem('remove', path, cause)
+  }
+}
+
+export function damaged(path: string): Problem {
+  return new Problem('storage', `${path} is damaged. Restore it from a backup, or move it away.`)
+}
+
+export function storageProblem(verb: string, path: string, cause: unknown): Problem {
+  const remedy = 'Check the path, its permissions and the free space on its disk.'
+  return new Problem('storage', `Cannot ${verb} ${path} (${messageOf(cause)}). ${remedy}`, {
+    cause,
+  })
+}
+
+/** A file's name is only durable once its folder is. Windows cannot open a folder to sync it. */
+async function syncFolder(path: string): Promise<void> {
+  if (process.platform === 'win32') return
+  const folder = await open(path, 'r')
+  try {
+    await folder.sync()
+  } finally {
+    await folder.close()
+  }
+}

@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import type { Socket } from 'node:net'
+import { builtProgram } from '../built-program.ts'
+import type { ProcessTree } from './process-tree.ts'
+
+/** A tree gets a short grace. A lone process gets none, so that its port is free for a restart. */
+export type Guarded = ProcessTree | { readonly pid: number }
+
+const SHELL = '/bin/sh'
+/** Waiting in a shell takes 1 MiB, and in Node 40. Node starts only if something is left to end. */
+const WAIT_IN_SHELL = `trap '' INT TERM HUP
+last='[]'
+while read -r line; do last=$line; done
+[ "$last" = '[]' ] || printf '%s\\n' "$last" | "$@"`
+
+const guarded = new Set<Guarded>()
+let pipe: Socket | undefined
+
+/** Has `child` ended when this process ends, even by `kill -9`. Returns the way to call that off. */
+export function guard(child: Guarded): () => void {
+  guarded.add(child)
+  report()
+  return () => {
+    if (guarded.delete(child)) report()
+  }
+}
+
+function report(): void {
+  pipe ??= startWatchdog()
+  pipe.write(`${JSON.stringify([...guarded])}\n`)
+}
+
+function startWatchdog(): Socket {
+  const inNode = [process.execPath, builtProgram('watchdog')] as const
+  const [program, ...args] = existsSync(SHELL)
+    ? [SHELL, '-c', WAIT_IN_SHELL, 'watchdog', ...inNode]
+    : inNode
+  const watchdog = spawn(program, args, {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    // With no marks it belongs to no tree.
+    env: { PATH: process.env.PATH },
+    windowsHide: true,
+  })
+  const lost = (_cause: unknown, signal?: NodeJS.Signals | null): void => {
+    pipe = undefined
+    // One that failed by itself would only fail again.
+    if (signal) report()
+    else process.emitWarning('The watchdog failed, so agents may outlive a killed runner.')
+  }
+  watchdog.on('error', lost).on('exit', lost).unref()
+  return (watchdog.stdin as Socket).on('error', () => {}).unref()
+}

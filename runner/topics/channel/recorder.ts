@@ -1,0 +1,219 @@
+import { type ReadonlySignal, signal } from '@preact/signals-core'
+import type * as z from 'zod/mini'
+import { MAX_BLOB_BYTES, splitIntoParts } from '../../../shared/client/topic/blobs.ts'
+import { newId } from '../../../shared/crypto/secrets.ts'
+import type { Outcome } from '../../../shared/protocol/commands.ts'
+import type { BlobRef } from '../../../shared/protocol/content.ts'
+import type { Entry } from '../../../shared/protocol/entries.ts'
+import type { Head } from '../../../shared/protocol/head.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
+import { PlainAlerts } from '../../../shared/protocol/push.ts'
+import { type Bytes, toBase64 } from '../../../shared/support/bytes.ts'
+import { type Clock, Timer } from '../../../shared/support/clock.ts'
+import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
+import type { Journal } from '../journal/journal.ts'
+import { Draft } from './draft.ts'
+
+/** Changes that nobody is waiting for gather this long, so that a burst costs one row. */
+const GATHER_MS = 40
+/** After a commit an agent is waiting, and goes before the sealing and sending of the batch. */
+const HEAD_START_MS = 8
+/** A row is opened whole, so this is also the least that opening a topic may have to read. */
+const BATCH_CHARS = 32 * 1024
+const DISK_RETRY_MS = 2_000
+/** More items than a runner shows live between two writes of its journal. */
+const UNJOURNALED_ITEMS = 10_000
+const ALERTS_KEY = 'alerts'
+
+export interface RecorderEvents {
+  journaled(): void
+  recorded(entry: Entry): void
+  report(message: string): void
+}
+
+/** Where a topic writes all that it does. Changes made together reach disk and relay together. */
+export class Recorder {
+  readonly #journal: Journal
+  readonly #clock: Clock
+  readonly #events: RecorderEvents
+  readonly #timer: Timer
+  readonly #headStart: Timer
+  /** For changes that can wait longer, by how long. They ride with any that cannot. */
+  readonly #deadlines = new Map<number, Timer>()
+  #draft = new Draft()
+  /** Closed drafts, oldest first. There are several only while the disk refuses them. */
+  readonly #unwritten: Draft[] = []
+  #durability: Deferred<void> | undefined
+  readonly #trouble = signal<string | undefined>(undefined)
+  #stopped = false
+  #head: Head
+  #local: Record<string, unknown>
+  #lastItem: number
+
+  /** Why nothing reaches the disk, and so the relay, while that lasts. */
+  readonly trouble: ReadonlySignal<string | undefined> = this.#trouble
+
+  constructor(journal: Journal, clock: Clock, events: RecorderEvents) {
+    this.#journal = journal
+    this.#clock = clock
+    this.#events = events
+    this.#timer = new Timer(clock)
+    this.#headStart = new Timer(clock)
+    this.#head = { ...journal.head }
+    this.#local = { ...journal.local }
+    // Past every id that was shown and then forgotten: in a crash, whatever the clock has done
+    // since, or by going back to an older copy of the home.
+    this.#lastItem = Math.max(journal.lastItem + UNJOURNALED_ITEMS, clock.now())
+  }
+
+  get head(): Head {
+    return this.#head
+  }
+
+  /** A new item's place. */
+  position(): { item: number; at: number } {
+    return { item: ++this.#lastItem, at: this.#clock.now() }
+  }
+
+  /** For a log that starts with another topic's items. */
+  continueAfter(item: number): void {
+    this.#lastItem = Math.max(this.#lastItem, item)
+  }
+
+  /** Whether something that viewers have not seen is about to be written. */
+  get isGathering(): boolean {
+    return this.#timer.isPending
+  }
+
+  write(entry: Entry, withinMs?: number): void {
+    this.#changing(withinMs).addEntry(entry)
+    this.#events.recorded(entry)
+  }
+
+  setHead(pieces: Head, withinMs?: number): void {
+    this.#head = { ...this.#head, ...pieces }
+    Object.assign(this.#changing(withinMs).head, pieces)
+  }
+
+  get alerts(): PlainAlerts {
+    return this.local(ALERTS_KEY, PlainAlerts) ?? { standing: [], answered: [] }
+  }
+
+  setAlerts(alerts: PlainAlerts): void {
+    this.setLocal(ALERTS_KEY, alerts)
+    this.#changing().alerts = alerts
+  }
+
+  /** A piece of state that is journaled and never sent. */
+  local<T>(key: string, schema: z.ZodMiniType<T>): T | undefined {
+    return schema.safeParse(this.#local[key]).data
+  }
+
+  setLocal(key: string, value: unknown, withinMs?: number): void {
+    // JSON has no undefined, and a key left out would keep its old value.
+    this.#local[key] = value ?? null
+    this.#changing(withinMs).local[key] = value ?? null
+  }
+
+  take(command: string): void {
+    this.#changing().taken.push(command)
+  }
+
+  hasTaken(command: string): boolean {
+    const drafts = [...this.#unwritten, this.#draft]
+    return this.#journal.hasTaken(command) || drafts.some(({ taken }) => taken.includes(command))
+  }
+
+  settle(command: string, outcome: Outcome): void {
+    this.#changing().settle(command, outcome)
+  }
+
+  /** Stores the first `MAX_BLOB_BYTES` of `bytes`. The parts reach the relay before what follows. */
+  storeBlob(bytes: Bytes, blob: string = newId()): BlobRef {
+    const kept = bytes.subarray(0, MAX_BLOB_BYTES)
+    const parts = splitIntoParts(kept)
+    for (const [index, part] of parts.entries()) {
+      this.#changing().addPart({ blob, index, base64: toBase64(part) })
+      this.flushIfFull()
+    }
+    return { id: blob, parts: parts.length, bytes: kept.length }
+  }
+
+  /** Journals and sends what has changed, now. */
+  flush(): void {
+    if (this.#stopped) return
+    this.#journalDraft()
+    this.#events.journaled()
+  }
+
+  /** For writers that can flood. Call it between changes that need not stand together. */
+  flushIfFull(): void {
+    if (this.#draft.chars >= BATCH_CHARS) this.flush()
+  }
+
+  /** Journals, and resolves once a loss of power could not undo it. A full disk makes it wait. */
+  commit(): Promise<void> {
+    this.#durability ??= deferred()
+    const { promise } = this.#durability
+    if (this.#stopped) return promise
+    this.#journalDraft()
+    this.#headStart.restart(HEAD_START_MS, () => this.#events.journaled())
+    return promise
+  }
+
+  /** Later changes are dropped: the topic was deleted, or the runner is leaving. */
+  stop(): void {
+    this.#stopped = true
+    this.#stopTimers()
+    this.#durability?.reject(new Error('The topic was closed.'))
+  }
+
+  #journalDraft(): void {
+    this.#stopTimers()
+    this.#unwritten.push(this.#draft)
+    this.#draft = new Draft()
+    try {
+      this.#writeOut()
+      this.#trouble.value = undefined
+    } catch (error) {
+      this.#complain(error)
+      this.#timer.restart(DISK_RETRY_MS, () => this.flush())
+    }
+  }
+
+  #complain(error: unknown): void {
+    if (this.#trouble.peek()) return
+    const cause = `Cannot write the journal ${this.#journal.path} (${messageOf(error)}).`
+    const message = `${cause} Check the free space on its disk. The topic then goes on by itself.`
+    this.#trouble.value = message
+    this.#events.report(message)
+  }
+
+  #writeOut(): void {
+    for (let draft = this.#unwritten[0]; draft; draft = this.#unwritten[0]) {
+      const isAwaited = this.#durability !== undefined && this.#unwritten.length === 1
+      const step = draft.toStep(this.#lastItem) ?? (isAwaited ? {} : undefined)
+      // A power cut must not leave the relay with a batch that the journal has forgotten.
+      if (step) this.#journal.append(step, isAwaited || step.batch !== undefined)
+      this.#unwritten.shift()
+    }
+    this.#durability?.resolve()
+    this.#durability = undefined
+  }
+
+  #changing(withinMs?: number): Draft {
+    const timer = withinMs === undefined ? this.#timer : this.#deadline(withinMs)
+    if (!this.#stopped) timer.startIfIdle(withinMs ?? GATHER_MS, () => this.flush())
+    return this.#draft
+  }
+
+  #deadline(ms: number): Timer {
+    const timer = this.#deadlines.get(ms) ?? new Timer(this.#clock)
+    this.#deadlines.set(ms, timer)
+    return timer
+  }
+
+  #stopTimers(): void {
+    for (const timer of [this.#timer, this.#headStart, ...this.#deadlines.values()]) timer.stop()
+  }
+}

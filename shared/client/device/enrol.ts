@@ -1,0 +1,85 @@
+import * as z from 'zod/mini'
+import { newKeyPair } from '../../crypto/key-pair.ts'
+import { Keyring, Keys, newKey } from '../../crypto/keyring.ts'
+import { pairingSecrets, parsePairingLink } from '../../crypto/pairing.ts'
+import { places } from '../../crypto/places.ts'
+import { hashSecret, newId, randomSecret } from '../../crypto/secrets.ts'
+import { type DeviceCard, JoinReply, type Newcomer } from '../../protocol/http.ts'
+import type { Platform, Store } from '../platform/platform.ts'
+import { Api } from './api.ts'
+import { Credentials, type Identity, STORE_VERSION, saveIdentity } from './identity.ts'
+
+/** Makes this store the first device of a relay, and the workspace's first key. */
+export async function claimRelay(
+  platform: Platform,
+  { url, secret, name }: { url: string; secret: string; name: string },
+): Promise<Identity> {
+  const credentials = await applicant(platform.store)
+  const device = await newcomer(credentials)
+  await new Api(platform.fetch, url).call('POST', '/claim', z.unknown(), { secret, device })
+  return enrol(platform, { ...credentials, version: STORE_VERSION, url, name, keys: [newKey()] })
+}
+
+/** Redeems a pairing link. After a failure the same store may try the same link again. */
+export async function joinRelay(
+  platform: Platform,
+  { link, name }: { link: string; name: string },
+): Promise<Identity> {
+  const { url, secret } = parsePairingLink(link)
+  const { redeem, wrapper } = await pairingSecrets(secret)
+  const credentials = await applicant(platform.store)
+  const request = { redeem, device: await newcomer(credentials) }
+  const { wrappedKey } = await new Api(platform.fetch, url).call(
+    'POST',
+    '/join',
+    JoinReply,
+    request,
+  )
+  const keys = await wrapper.open(places.invitation(), wrappedKey, Keys)
+  return enrol(platform, { ...credentials, version: STORE_VERSION, url, name, keys })
+}
+
+/**
+ * Claims another, empty relay as the device that `identity` describes, with the keys it has. Safe
+ * to repeat. Returns the identity for that relay, which the caller saves when it is ready to move.
+ */
+export async function moveIdentity(
+  platform: Platform,
+  identity: Identity,
+  { url, secret }: { url: string; secret: string },
+): Promise<Identity> {
+  const request = { secret, device: await newcomer(identity), epoch: identity.keys.length }
+  await new Api(platform.fetch, url).call('POST', '/claim', z.unknown(), request)
+  const moved = { ...identity, url }
+  await putCard(platform, moved)
+  return moved
+}
+
+/** Stored before the first request, so that a retry comes from the same device. */
+async function applicant(store: Store): Promise<Credentials> {
+  const stored = Credentials.safeParse(await store.get('applicant')).data
+  // A crash can leave one that has been admitted. Its token may since have been revoked.
+  const admitted = stored && Credentials.safeParse(await store.get('identity')).data
+  if (stored && stored.id !== admitted?.id) return stored
+  const credentials = { id: newId(), token: randomSecret(), keyPair: await newKeyPair() }
+  await store.set('applicant', credentials)
+  return credentials
+}
+
+async function newcomer({ id, token }: Credentials): Promise<Newcomer> {
+  return { id, tokenHash: await hashSecret(token) }
+}
+
+async function enrol(platform: Platform, identity: Identity): Promise<Identity> {
+  await putCard(platform, identity)
+  await saveIdentity(platform.store, identity)
+  await platform.store.delete('applicant')
+  return identity
+}
+
+async function putCard({ fetch }: Platform, identity: Identity): Promise<void> {
+  const { id, url, token, name, keys, keyPair } = identity
+  const contents: DeviceCard = { name, publicKey: keyPair.publicKey }
+  const card = await new Keyring(keys).seal(places.device(id), contents)
+  await new Api(fetch, url, token).call('PUT', `/devices/${id}`, z.unknown(), { card })
+}

@@ -1,0 +1,93 @@
+import * as z from 'zod/mini'
+import { HeadPiece, Row } from '../../protocol/topic-frames.ts'
+import { RunnerPresence, type ToMember, TopicSummary } from '../../protocol/workspace-frames.ts'
+import type { Clock } from '../../support/clock.ts'
+import { CacheShelf, LIST } from './cache-shelf.ts'
+import type { Store } from './platform.ts'
+
+export const CACHED_CHARS = 256 * 1024
+
+const ListCopy = z.object({ topics: z.array(TopicSummary), runners: z.array(RunnerPresence) })
+const TopicCopy = z.object({ head: z.array(HeadPiece), rows: z.array(Row) })
+
+/**
+ * What a device shows until the relay answers: the topic list, and the end of recent transcripts,
+ * still sealed. It is only ever a preview, which the relay's welcome replaces whole.
+ */
+export class OfflineCache {
+  readonly #shelf: CacheShelf
+  #topics = new Map<string, TopicSummary>()
+  #runners = new Map<string, RunnerPresence>()
+
+  constructor(store: Store, clock: Clock) {
+    this.#shelf = new CacheShelf(store, clock)
+  }
+
+  readList(): Promise<z.infer<typeof ListCopy> | undefined> {
+    return this.#shelf.read(LIST, ListCopy)
+  }
+
+  readTopic(id: string): Promise<z.infer<typeof TopicCopy> | undefined> {
+    return this.#shelf.read(id, TopicCopy)
+  }
+
+  noteList(frame: ToMember): void {
+    if (frame.type === 'welcome') {
+      this.#topics = new Map(frame.topics.map((topic) => [topic.id, topic]))
+      this.#runners = new Map(frame.runners.map((runner) => [runner.id, runner]))
+      void this.#shelf.evict((name) => name !== LIST && !this.#topics.has(name))
+    } else if (frame.type === 'topicDeleted') {
+      this.#topics.delete(frame.id)
+      void this.#shelf.evict((name) => name === frame.id)
+    } else if (frame.type === 'topic') this.#topics.set(frame.summary.id, frame.summary)
+    else if (frame.type === 'runner') this.#runners.set(frame.runner.id, frame.runner)
+    else return
+    this.#shelf.change(LIST, () => ({
+      topics: [...this.#topics.values()],
+      // Only the relay can say that a runner is there.
+      runners: [...this.#runners.values()].map((runner) => ({ ...runner, online: false })),
+    }))
+  }
+
+  record(topic: string): TopicRecorder {
+    return new TopicRecorder((copy) => this.#shelf.change(topic, copy))
+  }
+
+  /** Saves now what would be saved in a few seconds. Call it when the page is hidden. */
+  flush(): Promise<void> {
+    return this.#shelf.flush()
+  }
+
+  clear(): Promise<void> {
+    return this.#shelf.evict(() => true)
+  }
+}
+
+/** Follows one topic's head and the end of its log. Streamed text never comes here. */
+export class TopicRecorder {
+  readonly #changed: () => void
+  readonly #head = new Map<string, HeadPiece>()
+  #rows: Row[] = []
+  #chars = 0
+
+  constructor(changed: (copy: () => z.infer<typeof TopicCopy>) => void) {
+    this.#changed = () => changed(() => ({ head: [...this.#head.values()], rows: [...this.#rows] }))
+  }
+
+  noteHead(pieces: readonly HeadPiece[], { whole = false } = {}): void {
+    if (whole) this.#head.clear()
+    for (const piece of pieces) this.#head.set(piece.key, piece)
+    this.#changed()
+  }
+
+  noteRow({ seq, body }: Row): void {
+    if (this.#rows.at(-1)?.seq !== seq - 1) {
+      this.#rows = []
+      this.#chars = 0
+    }
+    this.#rows.push({ seq, body })
+    this.#chars += body.length
+    while (this.#chars > CACHED_CHARS) this.#chars -= this.#rows.shift()?.body.length ?? 0
+    this.#changed()
+  }
+}

@@ -1,0 +1,312 @@
+import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
+import type * as z from 'zod/mini'
+import { namedIn } from '../../attachments/tokens.ts'
+import { newId } from '../../crypto/secrets.ts'
+import { type Link, type LinkState, quotaOf } from '../../link/link.ts'
+import { persistently, untilOrEnded } from '../../link/waiting.ts'
+import type { Attachment } from '../../protocol/attachment.ts'
+import type { Action, ActionOf, Command } from '../../protocol/commands.ts'
+import { promptTooLarge } from '../../protocol/commands.ts'
+import type { BlobRef, Body } from '../../protocol/content.ts'
+import {
+  CONTROLS,
+  type ControlName,
+  type ControlParams,
+  type ControlResult,
+} from '../../protocol/controls.ts'
+import type { Approval } from '../../protocol/entries.ts'
+import type { Head } from '../../protocol/head.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem, parseOrRefuse } from '../../protocol/problem.ts'
+import { type FromViewer, type Part, ToViewer } from '../../protocol/topic-frames.ts'
+import { type Bytes, fromUtf8, toUtf8 } from '../../support/bytes.ts'
+import { optionFor, parseTypedAnswer } from '../../transcript/answers.ts'
+import type { Item, ItemOf } from '../../transcript/items.ts'
+import type { Membership } from '../device/membership.ts'
+import type { TopicRecorder } from '../platform/offline-cache.ts'
+import { readBlob } from './blobs.ts'
+import { Courier, type Sent } from './courier.ts'
+import type { Letter, Outbox } from './outbox.ts'
+import {
+  newPrompt,
+  type PendingPrompt,
+  type PromptOptions,
+  pendingPrompts,
+  reworded,
+} from './pending.ts'
+import { TopicHead } from './topic-head.ts'
+import { TopicLog } from './topic-log.ts'
+import { TopicQueue } from './topic-queue.ts'
+import type { UploadOptions } from './upload.ts'
+
+export interface TopicAddress {
+  readonly id: string
+  readonly runner: string
+}
+
+/** One topic, kept up to date over its own socket. Get one from `RelayClient.openTopic`. */
+export class TopicClient {
+  readonly id: string
+  readonly runner: string
+  readonly state: ReadonlySignal<LinkState>
+  readonly head: ReadonlySignal<Head>
+  /** The part of the transcript that is loaded, oldest first. */
+  readonly items: ReadonlySignal<readonly Item[]>
+  readonly hasOlder: ReadonlySignal<boolean>
+  /** How many rows of the log did not open, and are left out of `items`. */
+  readonly unreadable: ReadonlySignal<number>
+  readonly pending: ReadonlySignal<readonly PendingPrompt[]>
+  /** Why the transcript lags its runner, while a limit of the relay's plan makes it. */
+  readonly delay: ReadonlySignal<Problem | undefined>
+
+  readonly #membership: Membership
+  readonly #outbox: Outbox
+  readonly #link: Link<ToViewer, FromViewer>
+  readonly #log: TopicLog
+  readonly #head: TopicHead
+  readonly #queue: TopicQueue
+  readonly #courier: Courier
+  readonly #recorder: TopicRecorder | undefined
+  readonly #previewed: Promise<void>
+  /** Set while one frame changes several signals, so that waiters never see half of it. */
+  readonly #applying = signal(false)
+  readonly #delay = signal<Problem | undefined>(undefined)
+
+  constructor({ id, runner }: TopicAddress, membership: Membership, outbox: Outbox) {
+    const request = (frame: FromViewer): Promise<unknown> => this.#link.request(frame)
+    this.id = id
+    this.runner = runner
+    this.#membership = membership
+    this.#outbox = outbox
+    this.#recorder = membership.platform.cache?.record(id)
+    this.#log = new TopicLog(id, membership.keyring, request, (row) => this.#recorder?.noteRow(row))
+    this.#head = new TopicHead(id, membership.keyring)
+    this.#queue = new TopicQueue(id, membership.keyring)
+    this.#courier = new Courier(id, membership, outbox, {
+      request,
+      retryLater: (problem) => this.#link.drop(problem),
+    })
+    this.#previewed = this.#preview()
+    this.#link = membership.link(`/topics/${id}`, 'viewer', {
+      incoming: ToViewer,
+      hello: (): FromViewer => ({ type: 'hello', after: this.#log.cursor }),
+      receive: (frame) => this.#receive(frame),
+      online: () => {
+        this.#courier.resend()
+        void this.#log.catchUp()
+      },
+    })
+    this.state = this.#link.state
+    this.delay = computed(() => quotaOf(this.state.value) ?? this.#delay.value)
+    this.head = this.#head.value
+    this.items = this.#log.items
+    this.hasOlder = this.#log.hasOlder
+    this.unreadable = this.#log.unreadable
+    this.pending = computed(() => {
+      const letters = outbox.letters.value.filter((letter) => letter.topic === id)
+      return pendingPrompts(this.#queue.waiting.value, letters)
+    })
+    this.state.subscribe((state) => {
+      if (state.phase === 'ended') this.#courier.abandon(state.problem)
+    })
+  }
+
+  /** Resolves once the head and the newest rows are loaded. */
+  async ready(signal?: AbortSignal): Promise<void> {
+    await this.until(() => this.#link.isOnline.value && this.#log.caughtUp.value, signal)
+  }
+
+  /** Waits for `read`, which looks at this topic's signals, to give a value. */
+  until<T>(read: () => T, signal?: AbortSignal): ReturnType<typeof untilOrEnded<T | false>> {
+    return untilOrEnded(this, () => !this.#applying.value && read(), signal)
+  }
+
+  /** Puts a command in the outbox, from where it reaches the runner exactly once. */
+  send(action: Action, options: Pick<Letter, 'first' | 'replaces'> = {}): Sent {
+    const command: Command = { runner: this.runner, by: this.#membership.device, action }
+    if (toUtf8(JSON.stringify(command)).length > LIMITS.commandBytes) {
+      throw promptTooLarge()
+    }
+    const sentAt = this.#membership.platform.clock.now()
+    return this.#courier.post({ id: newId(), topic: this.id, sentAt, command, ...options })
+  }
+
+  prompt(text: string, { attachments, now }: PromptOptions = {}): Sent {
+    const prompt = newPrompt(text, attachments)
+    return now ? this.#sendNow(prompt) : this.send(prompt)
+  }
+
+  /** Uploads a file for a prompt to come, waiting out any loss of the connection. */
+  async attach(name: string, data: Blob, options: UploadOptions = {}): Promise<Attachment> {
+    const put = (part: Part): Promise<unknown> =>
+      persistently(this, () => this.#link.request({ type: 'putPart', part }), options.signal)
+    // Loaded here, so that a page paints without it.
+    const { upload } = await import('./upload.ts')
+    return upload({ topic: this.id, keyring: this.#membership.keyring, put }, name, data, options)
+  }
+
+  answer(approval: string, option: string): Sent {
+    return this.send({ type: 'answer', approval, option })
+  }
+
+  /**
+   * Sends what a person typed while `shown` was before their eyes: "yes", "no" and the like answer
+   * that approval, and anything else is a prompt.
+   */
+  reply(
+    text: string,
+    shown: Approval | undefined,
+    attachments: readonly Attachment[] = [],
+  ): { answer?: Sent; prompt?: Sent } {
+    const typed = shown && parseTypedAnswer(text)
+    if (!shown || !typed) return { prompt: this.prompt(text, { attachments }) }
+    const option = optionFor(shown, typed.choice)
+    if (!option) {
+      throw new Problem(
+        'invalid',
+        `This approval has no "${typed.choice}". Pick one of its options.`,
+      )
+    }
+    const answer = this.answer(shown.id, option.id)
+    if (!typed.prompt) return { answer }
+    const prompt = newPrompt(typed.prompt, namedIn(typed.prompt, attachments))
+    return { answer, prompt: this.send(prompt, { first: true }) }
+  }
+
+  /** Has the runner do something in this topic, and resolves with the result once it has. */
+  async control<Name extends ControlName>(
+    name: Name,
+    params: ControlParams<Name>,
+  ): Promise<ControlResult<Name>> {
+    const value = await this.send({ type: 'control', name, params }).settled
+    const schema: z.ZodMiniType = CONTROLS[name].result
+    return parseOrRefuse(schema, value, "the runner's answer") as ControlResult<Name>
+  }
+
+  /** Cancels the turn that is under way now, never a later one. */
+  cancel(): Sent {
+    const turn = this.head.peek().card?.turn
+    if (!turn) throw new Problem('conflict', 'No turn is running, so there is nothing to cancel.')
+    return this.send({ type: 'cancel', turn })
+  }
+
+  /** Takes back a pending prompt. Fails if the runner has taken it, or the relay cannot be asked. */
+  async withdraw(id: string): Promise<void> {
+    // Even a letter with no receipt may have arrived, so only the relay can say that it will not run.
+    if (!this.#outbox.find(id)?.refusal) await this.#link.request({ type: 'withdraw', id })
+    await this.#courier.settle({ id })
+  }
+
+  /**
+   * Gives a pending prompt other words and a new id, in its place in the queue. If the runner has
+   * taken it first, the new words are refused and stay in `pending`.
+   */
+  edit({ id, prompt, state }: PendingPrompt, text: string): Sent {
+    if (state !== 'refused') return this.send(reworded(prompt, text), { replaces: id })
+    const sent = this.send(reworded(prompt, text))
+    void this.#courier.settle({ id })
+    return sent
+  }
+
+  /** Stops the turn under way, and runs this pending prompt next, under a new id. */
+  async hurry({ id, prompt }: PendingPrompt): Promise<Sent> {
+    await this.withdraw(id)
+    return this.#sendNow(prompt)
+  }
+
+  /** Waits for the end of the turn that the prompt `turn` started. */
+  turnEnd(turn: string, signal?: AbortSignal): Promise<ItemOf<'turnEnd'>> {
+    const isEnd = (item: Item): item is ItemOf<'turnEnd'> =>
+      item.kind === 'turnEnd' && item.turn === turn
+    return this.until(() => this.items.value.findLast(isEnd), signal)
+  }
+
+  /** Loads one more page of the past. */
+  loadOlder(signal?: AbortSignal): Promise<void> {
+    return persistently(this, () => this.#log.loadOlder(), signal)
+  }
+
+  async loadAll(signal?: AbortSignal): Promise<void> {
+    await this.ready(signal)
+    while (this.hasOlder.peek()) await this.loadOlder(signal)
+  }
+
+  readBlob(blob: BlobRef, signal?: AbortSignal): Promise<Bytes> {
+    return readBlob(this.#membership.keyring, this.id, blob, (frame) =>
+      persistently(this, () => this.#link.request(frame), signal),
+    )
+  }
+
+  /** The whole of a body, fetched if the log has only its beginning. */
+  async readBody({ text, whole }: Body, signal?: AbortSignal): Promise<string> {
+    return whole ? fromUtf8(await this.readBlob(whole, signal)) : text
+  }
+
+  /** @internal */
+  probe(): void {
+    this.#link.probe()
+  }
+
+  /** @internal The key has changed, so the runner will refuse what still waits. */
+  reseal(): void {
+    if (this.#link.isOnline.peek()) this.#courier.resend()
+  }
+
+  /** @internal */
+  disconnect(): void {
+    this.#link.close()
+  }
+
+  /** The prompt goes first, so that no other is taken when the turn ends. */
+  #sendNow(prompt: ActionOf<'prompt'>): Sent {
+    const sent = this.send(prompt, { first: true })
+    if (this.head.peek().card?.turn) this.cancel()
+    return sent
+  }
+
+  async #preview(): Promise<void> {
+    const copy = await this.#membership.platform.cache?.readTopic(this.id)
+    if (copy) await Promise.all([this.#head.replace(copy.head), this.#log.preview(copy.rows)])
+  }
+
+  async #receive(frame: ToViewer): Promise<void> {
+    if (frame.type === 'live') return this.#log.receiveLive(frame.body)
+    this.#applying.value = true
+    try {
+      await this.#apply(frame)
+    } finally {
+      this.#applying.value = false
+    }
+  }
+
+  async #apply(frame: Exclude<ToViewer, { type: 'live' }>): Promise<void> {
+    switch (frame.type) {
+      case 'delayed':
+        this.#delay.value = Problem.from(frame.problem)
+        return
+      case 'welcome': {
+        this.#delay.value = undefined
+        await this.#previewed
+        this.#recorder?.noteHead(frame.head, { whole: true })
+        const order = frame.queue.map(({ id }) => id)
+        await Promise.all([
+          this.#head.replace(frame.head),
+          this.#queue.update(order, frame.queue),
+          this.#log.welcome(frame.seq, frame.page),
+        ])
+        return
+      }
+      case 'batch':
+        this.#delay.value = undefined
+        this.#recorder?.noteHead(frame.head)
+        await Promise.all([this.#head.update(frame.head), this.#log.receive(frame.row)])
+        this.#queue.remove(frame.settled)
+        await Promise.all(frame.settled.map((settled) => this.#courier.settle(settled)))
+        return
+      case 'queue':
+        await this.#queue.update(frame.order, frame.changed)
+        this.#courier.reconcile(frame.order)
+        return
+    }
+  }
+}

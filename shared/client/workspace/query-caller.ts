@@ -1,0 +1,91 @@
+import type * as z from 'zod/mini'
+import { places } from '../../crypto/places.ts'
+import { newId } from '../../crypto/secrets.ts'
+import { Outcome } from '../../protocol/commands.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import type { Sealed } from '../../protocol/primitives.ts'
+import { isProblem, Problem, parseOrRefuse } from '../../protocol/problem.ts'
+import {
+  QUERIES,
+  type QueryName,
+  type QueryParams,
+  type QueryResult,
+} from '../../protocol/queries.ts'
+import type { FromMember } from '../../protocol/workspace-frames.ts'
+import type { Membership } from '../device/membership.ts'
+
+const TIMEOUT_MS = 60_000
+
+interface Asked {
+  readonly runner: string
+  resolve(result: Sealed): void
+  reject(problem: unknown): void
+}
+
+/** The asking side of the query lane. */
+export class QueryCaller {
+  readonly #membership: Membership
+  readonly #request: (frame: FromMember) => Promise<unknown>
+  readonly #asked = new Map<string, Asked>()
+
+  constructor(membership: Membership, request: (frame: FromMember) => Promise<unknown>) {
+    this.#membership = membership
+    this.#request = request
+  }
+
+  /** A query that crosses a change of keys is asked again: its refusal brings the new key. */
+  ask<Name extends QueryName>(
+    runner: string,
+    name: Name,
+    params: QueryParams<Name>,
+  ): Promise<QueryResult<Name>> {
+    return this.#askOnce(runner, name, params).catch((error) => {
+      if (!isProblem(error, 'staleEpoch')) throw error
+      return this.#askOnce(runner, name, params)
+    })
+  }
+
+  async #askOnce<Name extends QueryName>(
+    runner: string,
+    name: Name,
+    params: QueryParams<Name>,
+  ): Promise<QueryResult<Name>> {
+    const { keyring } = this.#membership
+    const id = newId()
+    const body = await keyring.seal(places.query(runner, id), { name, params })
+    const sealed = await this.#exchange(runner, id, body)
+    const { problem, value } = await keyring.open(places.result(id), sealed, Outcome)
+    if (problem) throw Problem.from(problem)
+    const schema: z.ZodMiniType = QUERIES[name].result
+    return parseOrRefuse(schema, value, "the runner's answer") as QueryResult<Name>
+  }
+
+  answered(id: string, result: Sealed): void {
+    this.#asked.get(id)?.resolve(result)
+  }
+
+  /** Fails the queries put to `runner`, or all of them: their answers can no longer come. */
+  abandon(runner?: string): void {
+    for (const asked of this.#asked.values()) {
+      if (runner !== undefined && asked.runner !== runner) continue
+      asked.reject(new Problem('offline', 'The connection to the runner was lost. Try again.'))
+    }
+  }
+
+  #exchange(runner: string, id: string, body: Sealed): Promise<Sealed> {
+    if (this.#asked.size >= LIMITS.openQueries) {
+      const cause = `${LIMITS.openQueries} queries are waiting for their answers.`
+      throw new Problem('tooLarge', `${cause} Await some before asking more.`)
+    }
+    const cancelTimeout = this.#membership.platform.clock.after(TIMEOUT_MS, () =>
+      this.#asked.get(id)?.reject(new Problem('offline', 'The runner did not answer. Try again.')),
+    )
+    return new Promise<Sealed>((resolve, reject) => {
+      this.#asked.set(id, { runner, resolve, reject })
+      this.#request({ type: 'query', id, runner, body }).catch(reject)
+    }).finally(() => {
+      cancelTimeout()
+      this.#asked.delete(id)
+    })
+  }
+}

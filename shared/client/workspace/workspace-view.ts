@@ -1,0 +1,103 @@
+import { batch, computed, type ReadonlySignal, signal } from '@preact/signals-core'
+import type { Keyring } from '../../crypto/keyring.ts'
+import { places } from '../../crypto/places.ts'
+import { TopicCard } from '../../protocol/head.ts'
+import { RunnerCard } from '../../protocol/runner-card.ts'
+import type { RunnerPresence, TopicSummary } from '../../protocol/workspace-frames.ts'
+
+export interface TopicInfo extends TopicCard {
+  readonly id: string
+  readonly runner: string
+  readonly updatedAt: number
+}
+
+export interface RunnerInfo extends RunnerCard {
+  readonly id: string
+  readonly online: boolean
+}
+
+type ById<T> = ReadonlyMap<string, T>
+
+/** The topic list and the runners, opened. What does not open is left out. */
+export class WorkspaceView {
+  readonly #keyring: Keyring
+  readonly #topics = signal<ById<TopicInfo>>(new Map())
+  readonly #runners = signal<ById<RunnerInfo>>(new Map())
+  /** Keeps the relay from bringing back a topic's earlier card. */
+  readonly #cardSeqs = new Map<string, number>()
+
+  /** Those that need a human first, then the most recent. */
+  readonly allTopics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
+    [...this.#topics.value.values()]
+      .filter(({ kind }) => kind === undefined)
+      .sort((a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt),
+  )
+
+  /** Without those that their runs have shelved, unless they need a human. */
+  readonly topics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
+    this.allTopics.value.filter((topic) => !isShelved(topic)),
+  )
+
+  /** Those with a kind, which `topics` leaves out. */
+  readonly hiddenTopics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
+    [...this.#topics.value.values()].filter(({ kind }) => kind !== undefined),
+  )
+
+  /** Those that are online first. */
+  readonly runners: ReadonlySignal<readonly RunnerInfo[]> = computed(() =>
+    [...this.#runners.value.values()].sort((a, b) => Number(b.online) - Number(a.online)),
+  )
+
+  constructor(keyring: Keyring) {
+    this.#keyring = keyring
+  }
+
+  async replace(summaries: TopicSummary[], presences: RunnerPresence[]): Promise<void> {
+    this.#cardSeqs.clear()
+    const topics = await Promise.all(summaries.map((summary) => this.#openTopic(summary)))
+    const runners = await Promise.all(presences.map((presence) => this.#openRunner(presence)))
+    batch(() => {
+      this.#topics.value = byId(topics)
+      this.#runners.value = byId(runners)
+    })
+  }
+
+  async updateTopic(summary: TopicSummary): Promise<void> {
+    const topic = await this.#openTopic(summary)
+    if (topic) this.#topics.value = new Map(this.#topics.peek()).set(topic.id, topic)
+  }
+
+  removeTopic(id: string): void {
+    this.#topics.value = byId([...this.#topics.peek().values()].filter((each) => each.id !== id))
+  }
+
+  async updateRunner(presence: RunnerPresence): Promise<void> {
+    const runner = await this.#openRunner(presence)
+    this.#runners.value = byId([...this.#runners.peek().values(), runner])
+  }
+
+  async #openTopic({ id, runner, updatedAt, card }: TopicSummary): Promise<TopicInfo | undefined> {
+    if (card.seq < (this.#cardSeqs.get(id) ?? 0)) return undefined
+    const place = places.head(id, 'card', card.seq)
+    const opened = await this.#keyring.tryOpen(place, card.body, TopicCard)
+    if (opened) this.#cardSeqs.set(id, card.seq)
+    return opened && { ...opened, id, runner, updatedAt }
+  }
+
+  async #openRunner({ id, online, card }: RunnerPresence): Promise<RunnerInfo | undefined> {
+    const opened = await this.#keyring.tryOpen(places.runner(id), card, RunnerCard)
+    return opened && { ...opened, id, online }
+  }
+}
+
+export function needsHuman(topic: TopicCard): boolean {
+  return topic.approvals.length > 0
+}
+
+export function isShelved(topic: TopicCard): boolean {
+  return topic.partOf?.shelved === true && !needsHuman(topic)
+}
+
+function byId<T extends { id: string }>(values: (T | undefined)[]): ById<T> {
+  return new Map(values.flatMap((value) => (value ? [[value.id, value] as const] : [])))
+}
