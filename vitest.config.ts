@@ -1,23 +1,51 @@
-import { defineConfig } from 'vitest/config'
+import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config'
+import { LongestFirst } from './tests/support/sequencer.ts'
 
-export default defineConfig({
-  test: {
+type Options = TestProjectInlineConfiguration['test']
+
+/** What `npm test` leaves out. docs/testing.md says what each tier holds and needs. */
+const SLOWER_TIERS = {
+  slow: {
+    include: ['tests/**/*.slow.test.ts', 'tests/mishaps/*.test.ts', 'tests/web/screens.test.ts'],
+    testTimeout: 360_000,
+  },
+  agents: {
+    include: ['tests/real-agents/*.test.ts'],
+    globalSetup: ['tests/real-agents/install-all.ts'],
+  },
+  network: { include: ['tests/network/*.test.ts'], testTimeout: 240_000 },
+  soak: { include: ['tests/soak/*.test.ts'], testTimeout: 300_000 },
+} satisfies Record<string, Options>
+
+const TIERS = {
+  quick: {
     include: ['tests/**/*.test.ts'],
-    exclude: [
-      'tests/real-agents/**',
-      'tests/network/**',
-      'tests/soak/**',
-      'tests/mishaps/**',
-      'tests/web/screens.test.ts',
-      'tests/deploy/slow/**',
-      'tests/limits/slow/**',
-    ],
+    exclude: Object.values(SLOWER_TIERS).flatMap(({ include }) => include),
+  },
+  ...SLOWER_TIERS,
+}
+
+/** Not a test: it uses the tests' tools to write this version's fixtures for upgrades. */
+const FIXTURES = { fixtures: { include: ['tests/upgrades/make.ts'], testTimeout: 360_000 } }
+
+const EVERY_TIER: Options = {
+  setupFiles: ['tests/support/each-file.ts'],
+  // Loading the same modules again for each file would take longer than most files do.
+  isolate: false,
+  // Tests wait on conditions; these bounds only end one that would wait for ever.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 30_000, interval: 25 } },
+}
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    projects: Object.entries(mode === 'fixtures' ? FIXTURES : TIERS).map(([name, options]) => ({
+      test: { name, ...EVERY_TIER, ...options },
+    })),
     globalSetup: ['tests/support/browser.ts'],
-    setupFiles: ['tests/support/seed.ts'],
-    // Tests wait on conditions; these bounds only end one that would wait for ever.
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
+    sequence: { sequencer: LongestFirst },
+    // A worker mostly waits for the processes that it has started.
     maxWorkers: 3,
   },
-})
+}))

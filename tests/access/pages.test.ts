@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
 import { App, DESKTOP } from '../web/app.ts'
@@ -10,7 +10,7 @@ let stack
 let browser
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchShell()])
 })
 afterAll(() => Promise.all([browser?.close(), stack?.stop()]))
 

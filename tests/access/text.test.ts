@@ -5,7 +5,7 @@ import { fitted } from '../../runner/topics/alerts/wording.ts'
 import { setGoal } from '../../shared/client/features/goals.ts'
 import { startRun } from '../../shared/client/features/runs.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { newTopic, openApprovals, runTurn } from '../support/topics.ts'
@@ -59,7 +59,7 @@ beforeAll(async () => {
 afterAll(() => stack?.stop())
 
 test('the page shows it all as text', async () => {
-  const browser = await launchBrowser()
+  const browser = await launchShell()
   onTestFinished(() => browser.close())
   const app = await App.paired(browser, stack, 'Laptop')
   const { page } = app

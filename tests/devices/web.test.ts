@@ -1,6 +1,6 @@
 import decodeQR from 'qr/decode.js'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { startStack } from '../support/stack.ts'
 import { accessibilityFaults } from '../web/accessibility.ts'
 import { App, PHONE } from '../web/app.ts'
@@ -9,7 +9,7 @@ let stack
 let browser
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ runner: false }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ runner: false }), launchShell()])
 })
 afterAll(() => Promise.all([browser?.close(), stack?.stop()]))
 

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
 import { accessibilityFaults } from '../web/accessibility.ts'
@@ -12,7 +12,7 @@ beforeAll(async () => {
   const settings = { goalChecks: { lint: [process.execPath, '--version'] } }
   ;[stack, browser] = await Promise.all([
     startStack({ codingAgents: [scripted], settings }),
-    launchBrowser(),
+    launchShell(),
   ])
 })
 

@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import type { Stack } from '../support/stack.ts'
 import { App, PHONE } from '../web/app.ts'
 import { ownStack } from './support.ts'
@@ -9,7 +9,7 @@ const QUOTA = 1_000_000
 
 let browser: Browser
 beforeAll(async () => {
-  browser = await launchBrowser()
+  browser = await launchShell()
 })
 afterAll(() => browser.close())
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { scratchStack } from '../cli/support.ts'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { newTopic } from '../support/topics.ts'
 import { accessibilityFaults } from '../web/accessibility.ts'
@@ -15,7 +15,7 @@ const cart = (body) => `{ #category : 'accessing' }\nCart >> total [\n\n\t${body
 test('on a phone, comments survive a reload and go as one prompt', async () => {
   const [stack, browser] = await Promise.all([
     scratchStack({ codingAgents: [scripted] }),
-    launchBrowser(),
+    launchShell(),
   ])
   onTestFinished(() => browser.close())
   const dir = repository(join(stack.root, 'shop'), { [FILE]: cart('^ 0') })

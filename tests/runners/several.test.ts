@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { startPharo } from '../support/pharo/index.ts'
 import type { CliProcess } from '../support/processes.ts'
 import { scripted } from '../support/scripted-agent.ts'
@@ -11,7 +11,7 @@ import { App, PHONE } from '../web/app.ts'
 
 let stack: Stack
 let pharo: Awaited<ReturnType<typeof startPharo>>
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let office: CliProcess
 let officeRoot: string
 
@@ -27,7 +27,7 @@ beforeAll(async () => {
   ;[stack, pharo, browser] = await Promise.all([
     startStack({ codingAgents: [scripted], runnerArgs: ['--name', 'Laptop'] }),
     startPharo(),
-    launchBrowser(),
+    launchShell(),
   ])
   officeRoot = join(stack.dir, 'office')
   await mkdir(join(officeRoot, 'project'), { recursive: true })

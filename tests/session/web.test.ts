@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
 import { App, PHONE } from '../web/app.ts'
@@ -8,7 +8,7 @@ import { CONFIG_OPTIONS, variant } from './variants.ts'
 test('a phone picks a model before the first prompt, and sees what was used', async () => {
   const stack = await startStack({ codingAgents: [variant('scripted', { offer: CONFIG_OPTIONS })] })
   onTestFinished(() => stack.stop())
-  const browser = await launchBrowser()
+  const browser = await launchShell()
   onTestFinished(() => browser.close())
   const app = await App.paired(browser, stack, 'Phone', PHONE)
   const { page } = app

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
 import { accessibilityFaults } from '../web/accessibility.ts'
@@ -11,7 +11,7 @@ let stack
 let browser
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchShell()])
 })
 afterAll(() => Promise.all([browser?.close(), stack?.stop()]))
 

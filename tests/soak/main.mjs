@@ -15,6 +15,7 @@ function takeNumber(flag) {
 
 const env = { ...process.env, SOAK_KILLS: takeNumber('--kills'), SOAK_SEED: takeNumber('--seed') }
 const vitest = fileURLToPath(new URL('../../node_modules/vitest/vitest.mjs', import.meta.url))
-const only = env.SOAK_KILLS ? ['tests/soak/soak.test.ts'] : []
-const argv = [vitest, 'run', ...only, '--config', 'vitest.soak.config.ts', ...args]
+const files = env.SOAK_KILLS ? ['tests/soak/soak.test.ts'] : ['tests/soak/', 'tests/mishaps/']
+// One file at a time, so that the soak's progress can be read.
+const argv = [vitest, 'run', ...files, '--maxWorkers=1', ...args]
 process.exit(spawnSync(process.execPath, argv, { env, stdio: 'inherit' }).status ?? 1)

@@ -14,9 +14,12 @@ const USUAL_PLACES = [
     (folder) => (folder ? [join(folder, 'Google/Chrome/Application/chrome.exe')] : []),
   ),
 ]
+const DEBIAN_BROWSER = '/usr/lib/chromium/chromium'
+const DEBIAN_SHELL = '/usr/lib/chromium/chromium-headless-shell'
+
+const named = process.env.CHROME_PATH ?? process.env.CHROME_BIN
 
 function findBrowser() {
-  const named = process.env.CHROME_PATH ?? process.env.CHROME_BIN
   if (named && !existsSync(named))
     throw new Error(`No browser at ${named}. Fix or unset CHROME_PATH.`)
   const onPath = COMMANDS.map((command) => which.sync(command, { nothrow: true }))
@@ -30,24 +33,21 @@ function run(command: string, ...args: string[]) {
   execFileSync(command, args, { stdio: ['ignore', 2, 2], env })
 }
 
-function installBrowser() {
-  if (process.getuid?.() === 0 && which.sync('apt-get', { nothrow: true })) {
-    try {
-      run('apt-get', 'update', '-qq')
-      run(
-        'apt-get',
-        'install',
-        '-y',
-        '-qq',
-        '--no-install-recommends',
-        'chromium',
-        'fonts-liberation',
-      )
-      return
-    } catch {
-      console.error("Debian's chromium did not install. Trying Playwright's download.")
-    }
+/** False if it is not this user's to install, or apt failed. */
+function aptInstall(...packages: string[]) {
+  if (process.getuid?.() !== 0 || !which.sync('apt-get', { nothrow: true })) return false
+  try {
+    run('apt-get', 'update', '-qq')
+    run('apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages)
+    return true
+  } catch {
+    console.error(`Debian's ${packages[0]} did not install. Going on without it.`)
+    return false
   }
+}
+
+function installBrowser() {
+  if (aptInstall('chromium', 'fonts-liberation')) return
   const playwright = dirname(createRequire(import.meta.url).resolve('playwright-core/package.json'))
   run(process.execPath, join(playwright, 'cli.js'), 'install', '--no-shell', 'chromium')
 }
@@ -63,6 +63,9 @@ export function ensureBrowser() {
 /** Vitest's global set-up: installing happens once, before test files run side by side. */
 export function setup() {
   ensureBrowser()
+  if (!named && existsSync(DEBIAN_BROWSER) && !existsSync(DEBIAN_SHELL)) {
+    aptInstall('chromium-headless-shell')
+  }
 }
 
 export function launchBrowser(executablePath = ensureBrowser()) {
@@ -76,4 +79,12 @@ export function launchBrowser(executablePath = ensureBrowser()) {
       '--disable-gpu',
     ],
   })
+}
+
+/**
+ * Chromium's engine without its windows, which starts in a quarter of the time, or else the whole
+ * browser. Notifications and installing an app need `launchBrowser`.
+ */
+export function launchShell() {
+  return launchBrowser(!named && existsSync(DEBIAN_SHELL) ? DEBIAN_SHELL : undefined)
 }

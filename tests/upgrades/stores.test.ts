@@ -5,7 +5,7 @@ import { version as current } from '../../package.json' with { type: 'json' }
 import { findRun, openRun } from '../../shared/client/features/runs.ts'
 import { describeItem } from '../../shared/transcript/describe.ts'
 import { scratchStack } from '../cli/support.ts'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { openTopic, runTurn, textsOf } from '../support/topics.ts'
@@ -13,10 +13,10 @@ import { App } from '../web/app.ts'
 import { readBrowserData, writeBrowserData } from './browser-data.ts'
 import { FIXTURES, machineWith, PASSPHRASE, readPart, serveOnFreePort, VERSIONS } from './sets.ts'
 
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let server: Awaited<ReturnType<typeof startModelServer>>
 beforeAll(async () => {
-  ;[browser, server] = await Promise.all([launchBrowser(), startModelServer()])
+  ;[browser, server] = await Promise.all([launchShell(), startModelServer()])
 })
 afterAll(() => Promise.all([browser?.close(), server?.model.stop()]))
 

@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { evaluate, startModelServer } from '../support/model-server.ts'
 import { type Pharo, startPharo } from '../support/pharo/index.ts'
 import { type Stack, startStack } from '../support/stack.ts'
@@ -16,7 +16,7 @@ import { loadCounter } from './pharo-app.ts'
 let pharo: Pharo
 let model: Awaited<ReturnType<typeof startModelServer>>['model']
 let stack: Stack
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let app: App
 
 beforeAll(async () => {
@@ -26,7 +26,7 @@ beforeAll(async () => {
   model = server.model
   ;[stack, browser] = await Promise.all([
     startStack({ pharo, settings: { smalltalkBaseUrl: server.baseUrl } }),
-    launchBrowser(),
+    launchShell(),
   ])
   app = await App.paired(browser, stack, 'Laptop')
   app.page.setDefaultTimeout(15_000)

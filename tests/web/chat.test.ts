@@ -2,18 +2,18 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { accessibilityFaults } from './accessibility.ts'
 import { App, PHONE } from './app.ts'
 
 let stack: Stack
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let app: App
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchShell()])
   app = await App.paired(browser, stack, 'Laptop')
 })
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { PNG } from 'pngjs'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { type Pharo, startPharo } from '../support/pharo/index.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
@@ -12,7 +12,7 @@ import { browse, imageButton, loadCounter, openTab, panelOf } from './pharo-app.
 
 let pharo: Pharo
 let stack: Stack
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let app: App
 let phone: App
 
@@ -23,7 +23,7 @@ beforeAll(async () => {
   pharo.save()
   ;[stack, browser] = await Promise.all([
     startStack({ pharo, codingAgents: [scripted] }),
-    launchBrowser(),
+    launchShell(),
   ])
   app = await App.paired(browser, stack, 'Laptop')
   phone = await App.paired(browser, stack, 'Phone', PHONE)

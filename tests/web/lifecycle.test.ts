@@ -1,7 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { newTopic, runTurn } from '../support/topics.ts'
@@ -9,12 +9,12 @@ import { accessibilityFaults } from './accessibility.ts'
 import { App } from './app.ts'
 
 let stack: Stack
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let app: App
 
 beforeAll(async () => {
   const codingAgents = [scripted, { ...scripted, name: 'tree', env: { SCRIPTED_FORKS: 'latest' } }]
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents }), launchShell()])
   app = await App.paired(browser, stack, 'Laptop')
 })
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import { PNG } from 'pngjs'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { accessibilityFaults } from './accessibility.ts'
@@ -11,11 +11,11 @@ import { App } from './app.ts'
 const agent = { ...scripted, env: { SCRIPTED_COMMANDS: '["preview", "review", "init"]' } }
 
 let stack: Stack
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let app: App
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [agent] }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [agent] }), launchShell()])
   app = await App.paired(browser, stack, 'Laptop')
 })
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))

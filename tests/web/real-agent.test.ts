@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { prepareRealAgent } from '../support/real-agents/index.ts'
 import { startStack } from '../support/stack.ts'
 import { App, PHONE } from './app.ts'
@@ -12,7 +12,7 @@ test('a browser prompts Gemini CLI, and a second device approves its write', asy
   onTestFinished(gemini.stop)
   const stack = await startStack({ env: gemini.env })
   onTestFinished(() => stack.stop())
-  const browser = await launchBrowser()
+  const browser = await launchShell()
   onTestFinished(() => browser.close())
 
   const laptop = await App.paired(browser, stack, 'Laptop')

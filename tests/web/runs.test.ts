@@ -1,16 +1,16 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { App, PHONE } from './app.ts'
 
 let stack: Stack
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 
 beforeAll(async () => {
-  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchBrowser()])
+  ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchShell()])
 })
 afterAll(() => Promise.all([browser?.close(), stack?.stop()]))
 

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { launchBrowser } from '../support/browser.ts'
+import { launchShell } from '../support/browser.ts'
 import { type Pharo, startPharo } from '../support/pharo/index.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
@@ -13,7 +13,7 @@ const FILE = 'src/Counter/Counter.class.st'
 
 let pharo: Pharo
 let stack: Stack
-let browser: Awaited<ReturnType<typeof launchBrowser>>
+let browser: Awaited<ReturnType<typeof launchShell>>
 let app: App
 let dir: string
 
@@ -24,7 +24,7 @@ beforeAll(async () => {
   pharo.save()
   ;[stack, browser] = await Promise.all([
     startStack({ pharo, codingAgents: [scripted] }),
-    launchBrowser(),
+    launchShell(),
   ])
   app = await App.paired(browser, stack, 'Laptop')
   const id = await app.createTopic('Counting', 'scripted', 'Counter')

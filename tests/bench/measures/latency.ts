@@ -13,7 +13,9 @@ export const measure: Measure = (progress) =>
     progress('prompts, requests and answers')
     const asked = await race(viewers, { rounds: 15, warmUps: 5 }, askOnce)
     progress('replies at 50 chunks a second')
-    const replies = await race(viewers, { rounds: 10, warmUps: 0 }, (viewer) => streamReply(viewer, 16))
+    const replies = await race(viewers, { rounds: 10, warmUps: 0 }, (viewer) =>
+      streamReply(viewer, 16),
+    )
     return [
       figureOf(
         'First chunk of a reply → viewer',

@@ -6,12 +6,12 @@ import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { fileURLToPath } from 'node:url'
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { connect } from '../../../runner/built-in-agent/providers/connection.ts'
-import { Interop } from '../../../runner/image/interop.ts'
-import { LIMITS } from '../../../shared/protocol/limits.ts'
-import { systemClock } from '../../../shared/support/clock.ts'
-import { type Stack, startStack } from '../../support/stack.ts'
-import { newTopic, openApprovals, runTurn, textsOf } from '../../support/topics.ts'
+import { connect } from '../../runner/built-in-agent/providers/connection.ts'
+import { Interop } from '../../runner/image/interop.ts'
+import { LIMITS } from '../../shared/protocol/limits.ts'
+import { systemClock } from '../../shared/support/clock.ts'
+import { type Stack, startStack } from '../support/stack.ts'
+import { newTopic, openApprovals, runTurn, textsOf } from '../support/topics.ts'
 
 /** Node ends a process whose heap outgrows this. Buffers lie outside it, so the peak is read too. */
 const HEAP_MIB = 192

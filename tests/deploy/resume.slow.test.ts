@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { RELAY, succeed, transcriptOf, usedHome } from '../support.ts'
+import { RELAY, succeed, transcriptOf, usedHome } from './support.ts'
 
 test('a deploy that fails at each step in turn loses nothing, and is resumed and upgraded', async () => {
   const { cloud, stack } = await usedHome()

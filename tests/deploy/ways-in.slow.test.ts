@@ -5,9 +5,9 @@ import { cp, readdir, symlink, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
-import { hasScript, inTerminal } from '../../cli/support.ts'
-import { ACCOUNT } from '../../support/cloudflare.ts'
-import { emptyHome, RELAY, succeed, transcriptOf, usedHome } from '../support.ts'
+import { hasScript, inTerminal } from '../cli/support.ts'
+import { ACCOUNT } from '../support/cloudflare.ts'
+import { emptyHome, RELAY, succeed, transcriptOf, usedHome } from './support.ts'
 
 const WRANGLER = resolve('node_modules/wrangler/bin/wrangler.js')
 const LOGGED_OUT = { CLOUDFLARE_API_TOKEN: undefined }
