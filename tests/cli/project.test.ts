@@ -1,17 +1,27 @@
-import { spawnSync } from 'node:child_process'
-import { mkdir, writeFile } from 'node:fs/promises'
+import { execFileSync, spawnSync } from 'node:child_process'
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
-import { expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { workerOptions } from '../../runner/hosting/serve/worker-options.ts'
+import { minimalEnv } from '../support/processes.ts'
 import { scratchStack } from './support.ts'
 
-test('serve runs the Worker as wrangler.toml deploys it', async () => {
-  const { dir } = await scratchStack()
-  for (const name of ['HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, dir)
-  vi.stubEnv('WRANGLER_SEND_METRICS', 'false')
-  const wrangler = await import('wrangler')
+const READ_CONFIG = `
+  const wrangler = require('wrangler')
   const config = wrangler.unstable_readConfig({ config: 'wrangler.toml' })
   const deployed = wrangler.unstable_getMiniflareWorkerOptions(config).workerOptions
+  fs.writeFileSync(process.argv[1], JSON.stringify({ config, deployed }))`
+
+/** In a process of its own, since wrangler writes its log in the background. */
+async function readAsWrangler(home: string) {
+  const answer = join(home, 'answer.json')
+  const env = { ...minimalEnv(home), WRANGLER_SEND_METRICS: 'false' }
+  execFileSync(process.execPath, ['-e', READ_CONFIG, answer], { env })
+  return JSON.parse(await readFile(answer, 'utf8'))
+}
+
+test('serve runs the Worker as wrangler.toml deploys it', async () => {
+  const { config, deployed } = await readAsWrangler((await scratchStack()).dir)
   const {
     name,
     bindings,
