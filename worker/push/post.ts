@@ -1,9 +1,9 @@
-import { encryptNotification, vapidHeaders } from '@block65/webcrypto-web-push'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import type { PushMessage, PushSubscription } from '../../shared/protocol/push.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
+import { encrypt } from './encryption.ts'
 import type { Subscription } from './subscribers.ts'
-import type { VapidKey } from './vapid.ts'
+import { type VapidKey, vapidAuthorization } from './vapid.ts'
 
 /** `gone`: the subscription has ended. `later`: worth another try. `refused`: not worth one. */
 export type Delivery =
@@ -23,17 +23,15 @@ export async function post(
   to: Subscription,
   key: VapidKey,
 ): Promise<Delivery> {
-  const subscription = { ...to, expirationTime: null }
-  const vapid = await vapidHeaders(subscription, { ...key, subject: to.contact })
   const headers = {
-    ...vapid.headers,
+    authorization: await vapidAuthorization(key, to.endpoint, to.contact),
     ttl: String(KEPT_SECONDS),
     urgency: message.type === 'clear' ? 'normal' : 'high',
     'content-encoding': 'aes128gcm',
     'content-type': 'application/octet-stream',
   }
-  const attempt = async (pad: boolean): Promise<Response> => {
-    const body = await encryptNotification(subscription, toUtf8(JSON.stringify(message)), { pad })
+  const attempt = async (padded: boolean): Promise<Response> => {
+    const body = await encrypt(toUtf8(JSON.stringify(message)), to.keys, { padded })
     const signal = AbortSignal.timeout(TIMEOUT_MS)
     const request = { method: 'POST', headers, body, signal, redirect: 'manual' } as const
     const response = await fetch(to.endpoint, request)
@@ -52,7 +50,7 @@ export async function post(
 /** Refuses keys that no message could be encrypted to. */
 export async function checkKeys(subscription: PushSubscription): Promise<void> {
   try {
-    await encryptNotification({ ...subscription, expirationTime: null }, new Uint8Array())
+    await encrypt(new Uint8Array(), subscription.keys, { padded: false })
   } catch (cause) {
     const remedy = 'Turn notifications off and on again.'
     throw new Problem('invalid', `That subscription's keys are not usable. ${remedy}`, { cause })
