@@ -1,9 +1,10 @@
 import { defineConfig } from 'vite'
+import { liveReload } from './.ci/live-reload-plugin.ts'
 import { serviceWorker } from './.ci/service-worker-plugin.ts'
 
 export default defineConfig({
   root: 'web',
-  plugins: [serviceWorker()],
+  plugins: [serviceWorker(), liveReload()],
   build: {
     outDir: '../dist/web',
     emptyOutDir: true,

@@ -1,13 +1,18 @@
 // Builds everything that the package ships into dist/. Name parts to build only those.
-import { execFile } from 'node:child_process'
+// With --live, an open page reloads itself after each build.
 import { cp, mkdir, rm, writeFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
-import { promisify } from 'node:util'
+import { parseArgs } from 'node:util'
+import { buildTypes } from './build-types.mjs'
+import { STAMP } from './sources.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 // Imported after the change of directory, since esbuild notes it on loading.
 const { build: esbuild } = await import('esbuild')
-const run = promisify(execFile)
+const { values, positionals } = parseArgs({
+  options: { live: { type: 'boolean' } },
+  allowPositionals: true,
+})
 
 const parts = {
   worker: () =>
@@ -40,7 +45,7 @@ const parts = {
         target: 'node20',
         packages: 'external',
       }),
-      run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'runner/tsconfig.api.json']),
+      buildTypes(),
     ]),
 
   schemas: async () => {
@@ -56,10 +61,12 @@ const parts = {
     await writeFile('dist/schemas/orchestration.json', JSON.stringify(planFileSchema(), null, 2))
   },
 
-  web: async () => (await import('vite')).build({ logLevel: 'warn' }),
+  web: async () =>
+    (await import('vite')).build({ logLevel: 'warn', mode: values.live ? 'live' : 'production' }),
 }
 
-const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts)
+const wanted = positionals.length > 0 ? positionals : Object.keys(parts)
+await rm(STAMP, { force: true })
 await Promise.all(
   wanted.map(async (name) => {
     await rm(`dist/${name}`, { recursive: true, force: true })

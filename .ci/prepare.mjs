@@ -1,10 +1,11 @@
 // Installs and builds, each only if its inputs have changed. It runs before any package is
-// installed, so it uses Node's built-ins alone.
+// installed, so it uses Node's built-ins alone. It is also npm's `prepare` script, by which
+// `npm pack` and an install from git get a build.
 import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
+import { filesIn, SOURCES, STAMP } from './sources.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 
@@ -14,18 +15,17 @@ if (major < 20 || (major === 20 && minor < 20)) {
   process.exit(1)
 }
 
+// Otherwise npm would report success, and leave a link to a clone that it then deletes.
+const { _PACOTE_NO_PREPARE_: cloning, npm_config_global, npm_config_install_links } = process.env
+if (cloning && npm_config_global === 'true' && npm_config_install_links !== 'true') {
+  console.error('To install pharo-relay globally from git, add --install-links to that command.')
+  process.exit(1)
+}
+
 const digest = (paths) => {
   const hash = createHash('sha256')
   for (const file of paths.flatMap(filesIn)) hash.update(`${file}\0`).update(readFileSync(file))
   return hash.digest('hex')
-}
-
-function filesIn(path) {
-  if (!existsSync(path)) return []
-  if (!statSync(path).isDirectory()) return [path]
-  return readdirSync(path)
-    .sort()
-    .flatMap((name) => filesIn(join(path, name)))
 }
 
 /** Asks npm's own record, so that an install by hand counts too. */
@@ -49,9 +49,12 @@ function run(activity, command) {
   process.exit(1)
 }
 
-if (!isInstalled()) run('Installing packages', 'npm ci --include=dev --no-audit --no-fund')
+// An npm that runs this script hands down its own flags, such as --global and --dry-run. Without
+// --ignore-scripts this one would run it again, and no package here needs its install script.
+const INSTALL =
+  'npm ci --include=dev --no-global --no-dry-run --ignore-scripts --no-audit --no-fund'
+if (!isInstalled()) run('Installing packages', `${INSTALL} --prefix .`)
 
-const STAMP = 'dist/.sources'
 const OUTPUTS = [
   STAMP,
   'dist/cli/main.js',
@@ -60,16 +63,8 @@ const OUTPUTS = [
   'dist/web/index.html',
 ]
 const configuration = readdirSync('.').filter((name) => /\.(json|toml|ts)$/.test(name))
-const sources = digest([
-  'shared',
-  'worker',
-  'runner',
-  'web',
-  '.ci/build.mjs',
-  '.ci/build-cli.mjs',
-  ...configuration.sort(),
-])
+const sources = digest([...new Set(Object.values(SOURCES).flat()), '.ci', ...configuration.sort()])
 if (!OUTPUTS.every(existsSync) || readFileSync(STAMP, 'utf8') !== sources) {
-  run('Building', 'npm run --silent build')
+  run('Building', 'node .ci/build.mjs')
   writeFileSync(STAMP, sources)
 }
