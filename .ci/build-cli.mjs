@@ -8,7 +8,8 @@ import { build } from 'esbuild'
 const ACTIONS = '../actions/'
 /** Two thirds of the code, which most commands never run and so should not have to read. */
 const LIBRARIES = ['@agentclientprotocol/', '@modelcontextprotocol/', '@ai-sdk/', 'yaml', 'pngjs']
-const INSTALLED = ['miniflare', 'wrangler', 'undici', '@napi-rs/keyring']
+/** What the command line loads from node_modules. All else is in its bundles. */
+export const INSTALLED = ['miniflare', 'wrangler', 'undici', '@napi-rs/keyring']
 
 const { version } = JSON.parse(await readFile('package.json', 'utf8'))
 
