@@ -1,4 +1,4 @@
-import { encode } from 'uqr'
+import encodeQR from 'qr'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { launchBrowser } from '../support/browser.ts'
 import { scripted } from '../support/scripted-agent.ts'
@@ -191,7 +191,7 @@ test('Safari explains installing and copies the link, which the installed app pa
 
 test('the installed app pairs by a QR code, and lets go of the camera', async () => {
   const installed = await installedApp()
-  const { data } = encode(await stack.pairingLink(), { border: 8 })
+  const data = encodeQR(await stack.pairingLink(), 'raw', { border: 8 })
   await installed.page.evaluate((rows) => {
     const canvas = document.createElement('canvas')
     canvas.width = canvas.height = rows.length * 6

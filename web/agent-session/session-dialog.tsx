@@ -5,8 +5,10 @@ import { type Offer, type Picker, PickerName } from '../../shared/protocol/sessi
 import { describeUsage } from '../../shared/support/usage.ts'
 import { useClient } from '../app/session.ts'
 import { SessionActions } from '../inspector/session-actions.tsx'
+import { RUNNER_OFFLINE } from '../runners/offline.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { Field } from '../ui/field.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { Task } from '../ui/task.ts'
@@ -51,9 +53,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
             )
           )
         })}
-        {!online && (
-          <Notice tone="warning">The runner is offline, so nothing can be changed.</Notice>
-        )}
+        {!online && <Notice tone="warning">{RUNNER_OFFLINE}</Notice>}
         {busy && !known && (
           <Notice tone="muted" role="status">
             Starting the agent to see what it offers…
@@ -62,11 +62,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
         {!busy && !offered && (known || task.state.value.value) && (
           <Notice tone="muted">This agent offers no choice of model or mode.</Notice>
         )}
-        {error && (
-          <Notice tone="danger" role="alert">
-            {error}
-          </Notice>
-        )}
+        <Failure error={error} />
         {facts.length > 0 && (
           <dl class="session-usage">
             {facts.map(([label, value]) => (

@@ -2,8 +2,8 @@ import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { readLocal, writeLocal } from '../platform/local-text.ts'
-import { Button, IconButton } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { IconButton } from '../ui/button.tsx'
+import { FormDialog } from '../ui/form.tsx'
 import { toast } from '../ui/toast.tsx'
 import type { Draft } from './draft.ts'
 import { Recogniser } from './speech.ts'
@@ -52,7 +52,6 @@ export function Dictation({ draft }: { draft: Draft }): VNode {
 
   function agree(): void {
     writeLocal(AGREED, 'yes')
-    asking.value = false
     listen()
   }
 
@@ -67,17 +66,17 @@ export function Dictation({ draft }: { draft: Draft }): VNode {
         onClick={toggle}
       />
       {asking.value && (
-        <Dialog title="Dictation" onClose={() => (asking.value = false)}>
-          <div class="stack">
-            <p>
-              Your browser turns speech into text, and may send the sound to its maker, such as
-              Google or Apple. Pharo Relay's encryption does not cover that.
-            </p>
-            <Button variant="primary" onClick={agree}>
-              Start dictating
-            </Button>
-          </div>
-        </Dialog>
+        <FormDialog
+          title="Dictation"
+          verb="Start dictating"
+          action={agree}
+          onClose={() => (asking.value = false)}
+        >
+          <p>
+            Your browser turns speech into text, and may send the sound to its maker, such as Google
+            or Apple. Pharo Relay's encryption does not cover that.
+          </p>
+        </FormDialog>
       )}
     </>
   )

@@ -1,11 +1,10 @@
-import './edit-prompt.css'
 import type { VNode } from 'preact'
 import { type PendingPrompt, reworded } from '../../shared/client/topic/pending.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
-import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { Field } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'
-import { useSubmit } from '../ui/use-submit.ts'
+import type { ReadField } from '../ui/use-submit.ts'
 
 interface Props {
   pending: PendingPrompt
@@ -17,35 +16,29 @@ export function EditPrompt({ pending, onClose }: Props): VNode {
   const waiting = topic.pending.value.find(
     ({ id, state }) => id === pending.id && state !== 'taken',
   )
-  const { error, onSubmit } = useSubmit(async (field) => {
+  function save(field: ReadField): void {
     if (waiting) topic.edit(waiting, field('text'))
     else topic.send(reworded(pending.prompt, field('text')))
-    onClose()
-  })
+  }
+  const verb = waiting ? 'Save' : 'Send as a new prompt'
   return (
-    <Dialog title="Edit the prompt" onClose={onClose}>
-      <form class="edit-prompt stack" onSubmit={onSubmit}>
-        <textarea
-          name="text"
-          aria-label="Prompt"
-          rows={6}
-          defaultValue={pending.prompt.text}
-          autofocus
-        />
-        {!waiting && (
-          <Notice tone="warning" role="alert">
-            This prompt has left the queue meanwhile. Your text can go as a new one.
-          </Notice>
+    <FormDialog title="Edit the prompt" verb={verb} action={save} onClose={onClose}>
+      <Field label="Prompt">
+        {(control) => (
+          <textarea
+            {...control}
+            name="text"
+            rows={6}
+            defaultValue={pending.prompt.text}
+            autofocus
+          />
         )}
-        {error && (
-          <Notice tone="danger" role="alert">
-            {error}
-          </Notice>
-        )}
-        <Button type="submit" variant="primary">
-          {waiting ? 'Save' : 'Send as a new prompt'}
-        </Button>
-      </form>
-    </Dialog>
+      </Field>
+      {!waiting && (
+        <Notice tone="warning" role="alert">
+          This prompt has left the queue meanwhile. Your text can go as a new one.
+        </Notice>
+      )}
+    </FormDialog>
   )
 }

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact'
+import type { VNode } from 'preact'
 import {
   DEVICE_NAME_CHARS,
   type Device,
@@ -6,11 +6,9 @@ import {
   revokeDevice,
 } from '../../shared/client/device/devices.ts'
 import { useClient } from '../app/session.ts'
-import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'
-import { useSubmit } from '../ui/use-submit.ts'
 
 interface Props {
   device: Device
@@ -20,7 +18,8 @@ interface Props {
 export function RenameDialog({ device, onClose }: Props): VNode {
   const { membership } = useClient()
   return (
-    <ChangeDialog
+    <FormDialog
+      title="Rename device"
       verb="Rename"
       onClose={onClose}
       action={(field) => renameDevice(membership, device.id, field('name'))}
@@ -36,19 +35,21 @@ export function RenameDialog({ device, onClose }: Props): VNode {
           />
         )}
       </Field>
-    </ChangeDialog>
+    </FormDialog>
   )
 }
 
 export function RevokeDialog({ device, onClose }: Props): VNode {
   const { membership, runners } = useClient()
   return (
-    <ChangeDialog
+    <FormDialog
+      title="Revoke device"
       verb="Revoke"
+      destructive
       onClose={onClose}
       action={() => revokeDevice(membership, device.id)}
     >
-      <p class="device-warning">
+      <p>
         <strong>{device.name}</strong> is disconnected at once, and can read nothing new. Its
         waiting prompts and all open pairing links are cancelled.
       </p>
@@ -57,32 +58,6 @@ export function RevokeDialog({ device, onClose }: Props): VNode {
           This is a runner. Its topics can still be read afterwards, but can never be continued.
         </Notice>
       )}
-    </ChangeDialog>
-  )
-}
-
-interface ChangeProps {
-  verb: string
-  action(field: (name: string) => string): Promise<void>
-  onClose(): void
-  children: ComponentChildren
-}
-
-function ChangeDialog({ verb, action, onClose, children }: ChangeProps): VNode {
-  const { busy, error, onSubmit } = useSubmit((field) => action(field).then(onClose))
-  return (
-    <Dialog title={`${verb} device`} onClose={onClose}>
-      <form class="stack" onSubmit={onSubmit}>
-        {children}
-        {error && (
-          <Notice tone="danger" role="alert">
-            {error}
-          </Notice>
-        )}
-        <Button type="submit" variant="primary" disabled={busy}>
-          {verb}
-        </Button>
-      </form>
-    </Dialog>
+    </FormDialog>
   )
 }

@@ -3,9 +3,10 @@ import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import type { Device, Invitation } from '../../shared/client/device/devices.ts'
 import { useClient } from '../app/session.ts'
+import { Activity } from '../ui/activity.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
-import { Notice } from '../ui/notice.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
 import { RenameDialog, RevokeDialog } from './device-dialogs.tsx'
 import { DeviceRow } from './device-row.tsx'
@@ -26,7 +27,7 @@ export function DevicesDialog({ onClose }: { onClose(): void }): VNode {
     <>
       <Dialog title="Devices" onClose={onClose}>
         <form class="stack" onSubmit={inviting.onSubmit}>
-          {!devices && !error && <p data-tone="muted">Loading…</p>}
+          {!devices && !error && <Activity label="Loading…" />}
           <ul class="plain-list">
             {devices?.map((device) => (
               <DeviceRow
@@ -37,14 +38,12 @@ export function DevicesDialog({ onClose }: { onClose(): void }): VNode {
               />
             ))}
           </ul>
-          {failure && (
-            <Notice tone="danger" role="alert">
-              {failure}
-            </Notice>
-          )}
-          <Button type="submit" variant="primary" icon="plus" disabled={inviting.busy}>
-            Add a device
-          </Button>
+          <div class="dialog-footer">
+            <Failure error={failure} />
+            <Button type="submit" variant="primary" icon="plus" disabled={inviting.busy}>
+              Add a device
+            </Button>
+          </div>
         </form>
       </Dialog>
       {step.value && <StepDialog step={step.value} onClose={() => (step.value = undefined)} />}

@@ -1,6 +1,7 @@
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
 import { useClient } from '../app/session.ts'
+import { RUNNER_OFFLINE } from '../runners/offline.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 
 type Condition = ImageStatus['state'] | 'other' | 'unknown'
@@ -34,7 +35,7 @@ export function useImage(): ImageState {
   const bound = useOpenTopic().topic.head.value.image
   const runner = useRunner()
   if (!connected) return unreachable('This device is offline. Wait for it to reconnect.')
-  if (!runner?.online) return unreachable('The runner is offline. Start it with `pharo-relay up`.')
+  if (!runner?.online) return unreachable(RUNNER_OFFLINE)
   const status = runner.image
   if (status?.state === 'frozen') {
     const imageBlocker = 'The image does not answer. Interrupt it in Pharo, or wait for it.'

@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { AlertKind } from '../../shared/protocol/push.ts'
 import { useClient } from '../app/session.ts'
-import { Notice } from '../ui/notice.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { pushState, setKind } from './push-state.ts'
 
 const LABELS: Record<AlertKind, string> = {
@@ -44,11 +44,7 @@ export function Choices(): VNode {
       <p class="notifications-muted">
         {titles.length > 0 ? `Muted: ${titles.join(', ')}.` : 'To mute one topic, use its menu.'}
       </p>
-      {error.value && (
-        <Notice tone="danger" role="alert">
-          {error.value}
-        </Notice>
-      )}
+      <Failure error={error.value} />
     </fieldset>
   )
 }

@@ -9,6 +9,7 @@ import { InstallGuide } from '../install/install-guide.tsx'
 import { isInstalled, shouldInstallFirst } from '../install/installed.ts'
 import { platform } from '../platform/platform.ts'
 import { Button } from '../ui/button.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { Field } from '../ui/field.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
@@ -45,11 +46,7 @@ export function PairingScreen({ notice }: { notice?: string }): VNode {
             <input {...control} name="name" maxLength={60} defaultValue={SUGGESTED_NAME} />
           )}
         </Field>
-        {error && (
-          <Notice tone="danger" role="alert">
-            {error}
-          </Notice>
-        )}
+        <Failure error={error} />
         <Button type="submit" variant="primary" disabled={busy}>
           {busy ? 'Pairing…' : 'Pair this device'}
         </Button>

@@ -2,8 +2,10 @@ import type { VNode } from 'preact'
 import type { RunHandle } from '../../shared/client/features/run-handle.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
-import { FormDialog } from '../runners/runner-form-dialog.tsx'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { Field } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form.tsx'
+import type { ReadField } from '../ui/use-submit.ts'
 import type { ListedRun } from './use-runs.ts'
 
 export interface RunDialogProps {
@@ -12,13 +14,13 @@ export interface RunDialogProps {
   onClose(): void
 }
 
-export function CancelDialog({ handle, ...props }: RunDialogProps): VNode {
+export function CancelDialog({ info, handle, onClose }: RunDialogProps): VNode {
   return (
     <FormDialog
-      {...props}
+      onClose={onClose}
       title="Cancel run"
       verb="Stop its agents"
-      needs="runner"
+      blocker={useRunnerBlocker(info.runner)}
       action={() => handle.cancel()}
     >
       <p>Topics that have finished keep their results, and you can resume the rest later.</p>
@@ -26,11 +28,17 @@ export function CancelDialog({ handle, ...props }: RunDialogProps): VNode {
   )
 }
 
-export function ResumeDialog({ handle, ...props }: RunDialogProps): VNode {
-  const resume = (field: (name: string) => string): Promise<unknown> =>
+export function ResumeDialog({ info, handle, onClose }: RunDialogProps): VNode {
+  const resume = (field: ReadField): Promise<unknown> =>
     handle.resume({ timeoutSeconds: Number(field('minutes')) * 60 || undefined })
   return (
-    <FormDialog {...props} title="Resume run" verb="Resume" needs="runner" action={resume}>
+    <FormDialog
+      onClose={onClose}
+      title="Resume run"
+      verb="Resume"
+      blocker={useRunnerBlocker(info.runner)}
+      action={resume}
+    >
       <p>Topics that have finished keep their results. The others start afresh.</p>
       <Field label="Minutes for each topic" hint="Leave it empty to keep the run's own limits.">
         {(control) => (
@@ -48,7 +56,7 @@ export function DeleteDialog({ info, handle, onClose }: RunDialogProps): VNode {
     navigate(paths.runs, { replace: true })
   }
   return (
-    <FormDialog info={info} onClose={onClose} title="Delete run" verb="Delete" action={remove}>
+    <FormDialog onClose={onClose} title="Delete run" verb="Delete" destructive action={remove}>
       <p>
         <strong>{info.title}</strong> goes from every device for good, with its result and the
         topics that have left the list. Agents at work on it are stopped. Its files are untouched.

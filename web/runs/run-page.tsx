@@ -10,6 +10,7 @@ import { listLoaded, useClient } from '../app/session.ts'
 import { Unreached } from '../app/unreached.tsx'
 import { NotFound } from '../app/welcome.tsx'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
+import { RUNNER_OFFLINE } from '../runners/offline.ts'
 import { LongBody } from '../tools/long-body.tsx'
 import { OpenTopic, OpenTopicContext } from '../topic/open-topic.ts'
 import { Activity } from '../ui/activity.tsx'
@@ -68,7 +69,7 @@ function useTrouble(topic: TopicClient): string | undefined {
   if (topic.delay.value) return topic.delay.value.message
   if (state.phase === 'offline') return 'Offline. This is the run as it was last seen.'
   if (client.state.value.phase !== 'online' || client.isRunnerOnline(topic.runner)) return undefined
-  return 'The runner is offline. Start it with `pharo-relay up`.'
+  return RUNNER_OFFLINE
 }
 
 function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VNode {

@@ -8,14 +8,16 @@ import type { Orchestration } from '../../shared/protocol/orchestration.ts'
 import { navigate, path, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { writeLocal } from '../platform/local-text.ts'
+import { RUNNER_OFFLINE } from '../runners/offline.ts'
 import { LAST_RUNNER, NoRunner, useRunnerField } from '../runners/runner-field.tsx'
 import { Activity } from '../ui/activity.tsx'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { Field } from '../ui/field.tsx'
+import { Form } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { Task, type TaskState } from '../ui/task.ts'
-import { useSubmit } from '../ui/use-submit.ts'
 import { ApprovalsNotice } from './approvals-notice.tsx'
 import { RunTree } from './run-tree.tsx'
 
@@ -33,9 +35,7 @@ export function StartDialog({ onClose }: { onClose(): void }): VNode {
         {runnerField}
         {!runner && <NoRunner />}
         {runner?.online && <FileChoice key={runner.id} runner={runner} />}
-        {runner?.online === false && (
-          <Notice tone="warning">The runner is offline. Start it with `pharo-relay up`.</Notice>
-        )}
+        {runner?.online === false && <Notice tone="warning">{RUNNER_OFFLINE}</Notice>}
       </div>
     </Dialog>
   )
@@ -120,9 +120,7 @@ function FilePreview({
 function Mistakes({ text, again }: { text: string; again: VNode }): VNode {
   return (
     <>
-      <Notice tone="danger" role="alert">
-        {text}
-      </Notice>
+      <Failure error={text} />
       {again}
     </>
   )
@@ -131,7 +129,7 @@ function Mistakes({ text, again }: { text: string; again: VNode }): VNode {
 /** Starts the plan that it shows, even if the file has changed since. */
 function StartForm({ runner, plan }: { runner: string; plan: Orchestration }): VNode {
   const client = useClient()
-  const { busy, error, onSubmit } = useSubmit(async () => {
+  async function start(): Promise<void> {
     const run = await startRun(client, plan, { runner })
     run.close()
     writeLocal(LAST_RUNNER, runner)
@@ -140,19 +138,11 @@ function StartForm({ runner, plan }: { runner: string; plan: Orchestration }): V
       client.hiddenTopics.value.some(({ id, progress }) => id === run.topic.id && progress),
     )
     if (path.peek() === paths.runs) navigate(paths.run(run.id))
-  })
+  }
   return (
-    <form class="stack" onSubmit={onSubmit}>
+    <Form verb="Start run" action={start}>
       <RunTree nodes={outline(plan)} preview />
       {allowsAll(plan) && <ApprovalsNotice />}
-      {error && (
-        <Notice tone="danger" role="alert">
-          {error}
-        </Notice>
-      )}
-      <Button type="submit" variant="primary" disabled={busy}>
-        {busy ? 'Starting…' : 'Start run'}
-      </Button>
-    </form>
+    </Form>
   )
 }

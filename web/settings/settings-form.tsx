@@ -9,6 +9,8 @@ import {
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { SettingChanges, SettingView } from '../../shared/protocol/settings.ts'
 import { useClient } from '../app/session.ts'
+import { RUNNER_OFFLINE } from '../runners/offline.ts'
+import { Activity } from '../ui/activity.tsx'
 import { Button } from '../ui/button.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
@@ -38,15 +40,13 @@ export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
     )
   }, [client, runner, topic, isOnline])
 
-  const problem = isOnline
-    ? withLabel(error, views.value) || failure.value
-    : 'The runner is offline, and it holds the settings.'
+  const problem = isOnline ? withLabel(error, views.value) || failure.value : RUNNER_OFFLINE
   const notice = problem && (
     <Notice tone={isOnline ? 'danger' : 'warning'} role="alert">
       {problem}
     </Notice>
   )
-  if (!views.value) return notice || <p role="status">Loading…</p>
+  if (!views.value) return notice || <Activity label="Loading…" />
   const fixed = views.value.filter(({ editable }) => !editable).map(({ key }) => `\`${key}\``)
   const hasEdits = Object.keys(edits.value).length > 0
   return (
@@ -70,7 +70,7 @@ export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
       {!topic && fixed.length > 0 && (
         <Notice tone="muted">{`Only on the runner's machine, with \`pharo-relay settings\`: ${fixed.join(', ')}.`}</Notice>
       )}
-      <div class="settings-footer">
+      <div class="dialog-footer">
         {notice}
         <Button type="submit" variant="primary" disabled={busy || !hasEdits || !isOnline}>
           {busy ? 'Saving…' : 'Save'}

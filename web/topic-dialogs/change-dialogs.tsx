@@ -1,60 +1,61 @@
 import type { VNode } from 'preact'
 import { packageNames } from '../../shared/support/typed.ts'
 import { useClient } from '../app/session.ts'
-import { FormDialog } from '../runners/runner-form-dialog.tsx'
+import { useIdleBlocker, useRunnerBlocker } from '../runners/blockers.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
 import { Field } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form.tsx'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField } from './agent-field.tsx'
 import { DirectoryField } from './directory-field.tsx'
 import { TitleField } from './title-field.tsx'
 
-export function RenameDialog(props: TopicDialogProps): VNode {
+export function RenameDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
   return (
     <FormDialog
-      {...props}
+      onClose={onClose}
       title="Rename topic"
       verb="Rename"
-      needs="runner"
+      blocker={useRunnerBlocker(info.runner)}
       action={(field) => topic.control('rename', { title: field('title') })}
     >
-      <TitleField initial={props.info.title} />
+      <TitleField initial={info.title} />
     </FormDialog>
   )
 }
 
-export function AgentDialog(props: TopicDialogProps): VNode {
+export function AgentDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
   const runner = useClient().runners.value.find(({ id }) => id === topic.runner)
   return (
     <FormDialog
-      {...props}
+      onClose={onClose}
       title="Change agent"
       verb="Change agent"
-      needs="idleTopic"
+      blocker={useIdleBlocker(info)}
       action={(field) => topic.control('setAgent', { agent: field('agent') })}
     >
-      <AgentField agents={runner?.agents ?? []} initial={props.info.agent} />
+      <AgentField agents={runner?.agents ?? []} initial={info.agent} />
       <p>The transcript and the files stay, but the new agent has not seen the conversation.</p>
     </FormDialog>
   )
 }
 
-export function DirectoryDialog(props: TopicDialogProps): VNode {
+export function DirectoryDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
   return (
     <FormDialog
-      {...props}
+      onClose={onClose}
       title="Set directory"
       verb="Set directory"
-      needs="idleTopic"
+      blocker={useIdleBlocker(info)}
       action={(field) => topic.control('setDirectory', { dir: field('dir') })}
     >
       <DirectoryField
         runner={topic.runner}
-        initial={props.info.dir}
+        initial={info.dir}
         required
         hint="No files are moved. The agent starts a new conversation there."
       />
@@ -62,14 +63,14 @@ export function DirectoryDialog(props: TopicDialogProps): VNode {
   )
 }
 
-export function PackagesDialog(props: TopicDialogProps): VNode {
+export function PackagesDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
   return (
     <FormDialog
-      {...props}
+      onClose={onClose}
       title="Set packages"
       verb="Set packages"
-      needs="runner"
+      blocker={useRunnerBlocker(info.runner)}
       action={(field) =>
         topic.control('setPackages', { packages: packageNames(field('packages')) })
       }
@@ -81,7 +82,7 @@ export function PackagesDialog(props: TopicDialogProps): VNode {
             {...VERBATIM}
             name="packages"
             autofocus
-            defaultValue={props.info.packages.join(', ')}
+            defaultValue={info.packages.join(', ')}
           />
         )}
       </Field>
@@ -89,14 +90,15 @@ export function PackagesDialog(props: TopicDialogProps): VNode {
   )
 }
 
-export function ResetDialog(props: TopicDialogProps): VNode {
+export function ResetDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
   return (
     <FormDialog
-      {...props}
+      onClose={onClose}
       title="Reset topic"
       verb="Reset"
-      needs="idleTopic"
+      destructive
+      blocker={useIdleBlocker(info)}
       action={() => topic.control('reset', {})}
     >
       <p>

@@ -4,8 +4,8 @@ import { useEffect, useRef } from 'preact/hooks'
 import type { Listing } from '../../shared/protocol/lifecycle.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { useClient } from '../app/session.ts'
+import { Failure } from '../ui/failure.tsx'
 import { Icon } from '../ui/icon.tsx'
-import { Notice } from '../ui/notice.tsx'
 
 interface Props {
   runner: string
@@ -46,11 +46,7 @@ export function DirectoryPicker({ runner, start, onPick }: Props): VNode {
   const { dir, parent, folders = [], omitted = 0 } = listing.value ?? {}
   return (
     <section ref={box} class="directory-picker" aria-label="Folders" tabIndex={-1}>
-      {error.value && (
-        <Notice tone="danger" role="alert">
-          {error.value}
-        </Notice>
-      )}
+      <Failure error={error.value} />
       {dir && (
         <button
           type="button"

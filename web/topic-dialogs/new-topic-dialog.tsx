@@ -5,11 +5,11 @@ import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { writeLocal } from '../platform/local-text.ts'
 import { LAST_RUNNER, NoRunner, useRunnerField } from '../runners/runner-field.tsx'
-import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
+import { Form } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'
-import { useSubmit } from '../ui/use-submit.ts'
+import type { ReadField } from '../ui/use-submit.ts'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField, LAST_AGENT } from './agent-field.tsx'
 import { DirectoryField } from './directory-field.tsx'
@@ -33,7 +33,7 @@ function NewTopicForm({
   runnerField: VNode | false
 }): VNode {
   const client = useClient()
-  const { busy, error, onSubmit } = useSubmit(async (field) => {
+  async function create(field: ReadField): Promise<void> {
     const { id, agent } = await client.createTopic({
       runner: runner.id,
       title: field('title'),
@@ -45,9 +45,9 @@ function NewTopicForm({
     writeLocal(LAST_AGENT, agent)
     writeLocal(LAST_RUNNER, runner.id)
     if (path.peek() === paths.newTopic) navigate(paths.topic(id), { replace: true })
-  })
+  }
   return (
-    <form class="stack" onSubmit={onSubmit}>
+    <Form verb="Create topic" action={create}>
       <TitleField />
       {runnerField}
       <AgentField key={runner.id} agents={runner.agents} />
@@ -62,14 +62,6 @@ function NewTopicForm({
       {!runner.online && (
         <Notice tone="warning">The runner is offline. The topic starts when it returns.</Notice>
       )}
-      {error && (
-        <Notice tone="danger" role="alert">
-          {error}
-        </Notice>
-      )}
-      <Button type="submit" variant="primary" disabled={busy}>
-        {busy ? 'Creating…' : 'Create topic'}
-      </Button>
-    </form>
+    </Form>
   )
 }

@@ -3,33 +3,34 @@ import { copyTopic, titleOfCopy } from '../../shared/client/features/copy-topic.
 import { exportTopic } from '../../shared/client/features/export-topic.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
-import { FormDialog } from '../runners/runner-form-dialog.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
 import { Field } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form.tsx'
+import type { ReadField } from '../ui/use-submit.ts'
 import { TitleField } from './title-field.tsx'
 
 /** A browser may not start reading a download until the user has said where it goes. */
 const DOWNLOAD_MS = 60_000
 
-export function CopyDialog(props: TopicDialogProps): VNode {
+export function CopyDialog({ info, onClose }: TopicDialogProps): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()
-  async function copy(field: (name: string) => string): Promise<void> {
+  async function copy(field: ReadField): Promise<void> {
     const { id } = await copyTopic(client, topic, field('title'))
     navigate(paths.topic(id))
   }
   return (
-    <FormDialog {...props} title="Copy topic" verb="Copy" action={copy}>
-      <TitleField initial={titleOfCopy(props.info.title)} />
+    <FormDialog onClose={onClose} title="Copy topic" verb="Copy" action={copy}>
+      <TitleField initial={titleOfCopy(info.title)} />
       <p>The copy has the same agent, directory, packages and settings, and no messages.</p>
     </FormDialog>
   )
 }
 
-export function ExportDialog(props: TopicDialogProps): VNode {
+export function ExportDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
-  async function download(field: (name: string) => string): Promise<void> {
+  async function download(field: ReadField): Promise<void> {
     const format = field('format') === 'json' ? 'json' : 'markdown'
     const pieces: Blob[] = []
     for await (const piece of exportTopic(topic, format)) pieces.push(new Blob([piece]))
@@ -37,12 +38,12 @@ export function ExportDialog(props: TopicDialogProps): VNode {
       format === 'json' ? ['json', 'application/json'] : ['md', 'text/markdown']
     const link = document.createElement('a')
     link.href = URL.createObjectURL(new Blob(pieces, { type }))
-    link.download = `${props.info.title}.${extension}`
+    link.download = `${info.title}.${extension}`
     link.click()
     setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS)
   }
   return (
-    <FormDialog {...props} title="Export transcript" verb="Download" action={download}>
+    <FormDialog onClose={onClose} title="Export transcript" verb="Download" action={download}>
       <Field label="Format" hint="The file is not encrypted, and holds all tool output.">
         {(control) => (
           <select {...control} name="format">
@@ -55,15 +56,15 @@ export function ExportDialog(props: TopicDialogProps): VNode {
   )
 }
 
-export function DeleteDialog(props: TopicDialogProps): VNode {
+export function DeleteDialog({ info, onClose }: TopicDialogProps): VNode {
   const client = useClient()
-  const { id, title, turn, worktree } = props.info
+  const { id, title, turn, worktree } = info
   async function remove(): Promise<void> {
     await client.deleteTopic(id)
     navigate(paths.home, { replace: true })
   }
   return (
-    <FormDialog {...props} title="Delete topic" verb="Delete" action={remove}>
+    <FormDialog onClose={onClose} title="Delete topic" verb="Delete" destructive action={remove}>
       <p class="plain-text">
         <strong>{title}</strong> and its transcript go from every device, for good.
         {turn && ' The agent is stopped in the middle of its work.'}

@@ -3,7 +3,7 @@ import type { ComponentProps, VNode } from 'preact'
 import { Icon, type IconName } from './icon.tsx'
 
 type Props = Omit<ComponentProps<'button'>, 'class'> & {
-  variant?: 'primary' | 'secondary' | 'quiet'
+  variant?: 'primary' | 'secondary' | 'quiet' | 'danger'
   icon?: IconName
   class?: string
 }

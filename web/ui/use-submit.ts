@@ -1,6 +1,9 @@
 import { useSignal } from '@preact/signals'
 import { messageOf } from '../../shared/protocol/problem.ts'
 
+/** Reads a field of the submitted form, trimmed. */
+export type ReadField = (name: string) => string
+
 interface Submission {
   readonly busy: boolean
   readonly error: string
@@ -8,7 +11,7 @@ interface Submission {
 }
 
 /** Runs a form's action once at a time, and keeps why it failed. */
-export function useSubmit(action: (field: (name: string) => string) => Promise<void>): Submission {
+export function useSubmit(action: (field: ReadField) => unknown): Submission {
   const busy = useSignal(false)
   const error = useSignal('')
   async function onSubmit(event: Event): Promise<void> {

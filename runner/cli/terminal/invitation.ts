@@ -1,4 +1,4 @@
-import { renderUnicodeCompact } from 'uqr'
+import encodeQR from 'qr'
 import type { Invitation } from '../../../shared/client/device/devices.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { isLoopback } from '../../system/network/proxy.ts'
@@ -14,7 +14,8 @@ export function describeInvitation({ link }: Invitation, paint: Paint): string {
     return [`Open this link to pair a browser. ${terms}`, shown, paint.dim(phones)].join('\n')
   }
   // The blocks are the code's light squares, so a light theme would invert it.
-  const code = renderUnicodeCompact(link, { border: 2 })
+  const code = encodeQR(link, 'ascii', { border: 2 })
+    .trimEnd()
     .split('\n')
     .map((line) => `  ${paint.bgBlack(paint.whiteBright(line))}`)
   return [`Scan the code or open the link to pair a device. ${terms}`, shown, ...code].join('\n')
