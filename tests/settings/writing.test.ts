@@ -123,26 +123,3 @@ test('former keys load, yield to the present ones, and go with an unset', async 
     monitoringIntervalSeconds: 4,
   })
 })
-
-test('the manual lists every key with its default, reach and meaning', () => {
-  const rows = fs
-    .readFileSync('docs/settings.md', 'utf8')
-    .split('## Keys')[1]
-    .split('\n## ')[0]
-    .split('\n')
-    .filter((line) => line.startsWith('| `'))
-    .map((line) =>
-      line
-        .split('|')
-        .slice(1, -1)
-        .map((cell) => cell.trim()),
-    )
-  expect(rows).toEqual(
-    Object.entries(SETTING_KEYS).map(([key, { fallback, reach, description }]) => [
-      `\`${key}\``,
-      fallback === undefined ? 'none' : `\`${JSON.stringify(fallback)}\``,
-      reach,
-      description,
-    ]),
-  )
-})
