@@ -1,5 +1,8 @@
 import { Command, CommanderError } from 'commander'
+import picocolors from 'picocolors'
 import { COMMANDS } from './commands/index.ts'
+import { addHelp, helpStyle } from './help.ts'
+import { refuseUnknownCommand, withRemedy } from './mistakes.ts'
 import { nonEmpty } from './options.ts'
 import { Output } from './terminal/output.ts'
 import { neutralise } from './terminal/text.ts'
@@ -13,7 +16,9 @@ const EXIT = { success: 0, failure: 1, usage: 2 } as const
 export async function runCli(args: readonly string[]): Promise<number> {
   const json = args.includes('--json')
   try {
-    await buildProgram(json).parseAsync(args, { from: 'user' })
+    const program = buildProgram(json)
+    refuseUnknownCommand(program, args)
+    await program.parseAsync(args, { from: 'user' })
     return EXIT.success
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.usage
@@ -22,24 +27,19 @@ export async function runCli(args: readonly string[]): Promise<number> {
   }
 }
 
-function buildProgram(json: boolean): Command {
+export function buildProgram(json: boolean): Command {
   const program = new Command('pharo-relay')
     .description('Run coding agents beside a live Pharo image, and steer them from any browser.')
-    .option(
-      '--home <dir>',
-      'keys and data (default: $PHARO_RELAY_HOME or ~/.pharo-relay)',
-      nonEmpty,
-    )
+    .option('--home <dir>', 'keys and data ($PHARO_RELAY_HOME, ~/.pharo-relay)', nonEmpty)
     .option('--json', 'print only JSON, one value a line')
     .option('-V, --version', 'print the version')
     .helpOption('-h, --help', 'show help')
-    .configureHelp({ showGlobalOptions: true, subcommandTerm })
+    .configureHelp(helpStyle(picocolors.createColors(true)))
     .configureOutput({
       writeOut: (text) => (json ? process.stderr : process.stdout).write(text),
-      outputError: (text, write) => write(neutralise(text)),
+      outputError: (text, write) => write(neutralise(withRemedy(text))),
     })
     .exitOverride()
-    .addHelpText('after', '\nStart with `pharo-relay up`. Name a topic by its title or its id.')
   program.on('option:version', () => {
     new Output(json).result({ version: PHARO_RELAY_VERSION }, PHARO_RELAY_VERSION)
     throw new CommanderError(0, 'commander.version', PHARO_RELAY_VERSION)
@@ -48,17 +48,9 @@ function buildProgram(json: boolean): Command {
     program.commandsGroup(heading)
     for (const declare of commands) declare(program)
   }
-  program.helpCommand('help [command]', 'show help for a command')
-  pointToHelp(program, program.name())
+  addHelp(program)
   takeChoicesInAnyCase(program)
   return program
-}
-
-function subcommandTerm(command: Command): string {
-  const names = command.registeredArguments.map((argument) =>
-    argument.required ? `<${argument.name()}>` : `[${argument.name()}]`,
-  )
-  return [command.name(), ...names].join(' ')
 }
 
 function takeChoicesInAnyCase(command: Command): void {
@@ -71,9 +63,4 @@ function takeChoicesInAnyCase(command: Command): void {
     }
   }
   for (const child of command.commands) takeChoicesInAnyCase(child)
-}
-
-function pointToHelp(command: Command, path: string): void {
-  command.showHelpAfterError(`See \`${path} --help\`.`)
-  for (const child of command.commands) pointToHelp(child, `${path} ${child.name()}`)
 }

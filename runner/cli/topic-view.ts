@@ -85,6 +85,10 @@ export function howToAnswer(topic: string): string {
   return `Answer with \`pharo-relay answer ${shortId(topic)} allow|always|deny\`.`
 }
 
+export function howToPrompt(topic: string): string {
+  return `Send it a prompt with \`pharo-relay send ${shortId(topic)} "TEXT" --wait\`.`
+}
+
 function agentOf({ agent, runnerName }: TopicView): string {
   return oneLine(runnerName ? `${agent} on ${runnerName}` : agent)
 }

@@ -3,6 +3,7 @@ import { type Item, isFinal, isText } from '../../../shared/transcript/items.ts'
 import type { Context } from '../action.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import type { Output } from '../terminal/output.ts'
+import { howToPrompt } from '../topic-view.ts'
 import { Feed } from '../transcript/feed.ts'
 import { isShown, printItem } from '../transcript/lines.ts'
 
@@ -51,6 +52,9 @@ function reportMissing(topic: TopicClient, out: Output): void {
   if (unreadable > 0)
     out.note(`Left out, as altered at the relay: ${unreadable} of the log's rows.`)
   if (out.json) return
+  if (topic.items.peek().length + topic.pending.peek().length === 0) {
+    out.note(`This topic is empty. ${howToPrompt(topic.id)}`)
+  }
   for (const { state, prompt, reason } of topic.pending.peek()) {
     out.note(`(${reason ? `${state}: ${reason}` : state}) ${prompt.text}`)
   }

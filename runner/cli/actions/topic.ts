@@ -1,32 +1,70 @@
 import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.ts'
 import { type Arrangement, arrangeTopics } from '../../../shared/client/workspace/arrange.ts'
 import { findRunner } from '../../../shared/client/workspace/find-runner.ts'
-import type { TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
+import type { RunnerInfo, TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
 import { resolvePath } from '../../home/home.ts'
+import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
 import { withClient, withTopic } from '../connection.ts'
 import { RUNNER_OFFLINE } from '../delivery.ts'
-import { howToAnswer, type TopicView, topicDetails, topicJson, topicTable } from '../topic-view.ts'
+import { leftFolders } from '../left-folders.ts'
+import {
+  howToAnswer,
+  howToPrompt,
+  type TopicView,
+  topicDetails,
+  topicJson,
+  topicTable,
+} from '../topic-view.ts'
 
 export function newTopic(
   context: Context,
   { title, agent, dir, packages, worktree, runner: name }: NewTopic,
 ): Promise<void> {
   return withClient(context, async (client) => {
-    const runners = client.runners.peek()
-    const own = runners.find(({ id }) => id === client.device.id)
-    const runner = own && name === undefined ? own : findRunner(runners, name)
+    const runner = chooseRunner(client, name)
+    const place = dir && locateDir(client, runner.id, dir)
+    const isNewFolder =
+      place &&
+      runner.id === client.device.id &&
+      !existsSync(resolve(runner.root, expandTilde(place)))
     const info = await client.createTopic({
       runner: runner.id,
       title,
       agent,
       packages,
       worktree,
-      dir: dir && locateDir(client, runner.id, dir),
+      dir: place,
     })
     show(context, viewOf(client, info))
+    if (context.out.json) return
+    if (isNewFolder && info.dir)
+      context.out.note(`There was no folder ${place}, so it is a new one.`)
+    context.out.note(nextStep(info, runner))
   })
+}
+
+export function chooseRunner(client: RelayClient, name: string | undefined): RunnerInfo {
+  const runners = client.runners.peek()
+  const own = runners.find(({ id }) => id === client.device.id)
+  return own && name === undefined ? own : findRunner(runners, name)
+}
+
+function nextStep({ id, agent }: TopicInfo, { agents }: RunnerInfo): string {
+  const missing = agents.find(({ name, installed }) => name === agent && !installed)
+  if (!missing) return howToPrompt(id)
+  const how = missing.install ? ` with \`${missing.install}\`` : ''
+  return `${missing.label} is not installed. Install it${how}, or change the agent with \`pharo-relay topic agent\`.`
+}
+
+async function howToBegin(client: RelayClient): Promise<string> {
+  const first = 'No topics yet. Try `pharo-relay topic new --title Tour --agent tour`.'
+  const own = client.runners.peek().find(({ id, online }) => online && id === client.device.id)
+  const left = own ? await leftFolders(client, own.id, own.root).catch(() => []) : []
+  if (left.length === 0) return first
+  return `${first}\nThe root has folders of earlier topics. \`pharo-relay topic adopt --agent AGENT\` carries on in them.`
 }
 
 export function listTopics(context: Context, arrangement: Arrangement): Promise<void> {
@@ -36,8 +74,9 @@ export function listTopics(context: Context, arrangement: Arrangement): Promise<
     const topics = arrangeTopics(all, arrangement).map((info) => viewOf(client, info))
     if (topics.length > 0) out.results(topics.map(topicJson), topicTable(topics, out.paint))
     if (out.json) return
-    if (all.length === 0) out.note('No topics yet. Create one with `pharo-relay topic new`.')
-    else if (topics.length === 0) out.note('No topic matches.')
+    if (all.length === 0) out.note(await howToBegin(client))
+    else if (topics.length === 0)
+      out.note('No topic matches. Leave out --filter and --status to see them all.')
     if (topics.some(({ runnerOnline }) => !runnerOnline)) out.note(`${RUNNER_OFFLINE}.`)
   })
 }

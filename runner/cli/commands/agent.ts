@@ -5,6 +5,7 @@ import { nonEmpty, pharoOption, rootOption } from '../options.ts'
 export function agentCommands(program: Command): void {
   program
     .command('agent')
+    .summary('serve the built-in agent to an ACP client')
     .description('serve the built-in Smalltalk agent to any ACP client, over stdio')
     .option('--base-url <url>', 'use this OpenAI-compatible chat-completions server', nonEmpty)
     .option('--model <model>', 'the model that new sessions start with', nonEmpty)

@@ -26,9 +26,12 @@ export function backgroundCommands(program: Command): void {
   withRunOptions('run')
     .description('what the service runs: `up`, with no pairing link')
     .action(lazily(async () => (await import('../actions/service-run.ts')).run))
+}
 
+export function watchCommand(program: Command): void {
   program
     .command('watch')
+    .summary('print approvals and other events as they happen')
     .description('print approvals, ended turns and other events as they happen')
     .argument('[topic]', 'only this topic and its runner')
     .option('--bell', 'ring the terminal when something needs you')

@@ -5,6 +5,7 @@ import { nonEmpty, portOption } from '../options.ts'
 export function backupCommands(program: Command): void {
   program
     .command('backup')
+    .summary('save the workspace in one sealed file')
     .description('save the whole workspace in one file, under a passphrase')
     .argument('<file>', 'the file to make', nonEmpty)
     .action(lazily(async () => (await import('../actions/backup.ts')).backup))
@@ -15,6 +16,7 @@ export function backupCommands(program: Command): void {
   )
   program
     .command('restore')
+    .summary('bring a backup into this home')
     .description('bring a backup into this home and its relay, replacing nothing')
     .argument('<file>', 'a file from `pharo-relay backup`', nonEmpty)
     .addOption(to.argParser(relayAddress))

@@ -5,6 +5,7 @@ import { nonEmpty } from '../options.ts'
 export function deployCommands(program: Command): void {
   program
     .command('deploy')
+    .summary('put the relay on Cloudflare, for phones')
     .description('put the relay on your Cloudflare account, with your topics, or upgrade it')
     .option('--name <name>', "the Worker's name (default: as last time, else pharo-relay)", name)
     .addOption(

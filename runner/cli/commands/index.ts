@@ -1,7 +1,8 @@
 import type { Command } from 'commander'
 import { agentCommands } from './agent.ts'
-import { backgroundCommands } from './background.ts'
+import { backgroundCommands, watchCommand } from './background.ts'
 import { backupCommands } from './backup.ts'
+import { completionCommands } from './completion.ts'
 import { conversationCommands } from './conversation.ts'
 import { deployCommands } from './deploy.ts'
 import { deviceCommands } from './devices.ts'
@@ -11,18 +12,18 @@ import { mcpCommands } from './mcp.ts'
 import { reviewCommands, worktreeCommands } from './review.ts'
 import { runCommands } from './run.ts'
 import { runnerCommands } from './runners.ts'
-import { serviceCommands } from './service.ts'
+import { serviceCommands, upCommand } from './service.ts'
 import { settingsCommands } from './settings.ts'
-import { setupCommands } from './setup.ts'
+import { agentsCommand, doctorCommand } from './setup.ts'
 import { syncCommands } from './sync.ts'
 import { topicCommands } from './topic.ts'
 
 /** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
-  'Running:': [serviceCommands, deployCommands, backgroundCommands],
-  'Topics:': [topicCommands, conversationCommands, searchCommands, runCommands],
-  'Review:': [reviewCommands, worktreeCommands],
-  'Image:': [syncCommands, mcpCommands, agentCommands],
+  'Start here:': [upCommand, doctorCommand, deployCommands, backgroundCommands],
+  'Topics:': [topicCommands, conversationCommands, watchCommand, searchCommands, runCommands],
+  'Code:': [reviewCommands, worktreeCommands, syncCommands],
   'Devices:': [deviceCommands, runnerCommands],
-  'Set-up:': [settingsCommands, setupCommands, loginCommands, backupCommands],
+  'Set-up:': [agentsCommand, settingsCommands, loginCommands, backupCommands, completionCommands],
+  'Parts:': [serviceCommands, mcpCommands, agentCommands],
 }

@@ -16,14 +16,17 @@ export function lifecycleCommands(topic: Command): void {
       .argument(...TOPIC_ARGUMENT)
 
   command('rename', 'give a topic another title; its directory keeps its name')
+    .summary("change a topic's title")
     .argument('<title>', 'the new title', nonEmpty)
     .action(lazily(async () => (await actions()).rename))
 
   command('copy', 'make a topic with the same agent, directory, packages and settings')
+    .summary('make an empty topic that is set up alike')
     .option('--title <title>', 'what to call it (default: "(Copy) " and the title)', nonEmpty)
     .action(lazily(async () => (await actions()).copy))
 
   command('fork', "make a topic that goes on from a finished exchange, with the agent's memory")
+    .summary('make a topic that goes on from an exchange')
     .option(
       '--at <exchange>',
       "its number, counted from 1 or back from -1, or its prompt's id (default: the latest)",
@@ -33,7 +36,8 @@ export function lifecycleCommands(topic: Command): void {
     .action(lazily(async () => (await import('../actions/fork.ts')).fork))
 
   command('agent', "change a topic's agent, which starts a new conversation")
-    .argument('<name>', 'one of `pharo-relay agents`', nonEmpty)
+    .summary("change a topic's agent")
+    .argument('<agent>', 'one of `pharo-relay agents`', nonEmpty)
     .action(lazily(async () => (await actions()).setAgent))
 
   command('dir', "change a topic's directory; no files are moved")
@@ -44,11 +48,12 @@ export function lifecycleCommands(topic: Command): void {
     .argument('<names>', 'separated by commas; * stands for any text, and "" for none', commaList)
     .action(lazily(async () => (await actions()).setPackages))
 
-  command('reset', "drop a topic's goal and the agent's memory; the transcript stays").action(
-    lazily(async () => (await actions()).reset),
-  )
+  command('reset', "drop a topic's goal and the agent's memory; the transcript stays")
+    .summary("drop the goal and the agent's memory")
+    .action(lazily(async () => (await actions()).reset))
 
   command('delete', "delete a topic's transcript for every device; its files stay")
+    .summary('delete a transcript; its files stay')
     .option('-y, --yes', 'do not ask on a terminal')
     .action(lazily(async () => (await actions()).remove))
 

@@ -8,6 +8,7 @@ const actions = (): Promise<typeof import('../actions/login.ts')> => import('../
 export function loginCommands(program: Command): void {
   program
     .command('login')
+    .summary('give the built-in agent a key or an account')
     .description('give the built-in agent a key (typed, or on standard input) or an account')
     .addArgument(providerArgument('without one, show what is logged in'))
     .option('--account', 'for openai: log in to an account in the browser')

@@ -5,6 +5,7 @@ import { withPlaceOptions } from '../options.ts'
 
 export function mcpCommands(program: Command): void {
   withPlaceOptions(program.command('mcp'))
+    .summary("serve the image's tools to an MCP client")
     .description("serve the image's tools to any MCP client, over stdio")
     .addOption(
       new Option('--server <name>', 'only these tools (default: all)').choices(SERVER_NAMES),

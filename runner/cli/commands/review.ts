@@ -39,7 +39,10 @@ export function reviewCommands(program: Command): void {
 /** Goes under `topic`, which must be declared first. */
 export function worktreeCommands(program: Command): void {
   const topic = program.commands.find((command) => command.name() === 'topic') ?? program
-  const worktree = topic.command('worktree').description('give a topic a git worktree of its own')
+  const worktree = topic
+    .command('worktree')
+    .helpGroup('Changing one:')
+    .description('give a topic a git worktree of its own')
   worktree
     .command('add')
     .description('move the topic to a new worktree, on a new branch')

@@ -7,11 +7,16 @@ const RUN_ARGUMENT = ['<run>', 'its name, its id, or the start of its id'] as co
 export function runCommands(program: Command): void {
   const run = program
     .command('run')
+    .summary('run agents in sequence and in parallel')
     .description('run an orchestration: agents in sequence and in parallel')
     .usage('[options] <file> | --resume <run> | <command>')
     .argument('[file]', 'YAML or JSON')
     .option('--check', 'look for mistakes and print the plan, but start nothing')
-    .option('--runner <name>', 'where it runs (default: this home, else the one online)', nonEmpty)
+    .option(
+      '--runner <runner>',
+      'where it runs (default: this home, else the one online)',
+      nonEmpty,
+    )
     .addOption(
       new Option('--resume <run>', 'run what has not finished, in place of a file')
         .argParser(nonEmpty)

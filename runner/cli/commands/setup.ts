@@ -2,14 +2,17 @@ import type { Command } from 'commander'
 import { lazily } from '../action.ts'
 import { loopbackOption, rootOption, withPlaceOptions } from '../options.ts'
 
-export function setupCommands(program: Command): void {
+export function agentsCommand(program: Command): void {
   program
     .command('agents')
     .description('list the agents, and which are installed')
     .addOption(rootOption())
     .action(lazily(async () => (await import('../actions/agents.ts')).agents))
+}
 
+export function doctorCommand(program: Command): void {
   withPlaceOptions(program.command('doctor'))
+    .summary('check the set-up, and say what to mend')
     .description('check the relay, the agents, the image and the configuration')
     .addOption(loopbackOption())
     .action(lazily(async () => (await import('../actions/doctor.ts')).doctor))

@@ -11,17 +11,34 @@ const STATUSES: Status[] = ['initial', 'working', 'waitingForHuman', 'endTurn', 
 
 export function topicCommands(program: Command): void {
   const topic = program.command('topic').description('create, list and change topics')
+  topic.commandsGroup('Topics:')
 
   topic
     .command('new')
     .description('create a topic')
     .requiredOption('--title <title>', 'what to call it', nonEmpty)
-    .requiredOption('--agent <name>', 'one of `pharo-relay agents`', nonEmpty)
-    .option('--runner <name>', "one of `pharo-relay runners` (default: this home's own)", nonEmpty)
+    .requiredOption('--agent <agent>', 'one of `pharo-relay agents`', nonEmpty)
+    .option(
+      '--runner <runner>',
+      "one of `pharo-relay runners` (default: this home's own)",
+      nonEmpty,
+    )
     .option('--dir <dir>', 'where the agent works (default: a new folder in the root)', nonEmpty)
     .option('--packages <names>', 'its Pharo packages, separated by commas', commaList)
     .option('--worktree', 'work in a new git worktree of --dir, on a branch of its own')
     .action(lazily(async () => (await import('../actions/topic.ts')).newTopic))
+
+  topic
+    .command('adopt')
+    .summary("carry on in pharo-agentic-browser's folders")
+    .description("make a topic for each topic's folder in the root that has none")
+    .requiredOption('--agent <agent>', 'one of `pharo-relay agents`', nonEmpty)
+    .option(
+      '--runner <runner>',
+      "one of `pharo-relay runners` (default: this home's own)",
+      nonEmpty,
+    )
+    .action(lazily(async () => (await import('../actions/adopt.ts')).adopt))
 
   topic
     .command('list')
@@ -37,8 +54,10 @@ export function topicCommands(program: Command): void {
     .argument(...TOPIC_ARGUMENT)
     .action(lazily(async () => (await import('../actions/topic.ts')).showTopic))
 
+  goalCommand(topic)
+
+  topic.commandsGroup('Changing one:')
   lifecycleCommands(topic)
-  pickerCommands(topic)
 
   topic
     .command('rebind')
@@ -46,5 +65,6 @@ export function topicCommands(program: Command): void {
     .argument(...TOPIC_ARGUMENT)
     .action(lazily(async () => (await import('../actions/sync.ts')).rebind))
 
-  goalCommand(topic)
+  topic.commandsGroup('Its agent:')
+  pickerCommands(topic)
 }

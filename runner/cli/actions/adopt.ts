@@ -1,0 +1,24 @@
+import type { Context } from '../action.ts'
+import { withClient } from '../connection.ts'
+import { leftFolders } from '../left-folders.ts'
+import { oneLine } from '../terminal/text.ts'
+import { topicJson } from '../topic-view.ts'
+import { chooseRunner, viewOf } from './topic.ts'
+
+export function adopt(
+  context: Context,
+  options: { agent: string; runner?: string },
+): Promise<void> {
+  const { out } = context
+  return withClient(context, async (client) => {
+    const { id: runner, root } = chooseRunner(client, options.runner)
+    const folders = await leftFolders(client, runner, root)
+    for (const { title, dir } of folders) {
+      const info = await client.createTopic({ runner, agent: options.agent, title, dir })
+      out.result(topicJson(viewOf(client, info)), oneLine(`${title}: ${dir}`))
+    }
+    if (folders.length > 0) return
+    const other = 'For a folder of any name, use `pharo-relay topic new --dir`.'
+    out.note(`${root} holds no folder like Title-1a2b3c4d that lacks a topic. ${other}`)
+  })
+}
