@@ -1,44 +1,72 @@
-import { useSignal } from '@preact/signals'
-import type { FunctionComponent, VNode } from 'preact'
-import { Menu, MenuItem } from '../ui/menu.tsx'
-import { attempt } from '../ui/toast.tsx'
-import { THEMES, theme } from './theme.ts'
+import type { VNode } from 'preact'
+import { useLayoutEffect } from 'preact/hooks'
+import { ActionMenu } from '../palette/action-menu.tsx'
+import type { Action } from '../palette/actions.ts'
+import { followKeys } from '../palette/follow-keys.ts'
+import { Keys } from '../palette/keys.tsx'
+import type { MenuLook } from '../palette/lazy-menu.tsx'
+import { Palette } from '../palette/palette.tsx'
+import { SHORTCUTS } from '../palette/shortcuts.ts'
+import { ShortcutsSheet } from '../palette/shortcuts-sheet.tsx'
+import { Button } from '../ui/button.tsx'
+import { isTouch } from '../ui/pointer.ts'
+import { moves, search } from './moves.ts'
+import { useClient } from './session.ts'
+import { type AppDialog, shownDialog, showSettings } from './shown-dialog.tsx'
+import { theme } from './theme.ts'
 
-type AppDialog = FunctionComponent<{ onClose(): void }>
+function opens(label: string, load: () => Promise<AppDialog>): Action {
+  return { label, run: async () => (shownDialog.value = await load()) }
+}
 
-/** Each entry's label, and the dialog that it opens. */
-const ENTRIES: [label: string, load: () => Promise<AppDialog>][] = [
-  [
+const DIALOGS = [
+  opens(
     'Notifications…',
     async () => (await import('../notifications/notifications-dialog.tsx')).NotificationsDialog,
-  ],
-  ['Devices…', async () => (await import('../devices/devices-dialog.tsx')).DevicesDialog],
-  ['Runners…', async () => (await import('../runners/runners-dialog.tsx')).RunnersDialog],
+  ),
+  opens('Devices…', async () => (await import('../devices/devices-dialog.tsx')).DevicesDialog),
+  opens('Runners…', async () => (await import('../runners/runners-dialog.tsx')).RunnersDialog),
 ]
 
-export function AppMenu(): VNode {
-  const shown = useSignal<AppDialog | undefined>(undefined)
-  const Shown = shown.value
+// The palette comes with the menu, so that no key typed after its chord is lost.
+const AppPalette: AppDialog = ({ onClose }) => <Palette onSearch={search} onClose={onClose} />
+
+const PALETTE = { ...SHORTCUTS.palette, run: () => (shownDialog.value = AppPalette) }
+const KEYBOARD: Action[] = [
+  PALETTE,
+  { ...SHORTCUTS.sheet, run: () => (shownDialog.value = ShortcutsSheet) },
+]
+
+const THEMES = [
+  { value: '', label: 'System theme' },
+  { value: 'light', label: 'Light theme' },
+  { value: 'dark', label: 'Dark theme' },
+]
+
+export function AppMenu(look: MenuLook): VNode {
+  useLayoutEffect(followKeys, [])
+  const themes = THEMES.map(({ value, label }) => ({
+    label,
+    checked: theme.value === value,
+    run: () => (theme.value = value),
+  }))
+  const unlisted = [...moves(useClient()), { label: 'Settings…', run: showSettings }]
   return (
-    <>
-      <Menu icon="more" label="Menu">
-        {ENTRIES.map(([label, load]) => (
-          <MenuItem key={label} onSelect={() => attempt(async () => (shown.value = await load()))}>
-            {label}
-          </MenuItem>
-        ))}
-        <hr />
-        {THEMES.map(({ value, label }) => (
-          <MenuItem
-            key={value}
-            checked={theme.value === value}
-            onSelect={() => (theme.value = value)}
-          >
-            {label}
-          </MenuItem>
-        ))}
-      </Menu>
-      {Shown && <Shown onClose={() => (shown.value = undefined)} />}
-    </>
+    <ActionMenu
+      {...look}
+      scope="App"
+      groups={[DIALOGS, isTouch() ? [] : KEYBOARD, themes]}
+      unlisted={isTouch() ? [...unlisted, ...KEYBOARD] : unlisted}
+    />
+  )
+}
+
+export function PaletteButton(): VNode | null {
+  if (isTouch()) return null
+  return (
+    <Button variant="quiet" title={PALETTE.label} aria-haspopup="dialog" onClick={PALETTE.run}>
+      <span class="visually-hidden">{PALETTE.label}</span>
+      <Keys chord={PALETTE.chord} />
+    </Button>
   )
 }

@@ -5,16 +5,24 @@ import { useEffect } from 'preact/hooks'
 import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
 import { RUN } from '../../shared/protocol/kinds.ts'
 import { Notifications } from '../notifications/lazy.tsx'
+import { lazyMenu } from '../palette/lazy-menu.tsx'
 import { ActiveRuns } from '../runs/lazy.tsx'
-import { SettingsButton } from '../settings/settings-button.tsx'
 import { TopicList } from '../topic-list/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
-import { AppMenu } from './app-menu.tsx'
+import { lazy } from '../ui/lazy.tsx'
+import { attempt } from '../ui/toast.tsx'
 import { Presence } from './presence.tsx'
 import { navigate, path, paths } from './router.ts'
 import { DEFAULT_PAGE, screenAt } from './routes.tsx'
 import { useClient } from './session.ts'
+import { ShownDialog, showSettings } from './shown-dialog.tsx'
 import { LeaveGuard, StorageNotice } from './storage-notice.tsx'
+
+const AppMenu = lazyMenu(async () => (await import('./app-menu.tsx')).AppMenu)
+const PaletteButton = lazy(
+  async () => (await import('./app-menu.tsx')).PaletteButton,
+  () => null,
+)
 
 export function Shell(): VNode {
   const { page, overlay } = screenAt(path.value)
@@ -28,19 +36,23 @@ export function Shell(): VNode {
           <img src="/icon.svg" alt="" width="26" height="26" />
           <h1 class="bar-title truncate">Pharo Relay</h1>
           <IconButton icon="flow" label="Runs" onClick={() => navigate(paths.runs)} />
-          <SettingsButton />
+          <IconButton icon="sliders" label="Settings" onClick={() => attempt(showSettings)} />
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
-          <AppMenu />
+          <AppMenu icon="more" label="Menu" />
         </div>
         {hasRuns && <ActiveRuns />}
         <TopicList />
         <Notifications />
         {!page && <StorageNotice />}
         <QuotaNotice />
-        <Presence />
+        <div class="sidebar-foot">
+          <Presence />
+          <PaletteButton />
+        </div>
       </section>
       {page ? <main class="page">{page}</main> : <aside class="page">{DEFAULT_PAGE}</aside>}
       {overlay}
+      <ShownDialog />
     </div>
   )
 }

@@ -48,7 +48,7 @@ function ApprovalCard({ approval }: { approval: Approval }): VNode {
         <h2 class="plain-text">{title}</h2>
       </div>
       <ApprovalDetails approval={approval} />
-      <div class="approval-options">
+      <div class="approval-options" tabIndex={answered ? undefined : -1}>
         {ordered.map((option) => (
           <Button
             key={option.id}

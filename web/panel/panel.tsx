@@ -11,6 +11,7 @@ import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { lastTab } from './last-tab.ts'
+import { TAB_CONTENTS } from './tab-contents.ts'
 import { TABS, type Tab } from './tabs.ts'
 
 /** A topic's tools: beside the chat on a wide screen, and over it on a narrow one. */
@@ -18,6 +19,7 @@ export function Panel({ tab: name }: { tab: string }): VNode {
   const { topic, unanswered, following } = useOpenTopic()
   const { status } = useImage()
   const tab = TABS.find((each) => each.name === name) ?? TABS[0]
+  const Content = TAB_CONTENTS[tab.name]
   const close = (): void => returnTo(paths.topic(topic.id))
   const showQuestion = (): void => {
     following.value = true
@@ -56,7 +58,7 @@ export function Panel({ tab: name }: { tab: string }): VNode {
         </div>
       )}
       <div class="panel-body" role="tabpanel" aria-label={tab.label}>
-        <tab.Content />
+        <Content />
       </div>
     </section>
   )

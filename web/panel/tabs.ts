@@ -1,23 +1,13 @@
-import type { FunctionComponent } from 'preact'
-import { BrowseTab } from '../browse/browse-tab.tsx'
-import { CaptureTab } from '../capture/capture-tab.tsx'
-import { PlaygroundTab } from '../playground/playground-tab.tsx'
-import { ReviewTab } from '../review/review-tab.tsx'
-import { SyncTab } from '../sync/sync-tab.tsx'
+/**
+ * `name` is the last part of a tab's address, and `action` opens it from a menu or the palette. An
+ * `imageless` tab works as well without an image.
+ */
+export const TABS = [
+  { name: 'browse', label: 'Browse', action: 'Browse the image', imageless: false },
+  { name: 'playground', label: 'Playground', action: 'Playground', imageless: false },
+  { name: 'sync', label: 'Sync', action: 'Sync image and files', imageless: false },
+  { name: 'screen', label: 'Screen', action: "Capture the image's screen", imageless: false },
+  { name: 'review', label: 'Review', action: 'Review changes', imageless: true },
+] as const
 
-export interface Tab {
-  /** The last part of its address. */
-  readonly name: string
-  readonly label: string
-  /** Set where the tab works as well without an image. */
-  readonly imageless?: true
-  readonly Content: FunctionComponent
-}
-
-export const TABS: readonly [Tab, ...Tab[]] = [
-  { name: 'browse', label: 'Browse', Content: BrowseTab },
-  { name: 'playground', label: 'Playground', Content: PlaygroundTab },
-  { name: 'sync', label: 'Sync', Content: SyncTab },
-  { name: 'screen', label: 'Screen', Content: CaptureTab },
-  { name: 'review', label: 'Review', Content: ReviewTab, imageless: true },
-]
+export type Tab = (typeof TABS)[number]

@@ -10,12 +10,12 @@ import { listLoaded, useClient } from '../app/session.ts'
 import { Unreached } from '../app/unreached.tsx'
 import { NotFound } from '../app/welcome.tsx'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
+import { ActionMenu } from '../palette/action-menu.tsx'
 import { RUNNER_OFFLINE } from '../runners/offline.ts'
 import { LongBody } from '../tools/long-body.tsx'
 import { OpenTopic, OpenTopicContext } from '../topic/open-topic.ts'
 import { Activity } from '../ui/activity.tsx'
 import { Button, IconButton } from '../ui/button.tsx'
-import { Menu, MenuItem } from '../ui/menu.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { ApprovalsNotice } from './approvals-notice.tsx'
@@ -92,9 +92,12 @@ function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VN
           Resume…
         </Button>
       )}
-      <Menu icon="more" label="Run menu">
-        <MenuItem onSelect={() => (shown.value = DeleteDialog)}>Delete…</MenuItem>
-      </Menu>
+      <ActionMenu
+        icon="more"
+        label="Run menu"
+        scope="This run"
+        groups={[[{ label: 'Delete…', run: () => (shown.value = DeleteDialog) }]]}
+      />
       {Shown && <Shown info={info} handle={handle} onClose={() => (shown.value = undefined)} />}
     </header>
   )

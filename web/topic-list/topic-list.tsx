@@ -11,7 +11,8 @@ import { ageOf } from '../ui/age.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
-import { arrange, arrangement, ListControls } from './list-controls.tsx'
+import { arrange, arrangement } from './arrangement.ts'
+import { ListControls } from './list-controls.tsx'
 
 const TranscriptResults = lazy(
   async () => (await import('../search/results.tsx')).TranscriptResults,

@@ -2,11 +2,13 @@ import type { VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { paths, returnTo } from '../app/router.ts'
 import { ImageButton } from '../image/image-button.tsx'
+import { lazyMenu } from '../palette/lazy-menu.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { useAgentLabel } from './agent-label.ts'
 import { useOpenTopic } from './open-topic.ts'
 import { StatusLabel } from './status.tsx'
-import { TopicMenu } from './topic-menu.tsx'
+
+const TopicMenu = lazyMenu(async () => (await import('./topic-menu.tsx')).TopicMenu)
 
 export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: boolean }): VNode {
   // The topic's own socket is ahead of the list, and in step with the transcript.
@@ -37,7 +39,7 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
         </p>
       </div>
       <ImageButton panelOpen={panelOpen} />
-      <TopicMenu info={{ ...info, ...card }} />
+      <TopicMenu icon="more" label="Topic actions" info={{ ...info, ...card }} />
     </header>
   )
 }

@@ -1,9 +1,15 @@
 import { useSignal } from '@preact/signals'
 import type { FunctionComponent, VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { MuteItem } from '../notifications/lazy.tsx'
-import { Menu, MenuItem } from '../ui/menu.tsx'
-import { attempt } from '../ui/toast.tsx'
+import { navigate, path, paths } from '../app/router.ts'
+import { useClient } from '../app/session.ts'
+import { muteActions } from '../notifications/mute-action.ts'
+import { ActionMenu } from '../palette/action-menu.tsx'
+import type { Action } from '../palette/actions.ts'
+import type { MenuLook } from '../palette/lazy-menu.tsx'
+import { TABS, type Tab } from '../panel/tabs.ts'
+import { useOpenTopic } from './open-topic.ts'
+import { turnActions } from './turn-actions.ts'
 
 export interface TopicDialogProps {
   info: TopicInfo
@@ -17,8 +23,14 @@ const changes = (): Promise<typeof import('../topic-dialogs/change-dialogs.tsx')
 const wholeTopic = (): Promise<typeof import('../topic-dialogs/whole-topic-dialogs.tsx')> =>
   import('../topic-dialogs/whole-topic-dialogs.tsx')
 
-/** Each entry's label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
-const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = [
+/** A label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
+type Entry = [label: string, load: () => Promise<TopicDialog>]
+
+const SESSION: Entry = [
+  'Model and mode…',
+  async () => (await import('../agent-session/session-dialog.tsx')).SessionDialog,
+]
+const ENTRIES: Entry[] = [
   ['Set goal…', async () => (await import('../goal/goal-dialog.tsx')).GoalDialog],
   ['Settings…', async () => (await import('../settings/settings-dialog.tsx')).TopicSettingsDialog],
   ['Rename…', async () => (await changes()).RenameDialog],
@@ -31,19 +43,30 @@ const ENTRIES: [label: string, load: () => Promise<TopicDialog>][] = [
   ['Delete…', async () => (await wholeTopic()).DeleteDialog],
 ]
 
-export function TopicMenu({ info }: { info: TopicInfo }): VNode {
+export function TopicMenu({ info, ...look }: MenuLook & { info: TopicInfo }): VNode {
   const shown = useSignal<TopicDialog | undefined>(undefined)
   const Shown = shown.value
+  const opens = ([label, load]: Entry): Action => ({
+    label,
+    run: async () => (shown.value = await load()),
+  })
+  const opensTab = ({ name, action }: Tab): Action => ({
+    label: action,
+    // Tabs share one entry of the history, so that going back closes the panel.
+    run: () =>
+      navigate(paths.panel(info.id, name), { replace: path.peek() !== paths.topic(info.id) }),
+  })
+  // Nobody looks for a tab that needs no image behind the image's button.
+  const listedTabs = TABS.filter((tab) => tab.imageless).map(opensTab)
+  const otherTabs = TABS.filter((tab) => !tab.imageless).map(opensTab)
   return (
     <>
-      <Menu icon="more" label="Topic actions">
-        {ENTRIES.map(([label, load]) => (
-          <MenuItem key={label} onSelect={() => attempt(async () => (shown.value = await load()))}>
-            {label}
-          </MenuItem>
-        ))}
-        <MuteItem topic={info.id} />
-      </Menu>
+      <ActionMenu
+        {...look}
+        scope="This topic"
+        groups={[[...listedTabs, ...ENTRIES.map(opens), ...muteActions(useClient(), info.id)]]}
+        unlisted={[...turnActions(useOpenTopic()), ...otherTabs, opens(SESSION)]}
+      />
       {Shown && <Shown info={info} onClose={() => (shown.value = undefined)} />}
     </>
   )

@@ -1,0 +1,45 @@
+import type { RelayClient } from '../../shared/client/relay-client.ts'
+import { arrangeTopics } from '../../shared/client/workspace/arrange.ts'
+import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
+import { SEARCH_CHARS } from '../../shared/protocol/search.ts'
+import type { Action } from '../palette/actions.ts'
+import { focusOn } from '../palette/focus.ts'
+import { SHORTCUTS } from '../palette/shortcuts.ts'
+import { arrange, arrangement } from '../topic-list/arrangement.ts'
+import { toast } from '../ui/toast.tsx'
+import { navigate, path, paths } from './router.ts'
+
+const NONE_LISTED = 'The list shows no topic.'
+
+/** The actions that lead from one place in the app to another. */
+export function moves({ topics }: RelayClient): Action[] {
+  const listed = (): TopicInfo[] => arrangeTopics(topics.peek(), arrangement.peek())
+  // By age, since an order that follows activity could pass over one for ever.
+  const waiting = (): TopicInfo[] =>
+    arrangeTopics(topics.peek().filter(needsHuman), { sort: 'created' })
+  return [
+    { ...SHORTCUTS.newTopic, run: () => navigate(paths.newTopic) },
+    { ...SHORTCUTS.waiting, run: () => openNext(waiting(), 'No topic needs you.') },
+    { ...SHORTCUTS.next, run: () => openNext(listed(), NONE_LISTED) },
+    { ...SHORTCUTS.previous, run: () => openNext(listed().reverse(), NONE_LISTED) },
+    { ...SHORTCUTS.search, run: () => search() },
+    { label: 'Runs', run: () => navigate(paths.runs) },
+  ]
+}
+
+function openNext(topics: readonly TopicInfo[], ifNone: string): void {
+  const at = topics.findIndex(({ id }) => path.peek().startsWith(paths.topic(id)))
+  const next = topics[at + 1] ?? topics[0]
+  if (!next) {
+    toast(ifNone)
+    return
+  }
+  const href = paths.topic(next.id)
+  navigate(href)
+  document.querySelector(`.sidebar a[href="${href}"]`)?.scrollIntoView({ block: 'nearest' })
+}
+
+export function search(text?: string): void {
+  if (text) arrange({ filter: text.slice(0, SEARCH_CHARS) })
+  focusOn('.sidebar input[type="search"]', () => navigate(paths.home))
+}

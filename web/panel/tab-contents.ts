@@ -1,0 +1,16 @@
+import type { FunctionComponent } from 'preact'
+import { BrowseTab } from '../browse/browse-tab.tsx'
+import { CaptureTab } from '../capture/capture-tab.tsx'
+import { PlaygroundTab } from '../playground/playground-tab.tsx'
+import { ReviewTab } from '../review/review-tab.tsx'
+import { SyncTab } from '../sync/sync-tab.tsx'
+import type { Tab } from './tabs.ts'
+
+/** Apart from the tabs, so that naming one in a menu does not load them all. */
+export const TAB_CONTENTS: Record<Tab['name'], FunctionComponent> = {
+  browse: BrowseTab,
+  playground: PlaygroundTab,
+  sync: SyncTab,
+  screen: CaptureTab,
+  review: ReviewTab,
+}

@@ -1,0 +1,21 @@
+import type { VNode } from 'preact'
+import { Status } from '../../shared/protocol/status.ts'
+import { ActionMenu } from '../palette/action-menu.tsx'
+import type { MenuLook } from '../palette/lazy-menu.tsx'
+import { labelOf } from '../topic/status.tsx'
+import { arrange, arrangement, ORDERS } from './arrangement.ts'
+
+export function ListMenu(look: MenuLook): VNode {
+  const now = arrangement.value
+  const orders = ORDERS.map(([sort, label]) => ({
+    label,
+    checked: now.sort === sort,
+    run: () => arrange({ sort }),
+  }))
+  const statuses = [undefined, ...Status.options].map((status) => ({
+    label: status ? labelOf(status) : 'Any status',
+    checked: now.status === status,
+    run: () => arrange({ status }),
+  }))
+  return <ActionMenu {...look} scope="List" groups={[orders, statuses]} />
+}

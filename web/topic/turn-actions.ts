@@ -1,0 +1,31 @@
+import { navigate, paths } from '../app/router.ts'
+import type { Action } from '../palette/actions.ts'
+import { focusOn } from '../palette/focus.ts'
+import { SHORTCUTS } from '../palette/shortcuts.ts'
+import { toast } from '../ui/toast.tsx'
+import type { OpenTopic } from './open-topic.ts'
+
+/** The keyboard's ways to the composer, an approval and the Stop button. */
+export function turnActions({ topic, unanswered, following }: OpenTopic): Action[] {
+  const closePanel = (): void => navigate(paths.topic(topic.id), { replace: true })
+
+  // It chooses nothing, and no button has the focus after it, so that typing cannot answer.
+  function goToApproval(): void {
+    if (unanswered.peek().length === 0) {
+      toast('This topic has no approval to answer.')
+      return
+    }
+    following.value = true
+    focusOn('.approval-options[tabindex]', closePanel)
+  }
+
+  function stop(): unknown {
+    return topic.head.peek().card?.turn ? topic.cancel().settled : toast('No turn is under way.')
+  }
+
+  return [
+    { ...SHORTCUTS.compose, run: () => focusOn('.composer textarea', closePanel) },
+    { ...SHORTCUTS.answer, run: goToApproval },
+    { ...SHORTCUTS.stop, run: stop },
+  ]
+}
