@@ -1,17 +1,26 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { dirname } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url))
 
 export type Env = Record<string, string | undefined>
 
+const ON_WINDOWS = process.platform === 'win32'
+const SYSTEM_TOOLS = ON_WINDOWS
+  ? ['System32', 'System32/WindowsPowerShell/v1.0'].map((dir) =>
+      join(process.env.SystemRoot ?? '', dir),
+    )
+  : ['/usr/bin', '/bin']
+
 /** Enough to find Node and the system's tools, and nothing of the developer's own, image included. */
 export function minimalEnv(home: string): Env {
   return {
     HOME: home,
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+    PATH: [dirname(process.execPath), ...SYSTEM_TOOLS].join(delimiter),
+    // Node would otherwise hand down the developer's own.
+    ...(ON_WINDOWS && { USERPROFILE: home }),
     // Keeps systemd-inhibit from the developer's own system.
     DBUS_SYSTEM_BUS_ADDRESS: 'unix:path=/dev/null',
     LANG: 'C.UTF-8',
