@@ -1,4 +1,4 @@
-// The bundle's entry: `node BUNDLE FROM COUNT [trace|first]` prints a line of JSON for each seed.
+// The bundle's entry: `node BUNDLE FROM[,FROM…] COUNT [trace|first]` prints JSON, a line a seed.
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { installGlobals } from './platform/globals.ts'
 import { checkPromises } from './promises.ts'
@@ -39,11 +39,13 @@ async function simulate(seed: number, traced: boolean) {
   return { seed, counts: timeline.counts, violations: timeline.violations }
 }
 
-const [from, count] = process.argv.slice(2, 4).map(Number)
-const mode = process.argv[4]
+const [starts, count, mode] = process.argv.slice(2)
+const seeds = starts
+  .split(',')
+  .flatMap((start) => Array.from({ length: Number(count) }, (_, step) => Number(start) + step))
 // Stacks are the dearest part of a refusal, and a replay has them.
 if (mode !== 'trace') Error.stackTraceLimit = 0
-for (let seed = from; seed < from + count; seed++) {
+for (const seed of seeds) {
   const result = await simulate(seed, mode === 'trace')
   print(result)
   if (mode === 'first' && result.violations.length > 0) break

@@ -48,8 +48,10 @@ test(`${SEEDS} seeds keep every promise, through every kind of fault`, async () 
 })
 
 // Each showed a bug. A change to the product shifts what a seed does, so these only add to the above.
-test.each([215, 239, 261, 508, 650])('seed %i keeps every promise', async (seed) => {
-  expect(await all(simulator.run(seed, 1))).toMatchObject([{ violations: [] }])
+test('the seeds that once failed keep every promise', async () => {
+  const seeds = [215, 239, 261, 508, 650]
+  const results = await all(simulator.run(seeds, 1))
+  expect(results).toMatchObject(seeds.map((seed) => ({ seed, violations: [] })))
 })
 
 test('a seed gives the same trace twice, whatever ran before it', async () => {
