@@ -1,7 +1,7 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node'
 
 /** Long for their size, by which Vitest orders the files that it has never timed. */
-const LONGEST = ['simulation/simulation.test.ts', 'delivery/idle.test.ts', 'deploy/deploy.test.ts']
+const LONGEST = ['simulation/simulation.test.ts', 'deploy/deploy.test.ts']
 
 const isLong = ({ moduleId }: TestSpecification) => LONGEST.some((end) => moduleId.endsWith(end))
 
