@@ -1,4 +1,3 @@
-import '../support/seed.ts'
 import { win32 } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'

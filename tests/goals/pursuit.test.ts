@@ -1,4 +1,3 @@
-import '../support/seed.ts'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { StallMonitor } from '../../runner/features/goals/monitor.ts'

@@ -20,7 +20,6 @@ import { planFileSchema } from '../../runner/features/orchestration/file/schema.
 import { FEATURE_SKILL } from '../../runner/features/template/skill.ts'
 import { confinedDirectories } from '../../runner/topics/directories.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
-import '../support/seed.ts'
 
 let cwd: string
 beforeEach(async () => {
