@@ -5,7 +5,7 @@ import { scan } from '../../web/code/scan.ts'
 import { AnswerTarget, REACTION_MS } from '../../web/composer/answer-target.ts'
 import { BlockStream } from '../../web/markdown/block-stream.ts'
 import { definedLinks, lex } from '../../web/markdown/lex.ts'
-import { Sections } from '../../web/markdown/sections.ts'
+import { inGroups, Sections } from '../../web/markdown/sections.ts'
 import { decodeEntities, safeHref } from '../../web/markdown/text.ts'
 
 const smalltalk = (source: string) =>
@@ -109,6 +109,8 @@ test('sections keep their ids when the start of the text arrives', () => {
   const [, ...kept] = read(`…${text.slice(9000)}`)
   expect(kept.length).toBeGreaterThan(3)
   expect(read(text).slice(-kept.length)).toEqual(kept)
+  const groups = inGroups(sections.read(`${text}\n\n${text}`).closed).map(([id]) => id)
+  expect(groups).toEqual([...new Set(groups)])
 })
 
 test('a link finds its definition in another section', () => {

@@ -1,16 +1,24 @@
 import './markdown.css'
 import type { Links, Token } from 'marked'
-import type { VNode } from 'preact'
-import { useMemo, useRef } from 'preact/hooks'
+import type { RefObject, VNode } from 'preact'
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
 import { BlockStream } from './block-stream.ts'
 import { definedLinks, lex } from './lex.ts'
 import { renderToken } from './render.tsx'
-import { Sections } from './sections.ts'
+import { inGroups, type Section, Sections } from './sections.ts'
+import { inTurn } from './turns.ts'
 import { useNear } from './use-near.ts'
+import { warmUp } from './warm-up.tsx'
 
-/** For the height of a section that has never been drawn. */
+/** For the height of text that has never been drawn. */
 const PX_PER_CHAR = 0.7
+/** How close to the view a section is drawn, and a group is parted into its sections. */
+const SECTION_PX = 600
+const GROUP_PX = 2000
 
+warmUp()
+
+/** Of a long message, only the sections near the view are drawn. */
 export function Markdown({ text, streaming }: { text: string; streaming: boolean }): VNode {
   const sections = useMemo(() => new Sections(), [])
   const { closed, open } = useMemo(() => sections.read(text), [sections, text])
@@ -21,19 +29,60 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
       long && !streaming ? definedLinks([...closed, open].map(({ text }) => text)) : undefined,
     [closed, open, long, streaming],
   )
-  // Preact skips a node that it has seen, so an update costs nothing for the sections before it.
-  const seen = useMemo(() => new WeakMap<object, VNode>(), [links])
-  const earlier = closed.map((section) => {
-    const node = seen.get(section) ?? (
-      <Section key={section.id} text={section.text} links={links} long />
+  // Preact skips a node that it has seen, so an update costs nothing for the text before it.
+  const seenSections = useMemo(() => new WeakMap<Section, VNode>(), [links])
+  const seenGroups = useMemo(() => new WeakMap<Section, VNode>(), [links])
+
+  function sectionNode(section: Section): VNode {
+    const props = { text: section.text, links, long }
+    return section === open ? (
+      <SectionView key={section.id} {...props} atEnd streaming={streaming} />
+    ) : (
+      once(seenSections, section, () => <SectionView key={section.id} {...props} />)
     )
-    seen.set(section, node)
-    return node
+  }
+
+  const groups = inGroups([...closed, open]).map(([id, members]) => {
+    const last = members.at(-1) as Section
+    const node = (): VNode => (
+      <Group key={id} sections={members} draw={sectionNode} atEnd={last === open} />
+    )
+    return last === open ? node() : once(seenGroups, last, node)
   })
-  const last = (
-    <Section key={open.id} text={open.text} links={links} long={long} atEnd streaming={streaming} />
+  return <div class="markdown">{groups}</div>
+}
+
+function once(seen: WeakMap<Section, VNode>, section: Section, make: () => VNode): VNode {
+  const node = seen.get(section) ?? make()
+  seen.set(section, node)
+  return node
+}
+
+interface GroupProps {
+  readonly sections: readonly Section[]
+  readonly atEnd: boolean
+  draw(section: Section): VNode
+}
+
+/** Each box costs something in every frame, so distant sections share one. */
+function Group({ sections, atEnd, draw }: GroupProps): VNode {
+  const box = useRef<HTMLDivElement>(null)
+  const { near, height } = useNear(box, { atFirst: atEnd, watch: !atEnd, withinPx: GROUP_PX })
+  if (near || atEnd) return <div ref={box}>{sections.map(draw)}</div>
+  return undrawn(box, sections.map(({ text }) => text).join(''), height)
+}
+
+/** Source text, which can still be found, copied and read aloud, in a box of its drawn height. */
+function undrawn(
+  box: RefObject<HTMLDivElement | null>,
+  text: string,
+  height = text.length * PX_PER_CHAR,
+): VNode {
+  return (
+    <div ref={box} class="markdown-far" style={{ height: `${height}px` }}>
+      <div>{text}</div>
+    </div>
   )
-  return <div class="markdown">{[...earlier, last]}</div>
 }
 
 interface BlocksProps {
@@ -42,26 +91,37 @@ interface BlocksProps {
   readonly streaming?: boolean
 }
 
-/**
- * Of a long message, only the sections near the view are drawn. The others are their source text,
- * which can still be found, copied and read aloud, in a box of the same height.
- */
-function Section({
+function SectionView({
   long,
   atEnd = false,
+  text,
   ...blocks
 }: BlocksProps & { long: boolean; atEnd?: boolean }): VNode {
   const box = useRef<HTMLDivElement>(null)
-  const { near, height = blocks.text.length * PX_PER_CHAR } = useNear(box, atEnd, long)
-  return near || !long ? (
+  const { near, height } = useNear(box, { atFirst: atEnd, watch: long, withinPx: SECTION_PX })
+  const shown = useGrowthInTurn(text, atEnd || !near)
+  if (long && !near) return undrawn(box, text, height)
+  return (
     <div ref={box} class="markdown-section" data-anchor={long || undefined}>
-      <Blocks {...blocks} />
-    </div>
-  ) : (
-    <div ref={box} class="markdown-section markdown-far" style={{ height: `${height}px` }}>
-      {blocks.text}
+      <Blocks text={shown} {...blocks} />
     </div>
   )
+}
+
+/** The update that ends a section draws the next one, so the rest of this one waits its turn. */
+function useGrowthInTurn(text: string, atOnce: boolean): string {
+  const shown = useRef(text)
+  const [, redraw] = useState(text)
+  if (atOnce || !text.startsWith(shown.current)) shown.current = text
+  const behind = shown.current !== text
+  useLayoutEffect(() => {
+    if (!behind) return undefined
+    return inTurn(() => {
+      shown.current = text
+      redraw(text)
+    })
+  }, [behind, text])
+  return shown.current
 }
 
 function Blocks({ text, links, streaming }: BlocksProps): VNode {

@@ -1,11 +1,15 @@
 import { outline } from './lex.ts'
 
-/** About what a slow phone draws in a frame or two. */
-const SECTION_CHARS = 800
+/** About what a slow phone draws in a frame. */
+const SECTION_CHARS = 400
+/** Neighbours whose ids fall in the same run of this many are a group. */
+const GROUP_IDS = 16
 /** How much a section must grow between attempts to end it, so that they add up to linear work. */
 const RETRY_GROWTH = 1.25
 /** A blank line, before a whole line that is not indented. */
 const BREAK = /\n[ \t\r]*\n(?=(\S.*)\r?\n)/g
+const FENCE_OR_MARKUP = /```|~~~|^ *</m
+const LIST_ITEM = /^(?:[-+*]|\d+[.)])(?:\s|$)/
 
 /** Whole blocks of a message, which mean the same without the text around them. */
 export interface Section {
@@ -43,7 +47,14 @@ export class Sections {
     return { closed: this.#closed, open: { ...this.#open, text: text.slice(this.#open.start) } }
   }
 
-  #begin(start: number, id = ++this.#lastId): void {
+  /** A section that does not follow the newest one begins a group, so that no group is in two places. */
+  #newId(start: number): number {
+    const follows = start > 0 && this.#open.id === this.#lastId
+    this.#lastId = follows ? this.#lastId + 1 : (groupOf(this.#lastId) + 1) * GROUP_IDS
+    return this.#lastId
+  }
+
+  #begin(start: number, id = this.#newId(start)): void {
     this.#open = { id, start }
     this.#searched = start
     this.#leastChars = SECTION_CHARS
@@ -61,8 +72,22 @@ export class Sections {
   }
 }
 
+const groupOf = (id: number): number => Math.floor(id / GROUP_IDS)
+
+/** Runs of neighbours, by ids that last as the sections' own do. */
+export function inGroups(sections: readonly Section[]): [id: number, sections: Section[]][] {
+  const groups: [number, Section[]][] = []
+  for (const section of sections) {
+    const last = groups.at(-1)
+    if (last?.[0] === groupOf(section.id)) last[1].push(section)
+    else groups.push([groupOf(section.id), [section]])
+  }
+  return groups
+}
+
 /** A blank line does not end every block: code, a list or markup may go on after it. */
 function startsBlock(before: string, line: string): boolean {
+  if (!FENCE_OR_MARKUP.test(before) && !LIST_ITEM.test(line)) return true
   return (
     outline(before + line)
       .at(-1)

@@ -1,10 +1,7 @@
 import type { RefObject } from 'preact'
-import { useLayoutEffect, useState } from 'preact/hooks'
-
-const MARGIN = '800px 0px'
-
-const waiting = new Set<() => void>()
-let takingTurns = false
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
+import { beforeFrame } from '../ui/before-frame.ts'
+import { inTurn } from './turns.ts'
 
 interface Nearness {
   readonly near: boolean
@@ -15,49 +12,40 @@ interface Nearness {
 /** Whether an element is in view or close to it. One that holds the focus or a selection stays so. */
 export function useNear(
   box: RefObject<HTMLElement | null>,
-  atFirst: boolean,
-  watch: boolean,
+  { atFirst, watch, withinPx }: { atFirst: boolean; watch: boolean; withinPx: number },
 ): Nearness {
   const [nearness, setNearness] = useState<Nearness>({ near: atFirst })
+  const isNear = useRef(atFirst)
+  isNear.current = nearness.near
   useLayoutEffect(() => {
     const element = box.current
     if (!element || !watch) return undefined
-    const arrive = (): void => setNearness((was) => (was.near ? was : { near: true }))
-    const observer = new IntersectionObserver(
-      (entries) => {
-        const { isIntersecting, boundingClientRect } = entries.at(-1) as IntersectionObserverEntry
-        if (isIntersecting) return inTurn(arrive)
-        waiting.delete(arrive)
-        if (isInUse(element)) return
-        const height = boundingClientRect.height || undefined
-        setNearness((was) => (was.near ? { near: false, height } : was))
-      },
-      { root: scrollerOf(element), rootMargin: MARGIN },
-    )
-    observer.observe(element)
-    return () => {
-      waiting.delete(arrive)
-      observer.disconnect()
+    let observer: IntersectionObserver | undefined
+    // Finding the scroller computes styles.
+    let withdraw = beforeFrame(() => {
+      const options = { root: scrollerOf(element), rootMargin: `${withinPx}px 0px` }
+      observer = new IntersectionObserver(
+        (entries) => onCrossing(entries.at(-1) as IntersectionObserverEntry),
+        options,
+      )
+      observer.observe(element)
+    })
+    const onCrossing = ({
+      isIntersecting,
+      boundingClientRect,
+    }: IntersectionObserverEntry): void => {
+      withdraw()
+      if (isIntersecting === isNear.current) return
+      if (isIntersecting) withdraw = inTurn(() => setNearness({ near: true }))
+      else if (!isInUse(element))
+        setNearness({ near: false, height: boundingClientRect.height || undefined })
     }
-  }, [box, watch])
+    return () => {
+      withdraw()
+      observer?.disconnect()
+    }
+  }, [box, watch, withinPx])
   return nearness
-}
-
-/** One in each task, and the latest first, since the reader is most often at the end. */
-function inTurn(arrive: () => void): void {
-  waiting.add(arrive)
-  if (!takingTurns) setTimeout(takeTurn)
-  takingTurns = true
-}
-
-function takeTurn(): void {
-  const next = [...waiting].at(-1)
-  takingTurns = next !== undefined
-  if (!next) return
-  waiting.delete(next)
-  next()
-  // After a frame, or the work of laying them all out would fall in one task.
-  requestAnimationFrame(() => setTimeout(takeTurn))
 }
 
 function isInUse(element: HTMLElement): boolean {

@@ -7,10 +7,15 @@ import { useOpenTopic } from '../topic/open-topic.ts'
 import { Activity } from '../ui/activity.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { usePaced } from '../ui/use-paced.ts'
 import { ItemView, isDisplayed } from './item-view.tsx'
-import { PendingPrompts } from './pending-prompts.tsx'
 import { useWindow } from './use-window.ts'
+
+const PendingPrompts = lazy(
+  async () => (await import('./pending-prompts.tsx')).PendingPrompts,
+  () => null,
+)
 
 export function Transcript(): VNode {
   const { topic, following } = useOpenTopic()

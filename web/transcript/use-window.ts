@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Item } from '../../shared/transcript/items.ts'
 import { useReveal } from '../search/use-reveal.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
+import { beforeFrame } from '../ui/before-frame.ts'
 import { attempt } from '../ui/toast.tsx'
 import { ScrollKeeper } from './scroll-keeper.ts'
 
@@ -12,7 +13,7 @@ const MOST_ITEMS = 150
 /** The window begins with this many, and shrinks no further: each one slows every repaint. */
 const LEAST_ITEMS = 24
 /** The most items added in one task, so that typing and scrolling get their turn. */
-const STEP_ITEMS = 3
+const STEP_ITEMS = 2
 /** The window grows when its edge is this close to the view, and sheds what is well past that. */
 const EDGE_PX = 800
 const KEEP_PX = 1200
@@ -114,12 +115,20 @@ export function useWindow(items: readonly Item[]): ItemWindow {
       element.removeEventListener('scroll', onChange)
     }
   }, [following])
-  // Text that grows is left to the observer: measuring here would add its layout to this task.
-  useLayoutEffect(() => update.current(), [start, end, items.length, rendered, following.value])
+  useLayoutEffect(
+    () => beforeFrame(() => update.current()),
+    [start, end, items, rendered, following.value],
+  )
 
   return { scroller, visible: items.slice(start, end), showsEnd }
 }
 
 function indexAfter(items: readonly Item[], id: number): number {
-  return items.findLastIndex(({ item }) => item <= id) + 1
+  let [low, high] = [0, items.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((items[middle] as Item).item <= id) low = middle + 1
+    else high = middle
+  }
+  return low
 }

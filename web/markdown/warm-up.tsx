@@ -1,0 +1,29 @@
+import { render } from 'preact'
+import { lex } from './lex.ts'
+import { renderToken } from './render.tsx'
+
+const SAMPLES = [
+  '# a\n\n`b` c',
+  '- **a** *b*\n- [c](https://d)\n\ne',
+  '|a|\n|-|\n|b|\n\nc',
+  '```st\na: B "c" #d\n```',
+]
+
+/**
+ * Compiling the lexer's patterns and opening fonts would make a long task of a reply's first lines.
+ * So samples are drawn ahead, unseen, one in each idle moment. A pattern compiles at its second use.
+ */
+export function warmUp(samples = [...SAMPLES, ...SAMPLES]): void {
+  const [sample, ...rest] = samples
+  if (sample === undefined) return
+  const whenIdle = globalThis.requestIdleCallback ?? setTimeout
+  whenIdle(() => {
+    const box = document.body.appendChild(document.createElement('div'))
+    box.className = 'markdown visually-hidden'
+    render(lex(sample).map(renderToken), box)
+    box.getBoundingClientRect()
+    render(null, box)
+    box.remove()
+    warmUp(rest)
+  })
+}
