@@ -10,7 +10,7 @@ import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
 import type { SupervisedProcess } from '../system/processes/supervised-process.ts'
-import { Conversation } from './acp-session.ts'
+import { AcpSession } from './acp-session.ts'
 import { commonUpdateIn } from './common-updates.ts'
 import { breakdownOf, refusalBy } from './failures.ts'
 import { turnMeta } from './forking.ts'
@@ -20,7 +20,7 @@ import { inquire } from './inquiry.ts'
 import { Interpreter } from './interpreter.ts'
 import { launch } from './launch.ts'
 import type { AgentSpec } from './presets.ts'
-import type { AgentEvents, AgentSession, Inquiry, PromptBlock, TurnResult } from './types.ts'
+import type { AgentEvents, Inquiry, PromptBlock, RunningAgent, TurnResult } from './types.ts'
 import { messagesOf, overrunIn } from './wire.ts'
 
 /** Long enough for `npx` to fetch an agent. */
@@ -28,12 +28,12 @@ const START_SECONDS = 90
 const CANCEL_SECONDS = 5
 const PICK_SECONDS = 30
 
-export interface SessionPlan extends HandshakePlan {
+export interface AgentPlan extends HandshakePlan {
   readonly program: string
   readonly clock: Clock
 }
 
-export class AcpSession implements AgentSession {
+export class AcpAgent implements RunningAgent {
   readonly #spec: AgentSpec
   readonly #events: AgentEvents
   readonly #clock: Clock
@@ -41,30 +41,26 @@ export class AcpSession implements AgentSession {
   readonly #process: SupervisedProcess
   readonly #interpreter: Interpreter
   readonly #connection: ClientConnection
-  readonly #conversation: Conversation
+  readonly #session: AcpSession
   /** Why we are stopping the process, once we are. */
   #stopping: string | undefined
   #ended = false
 
-  static async start(
-    plan: SessionPlan,
-    events: AgentEvents,
-    signal: AbortSignal,
-  ): Promise<AcpSession> {
+  static async start(plan: AgentPlan, events: AgentEvents, signal: AbortSignal): Promise<AcpAgent> {
     // Spawning in a missing directory fails as if the program were missing.
     if (!(await stat(plan.dir).catch(() => undefined))?.isDirectory()) {
       throw new Problem('notFound', `The topic's directory ${plan.dir} is gone. Create it again.`)
     }
     signal.throwIfAborted()
-    const session = new AcpSession(plan, events)
-    await session.#open(signal)
-    return session
+    const agent = new AcpAgent(plan, events)
+    await agent.#open(signal)
+    return agent
   }
 
-  private constructor(plan: SessionPlan, events: AgentEvents) {
+  private constructor(plan: AgentPlan, events: AgentEvents) {
     const { spec, dir, clock } = plan
     this.#clock = clock
-    this.#conversation = new Conversation(plan, events)
+    this.#session = new AcpSession(plan, events)
     this.#spec = spec
     this.#events = events
     this.#deadline = new Timer(clock)
@@ -81,11 +77,11 @@ export class AcpSession implements AgentSession {
   }
 
   get id(): string {
-    return this.#conversation.id
+    return this.#session.id
   }
 
   get isFresh(): boolean {
-    return this.#conversation.isFresh
+    return this.#session.isFresh
   }
 
   /** True until `exited` is reported, so that the report never reaches a successor's turn. */
@@ -103,14 +99,14 @@ export class AcpSession implements AgentSession {
     turn?: string,
   ): Promise<TurnResult> {
     if (signal.aborted) return { reason: 'cancelled' }
-    const sessionId = this.#conversation.id
-    this.#conversation.startTurn()
+    const sessionId = this.#session.id
+    this.#session.startTurn()
     const cancel = (): void => this.#cancel(sessionId)
     signal.addEventListener('abort', cancel)
     const request: PromptRequest = {
       sessionId,
-      prompt: toContentBlocks(blocks, this.#conversation.capabilities),
-      _meta: turnMeta(this.#conversation.capabilities, turn),
+      prompt: toContentBlocks(blocks, this.#session.capabilities),
+      _meta: turnMeta(this.#session.capabilities, turn),
     }
     const result = await this.#connection.agent
       .request('session/prompt', request)
@@ -118,7 +114,7 @@ export class AcpSession implements AgentSession {
         await handlersDone()
         // When Qwen Code is killed, its inner process outlives it and calls the turn cancelled.
         if (answer.stopReason === 'cancelled' && !this.#process.running) throw new Error('It died.')
-        return this.#conversation.endTurn(answer)
+        return this.#session.endTurn(answer)
       })
       .catch((error: unknown) => this.#failedTurn(error, signal))
     signal.removeEventListener('abort', cancel)
@@ -138,7 +134,7 @@ export class AcpSession implements AgentSession {
       void this.#stop(`did not change its ${picker} in ${PICK_SECONDS} seconds`)
     })
     try {
-      await this.#conversation.pick(this.#connection.agent, picker, id)
+      await this.#session.pick(this.#connection.agent, picker, id)
     } catch (error) {
       throw await this.#explain(error)
     } finally {
@@ -167,7 +163,7 @@ export class AcpSession implements AgentSession {
       )
     })
     try {
-      await this.#conversation.open(this.#connection.agent)
+      await this.#session.open(this.#connection.agent)
       if (!this.#reachable) throw new Error('The agent has gone.')
       signal.throwIfAborted()
     } catch (error) {
@@ -192,7 +188,7 @@ export class AcpSession implements AgentSession {
   }
 
   #receive(sent: SessionUpdate): void {
-    const update = this.#conversation.sift(sent)
+    const update = this.#session.sift(sent)
     if (update) this.#interpreter.update(update)
   }
 
@@ -233,7 +229,7 @@ export class AcpSession implements AgentSession {
   #onEnded(how: string): void {
     this.#ended = true
     this.#connection.close()
-    if (!this.#conversation.isOpen || this.#stopping) return
+    if (!this.#session.isOpen || this.#stopping) return
     this.#interpreter.endTurn()
     this.#events.exited(this.#breakdown(how).message)
   }

@@ -26,7 +26,7 @@ const COMMANDS_WAIT_MS = 1500
 const PICK_ORDER: readonly PickerName[] = ['model', 'effort', 'mode']
 
 /** One ACP session: how it was opened, and what its agent offers and has used. */
-export class Conversation {
+export class AcpSession {
   readonly #plan: HandshakePlan
   readonly #events: AgentEvents
   readonly #pickers = new Pickers(() => this.#announce())
@@ -61,8 +61,8 @@ export class Conversation {
     await this.#restorePicks(agent, this.#plan.picks ?? {})
     if (restored) this.#report(usageOnRestoring(this.#agentName))
     else {
-      const patience = sleep(COMMANDS_WAIT_MS, undefined, { ref: false })
-      await Promise.race([this.#commandsKnown.promise, patience])
+      const longEnough = sleep(COMMANDS_WAIT_MS, undefined, { ref: false })
+      await Promise.race([this.#commandsKnown.promise, longEnough])
     }
     this.isOpen = true
     this.#events.forks?.(forkReach(this.capabilities))

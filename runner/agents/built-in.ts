@@ -2,7 +2,7 @@ import { builtProgram } from '../system/built-program.ts'
 import type { AgentSpec } from './presets.ts'
 
 /** Where a runner works. */
-export interface Place {
+export interface RunnerPlace {
   readonly home: string
   readonly root: string
   readonly pharoUrl?: string
@@ -26,7 +26,7 @@ export function namedSmalltalk({ name }: { readonly name: string }): AgentSpec {
 }
 
 /** Gives `pharo-relay agent` its runner's place, however it is listed. Its own flags still win. */
-export function placed(spec: AgentSpec, { home, root, pharoUrl = 'none' }: Place): AgentSpec {
+export function placed(spec: AgentSpec, { home, root, pharoUrl = 'none' }: RunnerPlace): AgentSpec {
   const program = spec.command.findIndex(
     (word) => word === builtProgram('main') || /(^|[/\\])pharo-relay(\.cmd)?$/i.test(word),
   )

@@ -1,12 +1,12 @@
 import { type Clock, systemClock } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import { type Place, placed } from './built-in.ts'
+import { placed, type RunnerPlace } from './built-in.ts'
 import { findAgent, locateProgram, readCatalogue } from './catalogue.ts'
 import { notInstalled } from './failures.ts'
 import type { AgentSpec } from './presets.ts'
 import type { Agents } from './types.ts'
 
-export interface AgentsOptions extends Partial<Place> {
+export interface AgentsOptions extends Partial<RunnerPlace> {
   readonly root: string
   readonly clock?: Clock
 }
@@ -42,8 +42,8 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
     async start({ agent, ...request }, events, signal) {
       const { spec, program } = await locate(agent)
       // The SDK is slow to load, and most commands never start an agent.
-      const { AcpSession } = await import('./acp-agent.ts')
-      return AcpSession.start({ ...request, spec, program, clock }, events, signal)
+      const { AcpAgent } = await import('./acp-agent.ts')
+      return AcpAgent.start({ ...request, spec, program, clock }, events, signal)
     },
 
     async inquire({ agent, dir }, inquiry) {

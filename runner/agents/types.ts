@@ -83,7 +83,7 @@ export interface Inquiry {
 }
 
 /** One agent process, with one conversation. */
-export interface AgentSession {
+export interface RunningAgent {
   /** The agent's id for the conversation. */
   readonly id: string
   /**
@@ -132,7 +132,7 @@ export interface Agents {
   list(): Promise<AgentInfo[]>
   /** The proper name of the agent that `name` stands for, whether or not it is installed. */
   resolve(name: string): Promise<string>
-  start(request: SessionRequest, events: AgentEvents, signal: AbortSignal): Promise<AgentSession>
+  start(request: SessionRequest, events: AgentEvents, signal: AbortSignal): Promise<RunningAgent>
   /** Asks a process of its own, which has ended by the time that this resolves. */
   inquire(place: Pick<SessionRequest, 'agent' | 'dir'>, inquiry: Inquiry): Promise<unknown>
 }

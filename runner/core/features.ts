@@ -20,7 +20,7 @@ import { RunLauncher } from '../features/orchestration/launch/launcher.ts'
 import { sessionFeature } from '../features/pickers.ts'
 import { reviewFeature } from '../features/review/feature.ts'
 import { screenshotFeature } from '../features/screenshots/feature.ts'
-import { Album } from '../features/screenshots/folder.ts'
+import { ScreenshotFolder } from '../features/screenshots/folder.ts'
 import { createSearch } from '../features/search/index.ts'
 import { createSettingsHub } from '../features/settings.ts'
 import { createSyncHub } from '../features/sync/index.ts'
@@ -41,7 +41,7 @@ export function startFeatures(
   const image = openImage({ url: pharoUrl, clock: options.membership.platform.clock, report })
   const search = createSearch(options)
   const forkFeature = forkFeatures(options, { ...machine, inherited: search.add })
-  const album = new Album(root)
+  const screenshots = new ScreenshotFolder(root)
   const worktreeFeature = worktreeFeatures(options, machine.directories)
   const sync = createSyncHub({ image, dataDir })
   const mcp = createMcpHost({ root, dataDir, sync })
@@ -79,11 +79,11 @@ export function startFeatures(
         templateFeature(root),
         worktreeFeature(topic),
         reviewFeature(topic, options),
-        mentionFeature(topic, binding, album),
+        mentionFeature(topic, binding, screenshots),
         attachmentFeature(topic),
         browsingFeature(topic, binding),
         objectFeature(binding),
-        screenshotFeature(topic, binding, album),
+        screenshotFeature(topic, binding, screenshots),
         // Before sync, so that what a goal's check imports counts among the turn's changes.
         goalFeature(sync.partsOf(topic, binding)),
         sync.feature(topic, binding),
@@ -96,7 +96,7 @@ export function startFeatures(
         lostDirectoryFeature(topic),
         search.feature(topic),
         // After goals, whose outcome it reads.
-        runs.partFeature(topic),
+        runs.taskFeature(topic),
         // Last, since the skill must stay at the very start of the text.
         firstMessageFeature(topic),
       ]

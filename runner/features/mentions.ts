@@ -9,7 +9,7 @@ import { findSource } from '../image/library/library.ts'
 import { fromImageOrFiles } from '../image/library/topic-libraries.ts'
 import type { TopicContext, TopicFeature } from '../topics/feature.ts'
 import { postNotice } from '../topics/notices.ts'
-import type { Album } from './screenshots/folder.ts'
+import type { ScreenshotFolder } from './screenshots/folder.ts'
 
 const MAX_MENTIONS = 50
 
@@ -17,11 +17,11 @@ const MAX_MENTIONS = 50
 export function mentionFeature(
   topic: TopicContext,
   binding: ImageBinding,
-  album: Album,
+  screenshots: ScreenshotFolder,
 ): TopicFeature {
   async function resolve(mention: Mention): Promise<Exclude<PromptBlock, { type: 'text' }>> {
     if (mention.type === 'screenshot') {
-      const found = await album.read(mention.name)
+      const found = await screenshots.read(mention.name)
       if (!found) throw new Error("It is not in the root's screenshots folder.")
       const uri = pathToFileURL(found.path).href
       return { type: 'image', uri, mimeType: 'image/png', base64: found.png.toString('base64') }
@@ -64,7 +64,7 @@ export function mentionFeature(
           const mentions = await completeCode(library, typed)
           return mentions.length > 0 ? mentions : undefined
         })
-        const pictures = (await album.names()).map((name) => `@${name}`)
+        const pictures = (await screenshots.names()).map((name) => `@${name}`)
         const all = [...(code ?? []), ...pictures.filter((mention) => mention.startsWith(typed))]
         return all.slice(0, MAX_COMPLETIONS)
       },

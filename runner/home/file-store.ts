@@ -5,10 +5,10 @@ import { Serial } from '../../shared/support/serial.ts'
 import {
   hasCode,
   makePrivateFolder,
-  readJsonFile,
+  readPrivateJson,
   removeFile,
   storageProblem,
-  writeJsonFile,
+  writePrivateJson,
 } from '../system/files/private.ts'
 
 const EXTENSION = '.json'
@@ -24,13 +24,13 @@ export class FileStore implements Store {
   }
 
   get(key: string): Promise<unknown> {
-    return this.#order.run(() => readJsonFile(this.pathOf(key)))
+    return this.#order.run(() => readPrivateJson(this.pathOf(key)))
   }
 
   set(key: string, value: unknown): Promise<void> {
     return this.#order.run(async () => {
       await makePrivateFolder(this.#folder)
-      await writeJsonFile(this.pathOf(key), value)
+      await writePrivateJson(this.pathOf(key), value)
     })
   }
 
@@ -43,7 +43,7 @@ export class FileStore implements Store {
       const values: unknown[] = []
       for (const name of await this.#names()) {
         if (!name.startsWith(encodeKey(prefix)) || !name.endsWith(EXTENSION)) continue
-        const value = await readJsonFile(join(this.#folder, name))
+        const value = await readPrivateJson(join(this.#folder, name))
         // Another process may have deleted it since the listing.
         if (value !== undefined) values.push(value)
       }

@@ -5,9 +5,9 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import {
   damaged,
   makePrivateFolder,
-  readJsonFile,
+  readPrivateJson,
   removeAbandonedDrafts,
-  writeJsonFile,
+  writePrivateJson,
 } from '../system/files/private.ts'
 import { expandTilde } from '../system/files/tilde.ts'
 import { FileStore } from './file-store.ts'
@@ -41,7 +41,7 @@ export class Home {
       await makePrivateFolder(dir)
       // A folder with other contents keeps its mode; all that we put in it is private by itself.
       if ((await readdir(dir)).length === 0) await chmod(dir, 0o700)
-      await writeJsonFile(join(dir, MARKER_FILE), { version: HOME_VERSION })
+      await writePrivateJson(join(dir, MARKER_FILE), { version: HOME_VERSION })
     }
     await Promise.all(JSON_FOLDERS.map((name) => removeAbandonedDrafts(join(dir, name))))
     return new Home(dir)
@@ -75,7 +75,7 @@ export function resolvePath(path: string): string {
 
 async function readVersion(dir: string): Promise<number | undefined> {
   const path = join(dir, MARKER_FILE)
-  const stored = await readJsonFile(path)
+  const stored = await readPrivateJson(path)
   if (stored === undefined) return undefined
   const marker = Marker.safeParse(stored).data
   if (!marker) throw damaged(path)

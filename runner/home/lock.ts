@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { hasCode, readJsonFile, writeJsonFile } from '../system/files/private.ts'
+import { hasCode, readPrivateJson, writePrivateJson } from '../system/files/private.ts'
 import type { Home } from './home.ts'
 
 export interface Lock {
@@ -73,7 +73,7 @@ async function fileClaim(folder: string, name: string): Promise<Lock> {
   const server = createServer((socket) => socket.destroy()).unref()
   await once(server.listen(socketPath(folder, name)), 'listening')
   const claim = join(folder, `${name}.json`)
-  await writeJsonFile(claim, { pid: process.pid }).catch((error) => {
+  await writePrivateJson(claim, { pid: process.pid }).catch((error) => {
     server.close()
     throw error
   })
@@ -95,7 +95,7 @@ async function findRival(
     const name = new RegExp(`^(${role}-\\w+)\\.json$`).exec(file)?.[1]
     if (!name || name === own) continue
     if (await answers(socketPath(folder, name))) {
-      const claim = Claim.safeParse(await readJsonFile(join(folder, file))).data
+      const claim = Claim.safeParse(await readPrivateJson(join(folder, file))).data
       if (claim) return claim
     } else {
       await removeClaim(folder, name)

@@ -1,7 +1,7 @@
 import type { Evaluation } from '../../shared/protocol/image.ts'
 import { headOf } from '../../shared/support/text.ts'
 import { fromImageText, toImageText } from './line-ends.ts'
-import { type Outcome, type Scripts, stoppedAfter } from './scripts.ts'
+import { type ScriptOutcome, type Scripts, stoppedAfter } from './scripts.ts'
 import type { EvaluationLimits } from './types.ts'
 
 type Printed = { readonly text: string; readonly className: string }
@@ -24,7 +24,7 @@ export async function evaluateBy(
     source: string
     limit: number
     timeoutMs: number
-  }) => Promise<Outcome<Printed>>,
+  }) => Promise<ScriptOutcome<Printed>>,
   source: string,
   { timeoutSeconds = 10, outputChars = 20_000 }: EvaluationLimits = {},
 ): Promise<Evaluation> {

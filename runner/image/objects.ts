@@ -7,7 +7,7 @@ import { SmalltalkError } from './failures.ts'
 import type { Interop } from './interop.ts'
 import { markOf } from './launch.ts'
 import { fromImageText } from './line-ends.ts'
-import { NoEvaluation, type Outcome, sendGuarded, valueOrThrow } from './scripts.ts'
+import { NoEvaluation, type ScriptOutcome, sendGuarded, valueOrThrow } from './scripts.ts'
 import type { KeptObjects } from './types.ts'
 
 const TABLE = '(Smalltalk globals at: #PharoRelayObjects)'
@@ -25,7 +25,7 @@ export async function askTable<T>(
   interop: Interop,
   request: { readonly op: string; readonly timeoutMs: number; readonly handle: string },
   value: z.ZodMiniType<T>,
-): Promise<Outcome<T> | undefined> {
+): Promise<ScriptOutcome<T> | undefined> {
   try {
     return await sendGuarded(interop, TABLE, request, value)
   } catch (error) {

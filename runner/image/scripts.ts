@@ -28,7 +28,7 @@ const RESULTS = {
 
 export type Script = keyof typeof RESULTS
 type ResultOf<S extends Script> = z.infer<(typeof RESULTS)[S]>
-export type Outcome<T> = { value: T } | { error: string } | { timedOut: true }
+export type ScriptOutcome<T> = { value: T } | { error: string } | { timedOut: true }
 
 /** `/eval` itself fails, so nothing ran. */
 export class NoEvaluation extends Problem {
@@ -56,9 +56,9 @@ export class Scripts {
     op: S,
     args: object,
     timeoutMs: number,
-  ): Promise<Outcome<ResultOf<S>>> {
+  ): Promise<ScriptOutcome<ResultOf<S>>> {
     const value = RESULTS[op] as z.ZodMiniType as z.ZodMiniType<ResultOf<S>>
-    const send = (receiver: string): Promise<Outcome<ResultOf<S>>> =>
+    const send = (receiver: string): Promise<ScriptOutcome<ResultOf<S>>> =>
       sendGuarded(this.#interop, receiver, { ...args, op, timeoutMs }, value)
     try {
       if (!this.#isInstalled()) return await send(await inlined(op))
@@ -80,17 +80,17 @@ export function sendGuarded<T>(
   receiver: string,
   request: { readonly op: string; readonly timeoutMs: number },
   value: z.ZodMiniType<T>,
-): Promise<Outcome<T>> {
+): Promise<ScriptOutcome<T>> {
   const result = z.union([
     z.object({ error: z.string() }),
     z.object({ timedOut: z.literal(true) }),
     z.object({ value }),
-  ]) as z.ZodMiniType as z.ZodMiniType<Outcome<T>>
+  ]) as z.ZodMiniType as z.ZodMiniType<ScriptOutcome<T>>
   const body = { code: expression(receiver, request) }
   return interop.call({ route: '/eval', body, result, deadlineMs: request.timeoutMs + GRACE_MS })
 }
 
-export function valueOrThrow<T>(outcome: Outcome<T>, timeoutMs: number): T {
+export function valueOrThrow<T>(outcome: ScriptOutcome<T>, timeoutMs: number): T {
   if ('value' in outcome) return outcome.value
   throw new SmalltalkError('error' in outcome ? outcome.error : stoppedAfter(timeoutMs))
 }

@@ -3,24 +3,24 @@ import type { SettingChanges } from '../../shared/protocol/settings.ts'
 import { excerpt, parseJson } from '../../shared/support/text.ts'
 import { fieldName } from '../system/files/json-file.ts'
 import { SETTINGS_FILE } from './index.ts'
-import { isSettingKey, KEYS, type Reach, SETTING_KEYS, type SettingKey } from './keys.ts'
+import { isSettingKey, KEYS, SETTING_KEYS, type SettingKey, type SettingLevel } from './keys.ts'
 
 /** Checked values by key. Undefined unsets a key. */
 export type Changes = ReadonlyMap<SettingKey, unknown>
 
-const REACHES: readonly Reach[] = ['topic', 'global', 'machine']
+const LEVELS: readonly SettingLevel[] = ['topic', 'global', 'machine']
 
 /** Whether a change made for a topic, from a device or on the machine itself may name this key. */
-export function mayChange(key: SettingKey, from: Reach): boolean {
-  return REACHES.indexOf(SETTING_KEYS[key].reach) <= REACHES.indexOf(from)
+export function mayChange(key: SettingKey, from: SettingLevel): boolean {
+  return LEVELS.indexOf(SETTING_KEYS[key].level) <= LEVELS.indexOf(from)
 }
 
 /** Every change passes through here, so this is where the allow-list holds. */
-export function checkChanges(changes: SettingChanges, from: Reach): Changes {
+export function checkChanges(changes: SettingChanges, from: SettingLevel): Changes {
   return new Map(
     Object.entries(changes).map(([key, value]) => {
       if (!isSettingKey(key)) throw unknownSetting(key, KEYS)
-      if (!mayChange(key, from)) throw outOfReach(key)
+      if (!mayChange(key, from)) throw notFromHere(key)
       return [key, value === null || value === undefined ? undefined : checkValue(key, value)]
     }),
   )
@@ -33,10 +33,10 @@ export function unknownSetting(key: string, known: readonly string[]): Problem {
   return new Problem('notFound', `There is no setting "${excerpt(key, 60)}". ${remedy}`)
 }
 
-function outOfReach(key: SettingKey): Problem {
+function notFromHere(key: SettingKey): Problem {
   return new Problem(
     'invalid',
-    SETTING_KEYS[key].reach === 'machine'
+    SETTING_KEYS[key].level === 'machine'
       ? `"${key}" names programs to run or where a login goes, so neither a device nor a topic may set it. Edit ${SETTINGS_FILE} on the runner's machine, or use \`pharo-relay settings\` there.`
       : `"${key}" holds for all topics. Set it in the global settings.`,
   )

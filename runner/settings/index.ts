@@ -19,7 +19,7 @@ export async function readGlobalSettings(root: string): Promise<Partial<Settings
 /** Those of a topic's overrides that a topic may have. */
 export function topicOverrides(overrides: object = {}): Partial<Settings> {
   const allowed = Object.entries(overrides).filter(([name]) =>
-    KEYS.some((key) => key === name && SETTING_KEYS[key].reach === 'topic'),
+    KEYS.some((key) => key === name && SETTING_KEYS[key].level === 'topic'),
   )
   return StoredSettings.parse(Object.fromEntries(allowed))
 }

@@ -19,11 +19,11 @@ export type { CodingAgent } from './value-types.ts'
  * Who may set a key. `topic`: any device, for the runner or one topic. `global`: any device, for
  * the runner. `machine`: only the runner's own user, as for all that names a program to run.
  */
-export type Reach = 'topic' | 'global' | 'machine'
+export type SettingLevel = 'topic' | 'global' | 'machine'
 
 export interface Setting<T = unknown> extends ValueType<T> {
   readonly fallback: T
-  readonly reach: Reach
+  readonly level: SettingLevel
   readonly label: string
   readonly description: string
 }
@@ -31,10 +31,10 @@ export interface Setting<T = unknown> extends ValueType<T> {
 function row<T>(
   type: ValueType<T>,
   fallback: NoInfer<T>,
-  reach: Reach,
+  level: SettingLevel,
   [label, description]: [string, string],
 ): Setting<T> {
-  return { ...type, fallback, reach, label, description }
+  return { ...type, fallback, level, label, description }
 }
 
 /** The keys of `ab-settings.json`. The dialog and the `settings` command are made from this. */

@@ -1,21 +1,21 @@
 import type { SettingView } from '../../shared/protocol/settings.ts'
 import { mayChange } from './changes.ts'
 import { readGlobalSettings, topicOverrides } from './index.ts'
-import { KEYS, type Reach, SETTING_KEYS } from './keys.ts'
+import { KEYS, SETTING_KEYS, type SettingLevel } from './keys.ts'
 
 /** Every setting, as one who changes them `from` there sees it. */
 export async function viewSettings(
   root: string,
-  from: Reach,
+  from: SettingLevel,
   overrides?: object,
 ): Promise<SettingView[]> {
   const global = await readGlobalSettings(root)
   const own = topicOverrides(overrides)
   return KEYS.map((key) => {
-    const { label, description, type, unit, choices, reach, fallback } = SETTING_KEYS[key]
+    const { label, description, type, unit, choices, level, fallback } = SETTING_KEYS[key]
     const inherited = global[key] ?? fallback
     // Commands and their environments may hold keys to services, so they stay on the machine.
-    const values = (reach !== 'machine' || from === 'machine') && {
+    const values = (level !== 'machine' || from === 'machine') && {
       value: own[key] ?? inherited ?? null,
       fallback: (from === 'topic' ? inherited : fallback) ?? null,
     }
@@ -24,7 +24,7 @@ export async function viewSettings(
       ...values,
       source: key in own ? 'topic' : key in global ? 'global' : 'default',
       ...{ label, description, type, unit, choices },
-      globalOnly: reach !== 'topic',
+      globalOnly: level !== 'topic',
       editable: mayChange(key, from),
     }
   })

@@ -1,7 +1,7 @@
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type { AgentEvents, AgentSession, McpServer, SessionRequest } from '../agents/types.ts'
+import type { AgentEvents, McpServer, RunningAgent, SessionRequest } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import { AGENT_SOURCE } from './approvals.ts'
 import type { TopicDeps } from './deps.ts'
@@ -24,7 +24,7 @@ export class AgentSlot {
   readonly #memory: SessionMemory
   readonly #meter: Meter
   readonly #idle: Timer
-  #session: AgentSession | undefined
+  #running: RunningAgent | undefined
   #settings: Settings | undefined
   #lastUsed = 0
   /** Aborted to stop a start that is under way. */
@@ -43,7 +43,7 @@ export class AgentSlot {
   }
 
   get isRunning(): boolean {
-    return this.#session?.alive === true
+    return this.#running?.alive === true
   }
 
   /** True until the conversation has had its first prompt. */
@@ -52,7 +52,7 @@ export class AgentSlot {
   }
 
   /** The agent for a turn, which waits if the runner has as many at work as it may. */
-  session(request: SessionRequest, signal: AbortSignal): Promise<AgentSession> {
+  forTurn(request: SessionRequest, signal: AbortSignal): Promise<RunningAgent> {
     return this.#ensure(request, signal, (full) => {
       postNotice(this.#parts.recorder, 'info', `${full} This turn starts when one of them is done.`)
     })
@@ -69,8 +69,8 @@ export class AgentSlot {
 
   pick(picker: PickerName, id: string): Promise<void> {
     return this.#using(async () => {
-      if (!this.#session) throw new Problem('conflict', 'The agent has just stopped. Try again.')
-      await this.#session.pick(picker, id)
+      if (!this.#running) throw new Problem('conflict', 'The agent has just stopped. Try again.')
+      await this.#running.pick(picker, id)
       this.#memory.picked(picker, id)
     })
   }
@@ -82,9 +82,9 @@ export class AgentSlot {
       throw new Problem('notFound', 'The agent has no conversation yet. Send it a prompt.')
     }
     const inquiry = { method, params: { ...params, sessionId: stored.resume } }
-    const session = this.#session
-    if (!session?.alive) return this.#deps.agents.inquire(stored, inquiry)
-    return this.#using(() => session.inquire(inquiry))
+    const running = this.#running
+    if (!running?.alive) return this.#deps.agents.inquire(stored, inquiry)
+    return this.#using(() => running.inquire(inquiry))
   }
 
   saveUsage(): void {
@@ -109,8 +109,8 @@ export class AgentSlot {
     this.#tenure = new AbortController()
     this.#idle.stop()
     this.#meter.save()
-    this.#stopping = Promise.allSettled([this.#stopping, this.#starting, this.#session?.stop()])
-    this.#session = undefined
+    this.#stopping = Promise.allSettled([this.#stopping, this.#starting, this.#running?.stop()])
+    this.#running = undefined
     await this.#stopping
   }
 
@@ -141,15 +141,15 @@ export class AgentSlot {
     request: SessionRequest,
     cancel: AbortSignal,
     mustWait: (cause: string) => void,
-  ): Promise<AgentSession> {
+  ): Promise<RunningAgent> {
     if (this.#memory.isForeignTo(request)) await this.forget()
     const signal = AbortSignal.any([cancel, this.#tenure.signal])
     const { directories } = this.#deps
     const [settings] = await Promise.all([this.#parts.settings(), directories.prepare(request.dir)])
     this.#settings = settings
-    if (this.#session?.alive) return this.#session
+    if (this.#running?.alive) return this.#running
     // Two processes must never write to one session's files.
-    await Promise.all([this.#stopping, this.#session?.ended])
+    await Promise.all([this.#stopping, this.#running?.ended])
     const limit = settings.maxLiveAgents
     const starting = this.#start(request, limit, signal, () =>
       mustWait(`The runner has as many agents at work as "maxLiveAgents" allows (${limit}).`),
@@ -163,7 +163,7 @@ export class AgentSlot {
     limit: number,
     signal: AbortSignal,
     mustWait: () => void,
-  ): Promise<AgentSession> {
+  ): Promise<RunningAgent> {
     const { agents, seats } = this.#deps
     const occupant: Occupant = {
       idleSince: () => (this.#isIdle && this.isRunning ? this.#lastUsed : undefined),
@@ -173,14 +173,14 @@ export class AgentSlot {
     try {
       const mcpServers = await this.#parts.mcpServers()
       const request = { ...this.#memory.recall({ agent, dir }), mcpServers }
-      const session = await agents.start(request, this.#events(), signal)
-      void session.ended.then(() => seats.leave(occupant))
-      if (session.isFresh) {
+      const running = await agents.start(request, this.#events(), signal)
+      void running.ended.then(() => seats.leave(occupant))
+      if (running.isFresh) {
         this.#memory.resumeFrom(undefined)
         this.#meter.newSession()
       }
-      this.#session = session
-      return session
+      this.#running = running
+      return running
     } catch (error) {
       seats.leave(occupant)
       throw error

@@ -9,7 +9,7 @@ import type { TopicDeps } from './deps.ts'
 import { collectMcpServers, type SetUpCard, type TopicFeature } from './feature.ts'
 import { Narrator } from './narrator.ts'
 import { Placement } from './placement.ts'
-import { Conversation } from './turn-driver.ts'
+import { TurnDriver } from './turn-driver.ts'
 import { Turns } from './turns.ts'
 
 /** One topic on the runner. It composes the features, and routes each command to one of them. */
@@ -20,7 +20,7 @@ export class Topic {
   readonly #agent: AgentSlot
   readonly #turns: Turns
   readonly #placement: Placement
-  readonly #conversation: Conversation
+  readonly #driver: TurnDriver
   /** A prompt can arrive on the heels of the command that creates its topic. */
   #founding: Promise<unknown> = Promise.resolve()
 
@@ -44,13 +44,13 @@ export class Topic {
     const mcpServers = (): ReturnType<typeof collectMcpServers> => collectMcpServers(features())
     const agent = new AgentSlot(deps, { recorder, narrator, approvals, settings, mcpServers })
     const turns = new Turns(recorder, narrator, approvals)
-    const conversation = new Conversation({ channel, turns, narrator, agent, card, features })
+    const driver = new TurnDriver({ channel, turns, narrator, agent, card, features })
     const placement = new Placement(deps, channel, features)
     this.channel = channel
     this.#approvals = approvals
     this.#agent = agent
     this.#turns = turns
-    this.#conversation = conversation
+    this.#driver = driver
     this.#placement = placement
     // Features must find the topic at rest, and so miss the entries that end a crashed turn.
     this.features = []
@@ -66,10 +66,10 @@ export class Topic {
       card,
       directory: async () => deps.directories.workplace(card().dir),
       settings,
-      isBusy: () => conversation.isBusy,
-      whileIdle: (what, change) => conversation.whileIdle(what, change),
+      isBusy: () => driver.isBusy,
+      whileIdle: (what, change) => driver.whileIdle(what, change),
       moveTo: (dir) => this.#placement.moveTo(dir),
-      prompt: (text, rest) => conversation.promptOwn({ ...rest, text }),
+      prompt: (text, rest) => driver.promptOwn({ ...rest, text }),
       cancel: () => turns.current && turns.cancel(turns.current),
       found(draft, partOf) {
         recorder.setLocal(FOUNDED_HERE, true)
@@ -100,7 +100,7 @@ export class Topic {
 
   #halt(): void {
     this.channel.refuseOrders()
-    this.#conversation.close()
+    this.#driver.close()
     for (const feature of this.features) feature.stop?.()
     this.#turns.interrupt()
   }
@@ -111,7 +111,7 @@ export class Topic {
     switch (action.type) {
       case 'prompt':
         await this.#founding
-        return this.#conversation.obey({ ...action, id, by })
+        return this.#driver.obey({ ...action, id, by })
       case 'create': {
         const founding = this.#placement.found(action.draft)
         this.#founding = founding.catch(() => {})

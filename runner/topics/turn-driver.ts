@@ -18,7 +18,7 @@ interface Parts {
 }
 
 /** Takes prompts to the agent through the features' hooks. Turns and changes never overlap. */
-export class Conversation {
+export class TurnDriver {
   readonly #parts: Parts
   readonly #order = new Serial()
   #prompts = 0
@@ -74,9 +74,9 @@ export class Conversation {
 
   async #converse(turn: TurnPlan): Promise<TurnResult> {
     const { agent, narrator, card, features } = this.#parts
-    const session = await agent.session(card(), turn.signal)
+    const running = await agent.forTurn(card(), turn.signal)
     for (const feature of features()) await feature.beforeTurn?.(turn)
-    const result = await session.prompt(turn.blocks, turn.signal, turn.id)
+    const result = await running.prompt(turn.blocks, turn.signal, turn.id)
     narrator.endText()
     for (const feature of features()) await feature.afterTurn?.(turn, result)
     return result

@@ -20,18 +20,18 @@ export type Keys = z.infer<typeof Keys>
 /** Seals under the newest key, and opens under any. */
 export class Keyring {
   #keys: Keys
-  readonly #reach: ((epoch: number) => Promise<void>) | undefined
+  readonly #catchUpTo: ((epoch: number) => Promise<void>) | undefined
   readonly #cipherFor: CipherFor
   readonly #ciphers = new Map<number, Cipher>()
 
-  /** `reach` is asked to `extend` the ring when a body names a later epoch. */
+  /** `catchUpTo` is asked to `extend` the ring when a body names a later epoch. */
   constructor(
     keys: Keys,
-    reach?: (epoch: number) => Promise<void>,
+    catchUpTo?: (epoch: number) => Promise<void>,
     cipherFor: CipherFor = webCipher,
   ) {
     this.#cipherFor = cipherFor
-    this.#reach = reach
+    this.#catchUpTo = catchUpTo
     this.#keys = [...keys]
   }
 
@@ -72,7 +72,7 @@ export class Keyring {
 
   async openBytes(place: Place, sealed: Sealed): Promise<Bytes> {
     const epoch = epochOf(sealed)
-    if (epoch > this.epoch) await this.#reach?.(epoch)
+    if (epoch > this.epoch) await this.#catchUpTo?.(epoch)
     try {
       const box = sealed.slice(sealed.indexOf('.') + 1)
       return await this.#cipher(epoch).decrypt(box, binding(place, epoch))

@@ -12,7 +12,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, vi } from 'vitest'
 import { createAgents } from '../../runner/agents/index.ts'
-import type { AgentEvents, AgentSession, ToolCall } from '../../runner/agents/types.ts'
+import type { AgentEvents, RunningAgent, ToolCall } from '../../runner/agents/types.ts'
 import type { Offer, Usage } from '../../shared/protocol/session.ts'
 import type { Env } from '../support/processes.ts'
 import { type Step, script, scripted } from '../support/scripted-agent.ts'
@@ -44,7 +44,7 @@ export class Bench {
   readonly offers: Offer[] = []
   readonly usages: Usage[] = []
   said = ''
-  session!: AgentSession
+  session!: RunningAgent
   #turn = new AbortController()
 
   readonly #events: AgentEvents = {

@@ -10,13 +10,13 @@ const section = (page: string, heading: string) =>
   read(page).split(`\n## ${heading}\n`)[1].split('\n## ')[0]
 const matches = (text: string, pattern: RegExp) => [...new Set(text.match(pattern))]
 
-test('the settings page gives every key with its default, reach and meaning', () => {
+test('the settings page gives every key with its default, level and meaning', () => {
   const rows = matches(section('docs/settings.md', 'Keys'), /(?<=^\| )`.*(?= \|$)/gm)
   expect(rows.map((row) => row.split('|').map((cell) => cell.trim()))).toEqual(
-    Object.entries(SETTING_KEYS).map(([key, { fallback, reach, description }]) => [
+    Object.entries(SETTING_KEYS).map(([key, { fallback, level, description }]) => [
       `\`${key}\``,
       fallback === undefined ? 'none' : `\`${JSON.stringify(fallback)}\``,
-      reach,
+      level,
       description,
     ]),
   )

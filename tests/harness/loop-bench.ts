@@ -1,5 +1,5 @@
 import { compact } from '../../runner/built-in-agent/core/compaction.ts'
-import type { Entry } from '../../runner/built-in-agent/core/history.ts'
+import type { HistoryEntry } from '../../runner/built-in-agent/core/history.ts'
 import { answer, exchange } from '../../runner/built-in-agent/core/loop.ts'
 import { FakeClock } from '../support/fake-clock.ts'
 
@@ -25,7 +25,7 @@ export function toolThat(run, hold?) {
 
 /** The loop, with a script for a model. A step is a completion, or a function that gives one. */
 export class Bench {
-  history: Entry[] = []
+  history: HistoryEntry[] = []
   inputs = []
   ran = []
   script = []
@@ -45,7 +45,7 @@ export class Bench {
   evaluate = (source, _context): unknown => ({ output: `=${source}`, isError: false })
   summarize = (): unknown => says('SUMMARY')
 
-  record(entry: Entry) {
+  record(entry: HistoryEntry) {
     this.history.push(entry)
   }
 

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { fileURLToPath } from 'node:url'
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { connect } from '../../runner/built-in-agent/providers/connection.ts'
+import { connectProvider } from '../../runner/built-in-agent/providers/connection.ts'
 import { Interop } from '../../runner/image/interop.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { systemClock } from '../../shared/support/clock.ts'
@@ -143,6 +143,6 @@ test("an image's reply that never ends is refused", async () => {
 
 test("a model's reply that never ends is refused", async () => {
   const url = await endlessServer()
-  const { body } = await connect({ label: 'The model' }, url, undefined).fetch(url)
+  const { body } = await connectProvider({ label: 'The model' }, url, undefined).fetch(url)
   await expect(body.pipeTo(new WritableStream())).rejects.toThrow(/more than 64 MiB in one reply/)
 })

@@ -1,9 +1,9 @@
 import type { SealedAlert, TopicAlerts } from '../../shared/protocol/push.ts'
 import { HEARTBEAT_MS } from '../../shared/protocol/socket.ts'
-import type { Outbox } from './outbox.ts'
-import { Shelf } from './prefixed-store.ts'
+import { PrefixedStore } from './prefixed-store.ts'
+import type { PushQueue } from './queue.ts'
 import type { Subscribers } from './subscribers.ts'
-import type { Scene } from './workspace-facts.ts'
+import type { WorkspaceFacts } from './workspace-facts.ts'
 
 /** An alert that was raised while someone seemed to be looking. */
 interface Held {
@@ -25,19 +25,24 @@ const missingFrom = (others: TopicAlerts | undefined) => (alert: SealedAlert) =>
 
 /** Decides, from changes in topics' standing alerts, which devices are told what, and when. */
 export class Alerts {
-  readonly #held: Shelf<Held>
+  readonly #held: PrefixedStore<Held>
   /** The devices that each open approval went to. */
-  readonly #told: Shelf<string[]>
-  readonly #scene: Scene
+  readonly #told: PrefixedStore<string[]>
+  readonly #facts: WorkspaceFacts
   readonly #subscribers: Subscribers
-  readonly #outbox: Outbox
+  readonly #queue: PushQueue
 
-  constructor(kv: SyncKvStorage, scene: Scene, subscribers: Subscribers, outbox: Outbox) {
-    this.#held = new Shelf(kv, 'held')
-    this.#told = new Shelf(kv, 'told')
-    this.#scene = scene
+  constructor(
+    kv: SyncKvStorage,
+    facts: WorkspaceFacts,
+    subscribers: Subscribers,
+    queue: PushQueue,
+  ) {
+    this.#held = new PrefixedStore(kv, 'held')
+    this.#told = new PrefixedStore(kv, 'told')
+    this.#facts = facts
     this.#subscribers = subscribers
-    this.#outbox = outbox
+    this.#queue = queue
   }
 
   get dueAt(): number {
@@ -48,14 +53,14 @@ export class Alerts {
     this.#withdraw(topic, before?.standing.filter(missingFrom(after)) ?? [], after?.answered ?? [])
     for (const alert of after?.standing.filter(missingFrom(before)) ?? []) {
       if (this.#subscribers.wanting(alert.kind, topic).length === 0) continue
-      if (this.#scene.lastSeen(topic) === undefined) this.#send(topic, alert)
+      if (this.#facts.lastSeen(topic) === undefined) this.#send(topic, alert)
       else this.#held.put(`${topic}/${alert.id}`, { topic, alert, since: Date.now() })
     }
   }
 
   /** Someone has stopped looking. Unless their link broke, they saw what happened until now. */
   left(topic: string, willingly: boolean): void {
-    const isWatched = this.#scene.lastSeen(topic) !== undefined
+    const isWatched = this.#facts.lastSeen(topic) !== undefined
     for (const [key, held] of this.#held.entries(`${topic}/`)) {
       if (willingly && held.alert.kind !== 'approval') this.#held.delete(key)
       else if (!isWatched) this.#release(key, held)
@@ -65,7 +70,7 @@ export class Alerts {
   releaseDue(): void {
     for (const [key, held] of this.#held.entries()) {
       if (dueAt(held) > Date.now()) continue
-      const wasSeen = (this.#scene.lastSeen(held.topic) ?? 0) > held.since
+      const wasSeen = (this.#facts.lastSeen(held.topic) ?? 0) > held.since
       if (wasSeen && held.alert.kind !== 'approval') this.#held.delete(key)
       else this.#release(key, held)
     }
@@ -78,7 +83,7 @@ export class Alerts {
 
   #send(topic: string, alert: SealedAlert): void {
     const devices = this.#subscribers.wanting(alert.kind, topic)
-    for (const device of devices) this.#outbox.add(device, { type: 'alert', topic, alert })
+    for (const device of devices) this.#queue.add(device, { type: 'alert', topic, alert })
     if (alert.kind === 'approval') this.#told.put(`${topic}/${alert.id}`, devices)
   }
 
@@ -88,7 +93,7 @@ export class Alerts {
       const key = `${topic}/${id}`
       const answerer = answered.find(({ alert }) => alert === id)?.device
       for (const device of this.#told.get(key) ?? []) {
-        if (this.#outbox.recall(device, topic, id) || device === answerer) continue
+        if (this.#queue.recall(device, topic, id) || device === answerer) continue
         clears.set(device, [...(clears.get(device) ?? []), id])
       }
       this.#told.delete(key)
@@ -96,7 +101,7 @@ export class Alerts {
     }
     for (const [device, alerts] of clears) {
       if (!this.#subscribers.get(device).subscription) continue
-      this.#outbox.add(device, { type: 'clear', topic, alerts })
+      this.#queue.add(device, { type: 'clear', topic, alerts })
     }
   }
 }

@@ -1,9 +1,9 @@
 import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
-import type { Outbox } from './outbox.ts'
-import { Shelf } from './prefixed-store.ts'
+import { PrefixedStore } from './prefixed-store.ts'
+import type { PushQueue } from './queue.ts'
 import type { Subscribers } from './subscribers.ts'
-import type { Scene } from './workspace-facts.ts'
+import type { WorkspaceFacts } from './workspace-facts.ts'
 
 /** Long enough for a change of network, or a restart of the relay. */
 const GRACE_MS = 60_000
@@ -11,16 +11,21 @@ const GRACE_MS = 60_000
 /** Tells devices, once, of a runner that went away in the middle of work and has stayed away. */
 export class LostRunners {
   /** When to tell of each absent runner. Infinity once that is done. */
-  readonly #absent: Shelf<number>
-  readonly #scene: Scene
+  readonly #absent: PrefixedStore<number>
+  readonly #facts: WorkspaceFacts
   readonly #subscribers: Subscribers
-  readonly #outbox: Outbox
+  readonly #queue: PushQueue
 
-  constructor(kv: SyncKvStorage, scene: Scene, subscribers: Subscribers, outbox: Outbox) {
-    this.#absent = new Shelf(kv, 'absent')
-    this.#scene = scene
+  constructor(
+    kv: SyncKvStorage,
+    facts: WorkspaceFacts,
+    subscribers: Subscribers,
+    queue: PushQueue,
+  ) {
+    this.#absent = new PrefixedStore(kv, 'absent')
+    this.#facts = facts
     this.#subscribers = subscribers
-    this.#outbox = outbox
+    this.#queue = queue
   }
 
   get dueAt(): number {
@@ -28,8 +33,8 @@ export class LostRunners {
   }
 
   review(): void {
-    const stranded = (this.#subscribers.isEmpty ? [] : this.#scene.topics()).filter(
-      ({ status, runner }) => isBusy(status) && !this.#scene.isOnline(runner),
+    const stranded = (this.#subscribers.isEmpty ? [] : this.#facts.topics()).filter(
+      ({ status, runner }) => isBusy(status) && !this.#facts.isOnline(runner),
     )
     const runners = new Set(stranded.map(({ runner }) => runner))
     for (const [runner] of this.#absent.entries()) {
@@ -47,9 +52,9 @@ export class LostRunners {
     this.#absent.put(runner, Number.POSITIVE_INFINITY)
     const told = new Set<string>()
     for (const { id: topic } of stranded.filter((each) => each.runner === runner)) {
-      if (this.#scene.lastSeen(topic) !== undefined) continue
+      if (this.#facts.lastSeen(topic) !== undefined) continue
       for (const device of this.#subscribers.wanting('runnerLost', topic)) {
-        if (!told.has(device)) this.#outbox.add(device, { type: 'runnerLost', topic, runner })
+        if (!told.has(device)) this.#queue.add(device, { type: 'runnerLost', topic, runner })
         told.add(device)
       }
     }

@@ -3,45 +3,45 @@ import type { PushChange, PushMessage, PushState } from '../../shared/protocol/p
 import { refuseAddress } from './address.ts'
 import { Alerts } from './alerts.ts'
 import { LostRunners } from './lost-runners.ts'
-import { Outbox } from './outbox.ts'
 import { checkKeys, type Delivery, post } from './post.ts'
+import { PushQueue } from './queue.ts'
 import { Subscribers } from './subscribers.ts'
 import { vapidKey } from './vapid.ts'
-import type { Scene } from './workspace-facts.ts'
+import type { WorkspaceFacts } from './workspace-facts.ts'
 
 /** A workspace's notifications. It has no timers: its owner calls `ring` at `dueAt`. */
 export class Notifier {
   readonly alerts: Alerts
   readonly lostRunners: LostRunners
   readonly #kv: SyncKvStorage
-  readonly #scene: Scene
+  readonly #facts: WorkspaceFacts
   readonly #hosts: string | undefined
   readonly #subscribers: Subscribers
-  readonly #outbox: Outbox
+  readonly #queue: PushQueue
 
-  constructor(kv: SyncKvStorage, scene: Scene, hosts: string | undefined) {
+  constructor(kv: SyncKvStorage, facts: WorkspaceFacts, hosts: string | undefined) {
     this.#kv = kv
-    this.#scene = scene
+    this.#facts = facts
     this.#hosts = hosts
     this.#subscribers = new Subscribers(kv)
-    this.#outbox = new Outbox(kv)
-    this.alerts = new Alerts(kv, scene, this.#subscribers, this.#outbox)
-    this.lostRunners = new LostRunners(kv, scene, this.#subscribers, this.#outbox)
+    this.#queue = new PushQueue(kv)
+    this.alerts = new Alerts(kv, facts, this.#subscribers, this.#queue)
+    this.lostRunners = new LostRunners(kv, facts, this.#subscribers, this.#queue)
   }
 
   /** Infinity when nothing waits. */
   get dueAt(): number {
-    return Math.min(this.alerts.dueAt, this.lostRunners.dueAt, this.#outbox.dueAt)
+    return Math.min(this.alerts.dueAt, this.lostRunners.dueAt, this.#queue.dueAt)
   }
 
   async ring(): Promise<void> {
     this.alerts.releaseDue()
     this.lostRunners.review()
-    if (this.#outbox.dueAt > Date.now()) return
-    const badge = this.#scene
+    if (this.#queue.dueAt > Date.now()) return
+    const badge = this.#facts
       .topics()
       .filter(({ alerts }) => alerts?.standing.some(({ kind }) => kind === 'approval')).length
-    await this.#outbox.flush((device, letter) => this.#send(device, { ...letter, badge }))
+    await this.#queue.flush((device, letter) => this.#send(device, { ...letter, badge }))
   }
 
   async state(device: string): Promise<PushState> {
@@ -57,7 +57,7 @@ export class Notifier {
       if (refusal) throw refusal
       await checkKeys(subscription)
       const earlier = this.#subscribers.get(device).subscription
-      if (subscription.endpoint !== earlier?.endpoint) this.#outbox.hurry(device)
+      if (subscription.endpoint !== earlier?.endpoint) this.#queue.hurry(device)
     }
     this.#subscribers.change(device, change, contact)
   }
@@ -70,7 +70,7 @@ export class Notifier {
 
   forgetDevice(device: string): void {
     this.#subscribers.forget(device)
-    this.#outbox.forget(device)
+    this.#queue.forget(device)
   }
 
   async #send(device: string, message: PushMessage): Promise<Delivery> {

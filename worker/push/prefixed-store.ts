@@ -1,5 +1,5 @@
 /** The values in an object's storage whose keys share a prefix. Each write is one row. */
-export class Shelf<Value> {
+export class PrefixedStore<Value> {
   readonly #kv: SyncKvStorage
   readonly #prefix: string
 

@@ -4,7 +4,7 @@ import type {
   PushChoices,
   PushSubscription,
 } from '../../shared/protocol/push.ts'
-import { Shelf } from './prefixed-store.ts'
+import { PrefixedStore } from './prefixed-store.ts'
 
 export interface Subscription extends PushSubscription {
   /** Where the push service can find this relay's operator, which VAPID requires. */
@@ -18,24 +18,24 @@ export interface Subscriber {
 
 /** Where each device is reached, and what it wants. Choices outlive a subscription. */
 export class Subscribers {
-  readonly #shelf: Shelf<Subscriber>
+  readonly #store: PrefixedStore<Subscriber>
 
   constructor(kv: SyncKvStorage) {
-    this.#shelf = new Shelf(kv, 'device')
+    this.#store = new PrefixedStore(kv, 'device')
   }
 
   get(device: string): Subscriber {
-    return this.#shelf.get(device) ?? { choices: { off: [], muted: [] } }
+    return this.#store.get(device) ?? { choices: { off: [], muted: [] } }
   }
 
   get isEmpty(): boolean {
-    return !this.#shelf.entries().some(([, { subscription }]) => subscription)
+    return !this.#store.entries().some(([, { subscription }]) => subscription)
   }
 
   wanting(kind: AlertKind, topic: string): string[] {
     const wants = ({ subscription, choices }: Subscriber): boolean =>
       subscription !== undefined && !choices.off.includes(kind) && !choices.muted.includes(topic)
-    return this.#shelf.entries().flatMap(([device, each]) => (wants(each) ? [device] : []))
+    return this.#store.entries().flatMap(([device, each]) => (wants(each) ? [device] : []))
   }
 
   change(device: string, change: PushChange, contact: string): void {
@@ -46,16 +46,16 @@ export class Subscribers {
     if (JSON.stringify(after) === JSON.stringify(before)) return
     // A browser that pairs again is a new device at the old address, and must not buzz twice.
     if (subscription) this.end(subscription.endpoint)
-    this.#shelf.put(device, after)
+    this.#store.put(device, after)
   }
 
   end(endpoint: string): void {
-    for (const [device, { subscription, choices }] of this.#shelf.entries()) {
-      if (subscription?.endpoint === endpoint) this.#shelf.put(device, { choices })
+    for (const [device, { subscription, choices }] of this.#store.entries()) {
+      if (subscription?.endpoint === endpoint) this.#store.put(device, { choices })
     }
   }
 
   forget(device: string): void {
-    this.#shelf.delete(device)
+    this.#store.delete(device)
   }
 }

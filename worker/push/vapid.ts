@@ -1,5 +1,5 @@
 import { fromBase64, toBase64Url, toUtf8 } from '../../shared/support/bytes.ts'
-import { Shelf } from './prefixed-store.ts'
+import { PrefixedStore } from './prefixed-store.ts'
 
 export interface VapidKey {
   readonly publicKey: string
@@ -12,7 +12,7 @@ const VALID_SECONDS = 12 * 60 * 60
 
 /** Made on first use and never changed, since every subscription is bound to it. */
 export async function vapidKey(kv: SyncKvStorage): Promise<VapidKey> {
-  const keys = new Shelf<VapidKey>(kv, 'key')
+  const keys = new PrefixedStore<VapidKey>(kv, 'key')
   if (!keys.get('vapid')) {
     const fresh = await generate()
     // Another request may have made one meanwhile, and given it out.

@@ -48,12 +48,12 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     this.#directory = new Directory(ctx.storage.sql)
     this.#unlisted = new Unlisted(ctx.storage.kv)
     this.#presence = new Presence(this.#peers, this.#directory)
-    const scene = {
+    const facts = {
       topics: () => this.#directory.topics(),
       isOnline: (runner: string) => this.#presence.runner(runner) !== undefined,
       lastSeen: (topic: string) => this.#presence.lastSeen(topic),
     }
-    this.#notifier = new Notifier(ctx.storage.kv, scene, env.PUSH_HOSTS)
+    this.#notifier = new Notifier(ctx.storage.kv, facts, env.PUSH_HOSTS)
   }
 
   override fetch(request: Request): Response {

@@ -8,7 +8,7 @@ import {
   INSPECTION_META,
   InputParams,
 } from '../../agents/inspection.ts'
-import type { Harness } from './deps.ts'
+import type { AgentDeps } from './deps.ts'
 import { contextReport, inputPage } from './inspection.ts'
 import { promptText } from './prompt-text.ts'
 import { Sessions } from './sessions.ts'
@@ -30,8 +30,8 @@ const PromptMeta = z.nullish(
 )
 
 /** Serves one client until it hangs up, and until what it started has ended. */
-export async function serveAgent(harness: Harness, stream: Stream): Promise<void> {
-  const sessions = new Sessions(harness)
+export async function serveAgent(deps: AgentDeps, stream: Stream): Promise<void> {
+  const sessions = new Sessions(deps)
   const connection = agent({ name: 'pharo-relay' })
     .onRequest('initialize', () => ({
       protocolVersion: 1,
@@ -55,7 +55,7 @@ export async function serveAgent(harness: Harness, stream: Stream): Promise<void
     .onRequest('session/load', ({ client, params: { sessionId, cwd } }) =>
       plainly(async () => {
         const opened = await sessions.resume(client, sessionId, cwd)
-        for (const update of replayOf(sessions.settled(sessionId), harness.tools)) {
+        for (const update of replayOf(sessions.settled(sessionId), deps.tools)) {
           await client.notify('session/update', { sessionId, update })
         }
         return opened
@@ -83,7 +83,7 @@ export async function serveAgent(harness: Harness, stream: Stream): Promise<void
         const session = sessions.get(sessionId)
         const turn = parseOrRefuse(PromptMeta, _meta, '_meta')?.pharoRelay?.turn
         const request = { text: promptText(prompt), turn }
-        return session.run((signal) => takeTurn(harness, session, request, signal))
+        return session.run((signal) => takeTurn(deps, session, request, signal))
       }),
     )
     .onRequest(INPUT_METHOD, InputParams, ({ params: { sessionId, point, offset } }) =>

@@ -1,21 +1,25 @@
 import { randomUUID } from 'node:crypto'
 import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
-import { callsOf, type Entry, type History } from '../core/history.ts'
-import type { Journal, RunEvent } from '../core/run.ts'
+import type { ExchangeEvent, HistoryJournal } from '../core/context.ts'
+import { callsOf, type History, type HistoryEntry } from '../core/history.ts'
 import type { Tool } from '../core/tool.ts'
 import { callView, said, thought } from './updates.ts'
 
 const WAITING = 'Waiting for another run to finish with the image.'
 
 /** A journal that tells the client of each entry, once it is kept. */
-export class Narrator implements Journal {
-  readonly #journal: Journal
+export class Announcer implements HistoryJournal {
+  readonly #journal: HistoryJournal
   readonly #tools: readonly Tool[]
   readonly #show: (update: SessionUpdate) => void
   #wasPreviewed = false
   #compaction: string | undefined
 
-  constructor(journal: Journal, tools: readonly Tool[], show: (update: SessionUpdate) => void) {
+  constructor(
+    journal: HistoryJournal,
+    tools: readonly Tool[],
+    show: (update: SessionUpdate) => void,
+  ) {
     this.#journal = journal
     this.#tools = tools
     this.#show = show
@@ -30,7 +34,7 @@ export class Narrator implements Journal {
     return record ? callView(record, this.#tools) : { toolCallId, title: toolCallId }
   }
 
-  record(entry: Entry): void {
+  record(entry: HistoryEntry): void {
     this.#journal.record(entry)
     switch (entry.type) {
       case 'reply': {
@@ -52,7 +56,7 @@ export class Narrator implements Journal {
     }
   }
 
-  emit(event: RunEvent): void {
+  emit(event: ExchangeEvent): void {
     switch (event.type) {
       case 'preview':
         this.#wasPreviewed ||= event.kind === 'text'

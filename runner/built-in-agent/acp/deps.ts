@@ -5,7 +5,7 @@ import type { Tool } from '../core/tool.ts'
 import type { Catalogue } from '../providers/types.ts'
 
 /** What the ACP agent is made of. */
-export interface Harness {
+export interface AgentDeps {
   readonly volume: Volume
   readonly catalogue: Catalogue
   readonly tools: readonly Tool[]

@@ -9,20 +9,20 @@ import type {
 } from '@agentclientprotocol/sdk/unstable'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { StoredSession } from '../store/stored-session.ts'
-import type { Harness } from './deps.ts'
+import type { AgentDeps } from './deps.ts'
 import { type Menu, modesOf, optionsOf, withChoice } from './options.ts'
 
 /** A stored session that a client has open. */
 export class Session {
   readonly stored: StoredSession
   readonly dir: string
-  readonly #harness: Harness
+  readonly #deps: AgentDeps
   readonly #client: AgentContext
   #menu: Menu = { models: [], agents: [] }
   #turn: { readonly cancel: AbortController; readonly ended: Promise<unknown> } | undefined
 
-  constructor(harness: Harness, client: AgentContext, stored: StoredSession, dir: string) {
-    this.#harness = harness
+  constructor(deps: AgentDeps, client: AgentContext, stored: StoredSession, dir: string) {
+    this.#deps = deps
     this.#client = client
     this.stored = stored
     this.dir = dir
@@ -38,7 +38,7 @@ export class Session {
 
   /** Finds what is on offer. A session with no model yet takes the default, and keeps it. */
   async open(): Promise<NewSessionResponse> {
-    const { catalogue, defaults, settings } = this.#harness
+    const { catalogue, defaults, settings } = this.#deps
     const [models, { smalltalkAgents }] = await Promise.all([
       // The next prompt reports a server that does not answer.
       catalogue.list().catch(() => this.#menu.models),

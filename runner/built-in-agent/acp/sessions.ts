@@ -3,7 +3,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../shared/support/text.ts'
 import { closing, exchangesThrough, forkAt, type History } from '../core/history.ts'
 import { StoredSession } from '../store/stored-session.ts'
-import type { Harness } from './deps.ts'
+import type { AgentDeps } from './deps.ts'
 import { namedAgent } from './instructions.ts'
 import { Session } from './session.ts'
 import { COMMANDS } from './updates.ts'
@@ -16,11 +16,11 @@ interface ForkPoint {
 
 /** The sessions of one connection, over all that are stored. */
 export class Sessions {
-  readonly #harness: Harness
+  readonly #deps: AgentDeps
   readonly #open = new Map<string, Session>()
 
-  constructor(harness: Harness) {
-    this.#harness = harness
+  constructor(deps: AgentDeps) {
+    this.#deps = deps
   }
 
   get(id: string): Session {
@@ -32,7 +32,7 @@ export class Sessions {
   /** Any stored session, open or not, for reading. */
   read(id: string): StoredSession {
     const session = this.#open.get(id)
-    return session?.isBusy ? session.stored : new StoredSession(this.#harness.volume, id)
+    return session?.isBusy ? session.stored : new StoredSession(this.#deps.volume, id)
   }
 
   /** Its history, with an exchange that a crash left open counted as ended. */
@@ -42,7 +42,7 @@ export class Sessions {
   }
 
   async create(client: AgentContext, dir: string): Promise<NewSessionResponse> {
-    const { volume, defaults, settings } = this.#harness
+    const { volume, defaults, settings } = this.#deps
     const agent = defaults.agent && namedAgent(await settings(), defaults.agent).name
     return this.#begin(client, StoredSession.create(volume, { mode: 'ask', agent }), dir)
   }
@@ -62,7 +62,7 @@ export class Sessions {
     const keep = turns ? exchangesThrough(history, turns) : exchanges
     // With no count, an open exchange may be another process's, still at work.
     const kept = keep === undefined ? forkAt(history) : forkAt(this.settled(id), keep)
-    return this.#begin(client, StoredSession.create(this.#harness.volume, choices, kept), dir)
+    return this.#begin(client, StoredSession.create(this.#deps.volume, choices, kept), dir)
   }
 
   async close(id: string): Promise<void> {
@@ -79,7 +79,7 @@ export class Sessions {
     stored: StoredSession,
     dir: string,
   ): Promise<NewSessionResponse> {
-    const session = new Session(this.#harness, client, stored, dir)
+    const session = new Session(this.#deps, client, stored, dir)
     const opened = await session.open()
     this.#open.set(stored.id, session)
     // After the answer, from which the client learns the session's id.

@@ -7,12 +7,12 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { Settings } from '../../settings/index.ts'
 import { compact } from '../core/compaction.ts'
+import type { ExchangeContext, Limits } from '../core/context.ts'
 import type { Ending, History, Request } from '../core/history.ts'
 import { answer, exchange } from '../core/loop.ts'
 import type { Model } from '../core/model.ts'
-import type { Limits, Run } from '../core/run.ts'
-import { Narrator } from './announcer.ts'
-import type { Harness } from './deps.ts'
+import { Announcer } from './announcer.ts'
+import type { AgentDeps } from './deps.ts'
 import { instructionsFor } from './instructions.ts'
 import type { Session } from './session.ts'
 import { COMPACT, said, usageOf } from './updates.ts'
@@ -31,30 +31,30 @@ const ANSWERS: PermissionOption[] = [
 
 /** One prompt. Each makes an exchange, even one that fails at once, so a client can count them. */
 export async function takeTurn(
-  harness: Harness,
+  deps: AgentDeps,
   session: Session,
   { text, turn }: Request,
   signal: AbortSignal,
 ): Promise<PromptResponse> {
   const { stored } = session
-  const narrator = new Narrator(stored, harness.tools, (update) => session.show(update))
+  const announcer = new Announcer(stored, deps.tools, (update) => session.show(update))
   const compacts = text.trim().split(/\s/, 1)[0] === `/${COMPACT}`
   // What comes with the command, such as news of the image, is kept for the model.
   const isCommand = text.trim() === `/${COMPACT}`
   const start = stored.history.length
-  const ending = await exchange(narrator, { text, isCommand, turn }, signal, async () => {
-    const settings = await harness.settings()
-    const model = await unlessAborted(openModel(harness, session), signal)
-    const run: Run = {
-      journal: narrator,
+  const ending = await exchange(announcer, { text, isCommand, turn }, signal, async () => {
+    const settings = await deps.settings()
+    const model = await unlessAborted(openModel(deps, session), signal)
+    const run: ExchangeContext = {
+      journal: announcer,
       model,
       instructions: instructionsFor(settings, session.dir, stored.choices.agent),
-      tools: harness.tools,
+      tools: deps.tools,
       limits: limitsOf(settings),
-      clock: harness.clock,
+      clock: deps.clock,
       signal,
-      approve: ({ id }) => approve(session, narrator, id),
-      emit: (event) => narrator.emit(event),
+      approve: ({ id }) => approve(session, announcer, id),
+      emit: (event) => announcer.emit(event),
     }
     try {
       if (!compacts) return await answer(run)
@@ -68,7 +68,7 @@ export async function takeTurn(
   return { stopReason: STOP_REASONS[ending] ?? 'end_turn', usage }
 }
 
-async function openModel({ catalogue }: Harness, session: Session): Promise<Model> {
+async function openModel({ catalogue }: AgentDeps, session: Session): Promise<Model> {
   await session.refreshIfModelless()
   const { model, effort } = session.stored.choices
   if (model !== undefined) return catalogue.open({ model, effort })
@@ -80,9 +80,9 @@ async function openModel({ catalogue }: Harness, session: Session): Promise<Mode
   )
 }
 
-async function approve(session: Session, narrator: Narrator, call: string): Promise<boolean> {
+async function approve(session: Session, announcer: Announcer, call: string): Promise<boolean> {
   if (session.stored.choices.mode === 'auto') return true
-  const answer = await session.ask(narrator.view(call), ANSWERS)
+  const answer = await session.ask(announcer.view(call), ANSWERS)
   if (answer === 'always') session.choose('mode', 'auto')
   return answer === 'allow' || answer === 'always'
 }

@@ -3,8 +3,8 @@ import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
 import { parseJson } from '../../../shared/support/text.ts'
 import { type CallRecord, callsOf, type History } from '../core/history.ts'
 import { estimate } from '../core/input.ts'
-import type { ToolCall as ModelCall } from '../core/model.ts'
-import type { Action, Tool } from '../core/tool.ts'
+import type { ModelCall } from '../core/model.ts'
+import type { Tool, ToolAction } from '../core/tool.ts'
 import { evaluationMeta } from './inspection.ts'
 
 export const COMPACT = 'compact'
@@ -43,7 +43,7 @@ export function callView(
 }
 
 /** Undefined for a call that cannot be made, whose result says why. */
-function actionOf(call: ModelCall, tools: readonly Tool[]): Action | undefined {
+function actionOf(call: ModelCall, tools: readonly Tool[]): ToolAction | undefined {
   try {
     return tools.find(({ spec }) => spec.name === call.name)?.prepare(parseJson(call.arguments))
   } catch {

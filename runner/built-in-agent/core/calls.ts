@@ -1,10 +1,10 @@
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { excerpt, headOf, parseJson } from '../../../shared/support/text.ts'
+import type { ExchangeContext } from './context.ts'
 import { type CallResult, callsOf, type History } from './history.ts'
-import type { Reply, ToolCall } from './model.ts'
-import type { Run } from './run.ts'
-import type { Action, Release, Tool, ToolResult } from './tool.ts'
+import type { ModelCall, Reply } from './model.ts'
+import type { Release, Tool, ToolAction, ToolResult } from './tool.ts'
 
 /** What a run has taken, and gives back when it ends. */
 export type Holds = Map<Tool, Release>
@@ -33,29 +33,36 @@ export function validated(reply: Reply, history: History): Reply {
 }
 
 /** Whatever goes wrong with a call is its result. A cancel rejects, unless the call has started. */
-export async function perform(run: Run, call: ToolCall, holds: Holds): Promise<CallResult> {
-  const { signal, limits } = run
+export async function perform(
+  context: ExchangeContext,
+  call: ModelCall,
+  holds: Holds,
+): Promise<CallResult> {
+  const { signal, limits } = context
   const resultOf = (result: ToolResult): CallResult => cut(call, result, limits.outputCharacters)
   const failure = (error: unknown): CallResult =>
     resultOf({ output: messageOf(error), isError: true })
 
   signal.throwIfAborted()
-  let action: Action
+  let action: ToolAction
   try {
-    const tool = toolFor(call, run.tools)
+    const tool = toolFor(call, context.tools)
     action = tool.prepare(inputOf(call))
-    if (!(await unlessAborted(run.approve(call, action), signal))) {
+    if (!(await unlessAborted(context.approve(call, action), signal))) {
       return { type: 'result', call: call.id, state: 'cancelled', output: DECLINED }
     }
     if (tool.hold && !holds.has(tool)) {
-      holds.set(tool, await tool.hold(signal, () => run.emit({ type: 'waiting', call: call.id })))
+      holds.set(
+        tool,
+        await tool.hold(signal, () => context.emit({ type: 'waiting', call: call.id })),
+      )
     }
   } catch (error) {
     signal.throwIfAborted()
     return failure(error)
   }
   signal.throwIfAborted()
-  run.journal.record({ type: 'started', call: call.id })
+  context.journal.record({ type: 'started', call: call.id })
   const { evaluationSeconds: timeoutSeconds, outputCharacters: outputLimit } = limits
   return action.run({ signal, timeoutSeconds, outputLimit }).then(resultOf, (error: unknown) => {
     if (signal.aborted && error === signal.reason) throw error
@@ -63,20 +70,20 @@ export async function perform(run: Run, call: ToolCall, holds: Holds): Promise<C
   })
 }
 
-function toolFor({ name }: ToolCall, tools: readonly Tool[]): Tool {
+function toolFor({ name }: ModelCall, tools: readonly Tool[]): Tool {
   const tool = tools.find(({ spec }) => spec.name === name)
   if (tool) return tool
   const names = tools.map(({ spec }) => spec.name).join(', ')
   throw new Error(`There is no tool "${excerpt(name, 60)}". The tools are: ${names}.`)
 }
 
-function inputOf(call: ToolCall): unknown {
+function inputOf(call: ModelCall): unknown {
   const input = parseJson(call.arguments)
   if (input === undefined) throw new Error('The arguments are not valid JSON.')
   return input
 }
 
-function cut({ id }: ToolCall, { isError, ...result }: ToolResult, limit: number): CallResult {
+function cut({ id }: ModelCall, { isError, ...result }: ToolResult, limit: number): CallResult {
   const state = isError ? 'failed' : 'completed'
   const whole = { ...result, type: 'result', call: id, state } as const
   if (result.output.length <= limit && !result.isTruncated) return whole

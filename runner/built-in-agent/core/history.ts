@@ -1,4 +1,4 @@
-import type { Reply, TokenUse, ToolCall, ToolSpec } from './model.ts'
+import type { ModelCall, Reply, TokenUse, ToolSpec } from './model.ts'
 import type { ToolResult } from './tool.ts'
 
 /** What holds for the requests that follow. Recorded only when it changes. */
@@ -32,7 +32,7 @@ export interface Request {
   readonly turn?: string
 }
 
-export type Entry =
+export type HistoryEntry =
   | Setup
   /** Opens an exchange. Every prompt does, but a command such as `/compact` reaches no model. */
   | ({ readonly type: 'request' } & Request)
@@ -46,10 +46,10 @@ export type Entry =
  * Only ever appended to. A model's input is a function of the entries so far, so the input behind
  * any reply can be had again from the entries before it, and none is stored.
  */
-export type History = readonly Entry[]
+export type History = readonly HistoryEntry[]
 
 export interface CallRecord {
-  readonly call: ToolCall
+  readonly call: ModelCall
   /** The index of the reply that made it. */
   readonly at: number
   readonly isStarted: boolean
@@ -91,7 +91,7 @@ const UNSTARTED = 'Cancelled before it started.'
 const UNKNOWN = 'Interrupted while it ran. It may have had its effect: check before you repeat it.'
 
 /** The entries that end the open exchange, if there is one, with a result for each of its calls. */
-export function closing(history: History, ending: Ending, error?: string): Entry[] {
+export function closing(history: History, ending: Ending, error?: string): HistoryEntry[] {
   const last = history.findLast(({ type }) => type === 'request' || type === 'end')
   if (last?.type !== 'request') return []
   const results = [...callsOf(history).values()]

@@ -1,4 +1,4 @@
-import { callsOf, type Entry, type History } from './history.ts'
+import { callsOf, type History, type HistoryEntry } from './history.ts'
 import type { Message, ModelInput } from './model.ts'
 
 // Stored histories are read through this file: a change here changes what inspectors say was sent.
@@ -37,7 +37,7 @@ export function messagesOf(history: History, until: number = history.length): Me
     : [{ role: 'user', text }, ...rest]
 }
 
-export function asMessages(entry: Entry): Message[] {
+export function asMessages(entry: HistoryEntry): Message[] {
   switch (entry.type) {
     case 'request':
       return entry.isCommand ? [] : [{ role: 'user', text: entry.text }]

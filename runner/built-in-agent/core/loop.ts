@@ -1,13 +1,13 @@
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { type Holds, perform, validated } from './calls.ts'
 import { compact, isCrowded } from './compaction.ts'
+import { ask, type ExchangeContext, type HistoryJournal } from './context.ts'
 import { closing, type Ending, type Request } from './history.ts'
 import { estimate, modelInput } from './input.ts'
-import { ask, type Journal, type Run } from './run.ts'
 
 /** Opens an exchange and ends it, however `work` goes, with a result for every call. */
 export async function exchange(
-  journal: Journal,
+  journal: HistoryJournal,
   request: Request,
   signal: AbortSignal,
   work: () => Promise<Ending>,
@@ -28,38 +28,38 @@ export async function exchange(
 }
 
 /** Answers the open request: asks the model and does what it calls for, until it calls for nothing. */
-export async function answer(run: Run): Promise<Ending> {
+export async function answer(context: ExchangeContext): Promise<Ending> {
   const holds: Holds = new Map()
-  recordSetup(run)
+  recordSetup(context)
   try {
     for (let toolTurns = 0; ; toolTurns++) {
-      await makeRoom(run)
-      const completion = await ask(run, modelInput(run.journal.history), (kind, delta) =>
-        run.emit({ type: 'preview', kind, delta }),
+      await makeRoom(context)
+      const completion = await ask(context, modelInput(context.journal.history), (kind, delta) =>
+        context.emit({ type: 'preview', kind, delta }),
       )
-      const reply = validated(completion.reply, run.journal.history)
-      run.journal.record({ type: 'reply', reply, use: completion.use })
+      const reply = validated(completion.reply, context.journal.history)
+      context.journal.record({ type: 'reply', reply, use: completion.use })
       if (completion.isRefusal) return 'refused'
       if (reply.calls.length === 0) return 'done'
-      if (toolTurns === run.limits.toolTurns) return 'limit'
-      for (const call of reply.calls) run.journal.record(await perform(run, call, holds))
+      if (toolTurns === context.limits.toolTurns) return 'limit'
+      for (const call of reply.calls) context.journal.record(await perform(context, call, holds))
     }
   } finally {
     await Promise.allSettled([...holds.values()].map((release) => release()))
   }
 }
 
-function recordSetup({ journal, model, instructions, tools }: Run): void {
+function recordSetup({ journal, model, instructions, tools }: ExchangeContext): void {
   const specs = tools.map(({ spec }) => spec)
   const setup = { type: 'setup', model: model.id, instructions, tools: specs } as const
   const last = journal.history.findLast(({ type }) => type === 'setup')
   if (JSON.stringify(last) !== JSON.stringify(setup)) journal.record(setup)
 }
 
-async function makeRoom(run: Run): Promise<void> {
-  if (isCrowded(run)) await compact(run)
-  const { id, capacity = Number.POSITIVE_INFINITY } = run.model
-  const { tokens } = estimate(run.journal.history)
+async function makeRoom(context: ExchangeContext): Promise<void> {
+  if (isCrowded(context)) await compact(context)
+  const { id, capacity = Number.POSITIVE_INFINITY } = context.model
+  const { tokens } = estimate(context.journal.history)
   if (tokens < capacity) return
   throw new Problem(
     'tooLarge',

@@ -1,6 +1,6 @@
 // All that the loop knows of a provider.
 
-export interface ToolCall {
+export interface ModelCall {
   readonly id: string
   readonly name: string
   /** JSON as the model wrote it, which may be malformed. */
@@ -9,7 +9,7 @@ export interface ToolCall {
 
 export interface Reply {
   readonly text: string
-  readonly calls: readonly ToolCall[]
+  readonly calls: readonly ModelCall[]
   /** JSON that only its provider understands and wants back, such as signed reasoning. */
   readonly native?: { readonly provider: string; readonly data: unknown }
 }

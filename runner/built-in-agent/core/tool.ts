@@ -18,7 +18,7 @@ export interface ToolContext {
 }
 
 /** A call whose arguments are good. Nothing has happened yet, so it can be put up for approval. */
-export interface Action {
+export interface ToolAction {
   readonly title: string
   /** What the user approves, in full. */
   readonly source: string
@@ -31,7 +31,7 @@ export type Release = () => Promise<void>
 export interface Tool {
   readonly spec: ToolSpec
   /** Takes parsed JSON. Throws, in words for the model, where it does not fit. */
-  prepare(input: unknown): Action
+  prepare(input: unknown): ToolAction
   /**
    * Takes what only one run may use at a time: called before a run's first approved action, and
    * released when the run ends. Calls `onWait` once if it must wait, and rejects on a cancel.

@@ -2,18 +2,18 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { removeFile, writeJsonFile } from '../../system/files/private.ts'
+import { removeFile, writePrivateJson } from '../../system/files/private.ts'
 import type { Vault } from './vault.ts'
 
 /** A login that waits for the browser. It is a file, so that another process can call it off. */
-export interface Attempt {
+export interface LoginAttempt {
   isCancelled(): boolean
   end(): Promise<void>
 }
 
-export async function beginAttempt(vault: Vault): Promise<Attempt> {
+export async function beginAttempt(vault: Vault): Promise<LoginAttempt> {
   const path = `${attemptPrefix(vault)}${randomUUID()}`
-  await vault.locked(() => writeJsonFile(path, {}))
+  await vault.locked(() => writePrivateJson(path, {}))
   return { isCancelled: () => !existsSync(path), end: () => removeFile(path) }
 }
 

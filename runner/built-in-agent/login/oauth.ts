@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { type Clock, systemClock } from '../../../shared/support/clock.ts'
-import { type Attempt, beginAttempt, cancelAttempts } from './attempt.ts'
+import { beginAttempt, cancelAttempts, type LoginAttempt } from './attempt.ts'
 import { type Callback, listenForCallback } from './callback.ts'
 import { describeRefusal, LOG_IN_AGAIN, requestTokens } from './tokens.ts'
 import type { Vault } from './vault.ts'
@@ -28,7 +28,7 @@ export async function logInToAccount(
   const state = randomBytes(32).toString('base64url')
   const callback = await listenForCallback(port, state)
   let outcome = 'pharo-relay is logged in. You can close this page.'
-  let attempt: Attempt | undefined
+  let attempt: LoginAttempt | undefined
   try {
     attempt = await beginAttempt(vault)
     const query = new URLSearchParams({
@@ -64,7 +64,11 @@ export async function logInToAccount(
   }
 }
 
-async function waitForCode(callback: Callback, attempt: Attempt, clock: Clock): Promise<string> {
+async function waitForCode(
+  callback: Callback,
+  attempt: LoginAttempt,
+  clock: Clock,
+): Promise<string> {
   const stop = new AbortController()
   const cancelLimit = clock.after(LIMIT_MINUTES * 60_000, () => {
     const cause = `The login was not finished within ${LIMIT_MINUTES} minutes.`

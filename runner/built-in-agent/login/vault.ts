@@ -6,7 +6,7 @@ import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.
 import { parseJson } from '../../../shared/support/text.ts'
 import { Home } from '../../home/home.ts'
 import { awaitLock } from '../../home/lock.ts'
-import { readJsonFile, removeFile, writeJsonFile } from '../../system/files/private.ts'
+import { readPrivateJson, removeFile, writePrivateJson } from '../../system/files/private.ts'
 import type { Keychain } from './keychain.ts'
 import { Login } from './login.ts'
 import { newSealingKey, seal, unseal } from './seal.ts'
@@ -105,7 +105,7 @@ export class Vault {
   }
 
   async #stored(): Promise<Stored | undefined> {
-    const value = await readJsonFile(this.path)
+    const value = await readPrivateJson(this.path)
     if (value === undefined) return undefined
     if (Newer.safeParse(value).success) {
       throw new Problem('version', `A newer pharo-relay wrote ${this.path}. Update pharo-relay.`)
@@ -116,7 +116,7 @@ export class Vault {
   }
 
   #write(stored: Stored): Promise<void> {
-    return writeJsonFile(this.path, { version: VERSION, ...stored })
+    return writePrivateJson(this.path, { version: VERSION, ...stored })
   }
 
   /** A damaged file names none, and must not stand in the way of its replacement. */

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { lenient, type Offer, type Provider, TokenCount } from './provider.ts'
+import { type ListedModel, lenient, type Provider, TokenCount } from './provider.ts'
 
 const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']
 
@@ -56,7 +56,7 @@ export const anthropic: Provider = {
 
 function reasoningOf({
   capabilities,
-}: z.infer<typeof Listed>): Pick<Offer, 'efforts' | 'thinking'> {
+}: z.infer<typeof Listed>): Pick<ListedModel, 'efforts' | 'thinking'> {
   const efforts = EFFORTS.filter((effort) => capabilities?.effort?.[effort]?.supported)
   const types = capabilities?.thinking?.types
   if (types?.adaptive?.supported) return { efforts, thinking: 'adaptive' }

@@ -4,8 +4,8 @@ import { anthropic } from './anthropic.ts'
 import { compatible, parseBaseUrl } from './compatible.ts'
 import { complete, type Target } from './complete.ts'
 import { openAiByAccount, openAiByKey } from './openai.ts'
-import type { Offer } from './provider.ts'
-import { Source } from './source.ts'
+import type { ListedModel } from './provider.ts'
+import { ModelSource } from './source.ts'
 import type { Catalogue, ModelChoice, ModelInfo } from './types.ts'
 
 const HOSTED = {
@@ -37,15 +37,16 @@ type Freshness = 'known' | 'refresh'
 
 export function openCatalogue(options: CatalogueOptions): Catalogue {
   const { findAccess, cacheDir, model: preferred, addresses = HOSTED } = options
-  const server = options.baseUrl && new Source(compatible, parseBaseUrl(options.baseUrl), cacheDir)
+  const server =
+    options.baseUrl && new ModelSource(compatible, parseBaseUrl(options.baseUrl), cacheDir)
   const names: ProviderName[] = server ? ['compatible'] : ['openai', 'anthropic']
   const hosted = {
-    key: new Source(openAiByKey, addresses.openai, cacheDir),
-    account: new Source(openAiByAccount, addresses.account, cacheDir),
-    anthropic: new Source(anthropic, addresses.anthropic, cacheDir),
+    key: new ModelSource(openAiByKey, addresses.openai, cacheDir),
+    account: new ModelSource(openAiByAccount, addresses.account, cacheDir),
+    anthropic: new ModelSource(anthropic, addresses.anthropic, cacheDir),
   }
 
-  function sourceFor(name: ProviderName, access: Access | undefined): Source | undefined {
+  function sourceFor(name: ProviderName, access: Access | undefined): ModelSource | undefined {
     return server || (access && hosted[name === 'anthropic' ? name : access.kind])
   }
 
@@ -109,7 +110,7 @@ function named(model: string): (entry: Entry) => boolean {
 }
 
 /** Servers take names that they do not list: Ollama without `:latest`, OpenRouter with a suffix. */
-function including(name: string, offers: readonly Offer[]): readonly Offer[] {
+function including(name: string, offers: readonly ListedModel[]): readonly ListedModel[] {
   const model = name.replace(/^compatible\//, '')
   const isListed = offers.some((offer) => offer.model === model)
   return isListed ? offers : [{ model, efforts: [] }, ...offers]

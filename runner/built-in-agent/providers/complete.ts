@@ -1,16 +1,16 @@
 import type { Completion, ModelInput, Preview } from '../core/model.ts'
 import type { Access } from '../login/types.ts'
-import { connect } from './connection.ts'
+import { connectProvider } from './connection.ts'
 import { incomplete, problemIn } from './failures.ts'
 import { toCall } from './prompt.ts'
-import type { Offer } from './provider.ts'
+import type { ListedModel } from './provider.ts'
 import { readReply } from './reply.ts'
-import type { Source } from './source.ts'
+import type { ModelSource } from './source.ts'
 
 export interface Target {
-  readonly source: Source
+  readonly source: ModelSource
   readonly access: Access | undefined
-  readonly offer: Offer
+  readonly offer: ListedModel
   readonly effort: string | undefined
 }
 
@@ -24,7 +24,7 @@ export async function complete(
   const author = `${url} ${offer.model}`
   const done = new AbortController()
   try {
-    const model = await provider.load(connect(provider, url, access), offer.model)
+    const model = await provider.load(connectProvider(provider, url, access), offer.model)
     const call = provider.adapt(toCall(input, author), offer, effort)
     const abortSignal = AbortSignal.any([signal, done.signal])
     const { stream } = await model.doStream({ ...call, abortSignal })

@@ -7,7 +7,11 @@ import type { Connection, Provider } from './provider.ts'
 const MAX_STREAM_MIB = 64
 
 /** Its `fetch` resolves only with a success, and otherwise rejects with cause and remedy. */
-export function connect(provider: Provider, url: string, access: Access | undefined): Connection {
+export function connectProvider(
+  provider: Provider,
+  url: string,
+  access: Access | undefined,
+): Connection {
   const send = throughProxy(access?.fetch ?? fetch)
   return {
     url,

@@ -1,4 +1,4 @@
-import type { Offer } from './provider.ts'
+import type { ListedModel } from './provider.ts'
 
 // The list that a key gets holds only names, so the rest is known by family.
 
@@ -6,7 +6,7 @@ const NOT_FOR_AGENTS = /audio|realtime|transcribe|tts|image|search|instruct|chat
 const USUAL = ['low', 'medium', 'high']
 
 /** The first match counts. A capacity is the input that every member of the family takes. */
-const FAMILIES: readonly (readonly [RegExp, Pick<Offer, 'capacity' | 'efforts'>])[] = [
+const FAMILIES: readonly (readonly [RegExp, Pick<ListedModel, 'capacity' | 'efforts'>])[] = [
   [/^gpt-5-pro/, { capacity: 128_000, efforts: ['high'] }],
   [/^gpt-5\.\d+-pro/, { capacity: 272_000, efforts: ['medium', 'high', 'xhigh'] }],
   [/^gpt-5(\.\d+)?-codex/, { capacity: 272_000, efforts: USUAL }],
@@ -20,7 +20,7 @@ const FAMILIES: readonly (readonly [RegExp, Pick<Offer, 'capacity' | 'efforts'>]
 ]
 
 /** Undefined for a model that cannot call tools through the Responses API. */
-export function describeOpenAiModel(model: string): Offer | undefined {
+export function describeOpenAiModel(model: string): ListedModel | undefined {
   const base = /^ft:([^:]+)/.exec(model)?.[1] ?? model
   if (NOT_FOR_AGENTS.test(base)) return undefined
   const family = FAMILIES.find(([pattern]) => pattern.test(base))

@@ -4,7 +4,7 @@ import type {
   LanguageModelV3ToolCallPart,
 } from '@ai-sdk/provider'
 import * as z from 'zod/mini'
-import type { ModelInput, Reply, ToolCall } from '../core/model.ts'
+import type { ModelCall, ModelInput, Reply } from '../core/model.ts'
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content']
 
@@ -64,12 +64,12 @@ function nativeContent({ native, calls }: Reply, author: string): AssistantConte
   })
 }
 
-function callPart(call: ToolCall): LanguageModelV3ToolCallPart {
+function callPart(call: ModelCall): LanguageModelV3ToolCallPart {
   return { type: 'tool-call', toolCallId: call.id, toolName: call.name, input: argumentsOf(call) }
 }
 
 /** Servers refuse a history with malformed arguments. The call's result says what was wrong. */
-function argumentsOf(call: ToolCall): object {
+function argumentsOf(call: ModelCall): object {
   try {
     return Arguments.parse(JSON.parse(call.arguments))
   } catch {

@@ -2,7 +2,7 @@ import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provid
 import * as z from 'zod/mini'
 
 /** A model as its provider lists it. The last list is stored in this form. */
-export const Offer = z.object({
+export const ListedModel = z.object({
   /** The provider's own id for it. */
   model: z.string(),
   name: z.optional(z.string()),
@@ -12,7 +12,7 @@ export const Offer = z.object({
   /** Whether the model decides how long to think, or must be given a number of tokens. */
   thinking: z.optional(z.enum(['adaptive', 'budget'])),
 })
-export type Offer = z.infer<typeof Offer>
+export type ListedModel = z.infer<typeof ListedModel>
 
 /** For the parts of a list that servers leave out, or fill in each their own way. */
 export const lenient = <T>(schema: z.ZodMiniType<T>): z.ZodMiniType<T | undefined> =>
@@ -33,9 +33,13 @@ export interface Provider {
   readonly loginRemedy: string
   readonly headers?: Readonly<Record<string, string>>
   readonly listPath: string
-  readOffers(list: unknown): Offer[]
+  readOffers(list: unknown): ListedModel[]
   /** Imports the library, so that only the one in use is ever loaded. */
   load(connection: Connection, model: string): Promise<LanguageModelV3>
   /** Adds what only this API takes. */
-  adapt(call: LanguageModelV3CallOptions, offer: Offer, effort?: string): LanguageModelV3CallOptions
+  adapt(
+    call: LanguageModelV3CallOptions,
+    offer: ListedModel,
+    effort?: string,
+  ): LanguageModelV3CallOptions
 }

@@ -1,5 +1,5 @@
 import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from '@ai-sdk/provider'
-import type { Completion, Preview, TokenUse, ToolCall } from '../core/model.ts'
+import type { Completion, ModelCall, Preview, TokenUse } from '../core/model.ts'
 import { incomplete, tooLong } from './failures.ts'
 import type { Provider } from './provider.ts'
 
@@ -42,7 +42,7 @@ export async function readReply(
 }
 
 class Draft {
-  readonly calls: ToolCall[] = []
+  readonly calls: ModelCall[] = []
   readonly parts: Part[] = []
   readonly #open = new Map<string, Part>()
 

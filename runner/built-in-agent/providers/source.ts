@@ -2,26 +2,26 @@ import { createHash } from 'node:crypto'
 import { dirname, join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { makePrivateFolder, readJsonFile, writeJsonFile } from '../../system/files/private.ts'
+import { makePrivateFolder, readPrivateJson, writePrivateJson } from '../../system/files/private.ts'
 import type { Access } from '../login/types.ts'
-import { connect } from './connection.ts'
-import { Offer, type Provider } from './provider.ts'
+import { connectProvider } from './connection.ts'
+import { ListedModel, type Provider } from './provider.ts'
 
 const LIST_TIMEOUT_MS = 10_000
-const Stored = z.object({ version: z.literal(1), offers: z.array(Offer) })
+const Stored = z.object({ version: z.literal(1), offers: z.array(ListedModel) })
 
-export interface Listing {
-  readonly offers: readonly Offer[]
+export interface ModelListing {
+  readonly offers: readonly ListedModel[]
   /** Why these are not the newest. */
   readonly failure?: unknown
 }
 
 /** A provider at an address, and the last list of models that it gave. */
-export class Source {
+export class ModelSource {
   readonly provider: Provider
   readonly url: string
   readonly #file: string
-  #last?: Listing
+  #last?: ModelListing
 
   constructor(provider: Provider, url: string, cacheDir: string) {
     this.provider = provider
@@ -31,11 +31,11 @@ export class Source {
   }
 
   /** Asks the provider only if this process has not yet. */
-  async known(access: Access | undefined): Promise<Listing> {
+  async known(access: Access | undefined): Promise<ModelListing> {
     return this.#last ?? this.refresh(access)
   }
 
-  async refresh(access: Access | undefined): Promise<Listing> {
+  async refresh(access: Access | undefined): Promise<ModelListing> {
     try {
       const offers = await this.#fetch(access)
       this.#last = { offers }
@@ -47,10 +47,12 @@ export class Source {
     return this.#last
   }
 
-  async #fetch(access: Access | undefined): Promise<Offer[]> {
+  async #fetch(access: Access | undefined): Promise<ListedModel[]> {
     const { provider, url } = this
     const signal = AbortSignal.timeout(LIST_TIMEOUT_MS)
-    const response = await connect(provider, url, access).fetch(url + provider.listPath, { signal })
+    const response = await connectProvider(provider, url, access).fetch(url + provider.listPath, {
+      signal,
+    })
     try {
       return provider.readOffers(await response.json())
     } catch {
@@ -59,13 +61,13 @@ export class Source {
     }
   }
 
-  async #store(offers: Offer[]): Promise<void> {
+  async #store(offers: ListedModel[]): Promise<void> {
     await makePrivateFolder(dirname(this.#file))
-    await writeJsonFile(this.#file, { version: 1, offers })
+    await writePrivateJson(this.#file, { version: 1, offers })
   }
 
-  async #stored(): Promise<Offer[]> {
-    const stored = await readJsonFile(this.#file).catch(() => undefined)
+  async #stored(): Promise<ListedModel[]> {
+    const stored = await readPrivateJson(this.#file).catch(() => undefined)
     return Stored.safeParse(stored).data?.offers ?? []
   }
 }

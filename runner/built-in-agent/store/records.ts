@@ -1,6 +1,6 @@
 // The lines of a session's file: a header, then entries and choices in the order of their making.
 import * as z from 'zod/mini'
-import type { Entry } from '../core/history.ts'
+import type { HistoryEntry } from '../core/history.ts'
 
 export const SESSION_VERSION = 1
 
@@ -15,7 +15,7 @@ const Choices = z.object({
 })
 export type Choices = z.infer<typeof Choices>
 
-export type Line = Entry | { readonly type: 'choices'; readonly choices: Choices }
+export type SessionLine = HistoryEntry | { readonly type: 'choices'; readonly choices: Choices }
 
 const Json = z.record(z.string(), z.unknown())
 const Use = z.optional(z.object({ input: z.number(), output: z.number() }))
@@ -25,7 +25,7 @@ const Reply = z.object({
   native: z.optional(z.object({ provider: z.string(), data: z.unknown() })),
 })
 
-export const Line: z.ZodMiniType<Line> = z.discriminatedUnion('type', [
+export const SessionLine: z.ZodMiniType<SessionLine> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('choices'), choices: Choices }),
   z.object({
     type: z.literal('setup'),

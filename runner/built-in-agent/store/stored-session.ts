@@ -4,9 +4,9 @@ import { fromUtf8, toUtf8 } from '../../../shared/support/bytes.ts'
 import { excerpt, parseJson } from '../../../shared/support/text.ts'
 import { linesOf } from '../../topics/journal/lines.ts'
 import type { Volume } from '../../topics/journal/volume.ts'
-import type { Entry, History } from '../core/history.ts'
-import type { Journal } from '../core/run.ts'
-import { type Choices, Header, Line, SESSION_VERSION } from './records.ts'
+import type { HistoryJournal } from '../core/context.ts'
+import type { History, HistoryEntry } from '../core/history.ts'
+import { type Choices, Header, SESSION_VERSION, SessionLine } from './records.ts'
 
 /** Within the runner's folder of the home. */
 export const SESSIONS_FOLDER = 'agent-sessions'
@@ -14,10 +14,10 @@ export const SESSIONS_FOLDER = 'agent-sessions'
 const ID = /^[0-9a-f-]{36}$/
 
 /** A session and its file, which is only ever appended to. Opening one writes nothing. */
-export class StoredSession implements Journal {
+export class StoredSession implements HistoryJournal {
   readonly id: string
   readonly #volume: Volume
-  readonly #history: Entry[] = []
+  readonly #history: HistoryEntry[] = []
   #choices: Choices = { mode: 'ask' }
   /** Where the last whole line ends. A crash may have left a part of one after it. */
   #end = 0
@@ -39,7 +39,7 @@ export class StoredSession implements Journal {
     }
     for (const { offset, length, bytes } of linesOf(volume, id)) {
       const value = parseJson(fromUtf8(bytes))
-      if (offset > 0) this.#apply(this.#parse(Line, value))
+      if (offset > 0) this.#apply(this.#parse(SessionLine, value))
       else if (this.#parse(Header, value).version > SESSION_VERSION) {
         throw new Problem('version', `A newer pharo-relay wrote session ${id}. Update to open it.`)
       }
@@ -55,7 +55,7 @@ export class StoredSession implements Journal {
     return this.#choices
   }
 
-  record(entry: Entry): void {
+  record(entry: HistoryEntry): void {
     this.#append(entry)
   }
 
@@ -63,7 +63,7 @@ export class StoredSession implements Journal {
     this.#append({ type: 'choices', choices })
   }
 
-  #append(line: Line): void {
+  #append(line: SessionLine): void {
     if (this.#volume.size(this.id) !== this.#seenSize) {
       throw new Problem('conflict', 'Another process has gone on with this session. Load it again.')
     }
@@ -77,7 +77,7 @@ export class StoredSession implements Journal {
     this.#apply(line)
   }
 
-  #apply(line: Line): void {
+  #apply(line: SessionLine): void {
     if (line.type === 'choices') this.#choices = line.choices
     else this.#history.push(line)
   }

@@ -3,7 +3,7 @@ import { Readable, Writable } from 'node:stream'
 import { ndJsonStream } from '@agentclientprotocol/sdk/unstable'
 import { systemClock } from '../../../shared/support/clock.ts'
 import { serveAgent } from '../../built-in-agent/acp/agent.ts'
-import type { Harness } from '../../built-in-agent/acp/deps.ts'
+import type { AgentDeps } from '../../built-in-agent/acp/deps.ts'
 import { evaluateTool } from '../../built-in-agent/evaluate/index.ts'
 import { accessIn } from '../../built-in-agent/login/index.ts'
 import { openCatalogue } from '../../built-in-agent/providers/index.ts'
@@ -28,7 +28,7 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
   const { smalltalkBaseUrl, smalltalkModel } = await readSettings(root)
   // The setting names a model of the server in the settings, which another need not have.
   const model = options.model ?? (options.baseUrl ? undefined : smalltalkModel || undefined)
-  const harness: Harness = {
+  const deps: AgentDeps = {
     volume: diskVolume(join(dataDir, SESSIONS_FOLDER)),
     catalogue: openCatalogue({
       findAccess: accessIn({ home: home.dir }),
@@ -45,5 +45,5 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
     context.out.note('Waiting for an ACP client on standard input. Ctrl-C ends this.')
   }
   const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin))
-  await serveAgent(harness, stream)
+  await serveAgent(deps, stream)
 }

@@ -3,7 +3,7 @@ import { invite } from '../../../shared/client/device/devices.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Home } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
-import { adoptRelay, deployRelay, type Outcome } from '../../hosting/deploy/deploy.ts'
+import { adoptRelay, type DeployOutcome, deployRelay } from '../../hosting/deploy/deploy.ts'
 import { rehearseUpload } from '../../hosting/deploy/upload.ts'
 import { loadDeployment, USUAL_NAME } from '../../hosting/deployment.ts'
 import type { Context } from '../action.ts'
@@ -56,7 +56,7 @@ async function readSecret(home: Home): Promise<string> {
   throw new Problem('invalid', `Claiming a relay needs its secret. ${remedy}`)
 }
 
-async function announce(home: Home, { url, topics }: Outcome, out: Output): Promise<void> {
+async function announce(home: Home, { url, topics }: DeployOutcome, out: Output): Promise<void> {
   const { bold, dim, green } = out.paint
   for (const id of topics?.movedOn ?? []) {
     out.note(`The relay has a history of its own for topic ${id}, and kept that.`)

@@ -7,7 +7,7 @@ import type { TopicDeps } from '../../topics/deps.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { type ForkJob, writeFork } from './fork.ts'
 import { entriesOf } from './inheritance.ts'
-import { Nursery } from './staging.ts'
+import { Staging } from './staging.ts'
 
 interface Parts extends Pick<TopicDeps, 'agents' | 'volume'> {
   /** Hears of the entries that a fork was born with. */
@@ -19,14 +19,14 @@ export function forkFeatures(
   { dataDir, membership, report }: Pick<RunnerOptions, 'dataDir' | 'membership' | 'report'>,
   { agents, volume, inherited }: Parts,
 ): (topic: TopicContext) => TopicFeature {
-  const nursery = new Nursery(dataDir, volume, membership.platform.clock)
+  const staging = new Staging(dataDir, volume, membership.platform.clock)
   const topics = new Map<string, TopicContext>()
   /** Each fork holds a transcript and an agent process, so they take turns. */
   const forks = new Serial()
 
   async function fork(job: ForkJob): Promise<{ id: string }> {
     const id = newId()
-    const items = await nursery.raise(id, (heir) => writeFork(job, heir))
+    const items = await staging.raise(id, (heir) => writeFork(job, heir))
     job.source.summon(id)
     const heir = topics.get(id)
     if (!heir) throw new Problem('storage', "The fork could not be opened. See the runner's log.")

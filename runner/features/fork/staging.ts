@@ -12,7 +12,7 @@ import { diskVolume, type Volume } from '../../topics/journal/volume.ts'
  * Where a new topic's journal is written out of the runner's sight. It joins the others in one
  * step, so a crash leaves either a whole topic or a scrap that the next start sweeps away.
  */
-export class Nursery {
+export class Staging {
   readonly #drafts: Volume
   readonly #journals: Volume
   readonly #clock: Clock

@@ -8,12 +8,12 @@ import type { TopicSync } from '../sync/topic-sync.ts'
 import { Overdue, withDeadline } from './deadline.ts'
 import { type GoalFacts, runLocalCommand } from './local-command.ts'
 
-export type Verdict =
+export type CheckVerdict =
   | { readonly outcome: 'passed' }
   /** `failed` is for the agent to put right; `unchecked` needs a person. */
   | { readonly outcome: 'failed' | 'unchecked'; readonly why: string }
 
-const PASSED: Verdict = { outcome: 'passed' }
+const PASSED: CheckVerdict = { outcome: 'passed' }
 
 export function commandNamed(name: string, { goalChecks }: Settings): readonly string[] {
   const command = Object.hasOwn(goalChecks, name) ? goalChecks[name] : undefined
@@ -29,7 +29,7 @@ export async function runCheck(
   { packages = [], command }: GoalCheck,
   facts: GoalFacts,
   outer: AbortSignal,
-): Promise<Verdict> {
+): Promise<CheckVerdict> {
   const { topic } = parts
   try {
     const settings = await topic.settings()
@@ -55,7 +55,7 @@ export async function runCheck(
 }
 
 /** Imports first, so that the tests see what the agent wrote to the files. */
-async function runSuites(parts: TopicSync, patterns: readonly string[]): Promise<Verdict> {
+async function runSuites(parts: TopicSync, patterns: readonly string[]): Promise<CheckVerdict> {
   const image = await parts.binding.use()
   const sync = await parts.folder()
   const own = parts.topic.card().packages

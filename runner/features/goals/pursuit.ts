@@ -41,13 +41,13 @@ export interface Situation {
   readonly maxContinuations: number
 }
 
-export type Step =
+export type GoalStep =
   | { readonly do: 'rest' | 'promptOn' | 'giveUp' }
   /** Look again within `ms`. */
   | { readonly do: 'wait'; readonly ms: number }
 
 /** The rule for when to prompt on. */
-export function nextStep(situation: Situation): Step {
+export function nextStep(situation: Situation): GoalStep {
   const { card, pursuit, busy, quietMs, stallMs, maxContinuations } = situation
   if (!card.goal || stateOf(card.goal) !== 'active') return { do: 'rest' }
   if (busy || card.status !== 'endTurn' || card.approvals.length > 0) {

@@ -3,8 +3,8 @@ import type { PlanMistake } from '../../../shared/protocol/run.ts'
 import type { QueryHandlers, TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { findMistakes } from './check.ts'
 import type { Machine } from './machine.ts'
-import { Conductor } from './run-controller.ts'
-import { Part } from './task-topic.ts'
+import { RunController } from './run-controller.ts'
+import { TaskTopic } from './task-topic.ts'
 
 export interface RunHub {
   readonly queries: QueryHandlers
@@ -12,20 +12,20 @@ export interface RunHub {
   /** For a run's own hidden topic. */
   runFeature(topic: TopicContext): TopicFeature
   /** For every ordinary topic. It does nothing in one that no run made. */
-  partFeature(topic: TopicContext): TopicFeature
+  taskFeature(topic: TopicContext): TopicFeature
 }
 
 /** Lets runs reach the topics that do their work. */
 export function createRunHub(machine: Machine): RunHub {
-  const parts = new Map<string, Part>()
+  const taskTopics = new Map<string, TaskTopic>()
   return {
     queries: { checkRun: ({ plan }) => findMistakes(plan, machine) },
     check: (plan) => findMistakes(plan, machine),
-    runFeature: (topic) => new Conductor(topic, machine, parts).feature,
-    partFeature(topic) {
-      const part = new Part(topic)
-      parts.set(topic.id, part)
-      return { ...part.feature, erased: () => void parts.delete(topic.id) }
+    runFeature: (topic) => new RunController(topic, machine, taskTopics).feature,
+    taskFeature(topic) {
+      const taskTopic = new TaskTopic(topic)
+      taskTopics.set(topic.id, taskTopic)
+      return { ...taskTopic.feature, erased: () => void taskTopics.delete(topic.id) }
     },
   }
 }

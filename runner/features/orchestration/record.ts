@@ -5,7 +5,7 @@ import { excerpt, headOf } from '../../../shared/support/text.ts'
 import { amendCard } from '../../topics/card.ts'
 import type { TopicContext } from '../../topics/feature.ts'
 import { NOTICE_CHARS, postNotice } from '../../topics/notices.ts'
-import type { Ending } from './scheduler/deps.ts'
+import type { RunEnding } from './scheduler/deps.ts'
 
 const PROBLEM_CHARS = 500
 const ALLOWS_ALL =
@@ -40,7 +40,7 @@ export class RunRecord {
     this.#publish({ ...run, nodes: nodes.map(fitted) })
   }
 
-  end(ending: Ending): void {
+  end(ending: RunEnding): void {
     const { recorder, alerts } = this.#topic
     const { run } = this
     if (!run) return

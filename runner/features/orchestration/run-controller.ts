@@ -10,29 +10,29 @@ import { findMistakes } from './check.ts'
 import { interrupted } from './interruption.ts'
 import type { Machine } from './machine.ts'
 import { RunRecord } from './record.ts'
-import { Crew } from './run-topics.ts'
-import type { Ending, Resume, SchedulerDeps } from './scheduler/deps.ts'
+import { RunTopics } from './run-topics.ts'
+import type { Resume, RunEnding, SchedulerDeps } from './scheduler/deps.ts'
 import { executePlan } from './scheduler/execute.ts'
-import type { Part } from './task-topic.ts'
+import type { TaskTopic } from './task-topic.ts'
 
 const PLAN_KEY = 'run.plan'
 
 /** Starts, cancels and resumes one run, a round at a time. */
-export class Conductor {
+export class RunController {
   readonly #topic: TopicContext
   readonly #machine: Machine
   readonly #record: RunRecord
-  readonly #crew: Crew
+  readonly #topics: RunTopics
   readonly #controls = new Serial()
   #cancel = new AbortController()
   #round: Promise<void> | undefined
   #stopped = false
 
-  constructor(topic: TopicContext, machine: Machine, parts: ReadonlyMap<string, Part>) {
+  constructor(topic: TopicContext, machine: Machine, taskTopics: ReadonlyMap<string, TaskTopic>) {
     this.#topic = topic
     this.#machine = machine
     this.#record = new RunRecord(topic)
-    this.#crew = new Crew(topic, machine, parts)
+    this.#topics = new RunTopics(topic, machine, taskTopics)
     // This starts a tick later, when the runner has loaded the run's topics too.
     if (this.#isRunning) void this.#controls.run(() => this.#conclude(this.#recover()))
   }
@@ -51,7 +51,7 @@ export class Conductor {
       },
       erased: async () => {
         await this.#round
-        await this.#crew.erase()
+        await this.#topics.erase()
       },
     }
   }
@@ -98,8 +98,8 @@ export class Conductor {
     return { round }
   }
 
-  async #execute(plan: Orchestration, resume: Resume, signal: AbortSignal): Promise<Ending> {
-    const crew = this.#crew
+  async #execute(plan: Orchestration, resume: Resume, signal: AbortSignal): Promise<RunEnding> {
+    const topics = this.#topics
     const settings = await this.#machine.settings()
     const deps: SchedulerDeps = {
       clock: this.#topic.clock,
@@ -107,22 +107,22 @@ export class Conductor {
         stepSeconds: settings.orchestrationStepWaitTimeoutSeconds,
         groupItemSeconds: settings.orchestrationGroupItemWaitTimeoutSeconds,
       },
-      attempt: (attempt, limit) => crew.attempt(attempt, limit),
-      load: (path) => crew.load(path),
-      save: (path, result) => crew.save(path, result),
-      directory: (place) => crew.directory(place),
-      worktree: (place, dir) => crew.worktree(place, dir),
+      attempt: (attempt, limit) => topics.attempt(attempt, limit),
+      load: (path) => topics.load(path),
+      save: (path, result) => topics.save(path, result),
+      directory: (place) => topics.directory(place),
+      worktree: (place, dir) => topics.worktree(place, dir),
       report: (nodes) => this.#stopped || this.#record.report(nodes),
     }
     return executePlan(plan, deps, signal, resume)
   }
 
   /** The runner stopped during a round. Nothing goes on until a person says so. */
-  async #recover(): Promise<Ending> {
+  async #recover(): Promise<RunEnding> {
     const before = this.#record.run?.nodes ?? []
     const finished = new Set<string>()
     for (const { type, path } of before) {
-      if (type === 'task' && (await this.#crew.load(path)) !== undefined) finished.add(path)
+      if (type === 'task' && (await this.#topics.load(path)) !== undefined) finished.add(path)
     }
     const { nodes, problem } = interrupted(before, finished)
     this.#record.report(nodes)
@@ -130,13 +130,13 @@ export class Conductor {
   }
 
   /** A round that the runner's stop cut short is left open, for the next start to recover. */
-  async #conclude(round: Promise<Ending>): Promise<void> {
+  async #conclude(round: Promise<RunEnding>): Promise<void> {
     const ending = await round.catch(
-      (error): Ending => ({ state: 'failed', problem: messageOf(error) }),
+      (error): RunEnding => ({ state: 'failed', problem: messageOf(error) }),
     )
     const settings = await this.#machine.settings().catch(() => undefined)
     if (this.#stopped) return
-    this.#crew.retire(!settings?.lingerOrchestrationTopicsAfterRun)
+    this.#topics.retire(!settings?.lingerOrchestrationTopicsAfterRun)
     this.#record.end(ending)
   }
 }

@@ -10,55 +10,55 @@ import { worktreeChanges } from '../worktrees/index.ts'
 import { Worktrees } from '../worktrees/worktrees.ts'
 import type { Machine } from './machine.ts'
 import { Results } from './results.ts'
-import type { Attempt, AttemptOutcome, Place } from './scheduler/deps.ts'
-import type { Part } from './task-topic.ts'
+import type { Attempt, AttemptOutcome, PlaceInPlan } from './scheduler/deps.ts'
+import type { TaskTopic } from './task-topic.ts'
 
 const WORKTREES_KEY = 'run.worktrees'
 const ByPath = z.record(z.string(), z.string())
 
 /** The topics, directories and results of one run. */
-export class Crew {
+export class RunTopics {
   readonly #topic: TopicContext
   readonly #machine: Machine
-  readonly #parts: ReadonlyMap<string, Part>
+  readonly #taskTopics: ReadonlyMap<string, TaskTopic>
   readonly #run: string
   readonly #results: Results
   /** The first topic in a directory copies the template there, and the others must not start before. */
   readonly #founding = new Serial()
 
-  constructor(topic: TopicContext, machine: Machine, parts: ReadonlyMap<string, Part>) {
+  constructor(topic: TopicContext, machine: Machine, taskTopics: ReadonlyMap<string, TaskTopic>) {
     this.#topic = topic
     this.#machine = machine
-    this.#parts = parts
+    this.#taskTopics = taskTopics
     this.#run = topic.id.slice(hiddenTopicId(RUN, '').length)
     this.#results = new Results(machine.dataDir, this.#run)
   }
 
   async attempt(attempt: Attempt, signal: AbortSignal): Promise<AttemptOutcome> {
-    const part = await this.#founding.run(() => this.#found(attempt, signal))
+    const taskTopic = await this.#founding.run(() => this.#found(attempt, signal))
     // After a crash, the node is how the run finds a result that only the topic has.
     await this.#topic.recorder.commit()
-    return part.perform(attempt, signal)
+    return taskTopic.perform(attempt, signal)
   }
 
   /** Also takes over the result of a topic that finished just before the runner stopped. */
   async load(path: string): Promise<string | undefined> {
-    const unsaved = this.#partAt(path)?.assignment.result
+    const unsaved = this.#topicAt(path)?.tracker.result
     if (unsaved !== undefined) await this.save(path, unsaved)
     return this.#results.load(path)
   }
 
   async save(path: string, result: string): Promise<void> {
     await this.#results.save(path, result)
-    this.#partAt(path)?.assignment.dropResult()
+    this.#topicAt(path)?.tracker.dropResult()
   }
 
-  directory({ path, title }: Place): Promise<string> {
+  directory({ path, title }: PlaceInPlan): Promise<string> {
     const name = folderName(title, this.#run)
     return this.#machine.directories.confine(path ? `${name}-${path}` : name)
   }
 
-  async worktree({ path, title }: Place, wanted: string): Promise<string> {
+  async worktree({ path, title }: PlaceInPlan, wanted: string): Promise<string> {
     const { recorder } = this.#topic
     const { directories } = this.#machine
     const made = (): Record<string, string> => recorder.local(WORKTREES_KEY, ByPath) ?? {}
@@ -72,30 +72,31 @@ export class Crew {
   }
 
   retire(shelved: boolean): void {
-    for (const part of this.#members) part.retire(shelved)
+    for (const taskTopic of this.#members) taskTopic.retire(shelved)
   }
 
   erase(): Promise<void> {
-    for (const part of this.#members) part.release()
+    for (const taskTopic of this.#members) taskTopic.release()
     return this.#results.erase()
   }
 
-  get #members(): Part[] {
-    return [...this.#parts.values()].filter(({ run }) => run === this.#run)
+  get #members(): TaskTopic[] {
+    return [...this.#taskTopics.values()].filter(({ run }) => run === this.#run)
   }
 
-  #partAt(path: string): Part | undefined {
+  #topicAt(path: string): TaskTopic | undefined {
     const id = this.#topic.recorder.head.run?.nodes.find((node) => node.path === path)?.topic
-    return id === undefined ? undefined : this.#parts.get(id)
+    return id === undefined ? undefined : this.#taskTopics.get(id)
   }
 
-  async #found(attempt: Attempt, signal: AbortSignal): Promise<Part> {
+  async #found(attempt: Attempt, signal: AbortSignal): Promise<TaskTopic> {
     signal.throwIfAborted()
     const id = newId()
     this.#topic.summon(id)
-    const part = this.#parts.get(id)
-    if (!part) throw new Problem('storage', "Its topic could not be made. See the runner's log.")
-    await part.found(this.#run, attempt).finally(() => attempt.opened(id))
-    return part
+    const taskTopic = this.#taskTopics.get(id)
+    if (!taskTopic)
+      throw new Problem('storage', "Its topic could not be made. See the runner's log.")
+    await taskTopic.found(this.#run, attempt).finally(() => attempt.opened(id))
+    return taskTopic
   }
 }

@@ -8,7 +8,7 @@ import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { matchChoice } from './choices.ts'
 import type { Attempt, AttemptOutcome } from './scheduler/deps.ts'
-import { Assignment } from './task-tracker.ts'
+import { TaskTracker } from './task-tracker.ts'
 
 const ALLOW_ALL: Partial<Settings> = {
   aiPermissionWaitTimeoutSeconds: 0,
@@ -29,13 +29,13 @@ export function withoutAllowAll(settings: Record<string, unknown>): Record<strin
 const SHOWN_CHARS = 128 * 1024
 
 /** An ordinary topic, as a run uses it: for one attempt at one task. */
-export class Part {
-  readonly assignment: Assignment
+export class TaskTopic {
+  readonly tracker: TaskTracker
   readonly #topic: TopicContext
 
   constructor(topic: TopicContext) {
     this.#topic = topic
-    this.assignment = new Assignment(topic)
+    this.tracker = new TaskTracker(topic)
   }
 
   get run(): string | undefined {
@@ -43,18 +43,18 @@ export class Part {
   }
 
   get feature(): TopicFeature {
-    const { assignment } = this
+    const { tracker } = this
     return {
       admit: ({ whole }) => {
-        if (whole !== undefined && !assignment.isOpen) throw new Error('The run has stopped.')
+        if (whole !== undefined && !tracker.isOpen) throw new Error('The run has stopped.')
       },
-      afterTurn: () => assignment.readLongResult(),
+      afterTurn: () => tracker.readLongResult(),
       recorded: (entry) => {
-        const isTakenOver = entry.kind === 'human' && entry.by && !assignment.isOpen
+        const isTakenOver = entry.kind === 'human' && entry.by && !tracker.isOpen
         if (isTakenOver && this.run) this.#handOver()
-        assignment.recorded(entry)
+        tracker.recorded(entry)
       },
-      stop: () => assignment.close({ ok: false, problem: 'Its topic was deleted.', final: true }),
+      stop: () => tracker.close({ ok: false, problem: 'Its topic was deleted.', final: true }),
     }
   }
 
@@ -69,10 +69,10 @@ export class Part {
   /** Settles only once the agent has stopped, so that nothing of it overlaps what comes next. */
   async perform(attempt: Attempt, signal: AbortSignal): Promise<AttemptOutcome> {
     const topic = this.#topic
-    const outcome = this.assignment.open(attempt.goal !== undefined)
+    const outcome = this.tracker.open(attempt.goal !== undefined)
     const halt = (): void => {
       postNotice(topic.recorder, 'warning', messageOf(signal.reason))
-      this.assignment.halt()
+      this.tracker.halt()
     }
     signal.addEventListener('abort', halt)
     this.#begin(attempt, signal).catch((error) => this.#fail(error))
@@ -113,7 +113,7 @@ export class Part {
       await topic.agent.connect(topic.card())
       await topic.agent.pick(picker, matchChoice(topic.recorder.head.offer ?? {}, picker, wanted))
     }
-    if (!this.assignment.isOpen) return
+    if (!this.tracker.isOpen) return
     const whole = goal === undefined ? attempt.prompt : `${attempt.prompt}\n\n${goal}`
     const cut = whole.length > SHOWN_CHARS ? '\n\n[Cut here. The agent got all of it.]' : ''
     await topic.prompt(headOf(whole, SHOWN_CHARS) + cut, {
@@ -124,9 +124,9 @@ export class Part {
   }
 
   #fail(error: unknown): void {
-    if (!this.assignment.isOpen) return
+    if (!this.tracker.isOpen) return
     const problem = messageOf(error)
-    this.assignment.close({ ok: false, problem, final: isProblem(error, 'notFound') })
+    this.tracker.close({ ok: false, problem, final: isProblem(error, 'notFound') })
     postNotice(this.#topic.recorder, 'error', problem)
   }
 

@@ -18,7 +18,7 @@ const HALTED: AttemptOutcome = { ok: false, problem: 'It was stopped.' }
  * Follows a topic's transcript to the end of its task. The result is journaled in the same step as
  * the turn's end, so no crash can leave a topic finished and its result unknown.
  */
-export class Assignment {
+export class TaskTracker {
   readonly #topic: TopicContext
   readonly #outcome = deferred<AttemptOutcome>()
   #hasGoal = false

@@ -16,7 +16,7 @@ const Stored = z.union([
 ])
 type Stored = z.infer<typeof Stored>
 
-export interface Survey {
+export interface CandidateList {
   readonly commit?: string
   readonly candidates: readonly Candidate[]
 }
@@ -49,7 +49,7 @@ export class Baseline {
     })
   }
 
-  async survey(dir: string): Promise<Survey> {
+  async survey(dir: string): Promise<CandidateList> {
     const stored = await this.#serial.run(() => readStored(this.#record, Stored))
     if (stored?.dir !== dir) {
       throw new Problem('notFound', 'There is nothing to compare with yet. Send a prompt first.')

@@ -1,6 +1,6 @@
 import type { ImageBinding } from '../../image/binding.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
-import type { Album } from './folder.ts'
+import type { ScreenshotFolder } from './folder.ts'
 import { crop, sizeOf } from './png.ts'
 
 const FETCH_TIMEOUT_MS = 60_000
@@ -9,7 +9,7 @@ const FETCH_TIMEOUT_MS = 60_000
 export function screenshotFeature(
   topic: TopicContext,
   binding: ImageBinding,
-  album: Album,
+  screenshots: ScreenshotFolder,
 ): TopicFeature {
   return {
     controls: {
@@ -20,7 +20,7 @@ export function screenshotFeature(
       async saveScreenshot({ png: blob, region }) {
         const png = await topic.channel.readBlob(blob, AbortSignal.timeout(FETCH_TIMEOUT_MS))
         const picked = await crop(png, region ?? { x: 0, y: 0, ...sizeOf(png) })
-        return album.add(picked, new Date(topic.clock.now()))
+        return screenshots.add(picked, new Date(topic.clock.now()))
       },
     },
   }

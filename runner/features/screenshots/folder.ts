@@ -4,7 +4,7 @@ import { join } from 'node:path'
 const NAME = /^sc-\d{8}-\d{3,}\.png$/
 
 /** The root's `screenshots/` folder. */
-export class Album {
+export class ScreenshotFolder {
   readonly #dir: string
 
   constructor(root: string) {

@@ -4,8 +4,8 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import {
   damaged,
   makePrivateFolder,
-  readJsonFile,
-  writeJsonFile,
+  readPrivateJson,
+  writePrivateJson,
 } from '../../system/files/private.ts'
 
 const VERSION = 1
@@ -15,7 +15,7 @@ export async function readStored<T>(
   path: string,
   schema: z.ZodMiniType<T>,
 ): Promise<T | undefined> {
-  const stored = await readJsonFile(path)
+  const stored = await readPrivateJson(path)
   if (stored === undefined) return undefined
   if (Object(stored).version > VERSION) {
     throw new Problem('version', `${path} was written by a newer pharo-relay. Update this one.`)
@@ -27,5 +27,5 @@ export async function readStored<T>(
 
 export async function writeStored(path: string, value: object): Promise<void> {
   await makePrivateFolder(dirname(path))
-  await writeJsonFile(path, { version: VERSION, ...value })
+  await writePrivateJson(path, { version: VERSION, ...value })
 }

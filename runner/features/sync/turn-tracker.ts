@@ -6,13 +6,13 @@ import type { Sync } from './sync.ts'
 import { boundSync, type TopicSync } from './topic-sync.ts'
 import { unlessSlow } from './unless-slow.ts'
 
-export interface Span {
+export interface TurnSpan {
   readonly before: Snapshot
   readonly after: Snapshot
 }
 
 /** What a turn did to one package. A side that could not be read both times is missing. */
-export interface PackageChanges extends Partial<Record<Side, Span>> {
+export interface PackageChanges extends Partial<Record<Side, TurnSpan>> {
   readonly name: string
   readonly keys: string[]
   /** Those of `keys` that the human edited in the image meanwhile. */
@@ -111,11 +111,11 @@ export class TurnTracker {
   }
 }
 
-function spanOf(name: string, before?: Packages, after?: Packages): Span | undefined {
+function spanOf(name: string, before?: Packages, after?: Packages): TurnSpan | undefined {
   if (!before || !after) return undefined
   return { before: before.get(name) ?? NOTHING, after: after.get(name) ?? NOTHING }
 }
 
-function changedIn(span: Span | undefined): string[] {
+function changedIn(span: TurnSpan | undefined): string[] {
   return span ? differingKeys(span.before, span.after) : []
 }

@@ -6,7 +6,7 @@ import type { Move } from './import-plan.ts'
 import { ABSENT, otherSide, type Side, Snapshot } from './snapshot.ts'
 import type { Sync } from './sync.ts'
 import { transplant } from './transplant.ts'
-import type { PackageChanges, Span } from './turn-tracker.ts'
+import type { PackageChanges, TurnSpan } from './turn-tracker.ts'
 
 const SideRecord = z.object({
   /** The files that held the definitions when the turn began, by name. */
@@ -25,7 +25,7 @@ export const UndoRecord = z.object({
 export type UndoRecord = z.infer<typeof UndoRecord>
 
 export function undoRecordOf({ name, keys, spared, files, image }: PackageChanges): UndoRecord {
-  const recordOf = ({ before, after }: Span): z.infer<typeof SideRecord> => {
+  const recordOf = ({ before, after }: TurnSpan): z.infer<typeof SideRecord> => {
     const holders = new Set(keys.map((key) => before.definitions.get(key)?.fileName))
     return {
       before: [...before.texts].filter(([fileName]) => holders.has(fileName)),

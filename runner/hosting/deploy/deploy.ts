@@ -20,14 +20,14 @@ export interface DeployOptions extends Mover {
   readonly attended: boolean
 }
 
-export interface Outcome {
+export interface DeployOutcome {
   readonly url: string
   /** Absent where the home had no other relay to bring topics from. */
   readonly topics?: TransferResult
 }
 
 /** Upgrades the relay that the home belongs to, or else deploys one and moves the home there. */
-export async function deployRelay(home: Home, options: DeployOptions): Promise<Outcome> {
+export async function deployRelay(home: Home, options: DeployOptions): Promise<DeployOutcome> {
   const current = await remoteRelayOf(home)
   const identity = await loadIdentity(home.store)
   const deployed = workerNameOf(current)
@@ -62,7 +62,7 @@ export async function adoptRelay(
   url: string,
   askSecret: () => Promise<string>,
   mover: Mover,
-): Promise<Outcome> {
+): Promise<DeployOutcome> {
   if (url.startsWith('http:') && !isLoopback(url)) {
     throw new Problem('invalid', `The secret would travel to ${url} unencrypted. Use https.`)
   }

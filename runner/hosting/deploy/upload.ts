@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { parseJson } from '../../../shared/support/text.ts'
-import { writeJsonFile } from '../../system/files/private.ts'
+import { writePrivateJson } from '../../system/files/private.ts'
 import type { Deployment } from '../deployment.ts'
 import { wrangler } from './wrangler.ts'
 
@@ -22,7 +22,7 @@ export async function upload(
   const env = { CLOUDFLARE_ACCOUNT_ID: account, WRANGLER_OUTPUT_FILE_PATH: output }
   try {
     await rm(output, { force: true })
-    await writeJsonFile(secrets, { RELAY_SECRET: secret })
+    await writePrivateJson(secrets, { RELAY_SECRET: secret })
     const config = await writeConfig(dist, cwd, name)
     const args = ['deploy', '--config', config, '--secrets-file', secrets]
     const url = (await wrangler(args, { cwd, env })).ok && (await deployedUrl(output))
@@ -51,7 +51,7 @@ async function writeConfig(dist: string, folder: string, name: string): Promise<
   const { build: _, assets, ...config } = read({ config: join(dist, 'wrangler.toml') }).rawConfig
   const path = join(folder, 'wrangler.json')
   const pushHosts = process.env.PHARO_RELAY_PUSH_HOSTS
-  await writeJsonFile(path, {
+  await writePrivateJson(path, {
     ...config,
     name,
     main: join(dist, 'worker', 'index.js'),

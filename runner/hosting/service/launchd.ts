@@ -1,13 +1,13 @@
 import { join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { Job, Manager, Run } from './manager.ts'
+import type { Job, Manager, RunTool } from './manager.ts'
 
 const UNLOAD_POLL_MS = 250
 /** launchd kills a job 20 seconds after it has asked it to end. */
 const UNLOAD_POLLS = 100
 
-export function launchd(name: string, user: { home: string; uid: number }, run: Run): Manager {
+export function launchd(name: string, user: { home: string; uid: number }, run: RunTool): Manager {
   const file = join(user.home, 'Library', 'LaunchAgents', `${name}.plist`)
   const domain = `gui/${user.uid}`
   const target = `${domain}/${name}`

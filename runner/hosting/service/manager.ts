@@ -26,9 +26,9 @@ export interface Manager {
 }
 
 /** Runs a manager's own command, and gives its output. */
-export type Run = (program: string, ...args: string[]) => Promise<string>
+export type RunTool = (program: string, ...args: string[]) => Promise<string>
 
-export const runTool: Run = async (program, ...args) => {
+export const runTool: RunTool = async (program, ...args) => {
   try {
     return (await promisify(execFile)(program, args)).stdout
   } catch (cause) {

@@ -1,10 +1,10 @@
 import { join } from 'node:path'
-import type { Job, Manager, Run } from './manager.ts'
+import type { Job, Manager, RunTool } from './manager.ts'
 
 /** systemd refuses these in a program's path, however they are quoted. */
 const UNFIT_FOR_PROGRAM = /["'\\\p{Cc}]/u
 
-export function systemd(name: string, configDir: string, run: Run): Manager {
+export function systemd(name: string, configDir: string, run: RunTool): Manager {
   const unit = `${name}.service`
   const systemctl = (...args: string[]): Promise<string> => run('systemctl', '--user', ...args)
   return {

@@ -22,7 +22,7 @@ export async function makePrivateFolder(path: string): Promise<void> {
 }
 
 /** Undefined where there is no such file. */
-export async function readJsonFile(path: string): Promise<unknown> {
+export async function readPrivateJson(path: string): Promise<unknown> {
   let text: string
   try {
     text = await readFile(path, 'utf8')
@@ -36,7 +36,7 @@ export async function readJsonFile(path: string): Promise<unknown> {
 }
 
 /** Readers see the old value or the new one, never a part, and it survives a loss of power. */
-export async function writeJsonFile(path: string, value: unknown): Promise<void> {
+export async function writePrivateJson(path: string, value: unknown): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`
   try {
     const file = await open(draft, 'wx', 0o600)
@@ -54,7 +54,7 @@ export async function writeJsonFile(path: string, value: unknown): Promise<void>
   }
 }
 
-/** Removes what killed calls of `writeJsonFile` left, which may hold keys that are since deleted. */
+/** Removes what killed calls of `writePrivateJson` left, which may hold keys that are since deleted. */
 export async function removeAbandonedDrafts(folder: string): Promise<void> {
   const names = await readdir(folder).catch(() => [])
   const drafts = names.filter((name) => DRAFT_NAME.test(name)).map((name) => join(folder, name))

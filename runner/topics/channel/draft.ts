@@ -1,7 +1,7 @@
 import type { Outcome } from '../../../shared/protocol/commands.ts'
 import type { Entry } from '../../../shared/protocol/entries.ts'
 import { isSegment } from '../../../shared/transcript/items.ts'
-import type { PlainBatch, Step } from '../journal/records.ts'
+import type { JournalStep, PlainBatch } from '../journal/records.ts'
 
 /** Changes that will become one step of the journal, and so one row at the relay. */
 export class Draft {
@@ -37,7 +37,7 @@ export class Draft {
   }
 
   /** Undefined if nothing has changed. */
-  toStep(lastItem: number): Step | undefined {
+  toStep(lastItem: number): JournalStep | undefined {
     const { head, local, taken, alerts } = this
     const entries = Array.from(this.#entries.values(), ({ entry }) => entry)
     const batch = { entries, head, settled: this.#settled, parts: this.#parts }

@@ -3,7 +3,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { fromUtf8, toUtf8 } from '../../../shared/support/bytes.ts'
 import { parseJson } from '../../../shared/support/text.ts'
 import { linesOf, type Span } from './lines.ts'
-import { JOURNAL_VERSION, type PlainBatch, Snapshot, Step } from './records.ts'
+import { JOURNAL_VERSION, JournalSnapshot, JournalStep, type PlainBatch } from './records.ts'
 import { bury } from './tombstones.ts'
 import type { Volume } from './volume.ts'
 
@@ -37,7 +37,7 @@ export class Journal {
     let number = 0
     for (const { offset, length, bytes } of linesOf(volume, name)) {
       if (++number === 1) this.#restore(bytes)
-      else this.#apply(this.#parse(Step, bytes, `line ${number}`), { offset, length })
+      else this.#apply(this.#parse(JournalStep, bytes, `line ${number}`), { offset, length })
       this.#size = offset + length
     }
     // The first line is written whole or not at all, so no crash leaves a file without one.
@@ -80,7 +80,7 @@ export class Journal {
   }
 
   /** Survives the process's death once it returns; with `durable`, a loss of power too. */
-  append(step: Step, durable: boolean): void {
+  append(step: JournalStep, durable: boolean): void {
     if (this.#isFlushed && Object.keys(step).length === 0) return
     if (this.#size === 0) this.compact()
     const bytes = toLine(step)
@@ -95,7 +95,7 @@ export class Journal {
   takeForSending(seq: number): PlainBatch {
     const span =
       seq > this.#acknowledged && this.#batches[this.#delivered + seq - this.#acknowledged - 1]
-    const batch = span && this.#parse(Step, this.#read(span), `byte ${span.offset}`).batch
+    const batch = span && this.#parse(JournalStep, this.#read(span), `byte ${span.offset}`).batch
     if (!batch) throw new RangeError(`Batch ${seq} is not pending`)
     this.#lastSent = Math.max(this.#lastSent, seq)
     return batch
@@ -144,7 +144,7 @@ export class Journal {
   #rewrite(acknowledged: number): void {
     const state = { head: this.#head, local: this.#local, lastItem: this.#lastItem }
     const snapshot = { version: JOURNAL_VERSION, acknowledged, taken: [...this.#taken], ...state }
-    const first = toLine(snapshot satisfies Snapshot)
+    const first = toLine(snapshot satisfies JournalSnapshot)
     // A pending step's local state may be older than the snapshot's, so the latest goes last again.
     const last = this.#pending.length > 0 ? [toLine({ local: this.#local })] : []
     this.#isFlushed = false
@@ -166,19 +166,21 @@ export class Journal {
   }
 
   #restore(bytes: Uint8Array): void {
-    const version = Snapshot.shape.version.safeParse(Object(parseJson(fromUtf8(bytes))).version)
+    const version = JournalSnapshot.shape.version.safeParse(
+      Object(parseJson(fromUtf8(bytes))).version,
+    )
     if ((version.data ?? 0) > JOURNAL_VERSION) {
       const message = `A newer pharo-relay wrote the journal ${this.path}. Update to open it.`
       throw new Problem('version', message)
     }
-    const { acknowledged, head, ...step } = this.#parse(Snapshot, bytes, 'line 1')
+    const { acknowledged, head, ...step } = this.#parse(JournalSnapshot, bytes, 'line 1')
     this.#acknowledged = acknowledged
     this.#snapshotSize = bytes.length
     Object.assign(this.#head, head)
     this.#apply(step, { offset: 0, length: bytes.length })
   }
 
-  #apply({ batch, taken = [], local, lastItem = 0 }: Step, span: Span): void {
+  #apply({ batch, taken = [], local, lastItem = 0 }: JournalStep, span: Span): void {
     if (batch) this.#batches.push(span)
     Object.assign(this.#head, batch?.head)
     Object.assign(this.#local, local)

@@ -18,7 +18,7 @@ export const PlainBatch = z.object({
 export type PlainBatch = z.infer<typeof PlainBatch>
 
 /** One line of a journal. All of it happened, or none. */
-export const Step = z.object({
+export const JournalStep = z.object({
   /** What the relay must get. Batches are numbered by their order in the file. */
   batch: z.optional(PlainBatch),
   /** Commands that must never be obeyed again. */
@@ -27,10 +27,10 @@ export const Step = z.object({
   local: z.optional(Pieces),
   lastItem: z.optional(Count),
 })
-export type Step = z.infer<typeof Step>
+export type JournalStep = z.infer<typeof JournalStep>
 
 /** The first line of a journal. Replaying on it steps that it already reflects changes nothing. */
-export const Snapshot = z.object({
+export const JournalSnapshot = z.object({
   version: z.number(),
   /** The number of the last batch that the relay is known to have. */
   acknowledged: Count,
@@ -39,4 +39,4 @@ export const Snapshot = z.object({
   local: Pieces,
   lastItem: Count,
 })
-export type Snapshot = z.infer<typeof Snapshot>
+export type JournalSnapshot = z.infer<typeof JournalSnapshot>

@@ -34,7 +34,7 @@ export class Membership {
     this.platform = platform
     this.url = identity.url
     this.#device = { id: identity.id, name: identity.name }
-    this.keyring = new Keyring(identity.keys, (epoch) => this.#reach(epoch), platform.cipher)
+    this.keyring = new Keyring(identity.keys, (epoch) => this.#catchUpTo(epoch), platform.cipher)
     this.#epoch.value = this.keyring.epoch
     this.epoch = this.#epoch
     this.#keyPair = identity.keyPair
@@ -77,7 +77,7 @@ export class Membership {
   }
 
   async #learn({ epoch, card }: MembershipFrame): Promise<void> {
-    await this.#reach(epoch)
+    await this.#catchUpTo(epoch)
     if (!card || epochOf(card) !== this.keyring.epoch) return
     const { id } = this.#device
     const opened = await this.keyring.tryOpen(places.device(id), card, DeviceCard)
@@ -87,7 +87,7 @@ export class Membership {
   }
 
   /** Fails as `offline`, so that whatever needs the key is tried again and not given up. */
-  async #reach(epoch: number): Promise<void> {
+  async #catchUpTo(epoch: number): Promise<void> {
     if (epoch <= this.keyring.epoch) return
     try {
       await this.#updates.run(() => (epoch > this.keyring.epoch ? this.#fetchKeys() : undefined))

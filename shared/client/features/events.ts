@@ -5,7 +5,7 @@ import type { RunState } from '../../protocol/run.ts'
 import type { RelayClient } from '../relay-client.ts'
 import type { RunnerInfo, TopicInfo } from '../workspace/workspace-view.ts'
 
-export interface Snapshot {
+export interface WorkspaceSnapshot {
   readonly topics: readonly TopicInfo[]
   readonly runners: readonly Pick<RunnerInfo, 'id' | 'name' | 'online'>[]
 }
@@ -33,7 +33,10 @@ export interface RunnerEvent {
 export type WorkspaceEvent = TopicEvent | RunnerEvent
 
 /** What happened between two views of a workspace, in order within each topic. */
-export function eventsBetween(before: Snapshot, after: Snapshot): WorkspaceEvent[] {
+export function eventsBetween(
+  before: WorkspaceSnapshot,
+  after: WorkspaceSnapshot,
+): WorkspaceEvent[] {
   const earlier = new Map(before.topics.map((topic) => [topic.id, topic]))
   const kept = new Set(after.topics.map(({ id }) => id))
   const deleted = before.topics.filter(({ id }) => !kept.has(id))
@@ -72,7 +75,7 @@ export function onEvents(
     ...client.allTopics.value,
     ...client.hiddenTopics.value.filter(({ progress }) => progress),
   ]
-  let before: Snapshot = {
+  let before: WorkspaceSnapshot = {
     topics: untracked(followed).map((topic) => ({ ...topic, approvals: [] })),
     runners: client.runners.peek(),
   }
@@ -137,7 +140,10 @@ function runChanges(was: TopicInfo | undefined, { progress }: TopicInfo): TopicC
   return hasEnded ? [{ type: 'runEnded', state }] : []
 }
 
-function runnerEvents(before: Snapshot, { runners, topics }: Snapshot): RunnerEvent[] {
+function runnerEvents(
+  before: WorkspaceSnapshot,
+  { runners, topics }: WorkspaceSnapshot,
+): RunnerEvent[] {
   const wasOnline = new Set(before.runners.flatMap(({ id, online }) => (online ? [id] : [])))
   return runners
     .filter(({ id, online }) => online !== wasOnline.has(id))

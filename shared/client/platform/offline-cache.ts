@@ -49,8 +49,8 @@ export class OfflineCache {
     }))
   }
 
-  record(topic: string): TopicRecorder {
-    return new TopicRecorder((copy) => this.#shelf.change(topic, copy))
+  record(topic: string): TopicCacheWriter {
+    return new TopicCacheWriter((copy) => this.#shelf.change(topic, copy))
   }
 
   /** Saves now what would be saved in a few seconds. Call it when the page is hidden. */
@@ -64,7 +64,7 @@ export class OfflineCache {
 }
 
 /** Follows one topic's head and the end of its log. Streamed text never comes here. */
-export class TopicRecorder {
+export class TopicCacheWriter {
   readonly #changed: () => void
   readonly #head = new Map<string, HeadPiece>()
   #rows: Row[] = []

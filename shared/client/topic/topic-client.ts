@@ -23,7 +23,7 @@ import { type Bytes, fromUtf8, toUtf8 } from '../../support/bytes.ts'
 import { optionFor, parseTypedAnswer } from '../../transcript/answers.ts'
 import type { Item, ItemOf } from '../../transcript/items.ts'
 import type { Membership } from '../device/membership.ts'
-import type { TopicRecorder } from '../platform/offline-cache.ts'
+import type { TopicCacheWriter } from '../platform/offline-cache.ts'
 import { readBlob } from './blobs.ts'
 import { Courier, type Sent } from './courier.ts'
 import type { Letter, Outbox } from './outbox.ts'
@@ -66,7 +66,7 @@ export class TopicClient {
   readonly #head: TopicHead
   readonly #queue: TopicQueue
   readonly #courier: Courier
-  readonly #recorder: TopicRecorder | undefined
+  readonly #cache: TopicCacheWriter | undefined
   readonly #previewed: Promise<void>
   /** Set while one frame changes several signals, so that waiters never see half of it. */
   readonly #applying = signal(false)
@@ -78,8 +78,8 @@ export class TopicClient {
     this.runner = runner
     this.#membership = membership
     this.#outbox = outbox
-    this.#recorder = membership.platform.cache?.record(id)
-    this.#log = new TopicLog(id, membership.keyring, request, (row) => this.#recorder?.noteRow(row))
+    this.#cache = membership.platform.cache?.record(id)
+    this.#log = new TopicLog(id, membership.keyring, request, (row) => this.#cache?.noteRow(row))
     this.#head = new TopicHead(id, membership.keyring)
     this.#queue = new TopicQueue(id, membership.keyring)
     this.#courier = new Courier(id, membership, outbox, {
@@ -287,7 +287,7 @@ export class TopicClient {
       case 'welcome': {
         this.#delay.value = undefined
         await this.#previewed
-        this.#recorder?.noteHead(frame.head, { whole: true })
+        this.#cache?.noteHead(frame.head, { whole: true })
         const order = frame.queue.map(({ id }) => id)
         await Promise.all([
           this.#head.replace(frame.head),
@@ -298,7 +298,7 @@ export class TopicClient {
       }
       case 'batch':
         this.#delay.value = undefined
-        this.#recorder?.noteHead(frame.head)
+        this.#cache?.noteHead(frame.head)
         await Promise.all([this.#head.update(frame.head), this.#log.receive(frame.row)])
         this.#queue.remove(frame.settled)
         await Promise.all(frame.settled.map((settled) => this.#courier.settle(settled)))

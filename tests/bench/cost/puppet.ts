@@ -1,4 +1,4 @@
-import type { AgentEvents, AgentSession, Agents } from '../../../runner/agents/types.ts'
+import type { AgentEvents, Agents, RunningAgent } from '../../../runner/agents/types.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 
 interface Turn {
@@ -23,7 +23,7 @@ export class Puppet implements Agents {
     return name
   }
 
-  async start(_request, agent: AgentEvents): Promise<AgentSession> {
+  async start(_request, agent: AgentEvents): Promise<RunningAgent> {
     const gone = deferred<void>()
     const session = {
       id: 'session',

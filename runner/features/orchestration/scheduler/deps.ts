@@ -28,7 +28,7 @@ export type AttemptOutcome =
   /** `final` forgoes the retries: a human stopped the topic, or it can only fail again. */
   | { ok: false; problem: string; final?: boolean }
 
-export interface Place {
+export interface PlaceInPlan {
   path: string
   title: string
 }
@@ -45,9 +45,9 @@ export interface SchedulerDeps {
   /** Every node, after each change. */
   report(nodes: RunNode[]): void
   /** For an orchestration without `dir`. The same place gets the same answer on a resume. */
-  directory(orchestration: Place): Promise<string> | string
+  directory(orchestration: PlaceInPlan): Promise<string> | string
   /** A worktree of `dir` for an item of a `para`, likewise the same on a resume. */
-  worktree(branch: Place, dir: string): Promise<string> | string
+  worktree(branch: PlaceInPlan, dir: string): Promise<string> | string
 }
 
 export interface Resume {
@@ -59,5 +59,5 @@ export interface Resume {
   timeoutSeconds?: number | undefined
 }
 
-export type Ending =
+export type RunEnding =
   { state: 'done'; result: string } | { state: 'failed'; problem: string } | { state: 'cancelled' }

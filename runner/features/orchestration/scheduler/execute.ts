@@ -8,7 +8,7 @@ import {
 } from '../../../../shared/orchestration/resolve.ts'
 import type { Orchestration } from '../../../../shared/protocol/orchestration.ts'
 import { Board } from './board.ts'
-import type { Ending, Resume, SchedulerDeps } from './deps.ts'
+import type { Resume, RunEnding, SchedulerDeps } from './deps.ts'
 import { joinBlocks, underHeading } from './results.ts'
 import { startingNodes } from './resume.ts'
 import { type Execution, type Scope, scopeOf, topScope } from './scope.ts'
@@ -21,7 +21,7 @@ export async function executePlan(
   deps: SchedulerDeps,
   signal: AbortSignal,
   resume: Resume = { nodes: [] },
-): Promise<Ending> {
+): Promise<RunEnding> {
   const root = resolvePlan(plan)
   const saved = new Map<string, string>()
   for (const { path } of tasksOf(root)) {
@@ -38,7 +38,7 @@ async function runNode(
   input: string | undefined,
   scope: Scope,
   run: Execution,
-): Promise<Ending> {
+): Promise<RunEnding> {
   if (node.type === 'task') {
     const ending = await runTask(node, input, scope, run)
     record(node, ending, run)
@@ -53,7 +53,7 @@ async function runNode(
   return ending
 }
 
-function record({ path, type }: PlanNode, ending: Ending, { board }: Execution): void {
+function record({ path, type }: PlanNode, ending: RunEnding, { board }: Execution): void {
   if (board.at(path).state === ending.state) return
   const why = type === 'task' && ending.state === 'failed' && { problem: ending.problem }
   board.change([path], { state: ending.state, ...why })
@@ -64,7 +64,7 @@ async function runInTurn(
   input: string | undefined,
   scope: Scope,
   run: Execution,
-): Promise<Ending> {
+): Promise<RunEnding> {
   let result = input
   for (const [index, child] of node.children.entries()) {
     const ending = await runNode(child, result, scopeOf(child, node, scope, run.deps), run)
@@ -84,7 +84,7 @@ async function runTogether(
   input: string | undefined,
   scope: Scope,
   run: Execution,
-): Promise<Ending> {
+): Promise<RunEnding> {
   const gate = gateOf(node.step.concurrency)
   const items = await Promise.all(
     node.children.map(async (child) => ({

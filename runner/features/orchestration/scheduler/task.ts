@@ -1,7 +1,7 @@
 import { approvalsOf } from '../../../../shared/orchestration/outline.ts'
 import type { TaskNode } from '../../../../shared/orchestration/resolve.ts'
 import { messageOf } from '../../../../shared/protocol/problem.ts'
-import type { AttemptOutcome, Ending } from './deps.ts'
+import type { AttemptOutcome, RunEnding } from './deps.ts'
 import { composePrompt } from './results.ts'
 import type { Execution, Scope } from './scope.ts'
 
@@ -10,7 +10,7 @@ export async function runTask(
   input: string | undefined,
   scope: Scope,
   run: Execution,
-): Promise<Ending> {
+): Promise<RunEnding> {
   const result = run.saved.get(task.path)
   if (result !== undefined) return { state: 'done', result }
   // A resume of some other part leaves these as they ended.
@@ -25,7 +25,7 @@ async function persevere(
   prompt: string,
   scope: Scope,
   run: Execution,
-): Promise<Ending> {
+): Promise<RunEnding> {
   for (let retries = task.values.retries ?? 0; !run.signal.aborted; retries--) {
     const outcome = await attempt(task, prompt, scope, run).catch(
       (error: unknown): AttemptOutcome => ({ ok: false, problem: messageOf(error) }),
@@ -38,7 +38,7 @@ async function persevere(
   return { state: 'cancelled' }
 }
 
-async function keep(task: TaskNode, result: string, run: Execution): Promise<Ending> {
+async function keep(task: TaskNode, result: string, run: Execution): Promise<RunEnding> {
   try {
     await run.deps.save(task.path, result)
     return { state: 'done', result }

@@ -1,15 +1,15 @@
 import type { PushMessage } from '../../shared/protocol/push.ts'
 import type { Delivery } from './post.ts'
-import { Shelf } from './prefixed-store.ts'
+import { PrefixedStore } from './prefixed-store.ts'
 
 type WithoutBadge<Message> = Message extends { topic: string } ? Omit<Message, 'badge'> : never
 
 /** A message that waits. Its badge is counted when it leaves. */
-export type Letter = WithoutBadge<PushMessage>
+export type PushLetter = WithoutBadge<PushMessage>
 
 /** One device's letters. They leave in order, so a clear never overtakes its alert. */
 interface Tray {
-  readonly letters: readonly Letter[]
+  readonly letters: readonly PushLetter[]
   /** How often the first letter has failed. */
   readonly failures: number
   readonly dueAt: number
@@ -24,20 +24,20 @@ const LETTERS_PER_ROUND = 24
 const AT_ONCE = 6
 
 /** Messages that no push service has taken yet. They are saved, so a restart loses none. */
-export class Outbox {
-  readonly #trays: Shelf<Tray>
+export class PushQueue {
+  readonly #trays: PrefixedStore<Tray>
   /** The devices whose first letter is on its way. */
   readonly #sending = new Set<string>()
 
   constructor(kv: SyncKvStorage) {
-    this.#trays = new Shelf(kv, 'outbox')
+    this.#trays = new PrefixedStore(kv, 'outbox')
   }
 
   get dueAt(): number {
     return Math.min(...this.#trays.entries().map(([, tray]) => tray.dueAt))
   }
 
-  add(device: string, letter: Letter): void {
+  add(device: string, letter: PushLetter): void {
     const tray = this.#trays.get(device) ?? { letters: [], failures: 0, dueAt: Date.now() }
     // The first letter may be on its way, so the one after it makes room.
     const kept = tray.letters.length < TRAY_LETTERS ? tray.letters : tray.letters.toSpliced(1, 1)
@@ -66,7 +66,7 @@ export class Outbox {
   }
 
   /** Sends what is due, as far as one invocation may. What is left is still due. */
-  async flush(send: (device: string, letter: Letter) => Promise<Delivery>): Promise<void> {
+  async flush(send: (device: string, letter: PushLetter) => Promise<Delivery>): Promise<void> {
     let allowance = LETTERS_PER_ROUND
     const nextDue = (): [string, Tray] | undefined =>
       this.#trays
@@ -77,7 +77,7 @@ export class Outbox {
         const [device, { letters }] = due
         this.#sending.add(device)
         try {
-          this.#settle(device, await send(device, letters[0] as Letter))
+          this.#settle(device, await send(device, letters[0] as PushLetter))
         } finally {
           this.#sending.delete(device)
         }
