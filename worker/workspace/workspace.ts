@@ -8,7 +8,6 @@ import {
   toProblemData,
 } from '../../shared/protocol/problem.ts'
 import type { PushChange, PushState } from '../../shared/protocol/push.ts'
-import { isBusy } from '../../shared/protocol/status.ts'
 import type { Inventory, RunnerEntry, Tombstone } from '../../shared/protocol/transfer.ts'
 import {
   FromMember,
@@ -21,15 +20,17 @@ import { type Env, type Eviction, topicObject, type WorkspaceService } from '../
 import { Notifier } from '../push/notifier.ts'
 import { asProblem, Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
+import { Alarm } from './alarm.ts'
 import { Directory, WORKSPACE_TABLES } from './directory.ts'
 import { adoptEntry, inventoryOf } from './inventory.ts'
-import { Presence, SILENCE_MS, tell, type WorkspaceNotes, type WorkspacePeer } from './presence.ts'
+import { forMembers, serveMember } from './member-frames.ts'
+import type { WorkspaceParts } from './parts.ts'
+import { Presence, SILENCE_MS, tell, type WorkspaceNotes } from './presence.ts'
+import { serveRunner } from './runner-frames.ts'
 import { Unlisted } from './unlisted.ts'
 
 /** The close code of a socket whose far end did not say goodbye. */
 const BROKEN = 1006
-
-const forMembers = ({ alerts: _, ...summary }: TopicSummary): TopicSummary => summary
 
 /** The topic list, who is present, queries and notifications. It never hears of streamed text. */
 export class Workspace extends DurableObject<Env> implements WorkspaceService {
@@ -39,7 +40,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   readonly #unlisted: Unlisted
   readonly #presence: Presence
   readonly #notifier: Notifier
-  #isRinging = false
+  readonly #alarm: Alarm
+  readonly #parts: WorkspaceParts
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env)
@@ -54,6 +56,15 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
       lastSeen: (topic: string) => this.#presence.lastSeen(topic),
     }
     this.#notifier = new Notifier(ctx.storage.kv, facts, env.PUSH_HOSTS)
+    this.#alarm = new Alarm(ctx, this.#notifier, this.#presence)
+    this.#parts = {
+      peers: this.#peers,
+      directory: this.#directory,
+      presence: this.#presence,
+      notifier: this.#notifier,
+      alarm: this.#alarm,
+      deleteTopic: (id) => this.#deleteTopic(id),
+    }
   }
 
   override fetch(request: Request): Response {
@@ -64,8 +75,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     return this.#peers.serve(socket, message, (peer, frame) => {
       if (this.#unusable) throw this.#unusable
       return peer.info.role === 'runner'
-        ? this.#serveRunner(peer, parseOrRefuse(FromRunner, frame, 'a frame'))
-        : this.#serveMember(peer, parseOrRefuse(FromMember, frame, 'a frame'))
+        ? serveRunner(this.#parts, peer, parseOrRefuse(FromRunner, frame, 'a frame'))
+        : serveMember(this.#parts, peer, parseOrRefuse(FromMember, frame, 'a frame'))
     })
   }
 
@@ -78,7 +89,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
       this.#notifier.lostRunners.review()
     }
     if (notes.looking) this.#notifier.alerts.left(notes.looking, code !== BROKEN)
-    await this.#attend()
+    await this.#alarm.attend()
   }
 
   override webSocketError(socket: WebSocket): Promise<void> {
@@ -88,8 +99,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   override async alarm(): Promise<void> {
     if (this.#unusable) return
     this.#presence.dropSilent()
-    if (!this.#isRinging) await this.#ring()
-    await this.#setAlarm(this.#directory.topics())
+    await this.#alarm.ring()
+    await this.#alarm.set(this.#directory.topics())
   }
 
   async report(summary: TopicSummary): Promise<void> {
@@ -102,7 +113,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     const runner = this.#presence.runner(summary.runner)
     if (runner && summary.waiting) tell(runner, { type: 'waiting', id: summary.id })
     if (!runner) this.#notifier.lostRunners.review()
-    await this.#attend([summary])
+    await this.#alarm.attend([summary])
   }
 
   inventory(): Inventory {
@@ -122,7 +133,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     this.#unlisted.remove(id)
     this.#tellMembers({ type: 'topicDeleted', id })
     for (const runner of this.#peers.present('runner')) tell(runner, { type: 'topicDeleted', id })
-    await this.#attend()
+    await this.#alarm.attend()
   }
 
   pushState(device: string): Promise<PushState> {
@@ -170,59 +181,10 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     try {
       if (this.#unusable) throw this.#unusable
       await act()
-      await this.#attend()
+      await this.#alarm.attend()
       return undefined
     } catch (error) {
       return toProblemData(asProblem(error))
-    }
-  }
-
-  #serveMember(peer: WorkspacePeer, frame: FromMember): void | Promise<void> {
-    this.#presence.dropSilent()
-    switch (frame.type) {
-      case 'hello': {
-        peer.greet()
-        const topics = this.#directory.topics().map(forMembers)
-        return tell(peer, { type: 'welcome', topics, runners: this.#presence.list() })
-      }
-      case 'query': {
-        const runner = this.#presence.runner(frame.runner)
-        if (!runner) {
-          throw new Problem('offline', 'The runner is offline. Start it with `pharo-relay up`.')
-        }
-        return tell(runner, { type: 'query', id: frame.id, from: peer.info.id, body: frame.body })
-      }
-      case 'looking': {
-        const { looking } = peer.info.notes
-        peer.note({ looking: frame.topic, lookedAt: Date.now() })
-        if (looking) this.#notifier.alerts.left(looking, true)
-        return this.#attend()
-      }
-      case 'deleteTopic':
-        return this.#deleteTopic(frame.id)
-    }
-  }
-
-  #serveRunner(peer: WorkspacePeer, frame: FromRunner): void | Promise<void> {
-    const { device } = peer.info
-    switch (frame.type) {
-      case 'hello': {
-        if (!this.#presence.admit(peer, frame.instance)) return
-        this.#directory.putRunner(device, frame.card)
-        this.#presence.announce(device)
-        const own = this.#directory.topics().filter((topic) => topic.runner === device)
-        const waiting = own.filter((topic) => topic.waiting).map(({ id }) => id)
-        tell(peer, { type: 'welcome', waiting, deleted: this.#directory.buried(device) })
-        this.#notifier.lostRunners.review()
-        return this.#attend(own)
-      }
-      case 'card':
-        this.#directory.putRunner(device, frame.card)
-        return this.#presence.announce(device)
-      case 'result': {
-        const asker = this.#peers.present('viewer').find(({ info }) => info.id === frame.to)
-        return asker && tell(asker, { type: 'result', id: frame.id, body: frame.body })
-      }
     }
   }
 
@@ -230,37 +192,6 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     if (kindOf(id) === DESK) throw new Problem('forbidden', "A runner's desk cannot be deleted.")
     await topicObject(this.env, id).destroy(id)
     await this.forget(id)
-  }
-
-  /** Sends what is due now, which spares an alarm, and leaves the rest to one. */
-  #attend(topics: readonly TopicSummary[] = []): Promise<void> {
-    if (!this.#isRinging && this.#notifier.dueAt <= Date.now()) {
-      this.ctx.waitUntil(this.#ring().then(() => this.#setAlarm([])))
-    }
-    return this.#setAlarm(topics)
-  }
-
-  async #ring(): Promise<void> {
-    this.#isRinging = true
-    try {
-      await this.#notifier.ring()
-    } finally {
-      this.#isRinging = false
-    }
-  }
-
-  /** A runner's silence is looked for only while it has work, so an idle day sets no alarms. */
-  async #setAlarm(topics: readonly TopicSummary[]): Promise<void> {
-    const expected = topics.some(
-      ({ status, waiting, runner }) => (isBusy(status) || waiting) && this.#presence.runner(runner),
-    )
-    const later = Date.now() + SILENCE_MS
-    // While messages are on their way, the alarm is only for a crash.
-    const pushAt = this.#isRinging ? later : this.#notifier.dueAt
-    const dueAt = Math.min(pushAt, expected ? later : Infinity)
-    if (dueAt < ((await this.ctx.storage.getAlarm()) ?? Infinity)) {
-      await this.ctx.storage.setAlarm(dueAt)
-    }
   }
 
   #tellMembers(frame: ToMember): void {
