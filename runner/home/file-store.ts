@@ -2,12 +2,11 @@ import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Store } from '../../shared/client/platform/platform.ts'
 import { Serial } from '../../shared/support/serial.ts'
+import { unlessMissing } from '../system/files/errors.ts'
 import {
-  hasCode,
   makePrivateFolder,
   readPrivateJson,
   removeFile,
-  storageProblem,
   writePrivateJson,
 } from '../system/files/private.ts'
 
@@ -56,12 +55,7 @@ export class FileStore implements Store {
   }
 
   async #names(): Promise<string[]> {
-    try {
-      return await readdir(this.#folder)
-    } catch (cause) {
-      if (hasCode(cause, 'ENOENT')) return []
-      throw storageProblem('read', this.#folder, cause)
-    }
+    return (await unlessMissing(this.#folder, readdir(this.#folder))) ?? []
   }
 }
 

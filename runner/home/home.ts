@@ -2,8 +2,8 @@ import { chmod, readdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { damaged } from '../system/files/errors.ts'
 import {
-  damaged,
   makePrivateFolder,
   readPrivateJson,
   removeAbandonedDrafts,

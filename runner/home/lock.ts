@@ -4,10 +4,11 @@ import { existsSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
-import { setTimeout as pause } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { hasCode, readPrivateJson, writePrivateJson } from '../system/files/private.ts'
+import { hasCode } from '../system/files/errors.ts'
+import { readPrivateJson, writePrivateJson } from '../system/files/private.ts'
 import type { Home } from './home.ts'
 
 export interface Lock {
@@ -38,7 +39,7 @@ export async function lockHome(home: Home, role: 'runner' | 'relay' | 'deploy'):
       throw new Problem('conflict', `${cause} Stop it first, or give this one another --home.`)
     }
     // Two that start together both step back; chance decides which returns first.
-    await pause(Math.random() * LONGEST_PAUSE_MS)
+    await sleep(Math.random() * LONGEST_PAUSE_MS)
   }
 }
 
@@ -55,7 +56,7 @@ export async function awaitLock(
     const outcome = (await findRival(folder, role)) ?? (await contend(folder, role))
     if ('release' in outcome) return outcome
     if (attempt === 1) onWait?.()
-    await pause(Math.random() * LONGEST_PAUSE_MS)
+    await sleep(Math.random() * LONGEST_PAUSE_MS)
   }
 }
 

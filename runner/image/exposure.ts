@@ -1,4 +1,4 @@
-import { setTimeout as pause } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Scripts } from './scripts.ts'
 
@@ -15,7 +15,7 @@ export async function isExposed(scripts: Scripts): Promise<boolean> {
 export async function bindToLoopback(scripts: Scripts): Promise<void> {
   await scripts.run('bindToLoopback')
   for (let tries = 0; tries < REBIND_TRIES; tries++) {
-    await pause(REBIND_STEP_MS)
+    await sleep(REBIND_STEP_MS)
     if (!(await isExposed(scripts).catch(() => true))) return
   }
   const remedy = 'Evaluate `SisServer restart` in Pharo, and close its port with a firewall.'

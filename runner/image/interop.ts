@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
+import { Slots } from '../../shared/support/slots.ts'
 import { excerpt, parseJson } from '../../shared/support/text.ts'
 import { request } from '../system/network/request.ts'
 import { frozen, gone, SmalltalkError } from './failures.ts'
-import { Slots } from './slots.ts'
 
 const DEADLINE_MS = 30_000
 const LONGEST_TARGET = 4096 - 'POST  HTTP/1.1\r\n'.length

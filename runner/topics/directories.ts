@@ -5,6 +5,7 @@ import { lstatSync, mkdirSync, readlinkSync, realpathSync, statSync } from 'node
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
 import { unwrapped } from '../../shared/support/typed.ts'
+import { hasCode } from '../system/files/errors.ts'
 import { expandTilde } from '../system/files/tilde.ts'
 
 /** Where topics may work. */
@@ -109,7 +110,7 @@ export async function resolveLinks(path: string): Promise<string> {
   try {
     return realpathSync.native(path)
   } catch (cause) {
-    if (Object(cause).code !== 'ENOENT' || dirname(path) === path) {
+    if (!hasCode(cause, 'ENOENT') || dirname(path) === path) {
       throw new Problem('invalid', `Cannot use the path ${path}: ${messageOf(cause)}.`, { cause })
     }
     const here = join(await resolveLinks(dirname(path)), basename(path))

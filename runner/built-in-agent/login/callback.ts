@@ -3,7 +3,7 @@ import { createServer, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
-import { hasCode } from '../../system/files/private.ts'
+import { hasCode } from '../../system/files/errors.ts'
 
 const PATH = '/auth/callback'
 const OWN_HOST = /^(localhost|127\.0\.0\.1)(:\d+)?$/i

@@ -1,5 +1,6 @@
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { hasCode } from '../../system/files/errors.ts'
 
 const NAME = /^sc-\d{8}-\d{3,}\.png$/
 
@@ -35,7 +36,7 @@ export class ScreenshotFolder {
         await writeFile(join(this.#dir, name), png, { flag: 'wx' })
         return name
       } catch (error) {
-        if (Object(error).code !== 'EEXIST') throw error
+        if (!hasCode(error, 'EEXIST')) throw error
       }
     }
   }

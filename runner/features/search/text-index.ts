@@ -7,7 +7,7 @@ import { type Hit, SEARCH_CHARS } from '../../../shared/protocol/search.ts'
 import { type Clock, Timer } from '../../../shared/support/clock.ts'
 import { findPhrase } from '../../../shared/support/match.ts'
 import { parseJson } from '../../../shared/support/text.ts'
-import { hasCode, storageProblem } from '../../system/files/private.ts'
+import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import { Passage, passageOf } from './passages.ts'
 
 const GATHER_MS = 250
@@ -70,9 +70,7 @@ export class TextIndex {
 
   async *#passages(): AsyncGenerator<Passage> {
     this.#flush()
-    const file = await open(this.#path).catch((cause) => {
-      if (!hasCode(cause, 'ENOENT')) throw storageProblem('read', this.#path, cause)
-    })
+    const file = await unlessMissing(this.#path, open(this.#path))
     if (!file) return
     try {
       for await (const line of file.readLines()) {

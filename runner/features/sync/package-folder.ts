@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, sep } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { hasConflictMarker } from '../../../shared/smalltalk/tonel/index.ts'
@@ -11,8 +11,9 @@ import {
   encodeLike,
   refuseMixedEncodings,
 } from '../../system/files/encoding.ts'
+import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
-import { hasCode, storageProblem } from '../../system/files/private.ts'
+import { replaceFile } from '../../system/files/replace.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { Snapshot } from './snapshot.ts'
 
@@ -75,7 +76,7 @@ export class PackageFolder {
         steps.push(() => check().then(() => rm(join(this.#path, name))))
       } else {
         const bytes = encodeLike(decoded, text) ?? refuseEncoding(path)
-        steps.push(() => replaceFile(path, bytes, check))
+        steps.push(() => replaceUserFile(path, bytes, check))
       }
     }
     return async () => {
@@ -123,36 +124,14 @@ function decodeFile(path: string, bytes: Uint8Array | undefined): ReadFile {
 }
 
 /** `check` runs as late as it can, so that an edit made meanwhile is not written over. */
-async function replaceFile(
+async function replaceUserFile(
   path: string,
   bytes: Uint8Array,
   check: () => Promise<void>,
 ): Promise<void> {
   const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`)
   const old = await unlessMissing(path, stat(path))
-  const file = await open(draft, 'wx')
-  try {
-    try {
-      if (old) await file.chmod(old.mode)
-      await file.writeFile(bytes)
-      await file.sync()
-    } finally {
-      await file.close()
-    }
-    await check()
-    await rename(draft, path)
-  } finally {
-    await rm(draft, { force: true })
-  }
-}
-
-async function unlessMissing<T>(path: string, reading: Promise<T>): Promise<T | undefined> {
-  try {
-    return await reading
-  } catch (cause) {
-    if (hasCode(cause, 'ENOENT')) return undefined
-    throw storageProblem('read', path, cause)
-  }
+  await replaceFile(path, bytes, { draft, keepMode: old?.mode, check })
 }
 
 /** Inside a method's brackets, the markers would pass for its source. */

@@ -1,12 +1,8 @@
 import { dirname } from 'node:path'
 import type * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import {
-  damaged,
-  makePrivateFolder,
-  readPrivateJson,
-  writePrivateJson,
-} from '../../system/files/private.ts'
+import { damaged } from '../../system/files/errors.ts'
+import { makePrivateFolder, readPrivateJson, writePrivateJson } from '../../system/files/private.ts'
 
 const VERSION = 1
 

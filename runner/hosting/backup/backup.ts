@@ -8,7 +8,7 @@ import { Identity, loadIdentity } from '../../../shared/client/device/identity.t
 import type { Membership } from '../../../shared/client/device/membership.ts'
 import { Problem, parseOrRefuse } from '../../../shared/protocol/problem.ts'
 import type { Home } from '../../home/home.ts'
-import { storageProblem } from '../../system/files/private.ts'
+import { storageProblem } from '../../system/files/errors.ts'
 import { loadDeployment } from '../deployment.ts'
 import { loadHosting } from '../serve/hosting.ts'
 import type { BackupRecord } from './records.ts'

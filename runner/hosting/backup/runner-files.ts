@@ -1,18 +1,16 @@
 import { createReadStream, existsSync } from 'node:fs'
 import { mkdir, open, readdir, rename } from 'node:fs/promises'
 import { join } from 'node:path'
-import { hasCode, storageProblem } from '../../system/files/private.ts'
+import { hasCode, storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import type { FileRecord } from './records.ts'
 
 const PIECE_BYTES = 512 * 1024
 
 /** Everything under `top`. What a running runner removes meanwhile is left out. */
 export async function* readFiles(top: string, folder = ''): AsyncGenerator<FileRecord> {
-  const entries = await readdir(join(top, folder), { withFileTypes: true }).catch((cause) => {
-    if (hasCode(cause, 'ENOENT')) return []
-    throw storageProblem('read', join(top, folder), cause)
-  })
-  for (const entry of entries) {
+  const dir = join(top, folder)
+  const entries = await unlessMissing(dir, readdir(dir, { withFileTypes: true }))
+  for (const entry of entries ?? []) {
     const path = folder + entry.name
     if (entry.isFile()) yield* readPieces(top, path)
     if (!entry.isDirectory()) continue

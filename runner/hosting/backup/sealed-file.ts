@@ -2,7 +2,7 @@ import { createCipheriv, createDecipheriv, createHash, randomBytes, scrypt } fro
 import { type FileHandle, open } from 'node:fs/promises'
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { storageProblem } from '../../system/files/private.ts'
+import { storageProblem } from '../../system/files/errors.ts'
 
 /** The version of the file's layout, of its key derivation and of its records. */
 export const BACKUP_VERSION = 1

@@ -1,4 +1,4 @@
-import { setTimeout as pause } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { claimRelay, moveIdentity } from '../../../shared/client/device/enrol.ts'
 import {
@@ -110,7 +110,7 @@ async function claim<T>(
       )
       if (!early || Date.now() >= deadline) throw error
       if (first) report(`Waiting for ${url}. A new address can take a few minutes.`)
-      await pause(RETRY_MS)
+      await sleep(RETRY_MS)
     }
   }
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { setTimeout as pause } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Job, Manager, RunTool } from './manager.ts'
 
@@ -21,7 +21,7 @@ export function launchd(name: string, user: { home: string; uid: number }, run: 
     const refusal: unknown = await run('launchctl', 'bootout', target).catch((error) => error)
     for (let polls = 0; polls < UNLOAD_POLLS; polls++) {
       if ((await describe()) === undefined) return
-      await pause(UNLOAD_POLL_MS)
+      await sleep(UNLOAD_POLL_MS)
     }
     if (refusal instanceof Error) throw refusal
     throw new Problem('failed', `${name} did not stop. See \`launchctl print ${target}\`.`)

@@ -1,16 +1,13 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, open, readdir, readFile, rename, rm, stat } from 'node:fs/promises'
+import { mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { parseJson } from '../../../shared/support/text.ts'
+import { damaged, hasCode, storageProblem, unlessMissing } from './errors.ts'
+import { replaceFile } from './replace.ts'
 
 const DRAFT_NAME = /\.json\.[\da-f-]{36}\.tmp$/
 /** A younger draft may be one that another process is still writing. */
 const ABANDONED_AFTER_MS = 10 * 60_000
-
-export function hasCode(error: unknown, code: string): boolean {
-  return error instanceof Error && 'code' in error && error.code === code
-}
 
 export async function makePrivateFolder(path: string): Promise<void> {
   try {
@@ -23,13 +20,8 @@ export async function makePrivateFolder(path: string): Promise<void> {
 
 /** Undefined where there is no such file. */
 export async function readPrivateJson(path: string): Promise<unknown> {
-  let text: string
-  try {
-    text = await readFile(path, 'utf8')
-  } catch (cause) {
-    if (hasCode(cause, 'ENOENT')) return undefined
-    throw storageProblem('read', path, cause)
-  }
+  const text = await unlessMissing(path, readFile(path, 'utf8'))
+  if (text === undefined) return undefined
   const value = parseJson(text)
   if (value === undefined) throw damaged(path)
   return value
@@ -39,17 +31,9 @@ export async function readPrivateJson(path: string): Promise<unknown> {
 export async function writePrivateJson(path: string, value: unknown): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`
   try {
-    const file = await open(draft, 'wx', 0o600)
-    try {
-      await file.writeFile(`${JSON.stringify(value)}\n`)
-      await file.sync()
-    } finally {
-      await file.close()
-    }
-    await rename(draft, path)
+    await replaceFile(path, `${JSON.stringify(value)}\n`, { draft, mode: 0o600 })
     await syncFolder(dirname(path))
   } catch (cause) {
-    await rm(draft, { force: true }).catch(() => {})
     throw storageProblem('write', path, cause)
   }
 }
@@ -72,17 +56,6 @@ export async function removeFile(path: string): Promise<void> {
   } catch (cause) {
     if (!hasCode(cause, 'ENOENT')) throw storageProblem('remove', path, cause)
   }
-}
-
-export function damaged(path: string): Problem {
-  return new Problem('storage', `${path} is damaged. Restore it from a backup, or move it away.`)
-}
-
-export function storageProblem(verb: string, path: string, cause: unknown): Problem {
-  const remedy = 'Check the path, its permissions and the free space on its disk.'
-  return new Problem('storage', `Cannot ${verb} ${path} (${messageOf(cause)}). ${remedy}`, {
-    cause,
-  })
 }
 
 /** A file's name is only durable once its folder is. Windows cannot open a folder to sync it. */

@@ -1,10 +1,10 @@
 import { constants } from 'node:fs'
 import { access, type FileHandle, mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { setTimeout as pause } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { readBoundedFile } from './bounded.ts'
-import { hasCode, storageProblem } from './private.ts'
+import { hasCode, storageProblem } from './errors.ts'
 
 /** No write takes this long, so a draft of this age was left by a crash. */
 const STALE_MS = 5_000
@@ -59,7 +59,7 @@ async function claim(path: string): Promise<FileHandle> {
     }
     const held = await stat(path).catch(ifMissing)
     if (held && Math.abs(Date.now() - held.mtimeMs) > STALE_MS) await rm(path, { force: true })
-    else await pause(RETRY_MS)
+    else await sleep(RETRY_MS)
   }
 }
 

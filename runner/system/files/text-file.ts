@@ -1,6 +1,7 @@
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { readBoundedFile } from './bounded.ts'
 import { decodeKeepingForm, refuseMixedEncodings } from './encoding.ts'
+import { hasCode } from './errors.ts'
 
 /** A file that a person saved, with `\n` for line ends. Undefined if there is no such file. */
 export async function readTextFile(path: string): Promise<string | undefined> {
@@ -8,7 +9,7 @@ export async function readTextFile(path: string): Promise<string | undefined> {
   try {
     bytes = await readBoundedFile(path)
   } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined
+    if (hasCode(cause, 'ENOENT')) return undefined
     if (cause instanceof Problem) throw cause
     const remedy = 'Check that it is a text file that you may read.'
     throw new Problem('invalid', `Cannot read ${path}: ${messageOf(cause)}. ${remedy}`, { cause })

@@ -9,10 +9,10 @@ import {
 import type { Orchestration } from '../../../../shared/protocol/orchestration.ts'
 import { Board } from './board.ts'
 import type { Resume, RunEnding, SchedulerDeps } from './deps.ts'
+import { gateOf } from './gates.ts'
 import { joinBlocks, underHeading } from './results.ts'
 import { startingNodes } from './resume.ts'
 import { type Execution, type Scope, scopeOf, topScope } from './scope.ts'
-import { gateOf } from './slots.ts'
 import { runTask } from './task.ts'
 
 /** Runs every task that has no saved result, and returns once none is at work. */

@@ -1,7 +1,7 @@
 import type { PlanNode } from '../../../../shared/orchestration/resolve.ts'
 import type { Board } from './board.ts'
 import type { SchedulerDeps } from './deps.ts'
-import { type Gate, gateOf, nested, OPEN } from './slots.ts'
+import { type Gate, gateOf, nested, OPEN } from './gates.ts'
 
 /** What the whole run shares. */
 export interface Execution {

@@ -8,7 +8,7 @@ export class Slots {
   }
 
   /** `signal` gives up the wait for a slot. */
-  async run<T>(task: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  async run<T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     if (this.#free > 0) this.#free--
     else await this.#turn(signal)
     try {
@@ -20,10 +20,10 @@ export class Slots {
     }
   }
 
-  #turn(signal: AbortSignal): Promise<void> {
+  #turn(signal?: AbortSignal): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#waiting.add(resolve)
-      signal.addEventListener('abort', () => {
+      signal?.addEventListener('abort', () => {
         if (this.#waiting.delete(resolve)) reject(signal.reason)
       })
     })
