@@ -30,7 +30,7 @@ async function confirm(verb: string) {
   await app.page.getByRole('dialog').waitFor({ state: 'detached' })
 }
 
-const titles = () => app.page.locator('.topic-row-title').allTextContents()
+const titles = () => app.page.locator('.list-row-title').allTextContents()
 
 test('the menu renames, moves, exports, resets, copies and deletes', async () => {
   const { page } = app
@@ -93,7 +93,7 @@ test('a fork is offered only where the agent can make one', async () => {
   await runTurn(topic, 'one')
   await runTurn(topic, 'two')
   await app.page.goto(stack.url)
-  await app.page.locator('.topic-row-title', { hasText: 'Trunk' }).click()
+  await app.page.locator('.list-row-title', { hasText: 'Trunk' }).click()
   await app.transcript.getByText('echo: two').waitFor()
   const fork = app.button('Fork from here')
   expect(await fork.count()).toBe(1)

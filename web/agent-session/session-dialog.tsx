@@ -1,5 +1,5 @@
 import { useSignal } from '@preact/signals'
-import { Fragment, type VNode } from 'preact'
+import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import { type Offer, type Picker, PickerName } from '../../shared/protocol/session.ts'
 import { describeUsage } from '../../shared/support/usage.ts'
@@ -8,6 +8,7 @@ import { SessionActions } from '../inspector/session-actions.tsx'
 import { RUNNER_OFFLINE } from '../runners/offline.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { Facts } from '../ui/facts.tsx'
 import { Failure } from '../ui/failure.tsx'
 import { Field } from '../ui/field.tsx'
 import { Notice } from '../ui/notice.tsx'
@@ -38,7 +39,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
 
   return (
     <Dialog title="Model and mode" onClose={onClose}>
-      <div class="session-details">
+      <div class="stack">
         {PickerName.options.map((name) => {
           const picker = offer[name]
           return (
@@ -63,16 +64,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
           <Notice tone="muted">This agent offers no choice of model or mode.</Notice>
         )}
         <Failure error={error} />
-        {facts.length > 0 && (
-          <dl class="session-usage">
-            {facts.map(([label, value]) => (
-              <Fragment key={label}>
-                <dt>{label}</dt>
-                <dd>{value}</dd>
-              </Fragment>
-            ))}
-          </dl>
-        )}
+        {facts.length > 0 && <Facts facts={facts} />}
         {offer.inspectable && <SessionActions onLeave={onClose} />}
       </div>
     </Dialog>

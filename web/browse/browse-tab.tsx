@@ -40,7 +40,7 @@ function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VN
         onClick={() => (browser.place.value = up)}
       />
       <div>
-        <p class="panel-hint truncate">{parent}</p>
+        <p class="hint truncate">{parent}</p>
         <h2 class="truncate">{title}</h2>
       </div>
       {(!source || oneTest) && (

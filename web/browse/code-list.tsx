@@ -44,7 +44,11 @@ export function CodeList({ noun, rows }: { noun: string; rows: readonly Row[] })
         />
       </div>
       {found.length === 0 && (
-        <p class="panel-section panel-hint">{`No ${noun}${filter.value ? ' match' : ' here'}.`}</p>
+        <p class="panel-section hint">
+          {filter.value
+            ? `No ${noun} match. Try fewer letters.`
+            : `No ${noun} here. Go back, or ask the agent for some.`}
+        </p>
       )}
       <VirtualList
         key={filter.value}

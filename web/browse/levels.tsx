@@ -27,7 +27,7 @@ export function Packages(): VNode {
     <Answered answer={answer}>
       {({ from, names }) => (
         <>
-          {from === 'files' && <p class="browse-origin panel-hint">From the topic's Tonel files</p>}
+          {from === 'files' && <p class="browse-origin hint">From the topic's Tonel files</p>}
           <CodeList noun="packages" rows={rowsOf(names)} />
         </>
       )}

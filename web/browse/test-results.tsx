@@ -29,7 +29,7 @@ export function TestResults(): VNode | null {
             <li key={index} class="panel-row">
               <div>
                 <code>{test}</code>
-                <p class="panel-hint plain-text">
+                <p class="hint plain-text">
                   {kind === 'error' ? 'Error' : 'Failed'}
                   {message && `: ${message}`}
                 </p>

@@ -67,7 +67,7 @@ function Cropping({ capture, retake }: { capture: Capture; retake: VNode }): VNo
     <>
       <div class="panel-section panel-scroll">
         <RegionPicker capture={capture} region={region} />
-        <p class="panel-hint">
+        <p class="hint">
           {chosen
             ? `${chosen.width} × ${chosen.height} pixels. Tap the picture to take all of it.`
             : 'Drag over the picture to take only a part.'}

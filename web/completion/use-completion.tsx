@@ -66,13 +66,14 @@ export function useCompletion(
       {offer && (
         <div
           id={id}
-          class="completions"
+          class="popover completions"
           role="listbox"
           aria-label={offer.source.label}
           onMouseDown={(event) => event.preventDefault()}
         >
           {offer.suggestions.map((suggestion, index) => (
             <button
+              class="row-button"
               key={suggestion.text}
               ref={index === active ? reveal : undefined}
               id={`${id}-${index}`}

@@ -99,7 +99,7 @@ export function Composer(): VNode {
           rows={1}
           aria-label="Message"
           aria-describedby="composer-hint"
-          placeholder={answering ? 'Answer, or write a prompt' : idlePlaceholder}
+          placeholder={answering ? 'Answer or prompt' : idlePlaceholder}
           value={text}
           onBeforeInput={({ currentTarget: { selectionStart, selectionEnd, value } }) => {
             if (selectionEnd - selectionStart === value.length) beginTyping()

@@ -17,17 +17,17 @@ export function DeviceRow({ device, onRename, onRevoke }: Props): VNode {
       <span class="dot" data-tone={online ? 'success' : 'muted'} />
       <div>
         <p class="truncate">{name}</p>
-        <small data-tone="muted">
+        <small class="hint">
           {isRunner && 'Runner · '}
           {presenceOf(device)}
         </small>
       </div>
-      <IconButton icon="edit" label={`Rename ${name}`} onClick={onRename} />
       {!current && (
         <Button aria-label={`Revoke ${name}`} onClick={onRevoke}>
           Revoke
         </Button>
       )}
+      <IconButton icon="edit" label={`Rename ${name}`} onClick={onRename} />
     </li>
   )
 }

@@ -38,7 +38,7 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
   )
   const toggle = state === 'active' ? pauseGoal : resumeGoal
   return (
-    <section class="goal" aria-label="Goal" data-state={state}>
+    <section class="card goal" aria-label="Goal" data-state={state}>
       <Disclosure class="goal-summary" summary={summary} openByDefault={state === 'achieved'}>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
         <div class="goal-details" tabIndex={0}>

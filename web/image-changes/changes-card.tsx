@@ -24,7 +24,7 @@ export function ChangesCard({ changes }: { changes: ItemOf<'changes'> }): VNode 
     </>
   )
   return (
-    <Disclosure class="tool" summary={summary} openByDefault={!undone}>
+    <Disclosure class="card tool" summary={summary} openByDefault={!undone}>
       <DefinitionDiffs content={content} />
       {!undone && <Undo item={item} />}
     </Disclosure>

@@ -12,7 +12,7 @@ export function ImageLabel(): VNode {
   return (
     <span class="image-label">
       <span class="dot" data-tone={tone} />
-      {label}
+      <span class="image-words">{label}</span>
     </span>
   )
 }

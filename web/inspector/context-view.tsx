@@ -4,6 +4,7 @@ import { percentUsed } from '../../shared/support/usage.ts'
 import { useQuery } from '../image/use-query.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
+import { Facts } from '../ui/facts.tsx'
 import { ModelInput } from './model-input.tsx'
 import { Unanswered } from './parts.tsx'
 
@@ -17,18 +18,9 @@ export function ContextView(): VNode {
   const { revision } = answer.value
   return (
     <>
-      <dl class="inspector-facts">
-        {describe(answer.value, usage?.capacity).map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
-      <p class="inspector-hint">
-        The estimate errs on the high side, and leaves out your next prompt.
-      </p>
-      <Disclosure class="inspector-fold" summary="Model input of the next request">
+      <Facts facts={describe(answer.value, usage?.capacity)} />
+      <p class="hint">The estimate errs on the high side, and leaves out your next prompt.</p>
+      <Disclosure class="card" summary="Model input of the next request">
         <ModelInput key={revision} point={{ revision }} />
       </Disclosure>
     </>

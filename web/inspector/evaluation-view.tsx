@@ -27,9 +27,7 @@ export function EvaluationView({ item }: { item: number }): VNode {
         {output.map((body, index) => (
           <Code key={index} body={body} language="" />
         ))}
-        {output.length === 0 && (
-          <p class="inspector-hint">{isFinal(tool) ? 'None.' : 'None yet.'}</p>
-        )}
+        {output.length === 0 && <p class="hint">{isFinal(tool) ? 'None.' : 'None yet.'}</p>}
         {isTruncated && (
           <Notice tone="warning">It was cut at the output limit. The model got only this.</Notice>
         )}
@@ -40,7 +38,7 @@ export function EvaluationView({ item }: { item: number }): VNode {
         </Section>
       )}
       {head.value.offer?.inspectable && (
-        <Disclosure class="inspector-fold" summary="Model input that led to it">
+        <Disclosure class="card" summary="Model input that led to it">
           <ModelInput point={{ call }} />
         </Disclosure>
       )}

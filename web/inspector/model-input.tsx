@@ -41,7 +41,7 @@ function Request({ request }: { request: ModelRequest }): VNode {
   const { model, instructions, tools, messages } = request
   return (
     <>
-      <p class="inspector-hint">
+      <p class="hint">
         {count(messages.length, 'message')} for {model}
       </p>
       <Folded summary="Instructions" read={() => instructions} />
@@ -49,7 +49,7 @@ function Request({ request }: { request: ModelRequest }): VNode {
       <ShowMore items={messages} atFirst={MESSAGES_AT_FIRST}>
         {(message, index) => (
           <div key={index} class="model-message">
-            <span class="inspector-hint">{message.role}</span>
+            <span class="hint">{message.role}</span>
             <LongText read={() => textOf(message)} />
           </div>
         )}

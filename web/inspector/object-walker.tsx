@@ -47,19 +47,15 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
 
   return (
     <>
-      <div class="object">
+      <div class="card object">
         <div class="object-bar">
           {from && <IconButton icon="back" label="Back" onClick={() => go(from)} />}
           <p ref={heading} tabIndex={-1}>
-            <span class="inspector-hint">
-              {['self', ...trail.map(({ name }) => name)].join(' › ')}
-            </span>
+            <span class="hint">{['self', ...trail.map(({ name }) => name)].join(' › ')}</span>
             {page && (
               <span>
                 <code>{page.text}</code>{' '}
-                {!page.text.endsWith(page.className) && (
-                  <span class="inspector-hint">{page.className}</span>
-                )}
+                {!page.text.endsWith(page.className) && <span class="hint">{page.className}</span>}
               </span>
             )}
           </p>
@@ -80,7 +76,7 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
 }
 
 function Slots({ page, onEnter }: { page: ObjectPage; onEnter(slot: ObjectSlot): void }): VNode {
-  if (page.size === 0) return <p class="object-slot inspector-hint">It has no slots.</p>
+  if (page.size === 0) return <p class="object-slot hint">It has no slots.</p>
   return (
     <ul class="plain-list" aria-label="Slots">
       {page.slots.map((slot) => (
@@ -115,7 +111,7 @@ function Pager({
       >
         Previous
       </Button>
-      <span class="inspector-hint">
+      <span class="hint">
         {Math.min(offset + 1, end)}–{end} of {size}
       </span>
       <Button variant="quiet" disabled={end === size} onClick={() => onTurn(end)}>

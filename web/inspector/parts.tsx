@@ -45,7 +45,7 @@ export function OpenInPharo({ open }: { open(): Promise<unknown> }): VNode {
       <ControlButton blocker={imageBlocker} busy={busy} onClick={onClick}>
         Open in Pharo
       </ControlButton>
-      <span class="inspector-hint" role="status">
+      <span class="hint" role="status">
         {value}
       </span>
       <Failure error={error} />

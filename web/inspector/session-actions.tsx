@@ -1,6 +1,6 @@
-import './inspector.css'
 import type { VNode } from 'preact'
 import { Button } from '../ui/button.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
 import { useInspection } from './inspection.ts'
 
 /** For the session's dialog, which `onLeave` closes. */
@@ -12,17 +12,13 @@ export function SessionActions({ onLeave }: { onLeave(): void }): VNode {
   }
   return (
     <>
-      <label class="follow-agent">
-        <input
-          type="checkbox"
-          checked={followsAgent.value}
-          onChange={(event) => follow(event.currentTarget.checked)}
-        />
-        <span>
-          Follow agent
-          <small>Opens what it asks to browse or inspect, on this device.</small>
-        </span>
-      </label>
+      <Checkbox
+        hint="Opens what it asks to browse or inspect, on this device."
+        checked={followsAgent.value}
+        onChange={(event) => follow(event.currentTarget.checked)}
+      >
+        Follow agent
+      </Checkbox>
       <Button icon="search" onClick={inspectContext}>
         Inspect context
       </Button>

@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { AlertKind } from '../../shared/protocol/push.ts'
 import { useClient } from '../app/session.ts'
+import { Checkbox } from '../ui/checkbox.tsx'
 import { Failure } from '../ui/failure.tsx'
 import { pushState, setKind } from './push-state.ts'
 
@@ -32,16 +33,15 @@ export function Choices(): VNode {
     <fieldset class="notifications-choices">
       <legend>Notify me when</legend>
       {AlertKind.options.map((kind) => (
-        <label key={kind}>
-          <input
-            type="checkbox"
-            checked={saving.value[kind] ?? !off.includes(kind)}
-            onChange={(event) => change(kind, event.currentTarget.checked)}
-          />
+        <Checkbox
+          key={kind}
+          checked={saving.value[kind] ?? !off.includes(kind)}
+          onChange={(event) => change(kind, event.currentTarget.checked)}
+        >
           {LABELS[kind]}
-        </label>
+        </Checkbox>
       ))}
-      <p class="notifications-muted">
+      <p class="hint">
         {titles.length > 0 ? `Muted: ${titles.join(', ')}.` : 'To mute one topic, use its menu.'}
       </p>
       <Failure error={error.value} />

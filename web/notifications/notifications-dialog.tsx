@@ -41,7 +41,7 @@ export function NotificationsDialog({ onClose }: { onClose(): void }): VNode {
                 {error ?? TEST_SENT}
               </Notice>
             )}
-            <div class="notifications-buttons">
+            <div class="dialog-footer">
               {isOn.value && (
                 <Button disabled={busy} onClick={test}>
                   Send a test

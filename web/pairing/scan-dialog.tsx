@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { Dialog } from '../ui/dialog.tsx'
-import { Notice } from '../ui/notice.tsx'
+import { Failure } from '../ui/failure.tsx'
 import { qrReader } from './qr-reader.ts'
 
 const LOOK_EVERY_MS = 150
@@ -23,6 +23,7 @@ interface Props {
 export function ScanDialog({ onScan, onClose }: Props): VNode {
   const video = useRef<HTMLVideoElement>(null)
   const trouble = useSignal('')
+  const noCamera = useSignal(false)
   useEffect(() => {
     const closed = new AbortController()
     const explain = (error: unknown): void => {
@@ -35,18 +36,26 @@ export function ScanDialog({ onScan, onClose }: Props): VNode {
         explain(error)
       }
     }
-    if (video.current) scan(video.current, found, closed.signal).catch(explain)
+    const stopped = (error: unknown): void => {
+      noCamera.value = true
+      explain(error)
+    }
+    if (video.current) scan(video.current, found, closed.signal).catch(stopped)
     return () => closed.abort()
   }, [])
   return (
     <Dialog title="Scan the QR code" onClose={onClose}>
       <div class="stack">
-        <video ref={video} class="viewfinder" aria-label="Camera" autoplay muted playsInline />
-        {trouble.value && (
-          <Notice tone="danger" role="alert">
-            {trouble.value}
-          </Notice>
-        )}
+        <video
+          ref={video}
+          class="viewfinder"
+          aria-label="Camera"
+          hidden={noCamera.value}
+          autoplay
+          muted
+          playsInline
+        />
+        <Failure error={trouble.value} />
       </div>
     </Dialog>
   )

@@ -32,11 +32,11 @@ export function Panel({ tab: name }: { tab: string }): VNode {
   return (
     <section class="panel" aria-label="Pharo image">
       <div class="bar">
-        <div class="panel-heading">
+        <div class="bar-heading">
           <h1 class="bar-title truncate" title={status?.path}>
             {status?.path?.split(/[\\/]/).at(-1) ?? 'Pharo image'}
           </h1>
-          <p class="topic-meta">
+          <p class="meta">
             <ImageLabel />
             <span class="truncate">{status?.version}</span>
           </p>
@@ -53,7 +53,7 @@ export function Panel({ tab: name }: { tab: string }): VNode {
       {question && (
         <div class="panel-notices narrow-only">
           <Notice tone="warning" action={<Button onClick={showQuestion}>Answer</Button>}>
-            {question.title}
+            {`Needs your approval: ${question.title}`}
           </Notice>
         </div>
       )}
@@ -106,7 +106,7 @@ function PackageProblem({ problem }: { problem: string }): VNode {
   )
   return (
     <Disclosure class="aside" summary={summary}>
-      <p class="panel-hint">{problem}</p>
+      <p class="hint">{problem}</p>
     </Disclosure>
   )
 }

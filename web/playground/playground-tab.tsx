@@ -60,7 +60,7 @@ export function PlaygroundTab(): VNode {
         onKeyDown={onKeyDown}
       />
       <div class="panel-row">
-        <p class="panel-hint">Runs the selection, or all of it.</p>
+        <p class="hint">Runs the selection, or all of it.</p>
         <ControlButton
           variant="primary"
           icon="play"
@@ -89,7 +89,7 @@ function Printed({ evaluation }: { evaluation: Evaluation }): VNode {
     <div class="printed" data-failed={failed}>
       <h2 data-tone={failed ? 'danger' : 'muted'}>{className ?? (failed ? 'Error' : 'Result')}</h2>
       <CodeBlock source={text} language={failed ? '' : 'smalltalk'} />
-      {truncated && <p class="panel-hint">It was too long, so this is only its beginning.</p>}
+      {truncated && <p class="hint">It was too long, so this is only its beginning.</p>}
     </div>
   )
 }

@@ -30,7 +30,7 @@ export function FileCard({ file, open }: { file: ChangedFile; open: boolean }): 
     </>
   )
   return (
-    <Disclosure class="review-file" summary={summary} openByDefault={open}>
+    <Disclosure class="card" summary={summary} openByDefault={open}>
       {from && <p class="review-note">Was {from}</p>}
       {omitted ? <p class="review-note">{omitted}</p> : <FileBody file={file} />}
     </Disclosure>

@@ -12,7 +12,7 @@ export function PendingComments(): VNode | null {
   if (written.length === 0) return null
   const summary = <span class="review-path">{count(written.length, 'comment')} to send</span>
   return (
-    <Disclosure class="review-file" summary={summary}>
+    <Disclosure class="card" summary={summary}>
       {written.map((comment) => (
         <div key={placeOf(comment) + comment.code} class="review-comment">
           <p class="review-path plain-text">

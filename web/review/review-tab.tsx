@@ -44,19 +44,19 @@ function Files({ review: { files, more, commit, dir } }: { review: Review }): VN
   if (files.length === 0) {
     return (
       <EmptyState icon="done" title="No changes">
-        No file has changed since {since}.
+        No file has changed since {since}. Ask the agent for a change, then comment on it here.
       </EmptyState>
     )
   }
   return (
     <>
-      <p class="panel-hint">
+      <p class="hint">
         {count(files.length, 'file')} changed since {since}. Tap a line to comment.
       </p>
       <ShowMore items={files} atFirst={50}>
         {(file) => <FileCard key={dir + file.path} file={file} open={files.length <= OPEN_UP_TO} />}
       </ShowMore>
-      {more > 0 && <p class="panel-hint">Up to {count(more, 'more file')} not listed.</p>}
+      {more > 0 && <p class="hint">Up to {count(more, 'more file')} not listed.</p>}
     </>
   )
 }

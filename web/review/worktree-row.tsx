@@ -18,7 +18,7 @@ export function WorktreeRow({ inRepository }: { inRepository: boolean }): VNode 
   const control = worktree ? 'removeWorktree' : 'addWorktree'
   return (
     <section class="review-worktree" aria-label="Worktree">
-      <p class="panel-hint">
+      <p class="hint">
         {worktree
           ? `In a worktree, on ${worktree.branch}. Removing it keeps the branch.`
           : 'A worktree gives this topic its own branch and files, from the last commit.'}{' '}

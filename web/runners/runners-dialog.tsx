@@ -3,6 +3,7 @@ import type { VNode } from 'preact'
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { useClient } from '../app/session.ts'
 import { Dialog } from '../ui/dialog.tsx'
+import { Facts } from '../ui/facts.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { describeImage } from './describe-image.ts'
 
@@ -28,22 +29,20 @@ function RunnerCard({ runner }: { runner: RunnerInfo }): VNode {
   const topics = useClient().topics.value.filter((topic) => topic.runner === id)
   const installed = agents.flatMap(({ label, installed }) => (installed ? [label] : []))
   return (
-    <article class="runner-card" aria-label={name}>
+    <article class="card runner-card" aria-label={name}>
       <div class="runner-heading">
         <h3 class="truncate">{name}</h3>
         <span class="dot" data-tone={online ? 'success' : 'muted'} />
         {online ? 'Online' : 'Offline'}
       </div>
-      <dl>
-        <dt>Agents</dt>
-        <dd>{installed.join(', ') || 'None installed'}</dd>
-        <dt>Image</dt>
-        <dd>{describeImage(runner)}</dd>
-        <dt>Root</dt>
-        <dd>{root}</dd>
-        <dt>Topics</dt>
-        <dd>{topics.length}</dd>
-      </dl>
+      <Facts
+        facts={[
+          ['Agents', installed.join(', ') || 'None installed'],
+          ['Image', describeImage(runner)],
+          ['Root', root],
+          ['Topics', String(topics.length)],
+        ]}
+      />
     </article>
   )
 }

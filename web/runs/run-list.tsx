@@ -2,8 +2,8 @@ import './runs.css'
 import type { VNode } from 'preact'
 import { hasEnded } from '../../shared/client/features/run-handle.ts'
 import { path, paths } from '../app/router.ts'
-import { ageOf } from '../ui/age.ts'
-import { ProgressBar, StateLabel } from './run-state.tsx'
+import { ListRow } from '../ui/list-row.tsx'
+import { ProgressBar, RunStatus } from './run-state.tsx'
 import { type ListedRun, useRuns } from './use-runs.ts'
 
 /** Stands above the topics. */
@@ -30,22 +30,18 @@ export function RunList({ label, runs }: { label: string; runs: ListedRun[] }): 
 function RunRow({ run }: { run: ListedRun }): VNode {
   const href = paths.run(run.id)
   return (
-    <li>
-      <a class="topic-row" href={href} aria-current={path.value === href ? 'page' : undefined}>
-        <span class="topic-row-title truncate">{run.title}</span>
-        <span class="topic-row-age">{ageOf(run.updatedAt)}</span>
-        <RunSummary run={run} />
-        {!hasEnded(run) && <ProgressBar {...run} />}
-      </a>
-    </li>
+    <ListRow href={href} title={run.title} at={run.updatedAt} current={path.value === href}>
+      <RunSummary run={run} />
+      {!hasEnded(run) && <ProgressBar {...run} />}
+    </ListRow>
   )
 }
 
 export function RunSummary({ run }: { run: ListedRun }): VNode {
   const { state, done, total } = run
   return (
-    <span class="topic-meta">
-      <StateLabel state={run.asking ? 'asking' : state} />
+    <span class="meta">
+      <RunStatus state={run.asking ? 'asking' : state} />
       {total > 0 && <span>{`${done} of ${total} done`}</span>}
     </span>
   )

@@ -8,7 +8,7 @@ import { attempt } from '../ui/toast.tsx'
 
 export function RunLog({ topic }: { topic: TopicClient }): VNode {
   return (
-    <Disclosure class="run-log" summary="Log">
+    <Disclosure class="card run-log" summary="Log">
       {topic.hasOlder.value && (
         <Button variant="quiet" onClick={() => attempt(() => topic.loadOlder())}>
           Show earlier entries

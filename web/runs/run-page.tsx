@@ -80,7 +80,7 @@ function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VN
   return (
     <header class="bar">
       <IconButton icon="back" label="Back" onClick={back} />
-      <div class="run-title">
+      <div class="bar-heading">
         <h1 class="bar-title truncate">{info.title}</h1>
         <p role="status">
           <RunSummary run={info} />

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { RunProgress, RunState } from '../../shared/protocol/run.ts'
-import { Icon, type IconName } from '../ui/icon.tsx'
+import { type Look, StatusLabel } from '../ui/status-label.tsx'
 
 const LOOKS = {
   waiting: { label: 'Waiting', tone: 'muted', icon: 'circle' },
@@ -10,16 +10,10 @@ const LOOKS = {
   failed: { label: 'Failed', tone: 'danger', icon: 'alert' },
   cancelled: { label: 'Cancelled', tone: 'muted', icon: 'stop' },
   skipped: { label: 'Skipped', tone: 'muted', icon: 'close' },
-} satisfies Record<RunState | 'asking', { label: string; tone: string; icon: IconName }>
+} satisfies Record<RunState | 'asking', Look>
 
-export function StateLabel({ state }: { state: keyof typeof LOOKS }): VNode {
-  const { label, tone, icon } = LOOKS[state]
-  return (
-    <span class="status-label" data-tone={tone}>
-      <Icon name={icon} size={14} />
-      {label}
-    </span>
-  )
+export function RunStatus({ state }: { state: keyof typeof LOOKS }): VNode {
+  return <StatusLabel {...LOOKS[state]} />
 }
 
 export function ProgressBar({ state, done, total }: RunProgress): VNode {

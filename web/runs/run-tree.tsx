@@ -5,7 +5,7 @@ import { paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { Icon } from '../ui/icon.tsx'
 import { Notice } from '../ui/notice.tsx'
-import { StateLabel } from './run-state.tsx'
+import { RunStatus } from './run-state.tsx'
 
 interface Props {
   nodes: readonly RunNode[]
@@ -49,21 +49,21 @@ function TaskNode({ node, preview, remedy }: Props & { node: RunNode }): VNode {
   const summary = (
     <>
       <span class="run-task-text">
-        <span class="topic-row-title">{node.title}</span>
-        <span class="topic-meta">{[node.agent, attempt].filter(Boolean).join(' · ')}</span>
+        <span class="list-row-title">{node.title}</span>
+        <span class="meta">{[node.agent, attempt].filter(Boolean).join(' · ')}</span>
       </span>
-      {!preview && <StateLabel state={topic && needsHuman(topic) ? 'asking' : node.state} />}
+      {!preview && <RunStatus state={topic && needsHuman(topic) ? 'asking' : node.state} />}
     </>
   )
   return (
     <>
       {topic ? (
-        <a class="run-task" href={paths.topic(topic.id)}>
+        <a class="card run-task" href={paths.topic(topic.id)}>
           {summary}
           <Icon name="chevron" size={14} />
         </a>
       ) : (
-        <div class="run-task">{summary}</div>
+        <div class="card run-task">{summary}</div>
       )}
       {node.state === 'failed' && (
         <Notice tone="danger" action={remedy?.(node)}>

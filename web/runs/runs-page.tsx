@@ -37,7 +37,7 @@ export function RunsPage(): VNode {
           label="All topics"
           onClick={() => returnTo(paths.home)}
         />
-        <h1 class="bar-title run-heading">Runs</h1>
+        <h1 class="bar-heading bar-title">Runs</h1>
         <IconButton icon="plus" label="New run" onClick={start} />
       </header>
       {runs.length === 0 ? (

@@ -10,7 +10,7 @@ import {
 import { paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { Activity } from '../ui/activity.tsx'
-import { ageOf } from '../ui/age.ts'
+import { ListRow } from '../ui/list-row.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { sought } from './use-reveal.ts'
@@ -37,16 +37,16 @@ export function TranscriptResults({ text }: { text: string }): VNode {
 
   if (found.value?.text !== text)
     return (
-      <div class="list-note">
+      <div class="list-note hint">
         <Activity label="Searching…" />
       </div>
     )
   const { hits, more, unsearched } = found.value
   return (
     <section aria-label="In transcripts">
-      <p class="list-note" role="status">
+      <p class="list-note hint" role="status">
         {hits.length === 0
-          ? 'No matches in transcripts'
+          ? 'No matches in transcripts. Try fewer or other words.'
           : `In transcripts${more ? `: the newest ${hits.length}` : ''}`}
       </p>
       {unsearched.map((each) => (
@@ -56,21 +56,19 @@ export function TranscriptResults({ text }: { text: string }): VNode {
       ))}
       <ul class="plain-list">
         {hits.map(({ topic, item, title, at, snippet }) => (
-          <li key={`${topic}/${item}`}>
-            <a
-              class="topic-row"
-              href={paths.topic(topic)}
-              onClick={() => (sought.value = { topic, item })}
-            >
-              <span class="topic-row-title truncate">{title}</span>
-              <span class="topic-row-age">{ageOf(at)}</span>
-              <span class="snippet">
-                {snippet.before}
-                <mark>{snippet.match}</mark>
-                {snippet.after}
-              </span>
-            </a>
-          </li>
+          <ListRow
+            key={`${topic}/${item}`}
+            href={paths.topic(topic)}
+            title={title}
+            at={at}
+            onClick={() => (sought.value = { topic, item })}
+          >
+            <span class="snippet hint">
+              {snippet.before}
+              <mark>{snippet.match}</mark>
+              {snippet.after}
+            </span>
+          </ListRow>
         ))}
       </ul>
     </section>

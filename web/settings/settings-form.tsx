@@ -51,7 +51,7 @@ export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
   const hasEdits = Object.keys(edits.value).length > 0
   return (
     <form class="stack" onSubmit={onSubmit}>
-      <p class="settings-scope">
+      <p class="hint">
         {topic
           ? 'For this topic alone. What you leave follows the global settings.'
           : 'For every topic that has no value of its own.'}

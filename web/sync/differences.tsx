@@ -36,7 +36,7 @@ export function Differences({ all }: { all: readonly Difference[] }): VNode {
               <h2 data-tone={side === 'conflict' || side === 'lost' ? 'warning' : undefined}>
                 {title} ({group.length})
               </h2>
-              <p class="panel-hint">{hint}</p>
+              <p class="hint">{hint}</p>
             </div>
             <ShowMore items={group} atFirst={10}>
               {(each) => <DifferenceCard key={each.id} difference={each} />}
@@ -51,7 +51,7 @@ export function Differences({ all }: { all: readonly Difference[] }): VNode {
 function DifferenceCard({ difference }: { difference: Difference }): VNode {
   const { name, diff, side, change } = difference
   return (
-    <div class="tool">
+    <div class="card tool">
       {diff ? (
         <Diff definition path={name} hunks={diff} />
       ) : (

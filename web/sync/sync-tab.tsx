@@ -65,7 +65,8 @@ function Report({ answer: { value: report, error } }: { answer: Answer<SyncRepor
   }
   return (
     <EmptyState icon="done" title="In sync">
-      The image and the files agree. <small class="sync-dir">{dir}</small>
+      The image and the files agree. Change either, and the difference shows here.{' '}
+      <small class="sync-dir">{dir}</small>
     </EmptyState>
   )
 }

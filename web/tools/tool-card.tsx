@@ -40,7 +40,7 @@ export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
   )
   return (
     <>
-      <Disclosure class="tool" summary={summary} openByDefault={changedFiles}>
+      <Disclosure class="card tool" summary={summary} openByDefault={changedFiles}>
         <ToolDetails input={input} content={content} />
         {!input && content.length === 0 && <p class="tool-section tool-caption">No output</p>}
       </Disclosure>

@@ -50,7 +50,7 @@ export function DirectoryPicker({ runner, start, onPick }: Props): VNode {
       {dir && (
         <button
           type="button"
-          class="menu-item"
+          class="row-button menu-item"
           aria-label={`Up from ${dir}`}
           onClick={() => open(parent)}
         >
@@ -59,7 +59,7 @@ export function DirectoryPicker({ runner, start, onPick }: Props): VNode {
         </button>
       )}
       {folders.map(({ name, path }) => (
-        <button key={path} type="button" class="menu-item" onClick={() => open(path)}>
+        <button key={path} type="button" class="row-button menu-item" onClick={() => open(path)}>
           <span class="truncate">{name}</span>
           <Icon name="chevron" size={16} />
         </button>

@@ -5,6 +5,7 @@ import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { writeLocal } from '../platform/local-text.ts'
 import { LAST_RUNNER, NoRunner, useRunnerField } from '../runners/runner-field.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
 import { Form } from '../ui/form.tsx'
@@ -52,10 +53,12 @@ function NewTopicForm({
       {runnerField}
       <AgentField key={runner.id} agents={runner.agents} />
       <DirectoryField runner={runner.id} hint="Leave it empty to give the topic a new folder." />
-      <label class="worktree-option">
-        <input type="checkbox" name="worktree" />
-        Give it its own git worktree of that repository
-      </label>
+      <Checkbox
+        name="worktree"
+        hint="A branch and a folder of that repository, for this topic alone."
+      >
+        Give it its own git worktree
+      </Checkbox>
       <Field label="Packages" hint="The Pharo packages to work on, separated by commas.">
         {(control) => <input {...control} {...VERBATIM} name="packages" placeholder="Optional" />}
       </Field>

@@ -21,7 +21,7 @@ export function ListControls(): VNode {
         value={filter}
         onInput={(event) => arrange({ filter: event.currentTarget.value })}
       />
-      <ListMenu icon="list" label="Sort and filter" />
+      <ListMenu icon="filter" label="Sort and filter" />
     </search>
   )
 }

@@ -6,11 +6,11 @@ import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { navigate, path, paths } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { useAgentLabel } from '../topic/agent-label.ts'
-import { labelOf, StatusLabel } from '../topic/status.tsx'
-import { ageOf } from '../ui/age.ts'
+import { labelOf, TopicStatus } from '../topic/status.tsx'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
+import { ListRow } from '../ui/list-row.tsx'
 import { arrange, arrangement } from './arrangement.ts'
 import { ListControls } from './list-controls.tsx'
 
@@ -66,7 +66,9 @@ function ArrangedList({ topics }: { topics: readonly TopicInfo[] }): VNode {
           </Button>
         )}
         {shown.length === 0 && (
-          <p class="list-note">{status ? 'No topic matches' : 'No title matches'}</p>
+          <p class="list-note hint">
+            {status ? 'No topic matches. Clear the filter above.' : 'No title matches'}
+          </p>
         )}
         <ul class="plain-list">
           {shown.map((topic) => (
@@ -83,19 +85,16 @@ function TopicRow({ topic }: { topic: TopicInfo }): VNode {
   const href = paths.topic(topic.id)
   const agent = useAgentLabel(topic)
   return (
-    <li>
-      <a
-        class="topic-row"
-        href={href}
-        aria-current={path.value.startsWith(href) ? 'page' : undefined}
-      >
-        <span class="topic-row-title truncate">{topic.title}</span>
-        <span class="topic-row-age">{ageOf(topic.updatedAt)}</span>
-        <span class="topic-meta">
-          <StatusLabel topic={topic} />
-          <span class="truncate">{topic.approvals[0]?.title ?? agent}</span>
-        </span>
-      </a>
-    </li>
+    <ListRow
+      href={href}
+      title={topic.title}
+      at={topic.updatedAt}
+      current={path.value.startsWith(href)}
+    >
+      <span class="meta">
+        <TopicStatus topic={topic} />
+        <span class="truncate">{topic.approvals[0]?.title ?? agent}</span>
+      </span>
+    </ListRow>
   )
 }

@@ -25,7 +25,7 @@ export function Plan(): VNode | null {
     </>
   )
   return (
-    <Disclosure class="plan" summary={summary}>
+    <Disclosure class="card plan" summary={summary}>
       <ol class="plain-list" aria-label="Plan">
         {steps.map(({ text, status }, index) => (
           <li key={index} data-status={status}>

@@ -6,7 +6,7 @@ import { lazyMenu } from '../palette/lazy-menu.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { useAgentLabel } from './agent-label.ts'
 import { useOpenTopic } from './open-topic.ts'
-import { StatusLabel } from './status.tsx'
+import { TopicStatus } from './status.tsx'
 
 const TopicMenu = lazyMenu(async () => (await import('./topic-menu.tsx')).TopicMenu)
 
@@ -27,11 +27,11 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
           onClick={() => returnTo(paths.home)}
         />
       )}
-      <div class="topic-heading">
+      <div class="bar-heading">
         <h1 class="bar-title truncate">{card.title}</h1>
-        <p class="topic-meta">
+        <p class="meta">
           <span class="status-label" role="status">
-            <StatusLabel topic={card} />
+            <TopicStatus topic={card} />
           </span>
           <span class="truncate" title={card.dir}>
             {[agent, ...card.packages].join(' · ')}

@@ -3,7 +3,7 @@ import { Icon } from './icon.tsx'
 
 export function Activity({ label }: { label: string }): VNode {
   return (
-    <p class="aside-line">
+    <p class="meta">
       <Icon name="spinner" size={16} />
       {label}
     </p>

@@ -24,7 +24,7 @@ export function Disclosure({
     <div class={extra}>
       <button
         type="button"
-        class="disclosure"
+        class="row-button disclosure"
         aria-expanded={open}
         onClick={() => (chosen.value = !open)}
       >

@@ -16,7 +16,11 @@ export function Field({ label, hint, children }: Props): VNode {
     <div class="field">
       <label for={id}>{label}</label>
       {children({ id, class: 'field-control', 'aria-describedby': hintId })}
-      {hint && <p id={hintId}>{hint}</p>}
+      {hint && (
+        <p id={hintId} class="hint">
+          {hint}
+        </p>
+      )}
     </div>
   )
 }

@@ -18,6 +18,7 @@ const PATHS = {
   down: 'M12 5v14m-6-6 6 6 6-6',
   edit: 'm4 20 1-5L16 4l4 4L9 19zM13 7l4 4',
   file: 'M6 3h8l5 5v13H6zm7 0v6h6',
+  filter: 'M4 7h16M7 12h10m-7 5h4',
   flow: 'M9 3h6v5H9zM3 16h6v5H3zm12 0h6v5h-6zm-3-8v4m-6 4v-4h12v4',
   fork: 'M12 21v-7L6 8V3m6 11 6-6V3M3 6l3-3 3 3m6 0 3-3 3 3',
   info: `${RING}M12 16v-5m0-3v.01`,

@@ -54,7 +54,7 @@ export function Menu({ icon, label, children }: MenuProps): VNode {
       {open.value && (
         <div
           ref={list}
-          class="menu"
+          class="popover menu"
           role="menu"
           aria-label={label}
           onClick={close}
@@ -80,7 +80,13 @@ export function MenuItem({ checked, onSelect, children }: ItemProps): VNode {
       ? ({ role: 'menuitem' } as const)
       : ({ role: 'menuitemradio', 'aria-checked': checked } as const)
   return (
-    <button type="button" class="menu-item" tabIndex={-1} onClick={onSelect} {...semantics}>
+    <button
+      type="button"
+      class="row-button menu-item"
+      tabIndex={-1}
+      onClick={onSelect}
+      {...semantics}
+    >
       {children}
       {checked && <Icon name="check" size={16} />}
     </button>

@@ -18,7 +18,7 @@ export function ShowMore<T>({ items, atFirst, children }: Props<T>): VNode {
     <>
       {items.slice(0, limit.value).map(children)}
       {hidden > 0 && (
-        <Button class="tool-more" variant="quiet" onClick={() => (limit.value += STEP)}>
+        <Button class="show-more" variant="quiet" onClick={() => (limit.value += STEP)}>
           Show more ({hidden} left)
         </Button>
       )}
