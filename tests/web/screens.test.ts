@@ -194,7 +194,6 @@ const SCREENS: [name: string, ...steps: (() => Promise<unknown>)[]][] = [
     () => text('Connected'),
   ],
   ['desktop topic', () => app.openTopic('Counting'), () => openTab(app, 'Playground')],
-  ['offline', () => stack.relay.stop(), () => text('Offline. What you send')],
 ]
 
 test('before pairing', async () => {
@@ -323,4 +322,14 @@ test('200 topics', { timeout: 120_000 }, async () => {
     ['200 topics', () => visit('/'), () => text('Port package 200')],
     ['nothing found', () => app.page.getByRole('searchbox').fill('zebra'), () => text('No title')],
   ])
+})
+
+// Last, since the relay stays down.
+test('offline', async () => {
+  await app.page.getByRole('searchbox').fill('')
+  await app.openTopic('Port package 200')
+  await app.composer.waitFor()
+  await stack.relay.stop()
+  await text('Offline. What you send')
+  await audit('offline')
 })
