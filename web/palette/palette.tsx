@@ -3,7 +3,7 @@ import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useId, useLayoutEffect, useRef } from 'preact/hooks'
 import { useClient } from '../app/session.ts'
-import { StatusLabel } from '../topic/status.tsx'
+import { TopicStatus } from '../topic/status.tsx'
 import { count } from '../ui/count.ts'
 import { Icon } from '../ui/icon.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -81,6 +81,7 @@ export function Palette({ onSearch, onClose }: Props): VNode {
             ref={entry === active ? reveal : undefined}
             id={`${id}-${index}`}
             type="button"
+            class="row-button"
             role="option"
             tabIndex={-1}
             aria-selected={entry === active}
@@ -103,7 +104,7 @@ function EntryView({ entry: { label, scope, topic, chord, checked } }: { entry: 
       <span class="truncate">{label}</span>
       {checked && <Icon name="check" size={16} />}
       {chord && <Keys chord={chord} />}
-      <small>{topic ? <StatusLabel topic={topic} /> : scope}</small>
+      <small class="hint">{topic ? <TopicStatus topic={topic} /> : scope}</small>
     </>
   )
 }

@@ -10,7 +10,7 @@ export function ShortcutsSheet({ onClose }: { onClose(): void }): VNode {
         {Object.values(SHORTCUTS).map((shortcut) => (
           <div key={shortcut.label}>
             <dt>{shortcut.label.replace('…', '')}</dt>
-            <dd>
+            <dd class="hint">
               <Keys chord={shortcut.chord} />
               {shortcut === SHORTCUTS.answer && ' then Tab to a choice, and Enter'}
             </dd>

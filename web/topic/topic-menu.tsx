@@ -30,15 +30,19 @@ const SESSION: Entry = [
   'Model and mode…',
   async () => (await import('../agent-session/session-dialog.tsx')).SessionDialog,
 ]
-const ENTRIES: Entry[] = [
+const CHANGES: Entry[] = [
   ['Set goal…', async () => (await import('../goal/goal-dialog.tsx')).GoalDialog],
   ['Settings…', async () => (await import('../settings/settings-dialog.tsx')).TopicSettingsDialog],
   ['Rename…', async () => (await changes()).RenameDialog],
   ['Change agent…', async () => (await changes()).AgentDialog],
   ['Set directory…', async () => (await changes()).DirectoryDialog],
   ['Set packages…', async () => (await changes()).PackagesDialog],
+]
+const COPIES: Entry[] = [
   ['Copy…', async () => (await wholeTopic()).CopyDialog],
   ['Export…', async () => (await wholeTopic()).ExportDialog],
+]
+const ENDINGS: Entry[] = [
   ['Reset…', async () => (await changes()).ResetDialog],
   ['Delete…', async () => (await wholeTopic()).DeleteDialog],
 ]
@@ -64,7 +68,10 @@ export function TopicMenu({ info, ...look }: MenuLook & { info: TopicInfo }): VN
       <ActionMenu
         {...look}
         scope="This topic"
-        groups={[[...listedTabs, ...ENTRIES.map(opens), ...muteActions(useClient(), info.id)]]}
+        groups={[
+          [...listedTabs, ...muteActions(useClient(), info.id)],
+          ...[CHANGES, COPIES, ENDINGS].map((group) => group.map(opens)),
+        ]}
         unlisted={[...turnActions(useOpenTopic()), ...otherTabs, opens(SESSION)]}
       />
       {Shown && <Shown info={info} onClose={() => (shown.value = undefined)} />}
