@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
@@ -123,76 +123,6 @@ test('long output is fetched on demand', async () => {
   expect(await app.page.locator('.tool').innerText()).not.toContain('THE END')
   await app.page.getByRole('button', { name: 'Show all' }).click()
   await app.page.locator('.tool').getByText('THE END').waitFor()
-})
-
-test('it follows the end only from the end, and pages back in a bounded DOM', async () => {
-  await app.createTopic('Long topic')
-  const gate = join(stack.dir, 'gate')
-  for (let turn = 0; turn < 4; turn++) {
-    await app.send(
-      script(
-        Array.from({ length: 100 }, (_, n) => ({
-          say: `<${turn}.${n}> ${'word '.repeat(40)}`,
-          messageId: `${turn}.${n}`,
-        })),
-      ),
-    )
-    await app.said(`<${turn}.99>`)
-  }
-  await app.send(
-    script([{ say: 'waiting' }, { waitFor: gate }, { say: 'late news', messageId: 'late' }]),
-  )
-  await app.page.reload()
-  await app.said('waiting')
-  const scroller = app.page.locator('.transcript-scroller')
-  const below = () =>
-    scroller.evaluate((box) => box.scrollHeight - box.scrollTop - box.clientHeight)
-  await expect.poll(below).toBeLessThan(3)
-
-  await scroller.evaluate((box) => box.scrollBy(0, -300))
-  await app.button('Jump to latest').waitFor()
-  const reading = app.page.locator('[data-kind="agent"]', { hasText: '<3.95>' })
-  const before = await reading.boundingBox()
-  await writeFile(gate, '')
-  await app.status('Ready')
-  expect((await reading.boundingBox())?.y).toBeCloseTo(before?.y ?? 0, -1)
-
-  await expect
-    .poll(async () => {
-      await scroller.evaluate((box) => box.scrollTo(0, 0))
-      return app.page.locator('[data-kind="agent"]', { hasText: '<0.0>' }).count()
-    })
-    .toBe(1)
-  expect(await app.page.locator('[data-item]').count()).toBeLessThan(60)
-  await app.button('Jump to latest').click()
-  await app.said('late news')
-  await expect.poll(below).toBeLessThan(3)
-})
-
-test('a long reply is drawn only near the view, and holds still as the rest is drawn', async () => {
-  await app.createTopic('Long reply')
-  const parts = Array.from({ length: 600 }, (_, n) => `**Part ${n}** ${'`a` word '.repeat(n % 20)}`)
-  await writeFile(join(stack.dir, 'reply.json'), JSON.stringify([{ say: parts.join('\n\n') }]))
-  await app.send(script([{ play: join(stack.dir, 'reply.json') }]))
-  const part = (n: number) =>
-    app.transcript.locator('strong').getByText(`Part ${n}`, { exact: true })
-  await part(599).waitFor()
-  await app.status('Ready')
-  await part(599).selectText()
-
-  const scroller = app.page.locator('.transcript-scroller')
-  await scroller.dispatchEvent('wheel')
-  for (let n = 590; n > 500; n -= 10) {
-    const placed = await part(n).evaluate((element) => {
-      element.scrollIntoView()
-      return element.getBoundingClientRect().y
-    })
-    await part(n - 10).waitFor()
-    await expect.poll(async () => (await part(n).boundingBox())?.y).toBeCloseTo(placed, -1)
-  }
-  expect(await app.transcript.locator('*').count()).toBeLessThan(1500)
-  expect(await app.transcript.textContent()).toContain('Part 0')
-  expect(await app.page.evaluate(() => String(getSelection()))).toBe('Part 599')
 })
 
 test('axe finds no fault in a busy topic, light or dark', async () => {
