@@ -1,4 +1,4 @@
-import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
+import { computed, type ReadonlySignal } from '@preact/signals-core'
 import type * as z from 'zod/mini'
 import { namedIn } from '../../attachments/tokens.ts'
 import { newId } from '../../crypto/secrets.ts'
@@ -23,8 +23,6 @@ import { type Bytes, fromUtf8, toUtf8 } from '../../support/bytes.ts'
 import { optionFor, parseTypedAnswer } from '../../transcript/answers.ts'
 import type { Item, ItemOf } from '../../transcript/items.ts'
 import type { Membership } from '../device/membership.ts'
-import type { TopicCacheWriter } from '../platform/offline-cache.ts'
-import { readBlob } from './blobs.ts'
 import { Courier, type Sent } from './courier.ts'
 import type { Letter, Outbox } from './outbox.ts'
 import {
@@ -34,9 +32,7 @@ import {
   pendingPrompts,
   reworded,
 } from './pending.ts'
-import { TopicHead } from './topic-head.ts'
-import { TopicLog } from './topic-log.ts'
-import { TopicQueue } from './topic-queue.ts'
+import { TopicReplica } from './topic-replica.ts'
 import type { UploadOptions } from './upload.ts'
 
 export interface TopicAddress {
@@ -62,15 +58,8 @@ export class TopicClient {
   readonly #membership: Membership
   readonly #outbox: Outbox
   readonly #link: Link<ToViewer, FromViewer>
-  readonly #log: TopicLog
-  readonly #head: TopicHead
-  readonly #queue: TopicQueue
+  readonly #replica: TopicReplica
   readonly #courier: Courier
-  readonly #cache: TopicCacheWriter | undefined
-  readonly #previewed: Promise<void>
-  /** Set while one frame changes several signals, so that waiters never see half of it. */
-  readonly #applying = signal(false)
-  readonly #delay = signal<Problem | undefined>(undefined)
 
   constructor({ id, runner }: TopicAddress, membership: Membership, outbox: Outbox) {
     const request = (frame: FromViewer): Promise<unknown> => this.#link.request(frame)
@@ -78,33 +67,30 @@ export class TopicClient {
     this.runner = runner
     this.#membership = membership
     this.#outbox = outbox
-    this.#cache = membership.platform.cache?.record(id)
-    this.#log = new TopicLog(id, membership.keyring, request, (row) => this.#cache?.noteRow(row))
-    this.#head = new TopicHead(id, membership.keyring)
-    this.#queue = new TopicQueue(id, membership.keyring)
     this.#courier = new Courier(id, membership, outbox, {
       request,
       retryLater: (problem) => this.#link.drop(problem),
     })
-    this.#previewed = this.#preview()
+    this.#replica = new TopicReplica(id, membership, this.#courier, request)
+    const { log, head, queue, delay } = this.#replica
     this.#link = membership.link(`/topics/${id}`, 'viewer', {
       incoming: ToViewer,
-      hello: (): FromViewer => ({ type: 'hello', after: this.#log.cursor }),
-      receive: (frame) => this.#receive(frame),
+      hello: (): FromViewer => ({ type: 'hello', after: log.cursor }),
+      receive: (frame) => this.#replica.receive(frame),
       online: () => {
         this.#courier.resend()
-        void this.#log.catchUp()
+        void log.catchUp()
       },
     })
     this.state = this.#link.state
-    this.delay = computed(() => quotaOf(this.state.value) ?? this.#delay.value)
-    this.head = this.#head.value
-    this.items = this.#log.items
-    this.hasOlder = this.#log.hasOlder
-    this.unreadable = this.#log.unreadable
+    this.delay = computed(() => quotaOf(this.state.value) ?? delay.value)
+    this.head = head.value
+    this.items = log.items
+    this.hasOlder = log.hasOlder
+    this.unreadable = log.unreadable
     this.pending = computed(() => {
       const letters = outbox.letters.value.filter((letter) => letter.topic === id)
-      return pendingPrompts(this.#queue.waiting.value, letters)
+      return pendingPrompts(queue.waiting.value, letters)
     })
     this.state.subscribe((state) => {
       if (state.phase === 'ended') this.#courier.abandon(state.problem)
@@ -113,12 +99,12 @@ export class TopicClient {
 
   /** Resolves once the head and the newest rows are loaded. */
   async ready(signal?: AbortSignal): Promise<void> {
-    await this.until(() => this.#link.isOnline.value && this.#log.caughtUp.value, signal)
+    await this.until(() => this.#link.isOnline.value && this.#replica.log.caughtUp.value, signal)
   }
 
   /** Waits for `read`, which looks at this topic's signals, to give a value. */
   until<T>(read: () => T, signal?: AbortSignal): ReturnType<typeof untilOrEnded<T | false>> {
-    return untilOrEnded(this, () => !this.#applying.value && read(), signal)
+    return untilOrEnded(this, () => !this.#replica.applying.value && read(), signal)
   }
 
   /** Puts a command in the outbox, from where it reaches the runner exactly once. */
@@ -223,7 +209,7 @@ export class TopicClient {
 
   /** Loads one more page of the past. */
   loadOlder(signal?: AbortSignal): Promise<void> {
-    return persistently(this, () => this.#log.loadOlder(), signal)
+    return persistently(this, () => this.#replica.log.loadOlder(), signal)
   }
 
   async loadAll(signal?: AbortSignal): Promise<void> {
@@ -231,7 +217,8 @@ export class TopicClient {
     while (this.hasOlder.peek()) await this.loadOlder(signal)
   }
 
-  readBlob(blob: BlobRef, signal?: AbortSignal): Promise<Bytes> {
+  async readBlob(blob: BlobRef, signal?: AbortSignal): Promise<Bytes> {
+    const { readBlob } = await import('./blobs.ts')
     return readBlob(this.#membership.keyring, this.id, blob, (frame) =>
       persistently(this, () => this.#link.request(frame), signal),
     )
@@ -262,51 +249,5 @@ export class TopicClient {
     const sent = this.send(prompt, { first: true })
     if (this.head.peek().card?.turn) this.cancel()
     return sent
-  }
-
-  async #preview(): Promise<void> {
-    const copy = await this.#membership.platform.cache?.readTopic(this.id)
-    if (copy) await Promise.all([this.#head.replace(copy.head), this.#log.preview(copy.rows)])
-  }
-
-  async #receive(frame: ToViewer): Promise<void> {
-    if (frame.type === 'live') return this.#log.receiveLive(frame.body)
-    this.#applying.value = true
-    try {
-      await this.#apply(frame)
-    } finally {
-      this.#applying.value = false
-    }
-  }
-
-  async #apply(frame: Exclude<ToViewer, { type: 'live' }>): Promise<void> {
-    switch (frame.type) {
-      case 'delayed':
-        this.#delay.value = Problem.from(frame.problem)
-        return
-      case 'welcome': {
-        this.#delay.value = undefined
-        await this.#previewed
-        this.#cache?.noteHead(frame.head, { whole: true })
-        const order = frame.queue.map(({ id }) => id)
-        await Promise.all([
-          this.#head.replace(frame.head),
-          this.#queue.update(order, frame.queue),
-          this.#log.welcome(frame.seq, frame.page),
-        ])
-        return
-      }
-      case 'batch':
-        this.#delay.value = undefined
-        this.#cache?.noteHead(frame.head)
-        await Promise.all([this.#head.update(frame.head), this.#log.receive(frame.row)])
-        this.#queue.remove(frame.settled)
-        await Promise.all(frame.settled.map((settled) => this.#courier.settle(settled)))
-        return
-      case 'queue':
-        await this.#queue.update(frame.order, frame.changed)
-        this.#courier.reconcile(frame.order)
-        return
-    }
   }
 }
