@@ -7,12 +7,20 @@ import { fileURLToPath } from 'node:url'
 process.chdir(process.argv[2] ?? fileURLToPath(new URL('..', import.meta.url)))
 
 const MAY_IMPORT = { shared: [], worker: ['shared'], runner: ['shared'], web: ['shared'] }
+/** The runner's folders. Each may import only those after it, so that they form no cycle. */
+const LAYERS =
+  'launch cli core features hosting built-in-agent tour image topics agents settings home system'.split(
+    ' ',
+  )
 const IMPORT =
   /(?:^\s*(?:import|export)\b[^'"`;()=]*?\bfrom|^\s*import|\b(?:import|require)\s*\()\s*(['"`])(.+?)\1/gm
 
 function faultOf(part, file, specifier) {
   if (specifier.startsWith('.')) {
-    const [target] = posix.join(posix.dirname(file), specifier).split('/')
+    const [target, folder] = posix.join(posix.dirname(file), specifier).split('/')
+    const above = LAYERS.slice(0, Math.max(LAYERS.indexOf(file.split('/')[1]), 0))
+    if (part === 'runner' && target === part && above.includes(folder))
+      return `runner/${folder} is a layer above it`
     const allowed = [part, ...MAY_IMPORT[part]]
     return allowed.includes(target) ? undefined : `${part}/ may import only ${allowed.join(', ')}`
   }

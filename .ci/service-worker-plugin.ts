@@ -15,7 +15,7 @@ export function serviceWorker(): Plugin {
   }
 }
 
-export async function buildServiceWorker(dir: string, entry: string): Promise<void> {
+async function buildServiceWorker(dir: string, entry: string): Promise<void> {
   const names = (await readdir(dir, { recursive: true, withFileTypes: true }))
     .filter((file) => file.isFile() && file.name !== 'sw.js')
     .map((file) => relative(dir, join(file.parentPath, file.name)).replaceAll(sep, '/'))

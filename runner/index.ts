@@ -2,4 +2,4 @@
 
 export * from '../shared/index.ts'
 export { connect } from './connect.ts'
-export { type PlanFile, readPlanFile } from './features/orchestration/file/index.ts'
+export { type PlanFile, readPlanFile } from './features/orchestration/file/read.ts'

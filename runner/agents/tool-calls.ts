@@ -21,7 +21,7 @@ interface Tracked {
   readonly turn: number
 }
 
-export function isOpen({ status }: ToolCall): boolean {
+function isOpen({ status }: ToolCall): boolean {
   return status === 'pending' || status === 'running'
 }
 

@@ -36,7 +36,7 @@ export function positionAfter(program: Command, words: readonly string[]): Posit
   return { command, operands, values, awaiting, takesFlags }
 }
 
-export function childOf(command: Command, name: string): Command | undefined {
+function childOf(command: Command, name: string): Command | undefined {
   return command.commands.find((child) => child.name() === name)
 }
 

@@ -13,7 +13,7 @@ import { expandTilde } from '../system/files/tilde.ts'
 import { FileStore } from './file-store.ts'
 
 /** The version of the home's layout, and of the values that the command line keeps in it. */
-export const HOME_VERSION = 1
+const HOME_VERSION = 1
 
 const MARKER_FILE = 'home.json'
 const JSON_FOLDERS = ['.', 'store', 'locks', 'logins']

@@ -1,7 +1,7 @@
 import type { CancelTimer, Clock } from '../../shared/support/clock.ts'
 
 /** The most that one sleep, however long, takes from a timer. */
-export const STRIDE_MS = 10_000
+const STRIDE_MS = 10_000
 
 /**
  * A clock whose timers leave out the time that the computer sleeps. On some systems Node's count

@@ -27,7 +27,7 @@ export interface EvaluationLimits {
   readonly outputChars?: number
 }
 
-export interface NewClass {
+interface NewClass {
   readonly className: string
   readonly superclassName: string
   readonly packageName: string

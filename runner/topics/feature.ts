@@ -68,7 +68,7 @@ export interface TurnPlan extends Readonly<Prompt> {
   readonly signal: AbortSignal
 }
 
-export type ControlHandlers = {
+type ControlHandlers = {
   readonly [Name in ControlName]?: (
     params: ControlParams<Name>,
     by: Author,

@@ -7,7 +7,7 @@ export const RunState = z.enum(['waiting', 'running', 'done', 'failed', 'cancell
 export type RunState = z.infer<typeof RunState>
 
 /** The index of each step from the top, joined by dots: `0.2.1`. The top itself is empty. */
-export const NodePath = z.string()
+const NodePath = z.string()
 
 export const RunNode = z.object({
   path: NodePath,

@@ -5,7 +5,7 @@ import { Status } from './status.ts'
 import { HeadPiece, Part, QueuedCommand, Row, Settled } from './topic-frames.ts'
 
 /** A page holds whole items up to this size, and always at least one. */
-export const TRANSFER_PAGE_CHARS = 512 * 1024
+const TRANSFER_PAGE_CHARS = 512 * 1024
 /** Only a topic's head, which travels whole, can come near this. */
 export const TRANSFER_REQUEST_BYTES = 2 * LIMITS.queuedChars
 

@@ -23,7 +23,7 @@ export type TopicSummary = z.infer<typeof TopicSummary>
 export const RunnerPresence = z.object({ id: Id, online: z.boolean(), card: Sealed })
 export type RunnerPresence = z.infer<typeof RunnerPresence>
 
-export const SealedResult = z.string().check(z.maxLength(LIMITS.resultChars))
+const SealedResult = z.string().check(z.maxLength(LIMITS.resultChars))
 
 export const FromMember = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello') }),

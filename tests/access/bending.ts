@@ -3,7 +3,7 @@ import fc from 'fast-check'
 const SEALED = /(?<=")\d+\.[\w+/=-]{30,}(?=")/g
 const SEQ = /(?<="seq":)\d+/g
 
-export const sealedIn = (frames: string[]) => frames.flatMap((frame) => frame.match(SEALED) ?? [])
+const sealedIn = (frames: string[]) => frames.flatMap((frame) => frame.match(SEALED) ?? [])
 
 /** Changes one character of the cipher text, or of its nonce or tag. */
 export function spoil(body: string, where = 20) {

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { openCatalogue } from '../../runner/built-in-agent/providers/index.ts'
+import { openCatalogue } from '../../runner/built-in-agent/providers/catalogue.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { anthropicApi } from '../support/real-agents/anthropic-api.ts'
 import { chatCompletionsApi } from '../support/real-agents/chat-completions-api.ts'

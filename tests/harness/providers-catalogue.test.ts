@@ -4,8 +4,8 @@ import { createServer } from 'node:http'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { openCatalogue } from '../../runner/built-in-agent/providers/catalogue.ts'
 import { parseBaseUrl } from '../../runner/built-in-agent/providers/compatible.ts'
-import { openCatalogue } from '../../runner/built-in-agent/providers/index.ts'
 import { APIS, ask, serve, stopAll } from './provider-support.ts'
 
 afterEach(async () => {

@@ -25,7 +25,7 @@ export async function patiently<T>(read: () => T) {
   }
 }
 
-export async function eventually<T>(what: string, read: () => T) {
+async function eventually<T>(what: string, read: () => T) {
   const value = await patiently(read)
   if (!value) throw new Error(`Gave up waiting for ${what}`)
   return value

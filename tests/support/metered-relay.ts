@@ -7,7 +7,7 @@ import { BIN } from './processes.ts'
 export type Limit = 'rows' | 'objects' | 'worker' | 'none'
 
 /** `messages` come on sockets, and `requests` are all other events of objects. */
-export type Unit =
+type Unit =
   | 'written'
   | 'read'
   | 'stored'

@@ -7,7 +7,7 @@ import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
 
 export type Bodies = Record<string, string>
 
-export function methodText(owner: string, selector: string, body: string, protocol = 'accessing') {
+function methodText(owner: string, selector: string, body: string, protocol = 'accessing') {
   return `{ #category : '${protocol}' }\n${owner} >> ${selector} [\n\t${body}\n]\n`
 }
 
@@ -33,7 +33,7 @@ export function bodiesIn(text: string | undefined): Bodies {
 export const packageText = (name: string) => `Package { #name : '${name}' }\n`
 
 /** An image with no server in between, for tests that run thousands of syncs. */
-export class MemoryImage {
+class MemoryImage {
   contents = new Map<string, Map<string, string>>()
   launch: string | undefined = 'first'
   imports: string[] = []

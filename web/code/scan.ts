@@ -1,5 +1,4 @@
-export type TokenKind =
-  'comment' | 'string' | 'literal' | 'keyword' | 'class' | 'selector' | 'variable'
+type TokenKind = 'comment' | 'string' | 'literal' | 'keyword' | 'class' | 'selector' | 'variable'
 
 export interface Token {
   readonly text: string

@@ -15,7 +15,7 @@ export function isAt(one: Anchor, other: Anchor): boolean {
 }
 
 /** A topic's unsent comments. Each keystroke is stored, so a reload loses none. */
-export class Comments {
+class Comments {
   readonly #topic: TopicClient
   readonly #key: string
   readonly #all = signal<readonly Comment[]>([])

@@ -7,7 +7,7 @@ import type { Contents } from './contents.ts'
 import type { Queue } from './queue.ts'
 import type { Standing } from './standing.ts'
 
-export interface TopicNotes {
+interface TopicNotes {
   /** The runner is idle, and has asked for the next prompt. */
   claiming: boolean
   /** The last prompt handed over on this socket. */

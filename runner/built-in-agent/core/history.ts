@@ -2,7 +2,7 @@ import type { ModelCall, Reply, TokenUse, ToolSpec } from './model.ts'
 import type { ToolResult } from './tool.ts'
 
 /** What holds for the requests that follow. Recorded only when it changes. */
-export interface Setup {
+interface Setup {
   readonly type: 'setup'
   readonly model: string
   readonly instructions: string
@@ -15,7 +15,7 @@ export interface CallResult extends Omit<ToolResult, 'isError'> {
   readonly state: 'completed' | 'failed' | 'cancelled'
 }
 
-export interface Summary {
+interface Summary {
   readonly type: 'summary'
   readonly text: string
   /** It stands in for the entries before this index. */

@@ -2,7 +2,7 @@ import { findRun, openRun, PlanRefusal, startRun } from '../../../shared/client/
 import { allowsAll, outline } from '../../../shared/orchestration/outline.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../shared/protocol/run.ts'
-import { type PlanFile, readPlanFile } from '../../features/orchestration/file/index.ts'
+import { type PlanFile, readPlanFile } from '../../features/orchestration/file/read.ts'
 import type { Context } from '../action.ts'
 import { checkPlan } from '../run/check.ts'
 import { follow } from '../run/follow.ts'

@@ -23,7 +23,7 @@ export function printItem(item: Item, out: Output): void {
   out.result(itemJson(item), out.json ? '' : gap + itemText(item, out.paint))
 }
 
-export function itemJson(item: Item): object {
+function itemJson(item: Item): object {
   const line = { id: String(item.item), kind: item.kind, text: describeItem(item), at: item.at }
   switch (item.kind) {
     case 'human':

@@ -5,7 +5,7 @@ import { readJsonFile } from '../../system/files/json-file.ts'
 import { expandValues, expandWord } from '../../system/files/tilde.ts'
 import { Flag, Name, oneOf, orDefault, Word } from '../../system/files/values.ts'
 
-export const MCP_FILE = 'mcp.json'
+const MCP_FILE = 'mcp.json'
 
 const URL_RULE = 'must be a URL that starts with http:// or https://'
 const COMMAND_RULE = 'must name the program to start'

@@ -5,7 +5,7 @@ import { syncFeature } from './feature.ts'
 import { Sync, type SyncOptions } from './sync.ts'
 import type { TopicSync } from './topic-sync.ts'
 
-export { type Decisions, type Direction, Sync, type SyncOptions } from './sync.ts'
+export { Sync, type SyncOptions } from './sync.ts'
 
 export interface SyncHub {
   forFolder(srcDir: string): Sync

@@ -5,7 +5,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { storageProblem } from '../../system/files/errors.ts'
 
 /** The version of the file's layout, of its key derivation and of its records. */
-export const BACKUP_VERSION = 1
+const BACKUP_VERSION = 1
 
 const MAGIC = 'pharo-relay backup '
 const FIRST_LINE = Buffer.from(`${MAGIC}${BACKUP_VERSION}\n`)

@@ -42,7 +42,7 @@ export function launchd(name: string, user: { home: string; uid: number }, run: 
 }
 
 /** It names no file for output, which launchd then discards: an error's text may quote content. */
-export function plistFor(label: string, { argv, env }: Job): string {
+function plistFor(label: string, { argv, env }: Job): string {
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     '<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">',

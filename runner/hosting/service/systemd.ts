@@ -31,7 +31,7 @@ export function systemd(name: string, configDir: string, run: RunTool): Manager 
   }
 }
 
-export function unitFor({ argv, env }: Job): string {
+function unitFor({ argv, env }: Job): string {
   const words = UNFIT_FOR_PROGRAM.test(argv[0])
     ? ['/bin/sh', '-c', 'exec "$0" "$@"', ...argv]
     : argv

@@ -5,7 +5,7 @@ import type { EndReason } from '../../../shared/protocol/entries.ts'
 import type { Trouble } from './trouble.ts'
 
 /** All that a log can hold. No field takes free text, so there is nothing to redact. */
-export type LogEvent =
+type LogEvent =
   | { event: 'started'; version: string; node: string }
   | { event: 'stopped' }
   | ({ event: 'failed' | 'crashed' | 'warning' } & Trouble)

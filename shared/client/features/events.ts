@@ -20,9 +20,9 @@ type TopicChange =
   | { type: 'runEnded'; state: RunState }
 
 /** `run` is set where the topic works for one. */
-export type TopicEvent = TopicChange & { topic: string; title: string; run?: string }
+type TopicEvent = TopicChange & { topic: string; title: string; run?: string }
 
-export interface RunnerEvent {
+interface RunnerEvent {
   type: 'runnerOnline' | 'runnerOffline'
   runner: string
   name: string

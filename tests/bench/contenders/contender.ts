@@ -20,7 +20,7 @@ export interface Viewer {
   prompt(text: string): void
 }
 
-export interface Listener {
+interface Listener {
   text(added: string): void
   /** `description` contains the title that the agent gave. */
   request(description: string, allow: () => void): void

@@ -9,7 +9,7 @@ import {
 } from './definitions.ts'
 import { readTonel } from './tonel-reader.ts'
 
-export type Author = 'human' | 'relay' | 'client'
+type Author = 'human' | 'relay' | 'client'
 
 export interface ClassOptions {
   package: string
@@ -30,7 +30,7 @@ export interface MethodOptions {
 export class Warning extends Error {}
 
 /** All that a save keeps. */
-export class Memory {
+class Memory {
   data = {
     packages: new Set<string>(),
     classes: new Map<string, ClassDefinition>(),

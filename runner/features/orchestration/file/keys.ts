@@ -12,7 +12,7 @@ import { packageNames } from '../../../../shared/support/typed.ts'
 import { amountOf, countOf, Flag, Name, oneOf } from '../../../system/files/values.ts'
 
 /** Stands for the orchestration in another file. Its own keys win over that file's. */
-export const Include = z.extend(Inherited, {
+const Include = z.extend(Inherited, {
   file: z.string(),
   name: Orchestration.shape.name,
   concurrency: Orchestration.shape.concurrency,

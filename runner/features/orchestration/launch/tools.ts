@@ -5,7 +5,7 @@ import type { Orchestration } from '../../../../shared/protocol/orchestration.ts
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { confine } from '../../mcp/paths.ts'
 import { described, type Tool, type ToolContext, text, tool } from '../../mcp/tool.ts'
-import { readPlanFile } from '../file/index.ts'
+import { readPlanFile } from '../file/read.ts'
 import type { RunLauncher } from './launcher.ts'
 import { describePlan, describeRun, summarisePlan } from './wording.ts'
 

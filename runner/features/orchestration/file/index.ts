@@ -1,1 +1,0 @@
-export { type PlanFile, type PlanFileOptions, readPlanFile } from './read.ts'
