@@ -6,7 +6,7 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import { findMentions, formatMention, mentionBeingTyped } from '../../shared/smalltalk/mentions.ts'
 import { parseTonel, putDefinition } from '../../shared/smalltalk/tonel/index.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
-import { lex } from '../../web/markdown/block-stream.ts'
+import { lex } from '../../web/markdown/lex.ts'
 import { MemoryVolume } from '../support/memory-volume.ts'
 import { damagedJson, damagedValue } from './damage.ts'
 
