@@ -39,6 +39,7 @@ export interface WorkspaceService extends Rpc.DurableObjectBranded {
   pushState(device: string): Promise<PushState>
   /** These two return their refusal, since one that is thrown loses its code on the way. */
   changePush(device: string, change: PushChange, contact: string): Promise<ProblemData | undefined>
+  subscribedDevices(): string[]
   testPush(device: string): Promise<ProblemData | undefined>
   inventory(): Inventory
   adopt(entry: RunnerEntry | Tombstone): void

@@ -8,6 +8,7 @@ import { imageUrl } from './options.ts'
 
 const KEY = 'root'
 const FOLDER = 'agentic-browser'
+const FORMER_TOPICS = 'ab-topics.fuel'
 const IMAGE_TIMEOUT_MS = 1500
 
 const Evaluated = z.object({ result: z.string() })
@@ -23,6 +24,18 @@ export async function findRoot(
   const image = url && (await imageDirectory(url))
   // An image in a container, or on another machine, names a folder that is not here.
   return join(image && isAbsolute(image) && existsSync(image) ? image : resolvePath('~'), FOLDER)
+}
+
+/** A word for someone who first started with Pharo closed, and so missed the root that they had. */
+export async function overlookedRoot(
+  inUse: string,
+  { root, pharo }: { root?: string; pharo?: string },
+): Promise<string | undefined> {
+  const url = root === undefined && !existsSync(join(inUse, FORMER_TOPICS)) && imageUrl({ pharo })
+  const image = url && (await imageDirectory(url))
+  if (!image || !existsSync(join(image, FOLDER, FORMER_TOPICS))) return undefined
+  const cause = `The root is ${inUse}, but pharo-agentic-browser's is ${join(image, FOLDER)}.`
+  return `${cause} To use that one, start once with it as --root.`
 }
 
 /** Undefined where no runner has started in this home. */

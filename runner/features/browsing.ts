@@ -20,7 +20,11 @@ export function browsingFeature(topic: TopicContext, binding: ImageBinding): Top
         const found = await fromImageOrFiles(binding, await topic.directory(), (each) =>
           findSource(each, ref),
         )
-        if (!found) throw new Problem('notFound', `${formatRef(ref)} is not there any more.`)
+        if (!found)
+          throw new Problem(
+            'notFound',
+            `${formatRef(ref)} is not there any more. Go back, and pick another.`,
+          )
         return found.tonel
       },
     },

@@ -36,7 +36,10 @@ export async function lockHome(home: Home, role: 'runner' | 'relay' | 'deploy'):
     if ('release' in outcome) return outcome
     if (attempt === ATTEMPTS) {
       const cause = `A ${role} is already running in ${home.dir} (process ${outcome.pid}).`
-      throw new Problem('conflict', `${cause} Stop it first, or give this one another --home.`)
+      throw new Problem(
+        'conflict',
+        `${cause} Other commands work while it runs, and \`pharo-relay pair\` gives a new link. For a second one, give another --home.`,
+      )
     }
     // Two that start together both step back; chance decides which returns first.
     await sleep(Math.random() * LONGEST_PAUSE_MS)

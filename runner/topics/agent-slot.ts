@@ -105,7 +105,12 @@ export class AgentSlot {
   }
 
   async stop(): Promise<void> {
-    this.#tenure.abort(new Problem('conflict', 'The agent was stopped while it was starting.'))
+    this.#tenure.abort(
+      new Problem(
+        'conflict',
+        'The agent was stopped while it was starting. Send the prompt again.',
+      ),
+    )
     this.#tenure = new AbortController()
     this.#idle.stop()
     this.#meter.save()

@@ -87,7 +87,11 @@ export function confinedDirectories(
       try {
         return mkdirSync(place, { recursive: true }) !== undefined
       } catch (cause) {
-        throw new Problem('failed', `Cannot make ${dir}: ${messageOf(cause)}.`, { cause })
+        throw new Problem(
+          'failed',
+          `Cannot make ${dir}: ${messageOf(cause)}. Pick a place where you may write.`,
+          { cause },
+        )
       }
     },
   }
@@ -111,7 +115,11 @@ export async function resolveLinks(path: string): Promise<string> {
     return realpathSync.native(path)
   } catch (cause) {
     if (!hasCode(cause, 'ENOENT') || dirname(path) === path) {
-      throw new Problem('invalid', `Cannot use the path ${path}: ${messageOf(cause)}.`, { cause })
+      throw new Problem(
+        'invalid',
+        `Cannot use the path ${path}: ${messageOf(cause)}. Pick another.`,
+        { cause },
+      )
     }
     const here = join(await resolveLinks(dirname(path)), basename(path))
     // A link to something that does not exist yet still decides where a write would land.

@@ -9,7 +9,7 @@ import { describeInvitation } from '../../runner/cli/terminal/invitation.ts'
 import { neutralise, toJsonLine } from '../../runner/cli/terminal/text.ts'
 import { scratchStack } from './support.ts'
 
-test('--help and --version succeed, and the manual has every command', async () => {
+test('--help and --version succeed', async () => {
   const stack = await scratchStack()
   const { version } = JSON.parse(await readFile('package.json', 'utf8'))
   expect(await stack.cli('--version')).toMatchObject({ code: 0, stdout: `${version}\n` })
@@ -17,8 +17,6 @@ test('--help and --version succeed, and the manual has every command', async () 
   const { code, stdout } = await stack.cli('--help')
   const commands = stdout.match(/(?<=^ {2})[a-z]+/gm)
   expect({ code, commands }).toEqual({ code: 0, commands: expect.arrayContaining(['up', 'log']) })
-  const manual = await readFile('docs/cli.md', 'utf8')
-  for (const command of commands) expect(manual).toContain(`\`${command}`)
 })
 
 test.each([

@@ -26,6 +26,8 @@ test('doctor runs the SUnit tests and a round trip, tidies up, and only warns of
     image: expect.stringContaining(pharo.path),
     package: expect.stringMatching(/^ok: .*its \d+ tests pass/),
     'round trip': expect.stringMatching(/^ok/),
+    tools: expect.stringMatching(/^ok/),
+    screenshot: expect.stringMatching(/^ok/),
     exposure: expect.stringMatching(/^warning: .*every interface.*--bind-loopback/),
   })
   expect(pharo.packages.filter((name) => name.startsWith('PharoRelay'))).toEqual([

@@ -15,8 +15,9 @@ export const push = new Hono<Authenticated>()
     if (refusal) throw Problem.from(refusal)
     return c.json(await workspace.pushState(c.var.device))
   })
-  .post('/push/test', async (c) => {
-    const refusal = await workspaceObject(c.env).testPush(c.var.device)
+  .get('/push/devices', async (c) => c.json(await workspaceObject(c.env).subscribedDevices()))
+  .post('/push/test/:device?', async (c) => {
+    const refusal = await workspaceObject(c.env).testPush(c.req.param('device') ?? c.var.device)
     if (refusal) throw Problem.from(refusal)
     return c.json({})
   })

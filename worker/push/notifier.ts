@@ -34,6 +34,10 @@ export class Notifier {
     return Math.min(this.alerts.dueAt, this.lostRunners.dueAt, this.#queue.dueAt)
   }
 
+  get subscribed(): string[] {
+    return this.#subscribers.devices
+  }
+
   async ring(): Promise<void> {
     this.alerts.releaseDue()
     this.lostRunners.review()

@@ -28,8 +28,14 @@ export class Subscribers {
     return this.#store.get(device) ?? { choices: { off: [], muted: [] } }
   }
 
+  get devices(): string[] {
+    return this.#store
+      .entries()
+      .flatMap(([device, { subscription }]) => (subscription ? [device] : []))
+  }
+
   get isEmpty(): boolean {
-    return !this.#store.entries().some(([, { subscription }]) => subscription)
+    return this.devices.length === 0
   }
 
   wanting(kind: AlertKind, topic: string): string[] {

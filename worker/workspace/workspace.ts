@@ -149,6 +149,11 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     return this.#refusalOf(() => this.#notifier.change(device, change, contact))
   }
 
+  subscribedDevices(): string[] {
+    if (this.#unusable) throw this.#unusable
+    return this.#notifier.subscribed
+  }
+
   testPush(device: string): Promise<ProblemData | undefined> {
     return this.#refusalOf(() => this.#notifier.test(device))
   }

@@ -32,7 +32,10 @@ export async function compact(context: ExchangeContext): Promise<boolean> {
     tools: [],
   })
   if (isRefusal || reply.calls.length > 0 || reply.text.trim() === '') {
-    throw new Problem('failed', 'The model gave no summary, so nothing was compacted.')
+    throw new Problem(
+      'failed',
+      'The model gave no summary, so nothing was compacted. Try again, or choose another model.',
+    )
   }
   context.journal.record({ type: 'summary', text: reply.text, until, use })
   return true

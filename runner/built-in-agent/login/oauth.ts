@@ -88,5 +88,5 @@ async function waitForCode(
 }
 
 function cancelled(): Problem {
-  return new Problem('conflict', 'A logout or another login called this login off.')
+  return new Problem('conflict', 'A logout or another login called this login off. Log in again.')
 }

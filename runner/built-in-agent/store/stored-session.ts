@@ -35,7 +35,10 @@ export class StoredSession implements HistoryJournal {
     this.#volume = volume
     this.#seenSize = ID.test(id) ? volume.size(id) : 0
     if (this.#seenSize === 0) {
-      throw new Problem('notFound', `There is no session "${excerpt(id, 60)}" in this home.`)
+      throw new Problem(
+        'notFound',
+        `There is no session "${excerpt(id, 60)}" in this home. Start a new one.`,
+      )
     }
     for (const { offset, length, bytes } of linesOf(volume, id)) {
       const value = parseJson(fromUtf8(bytes))

@@ -11,7 +11,7 @@ export async function agents(context: Context, { root }: { root?: string }): Pro
     .map(({ name, label, installed, install }) => [
       oneLine(name),
       oneLine(label),
-      installed ? green('✓ installed') : dim(oneLine(install ?? 'not installed')),
+      installed ? green('✓ installed') : dim(oneLine(install ?? "see its maker's site")),
     ])
   context.out.results(all, table([['NAME', 'AGENT', 'TO INSTALL'].map(dim), ...rows]))
 }

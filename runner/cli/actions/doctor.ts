@@ -1,29 +1,49 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../action.ts'
-import { findingOf } from '../doctor/check.ts'
+import { type DoctorOptions, findingsOf, type NamedFinding } from '../doctor/check.ts'
 import { examineImage } from '../doctor/image.ts'
 import { CHECKS } from '../doctor/index.ts'
-import type { LoopbackOptions } from '../options.ts'
-import { table } from '../terminal/table.ts'
-import { oneLine } from '../terminal/text.ts'
+import { LiveOutput } from '../terminal/live-output.ts'
+import type { Paint } from '../terminal/output.ts'
+import { oneLine, wrap } from '../terminal/text.ts'
 
-export async function doctor(context: Context, options: LoopbackOptions): Promise<void> {
-  const { green, yellow, red, bold } = context.out.paint
-  const marks = { ok: green('✓'), warning: yellow('!'), failed: red('✗') }
-  const [machine, image] = await Promise.all([
-    Promise.all(
-      Object.entries(CHECKS).map(([check, run]) => findingOf(check, () => run(context, options))),
-    ),
-    examineImage(options, context.out),
-  ])
-  const findings = [...machine, ...image]
-  const rows = findings.map(({ check, status, detail }) => [
-    `${marks[status]} ${bold(check)}`,
-    oneLine(detail),
-  ])
-  context.out.results(findings, table(rows))
-  const failed = findings.filter(({ status }) => status === 'failed')
+const NAME_COLUMNS = 14
+
+export async function doctor(
+  { home, out: { json } }: Context,
+  options: DoctorOptions,
+): Promise<void> {
+  const out = new LiveOutput(json)
+  const failed: string[] = []
+  out.status('Checking…')
+  for await (const finding of examine(home, out, options)) {
+    out.status()
+    out.result(finding, describe(finding, out.paint))
+    out.status('Checking…')
+    if (finding.status === 'failed') failed.push(finding.check)
+  }
+  out.status()
   if (failed.length === 0) return
-  const names = failed.map(({ check }) => check).join(', ')
+  const names = failed.join(', ')
   throw new Problem('failed', `Not in order: ${names}. Each one's line gives the remedy.`)
+}
+
+/** In a fixed order, and each as soon as it is known. */
+async function* examine(
+  home: Context['home'],
+  out: LiveOutput,
+  options: DoctorOptions,
+): AsyncGenerator<NamedFinding> {
+  const started = Object.entries(CHECKS).map(([check, run]) =>
+    findingsOf(check, () => run({ home, out }, options)),
+  )
+  for (const findings of started) yield* await findings
+  yield* examineImage(options, out)
+}
+
+function describe({ check, status, detail }: NamedFinding, paint: Paint): string {
+  const marks = { ok: paint.green('✓'), warning: paint.yellow('!'), failed: paint.red('✗') }
+  const lines = wrap(oneLine(detail), (process.stdout.columns || Infinity) - NAME_COLUMNS)
+  const name = paint.bold(check.padEnd(NAME_COLUMNS - 2))
+  return `${marks[status]} ${name}${lines.join(`\n${' '.repeat(NAME_COLUMNS)}`)}`
 }

@@ -31,7 +31,9 @@ export async function login(
   if (!provider) {
     const logins = await listLogins(context)
     const rows = logins.map(({ provider, detail }) => [provider, oneLine(detail)])
-    return out.results(logins, table(rows))
+    out.results(logins, table(rows))
+    if (out.json || logins.some(({ kind }) => kind !== 'none')) return
+    return out.note('Give a key with `pharo-relay login openai` or `pharo-relay login anthropic`.')
   }
   const vault = vaultOf(context, provider)
   const refusal = account

@@ -2,6 +2,7 @@ import type { Offer, PickerName } from '../../../shared/protocol/session.ts'
 import type { Context } from '../action.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import { control } from '../delivery.ts'
+import { LiveOutput } from '../terminal/live-output.ts'
 import type { Output } from '../terminal/output.ts'
 import { table } from '../terminal/table.ts'
 import { oneLine } from '../terminal/text.ts'
@@ -12,7 +13,12 @@ export function pickerAction(
   return (context, name, choice) =>
     withTopic(context, name, async (open) => {
       const { out } = context
-      if (choice === undefined) return list(out, picker, await offerOf(open))
+      if (choice === undefined)
+        return list(
+          out,
+          picker,
+          await new LiveOutput(out.json).during('Asking the agent…', offerOf(open)),
+        )
       const { current, choices = [] } =
         (await control(open, 'pick', { picker, choice }))[picker] ?? {}
       const chosen = choices.find(({ id }) => id === current) ?? {

@@ -19,7 +19,10 @@ export function list(context: Context, name: string): Promise<void> {
       state,
       oneLine(excerpt(prompt.text, SHOWN_CHARS) + (reason ? ` (${reason})` : '')),
     ])
-    context.out.results(pending.map(toJson), table(rows) || 'No prompts are waiting.')
+    context.out.results(
+      pending.map(toJson),
+      table(rows) || 'No prompts are waiting. One that is sent during a turn waits here.',
+    )
   })
 }
 

@@ -22,7 +22,8 @@ export function showReview(context: Context, name: string, file?: string): Promi
     const { files, more } = await client.query(topic.runner, 'review', { topic: topic.id })
     out.results(files, table(files.map((each) => summary(each, out.paint))))
     if (more > 0) out.note(`Up to ${more} more files have changed. Name one to see it.`)
-    if (files.length === 0 && !out.json) out.note('No files have changed.')
+    if (files.length === 0 && !out.json)
+      out.note('No files have changed. Changes in the image show in `pharo-relay sync status`.')
   })
 }
 
@@ -51,7 +52,8 @@ export function listComments(context: Context, name: string): Promise<void> {
       const heading = out.paint.bold(oneLine(placeOf(comment)))
       out.result(comment, `${heading}\n${indent(neutralise(comment.text), '  ')}`)
     }
-    if (comments.length === 0 && !out.json) out.note('No comments are waiting.')
+    if (comments.length === 0 && !out.json)
+      out.note('No comments are waiting. Add one with `pharo-relay review comment`.')
   })
 }
 

@@ -26,7 +26,8 @@ export function searchTopics(
         `${heading(topic, title, `${kind}, ${ago(at)}`)}\n  ${line}`,
       )
     }
-    if (topics.length + hits.length === 0 && !out.json) out.note('Nothing matches.')
+    if (topics.length + hits.length === 0 && !out.json)
+      out.note('Nothing matches. The words must stand together, so try fewer.')
     if (more) out.note('There are older matches. Raise --limit to see them.')
     for (const each of unsearched) out.note(describeUnsearched(each))
   })

@@ -3,6 +3,7 @@ import type { Difference, SyncReport } from '../../../shared/protocol/sync.ts'
 import type { Context } from '../action.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import { control } from '../delivery.ts'
+import { LiveOutput } from '../terminal/live-output.ts'
 import type { Output, Paint } from '../terminal/output.ts'
 import { table } from '../terminal/table.ts'
 import { neutralise, oneLine } from '../terminal/text.ts'
@@ -79,7 +80,10 @@ function sync(
   return withTopic(context, name, async (open) => {
     const conflicts = side ? (await statusOf(open)).differences.filter(isConflict) : []
     const keep = side && Object.fromEntries(conflicts.map(({ id }) => [id, side]))
-    const { applied, unlisted } = await control(open, 'sync', { direction, keep })
+    const { applied, unlisted } = await new LiveOutput(out.json).during(
+      'Syncing…',
+      control(open, 'sync', { direction, keep }),
+    )
     list(out, applied)
     if (unlisted?.applied) out.note(`And ${unlisted.applied} more.`)
     if (!out.json)
@@ -110,7 +114,10 @@ function list(out: Output, differences: readonly Difference[]): void {
 function sumUp(out: Output, { paused, packages, differences, dir }: SyncReport): void {
   if (paused) throw new Problem('conflict', paused)
   if (out.json) return
-  if (packages.length === 0) out.note(`This topic names no packages, and ${dir} holds none.`)
+  if (packages.length === 0)
+    out.note(
+      `This topic names no packages, and ${dir} holds none. Name some with \`pharo-relay topic packages\`.`,
+    )
   else if (differences.length === 0) out.note('The image and the files agree.')
   if (differences.some(isConflict)) out.note('Decide conflicts in the web app, or with --keep.')
 }

@@ -3,13 +3,15 @@ import { createAgents } from '../../agents/index.ts'
 import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import type { Context } from '../action.ts'
 import { createHome, membershipOf } from '../device.ts'
-import type { LoopbackOptions } from '../options.ts'
+import { imageUrl, type LoopbackOptions } from '../options.ts'
+import { imageDirectory, overlookedRoot } from '../root.ts'
 import { watchExposure } from '../service/exposure.ts'
 import { runRelay } from '../service/relay.ts'
 import { runRunner } from '../service/runner.ts'
 import { runService } from '../service/service.ts'
 import { openOnDesktop } from '../terminal/browser.ts'
 import { describeInvitation } from '../terminal/invitation.ts'
+import { LiveOutput } from '../terminal/live-output.ts'
 import { table } from '../terminal/table.ts'
 import { indent, oneLine } from '../terminal/text.ts'
 
@@ -19,20 +21,25 @@ interface UpOptions extends LoopbackOptions {
 }
 
 export function up(context: Context, options: UpOptions): Promise<void> {
-  const { out } = context
+  const out = new LiveOutput(context.out.json)
   const { bold, dim, green } = out.paint
   return runService(async (service) => {
     const home = await createHome(context)
     if (!(await remoteRelayOf(home))) {
-      await runRelay(service, home, options.port, out)
+      await out.during('Starting the relay…', runRelay(service, home, options.port, out))
     } else if (options.port !== undefined) {
       out.note('This home belongs to a relay elsewhere, so --port has no effect.')
     }
-    const { url, root } = await runRunner(service, home, options, out)
+    const { url, root } = await out.during(
+      'Starting the runner…',
+      runRunner(service, home, options, out),
+    )
     const invitation = await invite(await membershipOf(home))
+    const image = out.json ? '' : await describeImage(imageUrl(options))
     const facts = table([
       [dim('Relay'), url],
       [dim('Root'), oneLine(root)],
+      [dim('Image'), image],
       [dim('Agents'), oneLine(await installedAgents(root))],
     ])
     const text = [
@@ -42,8 +49,15 @@ export function up(context: Context, options: UpOptions): Promise<void> {
     ]
     out.result({ url, ...invitation }, text.join('\n\n'))
     if (options.open && !out.json) openOnDesktop(invitation.link)
+    const overlooked = await overlookedRoot(root, options)
+    if (overlooked) out.note(overlooked)
     watchExposure(options, out, service.signal)
   })
+}
+
+async function describeImage(url: string | undefined): Promise<string> {
+  if (!url) return 'none'
+  return (await imageDirectory(url)) ? url : `none yet at ${url}; see \`pharo-relay doctor\``
 }
 
 async function installedAgents(root: string): Promise<string> {

@@ -15,5 +15,6 @@ export function doctorCommand(program: Command): void {
     .summary('check the set-up, and say what to mend')
     .description('check the relay, the agents, the image and the configuration')
     .addOption(loopbackOption())
+    .option('--live', 'also start each agent, ask the model once, and send a test notification')
     .action(lazily(async () => (await import('../actions/doctor.ts')).doctor))
 }

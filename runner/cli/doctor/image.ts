@@ -9,30 +9,33 @@ import { Scripts } from '../../image/scripts.ts'
 import type { Image } from '../../image/types.ts'
 import { imageUrl, type LoopbackOptions } from '../options.ts'
 import { BOUND, exposureWarning, MAY_BE_EXPOSED, wantsLoopback } from '../service/exposure.ts'
-import type { Output } from '../terminal/output.ts'
-import { type Finding, findingOf, type NamedFinding, ok, warning } from './check.ts'
+import type { LiveOutput } from '../terminal/live-output.ts'
+import { type Finding, findingsOf, type NamedFinding, ok, warning } from './check.ts'
+import { tryScreenshot, tryTools } from './image-tools.ts'
 import { roundTrip, SCRATCH_PACKAGE } from './round-trip.ts'
 
 const TESTS_PACKAGE = `${OUR_PREFIX}Tests`
 
 /** Unlike the other checks these load code, into packages of our own that they remove again. */
-export async function examineImage(options: LoopbackOptions, out: Output): Promise<NamedFinding[]> {
+export async function* examineImage(
+  options: LoopbackOptions,
+  out: LiveOutput,
+): AsyncGenerator<NamedFinding> {
   const url = imageUrl(options)
-  if (!url) return [{ check: 'image', ...ok('None is in use') }]
+  if (!url) return yield { check: 'image', ...ok('None is in use') }
   const image = openImage({ url, clock: systemClock, report: (message) => out.note(message) })
   const scripts = new Scripts(new Interop(url, systemClock))
   const removing = (packageName: string, check: Promise<Finding>): Promise<Finding> =>
     check.finally(() => scripts.run('removePackage', { packageName }).catch(() => {}))
   try {
     const status = await image.refresh()
-    const found = { check: 'image', ...describe(status) }
-    if (!isAnswering(status)) return [found]
-    return [
-      found,
-      await findingOf('package', () => removing(TESTS_PACKAGE, testPackage(image))),
-      await findingOf('round trip', () => removing(SCRATCH_PACKAGE, roundTrip(image))),
-      await findingOf('exposure', () => checkExposure(scripts, options, out)),
-    ]
+    yield { check: 'image', ...describe(status) }
+    if (!isAnswering(status)) return
+    yield* await findingsOf('package', () => removing(TESTS_PACKAGE, testPackage(image)))
+    yield* await findingsOf('round trip', () => removing(SCRATCH_PACKAGE, roundTrip(image)))
+    yield* await findingsOf('tools', () => removing(SCRATCH_PACKAGE, tryTools(image)))
+    yield* await findingsOf('screenshot', () => tryScreenshot(image))
+    yield* await findingsOf('exposure', () => checkExposure(scripts, options, out))
   } finally {
     image.close()
   }
@@ -40,7 +43,8 @@ export async function examineImage(options: LoopbackOptions, out: Output): Promi
 
 function describe({ url, state, version, path }: ImageStatus): Finding {
   if (state === 'gone') {
-    const remedy = 'Load PharoSmalltalkInteropServer in one, or give --pharo.'
+    const remedy =
+      'Start Pharo with PharoSmalltalkInteropServer loaded, as in docs/pharo.md, or give --pharo.'
     return warning(`No image answers at ${url}. ${remedy}`)
   }
   if (state === 'frozen') {
@@ -63,11 +67,12 @@ async function testPackage(image: Image): Promise<Finding> {
 async function checkExposure(
   scripts: Scripts,
   options: LoopbackOptions,
-  out: Output,
+  out: LiveOutput,
 ): Promise<Finding> {
   const exposed = await isExposed(scripts).catch(() => undefined)
   if (exposed === undefined) return warning(MAY_BE_EXPOSED)
   if (!exposed) return ok(BOUND)
+  out.draw([])
   const wanted = await wantsLoopback(options, out, new AbortController().signal)
   if (!wanted) return warning(exposureWarning(options.pharo))
   await bindToLoopback(scripts)

@@ -1,12 +1,14 @@
 import { access, constants, stat } from 'node:fs/promises'
+import which from 'which'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import type { McpServer } from '../../agents/types.ts'
 import { readMcpConfig } from '../../features/mcp/config.ts'
+import { SERVER_NAMES } from '../../features/mcp/names.ts'
 import { resolvePath } from '../../home/home.ts'
 import { readSettings } from '../../settings/index.ts'
 import { storageProblem } from '../../system/files/errors.ts'
-import { listAgents } from '../agent-list.ts'
 import { openHome } from '../device.ts'
-import { findRoot } from '../root.ts'
+import { findRoot, overlookedRoot } from '../root.ts'
 import { type Check, ok, warning } from './check.ts'
 
 const OTHERS_MAY_ENTER = 0o077
@@ -24,6 +26,8 @@ export const checkRoot: Check = async (context, options) => {
     throw new Problem('notFound', `${dir} does not exist. Create it, or drop its --allow-dir.`)
   }
   const root = await findRoot(await openHome(context), options)
+  const overlooked = await overlookedRoot(root, options)
+  if (overlooked) return warning(overlooked)
   return ok((await isWritableFolder(root)) ? root : `${root} (made at the first start)`)
 }
 
@@ -33,14 +37,28 @@ export const checkSettings: Check = async (context, options) => {
   return ok('No fault in ab-settings.json or mcp.json')
 }
 
-export const checkAgents: Check = async (context, { root }) => {
-  const all = await listAgents(context, root)
-  const names = all.flatMap(({ name, installed }) => (installed ? [name] : []))
-  if (names.some((name) => !/^(tour$|smalltalk(:|$))/.test(name)))
-    return ok(`Installed: ${names.join(', ')}`)
-  return warning(
-    'Only the tour and the built-in agent are here. `pharo-relay login` gives that a model, and `pharo-relay agents` says how to install others.',
-  )
+export const checkMcpServers: Check = async (context, options) => {
+  const root = await findRoot(await openHome(context), options)
+  const { servers } = await readMcpConfig(root).catch(() => ({ servers: [] }))
+  if (servers.length === 0) return undefined
+  const faults = await Promise.all(servers.map(faultsOf))
+  if (faults.flat().length > 0) return warning(faults.flat().join(' '))
+  return ok(`Your own: ${servers.map(({ name }) => name).join(', ')}`)
+}
+
+async function faultsOf(server: McpServer): Promise<string[]> {
+  const { name } = server
+  if (SERVER_NAMES.some((ours) => ours === name)) {
+    return [
+      `"${name}" in mcp.json replaces the built-in server of that name, and its guards. Remove the entry unless you mean that.`,
+    ]
+  }
+  // A relative path starts from each topic's directory.
+  if (server.type !== 'stdio' || server.command.startsWith('.')) return []
+  if (await which(server.command, { nothrow: true })) return []
+  return [
+    `"${name}" needs ${server.command}, which was not found. Install it, or correct mcp.json.`,
+  ]
 }
 
 /** False where nothing is at `path`. Throws if what is there cannot serve. */

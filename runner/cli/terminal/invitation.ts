@@ -10,7 +10,7 @@ export function describeInvitation({ link }: Invitation, paint: Paint): string {
   const shown = `\n  ${paint.bold(paint.cyan(link))}\n`
   if (isLoopback(link)) {
     const phones =
-      'Only this computer can reach it. A phone needs a relay on Cloudflare: `pharo-relay deploy`.'
+      'Only this computer can reach it.\nA phone needs a relay on Cloudflare: `pharo-relay deploy`.'
     return [`Open this link to pair a browser. ${terms}`, shown, paint.dim(phones)].join('\n')
   }
   // The blocks are the code's light squares, so a light theme would invert it.

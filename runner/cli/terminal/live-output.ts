@@ -24,6 +24,17 @@ export class LiveOutput extends Output {
     this.#lines = lines
   }
 
+  /** Says on a terminal what is under way. Without `text`, takes that away. */
+  status(text?: string): void {
+    if (this.canRedraw) this.draw(text ? [this.paintAside.dim(text)] : [])
+  }
+
+  /** Shows `text` for as long as `work` takes. */
+  during<T>(text: string, work: Promise<T>): Promise<T> {
+    this.status(text)
+    return work.finally(() => this.status())
+  }
+
   /** Leaves the block where it is, so that notes go below it. */
   release(): void {
     this.#lines = []

@@ -26,6 +26,17 @@ export function indent(text: string, prefix: string): string {
   return prefix + text.replaceAll('\n', `\n${prefix}`)
 }
 
+/** Breaks at spaces only, so that a path or a link stays whole. */
+export function wrap(text: string, width: number): string[] {
+  const lines: string[] = []
+  for (const word of text.split(' ')) {
+    const longer = `${lines.at(-1)} ${word}`
+    if (lines.length > 0 && longer.length <= width) lines[lines.length - 1] = longer
+    else lines.push(word)
+  }
+  return lines
+}
+
 export function shortId(id: string): string {
   return id.slice(0, 8)
 }

@@ -19,7 +19,9 @@ export async function listDirectories(
   if (!wanted) return { folders: tops.map((path) => ({ name: path, path })), omitted: 0 }
   const dir = await directories.confine(wanted)
   const entries = await readdir(dir, { withFileTypes: true }).catch((cause) => {
-    throw new Problem('notFound', `Cannot list ${dir}: ${messageOf(cause)}.`, { cause })
+    throw new Problem('notFound', `Cannot list ${dir}: ${messageOf(cause)}. Pick another folder.`, {
+      cause,
+    })
   })
   async function isUsable(entry: Dirent): Promise<boolean> {
     if (entry.name.startsWith('.') || (dir === tops[0] && RESERVED.includes(entry.name)))

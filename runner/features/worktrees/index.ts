@@ -70,7 +70,10 @@ export function worktreeFeatures(
           topic.whileIdle('add a worktree', async () => {
             const made = await worktrees.around(topic.card().dir)
             if (!made || otherUser(made, topic)) return add(topic)
-            throw new Problem('conflict', `This topic already has a worktree, on ${made.branch}.`)
+            throw new Problem(
+              'conflict',
+              `This topic already has a worktree, on ${made.branch}. Remove that one first.`,
+            )
           }),
         removeWorktree: () => topic.whileIdle('remove the worktree', () => remove(topic)),
       },

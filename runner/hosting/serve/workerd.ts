@@ -68,7 +68,11 @@ export async function startWorkerd({
   } catch (cause) {
     await stop().catch(() => {})
     if (hasCode(cause, 'ERR_ADDRESS_IN_USE')) throw portInUse(port)
-    throw new Problem('failed', `The relay did not start: ${messageOf(cause)}`, { cause })
+    throw new Problem(
+      'failed',
+      `The relay did not start. Try again, and if it fails too, reinstall pharo-relay. The cause: ${messageOf(cause)}`,
+      { cause },
+    )
   } finally {
     stopWatching()
   }

@@ -16,7 +16,10 @@ export async function openCommand(
   const command = await keyring.open(places.command(topic, id), body, Command)
   if (epochOf(body) < keyring.epoch) {
     if (await hasLeft(membership, command.by.id)) {
-      throw new Problem('forbidden', 'The device that sent this has been revoked.')
+      throw new Problem(
+        'forbidden',
+        'The device that sent this has been revoked. Send it from another.',
+      )
     }
     throw new Problem('staleEpoch', 'The command was sealed under a key that has been retired.')
   }
@@ -30,7 +33,7 @@ export async function openCommand(
 async function hasLeft(membership: Membership, sender: string): Promise<boolean> {
   // Fails as `offline`, so that the command comes again. A guess could strand it.
   const devices = await listDevices(membership).catch((cause) => {
-    throw new Problem('offline', 'The list of devices cannot be fetched.', { cause })
+    throw new Problem('offline', 'The list of devices cannot be fetched. Send it again.', { cause })
   })
   return devices.every(({ id }) => id !== sender)
 }

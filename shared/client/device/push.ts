@@ -10,7 +10,12 @@ export function changePush({ api }: Membership, change: PushChange): Promise<Pus
   return api.call('PATCH', '/push', PushState, change)
 }
 
-/** Sends this device a notification now. Fails with the push service's reason. */
-export async function testPush({ api }: Membership): Promise<void> {
-  await api.call('POST', '/push/test', z.unknown())
+/** The ids of the devices that have notifications on. */
+export function subscribedDevices({ api }: Membership): Promise<string[]> {
+  return api.call('GET', '/push/devices', z.array(z.string()))
+}
+
+/** Sends a device, by default this one, a notification now. Fails with the push service's reason. */
+export async function testPush({ api }: Membership, device?: string): Promise<void> {
+  await api.call('POST', device ? `/push/test/${device}` : '/push/test', z.unknown())
 }
