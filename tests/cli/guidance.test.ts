@@ -9,6 +9,7 @@ import { buildProgram } from '../../runner/cli/program.ts'
 import { changePush, readPush } from '../../shared/client/device/push.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { type PushService, startPushService } from '../support/push-service.ts'
+import { scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 
 let stack: Stack
@@ -16,7 +17,8 @@ let push: PushService
 let server: Awaited<ReturnType<typeof startModelServer>>
 beforeAll(async () => {
   ;[push, server] = await Promise.all([startPushService(), startModelServer()])
-  stack = await startStack({ push, settings: { smalltalkBaseUrl: server.baseUrl } })
+  stack = await startStack({ push, codingAgents: [scripted] })
+  await stack.cli('settings', 'set', 'smalltalkBaseUrl', server.baseUrl)
 })
 afterAll(() => Promise.all([stack?.stop(), push?.stop(), server?.model.stop()]))
 

@@ -31,7 +31,7 @@ export function conversationCommands(program: Command): void {
     .action(lazily(async () => (await queue()).list))
   queueCommand
     .command('edit')
-    .description('replace the text of a prompt, which keeps its place')
+    .description("replace a prompt's text; it keeps its place")
     .argument(...TOPIC_ARGUMENT)
     .argument(...PROMPT_ARGUMENT, nonEmpty)
     .argument(...TEXT_ARGUMENT, nonEmpty)

@@ -16,10 +16,10 @@ export function reviewCommands(program: Command): void {
       .description(description)
       .argument(...TOPIC_ARGUMENT)
 
-  command('show', 'list the changed files, or show one (the default)')
+  command('show', 'list the changes, or show a file')
     .argument('[file]', FILE)
     .action(lazily(async () => (await actions()).showReview))
-  command('comment', 'keep a comment on a line, to send later')
+  command('comment', 'keep a comment, to send later')
     .argument('<file>', FILE)
     .argument('<line>', 'its number in the diff', count)
     .argument('<text>', 'the comment', nonEmpty)
@@ -50,7 +50,7 @@ export function worktreeCommands(program: Command): void {
     .action(lazily(async () => (await worktreeActions()).addWorktree))
   worktree
     .command('remove')
-    .description('remove it unless work would be lost, and keep the branch')
+    .description('remove it unless work would be lost; its branch stays')
     .argument(...TOPIC_ARGUMENT)
     .action(lazily(async () => (await worktreeActions()).removeWorktree))
 }

@@ -39,11 +39,12 @@ export function runCommands(program: Command): void {
     .action(lazily(async () => (await actions()).show))
   run
     .command('cancel')
-    .description('stop a run and its agents; what has finished is kept')
+    .description('stop a run; what has finished is kept')
     .argument(...RUN_ARGUMENT)
     .action(lazily(async () => (await actions()).cancel))
   run
     .command('delete')
+    .summary('stop a run, and delete it')
     .description('stop a run, and delete it with the topics that have left the list')
     .argument(...RUN_ARGUMENT)
     .option('-y, --yes', 'do not ask on a terminal')
