@@ -17,11 +17,15 @@ const SLOWER_TIERS = {
   soak: { include: ['tests/soak/*.test.ts'], testTimeout: 300_000 },
 } satisfies Record<string, Options>
 
+/** These change how modules load, so each needs a process of its own. */
+const ALONE = ['tests/access/routes.test.ts', 'tests/agents/windows.test.ts']
+
 const TIERS = {
   quick: {
     include: ['tests/**/*.test.ts'],
-    exclude: Object.values(SLOWER_TIERS).flatMap(({ include }) => include),
+    exclude: [...ALONE, ...Object.values(SLOWER_TIERS).flatMap(({ include }) => include)],
   },
+  alone: { include: ALONE, isolate: true },
   ...SLOWER_TIERS,
 }
 
