@@ -32,7 +32,7 @@ export function mentionFeature(
     if (source) return { type: 'resource', uri: uriOf(source.ref), text: source.tonel }
     throw new Error(
       binding.find()
-        ? "It is neither in the image nor in the topic's Tonel files."
+        ? "It is neither in the image nor in the topic's Tonel files. Check its spelling and case."
         : "The topic's image is not answering, and it is not in the topic's Tonel files.",
     )
   }

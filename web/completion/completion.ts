@@ -57,6 +57,16 @@ export class Completion {
     this.close()
   }
 
+  /** Offers what may follow a suggestion that has been taken. */
+  continueFrom({ text, final }: Suggestion): void {
+    const offer = this.#offer.peek()
+    this.close()
+    if (!offer || final || text === offer.typed) return
+    const caret = offer.caret - offer.typed.length + text.length
+    this.#show({ source: offer.source, typed: text, caret, suggestions: [] })
+    void this.#ask()
+  }
+
   move(step: number): void {
     const total = this.offer.peek()?.suggestions.length
     if (total) this.active.value = (this.active.peek() + step + total) % total

@@ -35,7 +35,7 @@ export function useCompletion(
 
   function accept({ text, final }: Suggestion): void {
     if (offer) replace(offer.caret - offer.typed.length, offer.caret, final ? `${text} ` : text)
-    close()
+    completion.continueFrom({ text, final })
   }
 
   function actionFor({ key, shiftKey, metaKey, ctrlKey }: KeyboardEvent): (() => void) | undefined {

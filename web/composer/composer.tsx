@@ -41,7 +41,7 @@ export function Composer(): VNode {
   const text = draft.text.value
   const running = topic.head.value.card?.turn !== undefined
   const blank = text.trim() === ''
-  const idlePlaceholder = running ? 'Queue the next prompt' : 'Message the agent'
+  const idlePlaceholder = running ? 'Queue a prompt' : 'Message the agent'
 
   useAsked()
   useEffect(() => {

@@ -29,10 +29,12 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
   const offline = !useClient().isRunnerOnline(topic.runner)
   const state = stateOf(goal)
   const check = describeCheck(goal.check)
+  // The topic reads "Ready" between turns, which could be taken for done.
+  const resting = state === 'active' && !topic.head.value.card?.turn
   const summary = (
     <>
       <Icon name={LOOKS[state].icon} size={16} />
-      <b>{LOOKS[state].label}</b>
+      <b>{resting ? 'Goal not met yet' : LOOKS[state].label}</b>
       <span class="truncate">{goal.text}</span>
     </>
   )
@@ -44,6 +46,7 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
         <div class="goal-details" tabIndex={0}>
           <p class="plain-text">{goal.text}</p>
           {check && <p>Checked with {check}.</p>}
+          {resting && <p>The agent is prompted on after a quiet spell, or at your next message.</p>}
           {goal.gaveUp && (
             <p>
               <WithCommands text={GIVE_UP_REASONS[goal.gaveUp]} />

@@ -1,7 +1,7 @@
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicAddress } from '../../shared/client/topic/topic-client.ts'
 import { mentionBeingTyped } from '../../shared/smalltalk/mentions.ts'
-import type { CompletionSource } from '../completion/completion.ts'
+import type { CompletionSource, Suggestion } from '../completion/completion.ts'
 
 export function mentionSource(client: RelayClient, { id, runner }: TopicAddress): CompletionSource {
   return {
@@ -10,7 +10,19 @@ export function mentionSource(client: RelayClient, { id, runner }: TopicAddress)
     async suggest(typed) {
       const mentions = await client.query(runner, 'completeMention', { topic: id, typed })
       // A class may go on with `>>`, so it gets no space.
-      return mentions.map((text) => ({ text, final: text.includes('>>') }))
+      return mentions.flatMap((text) => [
+        { text, final: text.includes('>>') },
+        ...(text === typed ? waysIntoClass(text) : []),
+      ])
     },
   }
+}
+
+/** A phone's keyboard keeps `>` two taps away. */
+function waysIntoClass(mention: string): Suggestion[] {
+  if (!/^@[A-Z]\w*$/.test(mention)) return []
+  return [
+    { text: `${mention}>>`, detail: 'Methods' },
+    { text: `${mention} class>>`, detail: 'Class side' },
+  ]
 }

@@ -18,7 +18,7 @@ function settle(): void {
 }
 
 /** Asks once, and only when an agent has had work, so that the question makes sense. */
-export function Offer(): VNode | null {
+export function Offer({ class: extra = '' }: { class?: string }): VNode | null {
   const client = useClient()
   const on = isOn.value
   useEffect(() => {
@@ -32,7 +32,7 @@ export function Offer(): VNode | null {
     if (await attempt(() => turnOn(client))) toast('Notifications are on for this device.')
   }
   return (
-    <div class="notifications-offer">
+    <div class={`notifications-offer ${extra}`}>
       <p>Get a notification when an agent needs you or has finished?</p>
       <Button variant="quiet" onClick={settle}>
         No thanks

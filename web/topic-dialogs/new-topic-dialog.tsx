@@ -55,7 +55,7 @@ function NewTopicForm({
       <DirectoryField runner={runner.id} hint="Leave it empty to give the topic a new folder." />
       <Checkbox
         name="worktree"
-        hint="A branch and a folder of that repository, for this topic alone."
+        hint="A branch and a folder for this topic alone, from the repository in that directory."
       >
         Give it its own git worktree
       </Checkbox>

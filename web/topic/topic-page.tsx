@@ -20,6 +20,10 @@ const Plan = lazy(
   async () => (await import('./plan.tsx')).Plan,
   () => null,
 )
+const TopicHints = lazy(
+  async () => (await import('./topic-hints.tsx')).TopicHints,
+  () => null,
+)
 
 /** With `tab`, the panel is open at it. */
 export function TopicPage({ id, tab }: { id: string; tab?: string }): VNode | null {
@@ -40,6 +44,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
           <Transcript />
           <div class="dock column">
             <TopicNotices />
+            <TopicHints />
             <TopicGoal />
             <Plan />
             <Composer />

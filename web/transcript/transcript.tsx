@@ -35,7 +35,8 @@ export function Transcript(): VNode {
           {hasOlder && <Activity label="Loading earlier messages…" />}
           {empty && topic.state.value.phase === 'online' && (
             <EmptyState icon="spark" title="Ready when you are">
-              Describe the job below. You can close this page at any time: the agent keeps working.
+              Describe the job below, with @ before a class's name to mention it or a method. You
+              can close this page at any time: the agent keeps working.
             </EmptyState>
           )}
           <div
