@@ -222,7 +222,7 @@ async function auditEach(screens: typeof SCREENS) {
   }
 }
 
-test('runs', { timeout: 120_000 }, async () => {
+test('runs', async () => {
   const gate = join(stack.root, 'gate')
   const save = (plan: object) => writeFile(join(stack.root, 'arena.json'), JSON.stringify(plan))
   const build = { title: 'Build', prompt: script([{ waitFor: gate }, { error: 'Out of credit' }]) }
@@ -274,9 +274,9 @@ test('runs', { timeout: 120_000 }, async () => {
   await text('No topics yet')
 })
 
-test('once paired', { timeout: 300_000 }, () => auditEach(SCREENS))
+test('once paired', () => auditEach(SCREENS))
 
-test('the built-in agent', { timeout: 120_000 }, async () => {
+test('the built-in agent', async () => {
   const named = { origin: { className: 'Point', named: { x: 3, y: 4 } }, label: 'Long '.repeat(40) }
   const requests = [{ browse: { className: 'Counter', classSide: false, selector: 'increment' } }]
   pharo.onEvaluate = () => ({ className: 'Counter', text: 'a Counter', named, requests })
@@ -310,12 +310,14 @@ test('the built-in agent', { timeout: 120_000 }, async () => {
   ])
 })
 
-test('200 topics', { timeout: 120_000 }, async () => {
+test('200 topics', async () => {
   const client = await stack.client()
-  const runner = client.runners.value[0]?.id as string
-  for (let n = 1; n <= 200; n++) {
-    const title = n % 3 ? `Port package ${n}` : `${n} ${LONG_TITLE}`
-    await client.createTopic({ runner, title, agent: 'scripted' })
+  const titles = Array.from({ length: 200 }, (_, n) =>
+    n % 3 ? `Port package ${n + 1}` : `${n + 1} ${LONG_TITLE}`,
+  )
+  while (titles.length > 0) {
+    const batch = titles.splice(0, 20)
+    await Promise.all(batch.map((title) => client.createTopic({ title, agent: 'scripted' })))
   }
   await app.page.setViewportSize(SMALL_PHONE)
   await auditEach([
