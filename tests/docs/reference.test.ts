@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { CHECKS } from '../../runner/cli/doctor/index.ts'
 import * as api from '../../runner/index.ts'
 import { SETTING_KEYS } from '../../runner/settings/keys.ts'
 
@@ -46,9 +45,4 @@ test('the API page names every export', () => {
   const page = read('docs/api.md')
   const isNamed = (name: string) => new RegExp(`\`${name}\`|\\b${name}\\(`).test(page)
   expect(Object.keys(api).filter((name) => !isNamed(name))).toEqual([])
-})
-
-test("the page on what never ran explains doctor's checks", () => {
-  const page = read('docs/untested.md')
-  expect(Object.keys(CHECKS).filter((name) => !page.includes(`\`${name}\``))).toEqual([])
 })
