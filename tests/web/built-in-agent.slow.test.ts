@@ -29,7 +29,6 @@ beforeAll(async () => {
     launchShell(),
   ])
   app = await App.paired(browser, stack, 'Laptop')
-  app.page.setDefaultTimeout(15_000)
 })
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))
 afterAll(() => Promise.all([browser?.close(), stack?.stop(), pharo?.stop(), model?.stop()]))
