@@ -53,7 +53,8 @@ test('a deploy that fails at each step in turn loses nothing, and is resumed and
 
   const secret = cloud.secretOf('pharo-relay')
   const { keys } = (await stack.membership()).keyring
-  expect(keys).toHaveLength(2)
+  // The first key, and one for each revocation: before the first try, and between two.
+  expect(keys).toHaveLength(3)
   const { runtime } = cloud.workers.get('pharo-relay') ?? {}
   await stack.runner.start()
   await succeed(stack, 'deploy')
