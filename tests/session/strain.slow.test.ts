@@ -14,7 +14,7 @@ beforeAll(async () => {
 })
 afterAll(() => stack.stop())
 
-test('20 topics work at once, each with its own transcript', { timeout: 120_000 }, async () => {
+test('20 topics work at once, each with its own transcript', async () => {
   const go = join(stack.dir, 'go')
   const words = (n: number) => Array.from({ length: 20 }, (_, word) => `${n}.${word} `)
   const made = await Promise.all(Array.from({ length: 20 }, (_, n) => newTopic(client, `T${n}`)))

@@ -100,7 +100,7 @@ test('evaluate 6 factorial, approve, see 720, inspect, fork and compact', async 
   await app.button('Model input that led to it').click()
   await inherited.getByText('Evaluate 6 factorial').waitFor()
   await closeInspector(app)
-}, 60_000)
+})
 
 test('walks an object page by page, and says when it is gone', async () => {
   await exchange('Count', 'Counted.', '(1 to: 120) asArray')
