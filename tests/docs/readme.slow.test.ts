@@ -50,7 +50,7 @@ test.runIf(process.platform === 'linux')("the README's commands work as written"
   await expect.poll(() => send.stderr).toContain('waiting for an answer')
   expect((await stack.cli('answer', 'Tour', 'allow')).code).toBe(0)
   const reply = await outputOf(send)
-  expect(await outputOf(next())).toContain('Online')
+  expect(await outputOf(next())).toContain('✓ runner')
   await start.interrupt()
 
   expect(await outputOf(next())).toContain('workers.dev')
