@@ -15,10 +15,11 @@ if (major < 20 || (major === 20 && minor < 20)) {
   process.exit(1)
 }
 
-// Otherwise npm would report success, and leave a link to a clone that it then deletes.
-const { _PACOTE_NO_PREPARE_: cloning, npm_config_global, npm_config_install_links } = process.env
-if (cloning && npm_config_global === 'true' && npm_config_install_links !== 'true') {
-  console.error('To install pharo-relay globally from git, add --install-links to that command.')
+// npm would report success, and leave a link to a clone that it then deletes. With --install-links
+// it would unpack two copies into one folder at once.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === 'true') {
+  console.error('npm cannot install pharo-relay globally straight from git.')
+  console.error('Run `npm pack` with the same URL, and `npm install -g` the file that it makes.')
   process.exit(1)
 }
 
