@@ -113,8 +113,10 @@ export class Cloudflare {
   async #tunnel({ url = '' }: IncomingMessage, socket: Socket) {
     this.#tunnels.add(socket.on('error', () => {}))
     const worker = this.workers.get(url.replace(`.${DOMAIN}:443`, ''))
-    if (!worker?.routed || !this.admit()) return void socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n')
-    const upstream = connect(Number((await worker.runtime.ready).port), '127.0.0.1')
+    // A runtime that an upgrade is replacing is never ready.
+    const address = worker?.routed && this.admit() && (await worker.runtime.ready.catch(() => {}))
+    if (!address) return void socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n')
+    const upstream = connect(Number(address.port), '127.0.0.1')
     socket.write('HTTP/1.1 200 OK\r\n\r\n')
     socket.pipe(upstream.on('error', () => socket.destroy())).pipe(socket)
   }
