@@ -8,7 +8,7 @@ import { useClient } from './session.ts'
 export function Presence(): VNode {
   const { tone, text } = describePresence(useClient())
   return (
-    <p class="presence" role="status">
+    <p class="presence" role="status" title={text}>
       <span class="dot" data-tone={tone} />
       <span class="truncate">{text}</span>
     </p>
