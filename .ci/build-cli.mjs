@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto'
 import { readFile, writeFile } from 'node:fs/promises'
 import { build } from 'esbuild'
+import { notingBundled } from './licences.mjs'
 
 /** What commands do, as their declarations import it. Help and wrong usage need none of it. */
 const ACTIONS = '../actions/'
@@ -25,6 +26,7 @@ const commonJs = {
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
+  plugins: [notingBundled],
 }
 
 /** For what runner/launch/bundle.ts runs: one function, in which nothing can be imported. */

@@ -4,6 +4,7 @@ import { cp, mkdir, rm, writeFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { buildTypes } from './build-types.mjs'
+import { noteBundled, notingBundled, writeLicences } from './licences.mjs'
 import { STAMP } from './sources.mjs'
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
@@ -23,6 +24,7 @@ const parts = {
       format: 'esm',
       conditions: ['workerd', 'worker'],
       external: ['cloudflare:*'],
+      plugins: [notingBundled],
     }),
 
   cli: async () => {
@@ -61,8 +63,11 @@ const parts = {
     await writeFile('dist/schemas/orchestration.json', JSON.stringify(planFileSchema(), null, 2))
   },
 
-  web: async () =>
-    (await import('vite')).build({ logLevel: 'warn', mode: values.live ? 'live' : 'production' }),
+  web: async () => {
+    const mode = values.live ? 'live' : 'production'
+    const { output } = await (await import('vite')).build({ logLevel: 'warn', mode })
+    noteBundled(output.flatMap(({ moduleIds = [] }) => moduleIds))
+  },
 }
 
 const wanted = positionals.length > 0 ? positionals : Object.keys(parts)
@@ -73,3 +78,4 @@ await Promise.all(
     await parts[name]()
   }),
 )
+if (positionals.length === 0) await writeLicences('dist/LICENSES.txt')

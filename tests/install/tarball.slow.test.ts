@@ -30,6 +30,7 @@ test('the package holds what it needs, and no more', () => {
     /^LICENSE$/,
     /^README\.md$/,
     /^package\.json$/,
+    /^dist\/LICENSES\.txt$/,
     /^dist\/wrangler\.toml$/,
     /^dist\/worker\/index\.js$/,
     /^dist\/cli\/(\w+\.js|package\.json)$/,
@@ -46,6 +47,13 @@ test('the package holds what it needs, and no more', () => {
   ]
   expect(packed.files.filter((file) => !kinds.some((kind) => kind.test(file)))).toEqual([])
   expect(kinds.filter((kind) => !packed.files.some((file) => kind.test(file)))).toEqual([])
+})
+
+test('it has the notices of what each bundle holds', async () => {
+  const notices = await readFile(join(CHECKOUT, 'dist/LICENSES.txt'), 'utf8')
+  for (const name of ['hono', 'commander', 'preact']) {
+    expect(notices).toMatch(new RegExp(`^${name} [\\d.]+ \\(MIT\\)\n[^]{0,200}Copyright`, 'm'))
+  }
 })
 
 test('its dependencies are the packages that it loads', async () => {
