@@ -21,7 +21,7 @@ import { Interpreter } from './interpreter.ts'
 import { launch } from './launch.ts'
 import type { AgentSpec } from './presets.ts'
 import type { AgentEvents, Inquiry, PromptBlock, RunningAgent, TurnResult } from './types.ts'
-import { messagesOf, overrunIn } from './wire.ts'
+import { overrunIn, streamOf } from './wire.ts'
 
 /** Long enough for `npx` to fetch an agent. */
 const START_SECONDS = 90
@@ -69,7 +69,9 @@ export class AcpAgent implements RunningAgent {
     this.#connection = client({ name: 'pharo-relay' })
       .onNotification('session/update', ({ params }) => this.#receive(params.update))
       .onRequest('session/request_permission', ({ params }) => this.#interpreter.ask(params))
-      .connect(messagesOf(this.#process, (message) => this.#takeIfCommon(message)))
+      .connect(
+        streamOf(this.#process, { take: (sent) => this.#takeIfCommon(sent), room: events.room }),
+      )
 
     const stopProcess = (): Promise<string> => this.#process.stop()
     void this.#connection.closed.then(stopProcess, stopProcess)

@@ -7,7 +7,7 @@ import { breakdownOf } from './failures.ts'
 import { initialize } from './handshake.ts'
 import { type LaunchPlan, launch } from './launch.ts'
 import type { Inquiry } from './types.ts'
-import { messagesOf, overrunIn } from './wire.ts'
+import { overrunIn, streamOf } from './wire.ts'
 
 /** Less than a device waits for a query, so that it hears the cause. */
 const ANSWER_SECONDS = 30
@@ -29,7 +29,7 @@ export async function inquireOnce(
   clock: Clock,
 ): Promise<unknown> {
   const child = launch(plan)
-  const connection = client({ name: 'pharo-relay' }).connect(messagesOf(child))
+  const connection = client({ name: 'pharo-relay' }).connect(streamOf(child))
   void child.ended.then(() => connection.close())
   try {
     await inTime(clock, initialize(connection.agent, plan, { notice() {} }))

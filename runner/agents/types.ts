@@ -47,6 +47,8 @@ export interface AgentEvents {
   used?(usage: Usage): void
   /** The conversation is about to get its first prompt, and can be resumed by this id. */
   begun?(id: string): void
+  /** Nothing more is read from the agent until this resolves. */
+  room?(): Promise<void>
   /** The process ended without being asked to. A turn under way then fails by itself. */
   exited(detail: string): void
 }

@@ -10,16 +10,22 @@ const NEWLINE = 0x0a
 /** How long an agent that floods keeps other topics waiting. */
 const SLICE_MS = 0.5
 
+interface Reader {
+  /** Sees each message once the SDK has acted on the one before. True keeps it from the SDK. */
+  take?(message: object): boolean
+  /** Awaited before each read. */
+  readonly room?: (() => Promise<void>) | undefined
+}
+
 /**
- * An agent's stdio as messages. Those that `take` returns true for go no further. Nothing is read
- * ahead, so it sees a message only once the SDK has acted on the one before, and an agent that
- * writes faster than we record waits on its pipe.
+ * An agent's stdio as messages. Nothing is read ahead, so an agent that writes faster than we
+ * record waits on its pipe.
  */
-export function messagesOf(
+export function streamOf(
   { stdin, stdout }: Pick<SupervisedProcess, 'stdin' | 'stdout'>,
-  take?: (message: object) => boolean,
+  reader: Reader = {},
 ): Stream {
-  const messages = messagesLeft(stdout, take)
+  const messages = messagesLeft(stdout, reader)
   const readable = new ReadableStream<AnyMessage>(
     {
       async pull(controller) {
@@ -42,10 +48,7 @@ export function messagesOf(
 }
 
 /** Skips lines that are not JSON: agents log there by mistake. */
-async function* messagesLeft(
-  stdout: Readable,
-  take?: (message: object) => boolean,
-): AsyncGenerator<object> {
+async function* messagesLeft(stdout: Readable, { take, room }: Reader): AsyncGenerator<object> {
   for await (const lines of linesOf(stdout)) {
     let sliceEnd = performance.now() + SLICE_MS
     for (const line of lines) {
@@ -56,6 +59,7 @@ async function* messagesLeft(
       const message = parseJson(line.trim())
       if (typeof message === 'object' && message !== null && !take?.(message)) yield message
     }
+    await room?.()
   }
 }
 

@@ -22,6 +22,7 @@ export function transcribe(
     tool: (call) => narrator.tool(call),
     plan: (steps) => narrator.plan(steps),
     notice: (level, text) => postNotice(recorder, level, text),
+    room: () => recorder.room(),
     async ask(call, options) {
       const settings = currentSettings()
       const timeout = settings && {

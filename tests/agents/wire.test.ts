@@ -3,7 +3,7 @@ import { client } from '@agentclientprotocol/sdk'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { commonUpdateIn } from '../../runner/agents/common-updates.ts'
-import { messagesOf } from '../../runner/agents/wire.ts'
+import { streamOf } from '../../runner/agents/wire.ts'
 
 const text = fc.record({ type: fc.constant('text'), text: fc.string({ unit: 'binary' }) })
 const orJunk = (value) => fc.oneof({ arbitrary: value, weight: 6 }, fc.constantFrom(null, 7, 'odd'))
@@ -32,7 +32,7 @@ async function read(chunks: Buffer[], { shortcut }) {
   }
   await client({ name: 'test' })
     .onNotification('session/update', ({ params }) => void seen.push(params.update))
-    .connect(messagesOf({ stdin: new PassThrough(), stdout: Readable.from(chunks) }, take)).closed
+    .connect(streamOf({ stdin: new PassThrough(), stdout: Readable.from(chunks) }, { take })).closed
   return seen
 }
 

@@ -11,6 +11,7 @@ import { PlainAlerts } from '../../../shared/protocol/push.ts'
 import { type Bytes, toBase64 } from '../../../shared/support/bytes.ts'
 import { type Clock, Timer } from '../../../shared/support/clock.ts'
 import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
+import { until } from '../../../shared/support/until.ts'
 import type { Journal } from '../journal/journal.ts'
 import { Draft } from './draft.ts'
 
@@ -21,6 +22,7 @@ const HEAD_START_MS = 8
 /** A row is opened whole, so this is also the least that opening a topic may have to read. */
 const BATCH_CHARS = 32 * 1024
 const DISK_RETRY_MS = 2_000
+const UNWRITTEN_CHARS = 8 * 1024 * 1024
 /** More items than a runner shows live between two writes of its journal. */
 const UNJOURNALED_ITEMS = 10_000
 const ALERTS_KEY = 'alerts'
@@ -149,6 +151,12 @@ export class Recorder {
   /** For writers that can flood. Call it between changes that need not stand together. */
   flushIfFull(): void {
     if (this.#draft.chars >= BATCH_CHARS) this.flush()
+  }
+
+  /** For writers that can wait. Resolves at once, unless too much is waiting for the disk. */
+  async room(): Promise<void> {
+    const waiting = this.#unwritten.reduce((sum, { chars }) => sum + chars, 0)
+    if (waiting > UNWRITTEN_CHARS) await until(() => this.#trouble.value === undefined)
   }
 
   /** Journals, and resolves once a loss of power could not undo it. A full disk makes it wait. */
