@@ -14,6 +14,8 @@ test('a deploy that fails at each step in turn loses nothing, and is resumed and
   }
   cloud.refuse = /GET \/accounts$/
   await fails('did not confirm your login')
+  cloud.refuse = /\/secrets$/
+  await fails('whether the name pharo-relay is free')
   cloud.refuse = /^PUT/
   await fails('was not deployed')
   cloud.refuse = undefined

@@ -51,6 +51,7 @@ test('the installed package deploys, to the account that was chosen, and writes 
   expect(again.json).toMatchObject([{ url }])
   expect(again.stderr).toContain('The relay was empty')
 
+  const secret = cloud.secretOf('mine')
   const second = await deploy(
     '--home',
     join(stack.dir, 'second'),
@@ -59,7 +60,8 @@ test('the installed package deploys, to the account that was chosen, and writes 
     '--name',
     'mine',
   )
-  expect(second.stderr).toMatch(/already been claimed.*--name/)
+  expect(second.stderr).toMatch(/has a Worker mine that this home did not deploy.*--name/)
+  expect(cloud.secretOf('mine')).toBe(secret)
   expect((await succeed(stack, 'devices')).json).toHaveLength(1)
 })
 

@@ -1,8 +1,7 @@
-import { stripVTControlCharacters } from 'node:util'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { parseJson } from '../../../shared/support/text.ts'
-import { wrangler } from './wrangler.ts'
+import { complaintOf, wrangler } from './wrangler.ts'
 
 const Account = z.object({ id: z.string(), name: z.string() })
 export type Account = z.infer<typeof Account>
@@ -36,12 +35,11 @@ export function chooseAccount(accounts: readonly Account[], wanted: string | und
 
 /** Undefined for a login that is missing or has expired. */
 async function whoAmI(cwd: string): Promise<Account[] | undefined> {
-  const { stdout, stderr } = await wrangler(['whoami', '--json'], { cwd, quiet: true })
+  const result = await wrangler(['whoami', '--json'], { cwd, quiet: true })
+  const { stdout, stderr } = result
   // Notices, such as the one about a proxy, may come before the JSON.
   const user = WhoAmI.safeParse(parseJson(stdout.slice(stdout.indexOf('{')))).data
   if (user) return user.accounts
   if (/"loggedIn": ?false|Not logged in/.test(stdout + stderr)) return undefined
-  const remedy = 'Check the network, and CLOUDFLARE_API_TOKEN if you set it. Wrangler said:'
-  const said = stripVTControlCharacters(stderr).trim()
-  throw new Problem('failed', `Cloudflare did not confirm your login. ${remedy}\n${said}`)
+  throw new Problem('failed', `Cloudflare did not confirm your login. ${complaintOf(result)}`)
 }

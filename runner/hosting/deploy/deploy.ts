@@ -9,6 +9,7 @@ import { remoteRelayOf } from '../serve/hosting.ts'
 import { chooseAccount, logIn } from './account.ts'
 import { type Destination, type Mover, moveHome, stayMember, whileStill } from './move.ts'
 import { upload } from './upload.ts'
+import { requireVacancy } from './vacancy.ts'
 
 /** A new workers.dev subdomain takes a few minutes to resolve. */
 const SPREAD_MS = 5 * 60_000
@@ -78,6 +79,11 @@ async function publish(home: Home, name: string, options: DeployOptions): Promis
   const kept = await loadDeployment(home)
   const accounts = await logIn(folder, options.attended)
   const account = chooseAccount(accounts, options.account ?? kept?.account)
+  const isOwn =
+    kept?.name === name
+      ? kept.account === account.id
+      : workerNameOf(await remoteRelayOf(home)) === name
+  if (!isOwn) await requireVacancy(folder, account, name)
   const deployment = { name, account: account.id, secret: kept?.secret ?? randomSecret() }
   // Saved first, so that a run that is cut off is resumed on the same Worker.
   await saveDeployment(home, deployment)

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
 import { text } from 'node:stream/consumers'
+import { stripVTControlCharacters } from 'node:util'
 import { guard } from '../../system/processes/watchdog.ts'
 
 export interface WranglerRun {
@@ -45,4 +46,10 @@ export async function wrangler(
     once(child, 'close'),
   ])
   return { ok: child.exitCode === 0, stdout, stderr }
+}
+
+/** The remedy for a quiet run that failed, with wrangler's own words. */
+export function complaintOf({ stderr }: WranglerResult): string {
+  const said = stripVTControlCharacters(stderr).trim()
+  return `Check the network, and CLOUDFLARE_API_TOKEN if you set it. Wrangler said:\n${said}`
 }
