@@ -13,7 +13,7 @@ export const SMALLTALK: AgentSpec = {
   label: 'Smalltalk (built in)',
   command: [process.execPath, builtProgram('main'), 'agent'],
   mode: 'ask',
-  login: 'run `pharo-relay login`',
+  explainsLogin: true,
 }
 
 export function namedSmalltalk({ name }: { readonly name: string }): AgentSpec {
@@ -32,5 +32,5 @@ export function placed(spec: AgentSpec, { home, root, pharoUrl = 'none' }: Runne
   )
   if (program < 0 || !spec.command.includes('agent', program)) return spec
   const env = { PHARO_RELAY_HOME: home, PHARO_RELAY_ROOT: root, PHARO_RELAY_PHARO: pharoUrl }
-  return { ...spec, login: SMALLTALK.login, env: { ...env, ...spec.env } }
+  return { ...spec, explainsLogin: true, env: { ...env, ...spec.env } }
 }

@@ -36,6 +36,7 @@ export function refusalBy(spec: AgentSpec, error: unknown): Problem {
   const rpc = RpcError.safeParse(error).data
   const cause = causeOf(error, rpc?.data)
   if (LOGIN_CODES.includes(rpc?.code ?? 0) || LOGIN_WORDS.some((words) => words.test(cause))) {
+    if (spec.explainsLogin) return new Problem('failed', `${cause}.`)
     const login = spec.login ?? `run \`${spec.command[0]}\` and log in`
     return new Problem(
       'failed',

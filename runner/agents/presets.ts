@@ -13,6 +13,8 @@ export interface AgentSpec {
   readonly mode?: string
   readonly install?: string
   readonly login?: string
+  /** Its own refusal says how to log in. */
+  readonly explainsLogin?: boolean
 }
 
 /** OpenCode and its fork have no mode that asks, only rules. */

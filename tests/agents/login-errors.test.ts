@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { SMALLTALK } from '../../runner/agents/built-in.ts'
 import { refusalBy } from '../../runner/agents/failures.ts'
 
 const spec = { name: 'mine', label: 'Mine', command: ['mine'] }
@@ -21,6 +22,12 @@ test.each(['This API key is over its quota', 'The limit is 14010 tokens'])(
     expect(explain(message)).toContain(`reported an error: ${message}.`)
   },
 )
+
+test('the built-in agent gives its own remedy, once', () => {
+  const message = 'No model is available. Run `pharo-relay login`.'
+  const error = Object.assign(new Error(message), { code: -32000 })
+  expect(refusalBy(SMALLTALK, error).message).toBe(message)
+})
 
 test("Gemini CLI's form, with the status as the code and the model's JSON as the message", () => {
   const body = JSON.stringify({ error: { code: 401, message: 'Bad key' } })
