@@ -1,9 +1,9 @@
 import { connectOn } from '../shared/client/connect.ts'
 import type { RelayClient } from '../shared/client/relay-client.ts'
 import { isProblem } from '../shared/protocol/problem.ts'
-import { membershipOf, notJoined, unreachable } from './cli/device.ts'
 import { Home, locateHome } from './home/home.ts'
 import { nodePlatform } from './home/platform.ts'
+import { membershipOf, notJoined, unreachable } from './hosting/membership.ts'
 
 /**
  * Connects as the device that the command line is: by default that of `$PHARO_RELAY_HOME` or

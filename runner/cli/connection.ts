@@ -11,8 +11,9 @@ import { systemClock, Timer } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { until } from '../../shared/support/until.ts'
 import { nodePlatform } from '../home/platform.ts'
+import { membershipOf, notJoined, unreachable } from '../hosting/membership.ts'
 import type { Context } from './action.ts'
-import { membershipOf, notJoined, openHome, unreachable } from './device.ts'
+import { openHome } from './device.ts'
 import type { Output } from './terminal/output.ts'
 
 /** How long a command goes without the relay before it fails. */

@@ -1,9 +1,5 @@
 import { hostname } from 'node:os'
-import { Membership } from '../../shared/client/device/membership.ts'
-import { Problem } from '../../shared/protocol/problem.ts'
 import { Home, locateHome } from '../home/home.ts'
-import { nodePlatform } from '../home/platform.ts'
-import { loadHosting } from '../hosting/serve/hosting.ts'
 import type { Context } from './action.ts'
 
 export const openHome = (context: Context): Promise<Home> => Home.open(locateHome(context.home))
@@ -11,23 +7,4 @@ export const createHome = (context: Context): Promise<Home> => Home.create(locat
 
 export function machineName(): string {
   return hostname().replace(/\.local$/, '')
-}
-
-export async function membershipOf(home: Home): Promise<Membership> {
-  const membership = await Membership.load(nodePlatform(home))
-  if (membership) return membership
-  throw notJoined(home)
-}
-
-export function notJoined(home: Home): Problem {
-  const remedy = 'Start one with `pharo-relay up`, or use `pharo-relay join LINK`.'
-  return new Problem('notFound', `The home ${home.dir} belongs to no relay yet. ${remedy}`)
-}
-
-/** Only the home knows whether its relay is one that the user can simply start. */
-export async function unreachable(home: Home, url: string, cause?: unknown): Promise<Problem> {
-  const remedy = (await loadHosting(home))
-    ? 'Start it with `pharo-relay up`.'
-    : 'Check that it is running, and check the network and HTTPS_PROXY.'
-  return new Problem('offline', `The relay at ${url} cannot be reached. ${remedy}`, { cause })
 }

@@ -1,4 +1,4 @@
-import { kindOf, readText } from '../../shared/attachments/kind.ts'
+import { attachmentKindOf, readText } from '../../shared/attachments/kind.ts'
 import { promptTooLarge } from '../../shared/protocol/commands.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
@@ -13,7 +13,7 @@ export async function promptText(argument: string): Promise<string> {
 export async function pipedText(): Promise<string> {
   // Twice the limit, for UTF-16.
   const bytes = await readAtMost(process.stdin, 2 * LIMITS.commandBytes, promptTooLarge)
-  const kind = kindOf(bytes)
+  const kind = attachmentKindOf(bytes)
   if (kind.type === 'text') return readText(bytes, kind.encoding)
   throw new Problem('invalid', 'Standard input is not text. To send a file, use `send --attach`.')
 }

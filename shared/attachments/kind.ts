@@ -21,7 +21,7 @@ const ESCAPE = '\x1b'
 const MAX_UNPRINTABLE_SHARE = 0.02
 
 /** Goes by the bytes, since systems give `.st` no type, and call `.ts` a video. */
-export function kindOf(bytes: Uint8Array): FileKind {
+export function attachmentKindOf(bytes: Uint8Array): FileKind {
   const signature = String.fromCharCode(...bytes.subarray(0, 12))
   const image = Object.keys(IMAGES).find((mimeType) => IMAGES[mimeType]?.test(signature))
   if (image) return { type: 'image', mimeType: image }

@@ -2,7 +2,7 @@ import { win32 } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { safeFileName } from '../../runner/features/attachments/folder.ts'
-import { cutText, kindOf, readText } from '../../shared/attachments/kind.ts'
+import { attachmentKindOf, cutText, readText } from '../../shared/attachments/kind.ts'
 import { freeName, namedIn, withTokens } from '../../shared/attachments/tokens.ts'
 
 const ENCODERS = {
@@ -13,7 +13,7 @@ const ENCODERS = {
 const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be'] as const
 
 function read(bytes) {
-  const kind = kindOf(bytes)
+  const kind = attachmentKindOf(bytes)
   return kind.type === 'text' ? readText(bytes, kind.encoding) : kind.mimeType
 }
 

@@ -11,7 +11,7 @@ import { checkChanges } from '../../runner/settings/changes.ts'
 import { readSettings } from '../../runner/settings/index.ts'
 import { writeSettings } from '../../runner/settings/write.ts'
 import { readTextFile } from '../../runner/system/files/text-file.ts'
-import { kindOf, readText } from '../../shared/attachments/kind.ts'
+import { attachmentKindOf, readText } from '../../shared/attachments/kind.ts'
 import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
 
 const TEXT = 'L’été à 5 €'
@@ -123,7 +123,7 @@ const KINDS = [
     text: `Notes\n${TEXT}\n`,
     async read(path) {
       const bytes = await readFile(path)
-      return readText(bytes, kindOf(bytes).encoding)
+      return readText(bytes, attachmentKindOf(bytes).encoding)
     },
     expected: `Notes\n${TEXT}\n`,
   },

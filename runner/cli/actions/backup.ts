@@ -2,6 +2,7 @@ import { formatSize } from '../../../shared/attachments/size.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { resolvePath } from '../../home/home.ts'
 import { refuseExisting, writeBackup } from '../../hosting/backup/backup.ts'
+import { membershipOf } from '../../hosting/membership.ts'
 import { loadHosting } from '../../hosting/serve/hosting.ts'
 import type { Context } from '../action.ts'
 import {
@@ -11,7 +12,7 @@ import {
   topicsInWords,
   withProgress,
 } from '../copying.ts'
-import { membershipOf, openHome } from '../device.ts'
+import { openHome } from '../device.ts'
 import { lastRoot } from '../root.ts'
 import { runnerName } from '../runner-name.ts'
 import { readSecret } from '../terminal/secret.ts'

@@ -1,5 +1,10 @@
 import { pathToFileURL } from 'node:url'
-import { cutText, kindOf, readText, type TextEncoding } from '../../../shared/attachments/kind.ts'
+import {
+  attachmentKindOf,
+  cutText,
+  readText,
+  type TextEncoding,
+} from '../../../shared/attachments/kind.ts'
 import { formatSize } from '../../../shared/attachments/size.ts'
 import { tokenOf } from '../../../shared/attachments/tokens.ts'
 import { type Attachment, MAX_IMAGE_BYTES } from '../../../shared/protocol/attachment.ts'
@@ -28,7 +33,7 @@ export function attachmentFeature(topic: TopicContext): TopicFeature {
 
   async function blockFor(attachment: Attachment, signal: AbortSignal): Promise<PromptBlock> {
     const bytes = await topic.channel.readBlob(attachment.blob, signal)
-    const kind = kindOf(bytes)
+    const kind = attachmentKindOf(bytes)
     if (kind.type === 'text') return asText(attachment, bytes, kind.encoding)
     const { mimeType } = kind
     const token = tokenOf(attachment)

@@ -7,7 +7,7 @@ import { type Candidate, type Contents, readWorking } from './contents.ts'
 const AT_ONCE = 8
 
 /** Undefined where nothing has changed after all. */
-export async function diffOf(dir: string, candidate: Candidate): Promise<FileDiff | undefined> {
+export async function fileDiffOf(dir: string, candidate: Candidate): Promise<FileDiff | undefined> {
   const { path, from, otherwise } = candidate
   const [before, after] = await Promise.all([candidate.before?.(), readWorking(dir, path)])
   const isSame = before?.id === after?.id
@@ -33,7 +33,7 @@ export async function changedFiles(
   const files: ChangedFile[] = []
   while (waiting.length > 0 && files.length < limit) {
     const batch = waiting.splice(0, Math.min(AT_ONCE, limit - files.length))
-    const diffs = await Promise.all(batch.map((candidate) => diffOf(dir, candidate)))
+    const diffs = await Promise.all(batch.map((candidate) => fileDiffOf(dir, candidate)))
     for (const { hunks: _, ...file } of diffs.filter((diff) => diff !== undefined)) files.push(file)
   }
   return { files: joinMoves(files), more: waiting.length }

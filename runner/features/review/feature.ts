@@ -3,7 +3,7 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { RunnerOptions } from '../../options.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { Baseline } from './baseline.ts'
-import { changedFiles, diffOf } from './compare.ts'
+import { changedFiles, fileDiffOf } from './compare.ts'
 
 const MAX_LISTED = 500
 
@@ -27,7 +27,7 @@ export function reviewFeature(
         const dir = await topic.directory()
         // A device's path only picks among those found here, so it cannot lead anywhere else.
         const candidate = (await baseline.survey(dir)).candidates.find((each) => each.path === path)
-        const diff = candidate && (await diffOf(dir, candidate))
+        const diff = candidate && (await fileDiffOf(dir, candidate))
         if (diff) return diff
         throw new Problem('notFound', `${path} is not among the changed files. Pick one of those.`)
       },

@@ -21,7 +21,7 @@ export function describeChanges(
     const { id, name, side, pair, keys } = each
     const source = from(each) ?? 'image'
     const [before, after] = [pair[otherSide(source)], pair[source]]
-    const diff = room > 0 ? headOf(diffOf(before, after, keys), DIFF_CHARS) : ''
+    const diff = room > 0 ? headOf(definitionsDiffOf(before, after, keys), DIFF_CHARS) : ''
     room -= diff.length
     return { id, package: pair.name, name, side, change: kindOf(before, after, name), diff }
   })
@@ -51,7 +51,11 @@ function fitList(list: Difference[]): Difference[] {
     })
 }
 
-export function diffOf(before: Snapshot, after: Snapshot, keys: readonly string[]): string {
+export function definitionsDiffOf(
+  before: Snapshot,
+  after: Snapshot,
+  keys: readonly string[],
+): string {
   const textOf = (snapshot: Snapshot): string =>
     keys
       .map((key) => snapshot.textOf(key).replace(/\r\n?/g, '\n').trim())

@@ -7,7 +7,7 @@ import { changesFields } from '../../../shared/protocol/sync.ts'
 import type { Output } from '../../agents/types.ts'
 import { fitDetails } from '../../topics/bodies.ts'
 import { postNotice } from '../../topics/notices.ts'
-import { diffOf } from './describe.ts'
+import { definitionsDiffOf } from './describe.ts'
 import { readStored, writeStored } from './stored.ts'
 import { boundSync, type TopicSync, tellAgent } from './topic-sync.ts'
 import { type PackageChanges, TurnTracker } from './turn-tracker.ts'
@@ -111,6 +111,8 @@ function diffsOf({ keys, files, image }: PackageChanges): Output[] {
     const span = [files, image].find(
       (each) => each && each.before.versionOf(key) !== each.after.versionOf(key),
     )
-    return span ? [{ type: 'diff', path: key, text: diffOf(span.before, span.after, [key]) }] : []
+    return span
+      ? [{ type: 'diff', path: key, text: definitionsDiffOf(span.before, span.after, [key]) }]
+      : []
   })
 }

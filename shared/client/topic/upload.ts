@@ -1,4 +1,4 @@
-import { cutText, kindOf, SAMPLE_BYTES } from '../../attachments/kind.ts'
+import { attachmentKindOf, cutText, SAMPLE_BYTES } from '../../attachments/kind.ts'
 import { formatSize } from '../../attachments/size.ts'
 import { freeName } from '../../attachments/tokens.ts'
 import type { Keyring } from '../../crypto/keyring.ts'
@@ -62,7 +62,7 @@ async function read(
 
   // The margin shows whether the limit falls inside a character.
   const head = await beginning(Math.floor(maxTextBytes) + SAMPLE_BYTES)
-  const kind = kindOf(head)
+  const kind = attachmentKindOf(head)
   const { mimeType } = kind
   if (kind.type === 'text') return { mimeType, bytes: cutText(head, kind.encoding, maxTextBytes) }
   if (data.size > MAX_BLOB_BYTES) {

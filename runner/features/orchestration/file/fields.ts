@@ -16,7 +16,7 @@ const NOUNS: Record<Kind, string> = {
 }
 
 /** A misspelt mark still decides, so that one slip is one mistake. */
-export function kindOf(fields: Fields): Kind {
+export function stepKindOf(fields: Fields): Kind {
   const meant = [...fields.keys()].map((key) => suggest(key, MARKS))
   const lists = MARKS.filter((mark) => mark !== 'title')
   return (

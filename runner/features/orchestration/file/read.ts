@@ -5,7 +5,7 @@ import { Problem } from '../../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../../shared/protocol/run.ts'
 import { expandTilde } from '../../../system/files/tilde.ts'
 import { isInside, resolveLinks } from '../../../topics/directories.ts'
-import { type Complain, describe, kindOf, readFields } from './fields.ts'
+import { type Complain, describe, readFields, stepKindOf } from './fields.ts'
 import type { ListKey } from './keys.ts'
 import { readValue } from './source.ts'
 import { type Fields, MAX_DEPTH, MAX_STEPS, TOO_DEEP, Unreadable, type Value } from './value.ts'
@@ -99,7 +99,7 @@ class PlanReader {
   async #node(
     node: { line: number; fields: Fields },
     place: Place,
-    kind = kindOf(node.fields),
+    kind = stepKindOf(node.fields),
   ): Promise<Draft> {
     const { file, path, includers } = place
     const complain = this.#complainer(file)
