@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
 import { defaultOf, descendantsOf, pathOf, positionAfter, shownBelow } from './position.ts'
 
@@ -24,7 +25,11 @@ export function refuseUnknownCommand(program: Command, words: readonly string[])
   const { command, operands } = positionAfter(program, words)
   const [name] = operands
   if (name === undefined || command.commands.length === 0) return
-  if (defaultOf(command).registeredArguments.length > 0) return
+  const [argument] = defaultOf(command).registeredArguments
+  if (argument?.name() === 'file' && /^[a-z]+$/.test(name) && !existsSync(name)) {
+    command.error(`error: '${name}' is neither a file nor a command. ${choicesIn(command)}`)
+  }
+  if (argument) return
   const advice = command === program ? adviceOn(name, program) : choicesIn(command)
   if (advice) command.error(`error: unknown command '${name}'. ${advice}`)
 }

@@ -25,6 +25,7 @@ afterAll(() => Promise.all([stack?.stop(), push?.stop(), server?.model.stop()]))
 test.each([
   ['start', 'pharo-relay up'],
   ['rebind', 'pharo-relay topic rebind'],
+  ['run lst', 'neither a file nor a command. `run` has list, show'],
   ['settings lst', '`settings` has list, get'],
   ['send T two words', 'in quotes'],
 ])('`%s` gets advice', async (line, advice) => {
