@@ -10,7 +10,7 @@ export function Presence(): VNode {
   return (
     <p class="presence" role="status" title={text}>
       <span class="dot" data-tone={tone} />
-      <span class="truncate">{text}</span>
+      <span class="presence-text">{text}</span>
     </p>
   )
 }
