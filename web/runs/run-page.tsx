@@ -103,6 +103,13 @@ function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VN
   )
 }
 
+/** The tree gives each one's cause, which the run's problem would repeat. */
+function failedTasksIn({ state, nodes }: Run): string | undefined {
+  const failed = nodes.filter((node) => node.type === 'task' && node.state === 'failed')
+  if (state !== 'failed' || failed.length === 0) return undefined
+  return `${failed.map(({ title }) => `“${title}”`).join(', ')} failed. See why below.`
+}
+
 interface DetailsProps {
   run: Run
   handle: RunHandle
@@ -129,7 +136,7 @@ function RunDetails({ run, handle, reachable }: DetailsProps): VNode {
     <>
       {run.problem && (
         <Notice tone={run.state === 'failed' ? 'danger' : 'muted'} role="alert">
-          {run.problem}
+          {failedTasksIn(run) ?? run.problem}
         </Notice>
       )}
       {run.allowsAll && run.state !== 'done' && <ApprovalsNotice />}
