@@ -134,7 +134,7 @@ async function busyTopic() {
     ]),
   )
   await app.approval('Edit').waitFor()
-  await app.send('and then the tests')
+  await app.send('and then the tests\n```\nBagTest suite run\n```\nall of them')
   await text('Queued')
   expect.soft(await app.button('Jump to latest').count(), 'following the end').toBe(0)
 }

@@ -1,12 +1,14 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { grammarFor } from '../../web/code/grammars.ts'
+import { Pieces } from '../../web/code/pieces.ts'
 import { scan } from '../../web/code/scan.ts'
 import { AnswerTarget, REACTION_MS } from '../../web/composer/answer-target.ts'
 import { BlockStream } from '../../web/markdown/block-stream.ts'
 import { definedLinks, lex } from '../../web/markdown/lex.ts'
 import { inGroups, Sections } from '../../web/markdown/sections.ts'
 import { decodeEntities, safeHref } from '../../web/markdown/text.ts'
+import { splitAtFences } from '../../web/transcript/fences.ts'
 
 const smalltalk = (source: string) =>
   scan(source, grammarFor('Smalltalk') ?? []).flatMap(({ kind, text }) =>
@@ -47,6 +49,44 @@ test('highlighting never changes the text', () => {
       ).toBe(text)
     }),
   )
+})
+
+test('pieces of code have the colours of the whole, however it arrives', () => {
+  const word = fc.constantFrom(...`ab Z1$#'"|:=[\\\`\n\n\n`, '/*', '*/', '//', '| a |', 'self')
+  const source = fc.string({ unit: word, minLength: 1500, maxLength: 3000 })
+  const arrival = [fc.constantFrom('st', 'ts', 'sh'), fc.integer({ min: 20, max: 900 })] as const
+  let cut = 0
+  fc.assert(
+    fc.property(source, ...arrival, (text, language, step) => {
+      const grammar = grammarFor(language) ?? []
+      const colours = (part: string) =>
+        scan(part, grammar).flatMap(({ text, kind }) => Array(text.length).fill(kind))
+      const cutter = new Pieces(grammar)
+      for (let end = 0; end < text.length; end += step) cutter.read(text.slice(0, end))
+      const pieces = cutter.read(text).map((piece) => piece.text)
+      cut += pieces.length - 1
+      expect(pieces.join('')).toBe(text)
+      expect(pieces.flatMap(colours)).toEqual(colours(text))
+    }),
+    { numRuns: 40 },
+  )
+  expect(cut).toBeGreaterThan(40)
+})
+
+test('only the start of very long code is coloured', () => {
+  const pieces = new Pieces(grammarFor('st')).read('^ self\n'.repeat(8000))
+  const coloured = pieces.filter(({ isPlain }) => !isPlain).map(({ text }) => text)
+  expect(coloured.join('').length).toBeCloseTo(50_000, -3)
+  expect(pieces.at(-1)?.isPlain).toBe(true)
+})
+
+test.each([
+  ['a\n```st\nb\n```\nc', ['a\n', 'b\n', 'c']],
+  ['````\n```\n````', ['', '```\n', '']],
+  ['a\n```\nnever closed', ['a\n```\nnever closed']],
+  ['in ```a``` line', ['in ```a``` line']],
+])('the fences of the prompt %j', (text, parts) => {
+  expect(splitAtFences(text)).toEqual(parts)
 })
 
 test('Markdown that arrives in pieces has the blocks of the whole', () => {

@@ -1,13 +1,10 @@
 import type { ComponentChildren } from 'preact'
 import { grammarFor } from './grammars.ts'
-import { scan } from './scan.ts'
-
-/** Past this, the spans would cost more than the colour is worth. */
-const MAX_CHARS = 50_000
+import { HIGHLIGHTED_CHARS, scan } from './scan.ts'
 
 export function highlight(source: string, language: string): ComponentChildren {
   const grammar = grammarFor(language)
-  if (!grammar || source.length > MAX_CHARS) return source
+  if (!grammar || source.length > HIGHLIGHTED_CHARS) return source
   return scan(source, grammar).map(({ text, kind }, index) =>
     kind ? (
       <span key={index} data-syntax={kind}>

@@ -1,5 +1,8 @@
 type TokenKind = 'comment' | 'string' | 'literal' | 'keyword' | 'class' | 'selector' | 'variable'
 
+/** Past this, scanning would cost more than the colour is worth. */
+export const HIGHLIGHTED_CHARS = 50_000
+
 export interface Token {
   readonly text: string
   readonly kind?: TokenKind
@@ -11,15 +14,22 @@ export type Grammar = readonly (readonly [pattern: RegExp, kind?: TokenKind])[]
 /** The tokens' texts always add up to `source`, however broken or unfinished it is. */
 export function scan(source: string, grammar: Grammar): Token[] {
   const tokens: Token[] = []
-  for (let at = 0; at < source.length; ) {
-    const token = tokenAt(source, at, grammar)
+  for (const token of tokensFrom(source, 0, grammar)) {
     const last = tokens.at(-1)
     if (last && last.kind === token.kind)
       tokens[tokens.length - 1] = { ...last, text: last.text + token.text }
     else tokens.push(token)
-    at += token.text.length
   }
   return tokens
+}
+
+/** A character that no rule takes is a token by itself. */
+export function* tokensFrom(source: string, start: number, grammar: Grammar): Generator<Token> {
+  for (let at = start; at < source.length; ) {
+    const token = tokenAt(source, at, grammar)
+    yield token
+    at += token.text.length
+  }
 }
 
 function tokenAt(source: string, at: number, grammar: Grammar): Token {

@@ -11,6 +11,7 @@ import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'
+import { PromptBubble } from './prompt-bubble.tsx'
 import { TurnEnd } from './turn-end.tsx'
 
 const ChangesCard = lazy(
@@ -54,9 +55,7 @@ function HumanMessage({ item: { text, attachments, by, at } }: { item: ItemOf<'h
   return (
     <div class="prompt">
       <span class={mine ? 'visually-hidden' : 'prompt-note'}>{by?.name ?? 'Runner'}</span>
-      <p class="bubble plain-text" title={new Date(at).toLocaleString()}>
-        {text}
-      </p>
+      <PromptBubble text={text} title={new Date(at).toLocaleString()} />
       {attachments && <SentFiles attachments={attachments} />}
     </div>
   )

@@ -7,6 +7,7 @@ import { Button } from '../ui/button.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'
+import { PromptBubble } from './prompt-bubble.tsx'
 
 const LABELS: Record<PendingPrompt['state'], string> = {
   sending: 'Sending…',
@@ -46,7 +47,7 @@ function Pending({ pending, onEdit }: { pending: PendingPrompt; onEdit(): void }
   const running = topic.head.value.card?.turn !== undefined
   return (
     <li class="prompt" data-state={state}>
-      <p class="bubble plain-text">{prompt.text}</p>
+      <PromptBubble text={prompt.text} />
       {prompt.attachments && <SentFiles attachments={prompt.attachments} />}
       {reason && (
         <Notice tone="danger" role="alert">

@@ -1,4 +1,4 @@
-import { beforeFrame } from '../ui/before-frame.ts'
+import { beforeFrame } from './before-frame.ts'
 
 const waiting = new Set<() => void>()
 let takingTurns = false

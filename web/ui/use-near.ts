@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
-import { beforeFrame } from '../ui/before-frame.ts'
-import { inTurn } from './turns.ts'
+import { beforeFrame } from './before-frame.ts'
+import { inTurn } from './in-turn.ts'
 
 interface Nearness {
   readonly near: boolean

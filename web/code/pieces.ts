@@ -1,0 +1,51 @@
+import { type Grammar, HIGHLIGHTED_CHARS, tokensFrom } from './scan.ts'
+
+/** About what a slow phone colours in a frame. */
+const PIECE_CHARS = 500
+
+/** Whole lines of code, which are coloured the same without the text around them. */
+export interface Piece {
+  readonly text: string
+  readonly isPlain: boolean
+}
+
+/** Cuts code into pieces. While it grows at its end, only the last is scanned again. */
+export class Pieces {
+  readonly #grammar: Grammar | undefined
+  #closed: Piece[] = []
+  #closedText = ''
+
+  constructor(grammar: Grammar | undefined) {
+    this.#grammar = grammar
+  }
+
+  read(source: string): Piece[] {
+    if (!source.startsWith(this.#closedText)) {
+      this.#closed = []
+      this.#closedText = ''
+    }
+    for (;;) {
+      const start = this.#closedText.length
+      const grammar = start < HIGHLIGHTED_CHARS ? this.#grammar : undefined
+      const end = endOfPiece(source, start, grammar)
+      const piece = { text: source.slice(start, end), isPlain: !grammar }
+      if (end === source.length) return [...this.#closed, piece]
+      // A slice would keep alive all of the text as it was at this update.
+      this.#closed.push({ ...piece, text: structuredClone(piece.text) })
+      this.#closedText = source.slice(0, end)
+    }
+  }
+}
+
+/** After the first line break that is far enough, and in no string or comment. */
+function endOfPiece(source: string, start: number, grammar: Grammar | undefined): number {
+  const least = start + PIECE_CHARS
+  if (source.length <= least) return source.length
+  if (!grammar) return source.indexOf('\n', least) + 1 || source.length
+  let end = start
+  for (const { text } of tokensFrom(source, start, grammar)) {
+    end += text.length
+    if (end > least && text === '\n') break
+  }
+  return end
+}
