@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises'
+import { statSync } from 'node:fs'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 
@@ -8,12 +8,10 @@ import { postNotice } from '../../topics/notices.ts'
  */
 export function lostDirectoryFeature(topic: TopicContext): TopicFeature {
   let agentsInode: bigint | undefined
-  const inode = async (): Promise<bigint | undefined> =>
-    (await stat(topic.card().dir, { bigint: true }).catch(() => undefined))?.ino
 
   return {
     async admit() {
-      const now = await inode()
+      const now = inodeOf(topic.card().dir)
       if (now === undefined) {
         const text = `The directory ${topic.card().dir} is gone. The agent gets an empty one in its place.`
         postNotice(topic.recorder, 'warning', text)
@@ -22,8 +20,16 @@ export function lostDirectoryFeature(topic: TopicContext): TopicFeature {
         await topic.agent.stop()
       }
     },
-    async beforeTurn() {
-      agentsInode = await inode()
+    beforeTurn() {
+      agentsInode = inodeOf(topic.card().dir)
     },
+  }
+}
+
+function inodeOf(dir: string): bigint | undefined {
+  try {
+    return statSync(dir, { bigint: true }).ino
+  } catch {
+    return undefined
   }
 }

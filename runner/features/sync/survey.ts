@@ -87,7 +87,7 @@ export class Survey {
   }
 
   async resolve(patterns: readonly string[], inImage: readonly string[] = []): Promise<string[]> {
-    const inFolder = await packagesIn(this.#srcDir)
+    const inFolder = packagesIn(this.#srcDir)
     if (patterns.length === 0) return [...inFolder].sort()
     const all = new Set([...inFolder, ...inImage, ...patterns.filter(isLiteral)])
     return [...all].filter((name) => matchesAny(patterns, name)).sort()

@@ -16,7 +16,7 @@ const TONEL_FILE = /^(.+)\.(class|trait|extension)\.st$/
 
 /** Reads a folder of packages. Names are matched against its listing, and never made into paths. */
 export async function folderLibrary(srcDir: string): Promise<Library> {
-  const packages = await packagesIn(srcDir)
+  const packages = packagesIn(srcDir)
   const listed = (await Promise.all(packages.map((name) => list(srcDir, name)))).flat()
   const classNames = (matches: (file: Listed) => boolean): string[] => [
     ...new Set(listed.filter(matches).map(({ className }) => className)),

@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises'
+import { existsSync, readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
@@ -21,17 +21,13 @@ export async function sourceDirOf(dir: string): Promise<string> {
 }
 
 /** The names of the folders that have a `package.st`. Links are not followed. */
-export async function packagesIn(srcDir: string): Promise<string[]> {
-  const entries = await readdir(srcDir, { withFileTypes: true }).catch(() => [])
-  const names = await Promise.all(
-    entries
-      .filter((entry) => entry.isDirectory())
-      .map(({ name }) =>
-        stat(join(srcDir, name, 'package.st')).then(
-          () => [name],
-          () => [],
-        ),
-      ),
-  )
-  return names.flat().sort()
+export function packagesIn(srcDir: string): string[] {
+  try {
+    return readdirSync(srcDir, { withFileTypes: true })
+      .filter((entry) => entry.isDirectory() && existsSync(join(srcDir, entry.name, 'package.st')))
+      .map(({ name }) => name)
+      .sort()
+  } catch {
+    return []
+  }
 }

@@ -1,5 +1,4 @@
-import { constants } from 'node:fs'
-import { open } from 'node:fs/promises'
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs'
 import { Problem } from '../../../shared/protocol/problem.ts'
 
 const MAX_FILE_MIB = 16
@@ -20,11 +19,14 @@ export async function readAtMost(
   return Buffer.concat(read)
 }
 
-/** For a file that will be parsed. A pipe or a device in its place would never end. */
+/**
+ * For a file that will be parsed. A pipe or a device in its place would never end. Settings are read
+ * before each prompt, and the thread pool would take several times as long as these calls.
+ */
 export async function readBoundedFile(path: string): Promise<Buffer> {
-  const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK)
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
   try {
-    const stats = await file.stat()
+    const stats = fstatSync(file)
     // A folder fails below, with the code that callers look for.
     if (!stats.isFile() && !stats.isDirectory()) {
       throw new Problem('invalid', `${path} is not a plain file. Put one in its place.`)
@@ -32,8 +34,8 @@ export async function readBoundedFile(path: string): Promise<Buffer> {
     if (stats.size > MAX_FILE_MIB * 1024 * 1024) {
       throw new Problem('tooLarge', `${path} is larger than ${MAX_FILE_MIB} MiB. Make it smaller.`)
     }
-    return await file.readFile()
+    return readFileSync(file)
   } finally {
-    await file.close()
+    closeSync(file)
   }
 }
