@@ -86,3 +86,27 @@ test('a long reply is drawn only near the view, and holds still as the rest is d
   expect(await app.transcript.textContent()).toContain('Part 0')
   expect(await app.page.evaluate(() => String(getSelection()))).toBe('Part 599')
 })
+
+test('long code is coloured only near the view, and is selected whole', async () => {
+  await app.createTopic('Long code')
+  const lines = Array.from({ length: 2000 }, (_, n) => (n % 7 ? `\t^ Class${n} new` : ''))
+  const source = `Class0\n${lines.join('\n')}`
+  const stream = `\`\`\`st\n${source}\n\`\`\``.match(/.{1,700}/gs)
+  await writeFile(join(stack.dir, 'code.json'), JSON.stringify([{ stream, everyMs: 10 }]))
+  await app.send(script([{ play: join(stack.dir, 'code.json') }]))
+  const coloured = (name: string) =>
+    app.transcript.locator('[data-syntax="class"]').getByText(name, { exact: true })
+  await coloured('Class1999').waitFor()
+  await app.status('Ready')
+  await expect.poll(() => app.transcript.locator('*').count()).toBeLessThan(1000)
+
+  const code = app.transcript.locator('pre')
+  const height = async () => (await code.boundingBox())?.height
+  const before = await height()
+  await app.page.locator('.transcript-scroller').dispatchEvent('wheel')
+  await code.evaluate((element) => element.scrollIntoView())
+  await coloured('Class0').waitFor()
+  expect(await height()).toBeCloseTo(before, -1)
+  await code.selectText()
+  expect(await app.page.evaluate(() => String(getSelection()))).toBe(source)
+})

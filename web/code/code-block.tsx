@@ -45,12 +45,12 @@ function PieceView({ piece: { text, isPlain }, language, isOnly }: PieceProps): 
   const watch = !isOnly && !isPlain
   const { near } = useNear(box, { atFirst: isOnly, watch, withinPx: PIECE_PX })
   const isColoured = isOnly || (near && !isPlain)
-  return useMemo(
-    () => (
-      <span ref={box} class="code-piece">
+  return useMemo(() => {
+    const containIntrinsicSize = `auto 0 auto ${text.split('\n').length - 1}lh`
+    return (
+      <span ref={box} class="code-piece" style={{ containIntrinsicSize }}>
         {isColoured ? highlight(text, language) : text}
       </span>
-    ),
-    [text, language, isColoured],
-  )
+    )
+  }, [text, language, isColoured])
 }

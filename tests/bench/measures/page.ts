@@ -9,9 +9,10 @@ import { newTopic, runTurn } from '../../support/topics.ts'
 import { App, PHONE } from '../../web/app.ts'
 import { atMost, type Figure, type Measure, spread } from '../figures.ts'
 import { evaluate, type Strain, whileTyping } from '../page/strain.ts'
-import { entries, inChunks, reply } from '../page/workload.ts'
+import { entries, inChunks, listing, reply } from '../page/workload.ts'
 
 const REPLY_CHARS = 200_000
+const LISTING_CHARS = 50_000
 const ENTRIES = 10_000
 const ENTRIES_A_TURN = 1000
 const SCROLL_MS = 3000
@@ -23,7 +24,12 @@ export const measure: Measure = async (progress) => {
   try {
     const app = await App.paired(await browser, stack, 'Phone', PHONE)
     progress('streaming a reply')
-    const figures = report('streaming 200 kB', await stream(stack, app))
+    const figures = report(
+      'streaming 200 kB',
+      await stream(stack, app, 'reply', reply(REPLY_CHARS)),
+    )
+    const code = await stream(stack, app, 'listing', listing(LISTING_CHARS))
+    figures.push(...report('streaming one code block of 50 kB', code))
     progress('writing a long topic')
     await openLongTopic(stack, app)
     progress('scrolling')
@@ -37,13 +43,13 @@ export const measure: Measure = async (progress) => {
   }
 }
 
-async function stream(stack: Stack, app: App): Promise<Strain> {
-  const { topic, dir } = await newTopic(await stack.client(), 'Stream')
+async function stream(stack: Stack, app: App, name: string, text: string): Promise<Strain> {
+  const { topic, dir } = await newTopic(await stack.client(), name)
   await runTurn(topic, 'Hello')
   await app.page.goto(`${stack.url}/topics/${topic.id}`)
   await app.said('echo: Hello')
-  const chunks = [...inChunks(reply(REPLY_CHARS), 500), 'That is all.']
-  const strain = await whileTyping(app, 'stream', async (session) => {
+  const chunks = [...inChunks(text, 500), 'That is all.']
+  const strain = await whileTyping(app, name, async (session) => {
     await play(topic, dir, [{ stream: chunks, everyMs: 20 }])
     while (await evaluate(session, `!!document.querySelector('[role=log][aria-busy=true]')`))
       await sleep(50)

@@ -14,8 +14,7 @@ const list = (n: number) =>
     (k) => `- Sender ${k} of \`deposit${n}:\` expects an error, and **still** gets one`,
   ).join('\n')
 
-const code = (n: number) => `\`\`\`smalltalk
-Account >> withdraw${n}: anAmount
+const method = (n: number) => `Account >> withdraw${n}: anAmount
 	"Answer the new balance, or signal an error."
 	| remaining |
 
@@ -24,8 +23,10 @@ Account >> withdraw${n}: anAmount
 		remaining < 0 ifTrue: [ ^ InsufficientFunds signal: 'Short by ' , remaining abs printString ].
 		history add: #withdrawal -> anAmount.
 		balance := remaining ].
-	^ balance
-\`\`\``
+	^ balance`
+
+const fenced = (source: string) => `\`\`\`smalltalk\n${source}\n\`\`\``
+const code = (n: number) => fenced(method(n))
 
 const table = (n: number) =>
   [
@@ -39,6 +40,13 @@ export function reply(chars: number): string {
   for (let n = 0; text.length < chars; n++)
     text += `${[`## Part ${n}`, prose(n), list(n), prose(n), code(n), table(n)].join('\n\n')}\n\n`
   return text
+}
+
+/** One fenced block, as when an agent shows a whole file. */
+export function listing(chars: number): string {
+  let methods = ''
+  for (let n = 0; methods.length < chars; n++) methods += `${method(n)}\n\n`
+  return `${fenced(methods)}\n\n`
 }
 
 export function inChunks(text: string, chars: number): string[] {
