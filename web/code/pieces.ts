@@ -41,11 +41,11 @@ export class Pieces {
 function endOfPiece(source: string, start: number, grammar: Grammar | undefined): number {
   const least = start + PIECE_CHARS
   if (source.length <= least) return source.length
-  if (!grammar) return source.indexOf('\n', least) + 1 || source.length
   let end = start
-  for (const { text } of tokensFrom(source, start, grammar)) {
+  for (const { text } of grammar ? tokensFrom(source, start, grammar) : []) {
     end += text.length
-    if (end > least && text === '\n') break
+    if (end > least && text === '\n') return end
+    if (end > HIGHLIGHTED_CHARS) break
   }
-  return end
+  return source.indexOf('\n', Math.max(end, least)) + 1 || source.length
 }
