@@ -23,8 +23,9 @@ function connect({ volume = new MemoryVolume(), settings = {}, models = MODELS }
   })
   const open = async (choice) => {
     if (!models.some(({ id }) => id === choice.model)) throw new Error(`No ${choice.model}.`)
-    const complete = async (input) => {
+    const complete = async (input, ...rest) => {
       seen.requests.push({ ...choice, ...input })
+      if (typeof plan.script[0] === 'function') return plan.script.shift()(...rest)
       return plan.script.shift() ?? { ...says('Done.'), use: { input: 50, output: 2 } }
     }
     return { id: choice.model, capacity: 100_000, complete }
@@ -209,4 +210,18 @@ test('a fork keeps that many exchanges, without a later summary', async () => {
     expect.stringContaining('A note.'),
     'Next',
   ])
+})
+
+test('text from a reply that breaks off is marked, and the model never gets it', async () => {
+  const editor = connect()
+  const { sessionId } = await editor.session('new')
+  const breaksOff = (_signal, preview) => {
+    preview('text', 'Half a')
+    throw new Error('The stream ended.')
+  }
+  await expect(editor.send(sessionId, 'Go', breaksOff)).rejects.toThrow('The stream ended.')
+  const shown = editor.updates.map(({ content }) => content?.text ?? '').join('')
+  expect(shown).toMatch(/^Half a\n\n\(This reply was not finished/)
+  await editor.send(sessionId, 'Again')
+  expect(editor.lastInput().join()).not.toContain('Half a')
 })

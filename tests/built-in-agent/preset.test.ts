@@ -27,7 +27,7 @@ test("a named agent starts in its runner's home and root, and says how to log in
   })
   expect(await session.prompt([{ type: 'text', text: 'Go' }], signal)).toMatchObject({
     reason: 'failed',
-    detail: expect.stringContaining('run `pharo-relay login`'),
+    detail: expect.stringMatching(/^No model is available. Run `pharo-relay login`/),
   })
   const folder = join(home, 'runner', 'agent-sessions')
   const [file] = await readdir(folder)

@@ -6,6 +6,7 @@ import type { Tool } from '../core/tool.ts'
 import { callView, said, thought } from './updates.ts'
 
 const WAITING = 'Waiting for another run to finish with the image.'
+const DISCARDED = '\n\n(This reply was not finished, so the model will not remember it.)'
 
 /** A journal that tells the client of each entry, once it is kept. */
 export class Announcer implements HistoryJournal {
@@ -52,6 +53,7 @@ export class Announcer implements HistoryJournal {
         this.#endCompaction('completed', entry.text)
         break
       case 'end':
+        if (this.#wasPreviewed) this.#show(said(DISCARDED))
         this.#endCompaction('failed', 'Nothing was compacted.')
     }
   }
