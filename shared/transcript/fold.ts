@@ -27,6 +27,8 @@ export class Transcript {
   readonly #unfinished = new Map<number, Item>()
   /** For each tool call that is shown in a live state, the saved one beneath it. */
   readonly #beneathLive = new Map<number, Item | undefined>()
+  /** The item that ends each turn. */
+  readonly #ends = new Map<string, number>()
   #lastTurnEnd = -1
   #lastGap = -1
 
@@ -43,8 +45,8 @@ export class Transcript {
       else if (seq >= (this.#sources.get(entry.item) ?? 0)) {
         this.#sources.set(entry.item, seq)
         this.#beneathLive.delete(entry.item)
-        this.#show(entry)
-        if (entry.kind === 'turnEnd') this.#closeBefore(entry.item)
+        if (entry.kind === 'turnEnd') this.#applyEnd(entry)
+        else this.#show(entry)
       }
     }
   }
@@ -58,6 +60,17 @@ export class Transcript {
     if (delta.item < this.#lastTurnEnd) return
     if (delta.kind === 'tool') this.#applyLiveTool(delta)
     else this.#applyLiveText(delta)
+  }
+
+  /** A runner on an older copy of the home ends again a turn that has ended since. The first counts. */
+  #applyEnd(end: EntryOf<'turnEnd'>): void {
+    const known = this.#ends.get(end.turn) ?? end.item
+    if (end.item < known) this.#hide(known)
+    if (end.item <= known) {
+      this.#ends.set(end.turn, end.item)
+      this.#show(end)
+    }
+    this.#closeBefore(end.item)
   }
 
   #applyLiveTool(tool: EntryOf<'tool'>): void {

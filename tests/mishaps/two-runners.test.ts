@@ -1,9 +1,15 @@
-import { cpSync, readFileSync, rmSync } from 'node:fs'
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { script } from '../support/scripted-agent.ts'
 import { newTopic, runTurn, textsOf } from '../support/topics.ts'
 import { ownStack } from './support.ts'
+
+function copyOfHome(stack) {
+  const copy = join(stack.dir, 'copy')
+  cpSync(stack.home, copy, { recursive: true, filter: (path) => !/locks|\.sock$/.test(path) })
+  return copy
+}
 
 test('of four runners started together one runs, and it keeps its home while frozen', async () => {
   const stack = await ownStack({ runner: false })
@@ -39,10 +45,8 @@ test.each(['a copy of the home', 'a home whose locks were deleted'])(
     const second = topic.prompt(script([{ append: 'runs', text: '2' }]))
     await second.accepted
 
-    const home = where.includes('copy') ? join(stack.dir, 'copy') : stack.home
+    const home = where.includes('copy') ? copyOfHome(stack) : stack.home
     if (home === stack.home) rmSync(join(home, 'locks'), { recursive: true })
-    else
-      cpSync(stack.home, home, { recursive: true, filter: (path) => !/locks|\.sock$/.test(path) })
     const newer = stack.spawn(['runner', '--home', home, '--json'])
     expect(await stack.runner.process.result()).toMatchObject({
       code: 1,
@@ -58,3 +62,19 @@ test.each(['a copy of the home', 'a home whose locks were deleted'])(
     expect((await runTurn(topic, 'after')).reason).toBe('done')
   },
 )
+
+test('a copy of the home from the middle of a turn does not end that turn again', async () => {
+  const stack = await ownStack()
+  const { topic, dir } = await newTopic(await stack.client())
+  const first = topic.prompt(script([{ waitFor: 'go' }]))
+  await first.settled
+  const home = copyOfHome(stack)
+  writeFileSync(join(dir, 'go'), '')
+  await topic.turnEnd(first.id)
+  await stack.runner.stop()
+
+  await stack.spawn(['runner', '--home', home, '--json']).printed('connected')
+  await runTurn(topic, 'after')
+  const ends = topic.items.value.filter(({ kind }) => kind === 'turnEnd')
+  expect(ends).toMatchObject([{ reason: 'done' }, { reason: 'done' }])
+})

@@ -81,6 +81,21 @@ test('text that was streamed and lost in a crash goes when the turn reads interr
   expect(fold.items).toMatchObject([{ text: 'saved', open: false }, { reason: 'interrupted' }])
 })
 
+test('a turn that a copy of the home ends again shows its first end, in either order', () => {
+  const rows = [
+    [1, [turnEnd(3)]],
+    [2, [turnEnd(9, 'interrupted')]],
+  ]
+  for (const order of [rows, rows.toReversed()]) {
+    const fold = new Transcript()
+    for (const [seq, entries] of [...order, ...order]) {
+      fold.applyRow(seq, entries)
+      expect(fold.items).toHaveLength(1)
+    }
+    expect(fold.items).toEqual([turnEnd(3)])
+  }
+})
+
 test('a live tool call yields to its saved end, and to the log when the turn is interrupted', () => {
   const fold = new Transcript()
   fold.applyRow(1, [tool(1, 'completed'), tool(2, 'pending')])

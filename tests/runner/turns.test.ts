@@ -92,10 +92,13 @@ test('no order of events leaves a topic working, or anything open, for ever', ()
 
         const journal = new Journal(life.volume, 'j')
         const fold = new Transcript()
-        for (let seq = 1; seq <= journal.lastSeq; seq++)
-          fold.applyRow(seq, journal.takeForSending(seq).entries)
+        const rows = Array.from(
+          { length: journal.lastSeq },
+          (_, index) => journal.takeForSending(index + 1).entries,
+        )
+        for (const [index, entries] of rows.entries()) fold.applyRow(index + 1, entries)
         const turnsOf = (kind) =>
-          fold.items.filter((item) => item.kind === kind).map(({ turn }) => turn)
+          rows.flat().flatMap((entry) => (entry.kind === kind ? entry.turn : []))
         expect(['initial', 'endTurn']).toContain(journal.head.card.status)
         expect(turnsOf('turnEnd')).toEqual(turnsOf('human'))
         expect(fold.items.filter((item) => !isFinal(item))).toEqual([])

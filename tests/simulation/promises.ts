@@ -30,7 +30,7 @@ async function checkLog({ timeline, relay, devices }: World, { id }: TopicClient
     const entries = await keyring.open(places.row(id, seq), body, z.array(z.unknown()))
     for (const entry of entries) {
       const form = isSegment(entry) ? entry.offset : isFinal(entry)
-      const key = `${entry.kind} ${entry.item} ${form}`
+      const key = `${entry.kind} ${entry.kind === 'turnEnd' ? entry.turn : entry.item} ${form}`
       if (seen.has(key)) timeline.violate('doubled', `row ${seq} repeats ${JSON.stringify(entry)}`)
       seen.add(key)
     }

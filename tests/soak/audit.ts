@@ -9,6 +9,7 @@ export interface Evidence {
   /** Each topic's transcript and rows, as a device that joined at the end reads them. */
   readonly transcripts: ReadonlyMap<string, readonly Item[]>
   readonly rows: Rows
+  readonly turnsEnded: readonly string[]
 }
 
 type Findings = Record<'lost' | 'doubled' | 'ranTwice' | 'hanging' | 'untrue', string[]>
@@ -22,9 +23,12 @@ export function audit(evidence: Evidence) {
   return findings
 }
 
-function auditRows({ ledger, rows }: Evidence, { lost }: Findings) {
-  for (const [place, digests] of ledger.rows.seen) {
-    if ([...digests].some((digest) => !rows.seen.get(place)?.has(digest))) lost.push(place)
+function auditRows({ ledger, rows, turnsEnded }: Evidence, { lost, doubled }: Findings) {
+  for (const [place, bodies] of ledger.rows.seen) {
+    if ([...bodies].some((body) => !rows.seen.get(place)?.has(body))) lost.push(place)
+  }
+  for (const [turn, { length }] of groupBy(turnsEnded, String)) {
+    if (length > 1) doubled.push(`end of ${turn}`)
   }
 }
 
@@ -36,9 +40,9 @@ function auditPrompts({ ledger, facts, transcripts }: Evidence, findings: Findin
     const items = turns.get(topic)?.get(id) ?? []
     const ofKind = (kind: Item['kind']) => items.filter((item) => item.kind === kind)
     const ran = runs.get(tag)?.length ?? 0
-    const [end, ...moreEnds] = ofKind('turnEnd')
+    const [end] = ofKind('turnEnd')
     if (ran > 1) findings.ranTwice.push(tag)
-    if (ofKind('human').length > 1 || moreEnds.length > 0) findings.doubled.push(`turn of ${tag}`)
+    if (ofKind('human').length > 1) findings.doubled.push(`turn of ${tag}`)
     if (items.length === 0 && (ran > 0 || !withdrawal)) findings.lost.push(`prompt ${tag}`)
     if (items.length > 0 && !end) findings.hanging.push(`turn of ${tag}`)
     if (items.length > 0 && withdrawal === 'granted') findings.untrue.push(`withdrawal of ${tag}`)

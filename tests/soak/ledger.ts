@@ -1,4 +1,6 @@
-import { createHash } from 'node:crypto'
+import * as z from 'zod/mini'
+import type { Keyring } from '../../shared/crypto/keyring.ts'
+import { places } from '../../shared/crypto/places.ts'
 import type { Dial } from '../../shared/link/wire.ts'
 import type { Row } from '../../shared/protocol/topic-frames.ts'
 
@@ -11,7 +13,7 @@ export interface PromptRecord {
 
 /** Rows of topics' logs as they crossed the wire, before any client could drop a repeat. */
 export class Rows {
-  /** The digests seen at each place, of which there should be one. */
+  /** The bodies seen at each place, of which there should be one. */
   readonly seen = new Map<string, Set<string>>()
 
   watch(dial: Dial): Dial {
@@ -25,6 +27,16 @@ export class Rows {
       })
   }
 
+  /** The turn of each end that was written, though a reader shows one end for a turn. */
+  async turnsEnded(keyring: Keyring): Promise<string[]> {
+    const opened = [...this.seen].map(([place, [body]]) => {
+      const [, topic, seq] = /topics\/(.+)\/viewer row (\d+)$/.exec(place)
+      return keyring.open(places.row(topic, Number(seq)), body, z.array(z.unknown()))
+    })
+    const entries = (await Promise.all(opened)).flat()
+    return entries.filter(({ kind }) => kind === 'turnEnd').map(({ turn }) => turn)
+  }
+
   #read(topic: string, text: string) {
     JSON.parse(text, (key, value) => {
       if (key === 'row' || key === 'rows') for (const row of [value].flat()) this.#note(topic, row)
@@ -34,8 +46,7 @@ export class Rows {
 
   #note(topic: string, { seq, body }: Row) {
     const place = `${topic} row ${seq}`
-    const digest = createHash('sha1').update(JSON.stringify(body)).digest('base64')
-    this.seen.set(place, (this.seen.get(place) ?? new Set<string>()).add(digest))
+    this.seen.set(place, (this.seen.get(place) ?? new Set<string>()).add(body))
   }
 }
 

@@ -70,7 +70,8 @@ async function readAfresh(): Promise<Evidence> {
     await topic.loadAll()
     transcripts.set(topic.id, topic.items.peek())
   }
-  return { ledger, facts: rig.facts, transcripts, rows }
+  const turnsEnded = await rows.turnsEnded(client.membership.keyring)
+  return { ledger, facts: rig.facts, transcripts, rows, turnsEnded }
 }
 
 // Processes are found and measured through /proc.
@@ -177,12 +178,15 @@ describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, 
   })
 
   test('the audit notices evidence that has been spoilt', () => {
-    const { facts, transcripts } = evidence
+    const { facts, transcripts, turnsEnded } = evidence
     const edited = (edit) => {
       const changed = [...transcripts].map(([id, items]) => [id, items.flatMap(edit)] as const)
       return audit({ ...evidence, transcripts: new Map(changed) })
     }
     expect(audit({ ...evidence, facts: [...facts, ...facts] }).ranTwice).not.toEqual([])
+    expect(audit({ ...evidence, turnsEnded: [...turnsEnded, ...turnsEnded] }).doubled).not.toEqual(
+      [],
+    )
     expect(audit({ ...evidence, rows: new Rows() }).lost).not.toEqual([])
     expect(edited((item) => (item.kind === 'agent' ? [] : item)).lost).not.toEqual([])
     expect(edited((item) => (item.kind === 'agent' ? [item, item] : item)).doubled).not.toEqual([])
