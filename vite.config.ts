@@ -10,9 +10,12 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
-    // Lists of what to preload would be a fiftieth of the first paint's script, and the service
-    // worker has every file soon after.
-    modulePreload: false,
+    // Whole lists of what to preload would be a fiftieth of the first paint's script, and the
+    // service worker has every file soon after. The bundler's helper would cost a topic a round trip.
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, files) => files.filter((file) => file.includes('rolldown-runtime')),
+    },
     rolldownOptions: {
       output: {
         // The list and a topic are a file each, which packs better than many small shared ones.
