@@ -75,9 +75,9 @@ export class Runner {
     this.#stopAnnouncing = this.#news.subscribe(() => this.#announce())
   }
 
-  async stop({ ownsJournals = true } = {}): Promise<void> {
+  async stop({ ownsJournals = true, isReplaced = false } = {}): Promise<void> {
     const state = this.state.peek()
-    if (state.phase === 'ended' && state.problem.code === 'conflict') {
+    if (isReplaced || (state.phase === 'ended' && state.problem.code === 'conflict')) {
       for (const { channel } of this.#topics.all()) channel.giveWay({ ownsJournals })
     }
     this.#stopAnnouncing()

@@ -18,7 +18,7 @@ export async function startRunner(options: RunnerOptions, agents?: Agents): Prom
     agents: agents ?? createAgents({ root, home, pharoUrl }),
     directories: confinedDirectories(root, allowDirs, home),
     settings: (overrides) => readSettings(root, overrides),
-    volume: diskVolume(join(dataDir, 'journal')),
+    volume: diskVolume(join(dataDir, 'journal'), options.requireHome),
   }
   return new Runner({
     ...options,

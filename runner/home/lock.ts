@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { connect, createServer } from 'node:net'
 import { join } from 'node:path'
@@ -14,6 +14,8 @@ import type { Home } from './home.ts'
 export interface Lock {
   /** False once someone has deleted its claim, which lets a rival in. */
   isHeld(): boolean
+  /** Whether a rival has come in that way. */
+  isTaken(): boolean
   release(): Promise<void>
 }
 
@@ -66,14 +68,14 @@ export async function awaitLock(
 /** The lock, or else a rival for it. */
 async function contend(folder: string, role: string): Promise<Lock | { pid: number }> {
   const name = `${role}-${randomBytes(8).toString('hex')}`
-  const lock = await fileClaim(folder, name)
+  const lock = await fileClaim(folder, role, name)
   const rival = await findRival(folder, role, name)
   if (!rival) return lock
   await lock.release()
   return rival
 }
 
-async function fileClaim(folder: string, name: string): Promise<Lock> {
+async function fileClaim(folder: string, role: string, name: string): Promise<Lock> {
   const server = createServer((socket) => socket.destroy()).unref()
   await once(server.listen(socketPath(folder, name)), 'listening')
   const claim = join(folder, `${name}.json`)
@@ -81,8 +83,11 @@ async function fileClaim(folder: string, name: string): Promise<Lock> {
     server.close()
     throw error
   })
+  const isHeld = (): boolean => existsSync(claim)
   return {
-    isHeld: () => existsSync(claim),
+    isHeld,
+    isTaken: () =>
+      !isHeld() && existsSync(folder) && readdirSync(folder).some((file) => claimIn(file, role)),
     async release() {
       server.close()
       await removeClaim(folder, name)
@@ -96,7 +101,7 @@ async function findRival(
   own?: string,
 ): Promise<{ pid: number } | undefined> {
   for (const file of await readdir(folder)) {
-    const name = new RegExp(`^(${role}-\\w+)\\.json$`).exec(file)?.[1]
+    const name = claimIn(file, role)
     if (!name || name === own) continue
     if (await answers(socketPath(folder, name))) {
       const claim = Claim.safeParse(await readPrivateJson(join(folder, file))).data
@@ -106,6 +111,10 @@ async function findRival(
     }
   }
   return undefined
+}
+
+function claimIn(file: string, role: string): string | undefined {
+  return new RegExp(`^(${role}-\\w+)\\.json$`).exec(file)?.[1]
 }
 
 async function removeClaim(folder: string, name: string): Promise<void> {

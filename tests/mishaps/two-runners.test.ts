@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { script } from '../support/scripted-agent.ts'
 import { newTopic, runTurn, textsOf } from '../support/topics.ts'
 import { ownStack } from './support.ts'
@@ -77,4 +77,33 @@ test('a copy of the home from the middle of a turn does not end that turn again'
   await runTurn(topic, 'after')
   const ends = topic.items.value.filter(({ kind }) => kind === 'turnEnd')
   expect(ends).toMatchObject([{ reason: 'done' }, { reason: 'done' }])
+})
+
+test('a runner that wakes to find its home taken leaves the journals alone', async () => {
+  const stack = await ownStack()
+  const { topic } = await newTopic(await stack.client())
+  const first = topic.prompt(
+    script([
+      { repeat: 1e6, steps: [{ tool: { status: 'completed' } }, { stream: ['.'], everyMs: 5 }] },
+    ]),
+  )
+  await topic.until(() => topic.items.value.length > 10)
+  const older = stack.runner.process
+  older.child.kill('SIGSTOP')
+  onTestFinished(() => void older.child.kill('SIGCONT'))
+  rmSync(join(stack.home, 'locks'), { recursive: true })
+  await stack.runner.start()
+  expect((await topic.turnEnd(first.id)).reason).toBe('interrupted')
+  await runTurn(topic, 'meanwhile')
+
+  const journal = join(stack.home, 'runner', 'journal', `${topic.id}.jsonl`)
+  const before = readFileSync(journal, 'utf8')
+  older.child.kill('SIGCONT')
+  expect(await older.result()).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('A newer runner'),
+  })
+  expect(readFileSync(journal, 'utf8').startsWith(before)).toBe(true)
+  await stack.runner.restart()
+  expect((await runTurn(topic, 'after')).reason).toBe('done')
 })

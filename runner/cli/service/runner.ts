@@ -1,4 +1,5 @@
 import { untilOrEnded } from '../../../shared/link/waiting.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { startRunner } from '../../core/start.ts'
 import { type Home, resolvePath } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
@@ -35,12 +36,19 @@ export async function runRunner(
     allowDirs: (options.allowDir ?? []).map(resolvePath),
     pharoUrl: imageUrl(options),
     log,
+    // The relay says so too, but by then a write at an old offset may have cut a journal.
+    requireHome() {
+      if (!lock.isTaken()) return
+      const problem = new Problem('conflict', 'A newer runner has this home, so this one stops.')
+      service.fail(problem)
+      throw problem
+    },
     report(message) {
       log({ event: 'warning', ...troubleOf(message) })
       out.note(message)
     },
   })
-  service.onStop(() => runner.stop({ ownsJournals: lock.isHeld() }))
+  service.onStop(() => runner.stop({ ownsJournals: lock.isHeld(), isReplaced: lock.isTaken() }))
   await rememberRoot(home, root)
   reportOutages(runner.state, out, service.signal)
   logLink(runner.state, log, service.signal)

@@ -6,7 +6,7 @@ import type { Outcome } from '../../../shared/protocol/commands.ts'
 import type { BlobRef } from '../../../shared/protocol/content.ts'
 import type { Entry } from '../../../shared/protocol/entries.ts'
 import type { Head } from '../../../shared/protocol/head.ts'
-import { messageOf } from '../../../shared/protocol/problem.ts'
+import { isProblem, messageOf } from '../../../shared/protocol/problem.ts'
 import { PlainAlerts } from '../../../shared/protocol/push.ts'
 import { type Bytes, toBase64 } from '../../../shared/support/bytes.ts'
 import { type Clock, Timer } from '../../../shared/support/clock.ts'
@@ -190,7 +190,8 @@ export class Recorder {
   }
 
   #complain(error: unknown): void {
-    if (this.#trouble.peek()) return
+    // A conflict is no fault of the disk's: the runner has lost its home, and is stopping.
+    if (this.#trouble.peek() || isProblem(error, 'conflict')) return
     const cause = `Cannot write the journal ${this.#journal.path} (${messageOf(error)}).`
     const message = `${cause} Check the free space on its disk. The topic then goes on by itself.`
     this.#trouble.value = message

@@ -32,7 +32,8 @@ export interface Volume {
 
 const SUFFIX = '.jsonl'
 
-export function diskVolume(dir: string): Volume {
+/** `beforeWrite` throws to keep a file as it is. */
+export function diskVolume(dir: string, beforeWrite?: () => void): Volume {
   mkdirSync(dir, { recursive: true, mode: 0o700 })
   const pathOf = (name: string): string => join(dir, name + SUFFIX)
   return {
@@ -48,6 +49,7 @@ export function diskVolume(dir: string): Volume {
         return bytes.subarray(0, readSync(file, bytes, 0, length, offset))
       }),
     append(name, offset, bytes, durable) {
+      beforeWrite?.()
       withFile(pathOf(name), 'r+', (file) => {
         if (fstatSync(file).size !== offset) ftruncateSync(file, offset)
         for (let done = 0; done < bytes.length; ) {
@@ -57,6 +59,7 @@ export function diskVolume(dir: string): Volume {
       })
     },
     replace(name, chunks) {
+      beforeWrite?.()
       const draft = `${pathOf(name)}.new`
       try {
         withFile(draft, 'w', (file) => {
