@@ -102,11 +102,19 @@ test('long code is coloured only near the view, and is selected whole', async ()
 
   const code = app.transcript.locator('pre')
   const height = async () => (await code.boundingBox())?.height
-  const before = await height()
+  const whole = await code.evaluate((element, count) => {
+    const { lineHeight } = getComputedStyle(element.firstElementChild.firstElementChild)
+    return (
+      count * Number.parseFloat(lineHeight) +
+      2 * Number.parseFloat(getComputedStyle(element).paddingTop)
+    )
+  }, lines.length + 1)
+  // Layout rounds each line to a 64th of a pixel.
+  await expect.poll(height).toBeCloseTo(whole, -2)
   await app.page.locator('.transcript-scroller').dispatchEvent('wheel')
   await code.evaluate((element) => element.scrollIntoView())
   await coloured('Class0').waitFor()
-  expect(await height()).toBeCloseTo(before, -1)
+  expect(await height()).toBeCloseTo(whole, -2)
   await code.selectText()
   expect(await app.page.evaluate(() => String(getSelection()))).toBe(source)
 })

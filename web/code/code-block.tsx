@@ -46,7 +46,8 @@ function PieceView({ piece: { text, isPlain }, language, isOnly }: PieceProps): 
   const { near } = useNear(box, { atFirst: isOnly, watch, withinPx: PIECE_PX })
   const isColoured = isOnly || (near && !isPlain)
   return useMemo(() => {
-    const containIntrinsicSize = `auto 0 auto ${text.split('\n').length - 1}lh`
+    // Not the remembered height, which may be from before the piece was whole.
+    const containIntrinsicSize = `auto 0 ${text.split('\n').length - 1}lh`
     return (
       <span ref={box} class="code-piece" style={{ containIntrinsicSize }}>
         {isColoured ? highlight(text, language) : text}
