@@ -1,3 +1,4 @@
+import type { LoadReport } from '../../../shared/protocol/load.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { listNames } from './describe.ts'
@@ -12,7 +13,7 @@ export async function transfer(
   image: SyncedImage,
   srcDir: string,
   wanted: readonly Move[],
-): Promise<void> {
+): Promise<LoadReport> {
   const moves = wanted.filter(({ keys }) => keys.length > 0)
   const writes = new Map<Move, () => Promise<void>>()
   for (const move of moves) {
@@ -30,6 +31,7 @@ export async function transfer(
     await write()
     settle(move)
   }
+  return { notLoaded: [], undeclared: [], warnings: [] }
 }
 
 /** An import makes the package equal what it is given, so it is given the image's latest work too. */
