@@ -3,6 +3,8 @@ import { LongestFirst } from './tests/support/sequencer.ts'
 
 type Options = TestProjectInlineConfiguration['test']
 
+const ON_EITHER_IMAGE = 'tests/**/*.image.test.ts'
+
 /** What `npm test` leaves out. docs/testing.md says what each tier holds and needs. */
 const SLOWER_TIERS = {
   slow: {
@@ -14,6 +16,14 @@ const SLOWER_TIERS = {
     globalSetup: ['tests/real-agents/install-all.ts'],
   },
   network: { include: ['tests/network/*.test.ts'], testTimeout: 240_000 },
+  // These run on a real Pharo. The `image` files also run on the stand-in, in the tiers above.
+  pharo: {
+    include: ['tests/**/*.pharo.test.ts', ON_EITHER_IMAGE, 'tests/**/*.image.slow.test.ts'],
+    env: { TEST_IMAGE: 'real' },
+    testTimeout: 900_000,
+    hookTimeout: 600_000,
+    expect: { poll: { timeout: 120_000, interval: 100 } },
+  },
   soak: { include: ['tests/soak/*.test.ts'], testTimeout: 300_000 },
 } satisfies Record<string, Options>
 
@@ -23,7 +33,9 @@ const ALONE = ['tests/access/routes.test.ts', 'tests/agents/windows.test.ts']
 const TIERS = {
   quick: {
     include: ['tests/**/*.test.ts'],
-    exclude: [...ALONE, ...Object.values(SLOWER_TIERS).flatMap(({ include }) => include)],
+    exclude: [...ALONE, ...Object.values(SLOWER_TIERS).flatMap(({ include }) => include)].filter(
+      (pattern) => pattern !== ON_EITHER_IMAGE,
+    ),
   },
   alone: { include: ALONE, isolate: true },
   ...SLOWER_TIERS,

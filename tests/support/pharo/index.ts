@@ -3,16 +3,24 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setTimeout as pause } from 'node:timers/promises'
 import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
 import { keyOf, withLf } from './definitions.ts'
-import type { Outcome } from './evaluation.ts'
+import { Feed } from './feed.ts'
 import { type ClassOptions, freshMemory, type MethodOptions } from './memory.ts'
 import { ObjectTable } from './objects.ts'
+import type { Outcome } from './scripts.ts'
 import { createInteropServer } from './server.ts'
 import { writePackage } from './tonel-writer.ts'
 
-type Tonel = string | string[] | Record<string, string> | ReadonlyMap<string, string>
+export type Tonel = string | string[] | Record<string, string> | ReadonlyMap<string, string>
+
+export function filesOf(tonel: Tonel): Record<string, string> {
+  const named = tonel instanceof Map ? Object.fromEntries(tonel) : tonel
+  const texts = typeof named === 'string' ? [named] : named
+  return Array.isArray(texts)
+    ? Object.fromEntries(texts.map((text, index) => [`${index}.st`, text]))
+    : texts
+}
 
 /** A stand-in for a Pharo image with its interop server. Edits made here are a human's. */
 export class Pharo {
@@ -43,29 +51,21 @@ export class Pharo {
   /** The server's own, which last for one launch. */
   settings: Record<string, unknown> = {}
   readonly memory = freshMemory()
+  readonly feed = new Feed()
   readonly dir: string
-  #saved = structuredClone(this.memory.data)
+  #saved = this.#snapshot()
   #frozen: Deferred<void> | undefined
-  #news = deferred<void>()
   readonly #server = createInteropServer(this, () => this.#frozen?.promise)
 
   constructor(dir: string) {
     this.dir = dir
     this.path = join(dir, 'Pharo.image')
-    this.memory.onNews = () => {
-      this.#news.resolve()
-      this.#news = deferred()
-    }
+    this.memory.announce = (change) => this.feed.announce(change)
   }
 
   /** Makes a package equal some Tonel: one file's text, several, or texts by file name. */
   load(packageName: string, tonel: Tonel = []) {
-    const named = tonel instanceof Map ? Object.fromEntries(tonel) : tonel
-    const texts = typeof named === 'string' ? [named] : named
-    const files = Array.isArray(texts)
-      ? Object.fromEntries(texts.map((text, index) => [`${index}.st`, text]))
-      : texts
-    Array.from(this.memory.load(packageName, files, 'human'))
+    Array.from(this.memory.load(packageName, filesOf(tonel), 'human'))
   }
 
   /** Adds or replaces a method, as in `compile('Foo class', 'bar\n\t^ 1')`. */
@@ -89,16 +89,16 @@ export class Pharo {
   }
 
   removePackage(name: string) {
-    this.load(name)
-    this.memory.data.packages.delete(name)
-    this.memory.announce(name, 'human')
+    this.memory.removePackage(name, 'human')
+  }
+
+  renamePackage(from: string, to: string) {
+    this.memory.renamePackage(from, to, 'human')
   }
 
   /** Picks "Ask agent" in the System Browser. */
   ask(mention: string) {
-    const { feed } = this.memory.data
-    feed.asked = { mention, number: ++feed.latest }
-    this.memory.onNews()
+    this.feed.ask(mention)
   }
 
   get packages() {
@@ -107,7 +107,7 @@ export class Pharo {
 
   /** Whether the product has subscribed to changes. */
   get isWatched() {
-    return this.memory.data.feed.subscribed
+    return this.feed.state.subscribed
   }
 
   hasClass(name: string) {
@@ -131,12 +131,12 @@ export class Pharo {
     return writePackage(packageName, this.memory.definitionsOf(packageName))
   }
 
-  nextNews(waitMs: number) {
-    return Promise.race([this.#news.promise, pause(waitMs, undefined, { ref: false })])
+  save() {
+    this.#saved = this.#snapshot()
   }
 
-  save() {
-    this.#saved = structuredClone(this.memory.data)
+  #snapshot() {
+    return structuredClone({ code: this.memory.data, feed: this.feed.state })
   }
 
   /** Takes connections and answers none, until `thaw`. */
@@ -161,7 +161,8 @@ export class Pharo {
   async restart({ path = this.path } = {}) {
     await this.quit()
     this.path = path
-    this.memory.data = structuredClone(this.#saved)
+    this.memory.data = structuredClone(this.#saved.code)
+    this.feed.state = structuredClone(this.#saved.feed)
     this.settings = {}
     this.objects = new ObjectTable()
     this.listensEverywhere = true

@@ -9,7 +9,18 @@ import {
 } from './definitions.ts'
 import { readTonel } from './tonel-reader.ts'
 
-type Author = 'human' | 'relay' | 'client'
+/** `human`, `client` for the stock routes, or the `author` of a request to our package. */
+type Author = string
+
+/** What Pharo announces. A definition that moves is announced for both of its packages. */
+export interface Change {
+  package: string
+  /** `Foo`, `Foo>>bar` or `Foo class>>bar`. A change to the package itself has none. */
+  key?: string
+  /** The name that a renamed package had. */
+  renamedFrom?: string
+  by: Author
+}
 
 export interface ClassOptions {
   package: string
@@ -35,23 +46,8 @@ class Memory {
     packages: new Set<string>(),
     classes: new Map<string, ClassDefinition>(),
     methods: new Map<string, MethodDefinition>(),
-    feed: {
-      subscribed: false,
-      latest: 0,
-      claimed: [] as string[],
-      changes: new Map<string, { package: string; by: Author; number: number }>(),
-      asked: undefined as { mention: string; number: number } | undefined,
-    },
   }
-  onNews = () => {}
-
-  announce(name: string, by: Author) {
-    const { feed } = this.data
-    if (!feed.subscribed) return
-    const author = by === 'client' && feed.claimed.includes(name) ? 'relay' : by
-    feed.changes.set(`${author} ${name}`, { package: name, by: author, number: ++feed.latest })
-    this.onNews()
-  }
+  announce = (_change: Change) => {}
 
   classNamed(name: string) {
     const found = this.data.classes.get(name)
@@ -74,16 +70,37 @@ class Memory {
   addPackage(name: string, by: Author) {
     if (this.data.packages.has(name)) return false
     this.data.packages.add(name)
-    this.announce(name, by)
+    this.announce({ package: name, by })
     return true
+  }
+
+  removePackage(name: string, by: Author) {
+    const { classes, methods } = this.definitionsOf(name)
+    for (const each of methods) {
+      if (!classes.some(({ name }) => name === each.className)) this.removeMethod(keyOf(each), by)
+    }
+    for (const each of classes) this.removeClass(each.name, by)
+    this.data.packages.delete(name)
+    this.announce({ package: name, by })
+  }
+
+  /** Pharo announces the package alone, though its extensions' protocols change too. */
+  renamePackage(from: string, to: string, by: Author) {
+    const { classes, methods } = this.definitionsOf(from)
+    for (const each of [...classes, ...methods]) each.package = to
+    for (const each of methods.filter(({ protocol }) => protocol.startsWith('*'))) {
+      each.protocol = `*${to}${each.protocol.slice(from.length + 1)}`
+    }
+    this.data.packages.delete(from)
+    this.data.packages.add(to)
+    this.announce({ package: to, renamedFrom: from, by })
   }
 
   /** Changes only what `options` names in a class that exists. */
   defineClass(name: string, options: Partial<ClassOptions>, by: Author) {
     const old = this.data.classes.get(name)
     const { package: home = old.package, tag = old?.tag, comment, ...fields } = options
-    this.addPackage(home, by)
-    this.#putClass(
+    this.putClass(
       {
         kind: old?.kind ?? 'Class',
         name,
@@ -102,7 +119,7 @@ class Memory {
       this.data.methods.delete(keyOf(method))
     }
     this.data.classes.delete(name)
-    this.announce(home, by)
+    this.announce({ package: home, key: name, by })
   }
 
   compile(className: string, source: string, options: MethodOptions, by: Author) {
@@ -121,7 +138,7 @@ class Memory {
     const method = this.data.methods.get(key)
     if (!method) throw new Error(`The image has no ${key}`)
     this.data.methods.delete(key)
-    this.announce(method.package, by)
+    this.announce({ package: method.package, key, by })
   }
 
   /** Makes the package equal the files. Pauses once, after the classes and before the methods. */
@@ -147,7 +164,7 @@ class Memory {
     const changed = methods.filter(
       (each) => !isDeepStrictEqual(each, this.data.methods.get(keyOf(each))),
     )
-    for (const each of classes) this.#putClass(each, by)
+    for (const each of classes) this.putClass(each, by)
     yield
     for (const each of changed) this.#put('methods', each, by)
     for (const key of before.methods.map(keyOf)) {
@@ -158,7 +175,9 @@ class Memory {
     }
   }
 
-  #putClass(definition: ClassDefinition, by: Author) {
+  /** Adds or replaces one class. Its own methods move with it to another package. */
+  putClass(definition: ClassDefinition, by: Author) {
+    this.addPackage(definition.package, by)
     const from = this.data.classes.get(definition.name)?.package
     const moving = this.methodsWhere((m) => m.className === definition.name && m.package === from)
     for (const method of moving) method.package = definition.package
@@ -171,7 +190,7 @@ class Memory {
     if (isDeepStrictEqual(old, definition)) return
     this.data[table].set(key, definition)
     for (const name of new Set([definition.package, old?.package ?? definition.package])) {
-      this.announce(name, by)
+      this.announce({ package: name, key, by })
     }
   }
 }

@@ -39,3 +39,6 @@ export function runTests(
     messages: Object.fromEntries(defects.map(({ test, message }) => [test, message ?? null])),
   }
 }
+
+/** These run under the guard. */
+export const SUNIT_OPS = { runTests }

@@ -1,0 +1,61 @@
+// Acts as PharoRelayFeed is written to.
+import { setTimeout as pause } from 'node:timers/promises'
+import { deferred } from '../../../shared/support/deferred.ts'
+import type { Pharo } from './index.ts'
+import type { Change } from './memory.ts'
+
+export class Feed {
+  /** Saved with the image, so it holds plain data only. */
+  state = {
+    subscribed: false,
+    latest: 0,
+    claimed: [] as string[],
+    changes: new Map<string, { package: string; by: string; number: number }>(),
+    asked: undefined as { mention: string; number: number } | undefined,
+  }
+  #news = deferred<void>()
+
+  /** Hears of every change that Pharo would announce. */
+  announce({ package: name, by }: Change) {
+    const { state } = this
+    if (!state.subscribed) return
+    const author = by === 'client' && state.claimed.includes(name) ? 'relay' : by
+    state.changes.set(`${author} ${name}`, { package: name, by: author, number: ++state.latest })
+    this.#wake()
+  }
+
+  ask(mention: string) {
+    this.state.asked = { mention, number: ++this.state.latest }
+    this.#wake()
+  }
+
+  nextNews(waitMs: number) {
+    return Promise.race([this.#news.promise, pause(waitMs, undefined, { ref: false })])
+  }
+
+  #wake() {
+    this.#news.resolve()
+    this.#news = deferred()
+  }
+}
+
+/** These run outside the guard, and answer their value as it is. */
+export const FEED_OPS = {
+  start({ feed: { state } }: Pharo) {
+    Object.assign(state, { subscribed: true, claimed: [] })
+    return state.latest
+  },
+  claim({ feed }: Pharo, { packages }) {
+    feed.state.claimed = packages
+    return null
+  },
+  async news({ feed }: Pharo, { since, waitMs }) {
+    const { state } = feed
+    if (state.latest === since) await feed.nextNews(waitMs)
+    return {
+      latest: state.latest,
+      changes: [...state.changes.values()].filter(({ number }) => number > since),
+      asked: state.asked?.number > since ? state.asked : null,
+    }
+  },
+}
