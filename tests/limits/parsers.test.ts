@@ -4,7 +4,7 @@ import { fitBatch } from '../../runner/topics/channel/fit-batch.ts'
 import { Journal } from '../../runner/topics/journal/journal.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { findMentions, formatMention, mentionBeingTyped } from '../../shared/smalltalk/mentions.ts'
-import { parseTonel, putDefinition } from '../../shared/smalltalk/tonel/index.ts'
+import { parseTonel, putHeader, putMethod } from '../../shared/smalltalk/tonel/index.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
 import { lex } from '../../web/markdown/lex.ts'
 import { MemoryVolume } from '../support/memory-volume.ts'
@@ -41,8 +41,12 @@ test('Tonel with any properties is refused by line, or means the same once writt
     fc.property(properties, damagedValue([{ category: 'a' }]), body, (head, method, source) => {
       const text = `Class ${ston(head)}\n${ston(method)}\nFoo >> a [${source}]`
       const file = unlessRefused(() => parse(text), /^f, line \d+: /)
-      for (const definition of file ? [file.header, ...file.methods] : []) {
-        expect(meanings(parse(putDefinition(file, definition)))).toEqual(meanings(file))
+      if (!file) return
+      for (const written of [
+        putHeader(file, file),
+        ...file.methods.map((each) => putMethod(file, each)),
+      ]) {
+        expect(meanings(parse(written))).toEqual(meanings(file))
       }
     }),
     RUNS,

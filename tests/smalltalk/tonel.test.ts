@@ -1,7 +1,12 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { parseTonel, putDefinition, removeDefinition } from '../../shared/smalltalk/tonel/index.ts'
+import {
+  parseTonel,
+  putHeader,
+  putMethod,
+  removeMethod,
+} from '../../shared/smalltalk/tonel/index.ts'
 
 const V1 = `"
 I hold ""things"" ].
@@ -52,17 +57,17 @@ test('both versions, with any line ends, read as the same definitions', () => {
 
 test("a definition takes on its file's version and line ends, and nothing else changes", () => {
   const edit = (text) => text.replace('^ 0', '^ 42').replace("'items'", "'goods'")
-  const { header, methods } = parse(edit(V3))
+  const edited = parse(edit(V3))
   const crlf = (text) => text.replaceAll('\n', '\r\n')
-  const once = putDefinition(parse(crlf(V1)), methods[2])
-  expect(putDefinition(parse(once), header)).toBe(crlf(edit(V1)))
+  const once = putMethod(parse(crlf(V1)), edited.methods[2])
+  expect(putHeader(parse(once), edited)).toBe(crlf(edit(V1)))
 })
 
 test('a method that is removed and put back lands where it was', () => {
   for (const method of parse(V3).methods) {
-    const without = parse(removeDefinition(parse(V3), method.key))
+    const without = parse(removeMethod(parse(V3), method.key))
     expect(without.methods).toHaveLength(2)
-    expect(putDefinition(without, method)).toBe(V3)
+    expect(putMethod(without, method)).toBe(V3)
   }
 })
 

@@ -54,7 +54,7 @@ export class PackageFolder {
       refuseConflictMarkers(path, decoded.text)
       texts.set(name, decoded.text)
     }
-    return new Snapshot(texts, this.#path)
+    return new Snapshot(texts, this.#path, { name: basename(this.#path) })
   }
 
   /** Checks all that can be checked, and returns the step that writes. */

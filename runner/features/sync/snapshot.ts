@@ -1,10 +1,21 @@
 import { createHash } from 'node:crypto'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
+  canonicalMethod,
   type Definition,
+  definesClass,
+  isWithin,
+  lineAt,
+  loadableTonel,
+  methodSource,
   parseTonel,
+  placementFault,
+  protocolOf,
+  type Style,
+  syntaxFault,
   type TonelFile,
+  UNCLASSIFIED,
 } from '../../../shared/smalltalk/tonel/index.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { Recent } from './recent.ts'
@@ -20,6 +31,18 @@ export interface Located {
   readonly file: TonelFile
   readonly fileName: string
   readonly version: Version
+}
+
+/** `file` is the path inside the source folder, such as `Shop/Cart.class.st`. */
+export interface Place {
+  readonly file: string
+  readonly line: number
+}
+
+/** A definition that cannot be imported as it is written. `cause` ends with the remedy. */
+export interface ImportFault extends Place {
+  readonly name: string
+  readonly cause: string
 }
 
 export const PACKAGE_FILE = 'package.st'
@@ -40,15 +63,24 @@ const lastParsed = new Recent<ParsedPackage>(8_000_000)
 
 /** One package on one side, at one moment. */
 export class Snapshot {
+  readonly name: string
   readonly texts: PackageFiles
   readonly files: ParsedPackage['files']
   readonly definitions: ParsedPackage['definitions']
+  /** For a package that has no files yet, how the packages beside it are written. */
+  readonly neighbours: Style | undefined
 
   /** `folder` names a file that cannot be read, and finds the last parse of the same place. */
-  constructor(texts: PackageFiles = new Map(), folder = '') {
-    const parsed = parsePackage(texts, folder, lastParsed.get(folder))
+  constructor(
+    texts: PackageFiles = new Map(),
+    folder = '',
+    { name = nameIn(texts, folder), neighbours }: { name?: string; neighbours?: Style } = {},
+  ) {
+    const parsed = parsePackage(texts, folder, name)
     const chars = [...texts.values()].reduce((sum, text) => sum + text.length, folder.length)
     lastParsed.set(folder, parsed, chars)
+    this.name = name
+    this.neighbours = neighbours
     this.texts = texts
     this.files = parsed.files
     this.definitions = parsed.definitions
@@ -67,22 +99,30 @@ export class Snapshot {
   }
 }
 
-function parsePackage(texts: PackageFiles, folder: string, last?: ParsedPackage): ParsedPackage {
+function nameIn(texts: PackageFiles, folder: string): string {
+  const text = texts.get(PACKAGE_FILE)
+  return text === undefined ? basename(folder) : parseTonel(text, join(folder, PACKAGE_FILE)).name
+}
+
+function parsePackage(texts: PackageFiles, folder: string, name: string): ParsedPackage {
+  const last = lastParsed.get(folder)
   const byName = new Map<string, ParsedFile>()
   let changed = texts.size !== last?.byName.size
   for (const [fileName, text] of texts) {
     const known = last?.byName.get(fileName)
-    const parsed = known?.file.text === text ? known : parseFile(text, folder, fileName)
+    const isKnown = known?.file.text === text && known.file.packageName === name
+    const parsed = isKnown
+      ? known
+      : locate(parseTonel(text, join(folder, fileName), name), fileName)
     changed ||= parsed !== known
     byName.set(fileName, parsed)
   }
   if (last && !changed) return last
   const files = new Map([...byName].map(([fileName, { file }]) => [fileName, file]))
-  return { byName, files, definitions: definitionsIn(byName.values(), folder) }
+  return { byName, files, definitions: definitionsIn([...byName.values()], folder) }
 }
 
-function parseFile(text: string, folder: string, fileName: string): ParsedFile {
-  const file = parseTonel(text, join(folder, fileName))
+function locate(file: TonelFile, fileName: string): ParsedFile {
   const own = definesClass(file) ? [file.header, ...file.methods] : file.methods
   const located = own.map((definition) => {
     return { definition, file, fileName, version: digest(definition.canonical) }
@@ -90,9 +130,10 @@ function parseFile(text: string, folder: string, fileName: string): ParsedFile {
   return { file, located }
 }
 
-function definitionsIn(files: Iterable<ParsedFile>, folder: string): Map<string, Located> {
+function definitionsIn(files: readonly ParsedFile[], folder: string): Map<string, Located> {
+  const classes = new Set(files.flatMap(({ file }) => (definesClass(file) ? file.name : [])))
   const definitions = new Map<string, Located>()
-  for (const { located } of files) {
+  for (const { file, located } of files) {
     for (const each of located) {
       const { key } = each.definition
       const twin = definitions.get(key)
@@ -100,14 +141,47 @@ function definitionsIn(files: Iterable<ParsedFile>, folder: string): Map<string,
         const places = `in ${join(folder, each.fileName)} and in ${twin.fileName}`
         throw new Problem('invalid', `${key} is defined twice, ${places}. Keep one.`)
       }
-      definitions.set(key, each)
+      definitions.set(key, classes.has(file.name) ? inOwnClass(each) : each)
     }
   }
   return definitions
 }
 
-export function definesClass(file: TonelFile): boolean {
-  return file.kind === 'Class' || file.kind === 'Trait'
+/** A package cannot extend its own class. Pharo loads such a method, and drops its protocol. */
+function inOwnClass(located: Located): Located {
+  const { definition, file } = located
+  const protocol = definition.selector === undefined ? '' : protocolOf(definition)
+  if (!protocol.startsWith('*') || !isWithin(file.packageName, protocol.slice(1))) return located
+  return { ...located, version: digest(canonicalMethod(UNCLASSIFIED, methodSource(definition))) }
+}
+
+export function placeOf({ definition, file, fileName }: Located, offset = definition.start): Place {
+  return { file: join(file.packageName, fileName), line: lineAt(file.text, offset) }
+}
+
+/** Which of `keys` Pharo would refuse, or load into another package than the snapshot's. */
+export function faultsIn(
+  { definitions }: Snapshot,
+  keys: Iterable<string>,
+  otherPackages: readonly string[] = [],
+): ImportFault[] {
+  return [...keys].flatMap((name) => {
+    const located = definitions.get(name)
+    if (!located) return []
+    const { file, definition } = located
+    const ownsClass = definitions.has(file.name)
+    const fault =
+      placementFault(file, definition, { ownsClass, otherPackages }) ??
+      (definition.selector === undefined ? undefined : syntaxFault(definition))
+    return fault ? { name, ...placeOf(located, fault.offset), cause: fault.cause } : []
+  })
+}
+
+/** A package's files as they must be for Pharo's own Tonel reader. */
+export function loadableFiles(name: string, texts: PackageFiles): PackageFiles {
+  return new Map(
+    [...texts].map(([file, text]) => [file, loadableTonel(parseTonel(text, file, name), name)]),
+  )
 }
 
 export function differingKeys(one: Snapshot, other: Snapshot): string[] {

@@ -1,13 +1,18 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
+  definesClass,
   parseTonel,
-  putDefinition,
-  removeDefinition,
-  respell,
+  putHeader,
+  putMethod,
+  removeMethod,
+  restyle,
+  type Style,
+  styleOf,
   type TonelFile,
+  writeNameOnly,
 } from '../../../shared/smalltalk/tonel/index.ts'
 import type { PackageFiles } from '../../image/types.ts'
-import { definesClass, type Located, PACKAGE_FILE, type Snapshot } from './snapshot.ts'
+import { type Located, PACKAGE_FILE, type Snapshot } from './snapshot.ts'
 
 /** The files of `target`, with `keys` as `source` has them or lacks them, and all else untouched. */
 export function transplant(
@@ -16,23 +21,29 @@ export function transplant(
   source: Snapshot,
   keys: readonly string[],
 ): PackageFiles {
-  const draft = new Draft(target)
+  const draft = new Draft(name, target)
+  // A package may keep a method of its own class in an extension file, and it stays there.
+  const isOwn = ({ file }: Located): boolean =>
+    target.definitions.has(file.name) && source.definitions.has(file.name)
+  const stays = (here: Located, there?: Located): boolean =>
+    there !== undefined &&
+    (here.file.kind === there.file.kind ||
+      (isOwn(here) && [here, there].some(({ file }) => file.kind === 'Extension')))
   const leaving = keys.flatMap((key) => {
     const here = target.definitions.get(key)
-    return here && here.file.kind !== source.definitions.get(key)?.file.kind ? [here] : []
+    return here && !stays(here, source.definitions.get(key)) ? [here] : []
   })
   for (const located of leaving.filter(isMethod)) draft.removeMethod(located)
   for (const located of leaving.filter((each) => !isMethod(each))) draft.removeClass(located)
   const arriving = keys.flatMap((key) => source.definitions.get(key) ?? [])
   const wanted = new Set(keys)
-  for (const located of arriving) draft.put(located, wanted)
-
-  const texts = new Map([...draft.files].map(([fileName, { text }]) => [fileName, text]))
-  if (!texts.has(PACKAGE_FILE) && arriving.length > 0) {
-    const fallback = `Package { #name : '${name.replaceAll("'", "\\'")}' }\n`
-    texts.set(PACKAGE_FILE, source.texts.get(PACKAGE_FILE) ?? fallback)
+  for (const located of arriving) {
+    const here = target.definitions.get(located.definition.key)
+    if (!here || !stays(here, located)) draft.add(located, wanted)
+    else if (here.version !== located.version) draft.replace(here.fileName, located)
   }
-  return texts
+  if (arriving[0]) draft.ensurePackageFile(arriving[0].file)
+  return new Map([...draft.files].map(([fileName, { text }]) => [fileName, text]))
 }
 
 function isMethod({ definition }: Located): boolean {
@@ -41,19 +52,22 @@ function isMethod({ definition }: Located): boolean {
 
 class Draft {
   readonly files: Map<string, TonelFile>
-  /** The file whose line ends and Tonel version new files follow. */
-  readonly #model: TonelFile | undefined
+  readonly #name: string
+  /** What new files follow. Without it, each is like the file that it comes from. */
+  readonly #style: Style | undefined
 
-  constructor(target: Snapshot) {
+  constructor(name: string, target: Snapshot) {
     this.files = new Map(target.files)
+    this.#name = name
     const all = [...target.files.values()]
-    this.#model = all.find(definesClass) ?? all[0]
+    const model = all.find(definesClass) ?? all[0]
+    this.#style = model ? styleOf(model) : target.neighbours
   }
 
   removeMethod({ fileName, definition }: Located): void {
     const file = this.files.get(fileName)
     if (!file) return
-    const rest = this.#store(fileName, removeDefinition(file, definition.key))
+    const rest = this.#store(fileName, removeMethod(file, definition.key))
     if (rest.kind === 'Extension' && rest.methods.length === 0) this.files.delete(fileName)
   }
 
@@ -66,17 +80,28 @@ class Draft {
     this.files.delete(fileName)
   }
 
-  put(located: Located, wanted: ReadonlySet<string>): void {
+  replace(fileName: string, located: Located): void {
+    const file = this.files.get(fileName)
+    if (!file) return
+    const { definition, file: origin } = located
+    this.#store(fileName, isMethod(located) ? putMethod(file, definition) : putHeader(file, origin))
+  }
+
+  add(located: Located, wanted: ReadonlySet<string>): void {
     const { definition, file: origin } = located
     const [fileName, file] =
       [...this.files].find(([, { kind, name }]) => kind === origin.kind && name === origin.name) ??
       this.#start(located, wanted)
-    const present = isMethod(located)
-      ? file.methods.find(({ key }) => key === definition.key)
-      : file.header
-    if (present?.canonical !== definition.canonical) {
-      this.#store(fileName, putDefinition(file, definition))
+    if (isMethod(located) && !file.methods.some(({ key }) => key === definition.key)) {
+      this.#store(fileName, putMethod(file, definition))
     }
+  }
+
+  ensurePackageFile(origin: TonelFile): void {
+    if (this.files.has(PACKAGE_FILE)) return
+    const { header } = parseTonel(writeNameOnly('Package', this.#name), PACKAGE_FILE)
+    const style = this.#style ?? styleOf(origin)
+    this.#store(PACKAGE_FILE, restyle(header, style) + style.lineEnd)
   }
 
   /** A new file is the other side's, less the methods that were not asked for. */
@@ -91,15 +116,14 @@ class Draft {
       const cause = `${fileName} holds ${squatter.name}, so ${origin.name} has nowhere to go`
       throw new Problem('conflict', `${cause}. Rename that file.`)
     }
-    const model = this.#model ?? origin
-    const lineEnd = /\r\n?|\n/.exec(model.text)?.[0] ?? '\n'
+    const style = this.#style ?? styleOf(origin)
     const chosen = [origin.header, ...origin.methods.filter(({ key }) => wanted.has(key))]
-    const text = chosen.map((each) => respell(each, model) + lineEnd).join(lineEnd)
+    const text = chosen.map((each) => restyle(each, style) + style.lineEnd).join(style.lineEnd)
     return [fileName, this.#store(fileName, text)]
   }
 
   #store(fileName: string, text: string): TonelFile {
-    const file = parseTonel(text, fileName)
+    const file = parseTonel(text, fileName, this.#name)
     this.files.set(fileName, file)
     return file
   }

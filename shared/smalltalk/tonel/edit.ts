@@ -1,56 +1,182 @@
-import { withLineFeeds } from './canonical.ts'
-import type { Definition, TonelFile } from './parse.ts'
-import { spell } from './ston.ts'
+// Changes to a user's file. Whatever Pharo has no opinion on stays as the user wrote it.
+import { canonicalProperties, propertiesOf } from './declaration.ts'
+import { canonicalMethod, canonicalProtocol, splitSource, withLineFeeds } from './method.ts'
+import {
+  type Definition,
+  declarationOf,
+  methodSource,
+  protocolOf,
+  type TonelFile,
+} from './parse.ts'
+import { type Field, type Spelling, spell, type Value } from './ston.ts'
+import { SYMBOL_KEYS, writeCode, writeComment, writeValue } from './write.ts'
 
-/** The properties that version 1 writes as symbols, and version 3 as strings. */
-const RESPELLED = new Set(['name', 'superclass', 'category', 'type'])
-const ONLY_IN_VERSION_3 = new Set(['package', 'tag'])
+/** How a file is written, which new text in it or beside it follows. */
+export interface Style {
+  readonly spelling: Spelling
+  readonly lineEnd: string
+}
 
-/** The file's text with one definition replaced, or added in Pharo's order. Nothing else changes. */
-export function putDefinition(file: TonelFile, definition: Definition): string {
+/** Puts `text` in the place of a range of the file. */
+interface Splice {
+  readonly start: number
+  readonly end: number
+  readonly text: string
+}
+
+/** A header's keys in Pharo's order. */
+const KEYS = [
+  ...['name', 'superclass', 'type', 'traits', 'classTraits'],
+  ...['instVars', 'classVars', 'pools', 'classInstVars', 'category', 'package', 'tag'],
+]
+
+export function styleOf({ text, header }: TonelFile): Style {
+  const name = header.fields.find(({ key }) => key === 'name')
+  return {
+    spelling: name && text[name.valueStart] === '#' ? 'symbol' : 'string',
+    lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? '\n',
+  }
+}
+
+/** The file's text with one method changed, or added in Pharo's order. */
+export function putMethod(file: TonelFile, method: Definition): string {
   const { text, header, methods } = file
-  const written = respell(definition, file)
-  const old = [header, ...methods].find(({ key }) => key === definition.key)
-  if (old) return text.slice(0, old.start) + written + text.slice(old.end)
-  const { end } = methods.findLast((method) => comesBefore(method, definition)) ?? header
-  return text.slice(0, end) + lineEndOf(file).repeat(2) + written + text.slice(end)
+  const style = styleOf(file)
+  const old = methods.find(({ key }) => key === method.key)
+  if (old) return applySplices(text, methodSplices(old, method, style), style)
+  const { end } = methods.findLast((each) => comesBefore(each, method)) ?? header
+  return applySplices(text, [{ start: end, end, text: `\n\n${restyle(method, style)}` }], style)
 }
 
 /** The file's text without one method and the blank lines before it. */
-export function removeDefinition({ text, methods }: TonelFile, key: string): string {
+export function removeMethod({ text, methods }: TonelFile, key: string): string {
   const method = methods.find((each) => each.key === key)
   return method ? text.slice(0, method.start).trimEnd() + text.slice(method.end) : text
 }
 
-/** A definition's text with the line ends and the Tonel version of `model`. */
-export function respell(definition: Definition, model: TonelFile): string {
-  const spelling = spellingOf(model)
-  let { text } = definition
-  const splice = (from: number, to: number, insert: string): void => {
-    text = text.slice(0, from - definition.start) + insert + text.slice(to - definition.start)
+/** The file's text with the comment and the properties that differ taken from `source`. */
+export function putHeader(file: TonelFile, source: TonelFile): string {
+  const { header } = file
+  const style = styleOf(file)
+  const changes = changedProperties(file, source)
+  const code = editProperties(header, changes, style.spelling)
+  const splices = [code]
+  if (file.comment.trim() !== source.comment.trim()) {
+    splices.push({ start: header.start, end: header.codeStart, text: writeComment(source.comment) })
   }
-  // From the last to the first, so that earlier offsets stay true.
-  for (const [index, { key, valueStart, end }] of [...definition.fields.entries()].reverse()) {
-    const value = definition.properties[key]
-    const previous = definition.fields[index - 1]
-    const redundant =
-      spelling === 'symbol' && ONLY_IN_VERSION_3.has(key) && definition.properties.category
-    if (redundant && previous) splice(previous.end, end, '')
-    else if (RESPELLED.has(key) && typeof value === 'string') {
-      const isSymbol = text[valueStart - definition.start] === '#'
-      if (isSymbol !== (spelling === 'symbol')) splice(valueStart, end, spell(value, spelling))
+  return applySplices(file.text, splices, style)
+}
+
+/** A definition's text as a file of that style would have it. */
+export function restyle(definition: Definition, style: Style): string {
+  const { text, start, properties, fields } = definition
+  const splices = fields.flatMap((field, index): Splice[] => {
+    const value = properties[field.key]
+    const previous = fields[index - 1]
+    const onlyInVersion3 = field.key === 'package' || field.key === 'tag'
+    if (style.spelling === 'symbol' && onlyInVersion3 && properties.category && previous) {
+      return [{ start: previous.end, end: field.end, text: '' }]
     }
+    if (!SYMBOL_KEYS.has(field.key) || typeof value !== 'string') return []
+    return [{ start: field.valueStart, end: field.end, text: spell(value, style.spelling) }]
+  })
+  if (definition.selector !== undefined) {
+    splices.push({ start: definition.codeStart, end: definition.end, text: codeOf(definition) })
   }
-  return withLineFeeds(text).replaceAll('\n', lineEndOf(model))
+  const shifted = splices.map((each) => ({
+    ...each,
+    start: each.start - start,
+    end: each.end - start,
+  }))
+  return withLineEnds(applySplices(text, shifted, style), style)
 }
 
-function spellingOf({ text, header }: TonelFile): 'symbol' | 'string' {
-  const name = header.fields.find(({ key }) => key === 'name')
-  return name && text[name.valueStart] === '#' ? 'symbol' : 'string'
+function methodSplices(old: Definition, method: Definition, style: Style): Splice[] {
+  const splices: Splice[] = []
+  if (canonicalMethod('', methodSource(old)) !== canonicalMethod('', methodSource(method))) {
+    splices.push({ start: old.codeStart, end: old.end, text: codeOf(method) })
+  }
+  const protocol = protocolOf(method)
+  if (canonicalProtocol(protocolOf(old)) === canonicalProtocol(protocol)) return splices
+  const value = spell(protocol, style.spelling)
+  const field = old.fields.findLast(({ key }) => key === 'category')
+  if (field) return [...splices, { start: field.valueStart, end: field.end, text: value }]
+  const first = old.fields[0]?.start
+  if (first) return [...splices, { start: first, end: first, text: `#category : ${value}, ` }]
+  // What stands before the class's name can only be a pair of empty braces.
+  const end = old.start + (/^\{\s*\}\s*/.exec(old.text)?.[0].length ?? 0)
+  return [...splices, { start: old.start, end, text: `{ #category : ${value} }\n` }]
 }
 
-function lineEndOf({ text }: TonelFile): string {
-  return /\r\n|\r|\n/.exec(text)?.[0] ?? '\n'
+/** A method from its pattern on, written anew only if Pharo's reader would misread it. */
+function codeOf(method: Definition): string {
+  const { text, start, codeStart, bracket } = method
+  const source = methodSource(method)
+  const written = withLineFeeds(text.slice(codeStart - start, bracket - start)).trimEnd()
+  return written === splitSource(source).pattern ? text.slice(codeStart - start) : writeCode(source)
+}
+
+/** The new value of each key that must change. Undefined removes the key. */
+function changedProperties(file: TonelFile, source: TonelFile): Map<string, Value | undefined> {
+  const wanted = declarationOf(source, file.packageName || source.packageName)
+  const [before, after] = [declarationOf(file), wanted].map(canonicalProperties)
+  const differs = (key: string): boolean =>
+    JSON.stringify(before?.[key]) !== JSON.stringify(after?.[key])
+  const values = propertiesOf(wanted)
+  const changes = new Map(KEYS.filter(differs).map((key) => [key, values[key]]))
+  // Class traits that only repeat the traits compare as none, but must follow them.
+  if (differs('traits')) changes.set('classTraits', values.classTraits)
+  if (differs('category')) {
+    const { category, package: owner } = file.header.properties
+    if (owner) changes.set('package', wanted.package)
+    if (owner && !category) changes.delete('category')
+    changes.set('tag', (owner && wanted.tag) || undefined)
+  }
+  return changes
+}
+
+/** Replaces a header's list of fields, in which the unchanged ones keep their text and order. */
+function editProperties(
+  header: Definition,
+  changes: ReadonlyMap<string, Value | undefined>,
+  spelling: Spelling,
+): Splice {
+  const { fields } = header
+  const slice = (from: number, to: number): string =>
+    header.text.slice(from - header.start, to - header.start)
+  const gapBefore = (field: Field, index: number): string =>
+    index === 0 ? ',\n\t' : slice(fields[index - 1]?.end ?? field.start, field.start)
+  const entries = fields.map((field, index) => {
+    return { key: field.key, gap: gapBefore(field, index), text: slice(field.start, field.end) }
+  })
+  for (const [key, value] of changes) {
+    const text = value === undefined ? '' : `#${key} : ${writeValue(key, value, spelling)}`
+    const present = entries.filter((entry) => entry.key === key)
+    for (const entry of present) entry.text = text
+    if (present.length > 0) continue
+    const earlier = KEYS.slice(0, KEYS.indexOf(key))
+    const at = entries.findLastIndex((entry) => earlier.includes(entry.key)) + 1
+    entries.splice(at, 0, { key, gap: entries.at(-1)?.gap ?? '', text })
+  }
+  const kept = entries.filter(({ text }) => text !== '')
+  return {
+    start: fields[0]?.start ?? header.bracket + 1,
+    end: fields.at(-1)?.end ?? header.bracket + 1,
+    text: kept.map(({ gap, text }, index) => (index === 0 ? text : gap + text)).join(''),
+  }
+}
+
+function applySplices(text: string, splices: Splice[], style: Style): string {
+  // From the last to the first, so that earlier offsets stay true.
+  return splices
+    .sort((a, b) => b.start - a.start)
+    .reduce((result, { start, end, text: insert }) => {
+      return result.slice(0, start) + withLineEnds(insert, style) + result.slice(end)
+    }, text)
+}
+
+function withLineEnds(text: string, { lineEnd }: Style): string {
+  return withLineFeeds(text).replaceAll('\n', lineEnd)
 }
 
 function comesBefore(a: Definition, b: Definition): boolean {

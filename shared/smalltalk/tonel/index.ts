@@ -1,2 +1,16 @@
-export { putDefinition, removeDefinition, respell } from './edit.ts'
-export { type Definition, hasConflictMarker, parseTonel, type TonelFile } from './parse.ts'
+export { type Fault, placementFault, syntaxFault } from './check.ts'
+export { type Declaration, isWithin } from './declaration.ts'
+export { putHeader, putMethod, removeMethod, restyle, type Style, styleOf } from './edit.ts'
+export { canonicalMethod, UNCLASSIFIED } from './method.ts'
+export {
+  type Definition,
+  declarationOf,
+  definesClass,
+  hasConflictMarker,
+  methodSource,
+  parseTonel,
+  protocolOf,
+  type TonelFile,
+} from './parse.ts'
+export { lineAt } from './scanner.ts'
+export { loadableTonel, writeHeader, writeMethod, writeNameOnly } from './write.ts'

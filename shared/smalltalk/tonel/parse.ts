@@ -1,7 +1,16 @@
 import type { CodeRef } from '../../protocol/image.ts'
 import { formatRef } from '../mentions.ts'
-import { canonicalHeader, canonicalMethod } from './canonical.ts'
-import { skipBody } from './method-body.ts'
+import { canonicalHeader, type Declaration, declare, type FileKind } from './declaration.ts'
+import {
+  canonicalMethod,
+  findMisplacedBracket,
+  joinSource,
+  readPattern,
+  skipGap,
+  skipMethod,
+  UNCLASSIFIED,
+  withLineFeeds,
+} from './method.ts'
 import { Scanner } from './scanner.ts'
 import { type Field, type Properties, readProperties } from './ston.ts'
 
@@ -13,7 +22,11 @@ export interface Definition extends CodeRef {
   readonly text: string
   readonly start: number
   readonly end: number
-  /** Equal for two definitions that mean the same, whatever their line ends and Tonel version. */
+  /** Where in the file a method's pattern starts, or the word after a class's comment. */
+  readonly codeStart: number
+  /** Where in the file a method's opening bracket is, or a header's opening brace. */
+  readonly bracket: number
+  /** Equal for two definitions that Pharo would take for the same. */
   readonly canonical: string
   readonly properties: Properties
   /** Where the properties are in the file. */
@@ -22,33 +35,35 @@ export interface Definition extends CodeRef {
 
 export interface TonelFile {
   readonly text: string
-  readonly kind: 'Class' | 'Trait' | 'Extension' | 'Package'
+  readonly kind: FileKind
   readonly name: string
+  /** The package that the file was read as part of. Empty if none was given. */
+  readonly packageName: string
+  /** The class comment, with line feeds. */
+  readonly comment: string
   readonly header: Definition
   readonly methods: readonly Definition[]
 }
 
 const KIND = /(Class|Trait|Extension|Package)\b/y
-const OWNER = /([\p{L}_][\p{L}\p{N}_]*)(\s+class(?:Side)?)?\s*>>\s*/uy
-const NAME = /[\p{L}_][\p{L}\p{N}_]*/uy
-const KEYWORD = /[\p{L}_][\p{L}\p{N}_]*:/uy
-const BINARY = /[^\p{L}\p{N}\s_'"#$()[\]{}.;:^]+/uy
+const OWNER = /([\p{L}_][\p{L}\p{N}_]*)(\s+class(?:Side|Trait)?)?\s*>>\s*/uy
 const CONFLICT_MARKER = /^(?:<{7}|>{7}) /m
 
 /** Reads one Tonel file. Throws a Problem that names `fileName` and the line. */
-export function parseTonel(text: string, fileName: string): TonelFile {
+export function parseTonel(text: string, fileName: string, packageName = ''): TonelFile {
   const scanner: Scanner = new Scanner(text, fileName)
-  const { kind, header } = readHeader(scanner)
+  const { kind, comment, header } = readHeader(scanner, packageName)
+  const name = header.className
   const methods = new Map<string, Definition>()
   for (skipComments(scanner); scanner.next !== undefined; skipComments(scanner)) {
     const method = readMethod(scanner)
-    if (method.className !== header.className) {
-      scanner.fail(`${method.key} does not belong in the file of ${header.className}`, method.start)
+    if (method.className !== name) {
+      scanner.fail(`${method.key} does not belong in the file of ${name}`, method.start)
     }
     if (methods.has(method.key)) scanner.fail(`${method.key} is defined twice`, method.start)
     methods.set(method.key, method)
   }
-  return { text, kind, name: header.className, header, methods: [...methods.values()] }
+  return { text, kind, name, packageName, comment, header, methods: [...methods.values()] }
 }
 
 /** Whether git has left both sides of a merge in the text. Such a file may well still parse. */
@@ -56,22 +71,57 @@ export function hasConflictMarker(text: string): boolean {
   return CONFLICT_MARKER.test(text)
 }
 
-function readHeader(scanner: Scanner): Pick<TonelFile, 'kind' | 'header'> {
+export function definesClass({ kind }: TonelFile): boolean {
+  return kind === 'Class' || kind === 'Trait'
+}
+
+/** The class or trait that a file defines, as Pharo would build it in that package. */
+export function declarationOf(file: TonelFile, packageName = file.packageName): Declaration {
+  const { kind, comment, header } = file
+  return declare({ kind, comment, properties: header.properties }, packageName)
+}
+
+/** The text that Pharo compiles for a method, with line feeds. */
+export function methodSource(
+  method: Pick<Definition, 'text' | 'start' | 'codeStart' | 'bracket'>,
+): string {
+  const { text, start, codeStart, bracket } = method
+  const pattern = text.slice(codeStart - start, bracket - start)
+  return joinSource(pattern, text.slice(bracket - start + 1, -1))
+}
+
+export function protocolOf({ properties }: Pick<Definition, 'properties'>): string {
+  const { category } = properties
+  return typeof category === 'string' && category !== '' ? category : UNCLASSIFIED
+}
+
+function readHeader(
+  scanner: Scanner,
+  packageName: string,
+): Pick<TonelFile, 'kind' | 'comment' | 'header'> {
   scanner.skipSpace()
   const start = scanner.position
-  const comment = scanner.next === '"' ? scanner.quoted('"') : ''
+  const comment = scanner.next === '"' ? commentText(scanner.quoted('"')) : ''
   scanner.skipSpace()
-  const kind = scanner.match(KIND)?.[1] as TonelFile['kind'] | undefined
+  const codeStart = scanner.position
+  const kind = scanner.match(KIND)?.[1] as FileKind | undefined
   if (!kind) scanner.fail('a Tonel file starts with Class {, Trait {, Extension { or Package {')
+  scanner.skipSpace()
+  const bracket = scanner.position
   const { properties, fields } = readProperties(scanner)
   const { name } = properties
   if (typeof name !== 'string' || name === '') scanner.fail('the definition has no #name', start)
-  const canonical = canonicalHeader(kind, comment, properties)
+  const canonical = canonicalHeader(declare({ kind, comment, properties }, packageName))
+  const span = { ...spanFrom(scanner, start), codeStart, bracket }
   const ref = { className: name, classSide: false }
-  return {
-    kind,
-    header: { ...ref, ...spanFrom(scanner, start), key: name, canonical, properties, fields },
-  }
+  return { kind, comment, header: { ...ref, ...span, key: name, canonical, properties, fields } }
+}
+
+/** The lines that hold the two quotes are not part of the comment. */
+function commentText(quoted: string): string {
+  const lines = withLineFeeds(quoted).split('\n')
+  const start = lines[0]?.trim() === '' ? 1 : 0
+  return lines.slice(start, lines.at(-1)?.trim() === '' ? -1 : undefined).join('\n')
 }
 
 function readMethod(scanner: Scanner): Definition {
@@ -83,38 +133,26 @@ function readMethod(scanner: Scanner): Definition {
   if (!className) {
     scanner.fail('expected a method, like `Foo >> bar [`; the one before may have a ] too many')
   }
-  const patternStart = scanner.position
-  const ref = { className, classSide: side !== undefined, selector: readPattern(scanner) }
-  const key = formatRef(ref)
-  skipComments(scanner)
-  const pattern = scanner.text.slice(patternStart, scanner.position)
-  if (!scanner.take('[')) scanner.fail(`a [ is missing after ${key}`)
-  const bodyStart = scanner.position
-  skipBody(scanner, key)
-  const canonical = canonicalMethod(
-    properties,
-    pattern,
-    scanner.text.slice(bodyStart, scanner.position - 1),
-  )
-  return { ...ref, ...spanFrom(scanner, start), key, canonical, properties, fields }
+  const owner = { className, classSide: side !== undefined }
+  const codeStart = scanner.position
+  const { selector, bracket } = findBracket(scanner, owner)
+  const key = formatRef({ ...owner, selector })
+  skipMethod(scanner, key, bracket)
+  const span = { ...spanFrom(scanner, start), codeStart, bracket }
+  const canonical = canonicalMethod(protocolOf({ properties }), methodSource(span))
+  return { ...owner, selector, ...span, key, canonical, properties, fields }
 }
 
-function readPattern(scanner: Scanner): string {
-  const readArgument = (): void => {
-    skipComments(scanner)
-    if (!scanner.match(NAME)) scanner.fail("an argument's name is missing")
-    skipComments(scanner)
-  }
-  skipComments(scanner)
-  let keywords = ''
-  for (let part = scanner.match(KEYWORD); part; part = scanner.match(KEYWORD)) {
-    keywords += part[0]
-    readArgument()
-  }
-  if (keywords) return keywords
-  const binary = scanner.match(BINARY)?.[0]
-  if (binary) readArgument()
-  return binary ?? scanner.match(NAME)?.[0] ?? scanner.fail('a selector is missing')
+function findBracket(scanner: Scanner, owner: CodeRef): { selector: string; bracket: number } {
+  const { text, position } = scanner
+  const pattern = readPattern(text, position)
+  const bracket = skipGap(text, pattern?.end ?? position)
+  if (pattern && text[bracket] === '[') return { selector: pattern.selector, bracket }
+  const misplaced = findMisplacedBracket(text, position)
+  if (misplaced) return misplaced
+  if (!pattern) scanner.fail("a selector or an argument's name is missing")
+  const key = formatRef({ ...owner, selector: pattern.selector })
+  return scanner.fail(`a [ is missing after ${key}`, bracket)
 }
 
 function skipComments(scanner: Scanner): void {

@@ -2,6 +2,11 @@ import { Problem } from '../../protocol/problem.ts'
 
 const SPACE = /\s*/y
 
+/** The number of the line that holds `offset`, counted from 1. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n|\r|\n/).length
+}
+
 /** A position in a Tonel file, and the errors that name it. */
 export class Scanner {
   readonly text: string
@@ -51,7 +56,7 @@ export class Scanner {
   }
 
   fail(cause: string, position = this.position): never {
-    const line = this.text.slice(0, position).split(/\r\n|\r|\n/).length
+    const line = lineAt(this.text, position)
     throw new Problem(
       'invalid',
       `${this.#fileName}, line ${line}: ${cause}. Correct it and try again.`,

@@ -15,6 +15,7 @@ export interface Field {
 }
 
 const QUOTED = /#?'((?:[^'\\]+(?=['\\])|\\.)*)'/sy
+const DOUBLE_QUOTED = /"((?:[^"\\]+(?=["\\])|\\.)*)"/sy
 const BARE = /#([\p{L}\p{N}_./-]+)|(nil|true|false|-?\d+(?:\.\d+)?)/uy
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' }
 const MAX_DEPTH = 20
@@ -57,7 +58,7 @@ function readList<T>(scanner: Scanner, close: string, readMember: () => T): T[] 
 }
 
 function readText(scanner: Scanner): string {
-  const quoted = scanner.match(QUOTED)?.[1]
+  const quoted = (scanner.match(QUOTED) ?? scanner.match(DOUBLE_QUOTED))?.[1]
   if (quoted !== undefined) {
     return quoted.replace(/\\(?:u([\da-f]{4})|(.))/gis, (_, code?: string, char = '') =>
       code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[char] ?? char),
@@ -67,7 +68,14 @@ function readText(scanner: Scanner): string {
   return bare?.[1] ?? bare?.[2] ?? scanner.fail("a #symbol or a 'string' is missing")
 }
 
-export function spell(text: string, as: 'symbol' | 'string'): string {
+/** Version 1 of Tonel writes names as symbols, and version 3 as strings. */
+export type Spelling = 'symbol' | 'string'
+
+export function spell(text: string, as: Spelling): string {
   if (as === 'symbol' && /^[A-Za-z][A-Za-z0-9]*$/.test(text)) return `#${text}`
-  return `${as === 'symbol' ? '#' : ''}'${text.replace(/['\\]/g, '\\$&')}'`
+  const escaped = text.replace(/['\\]/g, '\\$&')
+  // Pharo finds the end of the properties by counting braces, also those inside strings.
+  const balanced = !/[{}]/.test(escaped.replace(/\{[^{}]*\}/g, ''))
+  const safe = balanced ? escaped : escaped.replaceAll('{', '\\u007B').replaceAll('}', '\\u007D')
+  return `${as === 'symbol' ? '#' : ''}'${safe}'`
 }

@@ -1,6 +1,9 @@
-import type { Definition, TonelFile } from '../../../../shared/smalltalk/tonel/index.ts'
-import { tokenize } from './tokens.ts'
-import { bodyOf } from './validate.ts'
+import { tokenize } from '../../../../shared/smalltalk/tokens.ts'
+import {
+  type Definition,
+  protocolOf,
+  type TonelFile,
+} from '../../../../shared/smalltalk/tonel/index.ts'
 
 export interface LintIssue {
   readonly severity: 'warning' | 'error'
@@ -31,7 +34,7 @@ export function lint(file: TonelFile): LintIssue[] {
   return [
     ...warnings(file.header, file.kind === 'Class' ? classAdvice(file) : []),
     ...file.methods.flatMap((method) => {
-      const { body } = bodyOf(file, method)
+      const body = file.text.slice(method.bracket + 1, method.end - 1)
       return [...lengthIssues(method, body), ...warnings(method, methodAdvice(file, method, body))]
     }),
   ]
@@ -92,8 +95,4 @@ function methodAdvice(file: TonelFile, method: Definition, body: string): Advice
 
 function namesIn({ properties }: Definition, key: string): string[] {
   return [properties[key]].flat().filter((name) => typeof name === 'string')
-}
-
-function protocolOf(method: Definition): string {
-  return namesIn(method, 'category').join()
 }

@@ -1,11 +1,13 @@
-import { stat } from 'node:fs/promises'
+import { readdir, stat } from 'node:fs/promises'
+import { basename, dirname } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { parseTonel } from '../../../../shared/smalltalk/tonel/index.ts'
+import { packagesIn } from '../../../image/library/source-folder.ts'
 import { readTextFile } from '../../../system/files/text-file.ts'
 import { confine } from '../paths.ts'
 import { lint } from '../smalltalk/lint.ts'
-import { bodyErrors, tonelErrors } from '../smalltalk/validate.ts'
+import { bodyErrors, tonelErrors, type ValidateOptions } from '../smalltalk/validate.ts'
 import { described, type ToolContext, text, tool } from '../tool.ts'
 
 const MAX_FILE_MIB = 16
@@ -33,8 +35,33 @@ function verdict(errors: string[]): string {
   return JSON.stringify({ valid: errors.length === 0, errors })
 }
 
-function validate(source: string, name: string, options?: z.infer<typeof Options>): string {
-  return verdict(tonelErrors(source, name, { bodies: !options?.['without-method-body'] }))
+function validate(
+  source: string,
+  name: string,
+  options: z.infer<typeof Options>,
+  home?: ValidateOptions['home'],
+): string {
+  return verdict(tonelErrors(source, name, { bodies: !options?.['without-method-body'], home }))
+}
+
+async function validateFile(
+  context: ToolContext,
+  path: string,
+  options?: z.infer<typeof Options>,
+): Promise<string> {
+  const source = await readSource(context, path)
+  return validate(source, path, options, await packageAround(await confine(context, path)))
+}
+
+async function packageAround(path: string): Promise<ValidateOptions['home']> {
+  const folder = dirname(path)
+  const files = await readdir(folder)
+  if (!files.includes('package.st')) return undefined
+  return {
+    name: basename(folder),
+    classes: files.flatMap((file) => /^(.+)\.(?:class|trait)\.st$/.exec(file)?.[1] ?? []),
+    otherPackages: packagesIn(dirname(folder)),
+  }
 }
 
 function advise(source: string, name: string): string {
@@ -57,7 +84,7 @@ export const validationTools = [
     description: VALIDATE,
     input: { path: FilePath },
     readOnly: true,
-    run: async ({ path }, context) => validate(await readSource(context, path), path),
+    run: ({ path }, context) => validateFile(context, path),
   }),
 ]
 
@@ -67,8 +94,7 @@ export const validatorTools = [
     description: VALIDATE,
     input: { file_path: FilePath, options: Options },
     readOnly: true,
-    run: async ({ file_path, options }, context) =>
-      validate(await readSource(context, file_path), file_path, options),
+    run: ({ file_path, options }, context) => validateFile(context, file_path, options),
   }),
   tool({
     name: 'validate_tonel_smalltalk',

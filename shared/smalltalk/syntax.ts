@@ -1,4 +1,4 @@
-import { excerpt } from '../../../../shared/support/text.ts'
+import { excerpt } from '../support/text.ts'
 import { type Token, type TokenKind, tokenize } from './tokens.ts'
 
 export class SyntaxFault extends Error {
