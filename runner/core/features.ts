@@ -68,7 +68,7 @@ export function startFeatures(
     features(topic) {
       const kind = kindOf(topic.id)
       if (kind) return hiddenKinds.get(kind)?.(topic) ?? []
-      const binding = new ImageBinding(image, topic.recorder)
+      const binding = new ImageBinding(image, topic)
       const launcher = new RunLauncher(topic, options.membership.platform)
       return [
         awake.feature(topic),

@@ -1,16 +1,20 @@
 import { isAnswering } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
+import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
 import type { Recorder } from '../topics/channel/recorder.ts'
+import { sourceDirOf } from './library/source-folder.ts'
 import type { Image } from './types.ts'
 
 /** A topic's way to the image. The first image that it uses is its own, and it refuses any other. */
 export class ImageBinding {
   /** For watching. Anything that reads or changes code goes through `use` or `find`. */
   readonly image: Image
+  readonly #topicId: string
   readonly #recorder: Recorder
 
-  constructor(image: Image, recorder: Recorder) {
+  constructor(image: Image, { id, recorder }: { id: string; recorder: Recorder }) {
     this.image = image
+    this.#topicId = id
     this.#recorder = recorder
   }
 
@@ -26,12 +30,20 @@ export class ImageBinding {
     return this.image
   }
 
-  /** The topic's image, freshly checked, or a Problem that says why it cannot be had. */
+  /** As `peek`, but freshly checked. What is changed through it counts as the topic's work. */
   async use(): Promise<Image> {
     const { path } = await this.image.refresh()
     this.peek()
     if (path && !this.#recorder.head.image) this.#recorder.setHead({ image: path })
-    return this.image
+    const dir = this.#recorder.head.card?.dir ?? ''
+    // A broken `.project` stops the sync, but must not stop an evaluation.
+    return this.image.as(this.authorIn(await sourceDirOf(dir).catch(() => dir)))
+  }
+
+  /** The topic as the author of changes that are meant for a source folder. */
+  authorIn(folder: string): ChangeAuthor {
+    const title = this.#recorder.head.card?.title ?? ''
+    return { kind: 'topic', id: this.#topicId, title, folder }
   }
 
   async rebind(): Promise<void> {

@@ -1,9 +1,12 @@
 import { signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
+import { ChangeAuthor } from '../../shared/protocol/sync.ts'
+import { Serial } from '../../shared/support/serial.ts'
+import { parseJson } from '../../shared/support/text.ts'
 import { expression, INSTALLED } from './expression.ts'
 import type { Interop } from './interop.ts'
 import { OUR_PREFIX } from './package-files.ts'
-import type { Bell } from './types.ts'
+import type { Authors, Bell } from './types.ts'
 
 const WAIT_MS = 20_000
 
@@ -13,6 +16,21 @@ const News = z.object({
   changes: z.array(z.object({ package: z.string(), by: Author })),
   asked: z.nullable(z.object({ mention: z.string(), number: z.number() })),
 })
+const AuthorNews = z.object({
+  latest: z.number(),
+  /** The definitions that each author changed last, by the author's tag. */
+  keys: z.record(z.string(), z.array(z.string())),
+})
+
+/** What the image records as the author of a request's changes. */
+export function authorTag(author: ChangeAuthor): string {
+  return author.kind === 'human' ? 'human' : JSON.stringify(author)
+}
+
+function authorOfTag(tag: string): ChangeAuthor {
+  if (tag === 'human' || tag === 'client') return { kind: tag }
+  return ChangeAuthor.safeParse(parseJson(tag)).data ?? { kind: 'unknown' }
+}
 
 /** Follows the change feed of our package by long polling. */
 export class Feed {
@@ -21,6 +39,8 @@ export class Feed {
   readonly #ring: (bell: Bell) => void
   /** Stands for the current subscription, so that an older one's late answer is dropped. */
   #following: symbol | undefined
+  readonly #readingAuthors = new Serial()
+  #known: { following: symbol; latest: number; authors: Authors } | undefined
 
   constructor(interop: Interop, ring: (bell: Bell) => void) {
     this.#interop = interop
@@ -45,6 +65,25 @@ export class Feed {
 
   stop(): void {
     this.#following = undefined
+  }
+
+  /** Fetches only what has changed since the last call. A map that it has returned never changes. */
+  authors(): Promise<Authors> {
+    return this.#readingAuthors.run(async () => {
+      const following = this.#following
+      if (!following) return new Map()
+      const known = this.#known?.following === following ? this.#known : undefined
+      const since = known?.latest ?? 0
+      const { latest, keys } = await this.#ask({ op: 'authors', since }, AuthorNews)
+      if (known && latest === since) return known.authors
+      const authors = new Map(known?.authors)
+      for (const [tag, changed] of Object.entries(keys)) {
+        const author = authorOfTag(tag)
+        for (const key of changed) authors.set(key, author)
+      }
+      this.#known = { following, latest, authors }
+      return authors
+    })
   }
 
   /** Has what `work` does to a package through the stock routes counted as our own. */

@@ -1,5 +1,6 @@
 import type { TestReport, TestTarget } from '../../shared/protocol/image.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
+import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import { evaluate } from './evaluate.ts'
@@ -49,12 +50,22 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
   const interop = new Interop(url, clock)
   const stock = stockImage(interop)
   const feed = new Feed(interop, ring)
-  const scripts = new Scripts(interop, () => feed.isLive)
+  const scriptsOf = (author?: ChangeAuthor): Scripts =>
+    new Scripts(interop, () => feed.isLive, author)
   const isBusy = (): boolean => busy
-  const monitor = new Monitor({ interop, stock, scripts, feed, clock, isBusy, ring, report })
+  const monitor = new Monitor({
+    interop,
+    stock,
+    scripts: scriptsOf(),
+    feed,
+    clock,
+    isBusy,
+    ring,
+    report,
+  })
 
   /** Our script adds each failure's message, and a halt in a test opens no debugger. */
-  async function runTests(target: TestTarget): Promise<TestReport> {
+  async function runTests(scripts: Scripts, target: TestTarget): Promise<TestReport> {
     try {
       const { report, messages } = await scripts.run('runTests', target, TESTS_DEADLINE_MS)
       return parseTestReport(report, messages)
@@ -64,8 +75,10 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     }
   }
 
-  return {
+  const imageWith = (scripts: Scripts): Image => ({
     ...stock,
+    as: (author) => imageWith(scriptsOf(author)),
+    authors: () => feed.authors(),
     status: monitor.status,
     asked: feed.asked,
     objects: keptObjects(interop),
@@ -79,7 +92,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     updatePackage: (name, draft) =>
       alone(() => feed.claiming(name, async () => stock.importPackage(name, await draft()))),
     installProject: (...project) => alone(() => stock.installProject(...project)),
-    runTests: (target) => alone(() => runTests(target)),
+    runTests: (target) => alone(() => runTests(scripts, target)),
     evaluate: (source, limits) => evaluate(scripts, source, limits),
     compileMethod: (method) =>
       scripts.run('compileMethod', { ...method, source: toImageText(method.source) }),
@@ -99,5 +112,6 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
       interop.close()
       listeners.clear()
     },
-  }
+  })
+  return imageWith(scriptsOf())
 }

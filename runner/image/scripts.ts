@@ -1,7 +1,9 @@
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
+import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
 import { expression, INSTALLED, inlined } from './expression.ts'
 import { SmalltalkError } from './failures.ts'
+import { authorTag } from './feed.ts'
 import type { Interop } from './interop.ts'
 
 const TIMEOUT_MS = 30_000
@@ -42,10 +44,12 @@ export class NoEvaluation extends Problem {
 export class Scripts {
   readonly #interop: Interop
   readonly #isInstalled: () => boolean
+  readonly #author: string | undefined
 
-  constructor(interop: Interop, isInstalled: () => boolean = () => false) {
+  constructor(interop: Interop, isInstalled: () => boolean = () => false, author?: ChangeAuthor) {
     this.#interop = interop
     this.#isInstalled = isInstalled
+    this.#author = author && authorTag(author)
   }
 
   async run<S extends Script>(op: S, args = {}, timeoutMs = TIMEOUT_MS): Promise<ResultOf<S>> {
@@ -58,8 +62,9 @@ export class Scripts {
     timeoutMs: number,
   ): Promise<ScriptOutcome<ResultOf<S>>> {
     const value = RESULTS[op] as z.ZodMiniType as z.ZodMiniType<ResultOf<S>>
+    const request = { ...args, op, timeoutMs, author: this.#author }
     const send = (receiver: string): Promise<ScriptOutcome<ResultOf<S>>> =>
-      sendGuarded(this.#interop, receiver, { ...args, op, timeoutMs }, value)
+      sendGuarded(this.#interop, receiver, request, value)
     try {
       if (!this.#isInstalled()) return await send(await inlined(op))
       return await send(INSTALLED).catch(async (error) => {

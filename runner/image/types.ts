@@ -7,6 +7,7 @@ import type {
   TestTarget,
 } from '../../shared/protocol/image.ts'
 import type { ObjectPage, ObjectRef } from '../../shared/protocol/objects.ts'
+import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
 
 /** A package's Tonel files by name, such as `Foo.class.st`. */
@@ -21,6 +22,9 @@ export interface Bell {
   /** `relay` is our own imports and evaluations; `client`, other users of the interop server. */
   readonly by: 'human' | 'relay' | 'client' | 'unknown'
 }
+
+/** Who last changed each definition, by `Foo` or `Foo>>bar`. */
+export type Authors = ReadonlyMap<string, ChangeAuthor>
 
 export interface EvaluationLimits {
   readonly timeoutSeconds?: number
@@ -83,6 +87,10 @@ export interface Image extends StockImage {
   readonly objects: KeptObjects
   /** Looks at the image now, so that `status.launch` can be relied on. */
   refresh(): Promise<ImageStatus>
+  /** The same image, with what is changed through it counted as `author`'s work. */
+  as(author: ChangeAuthor): Image
+  /** Empty where our package is not loaded. It knows only the changes since it first was. */
+  authors(): Promise<Authors>
   /** Returns the function that ends the subscription. */
   onBell(listener: (bell: Bell) => void): () => void
   /** Imports what `draft` makes once no test run is in the way, so that it cannot go stale. */

@@ -2,16 +2,17 @@ import type { McpServer } from '../../agents/types.ts'
 import type { ImageBinding } from '../../image/binding.ts'
 import { builtProgram } from '../../system/built-program.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import type { SyncHub } from '../sync/index.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
 import { Switchboard } from './switchboard.ts'
-import type { GuardedSync, Tool, ToolContext } from './tool.ts'
+import type { Tool, ToolContext } from './tool.ts'
 
 export interface McpHostOptions {
   readonly root: string
   /** A private folder, for the socket. */
   readonly dataDir: string
-  readonly sync: GuardedSync
+  readonly sync: Pick<SyncHub, 'forFolder'>
 }
 
 /** Loads the tools that the server `pharo` has only in a topic. */
@@ -32,7 +33,12 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
     const secrets = new Map<ServerName, string>()
 
     async function context(): Promise<ToolContext> {
-      return { dir: await topic.directory(), otherDirs: [], sync, image: () => binding.use() }
+      return {
+        dir: await topic.directory(),
+        otherDirs: [],
+        sync: { forFolder: (dir) => sync.forFolder(dir).as(binding.authorIn(dir)) },
+        image: () => binding.use(),
+      }
     }
 
     function openLine(name: ServerName): string {

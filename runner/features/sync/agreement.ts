@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { ABSENT, type Side, type Snapshot, type Version } from './snapshot.ts'
+import { ABSENT, type Side, type Version } from './snapshot.ts'
 
 const Lineage = z.object({
   key: z.string(),
@@ -24,6 +24,16 @@ export type AgreementData = z.infer<typeof AgreementData>
 /** An older version than these comes back as a conflict, which loses nothing. */
 const PAST_VERSIONS = 30
 
+/** One look at a package's two sides. */
+export interface Observation {
+  /** Undefined where the image cannot tell its launch. */
+  readonly launch: string | undefined
+  /** Whether each side lacks the whole package, other than by having renamed it. */
+  readonly missing: Record<Side, boolean>
+  readonly keysInImage: Iterable<string>
+  versionOf(side: Side, key: string): Version
+}
+
 /** What one package's two sides last agreed on. */
 export class Agreement {
   /** The git branch on which the image last had all that the files had. */
@@ -41,19 +51,23 @@ export class Agreement {
     return this.#lineages.get(key)
   }
 
-  /** Takes in a look at both sides. `launch` is undefined where the image cannot tell it. */
-  observe({ image, files }: Record<Side, Snapshot>, launch: string | undefined): void {
+  /** Whether both sides had the definition when they last agreed on it. */
+  had(key: string): boolean {
+    return (this.of(key)?.agreed ?? ABSENT) !== ABSENT
+  }
+
+  observe({ launch, missing, keysInImage, versionOf }: Observation): void {
     // A folder that has gone, like a package that has gone, is never an order to empty the other.
-    if (!files.exists) this.#lineages.clear()
-    const interrupted = launch !== this.#launch || !image.exists
+    if (missing.files) this.#lineages.clear()
+    const interrupted = launch !== this.#launch || missing.image
     const known = this.#lineages.size > 0
     const keys = new Set(this.#lineages.keys())
-    for (const key of image.definitions.keys()) keys.add(key)
+    for (const key of keysInImage) keys.add(key)
     // What only the files have has no lineage to start.
     for (const key of keys) {
-      const version = image.versionOf(key)
+      const version = versionOf('image', key)
       const lineage = this.#lineages.get(key)
-      if (version === files.versionOf(key)) {
+      if (version === versionOf('files', key)) {
         this.settle(key, version, lineage?.agreed ?? (known ? ABSENT : version))
       } else if (lineage) {
         const relapsed = launch === undefined && lineage.past.includes(version)
@@ -75,6 +89,11 @@ export class Agreement {
     all.delete(version)
     const past = [...all].slice(-PAST_VERSIONS)
     this.#lineages.set(key, { key, agreed: version, past, seen: version, doubted: false })
+  }
+
+  /** Continues what another package agreed on, for a definition that has moved here. */
+  adopt(lineage: Lineage): void {
+    this.#lineages.set(lineage.key, lineage)
   }
 
   forget(key: string): void {

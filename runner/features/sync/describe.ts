@@ -18,12 +18,14 @@ export function describeChanges(
 ): Difference[] {
   let room = LIST_CHARS
   return changes.map((each) => {
-    const { id, name, side, pair, keys } = each
+    const { id, name, side, author, movedFrom, pair, homes, keys } = each
     const source = from(each) ?? 'image'
-    const [before, after] = [pair[otherSide(source)], pair[source]]
+    const target = otherSide(source)
+    const [before, after] = [homes[target][target], homes[source][source]]
     const diff = room > 0 ? headOf(definitionsDiffOf(before, after, keys), DIFF_CHARS) : ''
     room -= diff.length
-    return { id, package: pair.name, name, side, change: kindOf(before, after, name), diff }
+    const change = kindOf(before, after, name)
+    return { id, package: pair.name, name, side, change, diff, author, movedFrom }
   })
 }
 

@@ -19,7 +19,10 @@ export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): 
   const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
     topic,
     binding,
-    folder: async () => forFolder(await sourceDirOf(await topic.directory())),
+    folder: async () => {
+      const srcDir = await sourceDirOf(await topic.directory())
+      return forFolder(srcDir).as(binding.authorIn(srcDir))
+    },
   })
   return {
     forFolder,

@@ -1,19 +1,20 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import type { ChangeAuthor } from '../../../shared/protocol/sync.ts'
 import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import type { Image } from '../../image/types.ts'
 import { Agreement } from './agreement.ts'
 import { readAgreement, writeAgreement } from './agreement-file.ts'
-import { compare, type Pair } from './compare.ts'
+import { authorBetween, type Carried, CarriedVersions, originOf } from './authors.ts'
+import { compare, oldHomeOf, type Pair, relocationOf, versionAt } from './compare.ts'
 import { gitStateOf } from './git-state.ts'
+import { linkRelocations, partnersOf } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
-import { digest, Snapshot } from './snapshot.ts'
+import { classOfKey, differingKeys, digest, Snapshot } from './snapshot.ts'
 
-export type SyncedImage = Pick<
-  Image,
-  'refresh' | 'packages' | 'classSource' | 'exportPackage' | 'updatePackage'
->
+export type SyncedImage = Image
 
 /** The files cannot be trusted until the user does something. */
 export class Paused extends Problem {}
@@ -27,44 +28,91 @@ export class Survey {
   readonly #image: SyncedImage
   readonly #srcDir: string
   readonly #stateDir: string
+  readonly carried: CarriedVersions
 
   constructor(image: SyncedImage, srcDir: string, dataDir: string) {
     this.#image = image
     this.#srcDir = srcDir
     this.#stateDir = join(dataDir, 'agreed', digest(srcDir))
+    this.carried = new CarriedVersions(dataDir)
   }
 
   /** Both sides as they are now, which also brings the agreement up to date. */
   async look(patterns: readonly string[]): Promise<Pair[]> {
     const { launch } = await this.#image.refresh()
     const inImage = patterns.every(isLiteral) ? [] : await this.#image.packages()
-    const images = new Map<string, Snapshot>()
-    for (const name of await this.resolve(patterns, inImage)) {
-      images.set(name, await readImage(this.#image, name))
-    }
+    const asked = await this.#readPairs(await this.resolve(patterns, inImage))
+    const partners = await this.#readPairs(await this.#partnersOf(asked))
     if ((await this.#image.refresh()).launch !== launch) {
       throw new Problem('conflict', 'The image restarted during the sync. Sync again.')
     }
-    const folders = await this.#readFolders([...images.keys()])
+    const pairs = [...asked, ...linkRelocations(asked, partners)]
+    for (const pair of pairs) observe(pair, launch)
     const { branch } = await gitStateOf(this.#srcDir)
-    const pairs: Pair[] = []
-    for (const [name, image] of images) {
-      const files = folders.get(name)
-      if (!files || !(files.exists || image.exists)) continue
-      const stored = await readAgreement(this.#statePath(name))
-      const pair = { name, image, files, agreement: new Agreement(stored) }
-      const { agreement } = pair
-      agreement.observe(pair, launch)
+    for (const pair of pairs) {
       const behind = compare(pair).some(({ side }) => side === 'files')
-      if (!behind || !branch || !agreement.branch) agreement.branch = branch
-      if (!stored || !agreement.isSameAs(stored)) await this.save(pair)
-      pairs.push(pair)
+      if (!behind || !branch || !pair.agreement.branch) pair.agreement.branch = branch
+      await this.save(pair)
     }
     return pairs
   }
 
-  save({ name, agreement }: Pair): Promise<void> {
-    return writeAgreement(this.#statePath(name), agreement.toJSON())
+  async save({ name, agreement }: Pair): Promise<void> {
+    const path = this.#statePath(name)
+    const stored = await readAgreement(path)
+    if (!stored || !agreement.isSameAs(stored)) await writeAgreement(path, agreement.toJSON())
+  }
+
+  /** A package that neither side has. */
+  emptyPair(name: string): Pair {
+    const nothing = new Snapshot()
+    return this.#pairOf({ name, image: nothing, files: nothing, agreement: new Agreement() })
+  }
+
+  async #readPairs(names: readonly string[]): Promise<Pair[]> {
+    if (names.length === 0) return []
+    const before = await this.#image.authors()
+    const images = new Map<string, Snapshot>()
+    for (const name of names) images.set(name, await readImage(this.#image, name))
+    const after = await this.#image.authors()
+    const folders = await this.#readFolders(names)
+    const pairs: Pair[] = []
+    for (const [name, image] of images) {
+      const files = folders.get(name)
+      if (!files || !(files.exists || image.exists)) continue
+      const agreement = new Agreement(await readAgreement(this.#statePath(name)))
+      // The record is as large as the package, and says nothing new where the sides are equal.
+      const differ = differingKeys(image, files).length > 0
+      const carried = differ ? await this.carried.read(name) : undefined
+      const recorded = (key: string): ChangeAuthor => authorBetween(before, after, key)
+      pairs.push(this.#pairOf({ name, image, files, agreement }, recorded, carried))
+    }
+    return pairs
+  }
+
+  #pairOf(
+    sides: Pick<Pair, 'name' | 'image' | 'files' | 'agreement'>,
+    recorded: Pair['authorOf'] = () => ({ kind: 'unknown' }),
+    carried?: ReadonlyMap<string, Carried[]>,
+  ): Pair {
+    const origin: Pair['originOf'] = (key) =>
+      originOf(sides.image.versionOf(key), recorded(key), carried?.get(key))
+    return {
+      ...sides,
+      srcDir: this.#srcDir,
+      relocations: new Map(),
+      originOf: origin,
+      authorOf: (key) => origin(key).author,
+    }
+  }
+
+  /** A package that has never been this folder's matters only as the new name of one that has gone. */
+  async #partnersOf(pairs: readonly Pair[]): Promise<string[]> {
+    const names = [...(await partnersOf(this.#image, this.#srcDir, pairs))]
+    if (pairs.some(({ image }) => !image.exists)) return names
+    return names.filter(
+      (name) => existsSync(join(this.#srcDir, name)) || existsSync(this.#statePath(name)),
+    )
   }
 
   async readFiles(patterns: readonly string[]): Promise<Map<string, Snapshot>> {
@@ -96,4 +144,20 @@ export class Survey {
   #statePath(name: string): string {
     return join(this.#stateDir, `${digest(name)}.json`)
   }
+}
+
+/** A moved class's methods are followed to its new package, so that they do not count as removed. */
+function observe(pair: Pair, launch: string | undefined): void {
+  const { image, files, renamed, relocations, agreement } = pair
+  const hasMoved = renamed !== undefined || relocations.size > 0
+  agreement.observe({
+    launch,
+    missing: { image: !image.exists && !renamed, files: !files.exists && !hasMoved },
+    keysInImage: image.definitions.keys(),
+    versionOf(side, key) {
+      const relocation = hasMoved && key !== classOfKey(key) && relocationOf(pair, key)
+      const isFollowed = relocation && oldHomeOf(relocation) === pair
+      return isFollowed ? versionAt(relocation.homes, side, key) : pair[side].versionOf(key)
+    },
+  })
 }

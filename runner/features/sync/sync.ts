@@ -1,13 +1,26 @@
-import { resolve } from 'node:path'
+import { rmdir } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import type { LoadReport } from '../../../shared/protocol/load.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { SyncReport, SyncResult } from '../../../shared/protocol/sync.ts'
+import {
+  type ChangeAuthor,
+  isForeign,
+  nameOfAuthor,
+  type SyncReport,
+  type SyncResult,
+} from '../../../shared/protocol/sync.ts'
+import type { HistoryCause } from '../../../shared/protocol/undo.ts'
+import { isLiteral } from '../../../shared/smalltalk/patterns.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import type { Carried } from './authors.ts'
 import { type Change, compare, type Pair, sourceOf } from './compare.ts'
 import { describeChanges, namesOf } from './describe.ts'
 import { gitStateOf } from './git-state.ts'
+import { History } from './history.ts'
 import type { Move } from './import-plan.ts'
+import { movesOf, passOnAgreements } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
-import { otherSide, type Side, type Snapshot } from './snapshot.ts'
+import type { Side, Snapshot } from './snapshot.ts'
 import { Paused, Survey, type SyncedImage } from './survey.ts'
 import { transfer } from './transfer.ts'
 
@@ -16,6 +29,8 @@ export interface SyncOptions {
   readonly srcDir: string
   /** A private folder, which any number of source folders may share. */
   readonly dataDir: string
+  /** Who is credited with what this sync imports. */
+  readonly author?: ChangeAuthor
 }
 
 export type Direction = 'import' | 'export'
@@ -23,8 +38,21 @@ export type Direction = 'import' | 'export'
 /** The side to keep, by the id of a difference. */
 export type Decisions = Readonly<Record<string, Side>>
 
-/** Any two folders may hold the same package, so all that goes to one image takes turns. */
-const queues = new WeakMap<SyncedImage, Serial>()
+/** An import or export that has ended, perhaps midway. Its pairs show the sides before it. */
+export interface Transfer {
+  readonly srcDir: string
+  readonly by: ChangeAuthor
+  readonly cause: HistoryCause
+  readonly moves: readonly Move[]
+}
+
+interface Shared {
+  /** Any two folders may hold the same package, so all that goes to one image takes turns. */
+  readonly queue: Serial
+  readonly listeners: Set<(transfer: Transfer) => void>
+}
+
+const sharedByImage = new WeakMap<SyncedImage, Shared>()
 
 /**
  * Keeps one source folder and one image in step. `packages` are names or patterns; none stands
@@ -32,36 +60,54 @@ const queues = new WeakMap<SyncedImage, Serial>()
  */
 export class Sync {
   readonly srcDir: string
-  readonly #image: SyncedImage
+  readonly #options: SyncOptions
+  readonly #author: ChangeAuthor
   readonly #survey: Survey
-  readonly #queue: Serial
+  readonly #shared: Shared
 
-  constructor({ image, srcDir, dataDir }: SyncOptions) {
+  constructor(options: SyncOptions) {
+    const { image, srcDir, dataDir, author } = options
     this.srcDir = resolve(srcDir)
-    this.#image = image
+    this.#options = options
+    this.#author = author ?? { kind: 'client', folder: this.srcDir }
     this.#survey = new Survey(image, this.srcDir, dataDir)
-    this.#queue = queues.get(image) ?? new Serial()
-    queues.set(image, this.#queue)
+    this.#shared = sharedByImage.get(image) ?? { queue: new Serial(), listeners: new Set() }
+    sharedByImage.set(image, this.#shared)
+  }
+
+  as(author: ChangeAuthor): Sync {
+    return new Sync({ ...this.#options, author })
+  }
+
+  /** Hears of transfers between the image and any folder. Returns the function that ends that. */
+  onTransfer(listener: (transfer: Transfer) => void): () => void {
+    this.#shared.listeners.add(listener)
+    return () => this.#shared.listeners.delete(listener)
   }
 
   status(packages: readonly string[]): Promise<SyncReport> {
-    return this.#queue.run(() => this.#report(packages))
+    return this.#shared.queue.run(() => this.#report(packages))
   }
 
-  /** Carries one side's changes to the other. With a conflict undecided, it changes nothing. */
+  /**
+   * Carries one side's changes to the other. With a conflict undecided, it changes nothing.
+   * A side as `keep` decides every conflict, but never takes in another folder's work.
+   */
   apply(
     direction: Direction,
     packages: readonly string[],
-    keep: Decisions = {},
+    keep: Decisions | Side = {},
   ): Promise<SyncResult> {
     const from: Side = direction === 'import' ? 'files' : 'image'
+    const decisionOn = (change: Change): Side | undefined => {
+      if (typeof keep === 'object') return keep[change.id]
+      const isCovered = keep === 'files' || !isForeign(change, this.srcDir)
+      return change.side === 'conflict' && isCovered ? keep : undefined
+    }
     return this.#carry(packages, (changes) => {
-      const undecided = changes.filter(({ id, side }) => side === 'conflict' && !keep[id])
-      if (undecided.length > 0) {
-        const cause = `The image and the files conflict over ${namesOf(undecided)}`
-        throw new Problem('conflict', `${cause}. Nothing was changed. Choose which side to keep.`)
-      }
-      return (change) => keep[change.id] ?? (sourceOf(change) === from ? from : undefined)
+      const undecided = changes.filter((each) => each.side === 'conflict' && !decisionOn(each))
+      if (undecided.length > 0) throw this.#undecided(undecided)
+      return (change) => decisionOn(change) ?? (sourceOf(change) === from ? from : undefined)
     })
   }
 
@@ -72,15 +118,22 @@ export class Sync {
 
   /** Both sides as they are now. */
   look(packages: readonly string[]): Promise<Pair[]> {
-    return this.#queue.run(() => this.#survey.look(packages))
+    return this.#shared.queue.run(() => this.#survey.look(packages))
   }
 
-  /** Makes the moves that `plan` draws up from a fresh look. */
-  rewrite(packages: readonly string[], plan: (pairs: Pair[]) => Move[]): Promise<void> {
-    return this.#queue.run(async () => {
-      const pairs = await this.#survey.look(packages)
-      await this.#transfer(pairs, plan(pairs))
+  /** Makes the moves that `plan` draws up from a fresh look, which has every package named. */
+  rewrite(
+    packages: readonly string[],
+    plan: (pairs: Pair[]) => Move[],
+    cause: HistoryCause = 'undo',
+  ): Promise<LoadReport> {
+    return this.#shared.queue.run(async () => {
+      const found = await this.#survey.look(packages)
+      const absent = packages.filter((each) => !found.some(({ name }) => name === each))
+      const pairs = [...found, ...absent.filter(isLiteral).map((n) => this.#survey.emptyPair(n))]
+      const report = await this.#transfer(pairs, plan(pairs), cause)
       await this.#survey.look(packages)
+      return report
     })
   }
 
@@ -98,7 +151,7 @@ export class Sync {
     packages: readonly string[],
     plan: (name: string, files: Snapshot) => Snapshot['texts'],
   ): Promise<void> {
-    return this.#queue.run(async () => {
+    return this.#shared.queue.run(async () => {
       const writes: (() => Promise<void>)[] = []
       for (const [name, files] of await this.readFiles(packages)) {
         const folder = new PackageFolder(this.srcDir, name)
@@ -112,27 +165,49 @@ export class Sync {
     packages: readonly string[],
     choose: (changes: Change[]) => (change: Change) => Side | undefined,
   ): Promise<SyncResult> {
-    return this.#queue.run(async () => {
+    return this.#shared.queue.run(async () => {
       const pairs = await this.#survey.look(packages)
       const changes = pairs.flatMap(compare)
-      const winner = choose(changes)
-      const moves = pairs.flatMap((pair) =>
-        (['image', 'files'] as const).map((from): Move => {
-          const won = changes.filter((change) => change.pair === pair && winner(change) === from)
-          const keys = won.flatMap((change) => change.keys)
-          return { pair, to: otherSide(from), source: pair[from], keys }
-        }),
+      const winnerOf = choose(changes)
+      const won = new Map<Change, Side>()
+      for (const change of changes) {
+        const winner = winnerOf(change)
+        if (winner) won.set(change, winner)
+      }
+      const moves = movesOf(pairs, won)
+      const imports = moves.some(({ to, keys }) => to === 'image' && keys.length > 0)
+      if (!imports) await this.#refuseOtherBranch(moves)
+      const cause = imports ? 'import' : 'export'
+      const report = await this.#transfer(pairs, moves, cause, () => passOnAgreements(won))
+      const renamed = await this.#finishRenames(pairs, moves)
+      const failed = new Set(report.notLoaded.map(({ name }) => name))
+      const after = await this.#report(
+        packages.length > 0 ? [...packages, ...renamed.values()] : [],
       )
-      await this.#refuseOtherBranch(moves)
-      await this.#transfer(pairs, moves)
-      const applied = describeChanges(changes.filter(winner), winner)
-      return { applied, after: await this.#report(packages) }
+      // A class-side `initialize` that fails is named, though it did load.
+      const left = new Set(after.differences.map(({ name }) => name))
+      const applied = [...won.keys()].filter(({ name }) => !(failed.has(name) && left.has(name)))
+      return {
+        applied: describeChanges(applied, winnerOf),
+        after,
+        ...(renamed.size > 0 && { renamed: [...renamed].map(([from, to]) => ({ from, to })) }),
+        ...report,
+      }
     })
+  }
+
+  #undecided(conflicts: readonly Change[]): Problem {
+    const cause = `The image and the files conflict over ${namesOf(conflicts)}`
+    const foreign = conflicts.find((change) => isForeign(change, this.srcDir))
+    const whose = foreign?.author
+      ? ` The image's ${foreign.name} is by ${nameOfAuthor(foreign.author)}, for another folder.`
+      : ''
+    const remedy = 'Nothing was changed. Choose which side to keep.'
+    return new Problem('conflict', `${cause}.${whose} ${remedy}`)
   }
 
   /** After a checkout, the image's edits were made to code that the files no longer hold. */
   async #refuseOtherBranch(moves: readonly Move[]): Promise<void> {
-    if (moves.some(({ to, keys }) => to === 'image' && keys.length > 0)) return
     const { branch } = await gitStateOf(this.srcDir)
     for (const { pair, keys } of moves) {
       const before = pair.agreement.branch
@@ -142,19 +217,71 @@ export class Sync {
     }
   }
 
-  async #transfer(pairs: readonly Pair[], moves: readonly Move[]): Promise<void> {
+  /** What will be overwritten, and whose the new versions are, is on disk before anything moves. */
+  async #transfer(
+    pairs: readonly Pair[],
+    moves: readonly Move[],
+    cause: HistoryCause,
+    onSuccess?: () => void,
+  ): Promise<LoadReport> {
+    const { image, dataDir } = this.#options
+    const { srcDir } = this
+    const by = this.#author
+    const made = moves.filter(({ keys }) => keys.length > 0)
+    await new History(dataDir, srcDir).keep(made, { cause, by })
+    for (const move of made) await this.#survey.carried.add(move.pair.name, this.#carriedBy(move))
     try {
-      await transfer(this.#image, this.srcDir, moves)
+      const report = await transfer(image.as(by), srcDir, moves)
+      onSuccess?.()
+      return report
     } finally {
       for (const pair of pairs) await this.#survey.save(pair)
+      if (made.length > 0) {
+        for (const listener of this.#shared.listeners) listener({ srcDir, by, cause, moves: made })
+      }
     }
+  }
+
+  /** An import is this sync's work. An export leaves each version its author. */
+  #carriedBy({ pair, to, source, keys }: Move): Map<string, Carried> {
+    const carried = new Map<string, Carried>()
+    for (const key of keys) {
+      const version = source.versionOf(key)
+      if (to === 'image') carried.set(key, { version, author: this.#author })
+      else if (version === pair.image.versionOf(key)) {
+        carried.set(key, { version, author: pair.authorOf(key) })
+      }
+    }
+    return carried
+  }
+
+  /** Removes the old folder of each renamed package that is now empty. Returns the new names. */
+  async #finishRenames(
+    pairs: readonly Pair[],
+    moves: readonly Move[],
+  ): Promise<Map<string, string>> {
+    const renames = new Map<string, string>()
+    for (const pair of pairs) {
+      const { name, renamed } = pair
+      const move = moves.find((each) => each.pair === pair && each.to !== renamed?.side)
+      if (!renamed || !move || move.keys.length < pair[move.to].definitions.size) continue
+      renames.set(name, renamed.to)
+      if (move.to === 'image') continue
+      const folder = new PackageFolder(this.srcDir, name)
+      const { texts, definitions } = await folder.read()
+      if (definitions.size > 0) continue
+      await (await folder.prepare(texts, new Map()))()
+      // A folder that holds other files of the user's stays.
+      await rmdir(join(this.srcDir, name)).catch(() => {})
+    }
+    return renames
   }
 
   async #report(patterns: readonly string[]): Promise<SyncReport> {
     const dir = this.srcDir
     try {
       const pairs = await this.#survey.look(patterns)
-      const packages = pairs.map(({ name }) => name)
+      const packages = pairs.flatMap(({ name, only }) => (only ? [] : [name]))
       return { dir, packages, differences: describeChanges(pairs.flatMap(compare)) }
     } catch (error) {
       if (!(error instanceof Paused)) throw error

@@ -17,8 +17,9 @@ PharoRelay class >> value: request [
 	op := request at: 'op'.
 	op = 'start' ifTrue: [ ^ PharoRelayFeed current start ].
 	op = 'claim' ifTrue: [ ^ PharoRelayFeed current claim: (request at: 'packages') ].
+	op = 'authors' ifTrue: [ ^ PharoRelayFeed current authorsSince: (request at: 'since') ].
 	op = 'news' ifTrue: [ ^ PharoRelayFeed current newsSince: (request at: 'since') waiting: (request at: 'waitMs') ].
 	^ PharoRelayScripts
-		  guard: [ PharoRelayAuthor value: 'relay' during: [ PharoRelayScripts perform: (op , ':') asSymbol with: request ] ]
+		  guard: [ PharoRelayAuthor of: request during: [ PharoRelayScripts perform: (op , ':') asSymbol with: request ] ]
 		  for: request
 ]

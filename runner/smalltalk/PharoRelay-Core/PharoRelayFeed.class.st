@@ -1,7 +1,7 @@
 "
 I tell the runner which packages changed, and who changed them. It finds what changed by exporting.
 
-I number the changes and keep the last for each package and author, so I stay small and no reader can fall behind.
+I number the changes and keep the last for each package and kind of author, so no reader can fall behind. I also keep the last author of each definition. That is saved with the image, so it always describes the code that is there.
 "
 Class {
 	#name : 'PharoRelayFeed',
@@ -11,7 +11,8 @@ Class {
 		'latest',
 		'changes',
 		'claimed',
-		'asked'
+		'asked',
+		'authors'
 	],
 	#classInstVars : [
 		'current'
@@ -49,6 +50,18 @@ PharoRelayFeed >> authorOf: packageName [
 	^ (claimed includes: packageName) ifTrue: [ 'relay' ] ifFalse: [ 'client' ]
 ]
 
+{ #category : 'reading' }
+PharoRelayFeed >> authorsSince: number [
+
+	| keys |
+	keys := Dictionary new.
+	^ mutex critical: [
+		  latest = number ifFalse: [
+			  authors keysAndValuesDo: [ :key :change |
+				  change key > number ifTrue: [ (keys at: change value ifAbsentPut: [ OrderedCollection new ]) add: key ] ] ].
+		  { 'latest' -> latest. 'keys' -> keys } asDictionary ]
+]
+
 { #category : 'recording' }
 PharoRelayFeed >> claim: packageNames [
 	"The runner is about to import these through the interop server's own route."
@@ -64,7 +77,30 @@ PharoRelayFeed >> initialize [
 	mutex := Mutex new.
 	latest := 0.
 	changes := Dictionary new.
+	authors := Dictionary new.
 	claimed := #(  )
+]
+
+{ #category : 'private' }
+PharoRelayFeed >> keysChangedBy: announcement [
+	"Methods get no announcement of their own when their class is removed or renamed."
+
+	| class name |
+	class := announcement classAffected.
+	name := class instanceSide originalName asString.
+	(announcement isKindOf: MethodAnnouncement) ifTrue: [
+		^ { name , (class isClassSide ifTrue: [ ' class>>' ] ifFalse: [ '>>' ]) , announcement selector } ].
+	(announcement isKindOf: ClassRemoved) ifTrue: [ ^ self keysOf: class named: name ].
+	(announcement isKindOf: ClassRenamed) ifTrue: [
+		^ (self keysOf: class named: name) , (self keysOf: class named: announcement oldName asString) ].
+	^ { name }
+]
+
+{ #category : 'private' }
+PharoRelayFeed >> keysOf: aClass named: name [
+
+	^ { name } , (aClass instanceSide selectors asArray collect: [ :each | name , '>>' , each ])
+	  , (aClass classSide selectors asArray collect: [ :each | name , ' class>>' , each ])
 ]
 
 { #category : 'reading' }
@@ -84,22 +120,27 @@ PharoRelayFeed >> newsSince: number waiting: milliseconds [
 ]
 
 { #category : 'private' }
-PharoRelayFeed >> note: packageName [
+PharoRelayFeed >> note: packageName keys: keys [
 
-	| author |
+	| author kind |
 	author := self authorOf: packageName.
+	kind := (#( 'human' 'client' ) includes: author) ifTrue: [ author ] ifFalse: [ 'relay' ].
 	mutex critical: [
 		latest := latest + 1.
+		keys do: [ :key | authors at: key put: latest -> author ].
 		changes
-			at: author , ' ' , packageName
-			put: { 'package' -> packageName. 'by' -> author. 'number' -> latest } asDictionary ]
+			at: kind , ' ' , packageName
+			put: { 'package' -> packageName. 'by' -> kind. 'number' -> latest } asDictionary ]
 ]
 
 { #category : 'recording' }
 PharoRelayFeed >> noteCode: announcement [
 	"This runs inside somebody's edit, which no fault of ours may break."
 
-	[ announcement packagesAffected do: [ :each | each ifNotNil: [ self note: each name asString ] ] ]
+	[
+	| keys |
+	keys := self keysChangedBy: announcement.
+	announcement packagesAffected do: [ :each | each ifNotNil: [ self note: each name asString keys: keys ] ] ]
 		on: Error
 		do: [ :error | error return ]
 ]
@@ -108,8 +149,13 @@ PharoRelayFeed >> noteCode: announcement [
 PharoRelayFeed >> notePackage: announcement [
 
 	[
-	self note: announcement package name asString.
-	(announcement isKindOf: PackageRenamed) ifTrue: [ self note: announcement oldName asString ] ]
+	(announcement isKindOf: PackageRenamed)
+		ifTrue: [
+			| keys |
+			keys := announcement package definedClasses asArray collect: [ :each | each name asString ].
+			self note: announcement oldName asString keys: keys.
+			self note: announcement newName asString keys: keys ]
+		ifFalse: [ self note: announcement package name asString keys: #(  ) ] ]
 		on: Error
 		do: [ :error | error return ]
 ]
@@ -121,6 +167,8 @@ PharoRelayFeed >> start [
 	| announcer |
 	self stop.
 	claimed := #(  ).
+	"An image may have been saved with a feed from before this variable."
+	authors ifNil: [ authors := Dictionary new ].
 	announcer := Smalltalk globals codeChangeAnnouncer.
 	{ MethodAnnouncement. ClassAnnouncement } do: [ :kind | announcer when: kind send: #noteCode: to: self ].
 	{ PackageAnnouncement. PackageTagAnnouncement } do: [ :kind | announcer when: kind send: #notePackage: to: self ].

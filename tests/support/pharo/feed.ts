@@ -11,16 +11,20 @@ export class Feed {
     latest: 0,
     claimed: [] as string[],
     changes: new Map<string, { package: string; by: string; number: number }>(),
+    authors: new Map<string, { by: string; number: number }>(),
     asked: undefined as { mention: string; number: number } | undefined,
   }
   #news = deferred<void>()
 
   /** Hears of every change that Pharo would announce. */
-  announce({ package: name, by }: Change) {
+  announce({ package: name, key, by }: Change) {
     const { state } = this
     if (!state.subscribed) return
     const author = by === 'client' && state.claimed.includes(name) ? 'relay' : by
-    state.changes.set(`${author} ${name}`, { package: name, by: author, number: ++state.latest })
+    const kind = ['human', 'client'].includes(author) ? author : 'relay'
+    const number = ++state.latest
+    if (key) state.authors.set(key, { by: author, number })
+    state.changes.set(`${kind} ${name}`, { package: name, by: kind, number })
     this.#wake()
   }
 
@@ -48,6 +52,14 @@ export const FEED_OPS = {
   claim({ feed }: Pharo, { packages }) {
     feed.state.claimed = packages
     return null
+  },
+  authors({ feed: { state } }: Pharo, { since }) {
+    const keys: Record<string, string[]> = {}
+    for (const [key, { by, number }] of state.authors) {
+      keys[by] ??= []
+      if (number > since) keys[by].push(key)
+    }
+    return { latest: state.latest, keys }
   },
   async news({ feed }: Pharo, { since, waitMs }) {
     const { state } = feed
