@@ -23,8 +23,6 @@ export interface Definitions {
   methods: MethodDefinition[]
 }
 
-const PATTERN = /^\s*(?:((?:\w+:\s*\w+\s*)+)|([-+*/\\~<>=@,%|&?!]+)\s*\w+|(\w+))/
-
 export const withCr = (text: string) => text.replace(/\r?\n/g, '\r')
 export const withLf = (text: string) => text.replace(/\r\n?/g, '\n')
 
@@ -34,12 +32,12 @@ export const ownerOf = ({ className, classSide }: { className: string; classSide
 /** `Foo>>bar` or `Foo class>>bar`. */
 export const keyOf = (method: MethodDefinition) => `${ownerOf(method)}>>${method.selector}`
 
-/** Splits a method's source after its message pattern. */
-export function splitSource(source: string) {
-  const match = PATTERN.exec(source)
-  if (!match) throw new Error('CodeError: Message pattern expected')
-  const [whole, keywords, binary, unary] = match
-  const pattern = whole.trimEnd()
-  const selector = keywords?.replace(/:\s*\w+\s*/g, ':') ?? binary ?? unary
-  return { selector, pattern: pattern.trimStart(), body: source.slice(pattern.length) }
+/** Pharo compares the names of packages without regard to case. */
+export const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase()
+
+/** Thrown for input on which no recording says what Pharo does. */
+export class NotModelled extends Error {
+  constructor(what: string) {
+    super(`The stand-in does not model ${what}. Test it on a real Pharo, or record it.`)
+  }
 }

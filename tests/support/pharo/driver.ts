@@ -28,6 +28,7 @@ export interface TestImage {
   /** Adds a class, which needs `package`, or changes what `options` names. */
   defineClass(name: string, options: Partial<ClassOptions>): Promise<void>
   removeClass(name: string): Promise<void>
+  renameClass(from: string, to: string): Promise<void>
   removePackage(name: string): Promise<void>
   renamePackage(from: string, to: string): Promise<void>
   packages(): Promise<string[]>
@@ -64,6 +65,7 @@ export async function startImage({ packages = {}, without }: ImageOptions = {}) 
 
 async function standIn(without: ImageOptions['without']): Promise<TestImage> {
   const pharo = await startPharo()
+  pharo.memory.isHeadless = true
   pharo.packageFails = without !== undefined
   pharo.evalFails = without === 'eval'
   return {
@@ -75,6 +77,7 @@ async function standIn(without: ImageOptions['without']): Promise<TestImage> {
     removeMethod: async (method) => pharo.removeMethod(method),
     defineClass: async (name, options) => pharo.defineClass(name, options),
     removeClass: async (name) => pharo.removeClass(name),
+    renameClass: async (from, to) => pharo.renameClass(from, to),
     removePackage: async (name) => pharo.removePackage(name),
     renamePackage: async (from, to) => pharo.renamePackage(from, to),
     packages: async () => pharo.packages,

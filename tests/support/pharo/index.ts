@@ -7,6 +7,7 @@ import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
 import { keyOf, withLf } from './definitions.ts'
 import { Feed } from './feed.ts'
 import { type ClassOptions, freshMemory, type MethodOptions } from './memory.ts'
+import { loadPackage } from './monticello.ts'
 import { ObjectTable } from './objects.ts'
 import type { Outcome } from './scripts.ts'
 import { createInteropServer } from './server.ts'
@@ -65,7 +66,8 @@ export class Pharo {
 
   /** Makes a package equal some Tonel: one file's text, several, or texts by file name. */
   load(packageName: string, tonel: Tonel = []) {
-    Array.from(this.memory.load(packageName, filesOf(tonel), 'human'))
+    this.memory.addPackage(packageName, 'human')
+    Array.from(loadPackage(this.memory, packageName, filesOf(tonel), 'human'))
   }
 
   /** Adds or replaces a method, as in `compile('Foo class', 'bar\n\t^ 1')`. */
@@ -86,6 +88,10 @@ export class Pharo {
 
   removeClass(name: string) {
     this.memory.removeClass(name, 'human')
+  }
+
+  renameClass(from: string, to: string) {
+    this.memory.renameClass(from, to, 'human')
   }
 
   removePackage(name: string) {
@@ -128,7 +134,10 @@ export class Pharo {
 
   /** What an export would write, by file name. */
   files(packageName: string) {
-    return writePackage(packageName, this.memory.definitionsOf(packageName))
+    const { memory } = this
+    const isTrait = (name: string) => memory.classNamed(name).kind === 'Trait'
+    const definitions = memory.definitionsOf(packageName)
+    return writePackage(memory.findPackage(packageName), definitions, isTrait)
   }
 
   save() {

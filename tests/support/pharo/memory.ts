@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
+import { buildClass, lineOf, listed, slotName, traitsOf } from './class-builder.ts'
 import {
   type ClassDefinition,
   type Definitions,
   keyOf,
   type MethodDefinition,
-  splitSource,
+  ownerOf,
+  sameName,
   withCr,
 } from './definitions.ts'
-import { readTonel } from './tonel-reader.ts'
+import { parseMethod } from './syntax.ts'
 
 /** `human`, `client` for the stock routes, or the `author` of a request to our package. */
 type Author = string
@@ -40,14 +42,34 @@ export interface MethodOptions {
 /** What Pharo signals as a Warning, which the server does not catch. */
 export class Warning extends Error {}
 
+const UNCLASSIFIED = 'as yet unclassified'
+const SLOT_INITIALIZER = 'initialize\r\r\tself class initializeSlots: self.\r\tsuper initialize.'
+
+/** Globals of every Pharo, which are not undeclared though the stand-in has no such class. */
+const GLOBALS =
+  `Smalltalk Transcript Processor OrderedCollection Dictionary Set Bag Symbol Date Time
+  DateAndTime Duration Point Character Integer Float Number Random Warning ZeroDivide`.split(/\s+/)
+
 /** All that a save keeps. */
-class Memory {
+export class Memory {
   data = {
     packages: new Set<string>(),
     classes: new Map<string, ClassDefinition>(),
     methods: new Map<string, MethodDefinition>(),
   }
   announce = (_change: Change) => {}
+  /** A headless image resumes a Warning. One with a screen opens a debugger. */
+  isHeadless = false
+
+  warn(message: string) {
+    if (!this.isHeadless) throw new Warning(message)
+  }
+
+  /** The package's name as the image spells it. */
+  findPackage(name: string) {
+    if (this.data.packages.has(name)) return name
+    return [...this.data.packages].find((each) => sameName(each, name))
+  }
 
   classNamed(name: string) {
     const found = this.data.classes.get(name)
@@ -59,8 +81,9 @@ class Memory {
     return [...this.data.methods.values()].filter(test)
   }
 
-  definitionsOf(name: string): Definitions {
-    if (!this.data.packages.has(name)) throw new Error(`NotFound: ${name} not found`)
+  definitionsOf(asked: string): Definitions {
+    const name = this.findPackage(asked)
+    if (!name) throw new Error(`KeyNotFound: key '${asked}' not found in PackageOrganizer`)
     return {
       classes: [...this.data.classes.values()].filter((each) => each.package === name),
       methods: this.methodsWhere((each) => each.package === name),
@@ -68,7 +91,7 @@ class Memory {
   }
 
   addPackage(name: string, by: Author) {
-    if (this.data.packages.has(name)) return false
+    if (this.findPackage(name)) return false
     this.data.packages.add(name)
     this.announce({ package: name, by })
     return true
@@ -80,7 +103,7 @@ class Memory {
       if (!classes.some(({ name }) => name === each.className)) this.removeMethod(keyOf(each), by)
     }
     for (const each of classes) this.removeClass(each.name, by)
-    this.data.packages.delete(name)
+    this.data.packages.delete(this.findPackage(name))
     this.announce({ package: name, by })
   }
 
@@ -107,7 +130,7 @@ class Memory {
         package: home,
         tag,
         comment: withCr(comment ?? old?.comment ?? ''),
-        fields: { superclass: 'Object', ...old?.fields, ...fields },
+        fields: { ...(old?.fields ?? { superclass: 'Object' }), ...fields },
       },
       by,
     )
@@ -119,19 +142,78 @@ class Memory {
       this.data.methods.delete(keyOf(method))
     }
     this.data.classes.delete(name)
+    this.#renameSuperclass(name, `AnObsolete${name}`)
     this.announce({ package: home, key: name, by })
   }
 
+  /** Methods that name the class keep their source. */
+  renameClass(from: string, to: string, by: Author) {
+    const definition = this.classNamed(from)
+    for (const method of this.methodsWhere(({ className }) => className === from)) {
+      this.data.methods.delete(keyOf(method))
+      method.className = to
+      this.data.methods.set(keyOf(method), method)
+    }
+    this.data.classes.delete(from)
+    this.data.classes.set(to, { ...definition, name: to })
+    for (const key of [from, to]) this.announce({ package: definition.package, key, by })
+    for (const each of this.#renameSuperclass(from, to)) {
+      this.announce({ package: each.package, key: each.name, by })
+    }
+  }
+
+  #renameSuperclass(from: string, to: string) {
+    const children = [...this.data.classes.values()].filter((c) => c.fields.superclass === from)
+    for (const each of children) each.fields = { ...each.fields, superclass: to }
+    return children
+  }
+
+  /** The protocol alone decides the method's package. */
   compile(className: string, source: string, options: MethodOptions, by: Author) {
-    const { selector } = splitSource(source)
-    const method = { className, classSide: options.classSide ?? false, selector }
-    const old = this.data.methods.get(keyOf(method as MethodDefinition))
-    const protocol = options.protocol ?? old?.protocol ?? 'as yet unclassified'
     const { package: classPackage } = this.classNamed(className)
-    const home = protocol.startsWith('*') ? protocol.slice(1) : classPackage
+    const classSide = options.classSide ?? false
+    const { selector } = parseMethod(withCr(source), ownerOf({ className, classSide }))
+    const method = { className, classSide, selector, source: withCr(source) }
+    const old = this.data.methods.get(keyOf(method as MethodDefinition))
+    const asked = options.protocol ?? old?.protocol ?? UNCLASSIFIED
+    const home = asked.startsWith('*') ? this.#packageOfExtension(asked.slice(1)) : classPackage
+    const protocol = asked.startsWith('*') && home === classPackage ? UNCLASSIFIED : asked
     this.addPackage(home, by)
-    this.#put('methods', { ...method, protocol, package: home, source: withCr(source) }, by)
+    this.#put('methods', { ...method, protocol, package: home }, by)
     return selector
+  }
+
+  /** The package of that name, or the longest that begins it before a dash, or else a new one. */
+  #packageOfExtension(name: string) {
+    const parts = name.split('-')
+    const beginnings = parts.map((_, index) => parts.slice(0, parts.length - index).join('-'))
+    const found = beginnings.map((each) => this.findPackage(each)).find(Boolean)
+    return found ?? name.charAt(0).toUpperCase() + name.slice(1)
+  }
+
+  /** The names in a method that neither it, its class nor the image declares. */
+  undeclaredIn({ className, classSide, source }: MethodDefinition) {
+    const lookup = (name: string) => this.classNamed(name)
+    const declared = lineOf(lookup(className), lookup)
+      .flatMap((each) => [each, ...traitsOf(each).map(lookup)])
+      .flatMap((each) => [
+        ...listed(each, classSide ? 'classInstVars' : 'instVars').map(slotName),
+        ...[each, ...listed(each, 'pools').map(lookup)].flatMap((c) => listed(c, 'classVars')),
+      ])
+    return parseMethod(source).names.filter(
+      (name) => !declared.includes(name) && !GLOBALS.includes(name) && !this.data.classes.has(name),
+    )
+  }
+
+  /** Runs nothing, but fails or warns where the class-side `initialize` plainly would. */
+  initialize(className: string) {
+    if (this.classNamed(className).kind === 'Trait') return
+    const source = this.data.methods.get(`${className} class>>initialize`)?.source ?? ''
+    if (/\b1 ?\/ ?0\b/.test(source)) throw new Error('ZeroDivide')
+    const [, kind, text] =
+      /(self error:|Error signal:|Warning signal:) '([^']*)'/.exec(source) ?? []
+    if (kind === 'Warning signal:') this.warn(text)
+    else if (kind) throw new Error(`Error: ${text}`)
   }
 
   removeMethod(key: string, by: Author) {
@@ -141,47 +223,24 @@ class Memory {
     this.announce({ package: method.package, key, by })
   }
 
-  /** Makes the package equal the files. Pauses once, after the classes and before the methods. */
-  *load(name: string, files: Record<string, string>, by: Author) {
-    const read = Object.entries(files)
-      .filter(([file]) => file.endsWith('.st') && file !== 'package.st' && !file.startsWith('.'))
-      .map(([, text]) => readTonel(name, text))
-    const classes = read.flatMap((each) => each.classes)
-    const methods = read.flatMap((each) => each.methods)
-    const missing = [
-      ...classes.flatMap(({ fields }) => (fields.superclass as string) ?? []),
-      ...methods.map(({ className }) => className),
-    ].find(
-      (needed) =>
-        needed !== 'nil' &&
-        !this.data.classes.has(needed) &&
-        !classes.some((each) => each.name === needed),
+  /** Adds or replaces one class, or throws. Its own methods move with it to another package. */
+  putClass(asked: ClassDefinition, by: Author) {
+    const built = buildClass(asked, [...this.data.classes.values()], (name) =>
+      this.classNamed(name),
     )
-    if (missing) throw new Warning(`This package depends on the following classes: ${missing}`)
-    this.addPackage(name, by)
-    const before = this.definitionsOf(name)
-    const kept = new Set(methods.map(keyOf))
-    const changed = methods.filter(
-      (each) => !isDeepStrictEqual(each, this.data.methods.get(keyOf(each))),
-    )
-    for (const each of classes) this.putClass(each, by)
-    yield
-    for (const each of changed) this.#put('methods', each, by)
-    for (const key of before.methods.map(keyOf)) {
-      if (!kept.has(key) && this.data.methods.has(key)) this.removeMethod(key, by)
+    this.addPackage(asked.package, by)
+    const { name } = asked
+    const home = this.findPackage(asked.package)
+    const from = this.data.classes.get(name)?.package ?? home
+    for (const method of from === home ? [] : this.methodsWhere((m) => m.className === name)) {
+      if (method.package === home) method.protocol = UNCLASSIFIED
+      if (method.package === from) method.package = home
     }
-    for (const old of before.classes) {
-      if (!classes.some((each) => each.name === old.name)) this.removeClass(old.name, by)
+    this.#put('classes', { ...built, package: home }, by)
+    const hasWeakSlot = listed(built, 'instVars').some((slot) => slot.includes('=>'))
+    if (hasWeakSlot && !this.data.methods.has(`${name}>>initialize`)) {
+      this.compile(name, SLOT_INITIALIZER, { protocol: 'initialization' }, by)
     }
-  }
-
-  /** Adds or replaces one class. Its own methods move with it to another package. */
-  putClass(definition: ClassDefinition, by: Author) {
-    this.addPackage(definition.package, by)
-    const from = this.data.classes.get(definition.name)?.package
-    const moving = this.methodsWhere((m) => m.className === definition.name && m.package === from)
-    for (const method of moving) method.package = definition.package
-    this.#put('classes', definition, by)
   }
 
   #put(table: 'classes' | 'methods', definition, by: Author) {
@@ -198,8 +257,9 @@ class Memory {
 /** The few system classes that tests and our package build on. */
 export function freshMemory() {
   const memory = new Memory()
+  memory.defineClass('Object', { package: 'Kernel', superclass: 'nil' }, 'human')
   const system = {
-    Kernel: ['Object', 'Error', 'DynamicVariable', 'PackageManifest'],
+    Kernel: 'Error DynamicVariable PackageManifest SharedPool Link Array ByteArray'.split(' '),
     'SUnit-Core': ['TestCase'],
     'Metacello-Base': ['BaselineOf'],
     'SystemCommands-ClassCommands': ['SycClassCommand'],
@@ -208,7 +268,8 @@ export function freshMemory() {
   for (const [home, names] of Object.entries(system)) {
     for (const name of names) memory.defineClass(name, { package: home }, 'human')
   }
-  memory.defineClass('Object', { superclass: 'nil' }, 'human')
+  memory.classNamed('Array').fields.type = 'variable'
+  memory.classNamed('ByteArray').fields.type = 'bytes'
   memory.compile('Object', 'yourself\n\n\t^ self', { protocol: 'accessing' }, 'human')
   return memory
 }

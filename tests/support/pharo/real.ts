@@ -143,7 +143,8 @@ export class RealPharo implements TestImage {
     const parent = await mkdtemp(join(dirname(this.path), 'load-'))
     await mkdir(join(parent, packageName))
     for (const name in files) await writeFile(join(parent, packageName, name), files[name])
-    await this.#do(`(TonelReader on: ${literal(parent)} asFileReference fileName: ${literal(packageName)})
+    await this.#do(`Smalltalk packageOrganizer ensurePackage: ${literal(packageName)}.
+      (TonelReader on: ${literal(parent)} asFileReference fileName: ${literal(packageName)})
       in: [ :reader | reader loadPackage. reader snapshot updatePackage: reader package ]`)
   }
 
@@ -176,6 +177,10 @@ export class RealPharo implements TestImage {
 
   removeClass(name: string) {
     return this.#do(`${behavior(name)} removeFromSystem`)
+  }
+
+  renameClass(from: string, to: string) {
+    return this.#do(`${behavior(from)} rename: #${to}`)
   }
 
   removePackage(name: string) {

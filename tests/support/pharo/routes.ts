@@ -1,9 +1,11 @@
 // The interop server's routes, after SisServer 3.4.0.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { type MethodDefinition, ownerOf } from './definitions.ts'
+import { traitsOf } from './class-builder.ts'
+import { keyOf, type MethodDefinition, ownerOf } from './definitions.ts'
 import { evaluate } from './evaluation.ts'
 import type { Pharo } from './index.ts'
+import { loadPackage } from './monticello.ts'
 import { worldPng } from './png.ts'
 import { runTests } from './sunit.ts'
 import { writeClass } from './tonel-writer.ts'
@@ -34,6 +36,14 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
     const others = methods.map((each) => each.className).filter((each) => !own.includes(each))
     return { own, extended: [...new Set(others)].sort() }
   }
+  /** A trait's method is also a method of each class that uses the trait. */
+  const withUsers = (method: MethodDefinition) => [
+    ...[...memory.data.classes.values()]
+      .filter((each) => traitsOf(each).includes(method.className))
+      .map(({ name }) => ({ ...method, className: name }))
+      .filter((copy) => !memory.data.methods.has(keyOf(copy))),
+    method,
+  ]
 
   return {
     'POST /eval': (_, { code }) => evaluate(pharo, code),
@@ -73,7 +83,10 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
       return [...new Set(found.map(({ selector }) => selector))]
     },
     'GET /search-implementors': (at) =>
-      memory.methodsWhere(({ selector }) => selector === at('method_name')).map(describe),
+      memory
+        .methodsWhere(({ selector }) => selector === at('method_name'))
+        .flatMap(withUsers)
+        .map(describe),
     'GET /search-references': (at) =>
       memory.methodsWhere((method) => refersTo(method, at('program_symbol'))).map(describe),
     'GET /search-references-to-class': (at) => {
@@ -82,10 +95,13 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
     },
     'GET /export-package': (at) => {
       const [name, parent] = [at('package_name'), resolve(pharo.dir, at('path'))]
-      const files = pharo.files(name)
-      rmSync(join(parent, name), { recursive: true, force: true })
-      mkdirSync(join(parent, name), { recursive: true })
-      for (const file in files) writeFileSync(join(parent, name, file), files[file])
+      if (!memory.findPackage(name)) {
+        throw new Error('Error: cannot determine package name from empty snapshot')
+      }
+      const [files, folder] = [pharo.files(name), join(parent, memory.findPackage(name))]
+      rmSync(folder, { recursive: true, force: true })
+      mkdirSync(folder, { recursive: true })
+      for (const file in files) writeFileSync(join(folder, file), files[file])
       return `${name} exported to: ${parent}`
     },
     'GET /import-package': async (at) => {
@@ -95,7 +111,7 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
       const files = readdirSync(join(parent, name))
         .filter((file) => file.endsWith('.st'))
         .map((file) => [file, readFileSync(join(parent, name, file), 'utf8')])
-      for (const _ of memory.load(name, Object.fromEntries(files), 'client')) {
+      for (const _ of loadPackage(memory, name, Object.fromEntries(files), 'client')) {
         if (!isOurs) await pharo.duringImport?.(name)
       }
       return `${name} imported from: ${parent}`

@@ -20,11 +20,11 @@ export function createInteropServer(pharo: Pharo, thawed: () => Promise<void> | 
     if (line.length > LIMITS.requestLine || body.length > LIMITS.body) return [400, 'Bad Request']
     const { pathname, searchParams } = new URL(request.url, pharo.url)
     const route = routes[`${request.method} ${pathname.replace(/\/$/, '')}`]
-    if (!route) return [404, `Not Found ${pathname}`]
+    if (!route) return [404, `Not Found ${pathname}\r\n`]
     pharo.calls.push({ route: pathname, params: Object.fromEntries(searchParams) })
     const at = (key: string, fallback?: string) => {
       const value = searchParams.get(key) ?? fallback
-      if (value === undefined) throw new Error(`KeyNotFound: key #${key} not found`)
+      if (value === undefined) throw new Error(`TeaNoSuchParam: Param #${key} not found`)
       return value
     }
     try {

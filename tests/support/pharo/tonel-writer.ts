@@ -3,7 +3,6 @@ import {
   type ClassDefinition,
   type Definitions,
   type MethodDefinition,
-  splitSource,
   withLf,
 } from './definitions.ts'
 
@@ -16,9 +15,25 @@ const quote = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`
 const bySelector = (a: MethodDefinition, b: MethodDefinition) =>
   Number(a.selector > b.selector) - Number(a.selector < b.selector)
 
-function writeMethod(method: MethodDefinition, classSide = 'class') {
-  const { pattern, body } = splitSource(withLf(method.source))
-  const owner = method.classSide ? `${method.className} ${classSide}` : method.className
+/** Tonel takes whole words until it has seen the selector, so `depth^7` is all pattern to it. */
+function splitSource({ selector, source }: MethodDefinition) {
+  const text = withLf(source).replace(/^\s*(?:"(?:[^"]|"")*")?/, '')
+  const parts = selector.split(/(?<=:)/).map((part) => part.replace(/\W/g, '\\$&'))
+  const hasSelector = new RegExp(parts.join('.*'), 's')
+  let pattern = ''
+  while (!hasSelector.test(pattern) || /[-:+/\\*~<>=@,%|&?!]\s*$/.test(pattern)) {
+    const [word] = /^\s*[^\s.]*/.exec(text.slice(pattern.length))
+    if (word === '')
+      throw new Error(`TonelWriteError: Cannot find selector in source for ${selector}`)
+    pattern += word
+  }
+  return { pattern: pattern.trimStart(), body: text.slice(pattern.length) }
+}
+
+function writeMethod(method: MethodDefinition, isTrait: boolean) {
+  const { pattern, body } = splitSource(method)
+  const side = isTrait ? 'classSide' : 'class'
+  const owner = method.classSide ? `${method.className} ${side}` : method.className
   return `\n{ #category : ${quote(method.protocol)} }\n${owner} >> ${pattern} [${body}\n]\n`
 }
 
@@ -42,11 +57,15 @@ export function writeClass(definition: ClassDefinition, methods: MethodDefinitio
     `${kind} {\n${lines.join(',\n')}\n}\n`,
     ...[true, false]
       .flatMap((side) => own.filter(({ classSide }) => classSide === side))
-      .map((method) => writeMethod(method, kind === 'Trait' ? 'classSide' : 'class')),
+      .map((method) => writeMethod(method, kind === 'Trait')),
   ].join('')
 }
 
-export function writePackage(name: string, { classes, methods }: Definitions) {
+export function writePackage(
+  name: string,
+  { classes, methods }: Definitions,
+  isTrait = (_name: string) => false,
+) {
   const files: Record<string, string> = { 'package.st': `Package { #name : ${quote(name)} }\n` }
   for (const each of classes) {
     files[`${each.name}.${each.kind.toLowerCase()}.st`] = writeClass(each, methods)
@@ -55,7 +74,7 @@ export function writePackage(name: string, { classes, methods }: Definitions) {
     if (classes.some((each) => each.name === method.className)) continue
     const file = `${method.className}.extension.st`
     files[file] ??= `Extension { #name : ${quote(method.className)} }\n`
-    files[file] += writeMethod(method)
+    files[file] += writeMethod(method, isTrait(method.className))
   }
   return files
 }
