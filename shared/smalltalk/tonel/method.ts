@@ -4,7 +4,7 @@ import type { Scanner } from './scanner.ts'
 export const UNCLASSIFIED = 'as yet unclassified'
 
 const NAME = /[\p{L}_][\p{L}\p{N}_]*/uy
-const KEYWORD = /[\p{L}_][\p{L}\p{N}_]*:/uy
+const KEYWORD = /[\p{L}_][\p{L}\p{N}_]*:(?!=)/uy
 const BINARY = /[^\p{L}\p{N}\s_'"#$()[\]{}.;:^]+/uy
 const GAP = /(?:\s+(?!\s)|"[^"]*")*/y
 const COMMENT = /(?:"[^"]*")+/g
