@@ -2,7 +2,13 @@ import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, sep } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { hasConflictMarker } from '../../../shared/smalltalk/tonel/index.ts'
+import {
+  hasConflictMarker,
+  looksLikeTonel,
+  type Style,
+  styleOf,
+} from '../../../shared/smalltalk/tonel/index.ts'
+import { packagesIn, refuseFileTree } from '../../image/library/source-folder.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { readBoundedFile } from '../../system/files/bounded.ts'
 import {
@@ -18,7 +24,11 @@ import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { Snapshot } from './snapshot.ts'
 
 /** Names with a dot in front are editors' locks and macOS's resource forks. */
+const SOURCE_FILE = /^[^.].*\.st$/
 const TONEL_FILE = /^(package|[^.].*\.(class|trait|extension))\.st$/
+
+/** How many other packages are asked how a new one should be written. */
+const MAX_NEIGHBOURS = 15
 
 interface ReadFile {
   readonly path: string
@@ -43,18 +53,40 @@ export class PackageFolder {
     const folder = await this.#confine(this.#path)
     const entries = (await unlessMissing(folder, readdir(folder, { withFileTypes: true }))) ?? []
     const plain = new Set(entries.filter((entry) => entry.isFile()).map(({ name }) => name))
-    const names = entries.map(({ name }) => name).filter((name) => TONEL_FILE.test(name))
+    const names = entries
+      .map(({ name }) => name)
+      .filter((name) => TONEL_FILE.test(name) || (SOURCE_FILE.test(name) && plain.has(name)))
     const texts = new Map<string, string>()
     for await (const name of inSlices(names.sort())) {
       // What is no link cannot lead out of a folder that is already confined.
       const direct = `${folder}${sep}${name}`
       const bytes = plain.has(name) ? readSmallFile(direct) : undefined
       const { path, decoded } = bytes ? decodeFile(direct, bytes) : await this.#readFile(name)
-      if (!decoded) continue
+      // Pharo loads a class from any `.st` file, but one with another name may just be a script.
+      if (!decoded || !(TONEL_FILE.test(name) || looksLikeTonel(decoded.text))) continue
       refuseConflictMarkers(path, decoded.text)
       texts.set(name, decoded.text)
     }
-    return new Snapshot(texts, this.#path, { name: basename(this.#path) })
+    const name = basename(this.#path)
+    if (texts.size > 0) return new Snapshot(texts, this.#path, { name })
+    refuseFileTree(this.#srcDir, name)
+    return new Snapshot(texts, this.#path, { name, neighbours: await this.#usualStyle() })
+  }
+
+  /** How most of the packages beside this one are written, judged by one file of each. */
+  async #usualStyle(): Promise<Style | undefined> {
+    const styles: Style[] = []
+    for (const name of packagesIn(this.#srcDir).slice(0, MAX_NEIGHBOURS)) {
+      const dir = join(this.#srcDir, name)
+      const entries = (await unlessMissing(dir, readdir(dir, { withFileTypes: true }))) ?? []
+      const files = entries.filter((entry) => entry.isFile() && TONEL_FILE.test(entry.name))
+      const file = files.find((entry) => entry.name.endsWith('.class.st')) ?? files[0]
+      const bytes = file && readSmallFile(join(dir, file.name))
+      if (bytes) styles.push(styleOf(decodeKeepingForm(bytes)))
+    }
+    const votes = ({ spelling, lineEnd }: Style): number =>
+      styles.filter((each) => each.spelling === spelling && each.lineEnd === lineEnd).length
+    return styles.toSorted((a, b) => votes(b) - votes(a))[0]
   }
 
   /** Checks all that can be checked, and returns the step that writes. */
@@ -103,7 +135,7 @@ export class PackageFolder {
   async #readFile(name: string): Promise<ReadFile> {
     const path = await this.#confine(join(this.#path, name))
     // The source folder may be the root, where a link could lead to the runner's settings.
-    if (!TONEL_FILE.test(basename(path))) {
+    if (!SOURCE_FILE.test(basename(path))) {
       const cause = `${join(this.#path, name)} leads to ${path}, which is not a Tonel file`
       throw new Problem('forbidden', `${cause}. Remove the link.`)
     }

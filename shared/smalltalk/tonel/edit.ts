@@ -24,16 +24,18 @@ interface Splice {
   readonly text: string
 }
 
+const NAME_AS_SYMBOL = /^(?:Class|Trait|Extension|Package)\s*\{\s*#name\s*:\s*#/m
+
 /** A header's keys in Pharo's order. */
 const KEYS = [
   ...['name', 'superclass', 'type', 'traits', 'classTraits'],
   ...['instVars', 'classVars', 'pools', 'classInstVars', 'category', 'package', 'tag'],
 ]
 
-export function styleOf({ text, header }: TonelFile): Style {
-  const name = header.fields.find(({ key }) => key === 'name')
+/** Needs only the text, so that a broken file can still serve as an example. */
+export function styleOf({ text }: { readonly text: string }): Style {
   return {
-    spelling: name && text[name.valueStart] === '#' ? 'symbol' : 'string',
+    spelling: NAME_AS_SYMBOL.test(text) ? 'symbol' : 'string',
     lineEnd: /\r\n?|\n/.exec(text)?.[0] ?? '\n',
   }
 }
@@ -74,8 +76,12 @@ export function restyle(definition: Definition, style: Style): string {
     const value = properties[field.key]
     const previous = fields[index - 1]
     const onlyInVersion3 = field.key === 'package' || field.key === 'tag'
-    if (style.spelling === 'symbol' && onlyInVersion3 && properties.category && previous) {
-      return [{ start: previous.end, end: field.end, text: '' }]
+    if (style.spelling === 'symbol' && onlyInVersion3 && previous) {
+      if (field.key === 'tag' || properties.category) {
+        return [{ start: previous.end, end: field.end, text: '' }]
+      }
+      const category = [value, properties.tag].filter(Boolean).join('-')
+      return [{ ...field, text: `#category : ${spell(category, 'symbol')}` }]
     }
     if (!SYMBOL_KEYS.has(field.key) || typeof value !== 'string') return []
     return [{ start: field.valueStart, end: field.end, text: spell(value, style.spelling) }]

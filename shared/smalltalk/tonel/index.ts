@@ -7,6 +7,7 @@ export {
   declarationOf,
   definesClass,
   hasConflictMarker,
+  looksLikeTonel,
   methodSource,
   parseTonel,
   protocolOf,

@@ -71,6 +71,11 @@ export function hasConflictMarker(text: string): boolean {
   return CONFLICT_MARKER.test(text)
 }
 
+/** Whether a text starts as the file of a class, a trait or an extension does. */
+export function looksLikeTonel(text: string): boolean {
+  return /^(?:Class|Trait|Extension)\s*\{/.test(text.slice(skipGap(text, 0)))
+}
+
 export function definesClass({ kind }: TonelFile): boolean {
   return kind === 'Class' || kind === 'Trait'
 }
