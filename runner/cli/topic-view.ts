@@ -1,4 +1,4 @@
-import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
+import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { describeCheck, GIVE_UP_REASONS } from '../../shared/protocol/goal.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import { type SessionView, sessionFacts, sessionJson } from './session-view.ts'
@@ -30,6 +30,7 @@ export function topicJson(topic: TopicView): object {
     status,
     dir,
     approvals,
+    conflicts: topic.conflicts,
     agent,
     packages,
     runner: topic.runner,
@@ -43,7 +44,7 @@ export function topicJson(topic: TopicView): object {
 export function topicTable(topics: readonly TopicView[], paint: Paint): string {
   const rows = topics.map((topic) => [
     shortId(topic.id),
-    STATUSES[topic.status](paint),
+    statusOf(topic, paint),
     agentOf(topic),
     ago(topic.updatedAt),
     oneLine(topic.title),
@@ -54,7 +55,7 @@ export function topicTable(topics: readonly TopicView[], paint: Paint): string {
 export function topicDetails(topic: TopicView, paint: Paint): string {
   const facts: [string, string][] = [
     ['Id', topic.id],
-    ['Status', STATUSES[topic.status](paint)],
+    ['Status', statusOf(topic, paint)],
     ['Agent', agentOf(topic)],
     ...sessionFacts(topic),
     ['Folder', oneLine(topic.dir ?? '')],
@@ -62,6 +63,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ['Fork of', oneLine(topic.forkOf?.title ?? '')],
     ...goalFacts(topic),
     ['Runner', topic.runnerOnline ? '' : paint.yellow('offline')],
+    ['Conflicts', conflictsOf(topic)],
     ...topic.approvals.map(({ id, title }): [string, string] => [
       'Asks',
       `${oneLine(title)} ${paint.dim(`(approval ${id})`)}`,
@@ -69,6 +71,14 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
   ]
   const rows = facts.flatMap(([label, value]) => (value ? [[paint.dim(label), value]] : []))
   return `${paint.bold(oneLine(topic.title))}\n${indent(table(rows), '  ')}`
+}
+
+function statusOf(topic: TopicView, paint: Paint): string {
+  return STATUSES[needsHuman(topic) ? 'waitingForHuman' : topic.status](paint)
+}
+
+function conflictsOf({ id, conflicts }: TopicView): string {
+  return conflicts ? `${conflicts}, which \`pharo-relay sync diff ${shortId(id)}\` shows` : ''
 }
 
 function goalFacts({ goal }: TopicView): [string, string][] {

@@ -49,7 +49,8 @@ export class Approvals {
     this.#clock = clock
   }
 
-  ask(question: Question): Promise<Verdict> {
+  /** Aborting `withdrawal` closes the question unanswered. */
+  ask(question: Question, withdrawal?: AbortSignal): Promise<Verdict> {
     const excess = this.#excessOf(question)
     if (excess) {
       const title = excerpt(question.title, TITLE_CHARS)
@@ -58,6 +59,7 @@ export class Approvals {
       return Promise.resolve({ reason: 'cancelled' })
     }
     return new Promise((resolve) => {
+      withdrawal?.addEventListener('abort', () => this.#withdraw(resolve))
       this.#overflow.push({ question, resolve })
       this.#admit()
       this.#recorder.flush()
@@ -82,6 +84,15 @@ export class Approvals {
     for (const { question, resolve } of this.#overflow) if (matches(question)) resolve({ reason })
     this.#overflow = this.#overflow.filter(({ question }) => !matches(question))
     for (const approval of this.#open.filter(matches)) this.#close(approval, { reason })
+    this.#admit()
+  }
+
+  #withdraw(resolve: Asker['resolve']): void {
+    const verdict: Verdict = { reason: 'cancelled' }
+    const approval = this.#open.find(({ id }) => this.#askers.get(id)?.resolve === resolve)
+    this.#overflow = this.#overflow.filter((each) => each.resolve !== resolve)
+    if (approval) this.#close(approval, verdict)
+    else resolve(verdict)
     this.#admit()
   }
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { Approval, EndReason } from './entries.ts'
 import { Forking, ForkOrigin } from './fork.ts'
 import { Goal } from './goal.ts'
-import { Id } from './primitives.ts'
+import { Count, Id } from './primitives.ts'
 import { Run, RunPart, RunProgress } from './run.ts'
 import { Offer, Usage } from './session.ts'
 import { Status } from './status.ts'
@@ -24,6 +24,8 @@ export const TopicCard = z.object({
   /** The latest turn to have ended, so that the list alone tells of one that was quick. */
   lastTurn: z.optional(z.object({ id: Id, reason: EndReason })),
   approvals: z.array(z.object({ id: Id, title: z.string() })),
+  /** How many conflicts between the image and the files wait for a decision in this topic. */
+  conflicts: z.optional(Count),
   goal: z.optional(Goal),
   /** Set where `dir` is a git worktree that the runner made. */
   worktree: z.optional(z.object({ repository: z.string(), branch: z.string() })),

@@ -24,3 +24,15 @@ export const LoadReport = z.object({
   warnings: z.array(z.string()),
 })
 export type LoadReport = z.infer<typeof LoadReport>
+
+/** A sentence for each entry of a report, starting with what did not load. */
+export function describeLoad(report: Partial<LoadReport>): string[] {
+  const { notLoaded = [], undeclared = [], warnings = [] } = report
+  return [
+    ...notLoaded.map(
+      ({ name, file, line, cause }) => `Not loaded: ${name} (${file}, line ${line}). ${cause}`,
+    ),
+    ...undeclared.map((each) => `Undeclared: ${each.name}, in ${each.in}.`),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+  ]
+}

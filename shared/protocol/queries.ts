@@ -10,6 +10,7 @@ import { AgentInfo } from './runner-card.ts'
 import { SEARCH_QUERIES } from './search.ts'
 import { SETTINGS_QUERIES } from './settings.ts'
 import { SYNC_QUERIES } from './sync.ts'
+import { WATCH_QUERIES } from './watch.ts'
 
 /**
  * Questions that a device may put to a runner. The relay could repeat any of them, so none may
@@ -28,6 +29,7 @@ export const QUERIES = {
   ...SEARCH_QUERIES,
   ...SETTINGS_QUERIES,
   ...SYNC_QUERIES,
+  ...WATCH_QUERIES,
 }
 
 export type QueryName = keyof typeof QUERIES

@@ -44,6 +44,8 @@ export const Difference = z.object({
   change: z.enum(['added', 'changed', 'removed']),
   /** Unified hunks. For a conflict they lead from the files' version to the image's. */
   diff: z.string(),
+  /** Set where the list had no room for all of the diff. `syncDiffs` gives it whole. */
+  partial: z.optional(z.boolean()),
   /** Who made the image's version, where that is not the one that both sides last had. */
   author: z.optional(ChangeAuthor),
   /** For a class that one side has moved to `package`, the package that it was in. */
@@ -57,6 +59,8 @@ export const SyncReport = z.object({
   differences: z.array(Difference),
   /** Why nothing can be synced just now, with the remedy. */
   paused: z.optional(z.string()),
+  /** The packages in the folder that the topic's patterns leave out. */
+  skipped: z.optional(z.array(z.string())),
 })
 export type SyncReport = z.infer<typeof SyncReport>
 
@@ -64,7 +68,7 @@ export const SyncResult = z.object({
   applied: z.array(Difference),
   after: SyncReport,
   /** How many each list leaves out, where a command's result had no room for all. */
-  unlisted: z.optional(z.object({ applied: Count, after: Count })),
+  unlisted: z.optional(z.object({ applied: Count, after: Count, notLoaded: z.optional(Count) })),
   /** The packages that this sync renamed. */
   renamed: z.optional(z.array(z.object({ from: z.string(), to: z.string() }))),
   ...z.partial(LoadReport).shape,
@@ -85,20 +89,34 @@ export const changesFields = {
   undone: z.boolean(),
 }
 
+const Side = z.enum(['image', 'files'])
+
 export const SYNC_CONTROLS = {
   /** While a conflict has no entry in `keep`, this fails and changes neither side. */
   sync: {
     params: z.object({
       direction: z.enum(['import', 'export']),
-      keep: z.optional(z.record(z.string(), z.enum(['image', 'files']))),
+      keep: z.optional(z.record(z.string(), Side)),
+      /** Decides every conflict that `keep` does not. */
+      keepAll: z.optional(Side),
     }),
     result: SyncResult,
   },
   /** `item` is the turn's `changes` entry. */
   undoChanges: { params: z.object({ item: Count }), result: z.unknown() },
+  /** Exports these changes, which were made for another folder. `from` is `nameOfAuthor` of each. */
+  takeChanges: {
+    params: z.object({ ids: z.array(z.string()), from: z.string() }),
+    result: SyncResult,
+  },
   setPackages: { params: z.object({ packages: z.array(z.string()) }), result: z.unknown() },
 }
 
 export const SYNC_QUERIES = {
   syncStatus: { params: z.object({ topic: Id }), result: SyncReport },
+  /** These differences with their whole diffs: as many as fit, and none that has gone. */
+  syncDiffs: {
+    params: z.object({ topic: Id, ids: z.array(z.string()) }),
+    result: z.array(Difference),
+  },
 }

@@ -5,6 +5,7 @@ import { matchesAny } from '../../shared/smalltalk/patterns.ts'
 import { CodeBlock } from '../code/code-block.tsx'
 import { Answered } from '../image/answered.tsx'
 import { useQuery } from '../image/use-query.ts'
+import { useRevision } from '../image/use-revision.ts'
 import { useAddToMessage } from '../panel/use-add-to-message.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
@@ -13,7 +14,7 @@ import { CodeList, type Row } from './code-list.tsx'
 
 export function Packages(): VNode {
   const { topic } = useOpenTopic()
-  const answer = useQuery('packages', { topic: topic.id })
+  const answer = useQuery('packages', { topic: topic.id }, useRevision())
   const patterns = topic.head.value.card?.packages ?? []
   const rowsOf = (names: string[]): Row[] =>
     names
@@ -36,7 +37,7 @@ export function Packages(): VNode {
 }
 
 export function Classes({ of }: { of: string }): VNode {
-  const answer = useQuery('classes', { topic: useOpenTopic().topic.id, package: of })
+  const answer = useQuery('classes', { topic: useOpenTopic().topic.id, package: of }, useRevision())
   const rowOf = (className: string): Row => ({
     name: className,
     code: { className, classSide: false },
@@ -50,7 +51,11 @@ export function Classes({ of }: { of: string }): VNode {
 }
 
 export function Methods({ of, place }: { of: string; place: Place }): VNode {
-  const answer = useQuery('methods', { topic: useOpenTopic().topic.id, className: of })
+  const answer = useQuery(
+    'methods',
+    { topic: useOpenTopic().topic.id, className: of },
+    useRevision(),
+  )
   const rowOf = (code: CodeRef): Row => ({
     name: code.selector ?? 'Class definition',
     note: code.classSide ? 'class side' : undefined,
@@ -70,7 +75,7 @@ export function Methods({ of, place }: { of: string; place: Place }): VNode {
 }
 
 export function Source({ of }: { of: CodeRef }): VNode {
-  const answer = useQuery('source', { topic: useOpenTopic().topic.id, ref: of })
+  const answer = useQuery('source', { topic: useOpenTopic().topic.id, ref: of }, useRevision())
   const add = useAddToMessage()
   return (
     <>

@@ -1,7 +1,8 @@
 import { useSignal } from '@preact/signals'
-import { useEffect } from 'preact/hooks'
+import { useEffect, useMemo } from 'preact/hooks'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries.ts'
+import { Serial } from '../../shared/support/serial.ts'
 import { useClient } from '../app/session.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { useImage } from './image-state.ts'
@@ -9,6 +10,8 @@ import { useImage } from './image-state.ts'
 export interface Answer<T> {
   readonly value?: T
   readonly error?: string
+  /** The runner or the image has been away since this was answered. */
+  readonly outdated?: boolean
 }
 
 /**
@@ -22,24 +25,37 @@ export function useQuery<Name extends QueryName>(
 ): Answer<QueryResult<Name>> {
   const client = useClient()
   const { runner } = useOpenTopic().topic
-  const { condition, status, runnerBlocker } = useImage()
+  const { condition, status, runnerBlocker, imageBlocker } = useImage()
   const question = JSON.stringify([name, params])
-  const last = useSignal<Answer<QueryResult<Name>> & { question?: string }>({})
+  // One request at a time, so that revisions which outrun a slow image cannot pile requests up.
+  const asking = useMemo(
+    () => ({ requests: new Serial(), isCurrent: true }),
+    [client, question, imageBlocker, status?.launch],
+  )
+  const last = useSignal<Answer<QueryResult<Name>> & { question?: string; asking?: object }>({})
 
+  useEffect(
+    () => () => {
+      asking.isCurrent = false
+    },
+    [asking],
+  )
   useEffect(() => {
     if (runnerBlocker) return undefined
-    let wanted = true
-    const keep = (answer: Answer<QueryResult<Name>>): void => {
-      if (wanted) last.value = { ...answer, question }
-    }
-    client.query(runner, name, params).then(
-      (value) => keep({ value }),
-      (error) => keep({ error: messageOf(error) }),
-    )
+    let isLatest = true
+    void asking.requests.run(async () => {
+      if (!isLatest) return
+      const answer = await client.query(runner, name, params).then(
+        (value) => ({ value }),
+        (error) => ({ error: messageOf(error) }),
+      )
+      if (asking.isCurrent) last.value = { ...answer, question, asking }
+    })
     return () => {
-      wanted = false
+      isLatest = false
     }
-  }, [client, question, revision, condition, status?.launch])
+  }, [asking, revision, condition])
 
-  return last.value.question === question ? last.value : {}
+  if (last.value.question !== question) return {}
+  return { ...last.value, outdated: last.value.asking !== asking }
 }

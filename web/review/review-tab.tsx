@@ -5,6 +5,7 @@ import type { Review } from '../../shared/protocol/review.ts'
 import { paths, returnTo } from '../app/router.ts'
 import { Answered } from '../image/answered.tsx'
 import { useQuery } from '../image/use-query.ts'
+import { useRevision } from '../image/use-revision.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { count } from '../ui/count.ts'
@@ -23,7 +24,8 @@ export function ReviewTab(): VNode {
   const { topic } = useOpenTopic()
   const refreshes = useSignal(0)
   const { dir, turn } = topic.head.value.card ?? {}
-  const answer = useQuery('review', { topic: topic.id }, [dir, turn, refreshes.value].join())
+  const revision = [dir, turn, refreshes.value, useRevision('files')].join()
+  const answer = useQuery('review', { topic: topic.id }, revision)
   return (
     <>
       <div class="panel-section panel-scroll">

@@ -16,9 +16,8 @@ export function PackagesForm(): VNode {
   const { card, watch } = topic.head.value
   const patterns = card?.packages ?? []
   const outside = watch?.outside ?? []
-  const save = (packages: string[]): Promise<unknown> => topic.control('setPackages', { packages })
   const { busy, error, onSubmit } = useSubmit(async (field) => {
-    await save(packageNames(field('packages')))
+    await topic.control('setPackages', { packages: packageNames(field('packages')) })
   })
   return (
     <>
@@ -52,7 +51,7 @@ export function PackagesForm(): VNode {
                 icon="plus"
                 aria-label={`Adopt ${name}`}
                 blocker={runnerBlocker}
-                onClick={() => attempt(() => save([...patterns, name]))}
+                onClick={() => attempt(() => topic.control('adoptPackage', { name }))}
               >
                 Adopt
               </ControlButton>

@@ -1,5 +1,11 @@
 import { signal } from '@preact/signals'
-import type { Difference } from '../../shared/protocol/sync.ts'
+import { fitDecisions } from '../../shared/client/features/sync.ts'
+import {
+  type ChangeAuthor,
+  type Difference,
+  nameOfAuthor,
+  type SyncResult,
+} from '../../shared/protocol/sync.ts'
 import { perTopic } from '../panel/per-topic.ts'
 import { count } from '../ui/count.ts'
 import { Task } from '../ui/task.ts'
@@ -10,27 +16,40 @@ export type Side = 'image' | 'files'
 export const useSync = perTopic(({ topic }) => {
   /** The side to keep, by the id of a conflict. */
   const keep = signal<Record<string, Side>>({})
-  const syncing = new Task<void>()
+  const syncing = new Task<SyncResult>()
   const refreshes = signal(0)
   const refresh = (): void => {
     refreshes.value++
   }
+
+  async function run(start: () => Promise<SyncResult>): Promise<void> {
+    await syncing.run(async () => {
+      const result = await start()
+      const { applied, unlisted, notLoaded = [] } = result
+      const carried = applied.length + (unlisted?.applied ?? 0)
+      if (notLoaded.length === 0) toast(`Synced ${count(carried, 'definition')}`)
+      return result
+    })
+    refresh()
+  }
+
   return {
     keep,
     syncing,
     refreshes,
     refresh,
-    async apply(direction: 'import' | 'export', shown: readonly Difference[]): Promise<void> {
-      const decisions = Object.entries(keep.peek()).filter(([id]) =>
-        shown.some((each) => each.id === id),
-      )
-      await syncing.run(async () => {
-        const params = { direction, keep: Object.fromEntries(decisions) }
-        const { applied, unlisted } = await topic.control('sync', params)
-        keep.value = {}
-        toast(`Synced ${count(applied.length + (unlisted?.applied ?? 0), 'definition')}`)
-      })
-      refresh()
+    decide(conflicts: readonly Difference[], side: Side): void {
+      keep.value = { ...keep.peek(), ...Object.fromEntries(conflicts.map(({ id }) => [id, side])) }
     },
+    apply: (direction: 'import' | 'export', shown: readonly Difference[]): Promise<void> =>
+      run(async () => {
+        const ids = new Set(shown.map(({ id }) => id))
+        const decisions = Object.entries(keep.peek()).filter(([id]) => ids.has(id))
+        const result = await topic.control('sync', { direction, ...fitDecisions(decisions) })
+        keep.value = {}
+        return result
+      }),
+    take: (id: string, author: ChangeAuthor): Promise<void> =>
+      run(() => topic.control('takeChanges', { ids: [id], from: nameOfAuthor(author) })),
   }
 })

@@ -6,6 +6,7 @@ import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { navigate, path, paths } from '../app/router.ts'
 import { listLoaded, useClient } from '../app/session.ts'
 import { useAgentLabel } from '../topic/agent-label.ts'
+import { describeConflicts } from '../topic/conflict-notice.tsx'
 import { labelOf, TopicStatus } from '../topic/status.tsx'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
@@ -84,6 +85,7 @@ function ArrangedList({ topics }: { topics: readonly TopicInfo[] }): VNode {
 function TopicRow({ topic }: { topic: TopicInfo }): VNode {
   const href = paths.topic(topic.id)
   const agent = useAgentLabel(topic)
+  const conflicts = topic.conflicts ? describeConflicts(topic.conflicts) : undefined
   return (
     <ListRow
       href={href}
@@ -93,7 +95,7 @@ function TopicRow({ topic }: { topic: TopicInfo }): VNode {
     >
       <span class="meta">
         <TopicStatus topic={topic} />
-        <span class="truncate">{topic.approvals[0]?.title ?? agent}</span>
+        <span class="truncate">{topic.approvals[0]?.title ?? conflicts ?? agent}</span>
       </span>
     </ListRow>
   )

@@ -4,6 +4,7 @@ import { StorageNotice } from '../app/storage-notice.tsx'
 import { ImageNotice } from '../image/image-notice.tsx'
 import { useImage } from '../image/image-state.ts'
 import { Notice } from '../ui/notice.tsx'
+import { ConflictNotice } from './conflict-notice.tsx'
 import { useOpenTopic } from './open-topic.ts'
 
 export function TopicNotices(): VNode {
@@ -23,6 +24,7 @@ export function TopicNotices(): VNode {
           {trouble}
         </Notice>
       )}
+      <ConflictNotice />
       {(condition === 'frozen' || condition === 'other') && <ImageNotice />}
     </>
   )

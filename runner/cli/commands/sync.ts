@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander'
+import { Argument, type Command, Option } from 'commander'
 import { lazily } from '../action.ts'
 import { TOPIC_ARGUMENT } from '../options.ts'
 
@@ -26,6 +26,13 @@ export function syncCommands(program: Command): void {
   command('export', "write the image's changes to the files")
     .addOption(keep())
     .action(lazily(async () => (await actions()).exportChanges))
+  command('take', "write changes that were made for another folder to the topic's files")
+    .argument('<definitions...>', "as `sync status` names them, such as 'Cart>>total'")
+    .requiredOption('--from <author>', 'the title or id of the topic that made them')
+    .action(lazily(async () => (await actions()).takeChanges))
+  command('always', 'show or set "Always export" for the topic\'s folder and image')
+    .addArgument(new Argument('[state]', 'leave it out to see the setting').choices(['on', 'off']))
+    .action(lazily(async () => (await actions()).alwaysExport))
   command('undo', 'undo the changes of the last turn that made any').action(
     lazily(async () => (await actions()).undoChanges),
   )

@@ -4,6 +4,7 @@ import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { syncFeature } from './feature.ts'
 import { Sync, type SyncOptions } from './sync.ts'
 import type { TopicSync } from './topic-sync.ts'
+import { Watcher } from './watcher.ts'
 
 export { Sync, type SyncOptions } from './sync.ts'
 
@@ -16,6 +17,7 @@ export interface SyncHub {
 
 export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): SyncHub {
   const forFolder = (srcDir: string): Sync => new Sync({ image, srcDir, dataDir })
+  const watcher = new Watcher(dataDir)
   const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
     topic,
     binding,
@@ -27,6 +29,6 @@ export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): 
   return {
     forFolder,
     partsOf,
-    feature: (topic, binding) => syncFeature(partsOf(topic, binding), dataDir),
+    feature: (topic, binding) => syncFeature(partsOf(topic, binding), watcher, dataDir),
   }
 }

@@ -1,145 +1,123 @@
-import * as z from 'zod/mini'
-import { isProblem, messageOf } from '../../../shared/protocol/problem.ts'
-import type { Difference } from '../../../shared/protocol/sync.ts'
-import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
-import { Timer } from '../../../shared/support/clock.ts'
-import type { Bell } from '../../image/types.ts'
+import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
+import { newId } from '../../../shared/crypto/secrets.ts'
+import { isAnswering } from '../../../shared/protocol/image.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
+import { Serial } from '../../../shared/support/serial.ts'
+import type { Bell, Image } from '../../image/types.ts'
 import { postNotice } from '../../topics/notices.ts'
-import { namesOf } from './describe.ts'
-import { EXPORT_SOURCE, offerExport, offerRestore } from './offers.ts'
-import { boundSync, type TopicSync } from './topic-sync.ts'
+import { FolderWatcher } from './folder-watcher.ts'
+import type { TopicSync } from './topic-sync.ts'
+import { pairOf, WatchStates } from './watch-state.ts'
+import { watchingAmong } from './watched-topic.ts'
 
-const WATCHING = 'sync.watching'
-const REPORTED = 'sync.reported'
-const MOST_OUTSIDE = 100
-/** Nothing rings when git lets go of the files or a broken file is mended. */
-const PAUSED_RETRY_MS = 5_000
-
-/** Follows the image for one topic, and offers to export what changes in its packages. */
+/** Follows one image for all of its topics, and keeps one `FolderWatcher` for each source folder. */
 export class Watcher {
-  readonly #parts: TopicSync
-  readonly #timer: Timer
+  readonly #states: WatchStates
+  readonly #topics = new Set<TopicSync>()
+  readonly #folders = new Map<string, FolderWatcher>()
+  readonly #warned = new WeakSet<TopicSync>()
+  readonly #groupings = new Serial()
+  readonly #changes = signal(0)
+  readonly #instance = newId()
+  #nextGrouping: Promise<void> | undefined
   #unsubscribe: (() => void)[] = []
-  #checking = false
-  #due = false
-  #trouble: string | undefined
 
-  constructor(parts: TopicSync) {
-    this.#parts = parts
-    this.#timer = new Timer(parts.topic.clock)
-    if (parts.topic.recorder.local(WATCHING, z.boolean())) this.#subscribe()
+  /** Changes whenever the image, or a folder's "Always export", may have changed. */
+  readonly revision: ReadonlySignal<string> = computed(
+    () => `${this.#instance}:${this.#changes.value}:${this.#states.switches.value}`,
+  )
+
+  constructor(dataDir: string) {
+    this.#states = new WatchStates(dataDir)
   }
 
-  start(): void {
-    if (this.#watching) return
-    this.#parts.topic.recorder.setLocal(WATCHING, true)
-    this.#subscribe()
+  add(parts: TopicSync): void {
+    this.#topics.add(parts)
+    if (this.#topics.size === 1) this.#subscribe(parts.binding.image)
   }
 
-  stop(): void {
+  remove(parts: TopicSync): void {
+    this.#topics.delete(parts)
+    for (const folder of this.#folders.values()) {
+      folder.setTopics(folder.topics.filter((each) => each !== parts))
+    }
+    if (this.#topics.size > 0) return
     for (const unsubscribe of this.#unsubscribe.splice(0)) unsubscribe()
-    this.#timer.stop()
   }
 
-  /** Looks once the burst that may be starting has had time to gather. */
-  async checkSoon(): Promise<void> {
-    const settings = await this.#parts.topic.settings().catch(() => undefined)
-    const ms = (settings?.watcherMessageThrottleSeconds ?? 0) * 1000
-    if (this.#watching) this.#timer.startIfIdle(ms, () => this.#checkInTurn())
+  /** The watcher of the topic's source folder. Undefined if that folder cannot be used. */
+  async folderOf(parts: TopicSync): Promise<FolderWatcher | undefined> {
+    await this.#regroup()
+    return [...this.#folders.values()].find(({ topics }) => topics.includes(parts))
   }
 
-  /** Closes questions that a sync by hand has overtaken. */
-  withdraw(): void {
-    this.#parts.topic.approvals.closeAll('cancelled', EXPORT_SOURCE)
+  async alwaysExports(parts: TopicSync): Promise<boolean> {
+    const pair = pairOf(parts, await this.#srcDirOf(parts))
+    return (await this.#states.read(pair)).alwaysExport
   }
 
-  get #watching(): boolean {
-    return this.#unsubscribe.length > 0
+  async setAlwaysExport(parts: TopicSync, alwaysExport: boolean): Promise<void> {
+    const pair = pairOf(parts, await this.#srcDirOf(parts))
+    await this.#states.update(pair, () => ({ alwaysExport }))
   }
 
-  #subscribe(): void {
-    const { image } = this.#parts.binding
+  /** Grouping migrates every topic's flag of 0.1.0, so that none can turn the setting on later. */
+  async #srcDirOf({ folder }: TopicSync): Promise<string> {
+    await this.#regroup()
+    return (await folder()).srcDir
+  }
+
+  #subscribe(image: Image): void {
     this.#unsubscribe = [
-      image.onBell((bell) => this.#hear(bell).catch((error) => this.#warnOnce(messageOf(error)))),
-      image.status.subscribe(() => this.checkSoon()),
+      image.onBell((bell) => void this.#hear(bell)),
+      image.status.subscribe((status) => isAnswering(status) && void this.#hear({ by: 'unknown' })),
     ]
   }
 
-  async #hear({ packages, by }: Bell): Promise<void> {
-    const { topic, binding, folder } = this.#parts
-    if (!binding.find()) return
-    const { packages: patterns, turn } = topic.card()
-    const own = patterns.length > 0 ? patterns : await (await folder()).packagesInFolder()
-    const outside = packages?.filter((name) => !matchesAny(own, name)) ?? []
-    const listed = topic.recorder.head.watch?.outside ?? []
-    const unlisted = outside.filter((name) => !listed.includes(name))
-    const agentAtWork = turn !== undefined && (by === 'relay' || by === 'client')
-    if (unlisted.length > 0 && (by !== 'relay' || agentAtWork)) {
-      topic.recorder.setHead({ watch: { outside: [...listed, ...unlisted].slice(-MOST_OUTSIDE) } })
-    }
-    // What the agent leaves in the image is asked about once, when its turn ends.
-    if (!agentAtWork && outside.length !== packages?.length) await this.checkSoon()
+  async #hear(bell: Bell): Promise<void> {
+    this.#changes.value = this.#changes.peek() + 1
+    await this.#regroup()
+    for (const folder of this.#folders.values()) folder.hear(bell)
   }
 
-  async #checkInTurn(): Promise<void> {
-    this.#due = true
-    if (this.#checking) return
-    this.#checking = true
-    this.#due = false
-    try {
-      if (this.#parts.binding.find()) await this.#check()
-    } catch (error) {
-      if (!isProblem(error, 'offline')) this.#warnOnce(messageOf(error))
-    }
-    this.#checking = false
-    if (this.#due) await this.checkSoon()
+  /** Folders are found afresh, since `.project` can change. Callers share a pass that has not begun. */
+  #regroup(): Promise<void> {
+    this.#nextGrouping ??= this.#groupings.run(async () => {
+      this.#nextGrouping = undefined
+      const groups = await this.#groupByFolder()
+      for (const srcDir of new Set([...this.#folders.keys(), ...groups.keys()])) {
+        const topics = (groups.get(srcDir) ?? []).filter((each) => this.#topics.has(each))
+        const folder = this.#folders.get(srcDir) ?? new FolderWatcher(srcDir, this.#states)
+        folder.setTopics(topics)
+        if (topics.length > 0) this.#folders.set(srcDir, folder)
+        else this.#folders.delete(srcDir)
+      }
+    })
+    return this.#nextGrouping
   }
 
-  async #check(): Promise<void> {
-    const { topic } = this.#parts
-    const sync = await boundSync(this.#parts)
-    const { differences, paused } = await sync.status(topic.card().packages)
-    if (!this.#watching) return
-    if (paused) {
-      // An agent's half-written file or running git command is no news.
-      if (topic.card().turn === undefined) this.#warnOnce(`Sync is paused. ${paused}`)
-      this.#timer.startIfIdle(PAUSED_RETRY_MS, () => this.#checkInTurn())
-      return
+  async #groupByFolder(): Promise<Map<string, TopicSync[]>> {
+    const srcDirs = new Map<string, string>()
+    const groups = new Map<string, TopicSync[]>()
+    for (const parts of this.#topics) {
+      try {
+        const { dir } = parts.topic.card()
+        const srcDir = srcDirs.get(dir) ?? (await parts.folder()).srcDir
+        srcDirs.set(dir, srcDir)
+        await this.#states.migrate(parts, srcDir)
+        groups.set(srcDir, [...(groups.get(srcDir) ?? []), parts])
+        this.#warned.delete(parts)
+      } catch (error) {
+        this.#warnOfFolder(parts, error)
+      }
     }
-    this.#trouble = undefined
-    const unreported = this.#noteReported(differences)
-    const newsOf = (side: Difference['side']): Difference[] | undefined => {
-      const all = differences.filter((each) => each.side === side)
-      return all.some((each) => unreported.has(each)) ? all : undefined
-    }
-    const [conflicts, lost, edits] = [newsOf('conflict'), newsOf('lost'), newsOf('image')]
-    if (conflicts) {
-      const cause = `The image and the files conflict over ${namesOf(conflicts)}`
-      this.#warn(`${cause}. Both versions are kept until you choose one in the sync.`)
-    }
-    if (lost) offerRestore(this.#parts, lost).catch((error) => this.#warnOnce(messageOf(error)))
-    if (edits) await offerExport(this.#parts, edits)
+    return groups
   }
 
-  /** Returns the differences that the user has not yet been told of. */
-  #noteReported(differences: Difference[]): Set<Difference> {
-    const { recorder } = this.#parts.topic
-    const markOf = ({ side, id }: Difference): string => `${side}:${id}`
-    const before = new Set(recorder.local(REPORTED, z.array(z.string())))
-    const relevant = differences.filter(({ side }) => side !== 'files')
-    const fresh = relevant.filter((each) => !before.has(markOf(each)))
-    if (fresh.length > 0 || relevant.length !== before.size) {
-      recorder.setLocal(REPORTED, relevant.map(markOf))
-    }
-    return new Set(fresh)
-  }
-
-  #warnOnce(trouble: string): void {
-    if (trouble !== this.#trouble) this.#warn(trouble)
-    this.#trouble = trouble
-  }
-
-  #warn(text: string): void {
-    postNotice(this.#parts.topic.recorder, 'warning', text)
+  /** A topic without a usable folder is not watched, and says so once. */
+  #warnOfFolder(parts: TopicSync, error: unknown): void {
+    if (this.#warned.has(parts) || watchingAmong([parts]).length === 0) return
+    this.#warned.add(parts)
+    postNotice(parts.topic.recorder, 'warning', messageOf(error))
   }
 }

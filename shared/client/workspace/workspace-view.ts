@@ -91,7 +91,7 @@ export class WorkspaceView {
 }
 
 export function needsHuman(topic: TopicCard): boolean {
-  return topic.approvals.length > 0
+  return topic.approvals.length > 0 || topic.conflicts !== undefined
 }
 
 export function isShelved(topic: TopicCard): boolean {

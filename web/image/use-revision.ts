@@ -1,0 +1,64 @@
+import { signal } from '@preact/signals'
+import { useEffect } from 'preact/hooks'
+import type { RelayClient } from '../../shared/client/relay-client.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
+import type { Revision } from '../../shared/protocol/watch.ts'
+import { useClient } from '../app/session.ts'
+import { perTopic } from '../panel/per-topic.ts'
+import { useImage } from './image-state.ts'
+
+/** A burst of changes refreshes a tab at this pace. */
+const PAUSE_MS = 500
+const RETRY_MS = 10_000
+
+/** One long poll for all that shows a topic's code. It rests while nothing does, or the page is hidden. */
+class RevisionPoll {
+  readonly revision = signal<Revision | undefined>(undefined)
+  readonly #topic: TopicClient
+  #followers = 0
+  #isPolling = false
+
+  constructor(topic: TopicClient) {
+    this.#topic = topic
+  }
+
+  /** Returns the function that stops following. */
+  follow(client: RelayClient): () => void {
+    const resume = (): void => void this.#poll(client)
+    this.#followers++
+    document.addEventListener('visibilitychange', resume)
+    resume()
+    return () => {
+      this.#followers--
+      document.removeEventListener('visibilitychange', resume)
+    }
+  }
+
+  async #poll(client: RelayClient): Promise<void> {
+    if (this.#isPolling) return
+    this.#isPolling = true
+    const { id, runner } = this.#topic
+    while (this.#followers > 0 && !document.hidden) {
+      const params = { topic: id, after: this.revision.peek() }
+      // The tab's own query meets the same failure, and shows it.
+      const next = await client.query(runner, 'revision', params).catch(() => undefined)
+      if (next) this.revision.value = next
+      // A runner that has gone is followed again as soon as it is back.
+      const rests = !next && client.isRunnerOnline(runner)
+      await new Promise((resolve) => setTimeout(resolve, rests ? RETRY_MS : PAUSE_MS))
+    }
+    this.#isPolling = false
+  }
+}
+
+const usePoll = perTopic(({ topic }) => new RevisionPoll(topic))
+
+/** A `revision` for `useQuery`, which changes whenever the image or the files, or just `side`, may have. */
+export function useRevision(side?: keyof Revision): string {
+  const client = useClient()
+  const poll = usePoll()
+  const isReachable = !useImage().runnerBlocker
+  useEffect(() => (isReachable ? poll.follow(client) : undefined), [client, poll, isReachable])
+  const { image = '', files = '' } = poll.revision.value ?? {}
+  return side ? { image, files }[side] : `${image} ${files}`
+}
