@@ -9,8 +9,7 @@ Class {
 	#instVars : [
 		'mutex',
 		'session',
-		'kept',
-		'running'
+		'kept'
 	],
 	#classInstVars : [
 		'current'
@@ -56,11 +55,8 @@ PharoRelayObjects >> evaluateAndKeep: request [
 	pharo := PharoRelayRequests new.
 	compiler := OpalCompiler new.
 	compiler bindings: { #pharo -> pharo } asDictionary.
-	[
-	mutex critical: [ running at: handle put: Processor activeProcess ].
 	result := compiler evaluate: (request at: 'source').
-	text := result printStringLimitedTo: (request at: 'limit') ]
-		ensure: [ mutex critical: [ running removeKey: handle ifAbsent: [ nil ] ] ].
+	text := result printStringLimitedTo: (request at: 'limit').
 	self keep: result as: handle.
 	^ {
 		  'className' -> result class name.
@@ -88,8 +84,7 @@ PharoRelayObjects >> initialize [
 	super initialize.
 	mutex := Mutex new.
 	session := Smalltalk session.
-	kept := OrderedCollection new.
-	running := Dictionary new
+	kept := OrderedCollection new
 ]
 
 { #category : 'testing' }
@@ -124,14 +119,4 @@ PharoRelayObjects >> printObject: request [
 PharoRelayObjects >> readSlots: request [
 
 	^ self find: request do: [ :mirror | mirror pageFrom: (request at: 'offset') count: (request at: 'count') ]
-]
-
-{ #category : 'operations' }
-PharoRelayObjects >> stopEvaluation: request [
-	"Unwinding runs the code's own ensure blocks, which may never end."
-
-	| worker |
-	worker := mutex critical: [ running at: (request at: 'handle') ifAbsent: [ nil ] ].
-	worker ifNotNil: [ [ worker terminate ] fork ].
-	^ nil
 ]

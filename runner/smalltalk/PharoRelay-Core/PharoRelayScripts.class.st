@@ -1,7 +1,7 @@
 "
 I hold what the runner asks of an image beyond the interop server's own routes.
 
-Where this package is not loaded, the runner sends the bodies of my methods as blocks. So each must stand alone: no `self`, no other class of this package, and one return, as its last statement.
+Where this package is not loaded, the runner sends the bodies of my methods as blocks. So none may name a class of this package, each has one return, as its last statement, and `self` may only be sent my private methods. Those take one argument, which is not called `request`.
 "
 Class {
 	#name : 'PharoRelayScripts',
@@ -9,6 +9,18 @@ Class {
 	#category : 'PharoRelay-Core',
 	#package : 'PharoRelay-Core'
 }
+
+{ #category : 'private' }
+PharoRelayScripts class >> abandon: process [
+	"Terminating runs the process's ensure blocks at the priority of whoever terminates it. They may never end, so they run below the UI and only for a while."
+
+	| unwound |
+	unwound := Semaphore new.
+	process priority: Processor userBackgroundPriority.
+	[ process terminate. unwound signal ] forkAt: Processor userBackgroundPriority + 1.
+	(unwound waitTimeoutMilliseconds: 3000) ifTrue: [ process suspend ].
+	^ nil
+]
 
 { #category : 'server' }
 PharoRelayScripts class >> bindToLoopback: request [
@@ -28,6 +40,19 @@ PharoRelayScripts class >> bindToLoopback: request [
 PharoRelayScripts class >> bindingAddress: request [
 
 	^ (Smalltalk globals at: #SisServer) current teapot server bindingAddress ifNotNil: [ :address | Array withAll: address ]
+]
+
+{ #category : 'private' }
+PharoRelayScripts class >> checkSlotNames: names [
+
+	names do: [ :each |
+		(each notEmpty and: [ each first isDigit not and: [ each allSatisfy: [ :letter | letter isAlphaNumeric or: [ letter = $_ ] ] ] ])
+			ifFalse: [ Error signal: each printString , ' cannot name a variable. Use letters, digits and underscores, and begin with a letter.' ].
+		(#( 'self' 'super' 'nil' 'true' 'false' 'thisContext' 'thisProcess' ) includes: each)
+			ifTrue: [ Error signal: each , ' is a reserved word. Give the variable another name.' ].
+		(names occurrencesOf: each) > 1
+			ifTrue: [ Error signal: each , ' is given twice, or is inherited already. Give the variable another name.' ] ].
+	^ nil
 ]
 
 { #category : 'code' }
@@ -50,10 +75,18 @@ PharoRelayScripts class >> compileMethod: request [
 { #category : 'code' }
 PharoRelayScripts class >> createClass: request [
 
-	| className builder |
+	| className parent builder |
 	className := (request at: 'className') asSymbol.
 	(Smalltalk globals includesKey: className) ifTrue: [ Error signal: className , ' exists already' ].
-	builder := (Smalltalk globals at: (request at: 'superclassName') asSymbol) << className.
+	parent := Smalltalk globals at: (request at: 'superclassName') asSymbol.
+	(parent isBehavior and: [ parent isTrait not ]) ifFalse: [
+		Error signal: (request at: 'superclassName') , ' is not a class, so it cannot be a superclass. To use a trait, name it in the Tonel file of the class.' ].
+	(parent isBits and: [ (request at: 'slots') notEmpty ]) ifTrue: [
+		Error signal: parent name , ' holds raw bytes or words, so a subclass cannot have instance variables.' ].
+	self checkSlotNames: ((request at: 'slots') , parent allInstVarNames collect: [ :each | each asString ]).
+	self checkSlotNames: ((request at: 'classSlots') , parent class allInstVarNames collect: [ :each | each asString ]).
+	builder := parent << className.
+	parent isVariable ifTrue: [ builder layout: parent classLayout class ].
 	builder slots: ((request at: 'slots') collect: [ :each | each asSymbol asSlot ]).
 	builder classSlots: ((request at: 'classSlots') collect: [ :each | each asSymbol asSlot ]).
 	builder package: (request at: 'packageName').
@@ -81,6 +114,22 @@ PharoRelayScripts class >> describe: request [
 			   Smalltalk globals includesKey: each ]) } asDictionary
 ]
 
+{ #category : 'private' }
+PharoRelayScripts class >> encodable: data [
+	"Zinc fails to send a surrogate, U+FFFF or anything beyond Unicode, so each becomes U+FFFD."
+
+	^ data isString
+		  ifTrue: [
+			  data isWideString
+				  ifTrue: [
+					  data asString collect: [ :each |
+						  ((each codePoint between: 16rD800 and: 16rDFFF) or: [ each codePoint = 16rFFFF or: [ each codePoint > 16r10FFFF ] ])
+							  ifTrue: [ Character codePoint: 16rFFFD ]
+							  ifFalse: [ each ] ] ]
+				  ifFalse: [ data ] ]
+		  ifFalse: [ data isCollection ifTrue: [ data collect: [ :each | self encodable: each ] ] ifFalse: [ data ] ]
+]
+
 { #category : 'code' }
 PharoRelayScripts class >> evaluate: request [
 
@@ -91,24 +140,60 @@ PharoRelayScripts class >> evaluate: request [
 		  'text' -> (result printStringLimitedTo: (request at: 'limit')) } asDictionary
 ]
 
+{ #category : 'private' }
+PharoRelayScripts class >> faultIn: block [
+	"Run block as SUnit runs a test. Answer nil, or the kind and the message of the first thing that went wrong."
+
+	| first |
+	[
+	block on: Warning do: [ :warning |
+		"Some warnings only log. The default action of a deprecation would rewrite its caller."
+		warning resumeUnchecked: ((warning isKindOf: Deprecation) ifFalse: [ warning defaultAction ]) ] ]
+		on: Error , TestFailure , TestSkipped , UnhandledException
+		do: [ :fault |
+			| kind |
+			kind := (fault isKindOf: TestFailure) ifTrue: [ 'failure' ] ifFalse: [ 'error' ].
+			(fault isKindOf: TestSkipped) ifTrue: [ kind := 'skipped' ].
+			first ifNil: [ first := kind -> ((self messageOf: fault) truncateTo: 2000) ] ].
+	^ first
+]
+
 { #category : 'guarding' }
 PharoRelayScripts class >> guard: work for: request [
-	"Run work below the priority of the UI, for a limited time, and with no debugger."
+	"Run work below the priority of the UI, with no debugger, until it ends or its timer does. If work saves the image, the next launch starts up inside it, and must be left alone."
 
-	| done outcome worker |
+	| session done outcome isLate timer worker answer |
+	session := Smalltalk session.
 	done := Semaphore new.
-	outcome := 'error' -> 'The process was terminated'.
+	isLate := false.
+	timer := [
+	         [ (Delay forMilliseconds: (request at: 'timeoutMs')) wait. isLate := true ] ensure: [ done signal ] ]
+		         forkAt: Processor lowIOPriority
+		         named: 'pharo-relay timer ' , (request at: 'id' ifAbsent: [ '' ]).
 	worker := [
 	          [
-	          outcome := [ 'value' -> (work on: Deprecation do: [ :deprecation | deprecation resume ]) ]
-		                     on: Error , Halt , Warning , TestFailure , UnhandledException
-		                     do: [ :fault | 'error' -> ([ fault description asString ] on: Error do: [ :second | fault class name ]) ] ]
+	          outcome := [ 'value' -> (self encodable: (work on: Deprecation do: [ :deprecation | deprecation resume ])) ]
+		                     on: Error , Warning , TestFailure , UnhandledException
+		                     do: [ :fault |
+			                     Smalltalk session == session ifFalse: [ fault pass ].
+			                     'error' -> (self encodable: (self messageOf: fault)) ] ]
 		          ensure: [ done signal ] ] forkAt: Processor userBackgroundPriority named: 'pharo-relay'.
-	(done waitTimeoutMilliseconds: (request at: 'timeoutMs')) ifTrue: [
-		outcome := 'timedOut' -> true.
-		"Unwinding runs the code's own ensure blocks, which may never end either."
-		[ worker terminate ] fork ].
-	^ { outcome } asDictionary
+	done wait.
+	answer := outcome ifNil: [
+		          isLate
+			          ifTrue: [ 'timedOut' -> true ]
+			          ifFalse: [ 'error' -> 'Stopped before its end. What it had changed stays changed.' ] ].
+	timer isTerminating ifFalse: [ timer terminate ].
+	(outcome isNil and: [ worker isTerminating not and: [ Smalltalk session == session ] ]) ifTrue: [ self abandon: worker ].
+	^ { answer } asDictionary
+]
+
+{ #category : 'private' }
+PharoRelayScripts class >> messageOf: exception [
+
+	| cause |
+	cause := (exception isKindOf: UnhandledError) ifTrue: [ exception exception ] ifFalse: [ exception ].
+	^ [ cause description asString ] on: Error , UnhandledException do: [ :second | cause class name ]
 ]
 
 { #category : 'code' }
@@ -129,34 +214,106 @@ PharoRelayScripts class >> removePackage: request [
 	^ nil
 ]
 
-{ #category : 'code' }
-PharoRelayScripts class >> runTests: request [
-	"SUnit keeps no messages, so the first few tests that failed run again to give theirs."
+{ #category : 'private' }
+PharoRelayScripts class >> resourcesOf: users [
+	"The resources that these tests or resources need, each after those that it needs itself."
 
-	| classes suite result defects messages |
-	classes := (request includesKey: 'package')
-		           ifTrue: [
-			           (Smalltalk globals organization packageNamed: (request at: 'package')) definedClasses select: [ :each |
-				           (each inheritsFrom: TestCase) and: [ each isAbstract not ] ] ]
-		           ifFalse: [ { Smalltalk globals at: (request at: 'className') asSymbol } ].
-	suite := TestSuite named: 'pharo-relay'.
-	classes do: [ :each |
-		suite addTests: (request at: 'selector' ifPresent: [ :selector | { each selector: selector asSymbol } ] ifAbsent: [ each suite tests ]) ].
-	result := suite run.
-	defects := result defects asArray.
-	messages := Dictionary new.
-	(defects first: (defects size min: 10)) do: [ :test |
-		[ test runCaseManaged ]
-			on: Error , Halt , Warning , TestFailure
-			do: [ :fault | messages at: test printString put: (fault description asString truncateTo: 2000) ] ].
-	^ {
-		  'report' -> (String streamContents: [ :stream | result fileOutOn: stream ]).
-		  'messages' -> messages } asDictionary
+	| needed |
+	needed := OrderedCollection new.
+	users do: [ :user |
+		user resources do: [ :resource |
+			(self resourcesOf: { resource }) , { resource } do: [ :each | needed addIfNotPresent: each ] ] ].
+	^ needed
+]
+
+{ #category : 'private' }
+PharoRelayScripts class >> runTest: test [
+	"Answer the kind of outcome, with its message."
+
+	| shouldPass outcome |
+	shouldPass := test shouldPass.
+	outcome := (self faultIn: [ test runCaseManaged ]) ifNil: [ 'passed' -> nil ].
+	^ (shouldPass or: [ outcome key = 'skipped' ])
+		  ifTrue: [ outcome ]
+		  ifFalse: [ (outcome key = 'passed' ifTrue: [ 'unexpectedPass' ] ifFalse: [ 'expectedFailure' ]) -> nil ]
+]
+
+{ #category : 'testing' }
+PharoRelayScripts class >> runTests: request [
+	"Answer the outcome of each test, and an error for each suite that cannot be built and each resource that cannot be reset. SUnit's own loop keeps no messages, and ends at a halt."
+
+	| outcomes note tests resources unavailable |
+	outcomes := OrderedCollection new.
+	note := [ :name :outcome | outcomes add: { 'test' -> name. 'kind' -> outcome key. 'message' -> outcome value } asDictionary ].
+	tests := OrderedCollection new.
+	(self testClassesOf: request) do: [ :class |
+		(self faultIn: [ tests addAll: (self testsIn: class suite) ]) ifNotNil: [ :fault |
+			note value: class name , ' class>>#suite' value: 'error' -> fault value ] ].
+	request at: 'selector' ifPresent: [ :selector |
+		tests := tests select: [ :each | each selector = selector asSymbol ].
+		(tests isEmpty and: [ outcomes isEmpty ]) ifTrue: [ NotFound new signal: (request at: 'className') , ' has no test ' , selector ] ].
+	resources := self resourcesOf: tests.
+	unavailable := Dictionary new.
+	DefaultExecutionEnvironment beActiveDuring: [
+		[
+		resources do: [ :each |
+			(self faultIn: [ each isAvailable ifFalse: [ each signalInitializationError ] ]) ifNotNil: [ :fault |
+				unavailable at: each put: (fault key = 'skipped' ifTrue: [ fault ] ifFalse: [ 'error' -> (each name , ' could not be set up: ' , fault value) ]) ] ].
+		tests do: [ :test |
+			note value: test printString value: (test resources
+					 detect: [ :each | unavailable includesKey: each ]
+					 ifFound: [ :each | unavailable at: each ]
+					 ifNone: [ self runTest: test ]) ] ]
+			ensure: [
+				resources reverseDo: [ :each |
+					(self faultIn: [ each reset ]) ifNotNil: [ :fault | note value: each name , '>>#tearDown' value: 'error' -> fault value ] ] ] ].
+	^ outcomes
 ]
 
 { #category : 'image' }
 PharoRelayScripts class >> save: request [
+	"The next launch starts up in the process that saved, so that must be a plain one with no handlers."
 
-	Smalltalk snapshot: true andQuit: false.
+	| saved snapshot |
+	saved := Semaphore new.
+	[ [ snapshot := Smalltalk snapshot: true andQuit: false ] ensure: [ saved signal ] ]
+		forkAt: Processor userSchedulingPriority
+		named: 'pharo-relay save'.
+	saved wait.
+	(snapshot isNil or: [ snapshot hasError ]) ifTrue: [ Error signal: 'The image was not saved. Look in Pharo for the cause.' ].
 	^ nil
+]
+
+{ #category : 'guarding' }
+PharoRelayScripts class >> stop: request [
+	"End the timer of the request whose id is target. Its guard then stops the work."
+
+	| timerName |
+	timerName := 'pharo-relay timer ' , (request at: 'target').
+	Process allInstances do: [ :each | (each name = timerName and: [ each isTerminating not ]) ifTrue: [ each terminate ] ].
+	^ nil
+]
+
+{ #category : 'private' }
+PharoRelayScripts class >> testClassesOf: target [
+
+	| class |
+	^ target
+		  at: 'package'
+		  ifPresent: [ :packageName |
+			  ((Smalltalk globals organization packageNamed: packageName) definedClasses select: [ :each |
+				   (each inheritsFrom: TestCase) and: [ each isAbstract not ] ]) asArray sorted: [ :a :b | a name <= b name ] ]
+		  ifAbsent: [
+			  class := Smalltalk globals at: (target at: 'className') asSymbol.
+			  (class isBehavior and: [ class inheritsFrom: TestCase ]) ifFalse: [
+				  Error signal: (target at: 'className') , ' is not a subclass of TestCase, so it has no tests.' ].
+			  { class } ]
+]
+
+{ #category : 'private' }
+PharoRelayScripts class >> testsIn: suite [
+
+	^ (suite isKindOf: TestSuite)
+		  ifTrue: [ suite tests asArray flatCollect: [ :each | self testsIn: each ] ]
+		  ifFalse: [ { suite } ]
 ]
