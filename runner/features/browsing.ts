@@ -5,7 +5,7 @@ import { findSource, type Library, methodsOf } from '../image/library/library.ts
 import { fromImageOrFiles, mainLibrary } from '../image/library/topic-libraries.ts'
 import type { TopicContext, TopicFeature } from '../topics/feature.ts'
 
-/** The image from a device: browsing it, the Playground, and running tests. */
+/** Browsing the image from a device. */
 export function browsingFeature(topic: TopicContext, binding: ImageBinding): TopicFeature {
   const library = async (): Promise<Library> => mainLibrary(binding, await topic.directory())
   return {
@@ -28,10 +28,6 @@ export function browsingFeature(topic: TopicContext, binding: ImageBinding): Top
         return found.tonel
       },
     },
-    controls: {
-      evaluate: async ({ source }) => (await binding.use()).evaluate(source),
-      runTests: async ({ target }) => (await binding.use()).runTests(target),
-      rebindImage: () => binding.rebind(),
-    },
+    controls: { rebindImage: () => binding.rebind() },
   }
 }

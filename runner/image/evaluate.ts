@@ -10,9 +10,10 @@ export function evaluate(
   scripts: Scripts,
   source: string,
   limits?: EvaluationLimits,
+  signal?: AbortSignal,
 ): Promise<Evaluation> {
   return evaluateBy(
-    (request) => scripts.attempt('evaluate', request, request.timeoutMs),
+    (request) => scripts.attempt('evaluate', request, request.timeoutMs, signal),
     source,
     limits,
   )

@@ -2,7 +2,9 @@ import './playground.css'
 import { signal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useRef } from 'preact/hooks'
-import type { Evaluation } from '../../shared/protocol/image.ts'
+import type { ControlResult } from '../../shared/protocol/controls.ts'
+import { describeMismatch } from '../../shared/protocol/mismatch.ts'
+import { Notice } from '../ui/notice.tsx'
 import { CodeBlock } from '../code/code-block.tsx'
 import { useImage } from '../image/image-state.ts'
 import { ControlButton } from '../panel/control-button.tsx'
@@ -12,10 +14,12 @@ import { Failure } from '../ui/failure.tsx'
 import { Task } from '../ui/task.ts'
 import { VERBATIM } from '../ui/verbatim.ts'
 
+type Result = ControlResult<'evaluate'>
+
 const usePlayground = perTopic(({ topic }) => {
   const key = `playground/${topic.id}`
   const text = signal(readLocal(key))
-  const evaluation = new Task<Evaluation>()
+  const evaluation = new Task<Result>()
   return {
     text,
     evaluation,
@@ -82,14 +86,15 @@ export function PlaygroundTab(): VNode {
   )
 }
 
-function Printed({ evaluation }: { evaluation: Evaluation }): VNode {
-  const { failed, truncated, className } = evaluation
+function Printed({ evaluation }: { evaluation: Result }): VNode {
+  const { failed, truncated, className, mismatch } = evaluation
   const text = evaluation.text.replace(/\r\n?/g, '\n')
   return (
     <div class="printed" data-failed={failed}>
       <h2 data-tone={failed ? 'danger' : 'muted'}>{className ?? (failed ? 'Error' : 'Result')}</h2>
       <CodeBlock source={text} language={failed ? '' : 'smalltalk'} />
       {truncated && <p class="hint">It was too long, so this is only its beginning.</p>}
+      {mismatch && <Notice tone="warning">{describeMismatch(mismatch)}</Notice>}
     </div>
   )
 }

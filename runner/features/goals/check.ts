@@ -1,8 +1,9 @@
 import type { GoalCheck } from '../../../shared/protocol/goal.ts'
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
-import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
+import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts'
+import { describeMismatch } from '../../../shared/protocol/mismatch.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
-import type { Image } from '../../image/types.ts'
+import { codeOf, runTests } from '../results/index.ts'
 import type { Settings } from '../../settings/index.ts'
 import type { TopicSync } from '../sync/topic-sync.ts'
 import { Overdue, withDeadline } from './deadline.ts'
@@ -14,6 +15,7 @@ export type CheckVerdict =
   | { readonly outcome: 'failed' | 'unchecked'; readonly why: string }
 
 const PASSED: CheckVerdict = { outcome: 'passed' }
+const STALE_REMEDY = 'Tests count only where image and files agree. Put what is needed in the files.'
 
 export function commandNamed(name: string, { goalChecks }: Settings): readonly string[] {
   const command = Object.hasOwn(goalChecks, name) ? goalChecks[name] : undefined
@@ -36,7 +38,7 @@ export async function runCheck(
     const limits = { clock: topic.clock, seconds: settings.goalCheckTimeoutSeconds, outer }
     return await withDeadline(limits, async (signal) => {
       const tests =
-        packages.length > 0 ? await unlessAborted(runSuites(parts, packages), signal) : PASSED
+        packages.length > 0 ? await unlessAborted(runSuites(parts, packages, signal), signal) : PASSED
       if (tests.outcome !== 'passed' || !command) return tests
       const { outcome, report } = await runLocalCommand(
         commandNamed(command, settings),
@@ -55,17 +57,25 @@ export async function runCheck(
 }
 
 /** Imports first, so that the tests see what the agent wrote to the files. */
-async function runSuites(parts: TopicSync, patterns: readonly string[]): Promise<CheckVerdict> {
-  const image = await parts.binding.use()
+async function runSuites(
+  parts: TopicSync,
+  patterns: readonly string[],
+  signal: AbortSignal,
+): Promise<CheckVerdict> {
+  const code = await codeOf(parts)
   const sync = await parts.folder()
-  const own = parts.topic.card().packages
+  const packages = code.packages.length > 0 ? [...code.packages, ...patterns] : []
   try {
-    const scope = own.length > 0 ? [...own, ...patterns] : []
-    const { paused } = await sync.status(scope)
+    const { paused } = await sync.status(packages)
     if (paused) return { outcome: 'unchecked', why: `Sync is paused. ${paused}` }
-    await sync.apply('import', scope)
-    const faults = await faultsOf(image, patterns)
-    return faults.length === 0 ? PASSED : { outcome: 'failed', why: faults.join('\n') }
+    signal.throwIfAborted()
+    const { notLoaded = [] } = await sync.apply('import', packages)
+    if (notLoaded.length > 0) {
+      const lines = notLoaded.map((each) => `${each.file}:${each.line}: ${each.name}: ${each.cause}`)
+      return { outcome: 'failed', why: ['The files did not load as written.', ...lines].join('\n') }
+    }
+    const targets = patterns.map((pattern) => ({ package: pattern }))
+    return verdictOn(await runTests({ ...code, packages }, targets, signal))
   } catch (error) {
     // Code that does not load is the agent's to mend; a lost image or a conflict is not.
     if (isProblem(error, 'offline') || isProblem(error, 'conflict')) throw error
@@ -73,20 +83,14 @@ async function runSuites(parts: TopicSync, patterns: readonly string[]): Promise
   }
 }
 
-async function faultsOf(image: Image, patterns: readonly string[]): Promise<string[]> {
-  const loaded = await image.packages()
-  const faults: string[] = []
-  for (const pattern of patterns) {
-    let ranAny = false
-    for (const name of loaded.filter((each) => matchesAny([pattern], each))) {
-      const { ran, summary, failures } = await image.runTests({ package: name })
-      ranAny ||= ran > 0
-      if (failures.length > 0) faults.push(`${name}: ${summary}`)
-      for (const { kind, test, message } of failures) {
-        faults.push(`${kind}: ${test}${message ? `: ${message}` : ''}`)
-      }
-    }
-    if (!ranAny) faults.push(`The image has no tests in ${pattern}.`)
+function verdictOn({ summary, failures, untested, mismatch }: TestRun): CheckVerdict {
+  if (mismatch?.unknown !== undefined) {
+    return { outcome: 'unchecked', why: describeMismatch(mismatch) }
   }
-  return faults
+  const faults = [
+    ...(mismatch ? [describeMismatch(mismatch), STALE_REMEDY] : []),
+    ...untested.map((pattern) => `The image has no tests in ${pattern}.`),
+    ...(failures.length > 0 ? [summary, ...failures.map(describeFailure)] : []),
+  ]
+  return faults.length === 0 ? PASSED : { outcome: 'failed', why: faults.join('\n') }
 }

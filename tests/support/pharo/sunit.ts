@@ -1,44 +1,59 @@
+import { reportOf } from '../../../runner/image/test-report.ts'
 import type { Pharo } from './index.ts'
+import { never } from './scripts.ts'
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`
+type Target = { className?: string; selector?: string; package?: string }
 
 /** Runs nothing: a test passes unless `pharo.testOutcome` says otherwise. */
-export function runTests(
-  pharo: Pharo,
-  target: { className?: string; selector?: string; package?: string },
-) {
+function outcomesOf(pharo: Pharo, target: Target) {
   const { memory } = pharo
-  const isTestCase = (name: string) => {
-    const parent = memory.data.classes.get(name)?.fields.superclass as string
-    return parent === 'TestCase' || (parent !== undefined && isTestCase(parent))
-  }
-  if (target.className && !isTestCase(memory.classNamed(target.className).name)) {
-    throw new Error(`MessageNotUnderstood: ${target.className} class>>suite`)
-  }
   const classes = target.className
     ? [target.className]
     : memory.definitionsOf(target.package).classes.map(({ name }) => name)
-  const results = memory
-    .methodsWhere((m) => !m.classSide && classes.includes(m.className) && isTestCase(m.className))
-    .filter(({ selector }) => /^test\w*$/.test(selector))
+  return memory
+    .methodsWhere((m) => !m.classSide && classes.includes(m.className))
+    .filter(({ className, selector }) => isTestCase(pharo, className) && /^test\w*$/.test(selector))
     .filter(({ selector }) => selector === (target.selector ?? selector))
     .map(({ className, selector }) => ({
       test: `${className}>>#${selector}`,
+      kind: 'passed',
+      message: null,
       ...pharo.testOutcome(`${className}>>${selector}`),
     }))
-  const [failures, errors] = ['failure', 'error'].map((kind) =>
-    results.filter((result) => result.kind === kind),
-  )
-  const defects = [...failures, ...errors]
-  const summary = results.length
-    ? `${results.length} ran, ${results.length - defects.length} passed, 0 skipped, 0 expected failures, ${counted(failures.length, 'failure')}, ${counted(errors.length, 'error')}, 0 passed unexpected`
-    : 'No tests ran'
-  const list = (found: typeof results) => found.map(({ test }) => `${test}\r`).join('')
-  return {
-    report: `${summary}\rFailures:\r${list(failures)}\rErrors:\r${list(errors)}`,
-    messages: Object.fromEntries(defects.map(({ test, message }) => [test, message ?? null])),
+}
+
+function isTestCase(pharo: Pharo, name: string) {
+  const parent = pharo.memory.data.classes.get(name)?.fields.superclass as string
+  return parent === 'TestCase' || (parent !== undefined && isTestCase(pharo, parent))
+}
+
+function isOtherClass(pharo: Pharo, { className }: Target) {
+  return className && !isTestCase(pharo, pharo.memory.classNamed(className).name)
+}
+
+/** What the stock routes answer. */
+export function runTests(pharo: Pharo, target: Target) {
+  if (isOtherClass(pharo, target)) {
+    throw new Error(`Instance of ${target.className} class did not understand #suite`)
   }
+  const { ran, summary, failures } = reportOf(outcomesOf(pharo, target))
+  const list = (kind: string) =>
+    failures.flatMap((each) => (each.kind === kind ? `${each.test}\r` : [])).join('')
+  const head = ran > 0 ? summary : 'No tests ran'
+  return { report: `${head}\rFailures:\r${list('failure')}\rErrors:\r${list('error')}` }
 }
 
 /** These run under the guard. */
-export const SUNIT_OPS = { runTests }
+export const SUNIT_OPS = {
+  runTests(pharo: Pharo, target: Target) {
+    const { className, selector } = target
+    if (isOtherClass(pharo, target)) {
+      throw new Error(`Error: ${className} is not a subclass of TestCase, so it has no tests.`)
+    }
+    const outcomes = outcomesOf(pharo, target)
+    if (selector && outcomes.length === 0) {
+      throw new Error(`NotFound: ${className} has no test ${selector}`)
+    }
+    return outcomes.some(({ kind }) => kind === 'hangs') ? never() : outcomes
+  },
+}

@@ -1,5 +1,7 @@
 import * as z from 'zod/mini'
-import type { TestTarget } from '../../../../shared/protocol/image.ts'
+import { describeFailure, type TestTarget } from '../../../../shared/protocol/image.ts'
+import { describeMismatch, type Mismatch } from '../../../../shared/protocol/mismatch.ts'
+import { measureEvaluation, runTests } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
 import { bareSelector, ClassName, PackageName } from './inputs.ts'
 
@@ -7,12 +9,14 @@ const DEFAULT_SECONDS = 10
 const MAX_SECONDS = 300
 const OUTPUT_CHARS = 20_000
 
-async function runTests({ image }: ToolContext, target: TestTarget): Promise<string> {
-  const { summary, failures } = await (await image()).runTests(target)
-  const lines = failures.map(
-    ({ kind, test, message }) => `${kind}: ${test}${message ? `: ${message}` : ''}`,
-  )
-  return [summary, ...lines].join('\n')
+/** A warning comes first, where no cut can take it. */
+function withWarning(text: string, mismatch: Mismatch | undefined): string {
+  return mismatch ? `[${describeMismatch(mismatch)}]\n${text}` : text
+}
+
+async function test({ code, signal }: ToolContext, target: TestTarget): Promise<string> {
+  const { summary, failures, mismatch } = await runTests(await code(), [target], signal)
+  return withWarning([summary, ...failures.map(describeFailure)].join('\n'), mismatch)
 }
 
 const evaluate = tool({
@@ -27,10 +31,17 @@ const evaluate = tool({
       z.optional(z.int().check(z.gte(1), z.lte(MAX_SECONDS))),
     ),
   },
-  async run({ code, timeoutSeconds = DEFAULT_SECONDS }, { image }): Promise<ToolOutput> {
+  async run({ code: source, timeoutSeconds = DEFAULT_SECONDS }, context): Promise<ToolOutput> {
+    const { signal } = context
+    const code = await context.code()
     const limits = { timeoutSeconds, outputChars: OUTPUT_CHARS }
-    const { text, failed, truncated } = await (await image()).evaluate(code, limits)
-    return { text: truncated ? `${text}\n[Cut at ${OUTPUT_CHARS} characters.]` : text, failed }
+    const { text, failed, truncated, mismatch } = await measureEvaluation(
+      code,
+      () => code.image.evaluate(source, limits, signal),
+      signal,
+    )
+    const shown = truncated ? `${text}\n[Cut at ${OUTPUT_CHARS} characters.]` : text
+    return { text: withWarning(shown, mismatch), failed }
   },
 })
 
@@ -42,7 +53,7 @@ const classTests = tool({
     testMethodName: described('Run only this test', z.optional(z.string())),
   },
   run: ({ className, testMethodName }, context) =>
-    runTests(context, {
+    test(context, {
       className,
       ...(testMethodName && { selector: bareSelector(testMethodName) }),
     }),
@@ -59,7 +70,7 @@ export const runningTools = [
     name: 'pharo_execute_package_test',
     description: PACKAGE_TESTS,
     input: { packageName: PackageName },
-    run: ({ packageName }, context) => runTests(context, { package: packageName }),
+    run: ({ packageName }, context) => test(context, { package: packageName }),
   }),
   tool({
     name: 'pharo_screenshot',
@@ -79,13 +90,13 @@ export const interopRunningTools = [
     name: 'run_class_test',
     description: "Run a class's SUnit tests, and list each failure.",
     input: { class_name: ClassName },
-    run: ({ class_name }, context) => runTests(context, { className: class_name }),
+    run: ({ class_name }, context) => test(context, { className: class_name }),
   }),
   tool({
     name: 'run_package_test',
     description: PACKAGE_TESTS,
     input: { package_name: PackageName },
-    run: ({ package_name }, context) => runTests(context, { package: package_name }),
+    run: ({ package_name }, context) => test(context, { package: package_name }),
   }),
   tool({
     name: 'read_screen',

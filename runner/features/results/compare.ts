@@ -1,0 +1,97 @@
+// Says how the code in an image differs from the code in a topic's files.
+import { type Differing, type Mismatch, mismatchOf } from '../../../shared/protocol/mismatch.ts'
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { unlessAborted } from '../../../shared/support/abort.ts'
+import { packagesIn } from '../../image/library/source-folder.ts'
+import type { Image } from '../../image/types.ts'
+import type { Sync } from '../sync/index.ts'
+import { differingKeys, Snapshot } from '../sync/snapshot.ts'
+import type { TopicSync } from '../sync/topic-sync.ts'
+
+/** A comparison waits its turn behind imports, which wait behind test runs. */
+const PATIENCE_MS = 15_000
+
+/** An image, and the files whose code it should hold. */
+export interface TopicCode {
+  readonly image: Image
+  /** The topic's package patterns. None stands for all in its folder. */
+  readonly packages: readonly string[]
+  folder(): Promise<Pick<Sync, 'srcDir' | 'status' | 'readFiles'>>
+}
+
+export async function codeOf({ topic, binding, folder }: TopicSync): Promise<TopicCode> {
+  return { image: await binding.use(), packages: topic.card().packages, folder }
+}
+
+/** The definitions on which image and files differ now. Rejects where that cannot be told. */
+export function differencesNow(code: TopicCode, signal?: AbortSignal): Promise<Differing[]> {
+  const impatience = AbortSignal.timeout(PATIENCE_MS)
+  const either = signal ? AbortSignal.any([signal, impatience]) : impatience
+  return unlessAborted(compare(code), either).catch((error) => {
+    if (error !== impatience.reason) throw error
+    throw new Problem('failed', `Comparing them took over ${PATIENCE_MS / 1000} s.`)
+  })
+}
+
+/**
+ * Runs an evaluation, and says what differed as it began. What it changes itself is its effect,
+ * and not what it ran on.
+ */
+export async function measureEvaluation<T>(
+  code: TopicCode,
+  evaluate: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T & { stale: boolean; mismatch?: Mismatch }> {
+  const mismatch = await differencesNow(code, signal).then(mismatchOf, unknownMismatch)
+  signal?.throwIfAborted()
+  return { ...(await evaluate()), stale: mismatch !== undefined, mismatch }
+}
+
+export function unknownMismatch(error: unknown): Mismatch | undefined {
+  return mismatchOf([], messageOf(error))
+}
+
+/** Both sides at one moment of a test run. */
+export interface Comparison {
+  readonly differences: readonly Differing[]
+  readonly files?: ReadonlyMap<string, Snapshot>
+  readonly unknown?: string
+}
+
+/** The files are read on the outer side of the run, so that no edit falls between two looks. */
+export async function compareFor(moment: 'start' | 'end', code: TopicCode): Promise<Comparison> {
+  const readFiles = async (): Promise<Map<string, Snapshot>> => {
+    const sync = await code.folder()
+    return sync.readFiles(await scopeOf(code, sync.srcDir))
+  }
+  try {
+    const early = moment === 'start' ? await readFiles() : undefined
+    const differences = await compare(code)
+    return { differences, files: early ?? (await readFiles()) }
+  } catch (error) {
+    return { differences: [], unknown: messageOf(error) }
+  }
+}
+
+/** An edit that is imported during a run leaves both sides alike, yet the run never saw it. */
+export function editedBetween({ files: before }: Comparison, { files: after }: Comparison): Differing[] {
+  if (!before || !after) return []
+  const none = new Snapshot()
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .flatMap((name) => differingKeys(before.get(name) ?? none, after.get(name) ?? none))
+    .map((name) => ({ name, cause: 'edited' }))
+}
+
+async function compare(code: TopicCode): Promise<Differing[]> {
+  const sync = await code.folder()
+  const { paused, differences } = await sync.status(await scopeOf(code, sync.srcDir))
+  if (paused) throw new Problem('conflict', `Sync is paused. ${paused}`)
+  return differences.map(({ name, side }) => ({ name, cause: side === 'lost' ? 'files' : side }))
+}
+
+/** Code may call any package of the folder that the image has, whichever ones the topic names. */
+async function scopeOf({ image, packages }: TopicCode, srcDir: string): Promise<string[]> {
+  if (packages.length === 0) return []
+  const loaded = new Set(await image.packages())
+  return [...packages, ...packagesIn(srcDir).filter((name) => loaded.has(name))]
+}

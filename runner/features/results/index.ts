@@ -1,0 +1,55 @@
+import type { TestRun } from '../../../shared/protocol/image.ts'
+import { LIMITS } from '../../../shared/protocol/limits.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import type { TopicFeature } from '../../topics/feature.ts'
+import type { TopicSync } from '../sync/topic-sync.ts'
+import { codeOf, measureEvaluation } from './compare.ts'
+import { runTests } from './tests.ts'
+
+export { type Comparison, codeOf, differencesNow, measureEvaluation, type TopicCode } from './compare.ts'
+export { runTests } from './tests.ts'
+
+const FAILURES_BYTES = 0.8 * LIMITS.commandBytes
+
+/** Tests and the Playground, for a device. Each result says whether it ran on the topic's files. */
+export function resultsFeature(parts: TopicSync): TopicFeature {
+  const runs = new Map<string | symbol, AbortController>()
+  const stop = (run: AbortController | undefined): void =>
+    run?.abort(new Problem('failed', 'The tests were stopped.'))
+
+  async function test(id: string | symbol, wanted: Parameters<typeof runTests>[1]): Promise<TestRun> {
+    const run = new AbortController()
+    runs.set(id, run)
+    try {
+      return fitted(await runTests(await codeOf(parts), wanted, run.signal))
+    } finally {
+      runs.delete(id)
+    }
+  }
+
+  return {
+    controls: {
+      async evaluate({ source }) {
+        const code = await codeOf(parts)
+        return measureEvaluation(code, () => code.image.as({ kind: 'human' }).evaluate(source))
+      },
+      runTests: ({ target }) => test(Symbol(), [target]),
+      test: ({ run, targets }) => test(run, targets),
+      stopTests: ({ run }) => stop(runs.get(run)),
+    },
+    stop() {
+      for (const run of runs.values()) stop(run)
+    },
+  }
+}
+
+/** A run can fail in more ways than a command's result can list. */
+function fitted(run: TestRun): TestRun {
+  let room = FAILURES_BYTES
+  const failures = run.failures.filter((failure) => {
+    room -= Buffer.byteLength(JSON.stringify(failure)) + 1
+    return room >= 0
+  })
+  const unlisted = run.failures.length - failures.length
+  return unlisted > 0 ? { ...run, failures, unlisted } : run
+}

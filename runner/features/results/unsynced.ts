@@ -1,0 +1,27 @@
+import { type Mismatch, mismatchOf } from '../../../shared/protocol/mismatch.ts'
+import { packagesIn, sourceDirOf } from '../../image/library/source-folder.ts'
+import type { StockImage } from '../../image/types.ts'
+import { PackageFolder } from '../sync/package-folder.ts'
+import { differingKeys, Snapshot } from '../sync/snapshot.ts'
+import { unknownMismatch } from './compare.ts'
+
+/**
+ * Compares a project's packages with an image's, for a process that has no sync, such as the
+ * built-in agent. With no record of what they agreed on, it cannot say which side changed.
+ */
+export async function compareUnsynced(
+  image: Pick<StockImage, 'exportPackage'>,
+  dir: string,
+): Promise<Mismatch | undefined> {
+  try {
+    const srcDir = await sourceDirOf(dir)
+    const keys: string[][] = []
+    for (const name of packagesIn(srcDir)) {
+      const loaded = new Snapshot(await image.exportPackage(name), `the image's ${name}`)
+      keys.push(differingKeys(loaded, await new PackageFolder(srcDir, name).read()))
+    }
+    return mismatchOf(keys.flat().map((name) => ({ name, cause: 'different' })))
+  } catch (error) {
+    return unknownMismatch(error)
+  }
+}
