@@ -18,3 +18,6 @@ export function lazily<Args extends unknown[]>(
     await action({ home, out: new Output(json) }, ...args)
   }
 }
+
+/** The exit code of a command that Ctrl-C ended. */
+export const EXIT_INTERRUPTED = 130

@@ -18,6 +18,7 @@ import { runFileQueries } from '../features/orchestration/file/queries.ts'
 import { createRunHub } from '../features/orchestration/hub.ts'
 import { RunLauncher } from '../features/orchestration/launch/launcher.ts'
 import { sessionFeature } from '../features/pickers.ts'
+import { resultsFeature } from '../features/results/index.ts'
 import { reviewFeature } from '../features/review/feature.ts'
 import { screenshotFeature } from '../features/screenshots/feature.ts'
 import { ScreenshotFolder } from '../features/screenshots/folder.ts'
@@ -69,6 +70,7 @@ export function startFeatures(
       const kind = kindOf(topic.id)
       if (kind) return hiddenKinds.get(kind)?.(topic) ?? []
       const binding = new ImageBinding(image, topic)
+      const parts = sync.partsOf(topic, binding)
       const launcher = new RunLauncher(topic, options.membership.platform)
       return [
         awake.feature(topic),
@@ -79,13 +81,14 @@ export function startFeatures(
         templateFeature(root),
         worktreeFeature(topic),
         reviewFeature(topic, options),
-        mentionFeature(topic, binding, screenshots),
+        mentionFeature(parts, screenshots),
         attachmentFeature(topic),
         browsingFeature(topic, binding),
+        resultsFeature(parts),
         objectFeature(binding),
         screenshotFeature(topic, binding, screenshots),
         // Before sync, so that what a goal's check imports counts among the turn's changes.
-        goalFeature(sync.partsOf(topic, binding)),
+        goalFeature(parts),
         sync.feature(topic, binding),
         mcp.feature(topic, binding, async () =>
           (await import('../features/orchestration/launch/tools.ts')).runTools(launcher),

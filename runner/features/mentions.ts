@@ -1,20 +1,20 @@
 import { pathToFileURL } from 'node:url'
 import type { CodeRef } from '../../shared/protocol/image.ts'
-import { messageOf } from '../../shared/protocol/problem.ts'
-import { findMentions, formatMention } from '../../shared/smalltalk/mentions.ts'
-import type { PromptBlock } from '../agents/types.ts'
 import { type Differing, mismatchOf, whatDiffers } from '../../shared/protocol/mismatch.ts'
-import { folderLibrary } from '../image/library/folder-library.ts'
-import { sourceDirOf } from '../image/library/source-folder.ts'
-import { type Comparison, codeOf, differencesNow } from './results/index.ts'
-import { classOfKey } from './sync/snapshot.ts'
-import type { TopicSync } from './sync/topic-sync.ts'
+import { messageOf } from '../../shared/protocol/problem.ts'
+import { findMentions, formatMention, formatRef } from '../../shared/smalltalk/mentions.ts'
+import type { PromptBlock } from '../agents/types.ts'
 import { completeCode, MAX_COMPLETIONS } from '../image/library/complete.ts'
+import { folderLibrary } from '../image/library/folder-library.ts'
 import { findSource, type Source } from '../image/library/library.ts'
+import { sourceDirOf } from '../image/library/source-folder.ts'
 import { fromImageOrFiles } from '../image/library/topic-libraries.ts'
 import type { TopicFeature } from '../topics/feature.ts'
 import { postNotice } from '../topics/notices.ts'
+import { type Comparison, codeOf, differencesNow } from './results/index.ts'
 import type { ScreenshotFolder } from './screenshots/folder.ts'
+import { classOfKey } from './sync/snapshot.ts'
+import type { TopicSync } from './sync/topic-sync.ts'
 
 const MAX_MENTIONS = 50
 
@@ -117,7 +117,8 @@ function choose(found: Source, inFiles: Source | undefined, all: readonly Differ
   const mismatch = mismatchOf(differences)
   if (!mismatch) return { block: resourceOf(found) }
   const chosen = differences.every(({ cause }) => cause === 'image') ? found : (inFiles ?? found)
-  const [from, other] = chosen === inFiles ? ["files'", 'image differs'] : ["image's", 'files differ']
+  const [from, other] =
+    chosen === inFiles ? ["files'", 'image differs'] : ["image's", 'files differ']
   const caveat = [`This is the ${from} source, and the ${other}.`, ...whatDiffers(mismatch)]
   return { block: resourceOf(chosen), caveat: caveat.join(' ') }
 }

@@ -2,8 +2,9 @@ import type { TestReport, TestTarget } from '../../shared/protocol/image.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
 import type { Clock } from '../../shared/support/clock.ts'
-import { Serial } from '../../shared/support/serial.ts'
+import { Slots } from '../../shared/support/slots.ts'
 import { evaluate } from './evaluate.ts'
+import { SmalltalkError } from './failures.ts'
 import { Feed } from './feed.ts'
 import { Interop } from './interop.ts'
 import { toImageText } from './line-ends.ts'
@@ -12,7 +13,7 @@ import { keptObjects } from './objects.ts'
 import { plainName } from './package-files.ts'
 import { NoEvaluation, Scripts } from './scripts.ts'
 import { stockImage } from './stock.ts'
-import { parseTestReport, TESTS_DEADLINE_MS } from './test-report.ts'
+import { reportOf, TESTS_DEADLINE_MS } from './test-report.ts'
 import type { Bell, Image } from './types.ts'
 
 const SAVE_DEADLINE_MS = 120_000
@@ -37,15 +38,15 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     }
   }
 
-  const longCalls = new Serial()
+  const longCalls = new Slots(1)
   let busy = false
-  const alone = <T>(call: () => Promise<T>): Promise<T> =>
+  const alone = <T>(call: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
     longCalls.run(() => {
       busy = true
       return call().finally(() => {
         busy = false
       })
-    })
+    }, signal)
 
   const interop = new Interop(url, clock)
   const stock = stockImage(interop)
@@ -65,13 +66,16 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
   })
 
   /** Our script adds each failure's message, and a halt in a test opens no debugger. */
-  async function runTests(scripts: Scripts, target: TestTarget): Promise<TestReport> {
+  async function runTests(
+    scripts: Scripts,
+    target: TestTarget,
+    signal?: AbortSignal,
+  ): Promise<TestReport> {
     try {
-      const { report, messages } = await scripts.run('runTests', target, TESTS_DEADLINE_MS)
-      return parseTestReport(report, messages)
+      return reportOf(await scripts.run('runTests', target, TESTS_DEADLINE_MS, signal))
     } catch (error) {
       if (error instanceof NoEvaluation) return stock.runTests(target)
-      throw error
+      throw error instanceof SmalltalkError && signal?.aborted ? signal.reason : error
     }
   }
 
@@ -92,8 +96,8 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     updatePackage: (name, draft) =>
       alone(() => feed.claiming(name, async () => stock.importPackage(name, await draft()))),
     installProject: (...project) => alone(() => stock.installProject(...project)),
-    runTests: (target) => alone(() => runTests(scripts, target)),
-    evaluate: (source, limits) => evaluate(scripts, source, limits),
+    runTests: (target, signal) => alone(() => runTests(scripts, target, signal), signal),
+    evaluate: (source, limits, signal) => evaluate(scripts, source, limits, signal),
     compileMethod: (method) =>
       scripts.run('compileMethod', { ...method, source: toImageText(method.source) }),
     async createClass({ slots = [], classSlots = [], ...definition }) {

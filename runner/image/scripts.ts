@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto'
+import { setTimeout as pause } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
@@ -5,10 +7,12 @@ import { expression, INSTALLED, inlined } from './expression.ts'
 import { SmalltalkError } from './failures.ts'
 import { authorTag } from './feed.ts'
 import type { Interop } from './interop.ts'
+import { TestOutcome } from './test-report.ts'
 
 const TIMEOUT_MS = 30_000
-/** Lets the guard's own time limit speak first. */
-const GRACE_MS = 5000
+/** Lets the guard's own time limit speak first, after it has given ensure blocks three seconds. */
+const GRACE_MS = 8000
+const STOP_AGAIN_MS = 500
 
 /** What each class-side method of PharoRelayScripts answers. */
 const RESULTS = {
@@ -19,10 +23,7 @@ const RESULTS = {
   createPackage: z.boolean(),
   removePackage: z.null(),
   openBrowser: z.null(),
-  runTests: z.object({
-    report: z.string(),
-    messages: z.record(z.string(), z.nullable(z.string())),
-  }),
+  runTests: z.array(TestOutcome),
   save: z.null(),
   bindingAddress: z.nullable(z.array(z.number())),
   bindToLoopback: z.null(),
@@ -52,19 +53,25 @@ export class Scripts {
     this.#author = author && authorTag(author)
   }
 
-  async run<S extends Script>(op: S, args = {}, timeoutMs = TIMEOUT_MS): Promise<ResultOf<S>> {
-    return valueOrThrow(await this.attempt(op, args, timeoutMs), timeoutMs)
+  async run<S extends Script>(
+    op: S,
+    args = {},
+    timeoutMs = TIMEOUT_MS,
+    signal?: AbortSignal,
+  ): Promise<ResultOf<S>> {
+    return valueOrThrow(await this.attempt(op, args, timeoutMs, signal), timeoutMs)
   }
 
   async attempt<S extends Script>(
     op: S,
     args: object,
     timeoutMs: number,
+    signal?: AbortSignal,
   ): Promise<ScriptOutcome<ResultOf<S>>> {
     const value = RESULTS[op] as z.ZodMiniType as z.ZodMiniType<ResultOf<S>>
     const request = { ...args, op, timeoutMs, author: this.#author }
     const send = (receiver: string): Promise<ScriptOutcome<ResultOf<S>>> =>
-      sendGuarded(this.#interop, receiver, request, value)
+      sendGuarded(this.#interop, receiver, request, value, signal)
     try {
       if (!this.#isInstalled()) return await send(await inlined(op))
       return await send(INSTALLED).catch(async (error) => {
@@ -79,20 +86,46 @@ export class Scripts {
   }
 }
 
-/** Sends a request to Smalltalk that runs it under the guard, and answers `value` if all goes well. */
-export function sendGuarded<T>(
+/**
+ * Sends a request to Smalltalk that runs it under the guard, and answers `value` if all goes well.
+ * Aborting asks the image to stop, and still waits to hear how the request ended.
+ */
+export async function sendGuarded<T>(
   interop: Interop,
   receiver: string,
   request: { readonly op: string; readonly timeoutMs: number },
   value: z.ZodMiniType<T>,
+  signal?: AbortSignal,
 ): Promise<ScriptOutcome<T>> {
+  signal?.throwIfAborted()
   const result = z.union([
     z.object({ error: z.string() }),
     z.object({ timedOut: z.literal(true) }),
     z.object({ value }),
   ]) as z.ZodMiniType as z.ZodMiniType<ScriptOutcome<T>>
-  const body = { code: expression(receiver, request) }
-  return interop.call({ route: '/eval', body, result, deadlineMs: request.timeoutMs + GRACE_MS })
+  const id = randomUUID()
+  const body = { code: expression(receiver, { ...request, id }) }
+  const deadlineMs = request.timeoutMs + GRACE_MS
+  const answered = new AbortController()
+  const stop = (): void => void keepStopping(interop, id, answered.signal)
+  signal?.addEventListener('abort', stop, { signal: answered.signal })
+  return interop.call({ route: '/eval', body, result, deadlineMs }).finally(() => answered.abort())
+}
+
+/** A stop travels on another connection, so it can arrive before its request, and miss it. */
+async function keepStopping(
+  interop: Interop,
+  target: string,
+  answered: AbortSignal,
+): Promise<void> {
+  const code = expression(await inlined('stop'), { op: 'stop', target, timeoutMs: TIMEOUT_MS })
+  while (!answered.aborted) {
+    // If every stop fails, the time limit still ends the request.
+    await interop
+      .call({ route: '/eval', body: { code }, result: z.unknown(), urgent: true })
+      .catch(() => {})
+    await pause(STOP_AGAIN_MS, undefined, { ref: false })
+  }
 }
 
 export function valueOrThrow<T>(outcome: ScriptOutcome<T>, timeoutMs: number): T {

@@ -96,7 +96,9 @@ export interface Image extends StockImage {
   /** Imports what `draft` makes once no test run is in the way, so that it cannot go stale. */
   updatePackage(packageName: string, draft: () => Promise<PackageFiles>): Promise<void>
   /** An error in `source` is a result, not a rejection. Never opens a debugger. */
-  evaluate(source: string, limits?: EvaluationLimits): Promise<Evaluation>
+  evaluate(source: string, limits?: EvaluationLimits, signal?: AbortSignal): Promise<Evaluation>
+  /** Aborting stops the tests, and rejects once they have stopped. With no `/eval`, they go on. */
+  runTests(target: TestTarget, signal?: AbortSignal): Promise<TestReport>
   compileMethod(
     method: Omit<CodeRef, 'selector'> & { source: string; protocol?: string },
   ): Promise<string>

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { BlobRef } from './content.ts'
+import { Mismatch } from './mismatch.ts'
 import { Count, Id } from './primitives.ts'
 
 const Name = z.string().check(z.minLength(1), z.maxLength(500))
@@ -46,9 +47,14 @@ export const TestTarget = z.union([
 export type TestTarget = z.infer<typeof TestTarget>
 
 export const TestReport = z.object({
+  /** As in SUnit, skipped tests did not run, and expected failures did not pass. */
   ran: Count,
   passed: Count,
-  /** SUnit's own summary line. */
+  skipped: z.optional(Count),
+  expectedFailures: z.optional(Count),
+  /** These are among `failures` too. */
+  unexpectedPasses: z.optional(Count),
+  /** A line in SUnit's words. */
   summary: z.string(),
   failures: z.array(
     z.object({
@@ -60,6 +66,24 @@ export const TestReport = z.object({
 })
 export type TestReport = z.infer<typeof TestReport>
 
+export function describeFailure({ kind, test, message }: TestReport['failures'][number]): string {
+  return `${kind}: ${test}${message ? `: ${message}` : ''}`
+}
+
+/** `stale` is false only for a result that is known to be of the code in the topic's files. */
+const measured = { stale: z.boolean(), mismatch: z.optional(Mismatch) }
+/** Older runners leave these out. */
+const maybeMeasured = { ...measured, stale: z.optional(z.boolean()) }
+
+export const TestRun = z.extend(TestReport, {
+  ...measured,
+  /** The packages and patterns that were asked for, and in which no test ran. */
+  untested: z.array(z.string()),
+  /** How many failures the list leaves out. */
+  unlisted: z.optional(Count),
+})
+export type TestRun = z.infer<typeof TestRun>
+
 /** A picture of the whole Pharo world, as a PNG. */
 export const Capture = z.object({ png: BlobRef, width: Count, height: Count })
 export type Capture = z.infer<typeof Capture>
@@ -68,8 +92,20 @@ export const Region = z.object({ x: Count, y: Count, width: Count, height: Count
 export type Region = z.infer<typeof Region>
 
 export const IMAGE_CONTROLS = {
-  evaluate: { params: z.object({ source: z.string() }), result: Evaluation },
-  runTests: { params: z.object({ target: TestTarget }), result: TestReport },
+  evaluate: {
+    params: z.object({ source: z.string() }),
+    result: z.extend(Evaluation, maybeMeasured),
+  },
+  runTests: {
+    params: z.object({ target: TestTarget }),
+    result: z.extend(TestReport, maybeMeasured),
+  },
+  /** No `targets` stands for the topic's packages. `run` is any new id, for `stopTests`. */
+  test: {
+    params: z.object({ run: z.string(), targets: z.array(z.union([Name, TestTarget])) }),
+    result: TestRun,
+  },
+  stopTests: { params: z.object({ run: z.string() }), result: z.unknown() },
   captureScreen: { params: z.object({}), result: Capture },
   /** Saves a capture, or a region of it, under `screenshots/`. Gives the file's name. */
   saveScreenshot: {

@@ -5,13 +5,13 @@ import { ControlButton } from '../panel/control-button.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { type Place, useBrowser } from './browser-state.ts'
 import { Classes, Methods, Packages, Source } from './levels.tsx'
-import { TestResults } from './test-results.tsx'
+import { RunAllTests, TestResults, useTests } from './test-results.tsx'
 
 export function BrowseTab(): VNode {
   const place = useBrowser().place.value
   return (
     <>
-      {place.package && <PlaceBar place={place} inPackage={place.package} />}
+      {place.package ? <PlaceBar place={place} inPackage={place.package} /> : <RunAllTests />}
       <TestResults />
       <Level place={place} />
     </>
@@ -26,6 +26,7 @@ function Level({ place }: { place: Place }): VNode {
 
 function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VNode {
   const browser = useBrowser()
+  const tests = useTests()
   const { imageBlocker } = useImage()
   const { className, source } = place
   const { title, parent, up } = describe(place, inPackage)
@@ -48,8 +49,8 @@ function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VN
           variant="quiet"
           icon="play"
           blocker={imageBlocker}
-          busy={browser.tests.state.value.busy}
-          onClick={() => browser.runTests(title, target)}
+          busy={tests.task.state.value.busy}
+          onClick={() => tests.run(title, [target])}
         >
           {oneTest ? 'Run test' : 'Run tests'}
         </ControlButton>

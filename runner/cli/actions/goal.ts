@@ -2,14 +2,12 @@ import { endOf, type GoalEnd, setGoal } from '../../../shared/client/features/go
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { GIVE_UP_REASONS } from '../../../shared/protocol/goal.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { Context } from '../action.ts'
+import { type Context, EXIT_INTERRUPTED } from '../action.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import { accepted, control, obeyed, RUNNER_OFFLINE } from '../delivery.ts'
 import type { Output } from '../terminal/output.ts'
 import { neutralise, oneLine } from '../terminal/text.ts'
 import { watchTurn } from '../transcript/watch-turn.ts'
-
-const EXIT_INTERRUPTED = 130
 
 interface Options {
   checkPackages?: string[]

@@ -1,7 +1,7 @@
 import type { Sent } from '../../../shared/client/topic/courier.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { describeEnding } from '../../../shared/transcript/describe.ts'
-import type { Context } from '../action.ts'
+import { type Context, EXIT_INTERRUPTED } from '../action.ts'
 import { openFiles, uploadFiles } from '../attach.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
@@ -9,8 +9,6 @@ import { promptText } from '../prompt-text.ts'
 import type { Output } from '../terminal/output.ts'
 import { oneLine, shortId } from '../terminal/text.ts'
 import { hasFailed, watchTurn } from '../transcript/watch-turn.ts'
-
-const EXIT_INTERRUPTED = 130
 
 interface Flags {
   readonly wait?: boolean

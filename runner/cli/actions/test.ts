@@ -3,13 +3,12 @@ import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts'
 import { describeMismatch } from '../../../shared/protocol/mismatch.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { Context } from '../action.ts'
+import { type Context, EXIT_INTERRUPTED } from '../action.ts'
 import { withTopic } from '../connection.ts'
 import { control } from '../delivery.ts'
 import { LiveOutput } from '../terminal/live-output.ts'
 import type { Output } from '../terminal/output.ts'
 import { neutralise } from '../terminal/text.ts'
-import { EXIT_INTERRUPTED } from './send.ts'
 
 export function test(context: Context, name: string, targets: string[]): Promise<void> {
   const { out } = context
@@ -42,5 +41,6 @@ function report(out: Output, run: TestRun): void {
     throw new Problem('conflict', `${describeMismatch(mismatch)}\n${remedy}`)
   }
   if (failures.length > 0) throw new Problem('failed', 'Not every test passed.')
-  if (ran === 0) throw new Problem('notFound', 'No test ran. Name a package or a class that has some.')
+  if (ran === 0)
+    throw new Problem('notFound', 'No test ran. Name a package or a class that has some.')
 }

@@ -16,13 +16,14 @@ import { serviceCommands, upCommand } from './service.ts'
 import { settingsCommands } from './settings.ts'
 import { agentsCommand, doctorCommand } from './setup.ts'
 import { syncCommands } from './sync.ts'
+import { testCommand } from './test.ts'
 import { topicCommands } from './topic.ts'
 
 /** All commands, under their headings in `--help`. These files declare; `../actions` do the work. */
 export const COMMANDS: Record<string, ((program: Command) => void)[]> = {
   'Start here:': [upCommand, doctorCommand, deployCommands, backgroundCommands],
   'Topics:': [topicCommands, conversationCommands, watchCommand, searchCommands, runCommands],
-  'Code:': [reviewCommands, worktreeCommands, syncCommands],
+  'Code:': [reviewCommands, worktreeCommands, syncCommands, testCommand],
   'Devices:': [deviceCommands, runnerCommands],
   'Set-up:': [agentsCommand, settingsCommands, loginCommands, backupCommands, completionCommands],
   'Parts:': [serviceCommands, mcpCommands, agentCommands],

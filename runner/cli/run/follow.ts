@@ -4,6 +4,7 @@ import type { RelayClient } from '../../../shared/client/relay-client.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { Run } from '../../../shared/protocol/run.ts'
 import type { Context } from '../action.ts'
+import { EXIT_INTERRUPTED } from '../action.ts'
 import { withClient } from '../connection.ts'
 import { RUNNER_OFFLINE } from '../delivery.ts'
 import { LiveOutput } from '../terminal/live-output.ts'
@@ -11,8 +12,6 @@ import { neutralise, shortId } from '../terminal/text.ts'
 import { attendToApprovals } from './approvals.ts'
 import { showProgress } from './progress.ts'
 import { ALLOWS_ALL, howToResume } from './view.ts'
-
-const EXIT_INTERRUPTED = 130
 
 /** Follows the run that `open` gives to its end, and prints its result or fails with its problem. */
 export function follow(

@@ -1,10 +1,10 @@
 import type { GoalCheck } from '../../../shared/protocol/goal.ts'
-import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts'
 import { describeMismatch } from '../../../shared/protocol/mismatch.ts'
+import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
-import { codeOf, runTests } from '../results/index.ts'
 import type { Settings } from '../../settings/index.ts'
+import { codeOf, runTests } from '../results/index.ts'
 import type { TopicSync } from '../sync/topic-sync.ts'
 import { Overdue, withDeadline } from './deadline.ts'
 import { type GoalFacts, runLocalCommand } from './local-command.ts'
@@ -15,7 +15,8 @@ export type CheckVerdict =
   | { readonly outcome: 'failed' | 'unchecked'; readonly why: string }
 
 const PASSED: CheckVerdict = { outcome: 'passed' }
-const STALE_REMEDY = 'Tests count only where image and files agree. Put what is needed in the files.'
+const STALE_REMEDY =
+  'Tests count only where image and files agree. Put what is needed in the files.'
 
 export function commandNamed(name: string, { goalChecks }: Settings): readonly string[] {
   const command = Object.hasOwn(goalChecks, name) ? goalChecks[name] : undefined
@@ -38,7 +39,9 @@ export async function runCheck(
     const limits = { clock: topic.clock, seconds: settings.goalCheckTimeoutSeconds, outer }
     return await withDeadline(limits, async (signal) => {
       const tests =
-        packages.length > 0 ? await unlessAborted(runSuites(parts, packages, signal), signal) : PASSED
+        packages.length > 0
+          ? await unlessAborted(runSuites(parts, packages, signal), signal)
+          : PASSED
       if (tests.outcome !== 'passed' || !command) return tests
       const { outcome, report } = await runLocalCommand(
         commandNamed(command, settings),
@@ -71,7 +74,9 @@ async function runSuites(
     signal.throwIfAborted()
     const { notLoaded = [] } = await sync.apply('import', packages)
     if (notLoaded.length > 0) {
-      const lines = notLoaded.map((each) => `${each.file}:${each.line}: ${each.name}: ${each.cause}`)
+      const lines = notLoaded.map(
+        (each) => `${each.file}:${each.line}: ${each.name}: ${each.cause}`,
+      )
       return { outcome: 'failed', why: ['The files did not load as written.', ...lines].join('\n') }
     }
     const targets = patterns.map((pattern) => ({ package: pattern }))

@@ -30,6 +30,7 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
 
   function feature(topic: TopicContext, binding: ImageBinding, tools: TopicTools): TopicFeature {
     const stopped = new AbortController()
+    let turn: AbortSignal | undefined
     const secrets = new Map<ServerName, string>()
 
     async function context(): Promise<ToolContext> {
@@ -38,6 +39,10 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
         otherDirs: [],
         sync: { forFolder: (dir) => sync.forFolder(dir).as(binding.authorIn(dir)) },
         image: () => binding.use(),
+        packages: () => topic.card().packages,
+        get signal() {
+          return turn ?? stopped.signal
+        },
       }
     }
 
@@ -61,6 +66,12 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
           bridge(name, await switchboard.address(), secrets.get(name) ?? openLine(name)),
         )
         return [...(await Promise.all(bridges)), ...servers]
+      },
+      beforeTurn({ signal }) {
+        turn = signal
+      },
+      turnEnded() {
+        turn = undefined
       },
       stop: () => stopped.abort(),
     }

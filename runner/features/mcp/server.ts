@@ -42,8 +42,9 @@ export async function serveTools(
     server.registerTool(
       name,
       { description, inputSchema: z.object(shape), annotations: { readOnlyHint: readOnly } },
-      async (given) => {
-        const call = tool.run(given, context)
+      async (given, request) => {
+        const signal = AbortSignal.any([request.signal, context.signal ?? []].flat())
+        const call = tool.run(given, { ...context, signal })
         calls.add(call)
         return toResult(await call.finally(() => calls.delete(call)))
       },

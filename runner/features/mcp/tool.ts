@@ -2,10 +2,11 @@ import * as z from 'zod/mini'
 import type { SyncReport, SyncResult } from '../../../shared/protocol/sync.ts'
 import type { Bytes } from '../../../shared/support/bytes.ts'
 import type { Image } from '../../image/types.ts'
+import type { Sync } from '../sync/index.ts'
 
 /** The part of the sync that agents get: it has no way to settle a conflict. */
 export interface GuardedSync {
-  forFolder(sourceDir: string): {
+  forFolder(sourceDir: string): Pick<Sync, 'srcDir' | 'readFiles'> & {
     status(packages: string[]): Promise<SyncReport>
     apply(direction: 'import' | 'export', packages: string[]): Promise<SyncResult>
   }
@@ -20,6 +21,10 @@ export interface ToolContext {
   readonly sync: GuardedSync
   /** The image, freshly checked, or a Problem that says why it cannot be had. */
   image(): Promise<Image>
+  /** The topic's package patterns. Outside a topic, all packages in `dir` count. */
+  packages?(): readonly string[]
+  /** Aborts when the call is cancelled, or the turn that made it. */
+  readonly signal?: AbortSignal | undefined
 }
 
 export type ToolOutput =

@@ -74,7 +74,10 @@ export async function compareFor(moment: 'start' | 'end', code: TopicCode): Prom
 }
 
 /** An edit that is imported during a run leaves both sides alike, yet the run never saw it. */
-export function editedBetween({ files: before }: Comparison, { files: after }: Comparison): Differing[] {
+export function editedBetween(
+  { files: before }: Comparison,
+  { files: after }: Comparison,
+): Differing[] {
   if (!before || !after) return []
   const none = new Snapshot()
   return [...new Set([...before.keys(), ...after.keys()])]

@@ -6,7 +6,13 @@ import type { TopicSync } from '../sync/topic-sync.ts'
 import { codeOf, measureEvaluation } from './compare.ts'
 import { runTests } from './tests.ts'
 
-export { type Comparison, codeOf, differencesNow, measureEvaluation, type TopicCode } from './compare.ts'
+export {
+  type Comparison,
+  codeOf,
+  differencesNow,
+  measureEvaluation,
+  type TopicCode,
+} from './compare.ts'
 export { runTests } from './tests.ts'
 
 const FAILURES_BYTES = 0.8 * LIMITS.commandBytes
@@ -17,7 +23,10 @@ export function resultsFeature(parts: TopicSync): TopicFeature {
   const stop = (run: AbortController | undefined): void =>
     run?.abort(new Problem('failed', 'The tests were stopped.'))
 
-  async function test(id: string | symbol, wanted: Parameters<typeof runTests>[1]): Promise<TestRun> {
+  async function test(
+    id: string | symbol,
+    wanted: Parameters<typeof runTests>[1],
+  ): Promise<TestRun> {
     const run = new AbortController()
     runs.set(id, run)
     try {

@@ -24,7 +24,10 @@ export async function runTests(
   const asked = wanted.map((each) => (typeof each === 'string' ? parseTarget(each, loaded) : each))
   const targets =
     asked.length > 0
-      ? await withoutRepeats(image, asked.flatMap((each) => expand(each, loaded)))
+      ? await withoutRepeats(
+          image,
+          asked.flatMap((each) => expand(each, loaded)),
+        )
       : await ownPackages(code, loaded)
   const reports = new Map<TestTarget, TestReport>()
   for (const target of targets) {

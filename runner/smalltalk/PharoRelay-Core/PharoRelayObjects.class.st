@@ -43,7 +43,7 @@ PharoRelayObjects class >> value: request [
 	| table |
 	table := self current.
 	^ PharoRelayScripts
-		  guard: [ PharoRelayAuthor value: 'relay' during: [ table perform: ((request at: 'op') , ':') asSymbol with: request ] ]
+		  guard: [ PharoRelayAuthor of: request during: [ table perform: ((request at: 'op') , ':') asSymbol with: request ] ]
 		  for: request
 ]
 

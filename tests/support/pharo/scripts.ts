@@ -12,6 +12,16 @@ export type Outcome =
 
 export const never = () => new Promise<never>(() => {})
 
+/** The way to stop each request that would never end, by its id. */
+export const hanging = new Map<string, () => void>()
+
+export function untilStopped(id: string) {
+  return new Promise<never>((_, reject) => {
+    const stopped = new Error('Stopped before its end. What it had changed stays changed.')
+    hanging.set(id, () => reject(stopped))
+  }).finally(() => hanging.delete(id))
+}
+
 export async function outcomeOf(pharo: Pharo, source: string): Promise<Outcome> {
   const scripted = await pharo.onEvaluate?.(source)
   if (scripted) return scripted
@@ -26,11 +36,11 @@ export async function outcomeOf(pharo: Pharo, source: string): Promise<Outcome> 
   return { text: 'nil', className: 'UndefinedObject' }
 }
 
-export async function printed(pharo: Pharo, { source, limit }) {
+export async function printed(pharo: Pharo, { source, limit, id }) {
   const outcome = await outcomeOf(pharo, source.replaceAll('\r', '\n'))
   if ('error' in outcome) throw new Error(outcome.error)
   if ('halts' in outcome) throw new Error('Halt')
-  if ('hangs' in outcome) return never()
+  if ('hangs' in outcome) return untilStopped(id)
   const { text, className = 'Object' } = outcome
   return { ...outcome, text: withCr(limited(text, limit)), className }
 }
@@ -62,6 +72,7 @@ export const SCRIPT_OPS = {
     const shape = { superclass, tag, instVars: slots, classInstVars: classSlots }
     memory.defineClass(className, { package: packageName, ...shape }, by)
   },
+  stop: (_: Pharo, { target }) => hanging.get(target)?.(),
   save: (pharo: Pharo) => pharo.save(),
   bindingAddress: (pharo: Pharo) => (pharo.listensEverywhere ? null : [127, 0, 0, 1]),
   bindToLoopback(pharo: Pharo) {

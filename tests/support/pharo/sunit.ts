@@ -1,6 +1,6 @@
 import { reportOf } from '../../../runner/image/test-report.ts'
 import type { Pharo } from './index.ts'
-import { never } from './scripts.ts'
+import { untilStopped } from './scripts.ts'
 
 type Target = { className?: string; selector?: string; package?: string }
 
@@ -45,7 +45,7 @@ export function runTests(pharo: Pharo, target: Target) {
 
 /** These run under the guard. */
 export const SUNIT_OPS = {
-  runTests(pharo: Pharo, target: Target) {
+  runTests(pharo: Pharo, target: Target & { id: string }) {
     const { className, selector } = target
     if (isOtherClass(pharo, target)) {
       throw new Error(`Error: ${className} is not a subclass of TestCase, so it has no tests.`)
@@ -54,6 +54,6 @@ export const SUNIT_OPS = {
     if (selector && outcomes.length === 0) {
       throw new Error(`NotFound: ${className} has no test ${selector}`)
     }
-    return outcomes.some(({ kind }) => kind === 'hangs') ? never() : outcomes
+    return outcomes.some(({ kind }) => kind === 'hangs') ? untilStopped(target.id) : outcomes
   },
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
 import { describeFailure, type TestTarget } from '../../../../shared/protocol/image.ts'
 import { describeMismatch, type Mismatch } from '../../../../shared/protocol/mismatch.ts'
-import { measureEvaluation, runTests } from '../../results/index.ts'
+import { sourceDirOf } from '../../../image/library/source-folder.ts'
+import { measureEvaluation, runTests, type TopicCode } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
 import { bareSelector, ClassName, PackageName } from './inputs.ts'
 
@@ -14,8 +15,20 @@ function withWarning(text: string, mismatch: Mismatch | undefined): string {
   return mismatch ? `[${describeMismatch(mismatch)}]\n${text}` : text
 }
 
-async function test({ code, signal }: ToolContext, target: TestTarget): Promise<string> {
-  const { summary, failures, mismatch } = await runTests(await code(), [target], signal)
+async function codeIn({ dir, sync, image, packages }: ToolContext): Promise<TopicCode> {
+  return {
+    image: await image(),
+    packages: packages?.() ?? [],
+    folder: async () => sync.forFolder(await sourceDirOf(dir)),
+  }
+}
+
+async function test(context: ToolContext, target: TestTarget): Promise<string> {
+  const { summary, failures, mismatch } = await runTests(
+    await codeIn(context),
+    [target],
+    context.signal,
+  )
   return withWarning([summary, ...failures.map(describeFailure)].join('\n'), mismatch)
 }
 
@@ -33,7 +46,7 @@ const evaluate = tool({
   },
   async run({ code: source, timeoutSeconds = DEFAULT_SECONDS }, context): Promise<ToolOutput> {
     const { signal } = context
-    const code = await context.code()
+    const code = await codeIn(context)
     const limits = { timeoutSeconds, outputChars: OUTPUT_CHARS }
     const { text, failed, truncated, mismatch } = await measureEvaluation(
       code,
