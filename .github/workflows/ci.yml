@@ -54,3 +54,26 @@ jobs:
       - name: Install the package, and use it
         if: ${{ !cancelled() && runner.os != 'Linux' }}
         run: npm run test:slow -- tests/install
+
+  pharo:
+    name: Pharo ${{ matrix.pharo }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        pharo: [12, 13]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          cache: npm
+      - name: Install and build
+        run: npm ci --engine-strict
+      - name: The tests on a real image
+        run: npm run test:pharo
+        env:
+          PHARO_VERSION: ${{ matrix.pharo }}

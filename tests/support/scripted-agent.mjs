@@ -107,6 +107,17 @@ const STEPS = {
   introspect: () => say(JSON.stringify({ env: process.env, cwd: process.cwd(), mode })),
   blocks: (step) => writeWhole(step.blocks, JSON.stringify(lastPrompt)),
   mcpServers: (step) => writeWhole(step.mcpServers, JSON.stringify(mcpServers)),
+  async mcp(step) {
+    const { Client } = await import('@modelcontextprotocol/sdk/client/index.js')
+    const { StdioClientTransport } = await import('@modelcontextprotocol/sdk/client/stdio.js')
+    const server = mcpServers.find(({ name }) => name === (step.server ?? 'pharo'))
+    const env = Object.fromEntries(server.env.map(({ name, value }) => [name, value]))
+    const client = new Client({ name: 'scripted', version: '0' })
+    await client.connect(new StdioClientTransport({ ...server, env }))
+    const { content } = await client.callTool({ name: step.mcp, arguments: step.input })
+    await client.close()
+    say(`${content[0].text}\n`)
+  },
   session: () => say(JSON.stringify({ id: sessionId, opened, picks })),
   recall: () => say(JSON.stringify(promptsOf(sessionId).map(({ text }) => text))),
   usage(step, turn) {

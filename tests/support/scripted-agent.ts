@@ -37,6 +37,8 @@ export type Step =
   | { blocks: string }
   /** Writes the MCP servers that its session was given to this file, as JSON. */
   | { mcpServers: string }
+  /** Calls this tool of an MCP server (default `pharo`), and says its answer on a line. */
+  | { mcp: string; input: Record<string, unknown>; server?: string }
   /** Says the JSON of `{ id, opened, picks }`, where `opened` is new, resume or load. */
   | { session: true }
   /** Says the JSON of the prompts that its session has had. Needs SCRIPTED_FORKS. */

@@ -21,6 +21,8 @@ export interface Change {
   key?: string
   /** The name that a renamed package had. */
   renamedFrom?: string
+  /** The methods of a removed or renamed class, or the classes of a renamed package. */
+  members?: string[]
   by: Author
 }
 
@@ -116,7 +118,7 @@ export class Memory {
     }
     this.data.packages.delete(from)
     this.data.packages.add(to)
-    this.announce({ package: to, renamedFrom: from, by })
+    this.announce({ package: to, renamedFrom: from, members: classes.map(({ name }) => name), by })
   }
 
   /** Changes only what `options` names in a class that exists. */
@@ -138,17 +140,17 @@ export class Memory {
 
   removeClass(name: string, by: Author) {
     const { package: home } = this.classNamed(name)
-    for (const method of this.methodsWhere(({ className }) => className === name)) {
-      this.data.methods.delete(keyOf(method))
-    }
+    const members = this.#methodKeysOf(name)
+    for (const key of members) this.data.methods.delete(key)
     this.data.classes.delete(name)
     this.#renameSuperclass(name, `AnObsolete${name}`)
-    this.announce({ package: home, key: name, by })
+    this.announce({ package: home, key: name, members, by })
   }
 
   /** Methods that name the class keep their source. */
   renameClass(from: string, to: string, by: Author) {
     const definition = this.classNamed(from)
+    const oldKeys = this.#methodKeysOf(from)
     for (const method of this.methodsWhere(({ className }) => className === from)) {
       this.data.methods.delete(keyOf(method))
       method.className = to
@@ -156,10 +158,15 @@ export class Memory {
     }
     this.data.classes.delete(from)
     this.data.classes.set(to, { ...definition, name: to })
-    for (const key of [from, to]) this.announce({ package: definition.package, key, by })
+    this.announce({ package: definition.package, key: from, members: oldKeys, by })
+    this.announce({ package: definition.package, key: to, members: this.#methodKeysOf(to), by })
     for (const each of this.#renameSuperclass(from, to)) {
       this.announce({ package: each.package, key: each.name, by })
     }
+  }
+
+  #methodKeysOf(name: string) {
+    return this.methodsWhere(({ className }) => className === name).map(keyOf)
   }
 
   #renameSuperclass(from: string, to: string) {

@@ -66,13 +66,13 @@ async function close(server: Server) {
   await closed
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer()
   return listen(server).finally(() => close(server))
 }
 
 /** Copies an image, its changes and its sources into `dir`, and gives the copy's path. */
-async function copyImage(image: string, dir: string) {
+export async function copyImage(image: string, dir: string) {
   const copy = join(dir, 'Copy.image')
   const changesOf = (path: string) => path.replace(/\.image$/, '.changes')
   await copyFile(image, copy)

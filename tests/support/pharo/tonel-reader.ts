@@ -104,7 +104,10 @@ export function readTonel(packageName: string, text: string): Definitions {
   const scanner = new Scanner(withLf(text).replace(/^\uFEFF/, ''))
   const found: Definitions = { classes: [], methods: [] }
   const quoted = scanner.take(/\s*"((?:[^"]|"")*)"/y)?.[1] ?? ''
-  const comment = quoted.replaceAll('""', '"').replace(/\n?[^\S\n]*$/, '').trimStart()
+  const comment = quoted
+    .replaceAll('""', '"')
+    .replace(/\n?[^\S\n]*$/, '')
+    .trimStart()
   const kind = scanner.take(/\s*(Class|Trait|Extension)/y)?.[1] as 'Class' | 'Trait' | 'Extension'
   if (!kind) throw new Error("TonelParseError: Can't parse type.")
   const metadata = readMetadata(scanner)
