@@ -7,6 +7,7 @@ import {
   putMethod,
   removeMethod,
 } from '../../shared/smalltalk/tonel/index.ts'
+import { code, noise } from './arbitraries.ts'
 
 const V1 = `"
 I hold ""things"" ].
@@ -80,19 +81,6 @@ test('traits and extensions read, with either name for the class side', () => {
   expect([trait.kind, trait.methods[0].key]).toEqual(['Trait', 'TLoud class>>shout'])
   expect([extension.kind, extension.methods[0].key]).toEqual(['Extension', 'String>>x'])
 })
-
-const noise = fc.string({ unit: fc.constantFrom(...'[]()#$\'" a\n') })
-const { code } = fc.letrec((tie) => ({
-  code: fc.array(tie('term'), { maxLength: 4 }).map((terms) => terms.join(' ')),
-  term: fc.oneof(
-    { maxDepth: 3 },
-    noise.map((text) => `'${text.replaceAll("'", "''")}'`),
-    noise.map((text) => `"${text.replaceAll('"', '')}"`),
-    fc.constantFrom(...'[]()#$\'"').map((char) => `$${char}`),
-    fc.constantFrom("#( ] [ [ (a ]) $) ')' )", '#[1 2]', '#at:put:', "#']'"),
-    tie('code').map((inner) => `[ ${inner} ]`),
-  ),
-}))
 
 test('brackets in strings, comments, characters and literal arrays do not end a method', () => {
   fc.assert(
