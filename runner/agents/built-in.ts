@@ -1,5 +1,6 @@
 import { builtProgram } from '../system/built-program.ts'
 import type { AgentSpec } from './presets.ts'
+import type { SessionRequest } from './types.ts'
 
 /** Where a runner works. */
 export interface RunnerPlace {
@@ -26,11 +27,20 @@ export function namedSmalltalk({ name }: { readonly name: string }): AgentSpec {
 }
 
 /** Gives `pharo-relay agent` its runner's place, however it is listed. Its own flags still win. */
-export function placed(spec: AgentSpec, { home, root, pharoUrl = 'none' }: RunnerPlace): AgentSpec {
+export function placed(
+  spec: AgentSpec,
+  { home, root, pharoUrl = 'none' }: RunnerPlace,
+  topic?: SessionRequest['topic'],
+): AgentSpec {
   const program = spec.command.findIndex(
     (word) => word === builtProgram('main') || /(^|[/\\])pharo-relay(\.cmd)?$/i.test(word),
   )
   if (program < 0 || !spec.command.includes('agent', program)) return spec
-  const env = { PHARO_RELAY_HOME: home, PHARO_RELAY_ROOT: root, PHARO_RELAY_PHARO: pharoUrl }
+  const env = {
+    PHARO_RELAY_HOME: home,
+    PHARO_RELAY_ROOT: root,
+    PHARO_RELAY_PHARO: pharoUrl,
+    ...(topic && { PHARO_RELAY_TOPIC: JSON.stringify(topic) }),
+  }
   return { ...spec, explainsLogin: true, env: { ...env, ...spec.env } }
 }

@@ -4,7 +4,7 @@ import { placed, type RunnerPlace } from './built-in.ts'
 import { findAgent, locateProgram, readCatalogue } from './catalogue.ts'
 import { notInstalled } from './failures.ts'
 import type { AgentSpec } from './presets.ts'
-import type { Agents } from './types.ts'
+import type { Agents, SessionRequest } from './types.ts'
 
 export interface AgentsOptions extends Partial<RunnerPlace> {
   readonly root: string
@@ -16,9 +16,12 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
   // One at a time, since these processes take no seat.
   const inquiries = new Serial()
 
-  async function locate(agent: string): Promise<{ spec: AgentSpec; program: string }> {
+  async function locate({
+    agent,
+    topic,
+  }: Pick<SessionRequest, 'agent' | 'topic'>): Promise<{ spec: AgentSpec; program: string }> {
     const listed = findAgent(await readCatalogue(root), agent)
-    const spec = home ? placed(listed, { home, root, pharoUrl }) : listed
+    const spec = home ? placed(listed, { home, root, pharoUrl }, topic) : listed
     const program = await locateProgram(spec, root)
     if (!program) throw notInstalled(spec)
     return { spec, program }
@@ -39,15 +42,15 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
       return findAgent(await readCatalogue(root), name).name
     },
 
-    async start({ agent, ...request }, events, signal) {
-      const { spec, program } = await locate(agent)
+    async start({ agent, topic, ...request }, events, signal) {
+      const { spec, program } = await locate({ agent, topic })
       // The SDK is slow to load, and most commands never start an agent.
       const { AcpAgent } = await import('./acp-agent.ts')
       return AcpAgent.start({ ...request, spec, program, clock }, events, signal)
     },
 
     async inquire({ agent, dir }, inquiry) {
-      const plan = { ...(await locate(agent)), dir }
+      const plan = { ...(await locate({ agent })), dir }
       const { inquireOnce } = await import('./inquiry.ts')
       return inquiries.run(() => inquireOnce(plan, inquiry, clock))
     },

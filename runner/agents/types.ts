@@ -121,6 +121,8 @@ export interface ForkSource {
 export interface SessionRequest {
   readonly agent: string
   readonly dir: string
+  /** Told to the built-in agent alone, which credits its changes in the image to the topic. */
+  readonly topic?: { readonly id: string; readonly title: string }
   readonly mcpServers?: readonly McpServer[]
   /** The id of an earlier conversation to go on with. */
   readonly resume?: string

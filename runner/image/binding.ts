@@ -5,6 +5,11 @@ import type { Recorder } from '../topics/channel/recorder.ts'
 import { sourceDirOf } from './library/source-folder.ts'
 import type { Image } from './types.ts'
 
+/** The source folder that work in `dir` is for. A broken `.project` must not stop an evaluation. */
+export function workFolderOf(dir: string): Promise<string> {
+  return sourceDirOf(dir).catch(() => dir)
+}
+
 /** A topic's way to the image. The first image that it uses is its own, and it refuses any other. */
 export class ImageBinding {
   /** For watching. Anything that reads or changes code goes through `use` or `find`. */
@@ -35,9 +40,7 @@ export class ImageBinding {
     const { path } = await this.image.refresh()
     this.peek()
     if (path && !this.#recorder.head.image) this.#recorder.setHead({ image: path })
-    const dir = this.#recorder.head.card?.dir ?? ''
-    // A broken `.project` stops the sync, but must not stop an evaluation.
-    return this.image.as(this.authorIn(await sourceDirOf(dir).catch(() => dir)))
+    return this.image.as(this.authorIn(await workFolderOf(this.#recorder.head.card?.dir ?? '')))
   }
 
   /** The topic as the author of changes that are meant for a source folder. */

@@ -12,6 +12,7 @@ import type { Occupant } from './session/seats.ts'
 import { type TranscriptParts, transcribe } from './transcribe.ts'
 
 interface Parts extends TranscriptParts {
+  readonly id: string
   settings(): Promise<Settings>
   mcpServers(): Promise<McpServer[]>
 }
@@ -177,7 +178,8 @@ export class AgentSlot {
     await seats.take(occupant, limit, signal, mustWait)
     try {
       const mcpServers = await this.#parts.mcpServers()
-      const request = { ...this.#memory.recall({ agent, dir }), mcpServers }
+      const topic = { id: this.#parts.id, title: this.#parts.recorder.head.card?.title ?? '' }
+      const request = { ...this.#memory.recall({ agent, dir }), topic, mcpServers }
       const running = await agents.start(request, this.#events(), signal)
       void running.ended.then(() => seats.leave(occupant))
       if (running.isFresh) {

@@ -42,7 +42,7 @@ export class Topic {
     const narrator = new Narrator(channel, clock)
     const approvals = new Approvals(recorder, clock)
     const mcpServers = (): ReturnType<typeof collectMcpServers> => collectMcpServers(features())
-    const agent = new AgentSlot(deps, { recorder, narrator, approvals, settings, mcpServers })
+    const agent = new AgentSlot(deps, { id, recorder, narrator, approvals, settings, mcpServers })
     const turns = new Turns(recorder, narrator, approvals)
     const driver = new TurnDriver({ channel, turns, narrator, agent, card, features })
     const placement = new Placement(deps, channel, features)

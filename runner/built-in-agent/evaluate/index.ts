@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import type { ChangeAuthor } from '../../../shared/protocol/sync.ts'
 import { type Clock, systemClock } from '../../../shared/support/clock.ts'
 import { excerpt } from '../../../shared/support/text.ts'
 import type { Home } from '../../home/home.ts'
@@ -35,11 +36,13 @@ export interface EvaluateOptions {
   readonly url: string | undefined
   /** Agents that share a home take turns at an image. */
   readonly home: Pick<Home, 'folder'>
+  /** Who is credited with what the evaluations change. */
+  readonly author?: ChangeAuthor
   readonly clock?: Clock
 }
 
 /** The built-in agent's one tool. Its results' `details` are a `LiveResult`. */
-export function evaluateTool({ url, home, clock = systemClock }: EvaluateOptions): Tool {
+export function evaluateTool({ url, home, author, clock = systemClock }: EvaluateOptions): Tool {
   const interop = new Interop(url, clock)
 
   async function run(source: string, context: ToolContext): Promise<ToolResult> {
@@ -50,6 +53,7 @@ export function evaluateTool({ url, home, clock = systemClock }: EvaluateOptions
       source,
       limits,
       signal,
+      author,
     )
     const shown = bounded(className ? `${className}: ${text}` : text, outputLimit)
     const isTruncated = truncated || shown.truncated

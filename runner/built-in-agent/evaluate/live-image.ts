@@ -1,8 +1,10 @@
 import * as z from 'zod/mini'
 import type { Evaluation } from '../../../shared/protocol/image.ts'
 import { type LiveResult, ViewRequest } from '../../../shared/protocol/objects.ts'
+import type { ChangeAuthor } from '../../../shared/protocol/sync.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { evaluateBy } from '../../image/evaluate.ts'
+import { authorTag } from '../../image/feed.ts'
 import type { Interop } from '../../image/interop.ts'
 import { launchOf, markOf } from '../../image/launch.ts'
 import { askTable, newHandle } from '../../image/objects.ts'
@@ -25,13 +27,15 @@ export async function evaluateLive(
   source: string,
   limits: EvaluationLimits,
   signal: AbortSignal,
+  author?: ChangeAuthor,
 ): Promise<Evaluation & { live: LiveResult }> {
   const handle = newHandle(await unlessAborted(preparedLaunch(interop), signal))
   signal.throwIfAborted()
   let live: LiveResult = { requests: [] }
 
   const send: Parameters<typeof evaluateBy>[0] = async (request) => {
-    const kept = await askTable(interop, { ...request, op: 'evaluateAndKeep', handle }, Kept)
+    const credited = { ...request, author: author && authorTag(author) }
+    const kept = await askTable(interop, { ...credited, op: 'evaluateAndKeep', handle }, Kept)
     if (kept && 'value' in kept) live = { handle, requests: kept.value.requests }
     if (kept) return kept
     signal.throwIfAborted()

@@ -1,7 +1,9 @@
 import { join } from 'node:path'
 import { Readable, Writable } from 'node:stream'
 import { ndJsonStream } from '@agentclientprotocol/sdk/unstable'
+import { ChangeAuthor } from '../../../shared/protocol/sync.ts'
 import { systemClock } from '../../../shared/support/clock.ts'
+import { parseJson } from '../../../shared/support/text.ts'
 import { serveAgent } from '../../built-in-agent/acp/agent.ts'
 import type { AgentDeps } from '../../built-in-agent/acp/deps.ts'
 import { evaluateTool } from '../../built-in-agent/evaluate/index.ts'
@@ -9,6 +11,7 @@ import { accessIn } from '../../built-in-agent/login/access.ts'
 import { openCatalogue } from '../../built-in-agent/providers/catalogue.ts'
 import { SESSIONS_FOLDER } from '../../built-in-agent/store/stored-session.ts'
 import { Home, locateHome } from '../../home/home.ts'
+import { workFolderOf } from '../../image/binding.ts'
 import { readSettings } from '../../settings/index.ts'
 import { diskVolume } from '../../topics/journal/volume.ts'
 import type { Context } from '../action.ts'
@@ -36,7 +39,7 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
       model,
       cacheDir: join(dataDir, 'models'),
     }),
-    tools: [evaluateTool({ url: imageUrl(options), home })],
+    tools: [evaluateTool({ url: imageUrl(options), home, author: await authorOfChanges() })],
     clock: systemClock,
     defaults: { model, agent: options.name },
     settings: () => readSettings(root),
@@ -46,4 +49,12 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
   }
   const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin))
   await serveAgent(deps, stream)
+}
+
+/** A runner names the topic, and starts the agent in its directory. */
+async function authorOfChanges(): Promise<ChangeAuthor> {
+  const folder = await workFolderOf(process.cwd())
+  const topic = Object(parseJson(process.env.PHARO_RELAY_TOPIC ?? ''))
+  const named = ChangeAuthor.safeParse({ ...topic, kind: 'topic', folder })
+  return named.data ?? { kind: 'client', folder }
 }

@@ -4,6 +4,7 @@ import { serveTools } from '../../features/mcp/server.ts'
 import type { ToolContext } from '../../features/mcp/tool.ts'
 import { createSyncHub } from '../../features/sync/index.ts'
 import { Home, locateHome, resolvePath } from '../../home/home.ts'
+import { workFolderOf } from '../../image/binding.ts'
 import { openImage } from '../../image/index.ts'
 import { resolveLinks } from '../../topics/directories.ts'
 import type { Context } from '../action.ts'
@@ -28,7 +29,7 @@ export async function mcp(
     sync: createSyncHub({ image, dataDir }),
     async image() {
       await image.refresh()
-      return image
+      return image.as({ kind: 'client', folder: await workFolderOf(process.cwd()) })
     },
   }
   const servers = options.server ? [options.server] : SERVER_NAMES

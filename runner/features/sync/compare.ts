@@ -136,9 +136,10 @@ function sideOf(lineage: Lineage | undefined, image: Version, files: Version): C
  */
 function withAuthor(change: Change): Change {
   const { name, side, pair, homes } = change
-  if (side === 'files' || side === 'lost') return change
+  if (side === 'files') return change
   const { author, isStored } = homes.image.originOf(name)
-  if (!isForeign({ author }, pair.srcDir)) return { ...change, author }
+  if (!isForeign({ author }, pair.srcDir)) return side === 'lost' ? change : { ...change, author }
+  if (side === 'lost') return { ...change, author }
   return { ...change, author, side: isStored && homes.files.files.exists ? 'files' : 'conflict' }
 }
 

@@ -175,16 +175,23 @@ function combine(pair: Pair, from: Side, sources: ReadonlyMap<string, Snapshot>)
   return combined
 }
 
-/** After a class has moved, an edit that was not carried with it is still an edit of one side. */
-export function passOnAgreements(won: ReadonlyMap<Change, Side>): void {
+/**
+ * After a class has moved, an edit that was not carried with it is still an edit of one side.
+ * Reads what the old package agreed on, and returns the step that hands it to the new one.
+ */
+export function prepareHandover(won: ReadonlyMap<Change, Side>): () => void {
   const carried = new Set([...won.keys()].flatMap(({ keys }) => keys))
-  for (const [{ name, pair, homes, movedFrom }, from] of won) {
-    const relocation = movedFrom ? relocationOf(pair, name) : undefined
-    for (const key of relocation?.keys ?? []) {
-      if (!relocation || carried.has(key)) continue
-      const lineage = oldHomeOf(relocation).agreement.of(key)
-      if (lineage) homes[from].agreement.adopt(lineage)
-      else homes[from].agreement.forget(key)
+  const kept = [...won].flatMap(([{ name, pair, homes, movedFrom }, from]) => {
+    const relocation = movedFrom && relocationOf(pair, name)
+    if (!relocation) return []
+    const [old, heir] = [oldHomeOf(relocation).agreement, homes[from].agreement]
+    const keys = [...relocation.keys].filter((key) => !carried.has(key))
+    return keys.map((key) => ({ key, heir, lineage: old.of(key) }))
+  })
+  return () => {
+    for (const { key, heir, lineage } of kept) {
+      if (lineage) heir.adopt(lineage)
+      else heir.forget(key)
     }
   }
 }

@@ -13,12 +13,12 @@ import type { HistoryCause } from '../../../shared/protocol/undo.ts'
 import { isLiteral } from '../../../shared/smalltalk/patterns.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import type { Carried } from './authors.ts'
-import { type Change, compare, type Pair, sourceOf } from './compare.ts'
+import { type Change, compare, type Pair, relocationOf, sourceOf } from './compare.ts'
 import { describeChanges, namesOf } from './describe.ts'
 import { gitStateOf } from './git-state.ts'
 import { History } from './history.ts'
 import type { Move } from './import-plan.ts'
-import { movesOf, passOnAgreements } from './moves.ts'
+import { movesOf, prepareHandover } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
 import type { Side, Snapshot } from './snapshot.ts'
 import { Paused, Survey, type SyncedImage } from './survey.ts'
@@ -178,7 +178,7 @@ export class Sync {
       const imports = moves.some(({ to, keys }) => to === 'image' && keys.length > 0)
       if (!imports) await this.#refuseOtherBranch(moves)
       const cause = imports ? 'import' : 'export'
-      const report = await this.#transfer(pairs, moves, cause, () => passOnAgreements(won))
+      const report = await this.#transfer(pairs, moves, cause, prepareHandover(won))
       const renamed = await this.#finishRenames(pairs, moves)
       const failed = new Set(report.notLoaded.map(({ name }) => name))
       const after = await this.#report(
@@ -242,15 +242,15 @@ export class Sync {
     }
   }
 
-  /** An import is this sync's work. An export leaves each version its author. */
+  /** A version that was in the image already keeps its author. Any other is this sync's work. */
   #carriedBy({ pair, to, source, keys }: Move): Map<string, Carried> {
     const carried = new Map<string, Carried>()
     for (const key of keys) {
       const version = source.versionOf(key)
-      if (to === 'image') carried.set(key, { version, author: this.#author })
-      else if (version === pair.image.versionOf(key)) {
-        carried.set(key, { version, author: pair.authorOf(key) })
-      }
+      const home = relocationOf(pair, key)?.homes.image ?? pair
+      const wasInImage = version === home.image.versionOf(key)
+      if (wasInImage) carried.set(key, { version, author: home.authorOf(key) })
+      else if (to === 'image') carried.set(key, { version, author: this.#author })
     }
     return carried
   }

@@ -17,13 +17,14 @@ export class Feed {
   #news = deferred<void>()
 
   /** Hears of every change that Pharo would announce. */
-  announce({ package: name, key, by }: Change) {
+  announce({ package: name, key, members = [], by }: Change) {
     const { state } = this
     if (!state.subscribed) return
     const author = by === 'client' && state.claimed.includes(name) ? 'relay' : by
     const kind = ['human', 'client'].includes(author) ? author : 'relay'
     const number = ++state.latest
-    if (key) state.authors.set(key, { by: author, number })
+    for (const each of key ? [key, ...members] : members)
+      state.authors.set(each, { by: author, number })
     state.changes.set(`${kind} ${name}`, { package: name, by: kind, number })
     this.#wake()
   }
