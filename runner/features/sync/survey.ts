@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { ChangeAuthor } from '../../../shared/protocol/sync.ts'
 import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
-import { packagesIn } from '../../image/library/source-folder.ts'
+import { packagesIn, refuseFileTree } from '../../image/library/source-folder.ts'
 import type { Image } from '../../image/types.ts'
 import { Agreement } from './agreement.ts'
 import { readAgreement, writeAgreement } from './agreement-file.ts'
@@ -42,7 +42,8 @@ export class Survey {
     const { launch } = await this.#image.refresh()
     const inImage = patterns.every(isLiteral) ? [] : await this.#image.packages()
     const asked = await this.#readPairs(await this.resolve(patterns, inImage))
-    const partners = await this.#readPairs(await this.#partnersOf(asked))
+    const others = await this.#partnersOf(asked)
+    const partners = others.length > 0 ? await this.#readPairs(others) : []
     if ((await this.#image.refresh()).launch !== launch) {
       throw new Problem('conflict', 'The image restarted during the sync. Sync again.')
     }
@@ -70,7 +71,6 @@ export class Survey {
   }
 
   async #readPairs(names: readonly string[]): Promise<Pair[]> {
-    if (names.length === 0) return []
     const before = await this.#image.authors()
     const images = new Map<string, Snapshot>()
     for (const name of names) images.set(name, await readImage(this.#image, name))
@@ -124,6 +124,7 @@ export class Survey {
     const { busy } = await gitStateOf(this.#srcDir)
     if (busy) throw new Paused('conflict', busy)
     try {
+      refuseFileTree(this.#srcDir)
       for (const name of names)
         folders.set(name, await new PackageFolder(this.#srcDir, name).read())
     } catch (cause) {
