@@ -32,7 +32,7 @@ export class Pharo {
   evalFails = false
   /** Makes the product's Smalltalk package fail to load. */
   packageFails = false
-  /** Undefined leaves it to the defaults: `3 + 4`, `1/0`, `[] repeat`, `self halt`, `knownOutcome`'s, else nil. */
+  /** Undefined leaves it to `outcomeOf`, which knows a few expressions and refuses the rest. */
   onEvaluate?: (source: string) => Outcome | undefined | Promise<Outcome | undefined>
   /** Given `FooTest>>testBar`. Undefined passes. */
   testOutcome: (test: string) => { kind: 'failure' | 'error'; message?: string } | undefined = () =>

@@ -1,5 +1,5 @@
 // Acts as PharoRelayScripts is written to.
-import { withCr } from './definitions.ts'
+import { NotModelled, withCr } from './definitions.ts'
 import type { Pharo } from './index.ts'
 import { knownOutcome, type Live, limited } from './objects.ts'
 
@@ -33,7 +33,8 @@ export async function outcomeOf(pharo: Pharo, source: string): Promise<Outcome> 
   if (known) return known
   if (/\] repeat\b/.test(source)) return { hangs: true }
   if (/\bhalt\b/.test(source)) return { halts: true }
-  return { text: 'nil', className: 'UndefinedObject' }
+  if (source.trim() === 'nil') return { text: 'nil', className: 'UndefinedObject' }
+  throw new NotModelled(`the expression ${source}`)
 }
 
 export async function printed(pharo: Pharo, { source, limit, id }) {
