@@ -101,7 +101,7 @@ class Draft {
     if (this.files.has(PACKAGE_FILE)) return
     const { header } = parseTonel(writeNameOnly('Package', this.#name), PACKAGE_FILE)
     const style = this.#style ?? styleOf(origin)
-    this.#store(PACKAGE_FILE, restyle(header, style) + style.lineEnd)
+    this.#store(PACKAGE_FILE, restyle(header, style, 'Package') + style.lineEnd)
   }
 
   /** A new file is the other side's, less the methods that were not asked for. */
@@ -118,7 +118,9 @@ class Draft {
     }
     const style = this.#style ?? styleOf(origin)
     const chosen = [origin.header, ...origin.methods.filter(({ key }) => wanted.has(key))]
-    const text = chosen.map((each) => restyle(each, style) + style.lineEnd).join(style.lineEnd)
+    const text = chosen
+      .map((each) => restyle(each, style, origin.kind) + style.lineEnd)
+      .join(style.lineEnd)
     return [fileName, this.#store(fileName, text)]
   }
 

@@ -1,5 +1,5 @@
 // Changes to a user's file. Whatever Pharo has no opinion on stays as the user wrote it.
-import { canonicalProperties, propertiesOf } from './declaration.ts'
+import { canonicalProperties, type FileKind, propertiesOf } from './declaration.ts'
 import { canonicalMethod, canonicalProtocol, splitSource, withLineFeeds } from './method.ts'
 import {
   type Definition,
@@ -47,7 +47,8 @@ export function putMethod(file: TonelFile, method: Definition): string {
   const old = methods.find(({ key }) => key === method.key)
   if (old) return applySplices(text, methodSplices(old, method, style), style)
   const { end } = methods.findLast((each) => comesBefore(each, method)) ?? header
-  return applySplices(text, [{ start: end, end, text: `\n\n${restyle(method, style)}` }], style)
+  const added = `\n\n${restyle(method, style, file.kind)}`
+  return applySplices(text, [{ start: end, end, text: added }], style)
 }
 
 /** The file's text without one method and the blank lines before it. */
@@ -69,8 +70,8 @@ export function putHeader(file: TonelFile, source: TonelFile): string {
   return applySplices(file.text, splices, style)
 }
 
-/** A definition's text as a file of that style would have it. */
-export function restyle(definition: Definition, style: Style): string {
+/** A definition's text as a file of that style and kind would have it. */
+export function restyle(definition: Definition, style: Style, kind: FileKind): string {
   const { text, start, properties, fields } = definition
   const splices = fields.flatMap((field, index): Splice[] => {
     const value = properties[field.key]
@@ -88,6 +89,12 @@ export function restyle(definition: Definition, style: Style): string {
   })
   if (definition.selector !== undefined) {
     splices.push({ start: definition.codeStart, end: definition.end, text: codeOf(definition) })
+  }
+  if (definition.classSide && kind === 'Trait') {
+    const end = definition.codeStart
+    const owner = text.lastIndexOf(`${definition.className} class >> `, end - start - 1)
+    if (owner >= 0)
+      splices.push({ start: start + owner, end, text: `${definition.className} classSide >> ` })
   }
   const shifted = splices.map((each) => ({
     ...each,
