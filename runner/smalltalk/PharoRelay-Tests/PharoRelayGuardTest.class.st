@@ -21,6 +21,20 @@ PharoRelayGuardTest >> evaluate: source within: milliseconds [
 ]
 
 { #category : 'tests' }
+PharoRelayGuardTest >> testBadSlotNameIsRefused [
+
+	#( #( 'a b' ) #( '1a' ) #( '' ) #( 'self' ) #( 'a' 'a' ) ) do: [ :names |
+		self should: [ PharoRelayScripts checkSlotNames: names ] raise: Error ].
+	PharoRelayScripts checkSlotNames: #( 'a' 'a_1' )
+]
+
+{ #category : 'tests' }
+PharoRelayGuardTest >> testEndlessEnsureBlockIsStopped [
+
+	self assert: ((self evaluate: '[ [ ] repeat ] ensure: [ Semaphore new wait ]' within: 500) at: 'timedOut')
+]
+
+{ #category : 'tests' }
 PharoRelayGuardTest >> testEndlessLoopIsStopped [
 
 	self assert: ((self evaluate: '[ ] repeat' within: 50) at: 'timedOut')
@@ -37,6 +51,14 @@ PharoRelayGuardTest >> testFaultsAreAnswers [
 PharoRelayGuardTest >> testOutputIsCut [
 
 	self assert: (((self evaluate: '(1 to: 10000) asArray') at: 'value') at: 'text') size < 40
+]
+
+{ #category : 'tests' }
+PharoRelayGuardTest >> testSurrogateIsReplaced [
+
+	| printed |
+	printed := (self evaluate: 'WideString with: (Character value: 16rD800)') at: 'value'.
+	self assert: (printed at: 'text') second codePoint equals: 16rFFFD
 ]
 
 { #category : 'tests' }
