@@ -25,9 +25,10 @@ export async function askTable<T>(
   interop: Interop,
   request: { readonly op: string; readonly timeoutMs: number; readonly handle: string },
   value: z.ZodMiniType<T>,
+  signal?: AbortSignal,
 ): Promise<ScriptOutcome<T> | undefined> {
   try {
-    return await sendGuarded(interop, TABLE, request, value)
+    return await sendGuarded(interop, TABLE, request, value, signal)
   } catch (error) {
     if (!(error instanceof SmalltalkError)) throw error
     if (error.code === 'notFound') return undefined

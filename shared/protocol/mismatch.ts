@@ -46,6 +46,11 @@ export function describeMismatch(mismatch: Mismatch): string {
   return [verdict, ...whatDiffers(mismatch)].join('\n')
 }
 
+/** A result's text for an agent. The warning comes first, where no cut can take it. */
+export function withMismatch(text: string, mismatch: Mismatch | undefined): string {
+  return mismatch ? `[${describeMismatch(mismatch)}]\n${text}` : text
+}
+
 /** A sentence for each cause. */
 export function whatDiffers({ differences, unlisted, unknown }: Mismatch): string[] {
   let unnamed = unlisted

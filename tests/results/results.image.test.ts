@@ -2,6 +2,9 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { evaluateTool } from '../../runner/built-in-agent/evaluate/index.ts'
+import { compareUnsynced } from '../../runner/features/results/unsynced.ts'
+import { Home } from '../../runner/home/home.ts'
 import { clearGoal, goalEnd, setGoal } from '../../shared/client/features/goals.ts'
 import { runTests } from '../../shared/client/features/tests.ts'
 import { connect } from '../mcp/support.ts'
@@ -13,7 +16,8 @@ import { newTopic, runTurn, textsOf } from '../support/topics.ts'
 import { tonel } from './support.ts'
 
 const NOT_THE_FILES = "This did not run on the code in the topic's files."
-const ENDLESS = 'self timeLimit: 1 hour. Smalltalk globals at: #IsLooping put: true. [ [ ] repeat ] ensure: [ Smalltalk globals removeKey: #IsLooping ]'
+const ENDLESS =
+  'self timeLimit: 1 hour. Smalltalk globals at: #IsLooping put: true. [ [ ] repeat ] ensure: [ Smalltalk globals removeKey: #IsLooping ]'
 const PATIENCE = { timeout: ON_REAL_PHARO ? 60_000 : 5000 }
 
 let pharo: TestImage
@@ -28,7 +32,9 @@ beforeAll(async () => {
     standIn.testOutcome = (name) => {
       if (standIn.source(name).includes('repeat')) return { kind: 'hangs' }
       const total = standIn.source(name.replace(/Test>>.*/, '>>total'))
-      return total?.includes('^ 1') ? { kind: 'failure', message: 'Got 1 instead of 2.' } : undefined
+      return total?.includes('^ 1')
+        ? { kind: 'failure', message: 'Got 1 instead of 2.' }
+        : undefined
     }
   }
   const settings = { goalMaxContinuations: 1 }
@@ -97,11 +103,16 @@ test('`test` exits 1 for a failure and for stale code, and 0 for a pass', async 
   const { cart, home, setTotal, importFiles, cli } = await project(1)
   const failed = await cli()
   expect(failed.code).toBe(1)
-  expect(failed.stdout).toMatch(/^failure: Cart\d+Test>>#testTotal: .*Got 1 instead of 2\.\n1 ran, 0 passed/)
+  expect(failed.stdout).toMatch(
+    /^failure: Cart\d+Test>>#testTotal: .*Got 1 instead of 2\.\n1 ran, 0 passed/,
+  )
   setTotal(2)
   await importFiles()
   const passed = await cli(home, `${cart}Test`, `${cart}Test>>testTotal`, '--json')
-  expect(passed).toMatchObject({ code: 0, json: [{ ran: 1, passed: 1, failures: [], stale: false }] })
+  expect(passed).toMatchObject({
+    code: 0,
+    json: [{ ran: 1, passed: 1, failures: [], stale: false }],
+  })
   setTotal(1)
   const stale = await cli(`${cart}Test>>#testTotal`, '--json')
   expect(stale).toMatchObject({ code: 1, json: [{ ran: 1, passed: 1, stale: true }] })
@@ -126,7 +137,10 @@ test("tests that only the image has, and a paused sync, are not the topic's pass
     mismatch: { differences: [{ name: 'Library', cause: 'absent' }] },
   })
   writeFileSync(join(folder, `${cart}.class.st`), 'Class {')
-  const unknown = { stale: true, mismatch: { unknown: expect.stringContaining(`${cart}.class.st`) } }
+  const unknown = {
+    stale: true,
+    mismatch: { unknown: expect.stringContaining(`${cart}.class.st`) },
+  }
   expect(await runTests(topic)).toMatchObject({ passed: 1, ...unknown })
   expect(await topic.control('evaluate', { source: '3 + 4' })).toMatchObject(unknown)
   rmSync(folder, { recursive: true })
@@ -159,8 +173,29 @@ test('the Playground, the older control and every MCP tool say what differs', as
   const warning = `[${NOT_THE_FILES}\nNot imported: ${cart}>>total.]\n`
   expect(await answers()).toEqual(plain.map((text) => warning + text))
   const stale = { stale: true, mismatch: { differences: [{ name: `${cart}>>total` }] } }
-  expect(await topic.control('evaluate', { source: '3 + 4' })).toMatchObject({ text: '7', ...stale })
+  expect(await topic.control('evaluate', { source: '3 + 4' })).toMatchObject({
+    text: '7',
+    ...stale,
+  })
   expect(await topic.control('runTests', { target: { className } })).toMatchObject(stale)
+})
+
+test("the built-in agent's evaluations say what differs", async () => {
+  const { dir, cart, setTotal } = await project(2)
+  const home = await Home.create(join(dir, 'home'))
+  const tool = evaluateTool({ url: pharo.url, home, compare: compareUnsynced })
+  const context = {
+    signal: new AbortController().signal,
+    dir,
+    timeoutSeconds: 30,
+    outputLimit: 500,
+  }
+  const evaluate = async () => (await tool.prepare({ source: '3 + 4' }).run(context)).output
+  expect(await evaluate()).toBe('SmallInteger: 7')
+  setTotal(1)
+  expect(await evaluate()).toBe(
+    `[${NOT_THE_FILES}\nDifferent in the image: ${cart}>>total.]\nSmallInteger: 7`,
+  )
 })
 
 test("a mention sends the files' source where the image's is old, and says where they differ", async () => {
@@ -191,7 +226,10 @@ test('a run stops in the image, whoever cancels it', async () => {
   const command = stack.spawn(['test', topic.id])
   await looping(true)
   await command.kill('SIGINT')
-  expect(await command.result()).toMatchObject({ code: 130, stderr: expect.stringContaining("were stopped") })
+  expect(await command.result()).toMatchObject({
+    code: 130,
+    stderr: expect.stringContaining('were stopped'),
+  })
   expect(await isLooping()).toBe(false)
 
   const request = new AbortController()

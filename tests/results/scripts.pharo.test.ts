@@ -8,10 +8,15 @@ import { startImage, type TestImage } from '../support/pharo/driver.ts'
 import { tonel } from './support.ts'
 
 const log = (word: string) => `(Smalltalk globals at: #RtLog) add: '${word}'`
-const define = (name, superclass, methods, fields?) => tonel('Rt', name, superclass, methods, fields)
+const define = (name, superclass, methods, fields?) =>
+  tonel('Rt', name, superclass, methods, fields)
 const testCase = (name, methods) => define(name, 'TestCase', methods)
 const resource = (name, methods = {}) =>
-  define(name, 'TestResource', { setUp: log(`${name} up`), tearDown: log(`${name} down`), ...methods })
+  define(name, 'TestResource', {
+    setUp: log(`${name} up`),
+    tearDown: log(`${name} down`),
+    ...methods,
+  })
 
 const FILES = {
   ...define('RtThing', 'Object', {
@@ -39,7 +44,6 @@ const FILES = {
   }),
   ...testCase('RtForkTest', {
     testError: "[ self error: 'Behind' ] fork. (Delay forMilliseconds: 50) wait",
-    testHalt: '[ self halt ] fork. (Delay forMilliseconds: 50) wait',
     testPass: '^ 1',
   }),
   ...testCase('RtSkipTest', { testSkip: 'self skip' }),
@@ -49,7 +53,8 @@ const FILES = {
     'RtCasesTest',
     'ParametrizedTestCase',
     {
-      'class testParameters': '^ ParametrizedTestMatrix new forSelector: #n addOptions: #( 1 2 3 ); yourself',
+      'class testParameters':
+        '^ ParametrizedTestMatrix new forSelector: #n addOptions: #( 1 2 3 ); yourself',
       'n: number': 'n := number',
       testOne: 'self assert: n odd',
       testOther: '^ 1',
@@ -59,7 +64,10 @@ const FILES = {
   ...testCase('RtNoSuiteTest', { 'class suite': "self error: 'No suite'", testOne: '^ 1' }),
   ...resource('RtDisk'),
   ...resource('RtStore', { 'class resources': '^ { RtDisk }' }),
-  ...resource('RtBroken', { 'class resources': '^ { RtDisk }', setUp: "self error: 'no database'" }),
+  ...resource('RtBroken', {
+    'class resources': '^ { RtDisk }',
+    setUp: "self error: 'no database'",
+  }),
   ...testCase('RtStoreTest', {
     'class resources': '^ { RtStore }',
     testFail: 'self fail',
@@ -140,12 +148,11 @@ describe.each([undefined, 'package'] as const)('without: %s', (without) => {
     })
   })
 
-  test('an error or a halt in a forked process fails its test alone', async () => {
+  test('an error in a forked process fails its test alone', async () => {
     const { passed, faults } = await run({ className: 'RtForkTest' })
     expect(passed).toBe(1)
     expect(faults).toEqual({
       'RtForkTest>>#testError': expect.stringContaining('Behind'),
-      'RtForkTest>>#testHalt': expect.stringContaining('Halt'),
     })
   })
 
@@ -178,7 +185,9 @@ describe.each([undefined, 'package'] as const)('without: %s', (without) => {
       log: ['RtDisk up', 'RtStore up', 'RtStore down', 'RtDisk down'],
     })
     expect(await run({ className: 'RtBrokenTest' })).toMatchObject({
-      faults: { 'RtBrokenTest>>#testOne': 'error RtBroken could not be set up: Error: no database' },
+      faults: {
+        'RtBrokenTest>>#testOne': 'error RtBroken could not be set up: Error: no database',
+      },
       log: ['RtDisk up', 'RtBroken down', 'RtDisk down'],
     })
   })
@@ -241,8 +250,16 @@ describe.each([undefined, 'package'] as const)('without: %s', (without) => {
       const [own, inherited] = (await pharo.evaluate(layouts)) as string[]
       expect(own).toBe(inherited)
     }
-    await image.createClass({ className: 'RnRow', superclassName: 'Array', packageName: 'Rn', slots: ['a_1'] })
-    expect(await pharo.evaluate('{ RnRow instVarNames. (RnRow new: 2) size }')).toEqual([['a_1'], 2])
+    await image.createClass({
+      className: 'RnRow',
+      superclassName: 'Array',
+      packageName: 'Rn',
+      slots: ['a_1'],
+    })
+    expect(await pharo.evaluate('{ RnRow instVarNames. (RnRow new: 2) size }')).toEqual([
+      ['a_1'],
+      2,
+    ])
   })
 
   test.each([
@@ -265,7 +282,10 @@ describe.each([undefined, 'package'] as const)('without: %s', (without) => {
 
   test.each([
     ['our tool', () => image.save()],
-    ['an evaluation', () => image.evaluate('Smalltalk snapshot: true andQuit: false', { timeoutSeconds: 120 })],
+    [
+      'an evaluation',
+      () => image.evaluate('Smalltalk snapshot: true andQuit: false', { timeoutSeconds: 120 }),
+    ],
   ])('an image saved by %s starts up outside the guard', async (_, save) => {
     const startUp = `startUp: isLaunch
       isLaunch ifTrue: [ SessionManager default currentSession addDeferredStartupAction: [

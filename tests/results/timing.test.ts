@@ -37,7 +37,9 @@ async function setUp() {
 test('an edit in the image during a run makes it stale', async () => {
   const { pharo, run } = await setUp()
   pharo.testOutcome = () => void pharo.compile('CartTest', 'testOne\n\t^ 2')
-  expect((await run()).mismatch.differences).toEqual([{ name: 'CartTest>>testOne', cause: 'image' }])
+  expect((await run()).mismatch.differences).toEqual([
+    { name: 'CartTest>>testOne', cause: 'image' },
+  ])
 })
 
 test('so does an edit that is imported before the run is over', async () => {
@@ -48,13 +50,19 @@ test('so does an edit that is imported before the run is over', async () => {
   }
   const { passed, mismatch } = await run()
   expect((await sync.status([])).differences).toEqual([])
-  expect([passed, mismatch.differences]).toEqual([1, [{ name: 'CartTest>>testOne', cause: 'edited' }]])
+  expect([passed, mismatch.differences]).toEqual([
+    1,
+    [{ name: 'CartTest>>testOne', cause: 'edited' }],
+  ])
 })
 
 test('a check whose files become unreadable is not known to pass', async () => {
   const { pharo, write, check } = await setUp()
   pharo.testOutcome = () => void write({ 'CartTest.class.st': 'Class {' })
-  expect(await check()).toMatchObject({ outcome: 'unchecked', why: expect.stringContaining('not known') })
+  expect(await check()).toMatchObject({
+    outcome: 'unchecked',
+    why: expect.stringContaining('not known'),
+  })
 })
 
 test("a check's deadline stops its tests in the image", async () => {
@@ -63,7 +71,10 @@ test("a check's deadline stops its tests in the image", async () => {
   const verdict = check()
   await expect.poll(() => hanging.size).toBe(1)
   await clock.advance(60_000)
-  expect(await verdict).toMatchObject({ outcome: 'failed', why: expect.stringContaining('after 60 s') })
+  expect(await verdict).toMatchObject({
+    outcome: 'failed',
+    why: expect.stringContaining('after 60 s'),
+  })
   await expect.poll(() => hanging.size).toBe(0)
 })
 

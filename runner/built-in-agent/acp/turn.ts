@@ -49,6 +49,7 @@ export async function takeTurn(
       journal: announcer,
       model,
       instructions: instructionsFor(settings, session.dir, stored.choices.agent),
+      dir: session.dir,
       tools: deps.tools,
       limits: limitsOf(settings),
       clock: deps.clock,

@@ -64,10 +64,12 @@ export async function perform(
   signal.throwIfAborted()
   context.journal.record({ type: 'started', call: call.id })
   const { evaluationSeconds: timeoutSeconds, outputCharacters: outputLimit } = limits
-  return action.run({ signal, timeoutSeconds, outputLimit }).then(resultOf, (error: unknown) => {
-    if (signal.aborted && error === signal.reason) throw error
-    return failure(error)
-  })
+  return action
+    .run({ signal, dir: context.dir, timeoutSeconds, outputLimit })
+    .then(resultOf, (error: unknown) => {
+      if (signal.aborted && error === signal.reason) throw error
+      return failure(error)
+    })
 }
 
 function toolFor({ name }: ModelCall, tools: readonly Tool[]): Tool {

@@ -34,6 +34,7 @@ export interface ExchangeContext {
   readonly journal: HistoryJournal
   readonly model: Model
   readonly instructions: string
+  readonly dir: string
   readonly tools: readonly Tool[]
   readonly limits: Limits
   readonly clock: Clock

@@ -12,6 +12,8 @@ export interface ToolResult {
 
 export interface ToolContext {
   readonly signal: AbortSignal
+  /** The session's working directory. */
+  readonly dir: string
   /** The tool keeps to this itself, since only it can stop what it started. */
   readonly timeoutSeconds: number
   readonly outputLimit: number

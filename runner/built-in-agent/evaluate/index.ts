@@ -1,11 +1,15 @@
 import * as z from 'zod/mini'
+import { type Mismatch, withMismatch } from '../../../shared/protocol/mismatch.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { ChangeAuthor } from '../../../shared/protocol/sync.ts'
+import { unlessAborted } from '../../../shared/support/abort.ts'
 import { type Clock, systemClock } from '../../../shared/support/clock.ts'
 import { excerpt } from '../../../shared/support/text.ts'
 import type { Home } from '../../home/home.ts'
 import { bounded } from '../../image/evaluate.ts'
 import { Interop } from '../../image/interop.ts'
+import { stockImage } from '../../image/stock.ts'
+import type { StockImage } from '../../image/types.ts'
 import type { Tool, ToolContext, ToolResult } from '../core/tool.ts'
 import { holdImage } from './hold.ts'
 import { evaluateLive } from './live-image.ts'
@@ -38,15 +42,24 @@ export interface EvaluateOptions {
   readonly home: Pick<Home, 'folder'>
   /** Who is credited with what the evaluations change. */
   readonly author?: ChangeAuthor
+  /** How the image's code differs from that of the project in `dir`. */
+  compare?(image: StockImage, dir: string): Promise<Mismatch | undefined>
   readonly clock?: Clock
 }
 
 /** The built-in agent's one tool. Its results' `details` are a `LiveResult`. */
-export function evaluateTool({ url, home, author, clock = systemClock }: EvaluateOptions): Tool {
+export function evaluateTool({
+  url,
+  home,
+  author,
+  compare,
+  clock = systemClock,
+}: EvaluateOptions): Tool {
   const interop = new Interop(url, clock)
 
   async function run(source: string, context: ToolContext): Promise<ToolResult> {
-    const { signal, timeoutSeconds, outputLimit } = context
+    const { signal, timeoutSeconds, outputLimit, dir } = context
+    const mismatch = compare && (await unlessAborted(compare(stockImage(interop), dir), signal))
     const limits = { timeoutSeconds, outputChars: outputLimit }
     const { className, text, failed, truncated, live } = await evaluateLive(
       interop,
@@ -55,7 +68,10 @@ export function evaluateTool({ url, home, author, clock = systemClock }: Evaluat
       signal,
       author,
     )
-    const shown = bounded(className ? `${className}: ${text}` : text, outputLimit)
+    const shown = bounded(
+      withMismatch(className ? `${className}: ${text}` : text, mismatch),
+      outputLimit,
+    )
     const isTruncated = truncated || shown.truncated
     return { output: shown.text, isError: failed, isTruncated, details: live }
   }

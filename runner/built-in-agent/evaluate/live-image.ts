@@ -13,7 +13,6 @@ import { Scripts } from '../../image/scripts.ts'
 import { stockImage } from '../../image/stock.ts'
 import type { EvaluationLimits } from '../../image/types.ts'
 
-const STOP_TIMEOUT_MS = 5000
 const NO_PHARO_OBJECT = '`pharo` is not available, as the PharoRelay package is not loaded.'
 
 const Kept = z.object({ text: z.string(), className: z.string(), requests: z.array(ViewRequest) })
@@ -35,26 +34,19 @@ export async function evaluateLive(
 
   const send: Parameters<typeof evaluateBy>[0] = async (request) => {
     const credited = { ...request, author: author && authorTag(author) }
-    const kept = await askTable(interop, { ...credited, op: 'evaluateAndKeep', handle }, Kept)
+    const kept = await askTable(
+      interop,
+      { ...credited, op: 'evaluateAndKeep', handle },
+      Kept,
+      signal,
+    )
     if (kept && 'value' in kept) live = { handle, requests: kept.value.requests }
     if (kept) return kept
-    signal.throwIfAborted()
-    const plain = await new Scripts(interop).attempt('evaluate', request, request.timeoutMs)
+    const plain = await new Scripts(interop).attempt('evaluate', request, request.timeoutMs, signal)
     const missesPharo = 'error' in plain && /\bpharo\s+(browse|inspect):/.test(source)
     return missesPharo ? { error: `${plain.error}\n${NO_PHARO_OBJECT}` } : plain
   }
-  const stop = (): void => {
-    const request = { op: 'stopEvaluation', handle, timeoutMs: STOP_TIMEOUT_MS }
-    // If this fails, the time limit still ends the evaluation.
-    askTable(interop, request, z.null()).catch(() => {})
-  }
-
-  signal.addEventListener('abort', stop)
-  try {
-    return { ...(await evaluateBy(send, source, limits)), live }
-  } finally {
-    signal.removeEventListener('abort', stop)
-  }
+  return { ...(await evaluateBy(send, source, limits)), live }
 }
 
 /**

@@ -10,6 +10,7 @@ import { evaluateTool } from '../../built-in-agent/evaluate/index.ts'
 import { accessIn } from '../../built-in-agent/login/access.ts'
 import { openCatalogue } from '../../built-in-agent/providers/catalogue.ts'
 import { SESSIONS_FOLDER } from '../../built-in-agent/store/stored-session.ts'
+import { compareUnsynced } from '../../features/results/unsynced.ts'
 import { Home, locateHome } from '../../home/home.ts'
 import { workFolderOf } from '../../image/binding.ts'
 import { readSettings } from '../../settings/index.ts'
@@ -39,7 +40,14 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
       model,
       cacheDir: join(dataDir, 'models'),
     }),
-    tools: [evaluateTool({ url: imageUrl(options), home, author: await authorOfChanges() })],
+    tools: [
+      evaluateTool({
+        url: imageUrl(options),
+        home,
+        author: await authorOfChanges(),
+        compare: compareUnsynced,
+      }),
+    ],
     clock: systemClock,
     defaults: { model, agent: options.name },
     settings: () => readSettings(root),

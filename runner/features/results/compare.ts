@@ -42,13 +42,11 @@ export async function measureEvaluation<T>(
   evaluate: () => Promise<T>,
   signal?: AbortSignal,
 ): Promise<T & { stale: boolean; mismatch?: Mismatch }> {
-  const mismatch = await differencesNow(code, signal).then(mismatchOf, unknownMismatch)
+  const mismatch = await differencesNow(code, signal).then(mismatchOf, (error) =>
+    mismatchOf([], messageOf(error)),
+  )
   signal?.throwIfAborted()
   return { ...(await evaluate()), stale: mismatch !== undefined, mismatch }
-}
-
-export function unknownMismatch(error: unknown): Mismatch | undefined {
-  return mismatchOf([], messageOf(error))
 }
 
 /** Both sides at one moment of a test run. */

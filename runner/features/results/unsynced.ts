@@ -1,9 +1,9 @@
 import { type Mismatch, mismatchOf } from '../../../shared/protocol/mismatch.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
 import { packagesIn, sourceDirOf } from '../../image/library/source-folder.ts'
 import type { StockImage } from '../../image/types.ts'
 import { PackageFolder } from '../sync/package-folder.ts'
 import { differingKeys, Snapshot } from '../sync/snapshot.ts'
-import { unknownMismatch } from './compare.ts'
 
 /**
  * Compares a project's packages with an image's, for a process that has no sync, such as the
@@ -22,6 +22,6 @@ export async function compareUnsynced(
     }
     return mismatchOf(keys.flat().map((name) => ({ name, cause: 'different' })))
   } catch (error) {
-    return unknownMismatch(error)
+    return mismatchOf([], messageOf(error))
   }
 }

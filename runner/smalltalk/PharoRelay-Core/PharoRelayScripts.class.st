@@ -192,7 +192,9 @@ PharoRelayScripts class >> guard: work for: request [
 PharoRelayScripts class >> messageOf: exception [
 
 	| cause |
-	cause := (exception isKindOf: UnhandledError) ifTrue: [ exception exception ] ifFalse: [ exception ].
+	cause := exception.
+	(cause isKindOf: TestFailedByForkedProcess) ifTrue: [ cause := cause executionEnvironment backgroundFailures anyOne ].
+	(cause isKindOf: UnhandledError) ifTrue: [ cause := cause exception ].
 	^ [ cause description asString ] on: Error , UnhandledException do: [ :second | cause class name ]
 ]
 

@@ -29,8 +29,6 @@ const LITERAL =
 
 export class ObjectTable {
   readonly kept = new Map<string, Value>()
-  /** Terminates the process of an evaluation, by its handle. */
-  readonly running = new Map<string, () => void>()
 
   keep(handle: string, value: Value) {
     this.kept.set(handle, value)
@@ -114,12 +112,7 @@ function find({ objects }: Pharo, { handle, path }, use: (value: Value) => unkno
 export const OBJECTS = {
   async evaluateAndKeep(pharo: Pharo, request, printed) {
     const { objects } = pharo
-    const terminated = new Promise((_, reject) => {
-      objects.running.set(request.handle, () => reject(new Error('The process was terminated')))
-    })
-    const result = await Promise.race([printed(pharo, request), terminated]).finally(() =>
-      objects.running.delete(request.handle),
-    )
+    const result = await printed(pharo, request)
     objects.keep(request.handle, result)
     const requests = (result.requests ?? []).map((each, index) => {
       if ('browse' in each) return { kind: 'browse', ref: each.browse }
@@ -129,7 +122,6 @@ export const OBJECTS = {
     })
     return { className: result.className, text: result.text, requests }
   },
-  stopEvaluation: ({ objects }: Pharo, { handle }) => objects.running.get(handle)?.(),
   readSlots: (pharo: Pharo, request) =>
     find(pharo, request, (owner) => ({
       ...summaryOf(owner),

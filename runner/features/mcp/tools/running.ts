@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { describeFailure, type TestTarget } from '../../../../shared/protocol/image.ts'
-import { describeMismatch, type Mismatch } from '../../../../shared/protocol/mismatch.ts'
+import { withMismatch } from '../../../../shared/protocol/mismatch.ts'
 import { sourceDirOf } from '../../../image/library/source-folder.ts'
 import { measureEvaluation, runTests, type TopicCode } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
@@ -9,11 +9,6 @@ import { bareSelector, ClassName, PackageName } from './inputs.ts'
 const DEFAULT_SECONDS = 10
 const MAX_SECONDS = 300
 const OUTPUT_CHARS = 20_000
-
-/** A warning comes first, where no cut can take it. */
-function withWarning(text: string, mismatch: Mismatch | undefined): string {
-  return mismatch ? `[${describeMismatch(mismatch)}]\n${text}` : text
-}
 
 async function codeIn({ dir, sync, image, packages }: ToolContext): Promise<TopicCode> {
   return {
@@ -29,7 +24,7 @@ async function test(context: ToolContext, target: TestTarget): Promise<string> {
     [target],
     context.signal,
   )
-  return withWarning([summary, ...failures.map(describeFailure)].join('\n'), mismatch)
+  return withMismatch([summary, ...failures.map(describeFailure)].join('\n'), mismatch)
 }
 
 const evaluate = tool({
@@ -54,7 +49,7 @@ const evaluate = tool({
       signal,
     )
     const shown = truncated ? `${text}\n[Cut at ${OUTPUT_CHARS} characters.]` : text
-    return { text: withWarning(shown, mismatch), failed }
+    return { text: withMismatch(shown, mismatch), failed }
   },
 })
 
