@@ -14,7 +14,11 @@ if (!tables) {
 }
 
 /** The globals that are not classes, each with its class. */
-const GLOBALS = { Smalltalk: 'SmalltalkImage', Processor: 'ProcessorScheduler' }
+const GLOBALS = {
+  Smalltalk: 'SmalltalkImage',
+  Processor: 'ProcessorScheduler',
+  SourceFiles: 'SourceFileArray',
+}
 
 const ours = readdirSync(source, { recursive: true })
   .filter((file) => file.endsWith('.class.st'))

@@ -8,6 +8,7 @@ import { SmalltalkError } from './failures.ts'
 import { Feed } from './feed.ts'
 import { Interop } from './interop.ts'
 import { toImageText } from './line-ends.ts'
+import { loaderOf, tonelReader } from './loader.ts'
 import { Monitor } from './monitor.ts'
 import { keptObjects } from './objects.ts'
 import { plainName } from './package-files.ts'
@@ -79,9 +80,12 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     }
   }
 
-  const imageWith = (scripts: Scripts): Image => ({
+  const loading = { interop, isInstalled: () => feed.isLive, alone }
+  const imageFor = (author?: ChangeAuthor, scripts = scriptsOf(author)): Image => ({
     ...stock,
-    as: (author) => imageWith(scriptsOf(author)),
+    ...tonelReader(loading, stock),
+    loader: loaderOf(loading, author),
+    as: (other) => imageFor(other),
     authors: () => feed.authors(),
     status: monitor.status,
     asked: feed.asked,
@@ -117,5 +121,5 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
       listeners.clear()
     },
   })
-  return imageWith(scriptsOf())
+  return imageFor()
 }

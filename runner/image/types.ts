@@ -9,6 +9,7 @@ import type {
 import type { ObjectPage, ObjectRef } from '../../shared/protocol/objects.ts'
 import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
+import type { Loader } from './loader.ts'
 
 /** A package's Tonel files by name, such as `Foo.class.st`. */
 export type PackageFiles = ReadonlyMap<string, string>
@@ -85,6 +86,7 @@ export interface Image extends StockImage {
   /** The mention last picked with "Ask agent" in the System Browser. */
   readonly asked: ReadonlySignal<{ id: string; mention: string } | undefined>
   readonly objects: KeptObjects
+  readonly loader: Loader
   /** Looks at the image now, so that `status.launch` can be relied on. */
   refresh(): Promise<ImageStatus>
   /** The same image, with what is changed through it counted as `author`'s work. */

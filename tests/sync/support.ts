@@ -58,6 +58,17 @@ class MemoryImage {
     this.launch &&= `${this.launch}+`
   }
 
+  /** It has none of our package, so only the stock routes are used. */
+  loader = { read: async () => undefined, dependents: async () => [], undeclared: async () => [] }
+
+  as() {
+    return this
+  }
+
+  async authors() {
+    return new Map()
+  }
+
   async refresh() {
     return { url: 'memory', state: 'running' as const, launch: this.launch }
   }
@@ -66,13 +77,45 @@ class MemoryImage {
     return [...this.contents.keys()]
   }
 
+  #files(home?: string) {
+    return [...this.contents].flatMap(([name, files]) =>
+      [...files]
+        .filter(([fileName]) => fileName !== 'package.st' && (home ?? name) === name)
+        .map(([fileName, text]) => ({ ...parseTonel(text, fileName), package: name })),
+    )
+  }
+
+  async classesOf(home: string) {
+    return this.#files(home).map(({ name }) => name)
+  }
+
+  async namesLike(_kind: string, prefix: string) {
+    const files = [...this.contents.values()].flatMap((files) => [...files.keys()])
+    return files
+      .flatMap((file) => /(.*)\.class\.st/.exec(file)?.[1] ?? [])
+      .filter((name) => name.startsWith(prefix))
+  }
+
+  async implementors(selector: string) {
+    return this.#files().flatMap((file) =>
+      file.methods
+        .filter((method) => method.selector === selector)
+        .map((method) => ({ ...method, package: file.package })),
+    )
+  }
+
+  /** No method here starts with a comment, which is all that a sync asks this for. */
+  async methodSource() {
+    return undefined
+  }
+
   async classSource(name: string) {
     const all = [...this.contents.values()]
     const own = all.map((files) => files.get(`${name}.class.st`)).find(Boolean)
     const extensions = all.map(
       (files) => files.get(`${name}.extension.st`)?.replace(/.*/, '') ?? '',
     )
-    const text = name === 'Object' ? classText(name) : own
+    const text = name === 'Object' ? classText(name, {}, 'nil', 'Kernel') : own
     return text && text + extensions.join('')
   }
 
@@ -83,7 +126,17 @@ class MemoryImage {
   }
 
   async updatePackage(name: string, draft) {
-    this.contents.set(name, new Map(await draft()))
+    const files = new Map<string, string>(await draft())
+    // A class that another package had moves here, with its methods.
+    for (const [home, other] of this.contents) {
+      for (const [fileName, text] of other) {
+        if (home === name || !fileName.endsWith('.class.st') || !files.has(fileName)) continue
+        const { header } = parseTonel(text, fileName)
+        files.set(fileName, files.get(fileName).trimEnd() + text.slice(header.end))
+        other.delete(fileName)
+      }
+    }
+    this.contents.set(name, files)
     this.imports.push(name)
     this.afterImport.shift()?.()
   }

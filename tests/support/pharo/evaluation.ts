@@ -3,7 +3,7 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { FEED_OPS } from './feed.ts'
 import type { Pharo } from './index.ts'
-import { LOADER_OPS } from './loader.ts'
+import { LOADER_OPS, READER_OPS } from './loader.ts'
 import { OBJECTS } from './objects.ts'
 import { never, outcomeOf, printed, SCRIPT_OPS } from './scripts.ts'
 import { SUNIT_OPS } from './sunit.ts'
@@ -11,10 +11,9 @@ import { SUNIT_OPS } from './sunit.ts'
 /** A result that NeoJSON has no mapping for. */
 export class Unserialisable extends Error {}
 
-const PACKAGE = '(Smalltalk globals at: #PharoRelay)'
 const TABLE = '(Smalltalk globals at: #PharoRelayObjects)'
 const CALL =
-  /^(\(Smalltalk globals at: #PharoRelay(?:Objects)?\)|\[ :request \|\r.*?\r\]) value: \(STONJSON fromString: '(.*)'\)$/s
+  /^(\(Smalltalk globals at: #PharoRelay\w*\)|\[ :request \|\r.*?\r\]) value: \(STONJSON fromString: '(.*)'\)$/s
 const GUARDED_OPS = { ...SCRIPT_OPS, ...LOADER_OPS, ...SUNIT_OPS }
 
 export async function evaluate(pharo: Pharo, code: string) {
@@ -24,13 +23,14 @@ export async function evaluate(pharo: Pharo, code: string) {
   if (literal.replaceAll("''", '').includes("'")) throw new Error('CodeError: Unmatched quote')
   const request = JSON.parse(literal.replaceAll("''", "'"))
   Object.assign(pharo.calls.at(-1), { request })
-  if (receiver === PACKAGE) pharo.memory.classNamed('PharoRelay')
-  if (receiver === TABLE) pharo.memory.classNamed('PharoRelayObjects')
+  const installed = /^\(Smalltalk globals at: #(\w+)\)$/.exec(receiver)?.[1]
+  if (installed) pharo.memory.classNamed(installed)
+  if (Object.hasOwn(READER_OPS, request.op)) return READER_OPS[request.op](pharo, request)
   if (Object.hasOwn(FEED_OPS, request.op)) return FEED_OPS[request.op](pharo, request)
   const ops = receiver === TABLE ? OBJECTS : GUARDED_OPS
   if (!Object.hasOwn(ops, request.op)) throw new Error(`The stand-in has no op ${request.op}`)
   // A script that is sent along runs in a forked process, which nothing marks as ours.
-  const by = receiver === PACKAGE ? (request.author ?? 'relay') : 'human'
+  const by = installed ? (request.author ?? 'relay') : 'human'
   const run = async () => ops[request.op](pharo, request, receiver === TABLE ? printed : by)
   return Promise.race([
     run().then(

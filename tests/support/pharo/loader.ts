@@ -1,5 +1,117 @@
-// Acts as the Smalltalk that changes code in the image is written to.
+// Acts as the Smalltalk that reads and changes code in the image is written to.
+import { isDeepStrictEqual } from 'node:util'
+import { lineOf, listed, traitsOf } from './class-builder.ts'
+import { type ClassDefinition, keyOf, type MethodDefinition } from './definitions.ts'
 import type { Pharo } from './index.ts'
+import type { Memory } from './memory.ts'
+
+const LISTS = ['instVars', 'classVars', 'pools', 'classInstVars']
+const DEFAULTS = { type: 'normal', traits: '{}', classTraits: '{}' }
+
+function classCode(definition: ClassDefinition) {
+  const { kind, name, package: home, tag = '', comment, fields } = definition
+  const { superclass = 'Object', type = 'normal', traits = '{}', classTraits = '{}' } = fields
+  const lists = Object.fromEntries(LISTS.map((list) => [list, listed(definition, list)]))
+  return {
+    kind,
+    name,
+    package: home,
+    tag,
+    comment,
+    superclass,
+    type,
+    traits,
+    classTraits,
+    ...lists,
+  }
+}
+
+function classDefinition({ kind, name, package: home, tag, comment, ...rest }): ClassDefinition {
+  const fields = Object.entries(rest).filter(
+    ([key, value]) => value.length > 0 && value !== DEFAULTS[key],
+  )
+  const definition = { kind, name, package: home, comment, fields: Object.fromEntries(fields) }
+  return { ...definition, tag: tag || undefined }
+}
+
+const methodsOf = (memory: Memory, name: string) =>
+  memory.methodsWhere(({ className }) => className === name)
+
+function codeAt({ data }: Memory, ref) {
+  if (ref.selector) return data.methods.get(keyOf(ref)) ?? null
+  return data.classes.has(ref.className) ? classCode(data.classes.get(ref.className)) : null
+}
+
+function dependentsOf(memory: Memory, name: string) {
+  const lookup = (each: string) => memory.classNamed(each)
+  const inherits = (each: ClassDefinition) => lineOf(each, lookup).some((c) => c.name === name)
+  return [...memory.data.classes.values()].filter(
+    (each) =>
+      each.name !== name &&
+      !String(each.fields.superclass).startsWith('AnObsolete') &&
+      (inherits(each) || traitsOf(each).includes(name)),
+  )
+}
+
+/** PharoRelayReader, which runs outside the guard. */
+export const READER_OPS = {
+  readClass: ({ memory }: Pharo, { className }) =>
+    memory.data.classes.has(className)
+      ? [codeAt(memory, { className }), ...methodsOf(memory, className)]
+      : [],
+  readDefinitions: ({ memory }: Pharo, { refs }) => refs.map((ref) => codeAt(memory, ref)),
+  readDependents: ({ memory }: Pharo, { classNames }) =>
+    classNames.flatMap((name) => dependentsOf(memory, name)).map(classCode),
+  readPackage({ memory }: Pharo, request) {
+    if (!memory.data.packages.has(request.package)) return null
+    const { classes, methods } = memory.definitionsOf(request.package)
+    return [...classes.map(classCode), ...methods]
+  },
+  readUndeclared({ memory }: Pharo, { refs, packages }) {
+    const methods = new Set<MethodDefinition>([
+      ...memory.methodsWhere((each) => packages.includes(each.package)),
+      ...refs.flatMap((ref) => {
+        if (ref.selector) return codeAt(memory, ref) ?? []
+        const names = [ref.className, ...dependentsOf(memory, ref.className).map((c) => c.name)]
+        return names.flatMap((name) => methodsOf(memory, name))
+      }),
+    ])
+    return [...methods].flatMap((method) =>
+      [...new Set(memory.undeclaredIn(method))].map((name) => {
+        return [name, method.className, method.classSide, method.selector]
+      }),
+    )
+  },
+}
+
+const emptyOutcome = () => ({ stale: [], edited: [], failures: [], warnings: [] })
+
+function attempt(memory: Memory, outcome, key: string, work: () => void) {
+  memory.warn = (message) => void outcome.warnings.push(`${key}: Warning: ${message}`)
+  try {
+    work()
+  } catch (error) {
+    outcome.failures.push([key, error.message])
+  } finally {
+    delete memory.warn
+  }
+}
+
+function applyStep(memory: Memory, { key, ref, code }, by: string) {
+  if (code?.kind) return memory.putClass(classDefinition(code), by)
+  if (code) {
+    if (!memory.data.classes.has(code.className)) throw new Error('Error: Its class did not load')
+    return memory.compile(code.className, code.source, code, by)
+  }
+  if (!codeAt(memory, ref)) return
+  if (ref.selector) return memory.removeMethod(key, by)
+  const [user] = [
+    ...methodsOf(memory, key).map(keyOf),
+    ...dependentsOf(memory, key).map(({ name }) => name),
+  ]
+  if (user) throw new Error(`Error: ${user} still needs it`)
+  memory.removeClass(key, by)
+}
 
 /** These run under the guard. `by` is the author that the image credits. */
 export const LOADER_OPS = {
@@ -7,4 +119,18 @@ export const LOADER_OPS = {
     memory.addPackage(packageName, by),
   removePackage: ({ memory }: Pharo, { packageName }, by: string) =>
     memory.removePackage(packageName, by),
+  loadDefinitions({ memory }: Pharo, { packages, steps }, by: string) {
+    const outcome = emptyOutcome()
+    const stale = steps.filter(({ ref, was }) => !isDeepStrictEqual(codeAt(memory, ref), was))
+    if (stale.length > 0) return { ...outcome, stale: stale.map(({ key }) => key) }
+    for (const name of packages) memory.addPackage(name, by)
+    for (const step of steps) attempt(memory, outcome, step.key, () => applyStep(memory, step, by))
+    return outcome
+  },
+  runInitializer({ memory }: Pharo, { key, ref }) {
+    const outcome = emptyOutcome()
+    if (ref.selector !== 'initialize') return outcome
+    attempt(memory, outcome, key, () => memory.initialize(ref.className))
+    return outcome
+  },
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import * as z from 'zod/mini'
+import type { Undeclared } from '../../../../shared/protocol/load.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
-import type { Difference, SyncReport } from '../../../../shared/protocol/sync.ts'
+import { type Difference, nameOfAuthor, type SyncReport } from '../../../../shared/protocol/sync.ts'
 import { sourceDirOf } from '../../../image/library/source-folder.ts'
 import { confine } from '../paths.ts'
-import { described, type ToolContext, tool } from '../tool.ts'
+import { described, type ToolContext, type ToolOutput, tool } from '../tool.ts'
 import { PackageName } from './inputs.ts'
 
 type Direction = 'import' | 'export'
@@ -13,6 +14,11 @@ type Direction = 'import' | 'export'
 const SourcePath = described(
   "The folder that holds the package's folder (default: the project's src)",
   z.optional(z.string()),
+)
+
+const OtherPackages = described(
+  'More packages to carry in the same step, where the changes depend on each other',
+  z.optional(z.array(PackageName)),
 )
 
 const SIDES: Record<Difference['side'], string> = {
@@ -26,19 +32,21 @@ const SIDES: Record<Difference['side'], string> = {
 async function sourceFolder(context: ToolContext, name: string, path?: string): Promise<string> {
   const given = await confine(context, path || (await sourceDirOf(await confine(context, '.'))))
   const isPackage = basename(given) === name && existsSync(join(given, 'package.st'))
-  const folder = await confine(context, isPackage ? dirname(given) : given)
-  await confine(context, join(folder, name))
-  return folder
+  return confine(context, isPackage ? dirname(given) : given)
 }
 
-async function compare(context: ToolContext, name: string, path?: string): Promise<SyncReport> {
-  const folder = await sourceFolder(context, name, path)
+type Names = readonly [string, ...string[]]
+
+async function compare(context: ToolContext, names: Names, path?: string): Promise<SyncReport> {
+  const folder = await sourceFolder(context, names[0], path)
   const image = await context.image()
-  if (!existsSync(join(folder, name)) && !(await image.packages()).includes(name)) {
+  for (const name of names) {
+    if (existsSync(await confine(context, join(folder, name)))) continue
+    if ((await image.packages()).includes(name)) continue
     const message = `Neither the image nor ${folder} has a package ${name}.`
     throw new Problem('notFound', `${message} Check the name and the path.`)
   }
-  const report = await context.sync.forFolder(folder).status([name])
+  const report = await context.sync.forFolder(folder).status([...names])
   if (report.paused) throw new Problem('conflict', `Sync is paused. ${report.paused}`)
   return report
 }
@@ -46,23 +54,58 @@ async function compare(context: ToolContext, name: string, path?: string): Promi
 async function transfer(
   context: ToolContext,
   direction: Direction,
-  name: string,
+  names: Names,
   path?: string,
-): Promise<string> {
-  const { dir, differences } = await compare(context, name, path)
+): Promise<ToolOutput> {
+  const { dir, differences } = await compare(context, names, path)
   const conflicts = differences.filter(({ side }) => side === 'conflict')
   if (conflicts.length > 0) throw refusal(conflicts)
   // "Nothing to import" would hide a wrong path.
-  if (direction === 'import' && !existsSync(join(dir, name))) {
-    throw new Problem('notFound', `${dir} has no folder ${name}. Check the path, or export first.`)
+  const missing = direction === 'import' && names.find((name) => !existsSync(join(dir, name)))
+  if (missing) {
+    const cause = `${dir} has no folder ${missing}`
+    throw new Problem('notFound', `${cause}. Check the path, or export first.`)
   }
-  const { applied, after } = await context.sync.forFolder(dir).apply(direction, [name])
-  const done = direction === 'import' ? `Imported ${name} from` : `Exported ${name} to`
-  return [
-    applied.length > 0 ? `${done} ${dir}:` : `${name} has nothing to ${direction}.`,
-    ...applied.map(({ change, name }) => `${change} ${name}`),
-    ...(after.differences.length > 0 ? ['Still different:', ...after.differences.map(line)] : []),
-  ].join('\n')
+  const result = await context.sync.forFolder(dir).apply(direction, [...names])
+  const { applied, after, notLoaded = [], undeclared = [], warnings = [] } = result
+  const failed = notLoaded.length > 0
+  const subject = names.join(', ')
+  const verb = direction === 'import' ? 'Imported' : 'Exported'
+  const place = `${direction === 'import' ? 'from' : 'to'} ${dir}`
+  const idle = !failed && applied.length === 0
+  const named = new Set(notLoaded.map(({ name }) => name))
+  // A long reply is cut at its end, so what needs mending comes first.
+  const lines = [
+    ...section(
+      `The import of ${subject} is incomplete. Mend these, and import again:`,
+      notLoaded.map(({ file, line, name, cause }) => `${file}, line ${line}: ${name}: ${cause}`),
+    ),
+    ...undeclaredLines(undeclared),
+    ...section('Pharo warned:', warnings),
+    ...(idle ? [`${subject} has nothing to ${direction}.`] : []),
+    ...section(
+      `${verb} ${failed ? 'the rest of ' : ''}${subject} ${place}:`,
+      applied.map(({ change, name, movedFrom }) =>
+        movedFrom ? `moved ${name} from ${movedFrom}` : `${change} ${name}`,
+      ),
+    ),
+    ...section(
+      'Still different:',
+      after.differences.filter(({ name }) => !named.has(name)).map(line),
+    ),
+  ]
+  return { text: lines.join('\n'), failed }
+}
+
+export function undeclaredLines(undeclared: readonly Undeclared[]): string[] {
+  return section(
+    'These names are not declared, so the methods will fail where they use them:',
+    undeclared.map((use) => `${use.name} in ${use.in}`),
+  )
+}
+
+function section(heading: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [heading, ...lines] : []
 }
 
 function refusal(conflicts: Difference[]): Problem {
@@ -74,8 +117,10 @@ function refusal(conflicts: Difference[]): Problem {
   return new Problem('conflict', lines.join('\n'))
 }
 
-function line({ name, change, side }: Difference): string {
-  return `${name}: ${change} ${SIDES[side]}`
+function line({ name, change, side, author }: Difference): string {
+  const other = author?.kind === 'topic' && side !== 'image' ? author : undefined
+  const whose = other ? ` (the image's version is by ${nameOfAuthor(other)})` : ''
+  return `${name}: ${change} ${SIDES[side]}${whose}`
 }
 
 const DESCRIPTIONS: Record<Direction, string> = {
@@ -91,7 +136,7 @@ export const syncTools = [
     input: { packageName: PackageName, path: SourcePath },
     readOnly: true,
     async run({ packageName, path }, context) {
-      const { differences } = await compare(context, packageName, path)
+      const { differences } = await compare(context, [packageName], path)
       const shown = differences.map((each) => `${line(each)}\n${each.diff}`)
       return shown.join('\n') || 'The image and the files agree.'
     },
@@ -100,8 +145,9 @@ export const syncTools = [
     tool({
       name: `pharo_${direction}_package`,
       description: DESCRIPTIONS[direction],
-      input: { packageName: PackageName, path: SourcePath },
-      run: ({ packageName, path }, context) => transfer(context, direction, packageName, path),
+      input: { packageName: PackageName, path: SourcePath, otherPackages: OtherPackages },
+      run: ({ packageName, path, otherPackages = [] }, context) =>
+        transfer(context, direction, [packageName, ...otherPackages], path),
     }),
   ),
 ]
@@ -111,6 +157,6 @@ export const interopSyncTools = DIRECTIONS.map((direction) =>
     name: `${direction}_package`,
     description: DESCRIPTIONS[direction],
     input: { package_name: PackageName, path: SourcePath },
-    run: ({ package_name, path }, context) => transfer(context, direction, package_name, path),
+    run: ({ package_name, path }, context) => transfer(context, direction, [package_name], path),
   }),
 )

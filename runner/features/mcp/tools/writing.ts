@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { described, text, tool } from '../tool.ts'
 import { ClassName, ClassSide, PackageName, sideOf } from './inputs.ts'
+import { undeclaredLines } from './sync.ts'
 
 const IMAGE_ONLY = 'This changes the image only: export the package to update its files.'
 
@@ -43,8 +44,11 @@ export const writingTools = [
     },
     async run({ className, classSide, methodSource: source, protocol }, { image }) {
       const side = sideOf(className, classSide)
-      const selector = await (await image()).compileMethod({ ...side, source, protocol })
-      return `Compiled ${side.className}${side.classSide ? ' class' : ''}>>#${selector}.`
+      const pharo = await image()
+      const selector = await pharo.compileMethod({ ...side, source, protocol })
+      const undeclared = await pharo.loader.undeclared([{ ...side, selector }])
+      const compiled = `Compiled ${side.className}${side.classSide ? ' class' : ''}>>#${selector}.`
+      return [compiled, ...undeclaredLines(undeclared)].join('\n')
     },
   }),
   tool({

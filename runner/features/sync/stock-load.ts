@@ -1,0 +1,149 @@
+// Loads through the interop server's own import, which makes a whole package equal what it is
+// given. So each import is given the image's latest code, with a few steps applied to it.
+import {
+  type ClassCode,
+  type Code,
+  codeOf,
+  isClass,
+  isMethod,
+  tonelOfPackage,
+} from '../../image/code.ts'
+import { SmalltalkError } from '../../image/failures.ts'
+import { toImageText } from '../../image/line-ends.ts'
+import { emptyOutcome, type LoadOutcome } from '../../image/loader.ts'
+import type { Image, PackageFiles } from '../../image/types.ts'
+import { hasSameSource, type OrderedLoad, type Step } from './load-order.ts'
+import { loadableFiles, type Snapshot } from './snapshot.ts'
+import { readImage } from './survey.ts'
+
+/** Steps that one import can carry. */
+interface Batch {
+  readonly package: string
+  readonly stage: string
+  readonly steps: Step[]
+}
+
+const INITIALIZER = 'initializer'
+
+const PLACEHOLDER: Omit<ClassCode, 'package'> = {
+  kind: 'Class',
+  name: 'PharoRelayPlaceholder',
+  superclass: 'Object',
+  type: 'normal',
+  traits: '{}',
+  classTraits: '{}',
+  instVars: [],
+  classVars: [],
+  pools: [],
+  classInstVars: [],
+  tag: '',
+  comment: '',
+}
+
+export class StockLoad {
+  readonly #image: Image
+  readonly #before: ReadonlyMap<string, Snapshot>
+  readonly #outcome = emptyOutcome()
+  /** Defining a class can move or rewrite its methods, which is then nobody's edit. */
+  readonly #redefined = new Set<string>()
+  /** The sources that start with a comment, by key. Pharo's export leaves that comment out. */
+  readonly #commented = new Map<string, Code>()
+
+  /** `before` has the load's packages. A definition that differs from it is not replaced. */
+  constructor(image: Image, before: ReadonlyMap<string, Snapshot>) {
+    this.#image = image
+    this.#before = before
+  }
+
+  async run(load: OrderedLoad): Promise<LoadOutcome> {
+    for (const snapshot of this.#before.values()) await this.#findLeadingComments(snapshot)
+    const withClass = new Set(load.steps.map(({ code }) => code && isClass(code) && code.package))
+    for (const name of load.packages) {
+      if (!withClass.has(name) && !this.#before.get(name)?.exists) await this.#createPackage(name)
+    }
+    for (const batch of batchesOf(load)) await this.#import(batch)
+    return this.#outcome
+  }
+
+  async #findLeadingComments({ name, definitions }: Snapshot): Promise<void> {
+    for (const [key, { file, definition }] of definitions) {
+      const code = codeOf(file, definition, name)
+      if (!isMethod(code)) continue
+      const source = (await this.#image.methodSource(code)) ?? ''
+      if (/^\s*"/.test(source)) this.#commented.set(key, { ...code, source: toImageText(source) })
+    }
+  }
+
+  /** Only a class creates its package. Without one, extensions go wherever their protocol fits. */
+  async #createPackage(name: string): Promise<void> {
+    for (const codes of [[{ ...PLACEHOLDER, package: name }], []]) {
+      await this.#image.updatePackage(name, async () => tonelOfPackage(name, codes))
+    }
+  }
+
+  async #import(batch: Batch): Promise<void> {
+    const { failures, failedInitializers } = this.#outcome
+    try {
+      await this.#image.updatePackage(batch.package, () => this.#draft(batch))
+    } catch (error) {
+      if (!(error instanceof SmalltalkError)) throw error
+      const causes = batch.stage === INITIALIZER ? failedInitializers : failures
+      for (const { key } of batch.steps) causes.set(key, error.description)
+    }
+    for (const { key, ref } of batch.steps) if (ref.selector === undefined) this.#redefined.add(key)
+  }
+
+  async #draft({ package: name, steps }: Batch): Promise<PackageFiles> {
+    const now = await readImage(this.#image, name)
+    const codes = new Map<string, Code>()
+    for (const [key, { file, definition }] of now.definitions) {
+      const [code, commented] = [codeOf(file, definition, name), this.#commented.get(key)]
+      const isIntact = commented && isMethod(commented) && hasSameSource(code, commented)
+      codes.set(key, isIntact ? { ...code, source: commented.source } : code)
+    }
+    for (const step of steps) {
+      const { key, ref, code } = step
+      const isEdited = now.versionOf(key) !== this.#before.get(name)?.versionOf(key)
+      const obstacle = obstacleTo(step, codes)
+      if (isEdited && !this.#redefined.has(ref.className)) this.#outcome.edited.add(key)
+      else if (obstacle) this.#outcome.failures.set(key, obstacle)
+      else if (code) codes.set(key, code)
+      else codes.delete(key)
+    }
+    return loadableFiles(name, tonelOfPackage(name, codes.values()))
+  }
+}
+
+/**
+ * Classes and methods go separately, so that every class is there before any method. Monticello
+ * stops at the first initializer that fails, so each of those has an import to itself.
+ */
+function batchesOf({ steps, initializers }: OrderedLoad): Batch[] {
+  const batches: Batch[] = []
+  const add = (step: Step, stage: string): void => {
+    const last = batches.at(-1)
+    const fits = last?.package === step.package && last.stage === stage && stage !== INITIALIZER
+    if (fits) last.steps.push(step)
+    else batches.push({ package: step.package, stage, steps: [step] })
+  }
+  const later = new Set(initializers.map(({ key }) => key))
+  for (const step of steps) if (!later.has(step.key)) add(step, stageOf(step))
+  for (const step of initializers) add(step, INITIALIZER)
+  return batches
+}
+
+function stageOf({ ref, code, moving }: Step): string {
+  if (moving) return 'variables'
+  return code && ref.selector === undefined ? 'classes' : 'methods and removals'
+}
+
+function obstacleTo({ key, code }: Step, codes: ReadonlyMap<string, Code>): string | undefined {
+  if (code) {
+    const needsOwnClass = isMethod(code) && !code.protocol.startsWith('*')
+    return needsOwnClass && !codes.has(code.className) ? 'Its class did not load' : undefined
+  }
+  const present = codes.get(key)
+  if (!present || !isClass(present)) return undefined
+  const [method] = [...codes].find(([, each]) => isMethod(each) && each.className === key) ?? []
+  return method && `${method} still needs it`
+}

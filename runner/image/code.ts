@@ -1,0 +1,106 @@
+// Classes and methods as plain data, which is how our package reads and loads them.
+import * as z from 'zod/mini'
+import type { CodeRef } from '../../shared/protocol/image.ts'
+import { formatRef } from '../../shared/smalltalk/mentions.ts'
+import {
+  type Definition,
+  declarationOf,
+  methodSource,
+  protocolOf,
+  type TonelFile,
+  writeHeader,
+  writeMethod,
+  writeNameOnly,
+} from '../../shared/smalltalk/tonel/index.ts'
+import { fromImageText, toImageText } from './line-ends.ts'
+import type { PackageFiles } from './types.ts'
+
+const Names = z.readonly(z.array(z.string()))
+
+export const ClassCode = z.object({
+  kind: z.enum(['Class', 'Trait']),
+  name: z.string(),
+  superclass: z.string(),
+  type: z.string(),
+  traits: z.string(),
+  classTraits: z.string(),
+  instVars: Names,
+  classVars: Names,
+  pools: Names,
+  classInstVars: Names,
+  package: z.string(),
+  tag: z.string(),
+  comment: z.string(),
+})
+export type ClassCode = z.infer<typeof ClassCode>
+
+const MethodCode = z.object({
+  className: z.string(),
+  classSide: z.boolean(),
+  selector: z.string(),
+  package: z.string(),
+  protocol: z.string(),
+  source: z.string(),
+})
+export type MethodCode = z.infer<typeof MethodCode>
+
+/** Sources and comments have the image's line ends. */
+export const Code = z.union([MethodCode, ClassCode])
+export type Code = z.infer<typeof Code>
+
+export function isClass(code: Code): code is ClassCode {
+  return 'kind' in code
+}
+
+export function isMethod(code: Code): code is MethodCode {
+  return !isClass(code)
+}
+
+export function classRef(className: string): CodeRef {
+  return { className, classSide: false }
+}
+
+export function keyOf(code: Code): string {
+  return isClass(code) ? code.name : formatRef(code)
+}
+
+/** What a definition in a Tonel file stands for, once it is loaded into `packageName`. */
+export function codeOf(file: TonelFile, definition: Definition, packageName: string): Code {
+  const { className, classSide, selector } = definition
+  if (selector === undefined) {
+    const declaration = declarationOf(file, packageName)
+    const kind = file.kind === 'Trait' ? 'Trait' : 'Class'
+    return { ...declaration, kind, comment: toImageText(declaration.comment) }
+  }
+  const [protocol, source] = [protocolOf(definition), toImageText(methodSource(definition))]
+  return { className, classSide, selector, package: packageName, protocol, source }
+}
+
+/** A package's files, as Pharo's own export would be if it could write every method. */
+export function tonelOfPackage(name: string, codes: Iterable<Code>): PackageFiles {
+  const byClass = new Map<string, Code[]>()
+  for (const code of codes) {
+    const className = isClass(code) ? code.name : code.className
+    const siblings = byClass.get(className) ?? []
+    siblings.push(code)
+    byClass.set(className, siblings)
+  }
+  const files = new Map([['package.st', `${writeNameOnly('Package', name)}\n`]])
+  for (const [className, own] of [...byClass].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const kind = own.find(isClass)?.kind ?? 'Extension'
+    files.set(`${className}.${kind.toLowerCase()}.st`, tonelOfClass(className, own))
+  }
+  return files
+}
+
+/** An extension's file, unless `codes` has the class itself. */
+export function tonelOfClass(className: string, codes: readonly Code[]): string {
+  const own = codes.find(isClass)
+  const header = own
+    ? writeHeader({ ...own, comment: fromImageText(own.comment) })
+    : writeNameOnly('Extension', className)
+  const methods = codes
+    .filter(isMethod)
+    .sort((a, b) => Number(b.classSide) - Number(a.classSide) || (a.selector < b.selector ? -1 : 1))
+  return `${[header, ...methods.map(writeMethod)].join('\n\n')}\n`
+}

@@ -1,0 +1,173 @@
+// Reads and loads single definitions, through PharoRelayReader and PharoRelayLoader.
+import * as z from 'zod/mini'
+import type { CodeRef } from '../../shared/protocol/image.ts'
+import type { Undeclared } from '../../shared/protocol/load.ts'
+import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
+import { formatRef } from '../../shared/smalltalk/mentions.ts'
+import { ClassCode, Code, tonelOfClass, tonelOfPackage } from './code.ts'
+import { expression } from './expression.ts'
+import { SmalltalkError } from './failures.ts'
+import { authorTag } from './feed.ts'
+import type { Interop } from './interop.ts'
+import { sendGuarded, stoppedAfter } from './scripts.ts'
+import type { StockImage } from './types.ts'
+
+const READER = '(Smalltalk globals at: #PharoRelayReader)'
+const LOADER = '(Smalltalk globals at: #PharoRelayLoader)'
+
+const READ_DEADLINE_MS = 120_000
+const LOAD_TIMEOUT_MS = 120_000
+const STEP_TIMEOUT_MS = 200
+
+const Codes = z.array(Code)
+const Uses = z.array(z.tuple([z.string(), z.string(), z.boolean(), z.string()]))
+const Reply = z.object({
+  stale: z.array(z.string()),
+  edited: z.array(z.string()),
+  failures: z.array(z.tuple([z.string(), z.string()])),
+  warnings: z.array(z.string()),
+})
+
+/** Gives one class or method its new code, or removes it if `code` is null. */
+export interface LoadStep {
+  readonly key: string
+  readonly ref: CodeRef
+  readonly code: Code | null
+  /** Variables that leave this class for another, and whose values are to go with them. */
+  readonly moving?: readonly string[]
+}
+
+export interface Load {
+  /** The packages that gain something, which need not exist yet. */
+  readonly packages: readonly string[]
+  readonly steps: readonly LoadStep[]
+  /** Class-side methods that take effect by being run, once everything is loaded. */
+  readonly initializers: readonly LoadStep[]
+}
+
+export interface LoadOutcome {
+  /** Keys that had been edited before the load began, so that nothing was loaded. */
+  readonly stale: string[]
+  /** Keys that were edited during the load, and left alone. */
+  readonly edited: Set<string>
+  /** Pharo's error, by the key of each step that it stopped. */
+  readonly failures: Map<string, string>
+  readonly failedInitializers: Map<string, string>
+  readonly warnings: string[]
+}
+
+export interface Loader {
+  /** By key, those of `refs` that the image has. Undefined if our package is not loaded. */
+  read(refs: readonly CodeRef[]): Promise<Map<string, Code> | undefined>
+  /** All subclasses and trait users of these classes. None without our package. */
+  dependents(classNames: readonly string[]): Promise<ClassCode[]>
+  /** A class stands for its methods and its subclasses'. None are found without our package. */
+  undeclared(refs: readonly CodeRef[], packages?: readonly string[]): Promise<Undeclared[]>
+  /** Needs our package. `before` is what `read` gave, and nothing that differs from it is replaced. */
+  load(load: Load, before: ReadonlyMap<string, Code>): Promise<LoadOutcome>
+}
+
+export interface LoaderDeps {
+  readonly interop: Interop
+  isInstalled(): boolean
+  /** Runs a call once no test run or other load is in the way. */
+  alone<T>(call: () => Promise<T>): Promise<T>
+}
+
+export function emptyOutcome(): LoadOutcome {
+  const [failures, failedInitializers] = [new Map(), new Map()]
+  return { stale: [], edited: new Set(), failures, failedInitializers, warnings: [] }
+}
+
+export function loaderOf(deps: LoaderDeps, author?: ChangeAuthor): Loader {
+  /** A request that is cut short fails each of its steps. Reading back shows which did load. */
+  async function send(
+    request: { op: string },
+    steps: readonly LoadStep[],
+  ): Promise<z.infer<typeof Reply>> {
+    const timeoutMs = LOAD_TIMEOUT_MS + STEP_TIMEOUT_MS * steps.length
+    const signed = { ...request, timeoutMs, author: author && authorTag(author) }
+    const outcome = await sendGuarded(deps.interop, LOADER, signed, Reply)
+    if ('value' in outcome) return outcome.value
+    const cause = 'error' in outcome ? outcome.error : stoppedAfter(timeoutMs)
+    return { stale: [], edited: [], failures: steps.map(({ key }) => [key, cause]), warnings: [] }
+  }
+
+  async function load(
+    { packages, steps, initializers }: Load,
+    before: ReadonlyMap<string, Code>,
+  ): Promise<LoadOutcome> {
+    const checked = steps.map((step) => ({ ...step, was: before.get(step.key) ?? null }))
+    const request = { op: 'loadDefinitions', packages, steps: checked }
+    const { stale, warnings, ...reply } = await send(request, steps)
+    const [edited, failures] = [new Set(reply.edited), new Map(reply.failures)]
+    const outcome = { ...emptyOutcome(), stale, edited, failures, warnings }
+    // Each has a request of its own, so that one that never ends does not stop the others.
+    for (const step of stale.length > 0 ? [] : initializers) {
+      const { key, ref } = step
+      if (edited.has(key) || failures.has(key)) continue
+      const request = { op: 'runInitializer', key, ref }
+      const ran = await send(request, [step])
+      warnings.push(...ran.warnings)
+      for (const [, cause] of ran.failures) outcome.failedInitializers.set(key, cause)
+    }
+    return outcome
+  }
+
+  return {
+    async read(refs) {
+      const found = await ask(deps, { op: 'readDefinitions', refs }, z.array(z.nullable(Code)))
+      if (!found) return undefined
+      return new Map(refs.flatMap((ref, at) => (found[at] ? [[formatRef(ref), found[at]]] : [])))
+    },
+    async dependents(classNames) {
+      if (classNames.length === 0) return []
+      return (await ask(deps, { op: 'readDependents', classNames }, z.array(ClassCode))) ?? []
+    },
+    async undeclared(refs, packages = []) {
+      const uses = (await ask(deps, { op: 'readUndeclared', refs, packages }, Uses)) ?? []
+      return uses
+        .map(([name, className, classSide, selector]) => {
+          return { name, in: formatRef({ className, classSide, selector }) }
+        })
+        .sort((a, b) => (`${a.in} ${a.name}` < `${b.in} ${b.name}` ? -1 : 1))
+    },
+    load: (...request) => deps.alone(() => load(...request)),
+  }
+}
+
+/** Tonel that is written here from the image's own sources, wherever our package is loaded. */
+export function tonelReader(
+  deps: LoaderDeps,
+  stock: StockImage,
+): Pick<StockImage, 'exportPackage' | 'classSource'> {
+  return {
+    async exportPackage(name) {
+      const codes = await ask(deps, { op: 'readPackage', package: name }, z.nullable(Codes))
+      if (codes === undefined) return stock.exportPackage(name)
+      return codes ? tonelOfPackage(name, codes) : undefined
+    },
+    async classSource(className) {
+      const codes = await ask(deps, { op: 'readClass', className }, Codes)
+      if (codes === undefined) return stock.classSource(className)
+      return codes.length > 0 ? tonelOfClass(className, codes) : undefined
+    },
+  }
+}
+
+/** Undefined where the reader cannot be had, which leaves the stock routes. */
+async function ask<T>(
+  { interop, isInstalled }: LoaderDeps,
+  request: object,
+  result: z.ZodMiniType<T>,
+): Promise<T | undefined> {
+  if (!isInstalled()) return undefined
+  const body = { code: expression(READER, request) }
+  try {
+    return await interop.call({ route: '/eval', body, result, deadlineMs: READ_DEADLINE_MS })
+  } catch (error) {
+    // The package went with a restart that we have yet to notice, or an older runner replaced it.
+    if (error instanceof SmalltalkError) return undefined
+    throw error
+  }
+}
