@@ -23,7 +23,7 @@ PharoRelayGuardTest >> evaluate: source within: milliseconds [
 { #category : 'tests' }
 PharoRelayGuardTest >> testBadSlotNameIsRefused [
 
-	#( #( 'a b' ) #( '1a' ) #( '' ) #( 'self' ) #( 'a' 'a' ) ) do: [ :names |
+	{ #( 'a b' ). #( '1a' ). #( '' ). #( 'self' ). #( 'a' 'a' ) } do: [ :names |
 		self should: [ PharoRelayScripts checkSlotNames: names ] raise: Error ].
 	PharoRelayScripts checkSlotNames: #( 'a' 'a_1' )
 ]
