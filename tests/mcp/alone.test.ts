@@ -160,6 +160,26 @@ test("an import keeps the human's edit, and a conflict changes nothing", async (
   expect(await mcp.answer('pharo_sync_status', { packageName: 'Demo' })).toMatch('in conflict')
 })
 
+test('validating a file tells of a method that would load into another package', async () => {
+  const folder = join(dir, 'checked', 'Kit')
+  const path = join(folder, 'Link.extension.st')
+  await mkdir(folder, { recursive: true })
+  await writeFile(join(folder, 'package.st'), "Package { #name : 'Kit' }")
+  const errorsWith = async (protocol: string) => {
+    await writeFile(
+      path,
+      `Extension { #name : 'Link' }\n{ #category : '${protocol}' }\nLink >> a []`,
+    )
+    return JSON.parse(await mcp.answer('pharo_validate_tonel', { path })).errors
+  }
+  expect(await errorsWith('*kit-printing')).toEqual([])
+  for (const protocol of ['printing', '*Shed']) {
+    expect(await errorsWith(protocol)).toEqual([
+      expect.stringMatching(/line 2: Link>>a has the protocol .* Write #category : '\*Kit'/),
+    ])
+  }
+})
+
 test('paths stay inside the current directory and the root', async () => {
   const outside = join(stack.dir, 'outside')
   await mkdir(outside)
