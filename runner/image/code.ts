@@ -6,6 +6,7 @@ import {
   type Definition,
   declarationOf,
   methodSource,
+  parseTonel,
   protocolOf,
   type TonelFile,
   writeHeader,
@@ -14,6 +15,10 @@ import {
 } from '../../shared/smalltalk/tonel/index.ts'
 import { fromImageText, toImageText } from './line-ends.ts'
 import type { PackageFiles } from './types.ts'
+
+/** A method's first line, unless it has the usual shape. Few files have one, and parsing is slow. */
+const UNUSUAL_PATTERN =
+  /^\S+ (?:class(?:Side)? )?>> (?!(?:\w+|[-+*/\\~<>=@,%|&?!]+ \w+|\w+: \w+(?:\s+\w+: \w+)*) \[)/m
 
 const Names = z.readonly(z.array(z.string()))
 
@@ -103,4 +108,21 @@ export function tonelOfClass(className: string, codes: readonly Code[]): string 
     .filter(isMethod)
     .sort((a, b) => Number(b.classSide) - Number(a.classSide) || (a.selector < b.selector ? -1 : 1))
   return `${[header, ...methods.map(writeMethod)].join('\n\n')}\n`
+}
+
+/** Rewrites the methods that Pharo's writer garbles, as it does `d^7` to `d^7 [ ]`. */
+export function withReadableMethods(tonel: string, fileName: string): string {
+  if (!UNUSUAL_PATTERN.test(tonel)) return tonel
+  let readable = tonel
+  // From the last to the first, so that earlier offsets stay true.
+  for (const method of parseTonel(tonel, fileName).methods.toReversed()) {
+    if (!UNUSUAL_PATTERN.test(method.text)) continue
+    const written = writeMethod({
+      ...method,
+      protocol: protocolOf(method),
+      source: methodSource(method),
+    })
+    readable = readable.slice(0, method.start) + written + readable.slice(method.end)
+  }
+  return readable
 }

@@ -97,7 +97,9 @@ export function loaderOf(deps: LoaderDeps, author?: ChangeAuthor): Loader {
     { packages, steps, initializers }: Load,
     before: ReadonlyMap<string, Code>,
   ): Promise<LoadOutcome> {
-    const checked = steps.map((step) => ({ ...step, was: before.get(step.key) ?? null }))
+    const checked = steps.map(({ key, ref, code, moving }) => {
+      return { key, ref, code, moving, was: before.get(key) ?? null }
+    })
     const request = { op: 'loadDefinitions', packages, steps: checked }
     const { stale, warnings, ...reply } = await send(request, steps)
     const [edited, failures] = [new Set(reply.edited), new Map(reply.failures)]

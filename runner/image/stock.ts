@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import * as z from 'zod/mini'
 import type { CodeRef } from '../../shared/protocol/image.ts'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
+import { withReadableMethods } from './code.ts'
 import type { Interop } from './interop.ts'
 import { fromImageText } from './line-ends.ts'
 import {
@@ -50,7 +51,11 @@ export function stockImage(interop: Interop): StockImage {
         const at = printed.indexOf('>>#')
         return refTo(printed.slice(0, at), printed.slice(at + '>>#'.length))
       }),
-    classSource: (name) => text('/get-class-source', { class_name: name }).catch(ifAbsent),
+    classSource: (name) =>
+      text('/get-class-source', { class_name: name }).then(
+        (tonel) => withReadableMethods(tonel, `${name} in the image`),
+        ifAbsent,
+      ),
     classComment: (name) => text('/get-class-comment', { class_name: name }).catch(ifAbsent),
     methodSource: ({ className, classSide, selector }) =>
       text('/get-method-source', {
@@ -68,7 +73,13 @@ export function stockImage(interop: Interop): StockImage {
       if (!(await names('/list-packages')).includes(name)) return undefined
       return withScratchFolder(async (path) => {
         await text('/export-package', { package_name: plainName(name), path })
-        return readPackage(path, name).catch(otherDisk)
+        const files = await readPackage(path, name).catch(otherDisk)
+        return new Map(
+          [...files].map(([file, tonel]) => [
+            file,
+            withReadableMethods(tonel, `${file} in the image's ${name}`),
+          ]),
+        )
       })
     },
 

@@ -11,7 +11,8 @@ The MCP server \`pharo\` connects you to the image.
    this image really has. Pharo's API differs between versions, so do not trust your memory of it.
 2. Edit the Tonel files, starting with a test.
 3. Check each file that you changed with \`pharo_validate_tonel\`.
-4. Load it with \`pharo_import_package\`. Import a package before those that depend on it.
+4. Load it with \`pharo_import_package\`. Give \`otherPackages\` where a change spans packages.
+   Mend whatever its reply says did not load or is not declared.
 5. Run the tests with \`pharo_execute_class_test\` or \`pharo_execute_package_test\`.
 6. If one fails, try its expressions with \`pharo_eval\`, fix the files, and import again.
 
