@@ -96,6 +96,7 @@ test.each([
     "#instVars : ['#w=>WeakSlot'], #classVars : ['K']",
     "#instVars : ['#w => WeakSlot'], #classVars : ['#K']",
   ],
+  ["#instVars : ['a=>LazySlot  default:#b:c:']", "#instVars : ['#a => LazySlot default: #b:c:']"],
   ["#category : 'KIT-Model'", '#package : "Kit", #tag : #Model'],
   ["#package : 'Kit-Model'", "#category : #'Kit-Model',"],
   ["#package : 'Kit', #tag : 'Uncategorized'", "#gs_options : ['dbTransient']"],
@@ -237,6 +238,16 @@ test.each([
   expect(faultsIn(files, files.definitions.keys(), ['Kit-Tests'])).toMatchObject([
     { file: 'Kit/One.st', cause: expect.stringContaining(cause) },
   ])
+})
+
+test('a subclass of a variable class in its package need not repeat the type', () => {
+  const withPan = (more: string) =>
+    kit({
+      'Kit/Pot.class.st': POT.replace("'Object'", "'Object', #type : 'weak'"),
+      'Kit/Pan.class.st': `Class { #name : 'Pan', #superclass : 'Pot' ${more}}`,
+    })
+  expect(differingKeys(withPan(''), withPan(", #type : 'weak'"))).toEqual([])
+  expect(differingKeys(withPan(''), withPan(", #type : 'variable'"))).toEqual(['Pan'])
 })
 
 test("a method stays in an extension file of its package's own class when it is exported", () => {

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto'
 import { basename, join } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
+  canonicalHeader,
   canonicalMethod,
   type Definition,
+  declarationOf,
   definesClass,
   isWithin,
   lineAt,
@@ -46,6 +48,8 @@ export interface ImportFault extends Place {
 }
 
 export const PACKAGE_FILE = 'package.st'
+
+const INHERITED_LAYOUTS = ['variable', 'weak', 'ephemeron']
 
 interface ParsedFile {
   readonly file: TonelFile
@@ -131,7 +135,9 @@ function locate(file: TonelFile, fileName: string): ParsedFile {
 }
 
 function definitionsIn(files: readonly ParsedFile[], folder: string): Map<string, Located> {
-  const classes = new Set(files.flatMap(({ file }) => (definesClass(file) ? file.name : [])))
+  const classes = new Map(
+    files.flatMap(({ file }) => (definesClass(file) ? [[file.name, file]] : [])),
+  )
   const definitions = new Map<string, Located>()
   for (const { file, located } of files) {
     for (const each of located) {
@@ -141,16 +147,34 @@ function definitionsIn(files: readonly ParsedFile[], folder: string): Map<string
         const places = `in ${join(folder, each.fileName)} and in ${twin.fileName}`
         throw new Problem('invalid', `${key} is defined twice, ${places}. Keep one.`)
       }
-      definitions.set(key, classes.has(file.name) ? inOwnClass(each) : each)
+      if (each.definition === file.header) definitions.set(key, withInheritedType(each, classes))
+      else definitions.set(key, classes.has(file.name) ? inOwnClass(each) : each)
     }
   }
   return definitions
 }
 
+/** A subclass takes its superclass's layout, also where its header does not say so. */
+function withInheritedType(located: Located, classes: ReadonlyMap<string, TonelFile>): Located {
+  const chain = new Set([located.file])
+  for (const file of chain) {
+    const { type, superclass } = declarationOf(file)
+    if (INHERITED_LAYOUTS.includes(type)) {
+      return {
+        ...located,
+        version: digest(canonicalHeader({ ...declarationOf(located.file), type })),
+      }
+    }
+    const parent = type === 'normal' && classes.get(superclass)
+    if (parent) chain.add(parent)
+  }
+  return located
+}
+
 /** A package cannot extend its own class. Pharo loads such a method, and drops its protocol. */
 function inOwnClass(located: Located): Located {
   const { definition, file } = located
-  const protocol = definition.selector === undefined ? '' : protocolOf(definition)
+  const protocol = protocolOf(definition)
   if (!protocol.startsWith('*') || !isWithin(file.packageName, protocol.slice(1))) return located
   return { ...located, version: digest(canonicalMethod(UNCLASSIFIED, methodSource(definition))) }
 }

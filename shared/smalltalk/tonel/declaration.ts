@@ -1,4 +1,5 @@
 // What Pharo makes of the header of a class or trait file.
+import { tokenize } from '../tokens.ts'
 import type { Properties, Value } from './ston.ts'
 import { NO_TRAITS, normalizeTraits } from './traits.ts'
 
@@ -123,13 +124,23 @@ function locate(properties: Properties, folder: string): Pick<Declaration, 'pack
 function spellSlots(lists: string[][]): string[][] {
   const parse = (text: string): { name: string; special: string } => {
     const [, name = text, slot = ''] = SLOT.exec(text.trim()) ?? []
-    return { name, special: PLAIN_SLOTS.includes(slot) ? '' : slot }
+    return { name, special: PLAIN_SLOTS.includes(slot) ? '' : spaceKeywords(slot) }
   }
   const parsed = lists.map((list) => list.map(parse))
   const prefix = parsed.flat().some(({ special }) => special) ? '#' : ''
   return parsed.map((list) =>
     list.map(({ name, special }) => (special ? `#${name} => ${special}` : prefix + name)),
   )
+}
+
+/** Pharo prints `LazySlot  default:5` as `LazySlot default: 5`. */
+function spaceKeywords(expression: string): string {
+  return tokenize(expression)
+    .filter(({ kind }) => kind === 'keyword')
+    .reduceRight((result, { text, offset }) => {
+      const before = result.slice(0, offset).replace(/\s+$/, ' ')
+      return `${before}${text} ${result.slice(offset + text.length).trimStart()}`
+    }, expression)
 }
 
 function textOf(value: Value | undefined): string {

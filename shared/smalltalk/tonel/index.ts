@@ -1,5 +1,5 @@
-export { type Fault, placementFault, syntaxFault } from './check.ts'
-export { type Declaration, isWithin } from './declaration.ts'
+export { placementFault, syntaxFault } from './check.ts'
+export { canonicalHeader, isWithin } from './declaration.ts'
 export { putHeader, putMethod, removeMethod, restyle, type Style, styleOf } from './edit.ts'
 export { canonicalMethod, UNCLASSIFIED } from './method.ts'
 export {
