@@ -14,4 +14,10 @@ export {
   type TonelFile,
 } from './parse.ts'
 export { lineAt } from './scanner.ts'
-export { loadableTonel, writeHeader, writeMethod, writeNameOnly } from './write.ts'
+export {
+  loadableTonel,
+  writeHeader,
+  writeLoadableMethod,
+  writeMethod,
+  writeNameOnly,
+} from './write.ts'

@@ -66,6 +66,11 @@ export function loadableTonel(file: TonelFile, packageName: string): string {
   return `${[header, ...methods].join('\n\n')}\n`
 }
 
+/** For the stock import alone. The brackets may stand where no person would put them. */
+export function writeLoadableMethod(method: MethodParts): string {
+  return methodHeading(method) + writeExactCode(withLineFeeds(method.source))
+}
+
 /** Adds no space where it can, since Pharo recompiles a method whose source differs at all. */
 function writeExactCode(source: string): string {
   const { selector = '', end = 0 } = readPattern(source) ?? {}
