@@ -48,7 +48,7 @@ export function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder):
     }
     const { differences = [], unknown } = comparison ?? {}
     if (unknown !== undefined) {
-      const caveat = `It is not known whether the topic's files have the same. ${unknown}`
+      const caveat = `It is not known whether ${formatMention(ref)} is the same in the topic's files. ${unknown}`
       return { block: resourceOf(found), caveat }
     }
     if (differences.length === 0) return { block: resourceOf(found) }
@@ -87,8 +87,8 @@ export function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder):
           sent.add(block.uri)
           blocks.push(block)
           if (!caveat) continue
-          blocks.push({ type: 'text', text: `${name}: ${caveat}` })
-          warn(`${name}: ${caveat}`)
+          blocks.push({ type: 'text', text: caveat })
+          warn(caveat)
         } catch (error) {
           warn(`${name} was not sent to the agent. ${messageOf(error)}`)
         }
@@ -117,9 +117,11 @@ function choose(found: Source, inFiles: Source | undefined, all: readonly Differ
   const mismatch = mismatchOf(differences)
   if (!mismatch) return { block: resourceOf(found) }
   const chosen = differences.every(({ cause }) => cause === 'image') ? found : (inFiles ?? found)
-  const [from, other] =
-    chosen === inFiles ? ["files'", 'image differs'] : ["image's", 'files differ']
-  const caveat = [`This is the ${from} source, and the ${other}.`, ...whatDiffers(mismatch)]
+  const [from, other] = chosen === inFiles ? ['files', 'image differs'] : ['image', 'files differ']
+  const caveat = [
+    `${formatMention(chosen.ref)} is sent from the ${from}, and the ${other}.`,
+    ...whatDiffers(mismatch),
+  ]
   return { block: resourceOf(chosen), caveat: caveat.join(' ') }
 }
 

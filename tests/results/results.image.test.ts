@@ -207,13 +207,13 @@ test("a mention sends the files' source where the image's is old, and says where
   }
   setTotal(30)
   for (const name of [cart, `${cart}>>total`]) {
-    expect(await mention(name)).toMatch(/\^ 30.*the files' source.*Not imported: Cart\d+>>total/s)
+    expect(await mention(name)).toMatch(/\^ 30.*from the files.*Not imported: Cart\d+>>total/s)
   }
-  expect(notices()).toContain(`@${cart}>>total: This is the files' source`)
-  expect(await mention(`${cart}Test`)).not.toContain('This is the')
+  expect(notices()).toContain(`@${cart}>>total is sent from the files`)
+  expect(await mention(`${cart}Test`)).not.toContain('is sent from')
   await importFiles()
   await setInImage(40)
-  expect(await mention(`${cart}>>total`)).toMatch(/\^ 40.*the image's source.*only in the image/s)
+  expect(await mention(`${cart}>>total`)).toMatch(/\^ 40.*from the image.*only in the image/s)
   setTotal(50)
   expect(await mention(`${cart}>>total`)).toMatch(/\^ 50.*Changed on both sides/s)
 })

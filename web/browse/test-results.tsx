@@ -67,8 +67,7 @@ export function TestResults(): VNode | null {
     <section class="test-results" aria-label="Test results" data-outcome={tone}>
       <div class="panel-row">
         <p role="status">
-          <b data-tone={tone}>{text}</b> {value?.name}
-          {value && asides(value.report)}
+          <b data-tone={tone}>{text}</b> {value && `in ${value.name}${asides(value.report)}`}
           <WithCommands text={error ?? ''} />
         </p>
         <IconButton icon="close" label="Dismiss the results" onClick={() => task.dismiss()} />
@@ -119,13 +118,12 @@ function FailedTest({ test, kind, message }: TestRun['failures'][number]): VNode
 function verdictOn(report: TestRun): { tone: string; text: string } {
   const { ran, passed, skipped, failures, stale } = report
   if (ran === 0 && failures.length === 0) {
-    return { tone: stale ? 'warning' : 'muted', text: skipped ? 'No test ran in' : 'No tests in' }
+    return { tone: stale ? 'warning' : 'muted', text: skipped ? 'No test ran' : 'No tests' }
   }
   const text = `${passed} of ${count(ran, 'test')} passed`
   if (isPass(report)) return { tone: 'success', text }
   if (failures.length > 0) return { tone: 'danger', text }
-  const where = report.mismatch?.differences.length ? 'other code' : 'unverified code'
-  return { tone: 'warning', text: `${text} on ${where}` }
+  return { tone: 'warning', text: `Stale: ${text}` }
 }
 
 function asides({ skipped, expectedFailures }: TestRun): string {
