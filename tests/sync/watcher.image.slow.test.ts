@@ -228,10 +228,9 @@ test('the CLI lists undeclared names, and fails when something did not load', as
   const mine = await open('Loading')
   const load = () => world.stack.cli('sync', 'import', mine.id)
   mine.write({ a: '^ Nowhere new', b: '^ 0' })
-  expect(await load()).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining(`Undeclared: Nowhere, in ${name}>>a`),
-  })
+  const warned = await load()
+  expect(warned.stderr).toContain(`Undeclared: Nowhere, in ${name}>>a`)
+  expect(warned.code).toBe(0)
   const initialize = `\n{ #category : 'setup' }\n${name} class >> initialize [\n\t1 / 0\n]\n`
   const file = `${home}/${name}.class.st`
   writeFileSync(join(mine.dir, 'src', file), tonel({ a: '^ 0', b: '^ 0' }) + initialize)

@@ -1,15 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { startImage } from '../support/pharo/driver.ts'
+import { type ImageOptions, startImage } from '../support/pharo/driver.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
 import { newTopic, openApprovals, runTurn, textsOf } from '../support/topics.ts'
 import { bodiesIn, classText } from './support.ts'
 
 /** An image and a stack. Each `project` has a package and a class of its own, on both sides. */
-export async function startWatching() {
-  const image = await startImage()
+export async function startWatching(options?: ImageOptions) {
+  const image = await startImage(options)
   const settings = { watcherMessageThrottleSeconds: 0.2, exportApprovalWaitTimeoutSeconds: 900 }
   const stack = await startStack({ pharo: image, codingAgents: [scripted], settings })
   const client = await stack.client()

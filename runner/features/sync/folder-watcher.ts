@@ -35,17 +35,20 @@ export class FolderWatcher {
   /** Checks and answers take turns, so a check never offers what an answer has just carried. */
   readonly #work = new Serial()
   #topics: readonly TopicSync[] = []
+  /** Those of all its topics, as of the last change in the image. */
+  #patterns: readonly string[] = []
   #isCheckDue = false
   #cancelCheck: CancelTimer | undefined
   /** Set while something is unsettled, which an edit to the files could settle or make a conflict. */
   #stopPolling: (() => void) | undefined
   #trouble: string | undefined
 
-  constructor(srcDir: string, states: WatchStates) {
+  constructor(srcDir: string, states: WatchStates, isShared: (packageName: string) => boolean) {
     this.#srcDir = srcDir
     this.#states = states
     this.#offers = new Offers({
       has: (host) => this.#has(host),
+      isShared,
       betweenChecks: (task) => void this.#run(task).then(() => this.checkSoon()),
       carry: (host, side, differences) => this.#carry(host, side, differences),
       remember: (host, change) => states.update(pairOf(host, srcDir), change),
@@ -54,6 +57,10 @@ export class FolderWatcher {
 
   get topics(): readonly TopicSync[] {
     return this.#topics
+  }
+
+  syncs(packageName: string): boolean {
+    return matchesAny(this.#patterns, packageName)
   }
 
   /** What a topic that leaves was asking goes to one that stays. With none left, watching ends. */
@@ -72,8 +79,8 @@ export class FolderWatcher {
     for (const each of topics) {
       if (packages && (by !== 'relay' || isInTurn(each))) listOutside(each, packages)
     }
-    const patterns = patternsOf(topics)
-    if (packages && !packages.some((name) => matchesAny(patterns, name))) return
+    this.#patterns = patternsOf(topics)
+    if (packages && !packages.some((name) => this.syncs(name))) return
     // What an agent leaves in the image is asked about when its turn ends, but it may settle something.
     const byAgent = (by === 'relay' || by === 'client') && topics.some(isInTurn)
     if (!byAgent || this.#stopPolling) void this.checkSoon()

@@ -24,6 +24,8 @@ const DONE: Record<Side, string> = { image: 'Exported', files: 'Restored' }
 /** What offers need of their folder's watcher. */
 export interface OfferFolder {
   has(host: TopicSync): boolean
+  /** Whether another folder syncs the package with this image too. */
+  isShared(packageName: string): boolean
   /** Runs `task` between two checks, and then checks again. */
   betweenChecks(task: () => Promise<void>): void
   /** Carries `side`'s version of these differences to the other side. */
@@ -83,9 +85,11 @@ export class Offers {
     }
   }
 
-  /** Another client may be an agent that works for another folder, so nothing decides for the user. */
+  /** Neither "Always export" nor a timeout decides on what may be work for another folder. */
   #needsPerson(difference: Difference): boolean {
-    return difference.author?.kind === 'client' || this.#failed.has(markOf(difference))
+    const kind = difference.author?.kind ?? 'unknown'
+    if (kind === 'client' || this.#failed.has(markOf(difference))) return true
+    return kind === 'unknown' && this.#folder.isShared(difference.package)
   }
 
   async #exportQuestion({ host, differences }: Offer, alwaysExport: boolean): Promise<Question> {

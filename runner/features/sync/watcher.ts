@@ -87,7 +87,7 @@ export class Watcher {
       const groups = await this.#groupByFolder()
       for (const srcDir of new Set([...this.#folders.keys(), ...groups.keys()])) {
         const topics = (groups.get(srcDir) ?? []).filter((each) => this.#topics.has(each))
-        const folder = this.#folders.get(srcDir) ?? new FolderWatcher(srcDir, this.#states)
+        const folder = this.#folders.get(srcDir) ?? this.#watch(srcDir)
         folder.setTopics(topics)
         if (topics.length > 0) this.#folders.set(srcDir, folder)
         else this.#folders.delete(srcDir)
@@ -112,6 +112,12 @@ export class Watcher {
       }
     }
     return groups
+  }
+
+  #watch(srcDir: string): FolderWatcher {
+    const isShared = (name: string): boolean =>
+      [...this.#folders].some(([other, folder]) => other !== srcDir && folder.syncs(name))
+    return new FolderWatcher(srcDir, this.#states, isShared)
   }
 
   /** A topic without a usable folder is not watched, and says so once. */
