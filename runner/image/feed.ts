@@ -4,6 +4,7 @@ import { ChangeAuthor } from '../../shared/protocol/sync.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import { expression, INSTALLED } from './expression.ts'
+import { SmalltalkError } from './failures.ts'
 import type { Interop } from './interop.ts'
 import { OUR_PREFIX } from './package-files.ts'
 import type { Authors, Bell } from './types.ts'
@@ -74,7 +75,12 @@ export class Feed {
       if (!following) return new Map()
       const known = this.#known?.following === following ? this.#known : undefined
       const since = known?.latest ?? 0
-      const { latest, keys } = await this.#ask({ op: 'authors', since }, AuthorNews)
+      const news = await this.#ask({ op: 'authors', since }, AuthorNews).catch((error) => {
+        // The package or `/eval` has gone since the last poll, and the sync must go on without.
+        if (!(error instanceof SmalltalkError)) throw error
+      })
+      if (!news) return new Map()
+      const { latest, keys } = news
       if (known && latest === since) return known.authors
       const authors = new Map(known?.authors)
       for (const [tag, changed] of Object.entries(keys)) {

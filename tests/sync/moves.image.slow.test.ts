@@ -131,6 +131,17 @@ describe.each([
     expect(await sides()).toEqual([])
   })
 
+  test("a lone extension that moves into its class's package is no rename", async () => {
+    const { store, topic } = await project()
+    const selector = `price${store}`
+    topic.write(`${store}/Link.extension.st`, extensionText('Link', selector, store))
+    await topic.sync().apply('import', [])
+    await world.type('Link', selector, '^ 1')
+    await world.pharo.removePackage(store)
+    const { differences } = await topic.sync().status([])
+    expect(differences).toMatchObject([{ name: `Link>>${selector}`, package: store }])
+  })
+
   test('a folder renamed in the files moves its classes and extensions', async () => {
     const { shop, store, cart, ape, topic, sides } = await project()
     topic.write(`${shop}/${ape}.extension.st`, extensionText(ape, 'price', shop))

@@ -2,7 +2,7 @@ import { systemClock } from '../../../shared/support/clock.ts'
 import { SERVER_NAMES, type ServerName } from '../../features/mcp/names.ts'
 import { serveTools } from '../../features/mcp/server.ts'
 import type { ToolContext } from '../../features/mcp/tool.ts'
-import { createSyncHub } from '../../features/sync/index.ts'
+import { Sync } from '../../features/sync/index.ts'
 import { Home, locateHome, resolvePath } from '../../home/home.ts'
 import { workFolderOf } from '../../image/binding.ts'
 import { openImage } from '../../image/index.ts'
@@ -23,13 +23,14 @@ export async function mcp(
   if (process.stdin.isTTY) report('Waiting for an MCP client on standard input. Ctrl-C ends this.')
 
   const image = openImage({ url: options.pharo, clock: systemClock, report })
+  const author = { kind: 'client', folder: await workFolderOf(process.cwd()) } as const
   const tools: ToolContext = {
     dir: await resolveLinks(process.cwd()),
     otherDirs,
-    sync: createSyncHub({ image, dataDir }),
+    sync: { forFolder: (srcDir) => new Sync({ image, srcDir, dataDir, author }) },
     async image() {
       await image.refresh()
-      return image.as({ kind: 'client', folder: await workFolderOf(process.cwd()) })
+      return image.as(author)
     },
   }
   const servers = options.server ? [options.server] : SERVER_NAMES

@@ -1,5 +1,5 @@
 import type { McpServer } from '../../agents/types.ts'
-import type { ImageBinding } from '../../image/binding.ts'
+import { type ImageBinding, workFolderOf } from '../../image/binding.ts'
 import { builtProgram } from '../../system/built-program.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import type { SyncHub } from '../sync/index.ts'
@@ -34,10 +34,12 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
     const secrets = new Map<ServerName, string>()
 
     async function context(): Promise<ToolContext> {
+      const dir = await topic.directory()
+      const folder = await workFolderOf(dir)
       return {
-        dir: await topic.directory(),
+        dir,
         otherDirs: [],
-        sync: { forFolder: (dir) => sync.forFolder(dir).as(binding.authorIn(dir)) },
+        sync: { forFolder: (srcDir) => sync.forFolder(srcDir).as(binding.authorIn(folder)) },
         image: () => binding.use(),
         packages: () => topic.card().packages,
         get signal() {

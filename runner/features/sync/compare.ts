@@ -15,7 +15,8 @@ import {
 /** One package's two sides, and what they last agreed on. */
 export interface Pair extends Record<Side, Snapshot> {
   readonly name: string
-  readonly srcDir: string
+  /** The source folder of whoever is looking. Work for any other is foreign. */
+  readonly ownFolder: string
   readonly agreement: Agreement
   /** The classes that only one side has here, while the other has them in another package. */
   readonly relocations: Map<string, Relocation>
@@ -138,7 +139,8 @@ function withAuthor(change: Change): Change {
   const { name, side, pair, homes } = change
   if (side === 'files') return change
   const { author, isStored } = homes.image.originOf(name)
-  if (!isForeign({ author }, pair.srcDir)) return side === 'lost' ? change : { ...change, author }
+  if (!isForeign({ author }, pair.ownFolder))
+    return side === 'lost' ? change : { ...change, author }
   if (side === 'lost') return { ...change, author }
   return { ...change, author, side: isStored && homes.files.files.exists ? 'files' : 'conflict' }
 }
@@ -156,7 +158,7 @@ function tornClass(pair: Pair, name: string, changes: Change[]): Change {
   const homes = { image: pair, files: pair }
   const keys = changes.map((change) => change.name)
   const { author } =
-    changes.find((change) => isForeign(change, pair.srcDir)) ??
+    changes.find((change) => isForeign(change, pair.ownFolder)) ??
     changes.find((change) => change.author) ??
     {}
   return { id: idOf(pair, homes, name, keys), name, side: 'conflict', author, pair, homes, keys }

@@ -110,7 +110,7 @@ export function linkRelocations(asked: readonly Pair[], partners: readonly Pair[
   })
 }
 
-/** A package was renamed if one side lacks it, and has its definitions in a package that is new. */
+/** A package was renamed if one side lacks it, and has a new one made mostly of its definitions. */
 function findRename(pair: Pair, pairs: readonly Pair[]): void {
   const side = SIDES.find((each) => !pair[each].exists)
   if (!side) return
@@ -120,6 +120,9 @@ function findRename(pair: Pair, pairs: readonly Pair[]): void {
   const heirs = pairs.filter((other) => kept.some((key) => other[side].definitions.has(key)))
   const [heir] = heirs
   if (!heir || heirs.length > 1 || heir[otherSide(side)].definitions.size > 0) return
+  // Otherwise one method that had moved into Kernel would make Kernel the package's new name.
+  const { definitions } = heir[side]
+  if (2 * kept.filter((key) => definitions.has(key)).length < definitions.size) return
   pair.renamed = { side, to: heir.name }
 }
 

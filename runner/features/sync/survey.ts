@@ -27,10 +27,12 @@ export async function readImage(image: SyncedImage, name: string): Promise<Snaps
 export class Survey {
   readonly #image: SyncedImage
   readonly #srcDir: string
+  readonly #ownFolder: string
   readonly #stateDir: string
   readonly carried: CarriedVersions
 
-  constructor(image: SyncedImage, srcDir: string, dataDir: string) {
+  constructor(image: SyncedImage, srcDir: string, dataDir: string, ownFolder: string) {
+    this.#ownFolder = ownFolder
     this.#image = image
     this.#srcDir = srcDir
     this.#stateDir = join(dataDir, 'agreed', digest(srcDir))
@@ -99,7 +101,7 @@ export class Survey {
       originOf(sides.image.versionOf(key), recorded(key), carried?.get(key))
     return {
       ...sides,
-      srcDir: this.#srcDir,
+      ownFolder: this.#ownFolder,
       relocations: new Map(),
       originOf: origin,
       authorOf: (key) => origin(key).author,

@@ -70,7 +70,9 @@ export class Sync {
     this.srcDir = resolve(srcDir)
     this.#options = options
     this.#author = author ?? { kind: 'client', folder: this.srcDir }
-    this.#survey = new Survey(image, this.srcDir, dataDir)
+    // An agent may name any folder that it can reach, and its own work is not foreign there.
+    const ownFolder = (author && 'folder' in author && author.folder) || this.srcDir
+    this.#survey = new Survey(image, this.srcDir, dataDir, ownFolder)
     this.#shared = sharedByImage.get(image) ?? { queue: new Serial(), listeners: new Set() }
     sharedByImage.set(image, this.#shared)
   }
@@ -101,12 +103,12 @@ export class Sync {
     const from: Side = direction === 'import' ? 'files' : 'image'
     const decisionOn = (change: Change): Side | undefined => {
       if (typeof keep === 'object') return keep[change.id]
-      const isCovered = keep === 'files' || !isForeign(change, this.srcDir)
+      const isCovered = keep === 'files' || !isForeign(change, change.pair.ownFolder)
       return change.side === 'conflict' && isCovered ? keep : undefined
     }
     return this.#carry(packages, (changes) => {
       const undecided = changes.filter((each) => each.side === 'conflict' && !decisionOn(each))
-      if (undecided.length > 0) throw this.#undecided(undecided)
+      if (undecided.length > 0) throw undecidedProblem(undecided)
       return (change) => decisionOn(change) ?? (sourceOf(change) === from ? from : undefined)
     })
   }
@@ -196,16 +198,6 @@ export class Sync {
     })
   }
 
-  #undecided(conflicts: readonly Change[]): Problem {
-    const cause = `The image and the files conflict over ${namesOf(conflicts)}`
-    const foreign = conflicts.find((change) => isForeign(change, this.srcDir))
-    const whose = foreign?.author
-      ? ` The image's ${foreign.name} is by ${nameOfAuthor(foreign.author)}, for another folder.`
-      : ''
-    const remedy = 'Nothing was changed. Choose which side to keep.'
-    return new Problem('conflict', `${cause}.${whose} ${remedy}`)
-  }
-
   /** After a checkout, the image's edits were made to code that the files no longer hold. */
   async #refuseOtherBranch(moves: readonly Move[]): Promise<void> {
     const { branch } = await gitStateOf(this.srcDir)
@@ -289,4 +281,14 @@ export class Sync {
       return { dir, packages, differences: [], paused: error.message }
     }
   }
+}
+
+function undecidedProblem(conflicts: readonly Change[]): Problem {
+  const cause = `The image and the files conflict over ${namesOf(conflicts)}`
+  const foreign = conflicts.find((change) => isForeign(change, change.pair.ownFolder))
+  const whose = foreign?.author
+    ? ` The image's ${foreign.name} is by ${nameOfAuthor(foreign.author)}, for another folder.`
+    : ''
+  const remedy = 'Nothing was changed. Choose which side to keep.'
+  return new Problem('conflict', `${cause}.${whose} ${remedy}`)
 }
