@@ -37,7 +37,7 @@ Ledger >> record: anAmount [
 ]
 `
 
-const [BUG, FIX] = ['^ amounts sum: [ :each | each abs ]', '^ amounts inject: 0 into: #+']
+const [BUG, FIX] = ['^ amounts sum: [ :each | each abs ]', '^ amounts sum']
 const TESTS = {
   testDeposit: 'self assert: 5 asLedger balance equals: 5',
   testWithdrawal: 'self assert: (5 asLedger record: -2; balance) equals: 3',
@@ -114,7 +114,8 @@ test('an agent edits a project, imports it, runs its tests and reaches a goal', 
 
   const mend = { write: 'src/Ledger-Core/Ledger.class.st', text: ledger(FIX) }
   const mended = await pursue(mend, importing('Ledger-Core'), testing)
-  expect(mended).toMatchObject({ code: 0, stdout: expect.stringContaining('2 ran, 2 passed') })
+  expect(mended.stdout).toContain('2 ran, 2 passed')
+  expect(mended.code, mended.stderr).toBe(0)
   expect(await image.evaluate('5 asLedger record: -4; balance')).toBe(1)
 
   const status = await stack.cli('sync', 'status', id, '--json')

@@ -36,10 +36,10 @@ function replay(file: string, play: (recording) => Promise<object>) {
   })
 }
 
-/** Pharo 13 renamed two classes that its errors mention. */
+/** Pharo 13 renamed some classes that its errors mention. */
 const asOnPharo12 = (text: string) =>
   text
-    .replace(/(AST|OC)SyntaxErrorNotice/, 'RBSyntaxErrorNotice')
+    .replace(/(?:AST|OC)(\w*ErrorNotice)/, 'RB$1')
     .replace('SystemEnvironment', 'SystemDictionary')
 
 /** A route's result, or its error without the stack, which is Pharo's own source. */
@@ -91,5 +91,34 @@ describe('an import and an export', () => {
     if (action === 'importAgain') await importAll({ ...given, ...args[0] })
     else if (action) await image[action](...args)
     return { reply, exported: await exportAll() }
+  })
+})
+
+describe('a stock route', () => {
+  beforeAll(async () => {
+    const method = (head: string, body: string, protocol = 'a') =>
+      `{ #category : '${protocol}' }\n${head} [\n\t${body}\n]\n`
+    await image.load('Kit', [
+      `Trait { #name : 'TKitLid', #package : 'Kit' }
+      ${method('TKitLid >> kitOpen', '^ true')} ${method('TKitLid classSide >> kitLid', '^ 1')}`,
+      `"I hold\nsoil." Class { #name : 'KitPot', #superclass : 'Object', #traits : 'TKitLid', #package : 'Kit' }
+      ${method('KitPot >> kitDepth', '^ 7')} ${method('KitPot class >> kitNew', '^ self new')}`,
+      `Extension { #name : 'Link' } ${method('Link >> kitPot', '^ KitPot new kitDepth', '*Kit')}`,
+      `Class { #name : 'KitPotTest', #superclass : 'TestCase', #package : 'Kit' }
+      ${method('KitPotTest >> testPass', 'self assert: true')}
+      ${method('KitPotTest >> testFailure', 'self assert: false')}
+      ${method('KitPotTest >> testError', '1 / 0')}`,
+    ])
+    if (!image.standIn) return
+    const kinds = { 'KitPotTest>>testFailure': 'failure', 'KitPotTest>>testError': 'error' }
+    image.standIn.testOutcome = (name) => kinds[name] && { kind: kinds[name] }
+  })
+
+  replay('routes.jsonl', async ({ route, query, body }) => {
+    const reply = await call(route, query, body)
+    // A search answers in the order of Pharo's hash tables.
+    const byJson = (a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1)
+    const inOrder = (each) => (each.class ? { class: each.class, ...each } : each)
+    return { reply: route.startsWith('/search') ? reply.map(inOrder).sort(byJson) : reply }
   })
 })

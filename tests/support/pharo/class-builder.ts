@@ -82,19 +82,19 @@ export function buildClass(definition: ClassDefinition, others: ClassDefinition[
   }
 
   const { type = 'normal', traits, classTraits } = definition.fields as Record<string, string>
+  const layout = WITHOUT_SLOTS[parent?.fields.type as string]
+  if (layout && type === 'normal') {
+    throw new Error(`IncompatibleLayoutConflict: Class with ${layout} cannot be extended as slot`)
+  }
   const fields = {
     superclass: definition.fields.superclass,
     type: type === 'normal' ? parent?.fields.type : type,
     traits: traits && traits !== '{}' && respellTraits(traits),
     classTraits: classTraits && classTraits !== '{}' && respellTraits(classTraits),
-    instVars: respellSlots(listed(definition, 'instVars')),
+    instVars: type in WITHOUT_SLOTS ? [] : respellSlots(listed(definition, 'instVars')),
     classVars: listed(definition, 'classVars').toSorted(),
     pools: listed(definition, 'pools').toSorted(),
     classInstVars: respellSlots(listed(definition, 'classInstVars')),
-  }
-  const layout = WITHOUT_SLOTS[fields.type as string]
-  if (layout && fields.instVars.length > 0) {
-    throw new Error(`IncompatibleLayoutConflict: Class with ${layout} cannot be extended as slot`)
   }
   const written = Object.entries(fields).filter(([, value]) => value?.length)
   return { ...definition, tag: definition.tag || undefined, fields: Object.fromEntries(written) }

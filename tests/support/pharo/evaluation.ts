@@ -46,5 +46,6 @@ async function unguarded(pharo: Pharo, code: string) {
   if (code === 'Object new') throw new Unserialisable('Object')
   const outcome = await outcomeOf(pharo, code)
   if ('error' in outcome) throw new Error(outcome.error)
-  return 'text' in outcome ? outcome.text : never()
+  if (!('text' in outcome)) return never()
+  return outcome.className === 'SmallInteger' ? Number(outcome.text) : outcome.text
 }

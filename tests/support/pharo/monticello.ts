@@ -63,7 +63,9 @@ export function* loadPackage(
     .filter(([file]) => file.endsWith('.st') && file !== 'package.st' && !file.startsWith('.'))
     .map(([, text]) => readTonel(name, text))
   const classes = read.flatMap((each) => each.classes)
-  const methods = read.flatMap((each) => each.methods).sort(inLoadOrder)
+  // Of two methods with one selector, the first stays.
+  const all = read.flatMap((each) => each.methods).reverse()
+  const methods = [...new Map(all.map((each) => [keyOf(each), each])).values()].sort(inLoadOrder)
   const before = memory.findPackage(name)
     ? memory.definitionsOf(name)
     : { classes: [], methods: [] }

@@ -36,6 +36,10 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
     const others = methods.map((each) => each.className).filter((each) => !own.includes(each))
     return { own, extended: [...new Set(others)].sort() }
   }
+  const printedOwner = ({ className, classSide }: MethodDefinition) =>
+    classSide && memory.classNamed(className).kind === 'Trait'
+      ? `${className} classTrait`
+      : ownerOf({ className, classSide })
   /** A trait's method is also a method of each class that uses the trait. */
   const withUsers = (method: MethodDefinition) => [
     ...[...memory.data.classes.values()]
@@ -63,7 +67,7 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
     'GET /list-methods': (at) =>
       memory
         .definitionsOf(at('package_name'))
-        .methods.map((method) => `${ownerOf(method)}>>#${method.selector}`)
+        .methods.map((method) => `${printedOwner(method)}>>#${method.selector}`)
         .sort(),
     'GET /get-class-source': (at) =>
       writeClass(memory.classNamed(at('class_name')), [...memory.data.methods.values()]),
@@ -71,8 +75,10 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
     'GET /get-method-source': (at) => {
       const [className, side] = at('class_name').split(' ')
       const classSide = side !== undefined || at('is_class_method', 'false') === 'true'
-      const owner = ownerOf({ className: memory.classNamed(className).name, classSide })
-      const method = memory.data.methods.get(`${owner}>>${at('method_name')}`)
+      const method = [className, ...traitsOf(memory.classNamed(className))]
+        .map((name) => ownerOf({ className: name, classSide }))
+        .map((owner) => memory.data.methods.get(`${owner}>>${at('method_name')}`))
+        .find(Boolean)
       if (method) return method.source
       throw new Error(`KeyNotFound: key #${at('method_name')} not found in MethodDictionary`)
     },

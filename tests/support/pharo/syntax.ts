@@ -32,7 +32,8 @@ function tokensOf(source: string) {
 /** Gives a method's selector and the names that it does not declare, or throws as Pharo does. */
 export function parseMethod(source: string, owner = 'UndefinedObject') {
   const tokens = tokensOf(source)
-  const declared = new Set(RESERVED)
+  const readOnly = new Set(RESERVED)
+  const temporary = new Set<string>()
   const used = new Set<string>()
   let selector = ''
   let at = 0
@@ -42,12 +43,12 @@ export function parseMethod(source: string, owner = 'UndefinedObject') {
     return kind === wanted || (text === wanted && (kind === 'mark' || kind === 'binary'))
   }
   const take = (wanted: string) => (is(wanted) ? tokens[at++].text : undefined)
-  const fail = (problem: string) => {
+  const fail = (problem: string, code = tokens[at].text, notice = 'RBSyntaxErrorNotice') => {
     const place = `${owner}>>#${selector} ${tokens[at].index + 1}`
-    throw new Error(`CodeError:RBSyntaxErrorNotice ${place}:${problem}->${tokens[at].text}`)
+    throw new Error(`CodeError:${notice} ${place}:${problem}->${code}`)
   }
   const need = (wanted: string, problem = `'${wanted}' expected`) => take(wanted) ?? fail(problem)
-  const declare = () => declared.add(need('name', 'Variable name expected'))
+  const declare = (names = readOnly) => names.add(need('name', 'Variable name expected'))
   /** The scanner reads `||` as one token, which declarations take as two. */
   const takeBar = () => {
     if (!is('binary') || !tokens[at].text.startsWith('|')) return false
@@ -58,7 +59,7 @@ export function parseMethod(source: string, owner = 'UndefinedObject') {
 
   function temporaries() {
     if (!takeBar()) return
-    while (is('name')) declare()
+    while (is('name')) declare(temporary)
     if (!takeBar()) fail("'|' or variable expected")
   }
 
@@ -79,8 +80,12 @@ export function parseMethod(source: string, owner = 'UndefinedObject') {
 
   function expression() {
     while (is('name') && tokens[at + 1].text === ':=') {
-      used.add(take('name'))
-      at++
+      const { text } = tokens[at]
+      if (readOnly.has(text) && !temporary.has(text)) {
+        fail('Assignment to read-only variable', text, 'RBErrorNotice')
+      }
+      used.add(text)
+      at += 2
     }
     primary()
     do messages()
@@ -115,8 +120,9 @@ export function parseMethod(source: string, owner = 'UndefinedObject') {
     else if (take('#[')) literalArray(']')
     else if (take('{')) statements('}')
     else if (take('(')) {
+      const { index } = tokens[at - 1]
       expression()
-      need(')')
+      if (!take(')')) fail("')' expected", source.slice(index, tokens[at].index))
     } else if (take('[')) {
       const hasArguments = is(':')
       while (take(':')) declare()
@@ -141,5 +147,8 @@ export function parseMethod(source: string, owner = 'UndefinedObject') {
   temporaries()
   pragmas()
   statements('end')
-  return { selector, names: [...used].filter((name) => !declared.has(name)) }
+  return {
+    selector,
+    names: [...used].filter((name) => !readOnly.has(name) && !temporary.has(name)),
+  }
 }
