@@ -31,6 +31,14 @@ export {
 export { search } from './client/features/search.ts'
 export { changeSettings, listSettings } from './client/features/settings.ts'
 export { isPass, runTests } from './client/features/tests.ts'
+export {
+  planUndo,
+  redoTurn,
+  restoreFromHistory,
+  syncHistory,
+  type UndoOptions,
+  undoTurn,
+} from './client/features/undo.ts'
 export { memoryStore, type Platform, type Store } from './client/platform/platform.ts'
 export { type NewTopic, RelayClient } from './client/relay-client.ts'
 export type { TopicClient } from './client/topic/topic-client.ts'
@@ -44,5 +52,6 @@ export { describeMismatch, type Mismatch } from './protocol/mismatch.ts'
 export type { Inherited, Orchestration, Para, Seq, Step, Task } from './protocol/orchestration.ts'
 export { isProblem, Problem, type ProblemCode } from './protocol/problem.ts'
 export type { PlanMistake, Run, RunNode, RunState } from './protocol/run.ts'
+export type { ChangesEntry, HistoryLine, UndoPlan } from './protocol/undo.ts'
 export { commentOn, reviewPrompt } from './review/comments.ts'
 export type { Item } from './transcript/items.ts'

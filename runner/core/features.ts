@@ -26,6 +26,7 @@ import { createSearch } from '../features/search/index.ts'
 import { createSettingsHub } from '../features/settings.ts'
 import { createSyncHub } from '../features/sync/index.ts'
 import { templateFeature } from '../features/template/index.ts'
+import { undoFeatures } from '../features/undo/feature.ts'
 import { worktreeFeatures } from '../features/worktrees/index.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { openImage } from '../image/index.ts'
@@ -45,6 +46,7 @@ export function startFeatures(
   const screenshots = new ScreenshotFolder(root)
   const worktreeFeature = worktreeFeatures(options, machine.directories)
   const sync = createSyncHub({ image, dataDir })
+  const undoFeature = undoFeatures(sync, dataDir)
   const mcp = createMcpHost({ root, dataDir, sync })
   const settings = createSettingsHub(root)
   const awake = new Wakefulness(options.membership.platform.clock, report)
@@ -87,8 +89,9 @@ export function startFeatures(
         resultsFeature(parts),
         objectFeature(binding),
         screenshotFeature(topic, binding, screenshots),
-        // Before sync, so that what a goal's check imports counts among the turn's changes.
+        // Before undo, so that what a goal's check imports counts among the turn's changes.
         goalFeature(parts),
+        undoFeature(topic, binding),
         sync.feature(topic, binding),
         mcp.feature(topic, binding, async () =>
           (await import('../features/orchestration/launch/tools.ts')).runTools(launcher),

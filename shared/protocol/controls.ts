@@ -9,6 +9,7 @@ import { RUN_CONTROLS } from './run.ts'
 import { SESSION_CONTROLS } from './session.ts'
 import { SETTINGS_CONTROLS } from './settings.ts'
 import { SYNC_CONTROLS } from './sync.ts'
+import { UNDO_CONTROLS } from './undo.ts'
 import { WATCH_CONTROLS } from './watch.ts'
 
 /** Things that a device may have a topic do. Each runs once, and does not wait behind prompts. */
@@ -23,6 +24,7 @@ export const CONTROLS = {
   ...SESSION_CONTROLS,
   ...SETTINGS_CONTROLS,
   ...SYNC_CONTROLS,
+  ...UNDO_CONTROLS,
   ...WATCH_CONTROLS,
 }
 

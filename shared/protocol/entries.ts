@@ -3,7 +3,7 @@ import { Attachment } from './attachment.ts'
 import { Body, Content } from './content.ts'
 import { Evaluated } from './inspection.ts'
 import { Author, Count, Id } from './primitives.ts'
-import { changesFields } from './sync.ts'
+import { ChangesEntry } from './undo.ts'
 
 export const ToolStatus = z.enum(['pending', 'running', 'completed', 'failed', 'cancelled'])
 export type ToolStatus = z.infer<typeof ToolStatus>
@@ -87,7 +87,7 @@ const System = z.object({
   text: z.string(),
 })
 
-const Changes = z.object({ ...position, kind: z.literal('changes'), ...changesFields })
+const Changes = z.object({ kind: z.literal('changes'), ...ChangesEntry.shape })
 
 const TurnEnd = z.object({
   ...position,

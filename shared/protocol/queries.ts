@@ -10,6 +10,7 @@ import { AgentInfo } from './runner-card.ts'
 import { SEARCH_QUERIES } from './search.ts'
 import { SETTINGS_QUERIES } from './settings.ts'
 import { SYNC_QUERIES } from './sync.ts'
+import { UNDO_QUERIES } from './undo.ts'
 import { WATCH_QUERIES } from './watch.ts'
 
 /**
@@ -29,6 +30,7 @@ export const QUERIES = {
   ...SEARCH_QUERIES,
   ...SETTINGS_QUERIES,
   ...SYNC_QUERIES,
+  ...UNDO_QUERIES,
   ...WATCH_QUERIES,
 }
 

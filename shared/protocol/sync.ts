@@ -1,5 +1,4 @@
 import * as z from 'zod/mini'
-import { Content } from './content.ts'
 import { LoadReport } from './load.ts'
 import { Count, Id } from './primitives.ts'
 
@@ -81,14 +80,6 @@ export const Watch = z.object({
   outside: z.array(z.string()),
 })
 
-/** The definitions that one turn changed. */
-export const changesFields = {
-  turn: Id,
-  /** A diff for each definition, with its name as the path. */
-  content: z.array(Content),
-  undone: z.boolean(),
-}
-
 const Side = z.enum(['image', 'files'])
 
 export const SYNC_CONTROLS = {
@@ -102,8 +93,6 @@ export const SYNC_CONTROLS = {
     }),
     result: SyncResult,
   },
-  /** `item` is the turn's `changes` entry. */
-  undoChanges: { params: z.object({ item: Count }), result: z.unknown() },
   /** Exports these changes, which were made for another folder. `from` is `nameOfAuthor` of each. */
   takeChanges: {
     params: z.object({ ids: z.array(z.string()), from: z.string() }),

@@ -1,4 +1,5 @@
 import type { EndReason, Verdict } from '../protocol/entries.ts'
+import { describeChanges } from './changes.ts'
 import type { Item } from './items.ts'
 
 const ENDINGS: Record<EndReason, string> = {
@@ -38,10 +39,8 @@ export function describeItem(item: Item): string {
       return item.title
     case 'approval':
       return `${item.approval.title}: ${item.verdict ? describeVerdict(item.verdict) : 'waiting'}`
-    case 'changes': {
-      const names = item.content.flatMap((each) => (each.type === 'diff' ? each.path : []))
-      return `${item.undone ? 'Undone' : 'Changed'}: ${names.join(', ')}`
-    }
+    case 'changes':
+      return describeChanges(item)
     case 'turnEnd':
       return describeEnding(item.reason, item.detail)
   }

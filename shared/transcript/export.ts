@@ -45,8 +45,10 @@ export async function exportItem(item: Item, reader: BodyReader): Promise<Export
       return { ...base, status: item.status, ...(await readDetails(item, reader)) }
     case 'approval':
       return { ...base, ...(await readDetails(item.approval, reader)) }
-    case 'changes':
-      return { ...base, ...(await readDetails(item, reader)) }
+    case 'changes': {
+      const content = [...item.content, ...(item.files ?? [])]
+      return { ...base, ...(await readDetails({ content }, reader)) }
+    }
     case 'turnEnd':
       return { ...base, status: item.reason }
     default:

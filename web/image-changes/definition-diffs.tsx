@@ -5,15 +5,21 @@ import { LongBody } from '../tools/long-body.tsx'
 import { ToolDetails } from '../tools/tool-details.tsx'
 import { ShowMore } from '../ui/show-more.tsx'
 
+interface Props {
+  readonly content: readonly Content[]
+  /** Where only this many name definitions, the rest name files. */
+  readonly definitions?: number
+}
+
 /** Diffs whose paths name Smalltalk definitions. */
-export function DefinitionDiffs({ content }: { content: readonly Content[] }): VNode {
+export function DefinitionDiffs({ content, definitions = content.length }: Props): VNode {
   return (
     <ShowMore items={content} atFirst={3}>
       {(part, index) =>
         part.type === 'diff' ? (
           <div key={index} class="tool-section">
             <LongBody body={part.body}>
-              {(hunks) => <Diff definition path={part.path} hunks={hunks} />}
+              {(hunks) => <Diff definition={index < definitions} path={part.path} hunks={hunks} />}
             </LongBody>
           </div>
         ) : (

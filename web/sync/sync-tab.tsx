@@ -6,6 +6,7 @@ import type { Difference, SyncReport, SyncResult } from '../../shared/protocol/s
 import { useImage } from '../image/image-state.ts'
 import { type Answer, useQuery } from '../image/use-query.ts'
 import { useRevision } from '../image/use-revision.ts'
+import { History } from '../image-changes/history.tsx'
 import { ControlButton } from '../panel/control-button.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Activity } from '../ui/activity.tsx'
@@ -35,6 +36,7 @@ export function SyncTab(): VNode {
         <AlwaysExport />
         {result && <LoadProblems result={result} />}
         {!imageBlocker && <Report answer={answer} />}
+        <History />
       </div>
       <div class="sync-outcome">
         <Failure error={error} />

@@ -16,7 +16,7 @@ import { LiveOutput } from '../terminal/live-output.ts'
 import type { Output, Paint } from '../terminal/output.ts'
 import { table } from '../terminal/table.ts'
 import { neutralise, oneLine, shortId } from '../terminal/text.ts'
-import { paintDiff, printItem } from '../transcript/lines.ts'
+import { paintDiff } from '../transcript/lines.ts'
 
 interface KeepOption {
   readonly keep?: 'image' | 'files'
@@ -96,20 +96,6 @@ export function alwaysExport(context: Context, name: string, state?: 'on' | 'off
     const on = await alwaysExports(open)
     const text = `"Always export" is ${on ? 'on' : 'off'} for this topic's folder and image.`
     context.out.result({ alwaysExport: on }, text)
-  })
-}
-
-export function undoChanges(context: Context, name: string): Promise<void> {
-  return withTopic(context, name, async (open) => {
-    await open.topic.loadAll()
-    const changes = open.topic.items
-      .peek()
-      .findLast((item) => item.kind === 'changes' && !item.undone)
-    if (changes?.kind !== 'changes') {
-      throw new Problem('notFound', 'No turn of this topic has changes left to undo.')
-    }
-    await control(open, 'undoChanges', { item: changes.item })
-    printItem({ ...changes, undone: true }, context.out)
   })
 }
 

@@ -1,8 +1,9 @@
 import { Argument, type Command, Option } from 'commander'
 import { lazily } from '../action.ts'
-import { TOPIC_ARGUMENT } from '../options.ts'
+import { collect, count, TOPIC_ARGUMENT } from '../options.ts'
 
 const actions = (): Promise<typeof import('../actions/sync.ts')> => import('../actions/sync.ts')
+const undoActions = (): Promise<typeof import('../actions/undo.ts')> => import('../actions/undo.ts')
 
 export function syncCommands(program: Command): void {
   const sync = program
@@ -33,7 +34,32 @@ export function syncCommands(program: Command): void {
   command('always', 'show or set "Always export" for the topic\'s folder and image')
     .addArgument(new Argument('[state]', 'leave it out to see the setting').choices(['on', 'off']))
     .action(lazily(async () => (await actions()).alwaysExport))
-  command('undo', 'undo the changes of the last turn that made any').action(
-    lazily(async () => (await actions()).undoChanges),
-  )
+  const turn = [
+    '--turn <id>',
+    "the id of the turn's changes, as `log --json` gives it",
+    count,
+  ] as const
+  command('undo', 'undo the changes of the last turn that made any')
+    .option(...turn)
+    .addOption(
+      new Option('--unsure <choice>', "what to do with changes that may be someone else's").choices(
+        ['keep', 'undo'],
+      ),
+    )
+    .addOption(
+      new Option('--take <name>', 'undo this one of those, and keep the rest (repeatable)')
+        .argParser(collect)
+        .conflicts('unsure'),
+    )
+    .action(lazily(async () => (await undoActions()).undo))
+  command('redo', 'take back the last undo')
+    .option(...turn)
+    .action(lazily(async () => (await undoActions()).redo))
+  command('history', 'list what was overwritten or deleted, or show one entry')
+    .argument('[id]', 'the entry to show')
+    .action(lazily(async () => (await undoActions()).showHistory))
+  command('restore', 'bring back an entry of the history')
+    .argument('<id>', 'as `sync history` lists it')
+    .option('--only <name>', 'bring back just this definition or file (repeatable)', collect)
+    .action(lazily(async () => (await undoActions()).restore))
 }

@@ -8,7 +8,7 @@ export async function confirmDeletion(what: string): Promise<void> {
   }
 }
 
-async function confirms(question: string): Promise<boolean> {
+export async function confirms(question: string): Promise<boolean> {
   for await (const line of typedLines(`${question} [y/N] `, new AbortController().signal)) {
     return /^y(es)?$/i.test(line.trim())
   }

@@ -13,7 +13,9 @@ export async function fileDiffOf(dir: string, candidate: Candidate): Promise<Fil
   const isSame = before?.id === after?.id
   if (isSame && !from && !otherwise) return undefined
   const change = !before ? 'added' : !after ? 'removed' : from ? 'renamed' : 'changed'
-  const { hunks = '', omitted } = isSame ? { omitted: otherwise ?? ONLY_NAME } : body(before, after)
+  const { hunks = '', omitted } = isSame
+    ? { omitted: otherwise ?? ONLY_NAME }
+    : diffContents(before, after)
   const lines = diffLines(hunks)
   const count = (kind: string): number => lines.filter((line) => line.change === kind).length
   const version = (after ?? before)?.id ?? ''
@@ -51,7 +53,8 @@ function joinMoves(files: readonly ChangedFile[]): ChangedFile[] {
   return joined.filter((file) => file.change !== 'removed' || gone.has(file))
 }
 
-function body(
+/** The hunks between two versions of a file, or why there are none to show. */
+export function diffContents(
   before: Contents | undefined,
   after: Contents | undefined,
 ): { hunks?: string; omitted?: string } {
@@ -67,6 +70,6 @@ function body(
 }
 
 /** UTF-16 is full of zeros too, but starts with a byte order mark. */
-function isBinary(bytes: Buffer): boolean {
+export function isBinary(bytes: Buffer): boolean {
   return bytes.includes(0) && !['fffe', 'feff'].includes(bytes.toString('hex', 0, 2))
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto'
 import type { Stats } from 'node:fs'
 import { constants, lstat, readFile, readlink, realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { idOfContents } from '../../system/files/copies.ts'
 
 export const MAX_FILE_BYTES = 1024 * 1024
 export const TOO_LARGE = 'Too large to show'
@@ -24,7 +24,7 @@ export interface Candidate {
 }
 
 export function contentsOf(bytes: Buffer): Contents {
-  return { id: createHash('sha256').update(bytes).digest('hex'), bytes }
+  return { id: idOfContents(bytes), bytes }
 }
 
 /** Changes when a file is written, even by a tool that restores its time of modification. */
@@ -33,7 +33,11 @@ export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
 }
 
 /** Undefined if the file is not there. Follows no link: like git, it reads a link as its target's name. */
-export async function readWorking(dir: string, path: string): Promise<Contents | undefined> {
+export async function readWorking(
+  dir: string,
+  path: string,
+  maxBytes = MAX_FILE_BYTES,
+): Promise<Contents | undefined> {
   const file = join(dir, path)
   const parent = await realpath(dirname(file)).catch(() => undefined)
   if (parent !== dirname(file) || path.split('/').includes('..')) return undefined
@@ -47,7 +51,7 @@ export async function readWorking(dir: string, path: string): Promise<Contents |
   try {
     if (stats.isSymbolicLink()) return contentsOf(await readlink(file, 'buffer'))
     if (!stats.isFile()) return omit('Not a regular file')
-    if (stats.size > MAX_FILE_BYTES) return omit(TOO_LARGE)
+    if (stats.size > maxBytes) return omit(TOO_LARGE)
     const flag = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
     return contentsOf(await readFile(file, { flag }))
   } catch {

@@ -1,8 +1,9 @@
-import { lstat, readdir, readFile, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { readFile, writeFile } from 'node:fs/promises'
+import { basename, join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
+import { walkFiles } from '../../system/files/walk.ts'
 import { type Candidate, type Contents, contentsOf, readWorking, stampOf } from './contents.ts'
 
 const MAX_FILES = 10_000
@@ -61,20 +62,9 @@ async function readCopy(store: string, id: string): Promise<Contents> {
 }
 
 async function stampsIn(dir: string): Promise<Map<string, string>> {
-  const stamps = new Map<string, string>()
-  const folders = ['']
-  for (const folder of folders) {
-    for (const name of await readdir(join(dir, folder)).catch(() => [])) {
-      if (SKIPPED.has(name)) continue
-      const path = folder + name
-      const stats = await lstat(join(dir, path)).catch(() => undefined)
-      if (stats?.isDirectory()) folders.push(`${path}/`)
-      else if (stats) stamps.set(path, stampOf(stats))
-      if (stamps.size > MAX_FILES) {
-        const remedy = 'Give the topic a smaller directory, or a git repository.'
-        throw new Problem('tooLarge', `${dir} has over ${MAX_FILES} files to review. ${remedy}`)
-      }
-    }
-  }
-  return stamps
+  const skips = (path: string): boolean => SKIPPED.has(basename(path))
+  const files = await walkFiles(dir, { skips, maxFiles: MAX_FILES })
+  if (files) return new Map([...files].map(([path, stats]) => [path, stampOf(stats)]))
+  const remedy = 'Give the topic a smaller directory, or a git repository.'
+  throw new Problem('tooLarge', `${dir} has over ${MAX_FILES} files to review. ${remedy}`)
 }

@@ -15,16 +15,14 @@ import { describeInFull, fitResult, namesOf } from './describe.ts'
 import { Revisions } from './revision.ts'
 import type { Decisions, Sync } from './sync.ts'
 import { boundSync, type TopicSync, takeNews } from './topic-sync.ts'
-import { TurnChanges } from './turn-changes.ts'
 import { unlessSlow } from './unless-slow.ts'
 import { markUsed, showConflicts } from './watched-topic.ts'
 import type { Watcher } from './watcher.ts'
 
-export function syncFeature(parts: TopicSync, watcher: Watcher, dataDir: string): TopicFeature {
+export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
   const { topic, binding, folder } = parts
   const revisions = new Revisions(parts, watcher.revision)
   const patterns = (): string[] => topic.card().packages
-  const turns = new TurnChanges(parts, dataDir)
   watcher.add(parts)
 
   /** A query has no effects, so it binds nothing; `use` is here to say what is in the way. */
@@ -97,7 +95,6 @@ export function syncFeature(parts: TopicSync, watcher: Watcher, dataDir: string)
         const keep = Object.fromEntries(ids.map((id) => [id, 'image' as const]))
         return finish(await sync.decide(patterns(), keep), keep)
       },
-      undoChanges: ({ item }) => turns.undo(item),
       setPackages: ({ packages }) => setPackages(packages),
       async adoptPackage({ name }) {
         // No patterns stand for the folder's packages, which the first pattern would drop.
@@ -120,19 +117,15 @@ export function syncFeature(parts: TopicSync, watcher: Watcher, dataDir: string)
       await watcher.folderOf(parts)
       await noteAgreement()
     },
-    async beforeTurn({ blocks }) {
-      await turns.begin()
+    beforeTurn({ blocks }) {
       markUsed(topic)
       const text = takeNews(topic)
       if (text) blocks.push({ type: 'text', text })
     },
-    afterTurn: ({ id }) => turns.end(id),
     turnEnded: checkSoon,
-    erased: () => turns.erase(),
     stop() {
       watcher.remove(parts)
       revisions.stop()
-      turns.stop()
     },
   }
 }

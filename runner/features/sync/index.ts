@@ -11,7 +11,7 @@ export { Sync, type SyncOptions } from './sync.ts'
 export interface SyncHub {
   forFolder(srcDir: string): Sync
   partsOf(topic: TopicContext, binding: ImageBinding): TopicSync
-  /** The sync, the watcher and each turn's changes, for one topic. */
+  /** The sync and the watcher, for one topic. */
   feature(topic: TopicContext, binding: ImageBinding): TopicFeature
 }
 
@@ -29,6 +29,6 @@ export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): 
   return {
     forFolder,
     partsOf,
-    feature: (topic, binding) => syncFeature(partsOf(topic, binding), watcher, dataDir),
+    feature: (topic, binding) => syncFeature(partsOf(topic, binding), watcher),
   }
 }

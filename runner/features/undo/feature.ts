@@ -1,0 +1,65 @@
+import { dirname, join } from 'node:path'
+import type { ImageBinding } from '../../image/binding.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { History } from '../sync/history.ts'
+import type { SyncHub } from '../sync/index.ts'
+import { findEntry, lineOf, withTexts } from './restore.ts'
+import { TurnChanges, type UndoParts } from './turn-changes.ts'
+import { TurnRecords } from './turn-records.ts'
+import { Writers } from './turn-tracker.ts'
+import { Undo } from './undo.ts'
+
+const PAGE = 20
+
+/** Returns the function that makes each topic's feature. They share who is writing where. */
+export function undoFeatures(
+  sync: SyncHub,
+  dataDir: string,
+): (topic: TopicContext, binding: ImageBinding) => TopicFeature {
+  const writers = new Writers()
+  return (topic, binding) =>
+    undoFeature({
+      ...sync.partsOf(topic, binding),
+      forFolder: sync.forFolder,
+      records: new TurnRecords(join(dataDir, 'turns', topic.id)),
+      home: dirname(dataDir),
+      dataDir,
+      writers,
+    })
+}
+
+function undoFeature(parts: UndoParts): TopicFeature {
+  const { topic, folder, records, dataDir } = parts
+  const turns = new TurnChanges(parts)
+  const undo = new Undo(parts, turns)
+  const openHistory = async (): Promise<History> => new History(dataDir, (await folder()).srcDir)
+
+  return {
+    queries: {
+      undoPlan: ({ item }) => undo.plan(item),
+      async syncHistory({ after }) {
+        const [dir, history] = [await topic.directory(), await openHistory()]
+        const ids = await history.ids()
+        const start = after === undefined ? 0 : ids.indexOf(after) + 1
+        const entries = (await history.list(start, start + PAGE)).map((each) => lineOf(dir, each))
+        return { entries, more: ids.length > start + PAGE }
+      },
+      async syncHistoryEntry({ id }) {
+        const history = await openHistory()
+        return withTexts(await topic.directory(), await findEntry(history, id), history)
+      },
+    },
+    controls: {
+      undoChanges: ({ item, take }) => undo.undo(item, take),
+      redoChanges: ({ item }) => undo.redo(item),
+      restoreHistory: ({ id, only }) => undo.restore(id, only),
+    },
+    beforeTurn: ({ id }) => turns.begin(id),
+    afterTurn: ({ id }) => turns.end(id),
+    // A turn whose agent failed or died has no `afterTurn`.
+    turnEnded: ({ id }) => void turns.end(id),
+    recorded: (entry) => turns.tracker?.noteEntry(entry),
+    stop: () => turns.stop(),
+    erased: () => turns.settled().then(() => records.erase()),
+  }
+}

@@ -1,0 +1,113 @@
+import * as z from 'zod/mini'
+import { isForeign } from '../../../shared/protocol/sync.ts'
+import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
+import { packagesIn } from '../../image/library/source-folder.ts'
+import type { Authors } from '../../image/types.ts'
+import type { Copies } from '../../system/files/copies.ts'
+import type { Pair } from '../sync/compare.ts'
+import { differingKeys, Snapshot } from '../sync/snapshot.ts'
+import { Paused, readImage } from '../sync/survey.ts'
+import type { Sync } from '../sync/sync.ts'
+import type { TopicSync } from '../sync/topic-sync.ts'
+import { unlessSlow } from '../sync/unless-slow.ts'
+
+/** An image that answers at all gets this long to export the topic's packages. */
+const LONGEST_READ_MS = 30_000
+
+/** The image at one moment of a turn. */
+export interface ImageState {
+  readonly launch: string | undefined
+  /** The names of all its packages, also those that were not read. */
+  readonly names: readonly string[]
+  readonly packages: ReadonlyMap<string, Snapshot>
+  readonly authors: Authors
+  /** Empty while the sync is paused. */
+  readonly pairs: readonly Pair[]
+}
+
+/** What is kept of the image at a turn's start. Each text is the id of a copy. */
+export const ImageStart = z.object({
+  launch: z.optional(z.string()),
+  names: z.array(z.string()),
+  packages: z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.string()]))])),
+  /** For each definition on which the sides differed, the version that they had agreed on. */
+  agreed: z.record(z.string(), z.nullable(z.string())),
+  /** The definitions that held another folder's work. */
+  foreign: z.array(z.string()),
+})
+export type ImageStart = z.infer<typeof ImageStart>
+
+/** Names a definition among those of all packages. */
+export function idOf(packageName: string, key: string): string {
+  return `${packageName} ${key}`
+}
+
+export function unlessPaused<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error) => {
+    if (error instanceof Paused) return undefined
+    throw error
+  })
+}
+
+/** The topic's packages and `others`. Undefined where the image is away, or too slow. */
+export async function readImageState(
+  { topic, binding }: TopicSync,
+  sync: Sync,
+  others: Iterable<string> = [],
+): Promise<ImageState | undefined> {
+  const image = binding.find() && (await unlessSlow(topic.clock, binding.use()))
+  if (!image) return undefined
+  const read = async (): Promise<ImageState> => {
+    const { launch } = image.status.peek()
+    const { packages: patterns } = topic.card()
+    const [names, pairs = []] = await Promise.all([
+      image.packages(),
+      unlessPaused(sync.look(patterns)),
+    ])
+    const packages = new Map(pairs.map((pair) => [pair.name, pair.image]))
+    const own =
+      patterns.length > 0
+        ? names.filter((name) => matchesAny(patterns, name))
+        : packagesIn(sync.srcDir)
+    for (const name of [...own, ...others]) {
+      if (!packages.has(name)) packages.set(name, await readImage(image, name))
+    }
+    const authors = await image.authors()
+    return { launch, names, packages, authors, pairs }
+  }
+  return unlessSlow(topic.clock, read(), LONGEST_READ_MS)
+}
+
+export async function saveImageStart(
+  { launch, names, packages, pairs }: ImageState,
+  srcDir: string,
+  copies: Copies,
+): Promise<ImageStart> {
+  const saved: ImageStart = { launch, names: [...names], packages: [], agreed: {}, foreign: [] }
+  for (const [name, { texts }] of packages) {
+    const files: [string, string][] = []
+    for (const [fileName, text] of texts)
+      files.push([fileName, await copies.put(Buffer.from(text))])
+    saved.packages.push([name, files])
+  }
+  for (const { name, image, files, agreement, authorOf } of pairs) {
+    for (const key of differingKeys(image, files)) {
+      saved.agreed[idOf(name, key)] = agreement.of(key)?.agreed ?? null
+      if (isForeign({ author: authorOf(key) }, srcDir)) saved.foreign.push(idOf(name, key))
+    }
+  }
+  return saved
+}
+
+export async function loadPackages(
+  { packages }: ImageStart,
+  copies: Copies,
+): Promise<Map<string, Snapshot>> {
+  const loaded = new Map<string, Snapshot>()
+  for (const [name, files] of packages) {
+    const texts = new Map<string, string>()
+    for (const [fileName, id] of files) texts.set(fileName, (await copies.get(id)).toString())
+    loaded.set(name, new Snapshot(texts))
+  }
+  return loaded
+}

@@ -1,0 +1,83 @@
+// What an undo asks before it starts, and the work that is left once that is answered.
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { isForeign } from '../../../shared/protocol/sync.ts'
+import type { UndoQuestion } from '../../../shared/protocol/undo.ts'
+import type { Pair } from '../sync/compare.ts'
+import { definitionsDiffOf, listNames } from '../sync/describe.ts'
+import { excerptOf } from '../sync/excerpt.ts'
+import { differingKeys } from '../sync/snapshot.ts'
+import { idOf } from './image-state.ts'
+import type { DefinitionChange, Work } from './turn-records.ts'
+import { isKnown, isTopic } from './turn-tracker.ts'
+
+const UNREAD = 'The image was not read during the turn, and it has this while the files do not.'
+
+/** For a turn whose image was not read, adds each edit in the image that could be the turn's. */
+export function withImageEdits(work: Work, pairs: readonly Pair[], topicId: string): Work {
+  const listed = new Set(work.definitions.map((change) => idOf(change.package, change.key)))
+  const suspects = pairs.flatMap((pair) => {
+    const { name, image, files, agreement } = pair
+    return differingKeys(image, files).flatMap((key): DefinitionChange[] => {
+      const [author, version] = [pair.authorOf(key), image.versionOf(key)]
+      const isEdit = version !== (agreement.of(key)?.agreed ?? '')
+      const byOthers = isKnown(author)
+        ? !isTopic(author, topicId)
+        : isForeign({ author }, work.srcDir)
+      const isListed = listed.has(idOf(name, key)) && ownVersions(work, key).includes(version)
+      if (!isEdit || byOthers || isListed) return []
+      const earlier = work.definitions.find((each) => each.package === name && each.key === key)
+      return [
+        {
+          package: name,
+          key,
+          before: earlier?.before ?? { files: excerptOf(files, key) },
+          own: [...(earlier?.own ?? []), version],
+          others: [],
+          inImage: true,
+          doubt: { reason: UNREAD, diff: definitionsDiffOf(files, image, [key]) },
+        },
+      ]
+    })
+  })
+  const replaced = new Set(suspects.map((change) => idOf(change.package, change.key)))
+  const rest = work.definitions.filter((change) => !replaced.has(idOf(change.package, change.key)))
+  return { ...work, definitions: [...rest, ...suspects] }
+}
+
+function ownVersions({ definitions }: Work, key: string): string[] {
+  return definitions.flatMap((change) => (change.key === key ? change.own : []))
+}
+
+export function questionsOf({ definitions, files, beyondUndo }: Work): UndoQuestion[] {
+  const ask = (kind: UndoQuestion['kind'], name: string, doubt: DefinitionChange['doubt']) =>
+    doubt ? [{ kind, name, ...doubt }] : []
+  return [
+    ...definitions.flatMap(({ key, doubt }) => ask('definition', key, doubt)),
+    ...files.flatMap(({ path, doubt }) => ask('file', path, doubt)),
+    ...beyondUndo.flatMap(({ name, reason }) => ask('stays', name, { reason, diff: '' })),
+  ]
+}
+
+/** The turn's own work and the changes named in `take`, and the names of those that stay. */
+export function answer(work: Work, take?: readonly string[]): { work: Work; kept: string[] } {
+  const questions = questionsOf(work)
+  if (!take && questions.length > 0) {
+    const cause = `It is not clear what to do with ${listNames(questions.map(({ name }) => name))}`
+    const remedy = 'Choose in the web app, or with `pharo-relay sync undo`.'
+    throw new Problem('conflict', `${cause}. ${questions[0]?.reason} Nothing was undone. ${remedy}`)
+  }
+  const taken = new Set(take)
+  const choices = new Set(questions.flatMap(({ kind, name }) => (kind === 'stays' ? [] : name)))
+  const strangers = [...taken].filter((name) => !choices.has(name))
+  if (strangers.length > 0) {
+    const cause = `${listNames(strangers)} is not among the changes to choose from`
+    throw new Problem('invalid', `${cause}. Nothing was undone.`)
+  }
+  const definitions = work.definitions.filter(({ key, doubt }) => !doubt || taken.has(key))
+  const ids = new Set(definitions.map((change) => idOf(change.package, change.key)))
+  const files = work.files.filter(
+    (file) => (!file.doubt || taken.has(file.path)) && file.definitions.every((id) => ids.has(id)),
+  )
+  const kept = questions.map(({ name }) => name).filter((name) => !taken.has(name))
+  return { work: { ...work, definitions, files }, kept }
+}

@@ -1,0 +1,84 @@
+import { Problem } from '../../../shared/protocol/problem.ts'
+import type { Pair } from '../sync/compare.ts'
+import type { History, Reason } from '../sync/history.ts'
+import type { Move } from '../sync/import-plan.ts'
+import { type Side, Snapshot } from '../sync/snapshot.ts'
+import type { Sync } from '../sync/sync.ts'
+import { transplant } from '../sync/transplant.ts'
+
+/** Where an undo or a restore writes, and what the history says of it. */
+export interface Target {
+  readonly dir: string
+  readonly sync: Sync
+  readonly history: History
+  readonly reason: Reason
+  /** Without it, only the files are read and changed. */
+  readonly withImage: boolean
+}
+
+/** One package as it is now. It has a pair only where the image was read. */
+export interface PackageSides {
+  readonly name: string
+  readonly files: Snapshot
+  readonly image?: Snapshot
+  readonly pair?: Pair
+}
+
+export type Edit = Pick<Move, 'to' | 'source' | 'keys'>
+
+export const SIDES: readonly Side[] = ['image', 'files']
+
+export async function readPackages(
+  { sync, withImage }: Target,
+  names: readonly string[],
+): Promise<PackageSides[]> {
+  if (names.length === 0) return []
+  if (withImage) return sidesIn(await sync.look(names), names)
+  const folders = await sync.readFiles(names)
+  return names.map((name) => ({ name, files: folders.get(name) ?? new Snapshot() }))
+}
+
+/** Makes the edits that `plan` draws up from a fresh look at each package. */
+export async function rewritePackages(
+  { sync, history, reason, withImage }: Target,
+  names: readonly string[],
+  plan: (sides: PackageSides) => Edit[],
+): Promise<void> {
+  if (names.length === 0) return
+  if (withImage) {
+    const moves = (pairs: Pair[]): Move[] =>
+      pairs.flatMap((pair) =>
+        plan({ name: pair.name, files: pair.files, image: pair.image, pair }).map((edit) => ({
+          ...edit,
+          pair,
+        })),
+      )
+    const [failure] = (await sync.rewrite(names, moves, reason.cause)).notLoaded
+    if (failure) throw new Problem('failed', `${failure.name} did not load: ${failure.cause}`)
+    return
+  }
+  const folders = await sync.readFiles(names)
+  const edits = [...folders].flatMap(([name, files]) =>
+    plan({ name, files }).map((edit) => ({ ...edit, pair: { name, files } })),
+  )
+  await history.keep(edits, reason)
+  await sync.rewriteFiles(names, (name, files) => {
+    const edit = edits.find(({ pair }) => pair.name === name)
+    if (edit?.keys.some((key) => files.versionOf(key) !== edit.pair.files.versionOf(key))) {
+      throw new Problem('conflict', `${name} was edited just now. Try again.`)
+    }
+    return edit ? transplant(name, files, edit.source, edit.keys) : files.texts
+  })
+}
+
+function sidesIn(pairs: readonly Pair[], names: readonly string[]): PackageSides[] {
+  return names.map((name) => {
+    const pair = pairs.find((each) => each.name === name)
+    return {
+      name,
+      pair,
+      files: pair?.files ?? new Snapshot(),
+      image: pair?.image ?? new Snapshot(),
+    }
+  })
+}

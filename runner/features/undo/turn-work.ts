@@ -1,0 +1,351 @@
+// Sorts all that changed between a turn's start and its end into the turn's own work, the work of
+// others, and what could be either.
+import { basename, dirname, join, relative } from 'node:path'
+import { type ChangeAuthor, nameOfAuthor } from '../../../shared/protocol/sync.ts'
+import type { Output } from '../../agents/types.ts'
+import { decodeKeepingForm } from '../../system/files/encoding.ts'
+import { diffContents } from '../review/compare.ts'
+import { type Contents, MAX_FILE_BYTES, TOO_LARGE } from '../review/contents.ts'
+import { definitionsDiffOf } from '../sync/describe.ts'
+import { type Excerpt, excerptOf, snapshotOf } from '../sync/excerpt.ts'
+import { differingKeys, Snapshot, type Version } from '../sync/snapshot.ts'
+import type { ChangedFile } from './folder-state.ts'
+import { type ImageState, idOf } from './image-state.ts'
+import type { DefinitionChange, FileChange, TurnStart, Work } from './turn-records.ts'
+import { isKnown, isTopic, type TurnTracker } from './turn-tracker.ts'
+import { MAX_COPY_MIB, type WorkingFile } from './working-file.ts'
+
+/** A card has room for this many diffs. */
+const MOST_DIFFS = 200
+const DOUBT_CHARS = 4_000
+const CLASS_FILE = /^[^.].*\.(class|trait|extension)\.st$/
+const NOTHING = new Snapshot()
+
+export interface Evidence {
+  readonly topicId: string
+  readonly start: TurnStart
+  /** The source folder at the turn's end. */
+  readonly srcDir: string
+  readonly files: readonly ChangedFile[]
+  /** The files at the start, for each package that a paused sync could not read at the end. */
+  readonly unsurveyed: ReadonlyMap<string, Snapshot | undefined>
+  /** Absent unless the same launch of the image was read at the start and at the end. */
+  readonly image?: { readonly before: ReadonlyMap<string, Snapshot>; readonly after: ImageState }
+  readonly imageUnread: boolean
+  /** Absent where the runner stopped during the turn. */
+  readonly tracker?: TurnTracker | undefined
+}
+
+export interface TurnWork {
+  readonly work: Work
+  /** For the card: the definitions' diffs, and then those of other files. */
+  readonly diffs: Output[]
+  readonly counts: { readonly definitions: number; readonly files: number }
+}
+
+type Owner = 'turn' | 'others' | { readonly doubt: string }
+
+interface Span {
+  readonly before: Snapshot
+  readonly after: Snapshot
+}
+
+/** The changed class files of one package. */
+interface FilesSpan extends Span {
+  readonly folder: string
+}
+
+interface Found {
+  readonly change: DefinitionChange
+  diff(): string
+}
+
+/** The package whose folder holds this class file, if it is one. */
+export function packageOf(dir: string, srcDir: string, path: string): string | undefined {
+  const folder = dirname(join(dir, path))
+  return dirname(folder) === srcDir && CLASS_FILE.test(basename(path))
+    ? basename(folder)
+    : undefined
+}
+
+export function findWork(evidence: Evidence): TurnWork {
+  const { start, srcDir, image, imageUnread } = evidence
+  const { dir, only } = start.folder
+  const spans = readClassFiles(evidence)
+  const names = new Set([...spans.keys(), ...(image?.after.packages.keys() ?? [])])
+  const found = [...names].sort().flatMap((name) => inPackage(evidence, name, spans.get(name)))
+  const definitions = found.map(({ change }) => change)
+  const { files, shown, uncopied } = wholeFiles(evidence, spans, definitions)
+  const beyondUndo = [...uncopied, ...outsidePackages(evidence, definitions)]
+  if (only && definitions.length + files.length > 0) {
+    beyondUndo.push({ name: dir, reason: `It has too many files, so only ${only} was followed.` })
+  }
+  const diffs = [
+    ...found.map(({ change, diff }) => ({ path: change.key, diff })),
+    ...shown.map((file) => ({ path: file.path, diff: () => fileDiff(file) })),
+  ]
+  return {
+    work: { dir, srcDir, definitions, files, beyondUndo, imageUnread },
+    diffs: diffs
+      .slice(0, MOST_DIFFS)
+      .map(({ path, diff }) => ({ type: 'diff', path, text: diff() })),
+    counts: { definitions: found.length, files: shown.length },
+  }
+}
+
+/** A file that is not valid Tonel both before and after is left out, and so is put back whole. */
+function readClassFiles({ start, srcDir, files }: Evidence): Map<string, FilesSpan> {
+  const byPackage = new Map<string, ChangedFile[]>()
+  for (const file of files) {
+    const name = packageOf(start.folder.dir, srcDir, file.path)
+    if (name && spanOf([file])) byPackage.set(name, [...(byPackage.get(name) ?? []), file])
+  }
+  const spans = new Map<string, FilesSpan>()
+  for (const [name, changed] of byPackage) {
+    const span = spanOf(changed)
+    if (span) spans.set(name, { ...span, folder: join(srcDir, name) })
+  }
+  return spans
+}
+
+/** Undefined unless the files are valid Tonel, both before and after. */
+export function spanOf(files: readonly ChangedFile[]): Span | undefined {
+  const parse = (moment: keyof Span): Snapshot => {
+    const texts = new Map<string, string>()
+    for (const { path, [moment]: file } of files) {
+      // An empty text is no valid Tonel, which suits a link and a file that was not read.
+      const bytes = (file?.kind !== 'link' && file?.bytes) || Buffer.alloc(0)
+      if (file) texts.set(basename(path), decodeKeepingForm(bytes).text)
+    }
+    return new Snapshot(texts)
+  }
+  try {
+    return { before: parse('before'), after: parse('after') }
+  } catch {
+    return undefined
+  }
+}
+
+function inPackage(evidence: Evidence, name: string, files: FilesSpan | undefined): Found[] {
+  const image = imageSpan(evidence, name)
+  const inFiles = new Set(files ? differingKeys(files.before, files.after) : [])
+  const inImage = new Set(image ? differingKeys(image.before, image.after) : [])
+  return [...new Set([...inFiles, ...inImage])].sort().flatMap((key) => {
+    const changedIn = { files: inFiles.has(key) ? files : undefined, image: inImage.has(key) }
+    return definitionChange(evidence, name, key, changedIn) ?? []
+  })
+}
+
+/** Undefined also for a package that was in the image at the start, but was not the topic's. */
+function imageSpan({ start, image }: Evidence, name: string): Span | undefined {
+  const after = image?.after.packages.get(name)
+  const before =
+    image?.before.get(name) ?? (start.image?.names.includes(name) ? undefined : NOTHING)
+  return before && after && { before, after }
+}
+
+function definitionChange(
+  evidence: Evidence,
+  name: string,
+  key: string,
+  changedIn: { files: FilesSpan | undefined; image: boolean },
+): Found | undefined {
+  const { start, tracker } = evidence
+  const id = idOf(name, key)
+  const before = startOf(evidence, name, key, changedIn.files)
+  const [filesNow, imageNow] = [changedIn.files?.after, evidence.image?.after.packages.get(name)]
+  const sides: { owner: Owner; from: Excerpt | null; now: Snapshot }[] = []
+  const note = (from: Excerpt | null = null, now: Snapshot, owner: Owner): void => {
+    if (versionOf(from, key) !== now.versionOf(key)) sides.push({ owner, from, now })
+  }
+  if (changedIn.files) {
+    note(before.files, changedIn.files.after, ownerInFiles(evidence, id, key, changedIn.files))
+  }
+  if (imageNow && changedIn.image) {
+    const isSynced = filesNow?.versionOf(key) === imageNow.versionOf(key)
+    const owner = ownerInImage(evidence, name, key, isSynced ? sides[0]?.owner : undefined)
+    note(before.image, imageNow, owner)
+  }
+  const own = sides.filter(({ owner }) => owner !== 'others')
+  const [first] = own
+  if (!first) return undefined
+  const diff = (): string => definitionsDiffOf(snapshotOf([first.from]), first.now, [key])
+  const versionsOf = (some: typeof sides): Version[] => some.map(({ now }) => now.versionOf(key))
+  const [reason] = own.flatMap(({ owner }) => (typeof owner === 'object' ? owner.doubt : []))
+  const noted = tracker?.laterStarts.get(id)?.files === undefined && start.image?.agreed[id]
+  const change: DefinitionChange = {
+    package: name,
+    key,
+    before,
+    own: versionsOf(own),
+    others: versionsOf(sides.filter((side) => !own.includes(side))),
+    agreed: agreedBefore(before, key, noted === false ? undefined : noted),
+    inImage: own.some(({ now }) => now === imageNow) || tracker?.imported.has(id) === true,
+    doubt: reason ? { reason, diff: diff().slice(0, DOUBT_CHARS) } : undefined,
+  }
+  return { change, diff }
+}
+
+/** What each side goes back to. */
+function startOf(
+  evidence: Evidence,
+  name: string,
+  key: string,
+  changedFiles: FilesSpan | undefined,
+): DefinitionChange['before'] {
+  const { topicId, start, image, tracker } = evidence
+  const later = tracker?.laterStarts.get(idOf(name, key))
+  const excerptIn = (snapshot: Snapshot | undefined): Excerpt | null | undefined =>
+    snapshot && excerptOf(snapshot, key)
+  const unchanged =
+    image?.after.pairs.find((pair) => pair.name === name)?.files ?? evidence.unsurveyed.get(name)
+  const files =
+    later?.files === undefined ? excerptIn(changedFiles?.before ?? unchanged) : later.files
+  if (later?.image !== undefined) return { files, image: later.image }
+  // Another folder's work is not put back, since it would then pass for this topic's.
+  if (start.image?.foreign.includes(idOf(name, key))) return { files }
+  const span = imageSpan(evidence, name)
+  if (span) return { files, image: excerptIn(span.before) }
+  const isOurs = isTopic(authorOf(evidence, key), topicId)
+  return { files, image: isOurs ? undefined : excerptIn(image?.after.packages.get(name)) }
+}
+
+/** `noted` is null where the sides differed and had never agreed, and absent where they agreed. */
+function agreedBefore(
+  { files, image }: DefinitionChange['before'],
+  key: string,
+  noted: Version | null | undefined,
+): Version | undefined {
+  if (noted !== undefined) return noted ?? undefined
+  return files === undefined || image === undefined ? undefined : versionOf(files, key)
+}
+
+function ownerInFiles(evidence: Evidence, id: string, key: string, span: FilesSpan): Owner {
+  if (evidence.tracker?.unclaimedExports.has(id)) {
+    return { doubt: 'It was exported during the turn, and the image does not say who changed it.' }
+  }
+  const located = span.after.definitions.get(key) ?? span.before.definitions.get(key)
+  return ownerOfFile(evidence, join(span.folder, located?.fileName ?? ''))
+}
+
+/** A file does not say who wrote it, so it is the turn's unless someone else is known to be near. */
+function ownerOfFile({ tracker }: Evidence, path: string): Owner {
+  if (!tracker) return { doubt: 'The runner stopped during the turn, so this may be a later edit.' }
+  const { edited, overlapping } = tracker.writer
+  const near = [...overlapping].filter(({ dir }) => !relative(dir, path).startsWith('..'))
+  const other = near.find((writer) => writer.edited.has(path))
+  const [suspect] = other ? [other] : near
+  if (!suspect || (edited.has(path) && !other)) return 'turn'
+  if (other && !edited.has(path)) return 'others'
+  return { doubt: `The topic "${suspect.title}" was at work in the same folder.` }
+}
+
+/** `inFiles` is the owner of the same version in the files, if it came there during the turn. */
+function ownerInImage(evidence: Evidence, name: string, key: string, inFiles?: Owner): Owner {
+  const { topicId, image, tracker } = evidence
+  const author = authorOf(evidence, key)
+  if (inFiles === 'turn' && author?.kind === 'human') {
+    return { doubt: 'You made this very change in the image.' }
+  }
+  // An import carries all of a folder's edits, so the importer need not be their author.
+  if (inFiles) return inFiles
+  if (isKnown(author)) return isTopic(author, topicId) ? 'turn' : 'others'
+  const version = image?.after.packages.get(name)?.versionOf(key)
+  if (tracker?.imported.get(idOf(name, key)) === version) return 'turn'
+  return { doubt: `It was changed in the image by ${nameOfAuthor(author ?? { kind: 'unknown' })}.` }
+}
+
+function authorOf({ image }: Evidence, key: string): ChangeAuthor | undefined {
+  return image?.after.authors.get(key)
+}
+
+function wholeFiles(
+  evidence: Evidence,
+  spans: ReadonlyMap<string, FilesSpan>,
+  definitions: readonly DefinitionChange[],
+): { files: FileChange[]; shown: ChangedFile[]; uncopied: Work['beyondUndo'] } {
+  const { start, srcDir, tracker } = evidence
+  const own = new Set(definitions.map((change) => idOf(change.package, change.key)))
+  const result: ReturnType<typeof wholeFiles> = { files: [], shown: [], uncopied: [] }
+  for (const file of evidence.files) {
+    const { path, before, after } = file
+    const name = packageOf(start.folder.dir, srcDir, path) ?? ''
+    const span = spans.has(name) ? spanOf([file]) : undefined
+    const ids = span ? differingKeys(span.before, span.after).map((key) => idOf(name, key)) : []
+    const change = { path, before: withoutBytes(before), after: withoutBytes(after) }
+    if (ids.length > 0) {
+      const isAllOwn = ids.every((id) => own.has(id) && !tracker?.laterStarts.has(id))
+      if (isAllOwn) result.files.push({ ...change, definitions: ids })
+      continue
+    }
+    const owner = ownerOfFile(evidence, join(start.folder.dir, path))
+    if (owner === 'others' || cameWithExport(evidence, file, definitions)) continue
+    result.shown.push(file)
+    if ([before, after].some((version) => version && !version.bytes)) {
+      const reason = `No copy could be kept. It may be over ${MAX_COPY_MIB} MiB.`
+      result.uncopied.push({ name: path, reason })
+      continue
+    }
+    const doubt =
+      owner === 'turn'
+        ? undefined
+        : { reason: owner.doubt, diff: fileDiff(file).slice(0, DOUBT_CHARS) }
+    result.files.push({ ...change, definitions: [], doubt })
+  }
+  return result
+}
+
+/** The files that make a folder a package or a source folder. */
+export function isFolderMarker(path: string): boolean {
+  return ['package.st', '.properties'].includes(basename(path))
+}
+
+/** The first export of someone else's package also writes the files that mark its folder. */
+function cameWithExport(
+  { tracker }: Evidence,
+  { path, before }: ChangedFile,
+  definitions: readonly DefinitionChange[],
+): boolean {
+  if (before || !isFolderMarker(path) || !tracker?.laterStarts.size) return false
+  const name = basename(path) === 'package.st' ? basename(dirname(path)) : undefined
+  return !definitions.some((change) => name === undefined || change.package === name)
+}
+
+/** What the topic changed in packages whose earlier state is not known. */
+function outsidePackages(
+  evidence: Evidence,
+  definitions: readonly DefinitionChange[],
+): Work['beyondUndo'] {
+  const { topicId, image, tracker } = evidence
+  const listed = new Set(definitions.map((change) => idOf(change.package, change.key)))
+  return [...(tracker?.touchedPackages ?? [])].flatMap((name) => {
+    if (imageSpan(evidence, name)) return []
+    const reason = `It is in ${name}, which was not among the topic's packages.`
+    return [...(image?.after.packages.get(name)?.definitions.keys() ?? [])]
+      .filter((key) => isTopic(authorOf(evidence, key), topicId) && !listed.has(idOf(name, key)))
+      .map((key) => ({ name: key, reason }))
+  })
+}
+
+function fileDiff({ before, after }: ChangedFile): string {
+  const contentsOf = (file: WorkingFile | null): Contents | undefined => {
+    if (!file) return undefined
+    const { id, bytes } = file
+    return bytes && bytes.length <= MAX_FILE_BYTES ? { id, bytes } : { id, omitted: TOO_LARGE }
+  }
+  const { hunks, omitted } =
+    before?.id === after?.id
+      ? { hunks: undefined, omitted: 'Only its mode changed' }
+      : diffContents(contentsOf(before), contentsOf(after))
+  const change = !before ? 'Added' : after ? 'Changed' : 'Removed'
+  // A line that starts with a backslash is how a diff makes a remark.
+  return hunks ?? `\\ ${change}. ${omitted}.\n`
+}
+
+function withoutBytes(file: WorkingFile | null): FileChange['before'] {
+  return file && { id: file.id, kind: file.kind }
+}
+
+function versionOf(excerpt: Excerpt | null, key: string): Version {
+  return snapshotOf([excerpt]).versionOf(key)
+}
