@@ -25,6 +25,9 @@ import type { ClassOptions, MethodOptions } from './memory.ts'
 
 const LAUNCH_MS = 300_000
 
+/** Ends the VM's own process group when our pipe closes, so that a killed test leaves no image. */
+const ENDS_WITH_US = '(read _ <&3; kill -9 0) & exec "$@"'
+
 /** The interop server listens on every interface and has no setting for it, so it is replaced. */
 const serveOnLoopback = (port: number) => `(Smalltalk globals at: #SisServer) in: [ :sis |
   (sis instVarNamed: #current) ifNotNil: [ :running | running stop ].
@@ -250,7 +253,14 @@ export class RealPharo implements TestImage {
     const dir = dirname(this.path)
     const args = ['--headless', this.path, 'eval', '--no-quit', serveOnLoopback(this.#port)]
     const env = { ...minimalEnv(dir), PHARO_SIS_PORT: String(this.#port) }
-    this.#vm = spawn(process.env.PHARO_VM, args, { cwd: dir, env, detached: true })
+    const command = ['-c', ENDS_WITH_US, 'sh', process.env.PHARO_VM, ...args]
+    const vm = spawn('sh', command, {
+      cwd: dir,
+      env,
+      detached: true,
+      stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    })
+    this.#vm = vm.once('exit', () => vm.stdio[3].destroy())
     this.#output = ''
     for (const stream of [this.#vm.stdout, this.#vm.stderr]) {
       stream.on('data', (chunk) => {
