@@ -30,7 +30,7 @@ export function describeLoad(report: Partial<LoadReport>): string[] {
   const { notLoaded = [], undeclared = [], warnings = [] } = report
   return [
     ...notLoaded.map(
-      ({ name, file, line, cause }) => `Not loaded: ${name} (${file}, line ${line}). ${cause}`,
+      ({ name, file, line, cause }) => `Failed: ${name} (${file}, line ${line}). ${cause}`,
     ),
     ...undeclared.map((each) => `Undeclared: ${each.name}, in ${each.in}.`),
     ...warnings.map((warning) => `Warning: ${warning}`),

@@ -235,7 +235,7 @@ test('the CLI lists undeclared names, and fails when something did not load', as
   const file = `${home}/${name}.class.st`
   writeFileSync(join(mine.dir, 'src', file), tonel({ a: '^ 0', b: '^ 0' }) + initialize)
   const { code, stderr } = await load()
-  expect(stderr).toContain(`Not loaded: ${name} class>>initialize (${file}, line `)
+  expect(stderr).toContain(`Failed: ${name} class>>initialize (${file}, line `)
   expect([code, stderr.includes('is done')]).toEqual([1, false])
 })
 

@@ -134,7 +134,7 @@ test('what an import could not load is shown', async () => {
   writeFileSync(join(dir, 'src', home, `${name}.class.st`), text)
   await visit('Loading', 'Sync')
   await app.button('Import to image').click()
-  await shows(`Not loaded: ${name} class>>initialize`)
+  await shows(`Failed: ${name} class>>initialize`)
   await shows('Undeclared: Nowhere')
   await audit('not-loaded')
 })

@@ -71,7 +71,7 @@ function AlwaysExport(): VNode | null {
   )
   return (
     <Notice tone="muted" action={turnOff}>
-      Always export is on: your edits in the image go to this folder without a question.
+      Always export is on: changes in the image go to this folder without a question.
     </Notice>
   )
 }

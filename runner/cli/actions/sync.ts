@@ -134,7 +134,7 @@ async function carry(
   for (const line of describeLoad(result)) out.note(line)
   if (notLoaded.length > 0) {
     const count = notLoaded.length + (unlisted?.notLoaded ?? 0)
-    const cause = `${count} ${count === 1 ? 'definition' : 'definitions'} did not load as written`
+    const cause = `The import failed for ${count} ${count === 1 ? 'definition' : 'definitions'}`
     throw new Problem('failed', `${cause}. Mend the files, and import again.`)
   }
   if (out.json) return
