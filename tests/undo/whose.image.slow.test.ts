@@ -24,6 +24,16 @@ test.each(['during', 'after'])(
   },
 )
 
+test("the human's edit from before the turn stays, once it is chosen in a conflict", async () => {
+  const shop = await world.shop()
+  await shop.type('a', '^ #human')
+  await shop.turn(() => shop.edit({ a: '^ 1', b: '^ 1' }))
+  await shop.sync('import', { keepAll: 'image' })
+  await shop.undo()
+  const expected = { a: '^ #human', b: '^ 0' }
+  expect([shop.files(), await shop.inImage()]).toEqual([expected, expected])
+})
+
 test("the human's edit that the turn's import overwrote comes back, as an edit in the image", async () => {
   const shop = await world.shop()
   await shop.turn(async () => {
@@ -199,6 +209,40 @@ test('a new package and a removed class go back, and the history has the class',
     false,
     undefined,
   ])
+})
+
+test('a class that the turn moved to another package moves back', async () => {
+  const [shop, other] = [await world.shop(), await world.shop()]
+  shop.write(`src/${other.home}/package.st`, packageText(other.home))
+  shop.write(other.file, other.tonel(other.start))
+  await shop.topic.control('setPackages', { packages: [shop.home, other.home] })
+  await shop.turn(async () => {
+    rmSync(join(shop.dir, shop.file))
+    const moved = classText(shop.name, shop.start, 'Object', other.home)
+    shop.write(`src/${other.home}/${shop.name}.class.st`, moved)
+    await shop.sync('import')
+  })
+  expect(await shop.inImage()).toEqual({})
+  await shop.undo()
+  expect([shop.files(), await shop.inImage()]).toEqual([shop.start, shop.start])
+  expect(await shop.status()).toEqual([])
+})
+
+test("a class that an export deleted comes back, and another folder's work keeps its author", async () => {
+  const shop = await world.shop()
+  const other = await shop.join()
+  await (await other.tools()).answer('pharo_compile_method', shop.method('a', '^ #theirs'))
+  await shop.sync('import', { keepAll: 'files' })
+  await restoreFromHistory(shop.topic, (await shop.history())[0].id)
+  await shop.sync('export').catch(() => {})
+  expect([shop.files().a, (await shop.inImage()).a]).toEqual(['^ 0', '^ #theirs'])
+
+  const before = shop.read(shop.file)
+  await world.image.removeClass(shop.name)
+  await shop.sync('export', { keepAll: 'image' })
+  expect(shop.read(shop.file)).toBeUndefined()
+  await restoreFromHistory(shop.topic, (await shop.history())[0].id)
+  expect(shop.read(shop.file)).toBe(before)
 })
 
 test('a turn that ends with index.lock there is the one that is undone', async () => {

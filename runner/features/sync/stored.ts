@@ -4,16 +4,15 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { damaged } from '../../system/files/errors.ts'
 import { makePrivateFolder, readPrivateJson, writePrivateJson } from '../../system/files/private.ts'
 
-const VERSION = 1
-
 /** One of the sync's private files. Undefined if it is not there. */
 export async function readStored<T>(
   path: string,
   schema: z.ZodMiniType<T>,
+  newestVersion = 1,
 ): Promise<T | undefined> {
   const stored = await readPrivateJson(path)
   if (stored === undefined) return undefined
-  if (Object(stored).version > VERSION) {
+  if (Object(stored).version > newestVersion) {
     throw new Problem('version', `${path} was written by a newer pharo-relay. Update this one.`)
   }
   const parsed = schema.safeParse(stored)
@@ -21,7 +20,7 @@ export async function readStored<T>(
   return parsed.data
 }
 
-export async function writeStored(path: string, value: object): Promise<void> {
+export async function writeStored(path: string, value: object, version = 1): Promise<void> {
   await makePrivateFolder(dirname(path))
-  await writePrivateJson(path, { version: VERSION, ...value })
+  await writePrivateJson(path, { version, ...value })
 }

@@ -145,8 +145,9 @@ async function ignoredFolders(dir: string): Promise<string[]> {
   const flags = ['--others', '--ignored', '--exclude-standard', '--directory', '-z']
   const ignored = await new Git(dir).fields('ls-files', ...flags).catch((): string[] => [])
   // Git also lists a folder that merely holds nothing but ignored files, and then those files.
-  const folders = ignored.filter((path) => path.endsWith('/'))
-  return folders.filter((folder) => !ignored[ignored.indexOf(folder) + 1]?.startsWith(folder))
+  return ignored.filter(
+    (path, index) => path.endsWith('/') && !ignored[index + 1]?.startsWith(path),
+  )
 }
 
 /** The blob of each file that is as git's index has it. */

@@ -5,7 +5,7 @@ import type { UndoQuestion } from '../../../shared/protocol/undo.ts'
 import type { Pair } from '../sync/compare.ts'
 import { definitionsDiffOf, listNames } from '../sync/describe.ts'
 import { excerptOf } from '../sync/excerpt.ts'
-import { differingKeys } from '../sync/snapshot.ts'
+import { ABSENT, differingKeys } from '../sync/snapshot.ts'
 import { idOf } from './image-state.ts'
 import type { DefinitionChange, Work } from './turn-records.ts'
 import { isKnown, isTopic } from './turn-tracker.ts'
@@ -14,18 +14,19 @@ const UNREAD = 'The image was not read during the turn, and it has this while th
 
 /** For a turn whose image was not read, adds each edit in the image that could be the turn's. */
 export function withImageEdits(work: Work, pairs: readonly Pair[], topicId: string): Work {
-  const listed = new Set(work.definitions.map((change) => idOf(change.package, change.key)))
+  const listed = new Map(
+    work.definitions.map((change) => [idOf(change.package, change.key), change]),
+  )
   const suspects = pairs.flatMap((pair) => {
     const { name, image, files, agreement } = pair
     return differingKeys(image, files).flatMap((key): DefinitionChange[] => {
       const [author, version] = [pair.authorOf(key), image.versionOf(key)]
-      const isEdit = version !== (agreement.of(key)?.agreed ?? '')
+      const isEdit = version !== (agreement.of(key)?.agreed ?? ABSENT)
       const byOthers = isKnown(author)
         ? !isTopic(author, topicId)
         : isForeign({ author }, work.srcDir)
-      const isListed = listed.has(idOf(name, key)) && ownVersions(work, key).includes(version)
-      if (!isEdit || byOthers || isListed) return []
-      const earlier = work.definitions.find((each) => each.package === name && each.key === key)
+      const earlier = listed.get(idOf(name, key))
+      if (!isEdit || byOthers || earlier?.own.includes(version)) return []
       return [
         {
           package: name,
@@ -42,10 +43,6 @@ export function withImageEdits(work: Work, pairs: readonly Pair[], topicId: stri
   const replaced = new Set(suspects.map((change) => idOf(change.package, change.key)))
   const rest = work.definitions.filter((change) => !replaced.has(idOf(change.package, change.key)))
   return { ...work, definitions: [...rest, ...suspects] }
-}
-
-function ownVersions({ definitions }: Work, key: string): string[] {
-  return definitions.flatMap((change) => (change.key === key ? change.own : []))
 }
 
 export function questionsOf({ definitions, files, beyondUndo }: Work): UndoQuestion[] {

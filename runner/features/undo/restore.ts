@@ -88,14 +88,17 @@ export async function restore(target: Target, entry: HistoryEntry): Promise<void
   const names = [...new Set(entry.definitions.map((each) => each.package))]
   const plan = (sides: PackageSides): Edit[] => editsFor(entry, sides)
   await writeWorkingFiles(dir, await fileWrites(target, entry), history, reason)
-  await rewritePackages(target, names, plan)
+  const refusals = await rewritePackages(target, names, plan)
   const remaining = [
     ...(await readPackages(target, names)).flatMap(plan).flatMap(({ keys }) => keys),
     ...(await fileWrites(target, entry)).map(({ path }) => path),
   ]
   if (remaining.length === 0) return
   const remedy = `\`pharo-relay sync history TOPIC ${entry.id}\` shows the text.`
-  throw new Problem('failed', `${listNames(remaining)} did not come back as it was. ${remedy}`)
+  throw new Problem(
+    'failed',
+    [`${listNames(remaining)} did not come back.`, ...refusals.slice(0, 1), remedy].join(' '),
+  )
 }
 
 async function fileWrites({ dir, history }: Target, { files }: HistoryEntry): Promise<FileWrite[]> {

@@ -77,7 +77,7 @@ async function carryOut(target: RevertTarget, work: Work, inverse: Work): Promis
   const last = preview ? invalid : []
   const first = writes.filter((write) => !last.includes(write))
   await writeWorkingFiles(dir, first, history, reason)
-  await rewritePackages(target, names, (sides) => {
+  const [refusal = ''] = await rewritePackages(target, names, (sides) => {
     const edits = plan(sides)
     if (!preview) inverse.definitions = [...inverse.definitions, ...invert(work, sides, edits)]
     restoreAgreement(work, sides, edits)
@@ -90,7 +90,8 @@ async function carryOut(target: RevertTarget, work: Work, inverse: Work): Promis
     ...packages.flatMap(plan).flatMap(({ to, keys }) => keys.map((key) => `${key} in the ${to}`)),
     ...(await fileWrites(target, work)).map(({ path }) => path),
   ]
-  if (remaining.length > 0) throw new Problem('failed', `${listNames(remaining)} did not go back.`)
+  if (remaining.length > 0)
+    throw new Problem('failed', `${listNames(remaining)} did not go back. ${refusal}`.trim())
 }
 
 async function fileWrites({ dir, copies }: RevertTarget, work: Work): Promise<FileWrite[]> {
@@ -128,9 +129,12 @@ function editsFor(work: Work, sides: PackageSides, wholeOnly: ReadonlySet<string
       const author = to === 'image' ? sides.pair?.authorOf(key) : undefined
       return now.versionOf(key) !== source.versionOf(key) && !isForeign({ author }, work.srcDir)
     })
+    // A conflict may since have been decided for what the other side had before the turn.
+    const opposite = snapshotOf(changes.map((change) => targetOf(change, otherSide(to))))
     const changedSince = differing.filter(
       ({ key, before, own, others }) =>
-        before[to] !== undefined && ![...own, ...others].includes(now.versionOf(key)),
+        before[to] !== undefined &&
+        ![...own, ...others, opposite.versionOf(key)].includes(now.versionOf(key)),
     )
     if (changedSince.length > 0) refuse(changedSince.map(({ key }) => key))
     const keys = differing.flatMap(({ key, own }) => (own.includes(now.versionOf(key)) ? key : []))

@@ -38,13 +38,13 @@ export async function readPackages(
   return names.map((name) => ({ name, files: folders.get(name) ?? new Snapshot() }))
 }
 
-/** Makes the edits that `plan` draws up from a fresh look at each package. */
+/** Makes the edits that `plan` draws up from a fresh look. Returns a sentence for each that Pharo refused. */
 export async function rewritePackages(
   { sync, history, reason, withImage }: Target,
   names: readonly string[],
   plan: (sides: PackageSides) => Edit[],
-): Promise<void> {
-  if (names.length === 0) return
+): Promise<string[]> {
+  if (names.length === 0) return []
   if (withImage) {
     const moves = (pairs: Pair[]): Move[] =>
       pairs.flatMap((pair) =>
@@ -53,9 +53,8 @@ export async function rewritePackages(
           pair,
         })),
       )
-    const [failure] = (await sync.rewrite(names, moves, reason.cause)).notLoaded
-    if (failure) throw new Problem('failed', `${failure.name} did not load: ${failure.cause}`)
-    return
+    const { notLoaded } = await sync.rewrite(names, moves, reason.cause)
+    return notLoaded.map(({ name, cause }) => `${name}: ${cause}`)
   }
   const folders = await sync.readFiles(names)
   const edits = [...folders].flatMap(([name, files]) =>
@@ -69,6 +68,7 @@ export async function rewritePackages(
     }
     return edit ? transplant(name, files, edit.source, edit.keys) : files.texts
   })
+  return []
 }
 
 function sidesIn(pairs: readonly Pair[], names: readonly string[]): PackageSides[] {

@@ -11,6 +11,7 @@ import { FolderState } from './folder-state.ts'
 import { ImageStart } from './image-state.ts'
 
 export const TURNS_KEPT = 100
+const RECORD_VERSION = 2
 
 /** Why a change may not be the turn's own. */
 const Doubt = z.optional(z.object({ reason: z.string(), diff: z.string() }))
@@ -115,12 +116,16 @@ export class TurnRecords {
   }
 
   async read(item: number): Promise<TurnRecord | undefined> {
-    const stored = await readStored(this.#pathOf(item), z.union([TurnRecord, TurnRecordV1]))
+    const stored = await readStored(
+      this.#pathOf(item),
+      z.union([TurnRecord, TurnRecordV1]),
+      RECORD_VERSION,
+    )
     return stored && 'packages' in stored ? upgrade(stored) : stored
   }
 
   write(record: TurnRecord): Promise<void> {
-    return writeStored(this.#pathOf(record.entry.item), record)
+    return writeStored(this.#pathOf(record.entry.item), record, RECORD_VERSION)
   }
 
   /** The newest first. */

@@ -1,9 +1,10 @@
 // Sorts all that changed between a turn's start and its end into the turn's own work, the work of
 // others, and what could be either.
-import { basename, dirname, join, relative } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { type ChangeAuthor, nameOfAuthor } from '../../../shared/protocol/sync.ts'
 import type { Output } from '../../agents/types.ts'
 import { decodeKeepingForm } from '../../system/files/encoding.ts'
+import { isInside } from '../../topics/directories.ts'
 import { diffContents } from '../review/compare.ts'
 import { type Contents, MAX_FILE_BYTES, TOO_LARGE } from '../review/contents.ts'
 import { definitionsDiffOf } from '../sync/describe.ts'
@@ -172,14 +173,14 @@ function definitionChange(
   const diff = (): string => definitionsDiffOf(snapshotOf([first.from]), first.now, [key])
   const versionsOf = (some: typeof sides): Version[] => some.map(({ now }) => now.versionOf(key))
   const [reason] = own.flatMap(({ owner }) => (typeof owner === 'object' ? owner.doubt : []))
-  const noted = tracker?.laterStarts.get(id)?.files === undefined && start.image?.agreed[id]
+  const wasExported = tracker?.laterStarts.get(id)?.files !== undefined
   const change: DefinitionChange = {
     package: name,
     key,
     before,
     own: versionsOf(own),
     others: versionsOf(sides.filter((side) => !own.includes(side))),
-    agreed: agreedBefore(before, key, noted === false ? undefined : noted),
+    agreed: agreedBefore(before, key, wasExported ? undefined : start.image?.agreed[id]),
     inImage: own.some(({ now }) => now === imageNow) || tracker?.imported.has(id) === true,
     doubt: reason ? { reason, diff: diff().slice(0, DOUBT_CHARS) } : undefined,
   }
@@ -232,7 +233,7 @@ function ownerInFiles(evidence: Evidence, id: string, key: string, span: FilesSp
 function ownerOfFile({ tracker }: Evidence, path: string): Owner {
   if (!tracker) return { doubt: 'The runner stopped during the turn, so this may be a later edit.' }
   const { edited, overlapping } = tracker.writer
-  const near = [...overlapping].filter(({ dir }) => !relative(dir, path).startsWith('..'))
+  const near = [...overlapping].filter(({ dir }) => isInside(dir, path))
   const other = near.find((writer) => writer.edited.has(path))
   const [suspect] = other ? [other] : near
   if (!suspect || (edited.has(path) && !other)) return 'turn'

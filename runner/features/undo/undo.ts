@@ -41,7 +41,10 @@ export class Undo {
       const { work, kept } = answer(await this.#complete(record.work), take)
       if (work.imageUnread && work.definitions.length + work.files.length + kept.length === 0) {
         const cause = 'The image was not read during that turn, and nothing of it can be found now'
-        throw new Problem('notFound', `${cause}. It cannot be undone.`)
+        throw new Problem(
+          'notFound',
+          `${cause}. It cannot be undone. An earlier turn can, by its id.`,
+        )
       }
       const { inverse, filesOnly } = await this.#revert(work, 'undo')
       const undo = { at: this.#parts.topic.clock.now(), work: inverse }
