@@ -82,7 +82,11 @@ export function codeOf(file: TonelFile, definition: Definition, packageName: str
 }
 
 /** A package's files, as Pharo's own export would be if it could write every method. */
-export function tonelOfPackage(name: string, codes: Iterable<Code>): PackageFiles {
+export function tonelOfPackage(
+  name: string,
+  codes: Iterable<Code>,
+  write = writeMethod,
+): PackageFiles {
   const byClass = new Map<string, Code[]>()
   for (const code of codes) {
     const className = isClass(code) ? code.name : code.className
@@ -93,13 +97,17 @@ export function tonelOfPackage(name: string, codes: Iterable<Code>): PackageFile
   const files = new Map([['package.st', `${writeNameOnly('Package', name)}\n`]])
   for (const [className, own] of [...byClass].sort(([a], [b]) => (a < b ? -1 : 1))) {
     const kind = own.find(isClass)?.kind ?? 'Extension'
-    files.set(`${className}.${kind.toLowerCase()}.st`, tonelOfClass(className, own))
+    files.set(`${className}.${kind.toLowerCase()}.st`, tonelOfClass(className, own, write))
   }
   return files
 }
 
 /** An extension's file, unless `codes` has the class itself. */
-export function tonelOfClass(className: string, codes: readonly Code[]): string {
+export function tonelOfClass(
+  className: string,
+  codes: readonly Code[],
+  write = writeMethod,
+): string {
   const own = codes.find(isClass)
   const header = own
     ? writeHeader({ ...own, comment: fromImageText(own.comment) })
@@ -107,7 +115,7 @@ export function tonelOfClass(className: string, codes: readonly Code[]): string 
   const methods = codes
     .filter(isMethod)
     .sort((a, b) => Number(b.classSide) - Number(a.classSide) || (a.selector < b.selector ? -1 : 1))
-  return `${[header, ...methods.map(writeMethod)].join('\n\n')}\n`
+  return `${[header, ...methods.map((method) => write(method))].join('\n\n')}\n`
 }
 
 /** Rewrites the methods that Pharo's writer garbles, as it does `d^7` to `d^7 [ ]`. */

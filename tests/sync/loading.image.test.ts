@@ -1,34 +1,12 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { Sync } from '../../runner/features/sync/index.ts'
 import { openImage } from '../../runner/image/index.ts'
 import type { Image } from '../../runner/image/types.ts'
 import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
 import { FakeClock } from '../support/fake-clock.ts'
 import { ON_REAL_PHARO, startImage, type TestImage } from '../support/pharo/driver.ts'
-import { packageText } from './support.ts'
-
-const CLEAN = { notLoaded: [], undeclared: [], warnings: [], after: { differences: [] } }
-
-const method = (code: string, protocol = 'accessing') =>
-  `\n{ #category : '${protocol}' }\n${code}\n`
-
-/** The header takes one line, so the first method starts on the third. */
-function classFile(home: string, name: string, fields = {}, ...methods: string[]) {
-  const { kind = 'Class', ...rest } = fields as Record<string, unknown>
-  const superclass = kind === 'Class' ? { superclass: 'Object' } : {}
-  const header = Object.entries({ name, ...superclass, ...rest, package: home })
-    .map(([key, value]) => `#${key} : ${JSON.stringify(value).replaceAll('"', "'")}`)
-    .join(', ')
-  const path = `${home}/${name}.${String(kind).toLowerCase()}.st`
-  return { [path]: `${kind} { ${header} }\n${methods.map((each) => method(each)).join('')}` }
-}
-
-const extensionFile = (home: string, name: string, code: string, protocol = `*${home}`) => ({
-  [`${home}/${name}.extension.st`]: `Extension { #name : '${name}' }\n${method(code, protocol)}`,
-})
+import { CLEAN, classFile, extensionFile, projectOn } from './project.ts'
 
 describe.each([
   ['with our package', undefined],
@@ -50,41 +28,7 @@ describe.each([
     return pharo?.stop()
   })
 
-  /** A new source folder with these files, by path. */
-  function project(...initial: Record<string, string>[]) {
-    const dir = mkdtempSync(join(tmpdir(), 'loading-'))
-    onTestFinished(() => rmSync(dir, { recursive: true, force: true }))
-    const srcDir = join(dir, 'src')
-    const sync = new Sync({ image, srcDir, dataDir: join(dir, 'data') })
-    const write = (...files: Record<string, string>[]) => {
-      for (const [path, text] of files.flatMap(Object.entries)) {
-        mkdirSync(join(srcDir, dirname(path)), { recursive: true })
-        writeFileSync(join(srcDir, dirname(path), 'package.st'), packageText(dirname(path)))
-        writeFileSync(join(srcDir, path), text)
-      }
-    }
-    const contents = () =>
-      Object.fromEntries(
-        readdirSync(srcDir, { recursive: true, encoding: 'utf8' })
-          .filter((path) => path.endsWith('.st'))
-          .map((path) => [path, readFileSync(join(srcDir, path), 'utf8')]),
-      )
-    write(...initial)
-    return {
-      sync,
-      write,
-      contents,
-      remove: (path: string) => rmSync(join(srcDir, path)),
-      load: () => sync.apply('import', []),
-      sides: async () =>
-        (await sync.status([])).differences.map(({ name, side }) => `${name} ${side}`),
-      async expectExportChangesNothing() {
-        const before = contents()
-        await sync.apply('export', [])
-        expect(contents()).toEqual(before)
-      },
-    }
-  }
+  const project = (...files: Record<string, string>[]) => projectOn(image, ...files)
 
   test("the human's methods that Tonel garbles outlast an import, and export readably", async () => {
     const { load, write, sync, sides, contents } = project(classFile('Kit', 'KitPot'))
@@ -124,12 +68,12 @@ describe.each([
     const { load, expectExportChangesNothing } = project(
       classFile('Buoy', 'BuoyFloat'),
       extensionFile('Buoy-Extensions', 'BuoyFloat', 'BuoyFloat >> bob [ ^ 1 ]'),
-      extensionFile('Neo', 'Link', 'Link >> neoPrint [ ^ 1 ]', '*neo-printing'),
+      extensionFile('Jason', 'Link', 'Link >> jasonPrint [ ^ 1 ]', '*jason-printing'),
     )
     expect(await load()).toMatchObject(CLEAN)
     expect(Object.keys(await pharo.methods('Buoy-Extensions'))).toEqual(['BuoyFloat>>bob'])
-    expect(Object.keys(await pharo.methods('Neo'))).toEqual(['Link>>neoPrint'])
-    expect((await pharo.packages()).filter((name) => /^neo(-|$)/i.test(name))).toEqual(['Neo'])
+    expect(Object.keys(await pharo.methods('Jason'))).toEqual(['Link>>jasonPrint'])
+    expect((await pharo.packages()).filter((name) => /^jason(-|$)/i.test(name))).toEqual(['Jason'])
     expect(await pharo.hasClass('PharoRelayPlaceholder')).toBe(false)
     await expectExportChangesNothing()
   })
@@ -259,7 +203,8 @@ describe.each([
 
   test("what Pharo makes of a class is named, and is not taken for the human's edit", async () => {
     const { load, write, sides, expectExportChangesNothing } = project(
-      classFile('Shape', 'ShapeRow', { superclass: 'Array' }),
+      classFile('Rows', 'ShapeRow', { superclass: 'Array' }),
+      classFile('Rows', 'ShapeLine', { superclass: 'ShapeRow' }),
       classFile('Shape', 'ShapeCell', { superclass: 'ShapeRow' }),
       classFile('Shape', 'ShapeWeak', { instVars: ['#w => WeakSlot'] }),
     )
@@ -267,12 +212,14 @@ describe.each([
     expect(notLoaded).toMatchObject([
       { file: 'Shape/ShapeCell.class.st', line: 1, cause: expect.stringContaining("'variable'") },
     ])
-    expect(applied.map(({ name }) => name)).toEqual(['ShapeRow', 'ShapeWeak'])
+    expect(applied.map(({ name }) => name)).toEqual(['ShapeLine', 'ShapeRow', 'ShapeWeak'])
     expect(warnings).toEqual([expect.stringContaining('Pharo wrote ShapeWeak>>initialize')])
     expect(await sides()).toEqual(['ShapeCell files', 'ShapeWeak>>initialize files'])
     await expectExportChangesNothing()
     write(classFile('Shape', 'ShapeCell', { superclass: 'ShapeRow', type: 'variable' }))
     expect(await sides()).toEqual(['ShapeWeak>>initialize files'])
+    write(classFile('Rows', 'ShapeLine', { superclass: 'ShapeRow', instVars: ['a'] }))
+    expect(await load()).toMatchObject(CLEAN)
   })
 
   test.runIf(ON_REAL_PHARO)(

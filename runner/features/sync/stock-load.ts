@@ -1,5 +1,6 @@
 // Loads through the interop server's own import, which makes a whole package equal what it is
 // given. So each import is given the image's latest code, with a few steps applied to it.
+import { writeLoadableMethod } from '../../../shared/smalltalk/tonel/index.ts'
 import {
   type ClassCode,
   type Code,
@@ -13,7 +14,7 @@ import { toImageText } from '../../image/line-ends.ts'
 import { emptyOutcome, type LoadOutcome } from '../../image/loader.ts'
 import type { Image, PackageFiles } from '../../image/types.ts'
 import { hasSameSource, type OrderedLoad, type Step } from './load-order.ts'
-import { loadableFiles, type Snapshot } from './snapshot.ts'
+import type { Snapshot } from './snapshot.ts'
 import { readImage } from './survey.ts'
 
 /** Steps that one import can carry. */
@@ -110,7 +111,7 @@ export class StockLoad {
       else if (code) codes.set(key, code)
       else codes.delete(key)
     }
-    return loadableFiles(name, tonelOfPackage(name, codes.values()))
+    return tonelOfPackage(name, codes.values(), writeLoadableMethod)
   }
 }
 

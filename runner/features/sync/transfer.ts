@@ -91,7 +91,7 @@ async function readBack(
   imports: readonly Move[],
   refs: readonly CodeRef[],
 ): Promise<Reading> {
-  const classes = [...new Set(refs.map(({ className }) => className))].map(classRef)
+  const classes = withSuperclasses(refs, imports).map(classRef)
   const codes = await image.loader.read([...classes, ...refs.filter(({ selector }) => selector)])
   const packages = new Map<string, Snapshot>()
   for (const name of imports.map(({ pair }) => pair.name)) {
@@ -100,6 +100,19 @@ async function readBack(
     packages.set(name, part ?? (await readImage(image, name)))
   }
   return { packages, codes }
+}
+
+/** A class's version depends on the layout of its superclasses in the same package. */
+function withSuperclasses(refs: readonly CodeRef[], imports: readonly Move[]): string[] {
+  const snapshots = imports.flatMap(({ pair, source }) => [pair.image, source])
+  const names = new Set(refs.map(({ className }) => className))
+  for (const name of names) {
+    for (const { definitions } of snapshots) {
+      const superclass = definitions.get(name)?.definition.properties.superclass
+      if (typeof superclass === 'string' && definitions.has(superclass)) names.add(superclass)
+    }
+  }
+  return [...names]
 }
 
 function snapshotOf({ packages }: Reading, { name }: Pair): Snapshot {
