@@ -4,7 +4,7 @@ import { fitBatch } from '../../runner/topics/channel/fit-batch.ts'
 import { Journal } from '../../runner/topics/journal/journal.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { findMentions, formatMention, mentionBeingTyped } from '../../shared/smalltalk/mentions.ts'
-import { parseTonel, putHeader, putMethod } from '../../shared/smalltalk/tonel/index.ts'
+import { parseTonel, putHeader, putMethods } from '../../shared/smalltalk/tonel/index.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
 import { lex } from '../../web/markdown/lex.ts'
 import { MemoryVolume } from '../support/memory-volume.ts'
@@ -44,7 +44,7 @@ test('Tonel with any properties is refused by line, or means the same once writt
       if (!file) return
       for (const written of [
         putHeader(file, file),
-        ...file.methods.map((each) => putMethod(file, each)),
+        ...file.methods.map((each) => putMethods(file, [each])),
       ]) {
         expect(meanings(parse(written))).toEqual(meanings(file))
       }

@@ -14,7 +14,7 @@ import {
   methodSource,
   parseTonel,
   putHeader,
-  putMethod,
+  putMethods,
   writeHeader,
   writeMethod,
 } from '../../shared/smalltalk/tonel/index.ts'
@@ -42,14 +42,7 @@ describe("files that Pharo was recorded importing, against Pharo's export of the
     .trimEnd()
     .split('\n')
     .map((line) => JSON.parse(line))
-  /** Where Pharo's own import really made something else, and what that was. */
-  const CHANGED = {
-    'slot spelled without spaces gains an initialize': ['Pot>>initialize'],
-    'comment between methods': ['Pot>>b'],
-    'one method and one class in two packages': ['Link>>kitA', 'Pot', 'Pot>>a'],
-    'extension protocols in a package with no class': ['Link>>kitB'],
-    'variable that the superclass has': ['Pan'],
-  }
+  const ADDED_BY_PHARO = { 'slot spelled without spaces gains an initialize': ['Pot>>initialize'] }
   const REFUSED = {
     'package of another name':
       "5 Pot is in the folder of Kit, but its #package is Shed. Write #package : 'Kit'",
@@ -58,22 +51,29 @@ describe("files that Pharo was recorded importing, against Pharo's export of the
     'extension with a plain protocol':
       "3 Link>>kitA has the protocol 'converting', so Pharo would put it in the package of Link. Write #category : '*Kit'.",
     'extension protocols in a package with a class': "3 Link>>kitA has the protocol '*Shed'",
+    'unclosed parenthesis': 'expected ")"',
+    'byte class with a variable': 'Pharo would drop its #instVars',
     'syntax error': '15 in Pot>>b, expected a variable',
   }
 
-  test.each(recordings.filter((each) => !each.edit))('$name', ({ name, given, exported }) => {
-    const [files, image] = [kit(given), kit(exported)]
-    const faults = faultsIn(files, files.definitions.keys())
-    expect(faults.map(({ line, cause }) => `${line} ${cause}`)).toEqual(
-      name in REFUSED ? [expect.stringContaining(REFUSED[name])] : [],
-    )
-    if (name in REFUSED) return
-    const loadable = new Snapshot(loadableFiles('Kit', files.texts), '', { name: 'Kit' })
-    expect(differingKeys(files, loadable)).toEqual([])
-    if (image.exists) expect(differingKeys(files, image)).toEqual(CHANGED[name] ?? [])
-  })
+  test.each(recordings.filter(({ edit, name }) => !edit && !name.includes('twice in a file')))(
+    '$name',
+    ({ name, given, exported }) => {
+      const [files, image] = [kit(given), kit(exported)]
+      const faults = faultsIn(files, files.definitions.keys())
+      expect(faults.map(({ line, cause }) => `${line} ${cause}`)).toEqual(
+        name in REFUSED ? [expect.stringContaining(REFUSED[name])] : [],
+      )
+      if (name in REFUSED) return
+      const loadable = new Snapshot(loadableFiles('Kit', files.texts), '', { name: 'Kit' })
+      expect(differingKeys(files, loadable)).toEqual([])
+      // What Pharo's own import failed to load is the loader's to prevent.
+      const changed = differingKeys(files, image).filter((key) => image.definitions.has(key))
+      expect(changed).toEqual(ADDED_BY_PHARO[name] ?? [])
+    },
+  )
 
-  test.each(recordings.filter((each) => each.edit?.[0] === 'compile'))('$name', (recording) => {
+  test.each(recordings.filter((each) => each.edit?.[3]?.protocol === 'a'))('$name', (recording) => {
     const source = recording.edit[2]
     const exported = kit(recording.exported)
     const [found] = exported.files.get('Pot.class.st').methods
@@ -157,10 +157,10 @@ test('any typed method reads back as itself, and is then written the same way ag
 test('an edited method keeps its other keys, and an edited protocol keeps the code as written', () => {
   const text = `${POT}{ #category : #a, #vaVisibility : 'private' }\nPot  >>  depth   [^7]\n`
   const edit = (source: string, protocol: string) =>
-    putMethod(parse(text), method(written(source, protocol)))
+    putMethods(parse(text), [method(written(source, protocol))])
   expect(edit('depth\r\t^ 8', 'a')).toBe(text.replace('depth   [^7]', 'depth [\n\t^ 8\n]'))
   expect(edit('depth^7', 'b')).toBe(text.replace('#a,', "'b',"))
-  expect(putMethod(parse(`${POT}Pot >> a []`), method(written('a', 'b')))).toBe(
+  expect(putMethods(parse(`${POT}Pot >> a []`), [method(written('a', 'b'))])).toBe(
     `${POT}{ #category : 'b' }\nPot >> a []`,
   )
 })

@@ -4,8 +4,8 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import {
   parseTonel,
   putHeader,
-  putMethod,
-  removeMethod,
+  putMethods,
+  removeMethods,
 } from '../../shared/smalltalk/tonel/index.ts'
 import { code, noise } from './arbitraries.ts'
 
@@ -60,16 +60,19 @@ test("a definition takes on its file's version and line ends, and nothing else c
   const edit = (text) => text.replace('^ 0', '^ 42').replace("'items'", "'goods'")
   const edited = parse(edit(V3))
   const crlf = (text) => text.replaceAll('\n', '\r\n')
-  const once = putMethod(parse(crlf(V1)), edited.methods[2])
+  const once = putMethods(parse(crlf(V1)), [edited.methods[2]])
   expect(putHeader(parse(once), edited)).toBe(crlf(edit(V1)))
 })
 
-test('a method that is removed and put back lands where it was', () => {
-  for (const method of parse(V3).methods) {
-    const without = parse(removeMethod(parse(V3), method.key))
-    expect(without.methods).toHaveLength(2)
-    expect(putMethod(without, method)).toBe(V3)
-  }
+test('methods that are removed and put back, in any order, land where they were', () => {
+  fc.assert(
+    fc.property(fc.shuffledSubarray([...parse(V3).methods]), (methods) => {
+      const keys = methods.map(({ key }) => key)
+      const without = parse(removeMethods(parse(V3), keys))
+      expect(without.methods).toHaveLength(3 - keys.length)
+      expect(putMethods(without, methods)).toBe(V3)
+    }),
+  )
 })
 
 test('traits and extensions read, with either name for the class side', () => {

@@ -1,10 +1,11 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
+  type Definition,
   definesClass,
   parseTonel,
   putHeader,
-  putMethod,
-  removeMethod,
+  putMethods,
+  removeMethods,
   restyle,
   type Style,
   styleOf,
@@ -33,18 +34,27 @@ export function transplant(
     const here = target.definitions.get(key)
     return here && !stays(here, source.definitions.get(key)) ? [here] : []
   })
-  for (const located of leaving.filter(isMethod)) draft.removeMethod(located)
+  draft.removeMethods(leaving.filter(isMethod))
   for (const located of leaving.filter((each) => !isMethod(each))) draft.removeClass(located)
+
   const arriving = keys.flatMap((key) => source.definitions.get(key) ?? [])
   const wanted = new Set(keys)
+  const methods: InFile[] = []
   for (const located of arriving) {
-    const here = target.definitions.get(located.definition.key)
-    if (!here || !stays(here, located)) draft.add(located, wanted)
-    else if (here.version !== located.version) draft.replace(here.fileName, located)
+    const { definition, file: origin } = located
+    const old = target.definitions.get(definition.key)
+    const here = old && stays(old, located) ? old : undefined
+    if (here?.version === located.version) continue
+    const fileName = here?.fileName ?? draft.fileFor(located, wanted)
+    if (isMethod(located)) methods.push({ fileName, definition })
+    else draft.putHeader(fileName, origin)
   }
+  draft.putMethods(methods)
   if (arriving[0]) draft.ensurePackageFile(arriving[0].file)
   return new Map([...draft.files].map(([fileName, { text }]) => [fileName, text]))
 }
+
+type InFile = Pick<Located, 'fileName' | 'definition'>
 
 function isMethod({ definition }: Located): boolean {
   return definition.selector !== undefined
@@ -64,11 +74,12 @@ class Draft {
     this.#style = model ? styleOf(model) : target.neighbours
   }
 
-  removeMethod({ fileName, definition }: Located): void {
-    const file = this.files.get(fileName)
-    if (!file) return
-    const rest = this.#store(fileName, removeMethod(file, definition.key))
-    if (rest.kind === 'Extension' && rest.methods.length === 0) this.files.delete(fileName)
+  removeMethods(methods: readonly InFile[]): void {
+    for (const [fileName, file, definitions] of this.#byFile(methods)) {
+      const keys = definitions.map(({ key }) => key)
+      const rest = this.#store(fileName, removeMethods(file, keys))
+      if (rest.kind === 'Extension' && rest.methods.length === 0) this.files.delete(fileName)
+    }
   }
 
   removeClass({ fileName, definition }: Located): void {
@@ -80,21 +91,23 @@ class Draft {
     this.files.delete(fileName)
   }
 
-  replace(fileName: string, located: Located): void {
-    const file = this.files.get(fileName)
-    if (!file) return
-    const { definition, file: origin } = located
-    this.#store(fileName, isMethod(located) ? putMethod(file, definition) : putHeader(file, origin))
+  putMethods(methods: readonly InFile[]): void {
+    for (const [fileName, file, definitions] of this.#byFile(methods)) {
+      this.#store(fileName, putMethods(file, definitions))
+    }
   }
 
-  add(located: Located, wanted: ReadonlySet<string>): void {
-    const { definition, file: origin } = located
-    const [fileName, file] =
-      [...this.files].find(([, { kind, name }]) => kind === origin.kind && name === origin.name) ??
-      this.#start(located, wanted)
-    if (isMethod(located) && !file.methods.some(({ key }) => key === definition.key)) {
-      this.#store(fileName, putMethod(file, definition))
-    }
+  putHeader(fileName: string, origin: TonelFile): void {
+    const file = this.files.get(fileName)
+    if (file) this.#store(fileName, putHeader(file, origin))
+  }
+
+  /** The file that a new definition belongs in, which is started if there is none. */
+  fileFor(located: Located, wanted: ReadonlySet<string>): string {
+    const { kind, name } = located.file
+    const fits = (file?: TonelFile): boolean => file?.kind === kind && file.name === name
+    if (fits(this.files.get(located.fileName))) return located.fileName
+    return [...this.files].find(([, file]) => fits(file))?.[0] ?? this.#start(located, wanted)
   }
 
   ensurePackageFile(origin: TonelFile): void {
@@ -104,8 +117,8 @@ class Draft {
     this.#store(PACKAGE_FILE, restyle(header, style, 'Package') + style.lineEnd)
   }
 
-  /** A new file is the other side's, less the methods that were not asked for. */
-  #start({ definition, file: origin }: Located, wanted: ReadonlySet<string>): [string, TonelFile] {
+  /** A new file has the other side's header, and no methods yet. */
+  #start({ definition, file: origin }: Located, wanted: ReadonlySet<string>): string {
     if (definesClass(origin) && !wanted.has(origin.header.key)) {
       const cause = `${definition.key} would be left without its class`
       throw new Problem('conflict', `${cause}. Keep ${origin.name} too.`)
@@ -117,11 +130,22 @@ class Draft {
       throw new Problem('conflict', `${cause}. Rename that file.`)
     }
     const style = this.#style ?? styleOf(origin)
-    const chosen = [origin.header, ...origin.methods.filter(({ key }) => wanted.has(key))]
-    const text = chosen
-      .map((each) => restyle(each, style, origin.kind) + style.lineEnd)
-      .join(style.lineEnd)
-    return [fileName, this.#store(fileName, text)]
+    this.#store(fileName, restyle(origin.header, style, origin.kind) + style.lineEnd)
+    return fileName
+  }
+
+  /** Each edit parses its file again, so all the methods of one file are edited at once. */
+  *#byFile(methods: readonly InFile[]): Iterable<[string, TonelFile, Definition[]]> {
+    const groups = new Map<string, Definition[]>()
+    for (const { fileName, definition } of methods) {
+      const group = groups.get(fileName) ?? []
+      group.push(definition)
+      groups.set(fileName, group)
+    }
+    for (const [fileName, definitions] of groups) {
+      const file = this.files.get(fileName)
+      if (file) yield [fileName, file, definitions]
+    }
   }
 
   #store(fileName: string, text: string): TonelFile {

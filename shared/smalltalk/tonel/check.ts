@@ -28,6 +28,7 @@ export interface Surroundings {
 }
 
 const LISTS = ['instVars', 'classVars', 'classInstVars', 'pools']
+const WITHOUT_SLOTS = ['bytes', 'words', 'DoubleByteLayout', 'DoubleWordLayout']
 
 /** Why a definition would not arrive in the package that its file was read as part of. */
 export function placementFault(
@@ -64,7 +65,11 @@ function headerFault(file: TonelFile): Fault | undefined {
     const cause = `#${list} of ${name} is not a list. Write it as #${list} : [ 'a', 'b' ].`
     return { offset: offsetOf(header, list), cause }
   }
-  const stated = declarationOf(file).package
+  const { package: stated, type, instVars } = declarationOf(file)
+  if (instVars.length > 0 && WITHOUT_SLOTS.includes(type)) {
+    const cause = `${name} has #type ${type}, so Pharo would drop its #instVars. Remove one of the two.`
+    return { offset: offsetOf(header, 'instVars'), cause }
+  }
   if (packageName === '' || stated === packageName) return undefined
   const key = properties.package ? 'package' : 'category'
   const remedy = `Write #${key} : ${spell(packageName, 'string')}, or move the file.`

@@ -40,21 +40,28 @@ export function styleOf({ text }: { readonly text: string }): Style {
   }
 }
 
-/** The file's text with one method changed, or added in Pharo's order. */
-export function putMethod(file: TonelFile, method: Definition): string {
+/** The file's text with these methods changed, or added in Pharo's order. */
+export function putMethods(file: TonelFile, wanted: readonly Definition[]): string {
   const { text, header, methods } = file
   const style = styleOf(file)
-  const old = methods.find(({ key }) => key === method.key)
-  if (old) return applySplices(text, methodSplices(old, method, style), style)
-  const { end } = methods.findLast((each) => comesBefore(each, method)) ?? header
-  const added = `\n\n${restyle(method, style, file.kind)}`
-  return applySplices(text, [{ start: end, end, text: added }], style)
+  const present = new Map(methods.map((method) => [method.key, method]))
+  const sorted = wanted.toSorted((a, b) => (comesBefore(a, b) ? -1 : 1))
+  const splices = sorted.flatMap((method) => {
+    const old = present.get(method.key)
+    if (old) return methodSplices(old, method, style)
+    const { end } = methods.findLast((each) => comesBefore(each, method)) ?? header
+    return { start: end, end, text: `\n\n${restyle(method, style, file.kind)}` }
+  })
+  return applySplices(text, splices, style)
 }
 
-/** The file's text without one method and the blank lines before it. */
-export function removeMethod({ text, methods }: TonelFile, key: string): string {
-  const method = methods.find((each) => each.key === key)
-  return method ? text.slice(0, method.start).trimEnd() + text.slice(method.end) : text
+/** The file's text without these methods and the blank lines before each. */
+export function removeMethods(file: TonelFile, keys: readonly string[]): string {
+  const leaving = new Set(keys)
+  const splices = file.methods
+    .filter(({ key }) => leaving.has(key))
+    .map(({ start, end }) => ({ start: file.text.slice(0, start).trimEnd().length, end, text: '' }))
+  return applySplices(file.text, splices, styleOf(file))
 }
 
 /** The file's text with the comment and the properties that differ taken from `source`. */
@@ -179,13 +186,15 @@ function editProperties(
   }
 }
 
-function applySplices(text: string, splices: Splice[], style: Style): string {
-  // From the last to the first, so that earlier offsets stay true.
-  return splices
-    .sort((a, b) => b.start - a.start)
-    .reduce((result, { start, end, text: insert }) => {
-      return result.slice(0, start) + withLineEnds(insert, style) + result.slice(end)
-    }, text)
+/** Insertions at one place keep their order, and come before a replacement that starts there. */
+function applySplices(text: string, splices: readonly Splice[], style: Style): string {
+  let result = ''
+  let copied = 0
+  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(copied, splice.start) + withLineEnds(splice.text, style)
+    copied = splice.end
+  }
+  return result + text.slice(copied)
 }
 
 function withLineEnds(text: string, { lineEnd }: Style): string {

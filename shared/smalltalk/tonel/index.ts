@@ -1,6 +1,6 @@
 export { placementFault, syntaxFault } from './check.ts'
 export { canonicalHeader, isWithin } from './declaration.ts'
-export { putHeader, putMethod, removeMethod, restyle, type Style, styleOf } from './edit.ts'
+export { putHeader, putMethods, removeMethods, restyle, type Style, styleOf } from './edit.ts'
 export { canonicalMethod, UNCLASSIFIED } from './method.ts'
 export {
   type Definition,
