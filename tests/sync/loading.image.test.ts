@@ -166,6 +166,22 @@ describe.each([
     expect(await pharo.hasClass('MoveOld')).toBe(false)
   })
 
+  test('a trait moves with our package, and is refused without', async () => {
+    const trait = (home: string) =>
+      classFile(home, 'TRoam', { kind: 'Trait' }, 'TRoam >> a [ ^ 1 ]')
+    const { load, write, remove } = project(trait('Roam'), classFile('Rest', 'RestPot'))
+    await load()
+    remove('Roam/TRoam.trait.st')
+    write(trait('Rest'))
+    if (hasPackage) expect(await load()).toMatchObject(CLEAN)
+    else await expect(load()).rejects.toThrow('cannot move the trait TRoam')
+    const [home, other] = hasPackage ? ['Rest', 'Roam'] : ['Roam', 'Rest']
+    expect(await pharo.methods(other)).toEqual({})
+    expect((await image.exportPackage(home)).get('TRoam.trait.st')).toMatch(
+      /^Trait {\s+#name : 'TRoam',\s+#category/,
+    )
+  })
+
   test('each initialize that fails is named, and the others run', async () => {
     const starter = (name: string, body: string) =>
       classFile('Boot', name, { classVars: ['Ran'] }, `${name} class >> initialize [ ${body} ]`)

@@ -64,7 +64,7 @@ function filesOf({ names, shapes, holders, homes, methods }) {
 
 test.each([
   ['with our package', undefined, 40],
-  ['on the stock routes', 'eval', 12],
+  ['on the stock routes', 'eval', 15],
 ] as const)(
   'one import turns any project into any other, %s',
   async (_, without, count) => {
@@ -78,6 +78,8 @@ test.each([
     for (const [step, project] of fc.sample(projects, { numRuns: count, seed: 13 }).entries()) {
       const before = contents()
       for (const path of Object.keys(before)) if (!path.endsWith('package.st')) remove(path)
+      // The stock routes cannot move a trait.
+      if (without) project.homes[0] = 'Pa'
       write(...filesOf(project))
       const story = `step ${step}\n${Object.values(before).join('')}\n=>\n${Object.values(contents()).join('')}`
       const { applied: _applied, ...result } = await load().catch((error) => ({

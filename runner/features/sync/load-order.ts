@@ -47,7 +47,7 @@ export function orderLoad(
   return {
     packages: [...new Set(edits.flatMap(({ code }) => code?.package ?? []))],
     steps: [
-      ...releaseVariables(defined, old, after),
+      ...releaseVariables(classes, old, after),
       ...requirementsFirst(defined, after),
       ...methods.filter(({ code }) => code),
       ...methods.filter(({ code }) => !code),
@@ -95,21 +95,22 @@ function requirementsFirst(edits: readonly Edit[], classes: Classes): Edit[] {
 }
 
 /** No two classes of a hierarchy may have one variable, so one that moves is first given up. */
-function releaseVariables(defined: readonly Edit[], old: Classes, after: Classes): Step[] {
+function releaseVariables(classes: readonly Edit[], old: Classes, after: Classes): Step[] {
   const onlyIn = (one: Classes, other: Classes, key: string): string[] => {
     const others = variablesOf(other.get(key))
     return variablesOf(one.get(key)).filter((name) => !others.includes(name))
   }
-  const gained = new Set(defined.flatMap(({ key }) => onlyIn(after, old, key)))
-  return defined.flatMap((edit) => {
+  const gained = new Set(classes.flatMap(({ key }) => onlyIn(after, old, key)))
+  return classes.flatMap((edit) => {
     const present = old.get(edit.key)
     const moving = onlyIn(old, after, edit.key).filter((name) => gained.has(name))
     if (!present || moving.length === 0) return []
-    const code = { ...present }
+    const final = after.get(edit.key) ?? present
+    const code = { ...present, package: final.package, tag: final.tag }
     for (const list of VARIABLE_LISTS) {
       code[list] = present[list].filter((variable) => !moving.includes(variableName(variable)))
     }
-    return { ...edit, package: present.package, code, moving }
+    return { ...edit, code, moving }
   })
 }
 

@@ -1,5 +1,6 @@
 // Loads through the interop server's own import, which makes a whole package equal what it is
 // given. So each import is given the image's latest code, with a few steps applied to it.
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { writeLoadableMethod } from '../../../shared/smalltalk/tonel/index.ts'
 import {
   type ClassCode,
@@ -57,13 +58,37 @@ export class StockLoad {
   }
 
   async run(load: OrderedLoad): Promise<LoadOutcome> {
+    const moves = this.#classMoves(load.steps)
     for (const snapshot of this.#before.values()) await this.#findLeadingComments(snapshot)
     const withClass = new Set(load.steps.map(({ code }) => code && isClass(code) && code.package))
     for (const name of load.packages) {
       if (!withClass.has(name) && !this.#before.get(name)?.exists) await this.#createPackage(name)
     }
-    for (const batch of batchesOf(load)) await this.#import(batch)
+    for (const batch of batchesOf(moves, load)) await this.#import(batch)
     return this.#outcome
+  }
+
+  /**
+   * A class that is rebuilt as it moves stays listed in its old package, whose next import would
+   * remove it. So it first moves as it is. Monticello always rebuilds a trait, which cannot move.
+   */
+  #classMoves(steps: readonly Step[]): Step[] {
+    return steps.flatMap((step) => {
+      const { key, code, moving } = step
+      if (!code || !isClass(code) || moving) return []
+      const [present] = [...this.#before].flatMap(([name, { definitions }]) => {
+        const located = definitions.get(key)
+        return located ? codeOf(located.file, located.definition, name) : []
+      })
+      if (!present || !isClass(present)) return []
+      if (code.kind === 'Trait' && present.package !== code.package) {
+        const cause = `Without the PharoRelay package, an import cannot move the trait ${key}`
+        const remedy = `Move it to ${code.package} in the System Browser. Nothing was changed.`
+        throw new Problem('conflict', `${cause}. ${remedy}`)
+      }
+      if (present.package === code.package && present.tag === code.tag) return []
+      return { ...step, code: { ...present, package: code.package, tag: code.tag } }
+    })
   }
 
   async #findLeadingComments({ name, definitions }: Snapshot): Promise<void> {
@@ -102,6 +127,7 @@ export class StockLoad {
       const isIntact = commented && isMethod(commented) && hasSameSource(code, commented)
       codes.set(key, isIntact ? { ...code, source: commented.source } : code)
     }
+    refuseStrayClasses(name, codes.values())
     for (const step of steps) {
       const { key, ref, code } = step
       const isEdited = now.versionOf(key) !== this.#before.get(name)?.versionOf(key)
@@ -119,7 +145,7 @@ export class StockLoad {
  * Classes and methods go separately, so that every class is there before any method. Monticello
  * stops at the first initializer that fails, so each of those has an import to itself.
  */
-function batchesOf({ steps, initializers }: OrderedLoad): Batch[] {
+function batchesOf(moves: readonly Step[], { steps, initializers }: OrderedLoad): Batch[] {
   const batches: Batch[] = []
   const add = (step: Step, stage: string): void => {
     const last = batches.at(-1)
@@ -128,6 +154,7 @@ function batchesOf({ steps, initializers }: OrderedLoad): Batch[] {
     else batches.push({ package: step.package, stage, steps: [step] })
   }
   const later = new Set(initializers.map(({ key }) => key))
+  for (const step of moves) add(step, 'moves')
   for (const step of steps) if (!later.has(step.key)) add(step, stageOf(step))
   for (const step of initializers) add(step, INITIALIZER)
   return batches
@@ -136,6 +163,15 @@ function batchesOf({ steps, initializers }: OrderedLoad): Batch[] {
 function stageOf({ ref, code, moving }: Step): string {
   if (moving) return 'variables'
   return code && ref.selector === undefined ? 'classes' : 'methods and removals'
+}
+
+/** An import of the package that still lists such a class would take it for its own. */
+function refuseStrayClasses(name: string, codes: Iterable<Code>): void {
+  const stray = [...codes].filter(isClass).find((code) => code.package !== name)
+  if (!stray) return
+  const cause = `Pharo lists ${stray.name} in ${name} as well as in ${stray.package}`
+  const remedy = `Move it to ${name} and back in the System Browser, and import again.`
+  throw new Problem('conflict', `${cause}, so ${name} was not imported. ${remedy}`)
 }
 
 function obstacleTo({ key, code }: Step, codes: ReadonlyMap<string, Code>): string | undefined {

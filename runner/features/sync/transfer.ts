@@ -182,7 +182,7 @@ function describeMismatch({ pair, source }: Move, now: Snapshot, key: string): s
     return `Pharo gave no error, but did not change it in ${pair.name}.`
   }
   const diff = definitionsDiffOf(source, now, [key])
-  return `Pharo changed it as it loaded. Write it as Pharo has it (- file, + image):\n${diff}`
+  return `Pharo gave no error, but made something else of it (- file, + image):\n${diff}`
 }
 
 /** A removed definition is no longer in the files, so it is given the start of its class's file. */

@@ -58,7 +58,9 @@ PharoRelayLoader >> defineClass: code [
 	| definition |
 	(PharoRelayReader classNamed: (code at: 'name')) ifNotNil: [ :class |
 		self refuseVariables: (code at: 'instVars') below: class.
-		self refuseVariables: (code at: 'classInstVars') below: class classSide ].
+		self refuseVariables: (code at: 'classInstVars') below: class classSide.
+		"A class that is rebuilt and moved in one go stays listed in its old package too."
+		class package: (code at: 'package') tag: (code at: 'tag') ].
 	definition := (code at: 'kind') = 'Trait'
 		              ifTrue: [ MCTraitDefinition named: (code at: 'name') ]
 		              ifFalse: [

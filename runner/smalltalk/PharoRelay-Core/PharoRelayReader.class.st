@@ -34,7 +34,7 @@ PharoRelayReader class >> codeOfClass: class [
 	^ {
 		  'kind' -> (class isTrait ifTrue: [ 'Trait' ] ifFalse: [ 'Class' ]).
 		  'name' -> class name asString.
-		  'superclass' -> definition superclassName asString.
+		  'superclass' -> (class isTrait ifTrue: [ '' ] ifFalse: [ definition superclassName asString ]).
 		  'type' -> definition type asString.
 		  'traits' -> definition traitCompositionString.
 		  'classTraits' -> definition classTraitCompositionString.
@@ -118,10 +118,14 @@ PharoRelayReader class >> readDependents: request [
 
 { #category : 'operations' }
 PharoRelayReader class >> readPackage: request [
+	"Pharo can go on listing a class in a package that it has left, so each is asked where it is."
 
-	^ (self packageNamed: (request at: 'package')) ifNotNil: [ :package |
-		  (package definedClasses asArray collect: [ :each | self codeOfClass: each ])
-		  , (package methods asArray collect: [ :each | self codeOfMethod: each ]) ]
+	| package classes methods |
+	package := (self packageNamed: (request at: 'package')) ifNil: [ ^ nil ].
+	classes := package definedClasses asIdentitySet asArray select: [ :each | each isObsolete not and: [ each package == package ] ].
+	methods := (classes flatCollect: [ :each | (self methodsOf: each) reject: [ :method | method isExtension ] ])
+	           , package extensionMethods asArray.
+	^ (classes collect: [ :each | self codeOfClass: each ]) , (methods collect: [ :each | self codeOfMethod: each ])
 ]
 
 { #category : 'operations' }

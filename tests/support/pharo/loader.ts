@@ -10,7 +10,7 @@ const DEFAULTS = { type: 'normal', traits: '{}', classTraits: '{}' }
 
 function classCode(definition: ClassDefinition) {
   const { kind, name, package: home, tag = '', comment, fields } = definition
-  const { superclass = 'Object', type = 'normal', traits = '{}', classTraits = '{}' } = fields
+  const { superclass = '', type = 'normal', traits = '{}', classTraits = '{}' } = fields
   const lists = Object.fromEntries(LISTS.map((list) => [list, listed(definition, list)]))
   return {
     kind,
