@@ -6,13 +6,14 @@ import { evaluateTool } from '../../runner/built-in-agent/evaluate/index.ts'
 import { compareUnsynced } from '../../runner/features/results/unsynced.ts'
 import { Home } from '../../runner/home/home.ts'
 import { clearGoal, goalEnd, setGoal } from '../../shared/client/features/goals.ts'
+import { startRun } from '../../shared/client/features/runs.ts'
 import { runTests } from '../../shared/client/features/tests.ts'
 import { connect } from '../mcp/support.ts'
 import { ON_REAL_PHARO, startImage, type TestImage } from '../support/pharo/driver.ts'
 import { hanging } from '../support/pharo/scripts.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
-import { newTopic, runTurn, textsOf } from '../support/topics.ts'
+import { newTopic, openTopic, runTurn, textsOf } from '../support/topics.ts'
 import { tonel } from './support.ts'
 
 const NOT_THE_FILES = "This did not run on the code in the topic's files."
@@ -97,6 +98,28 @@ test('a bug that is mended in the image alone achieves no goal', async () => {
   await clearGoal(topic)
   await topic.control('sync', { direction: 'export' })
   expect(await goalEnd(topic, pursue())).toMatchObject({ outcome: 'achieved' })
+})
+
+test("nor does it finish an orchestration's task", async () => {
+  const { dir, home, cart, setInImage } = await project(1)
+  await setInImage(2)
+  const check = { packages: [home] }
+  const prompt = script([{ say: 'Ready' }, { waitFor: 'go' }])
+  const run = await startRun(client, {
+    agent: 'scripted',
+    dir,
+    steps: [{ title: 'Mend', prompt, goal: 'It works', check }],
+  })
+  onTestFinished(() => run.cancel())
+  const info = await client.until(() =>
+    client.allTopics.value.find(({ partOf }) => partOf?.run === run.id),
+  )
+  const topic = await openTopic(client, info)
+  await topic.until(() => textsOf(topic, 'agent').includes('Ready'))
+  const notices = () => textsOf(topic, 'system').join('\n')
+  for (const name of [`result-${topic.id}.md`, 'go']) writeFileSync(join(dir, name), '')
+  await topic.until(() => /does not count|Goal achieved/.test(notices()))
+  expect(notices()).toContain(`Changed only in the image: ${cart}>>total.`)
 })
 
 test('`test` exits 1 for a failure and for stale code, and 0 for a pass', async () => {
