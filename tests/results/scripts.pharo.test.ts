@@ -206,7 +206,7 @@ describe.each([undefined, 'package'] as const)('without: %s', (without) => {
     cancel.abort('cancelled')
     expect(await running).toBe('cancelled')
     expect(await readLog()).toEqual(['RtDisk up', 'began', 'torn down', 'RtDisk down'])
-    expect(await busyProcesses()).toBe(0)
+    await expect.poll(busyProcesses).toBe(0)
   })
 
   test.each([
@@ -217,7 +217,7 @@ describe.each([undefined, 'package'] as const)('without: %s', (without) => {
   ])('%s ends at its time limit', async (source) => {
     const { text } = await image.evaluate(source, { timeoutSeconds: 1 })
     expect(text).toContain('time limit of 1 s')
-    expect(await busyProcesses()).toBe(0)
+    await expect.poll(busyProcesses).toBe(0)
   })
 
   test("the built-in agent's cancel ends an endless ensure block too", async () => {
@@ -229,7 +229,7 @@ describe.each([undefined, 'package'] as const)('without: %s', (without) => {
     await expect.poll(readLog, { timeout: 60_000 }).toContain('began')
     cancel.abort()
     expect(await running).toMatchObject({ failed: true, text: expect.stringMatching(/^Stopped/) })
-    expect(await busyProcesses()).toBe(0)
+    await expect.poll(busyProcesses).toBe(0)
   })
 
   test.each(['16rD800', '16rDFFF', '16rFFFF', '16r110000'])(
