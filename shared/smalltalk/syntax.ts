@@ -158,6 +158,9 @@ class BodyChecker {
     if (kind === 'unknown' && UNCLOSED[text]) {
       throw new SyntaxFault(`this ${UNCLOSED[text]} is never closed`, offset)
     }
+    if (/^\s$/.test(text)) {
+      throw new SyntaxFault('Pharo does not accept this kind of space; type a plain one', offset)
+    }
     const found = kind === 'end' ? 'the end of the method' : `"${excerpt(text, 30)}"`
     throw new SyntaxFault(`expected ${wanted}, but found ${found}`, offset)
   }

@@ -22,7 +22,7 @@ const SYMBOL = String.raw`#+(?:${STRING}|[\p{L}_:][\p{L}\p{N}_:]*|${BINARY})`
 
 const PATTERNS: readonly (readonly [TokenKind | 'space', RegExp])[] = (
   [
-    ['space', String.raw`\s+|"[^"]*"`],
+    ['space', String.raw`[ \t\r\n\f]+|"[^"]*"`],
     ['mark', String.raw`:=|#+[(\[]|[()\[\]{}.;^:]`],
     ['literal', String.raw`${STRING}|\$.|${NUMBER}|${SYMBOL}`],
     ['keyword', `${NAME}:(?!=)`],

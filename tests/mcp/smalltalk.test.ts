@@ -25,6 +25,7 @@ test.each([
   ['self at: .', 'Line 1: expected a variable, a literal or a block, but found ".".'],
   ['[:a a]', 'Line 1: expected "|", but found "a".'],
   ["1.\r'open", 'Line 2: this string is never closed.'],
+  ['^\u00a01', 'Line 1: Pharo does not accept this kind of space; type a plain one.'],
   ['self; foo', 'Line 1: expected a period, but found ";".'],
   ['a foo. | b |', 'Line 1: expected a variable, a literal or a block, but found "|".'],
 ])('refuses %j', (body, error) => {
