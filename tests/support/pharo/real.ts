@@ -28,11 +28,17 @@ const LAUNCH_MS = 300_000
 /** Ends the VM's own process group when our pipe closes, so that a killed test leaves no image. */
 const ENDS_WITH_US = '(read _ <&3; kill -9 0) & exec "$@"'
 
-/** The interop server listens on every interface and has no setting for it, so it is replaced. */
-const serveOnLoopback = (port: number) => `(Smalltalk globals at: #SisServer) in: [ :sis |
-  (sis instVarNamed: #current) ifNotNil: [ :running | running stop ].
-  sis current: (sis configure: { #defaultOutput -> #json. #port -> ${port}. #bindAddress -> #[127 0 0 1] } asDictionary).
-  sis current start. nil ]`
+/**
+ * Answers whether the interop server is on loopback, and otherwise moves it there: it has no
+ * setting for that. Stopping it drops this very connection, so the answer goes first.
+ */
+const ENSURE_LOOPBACK = `| server |
+  server := SisServer current teapot server.
+  server bindingAddress ifNotNil: [ ^ true ].
+  [ (Delay forMilliseconds: 50) wait.
+    server bindingAddress ifNil: [ server stop; bindingAddress: #[127 0 0 1]; start ] ]
+    forkAt: Processor userInterruptPriority.
+  false`
 
 /** A forked process has no ZnCurrentServer, so the feed takes its changes for the human's. */
 const inOwnProcess = (code: string) => `| done outcome |
@@ -251,7 +257,7 @@ export class RealPharo implements TestImage {
   async restart() {
     await this.quit()
     const dir = dirname(this.path)
-    const args = ['--headless', this.path, 'eval', '--no-quit', serveOnLoopback(this.#port)]
+    const args = ['--headless', this.path, 'eval', '--no-quit', 'nil']
     const env = { ...minimalEnv(dir), PHARO_SIS_PORT: String(this.#port) }
     const command = ['-c', ENDS_WITH_US, 'sh', process.env.PHARO_VM, ...args]
     const vm = spawn('sh', command, {
@@ -283,9 +289,8 @@ export class RealPharo implements TestImage {
   }
 
   async #untilServing() {
-    const isOnLoopback = 'SisServer current teapot server bindingAddress isNotNil'
     for (const end = Date.now() + LAUNCH_MS; this.#isRunning && Date.now() < end; ) {
-      if (await this.#post(isOnLoopback, AbortSignal.timeout(20_000)).catch(() => false)) return
+      if (await this.#post(ENSURE_LOOPBACK, AbortSignal.timeout(2000)).catch(() => false)) return
       await pause(200)
     }
     throw new Error(`Pharo did not start its interop server. It printed:\n${this.#output}`)
