@@ -43,13 +43,9 @@ describe.each([
     for (const source of Object.values(typed)) await pharo.compile('KitPot', source)
     write(classFile('Kit', 'KitPot', {}, 'KitPot >> depth [^7]'))
     expect(await load()).toMatchObject({ notLoaded: [], applied: [{ name: 'KitPot>>depth' }] })
-    const squeezed = (methods) =>
-      JSON.stringify(Object.entries(methods).sort()).replace(/ |\\n/g, '')
     const { 'KitPot>>depth': depth, ...kept } = await pharo.methods('Kit')
     expect(depth).toMatch(/^depth ?\^7$/)
-    if (hasPackage) expect(kept).toEqual(typed)
-    else expect(squeezed(kept)).toBe(squeezed(typed))
-    expect(kept['KitPot>>=']).toBe('=other ^true')
+    expect(kept).toEqual(typed)
 
     await sync.apply('export', [])
     expect(await sides()).toEqual([])
@@ -278,6 +274,24 @@ describe.each([
     await expect(racer.apply('import', [])).rejects.toThrow('changed in the image during the sync')
     expect(await pharo.source('RacePot>>a')).toBe('a ^ #human')
     expect(await sides()).toEqual(['RacePot>>a conflict'])
+  })
+
+  test.skipIf(ON_REAL_PHARO)('an edit made during the load is kept, as a conflict', async () => {
+    const pot = (instVars: string[], body: string) =>
+      classFile('Mid', 'MidPot', { instVars }, `MidPot >> a [ ${body} ]`)
+    const { load, write, sides } = project(pot([], '^ 0'))
+    await load()
+    write(pot(['v'], '^ #agent'))
+    pharo.standIn.duringImport = () => {
+      pharo.standIn.duringImport = undefined
+      return pharo.compile('MidPot', 'a ^ #human')
+    }
+    const { notLoaded } = await load()
+    expect(notLoaded).toMatchObject([
+      { name: 'MidPot>>a', cause: expect.stringContaining('edited') },
+    ])
+    expect(await pharo.source('MidPot>>a')).toBe('a ^ #human')
+    expect(await sides()).toEqual(['MidPot>>a conflict'])
   })
 
   test.runIf(hasPackage)('undeclared names are listed, also those left behind', async () => {

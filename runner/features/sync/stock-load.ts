@@ -8,6 +8,7 @@ import {
   codeOf,
   isClass,
   isMethod,
+  type MethodCode,
   tonelOfPackage,
 } from '../../image/code.ts'
 import { SmalltalkError } from '../../image/failures.ts'
@@ -46,10 +47,9 @@ export class StockLoad {
   readonly #image: Image
   readonly #before: ReadonlyMap<string, Snapshot>
   readonly #outcome = emptyOutcome()
-  /** Defining a class can move or rewrite its methods, which is then nobody's edit. */
   readonly #redefined = new Set<string>()
-  /** The sources that start with a comment, by key. Pharo's export leaves that comment out. */
-  readonly #commented = new Map<string, Code>()
+  /** The methods as they were before the load, with their exact sources, by key. */
+  readonly #methods = new Map<string, MethodCode>()
 
   /** `before` has the load's packages. A definition that differs from it is not replaced. */
   constructor(image: Image, before: ReadonlyMap<string, Snapshot>) {
@@ -59,7 +59,7 @@ export class StockLoad {
 
   async run(load: OrderedLoad): Promise<LoadOutcome> {
     const moves = this.#classMoves(load.steps)
-    for (const snapshot of this.#before.values()) await this.#findLeadingComments(snapshot)
+    for (const snapshot of this.#before.values()) await this.#readSources(snapshot)
     const withClass = new Set(load.steps.map(({ code }) => code && isClass(code) && code.package))
     for (const name of load.packages) {
       if (!withClass.has(name) && !this.#before.get(name)?.exists) await this.#createPackage(name)
@@ -91,12 +91,13 @@ export class StockLoad {
     })
   }
 
-  async #findLeadingComments({ name, definitions }: Snapshot): Promise<void> {
+  /** Pharo's export drops a comment before the selector, which an import would then erase. */
+  async #readSources({ name, definitions }: Snapshot): Promise<void> {
     for (const [key, { file, definition }] of definitions) {
       const code = codeOf(file, definition, name)
       if (!isMethod(code)) continue
-      const source = (await this.#image.methodSource(code)) ?? ''
-      if (/^\s*"/.test(source)) this.#commented.set(key, { ...code, source: toImageText(source) })
+      const exact = { ...code, source: toImageText((await this.#image.methodSource(code)) ?? '') }
+      this.#methods.set(key, hasSameSource(code, exact) ? exact : code)
     }
   }
 
@@ -123,21 +124,28 @@ export class StockLoad {
     const now = await readImage(this.#image, name)
     const codes = new Map<string, Code>()
     for (const [key, { file, definition }] of now.definitions) {
-      const [code, commented] = [codeOf(file, definition, name), this.#commented.get(key)]
-      const isIntact = commented && isMethod(commented) && hasSameSource(code, commented)
-      codes.set(key, isIntact ? { ...code, source: commented.source } : code)
+      const [code, old] = [codeOf(file, definition, name), this.#methods.get(key)]
+      codes.set(key, old && hasSameSource(code, old) ? { ...code, source: old.source } : code)
     }
     refuseStrayClasses(name, codes.values())
     for (const step of steps) {
-      const { key, ref, code } = step
-      const isEdited = now.versionOf(key) !== this.#before.get(name)?.versionOf(key)
+      const { key, code } = step
       const obstacle = obstacleTo(step, codes)
-      if (isEdited && !this.#redefined.has(ref.className)) this.#outcome.edited.add(key)
+      if (this.#isEdited(step, now, codes.get(key))) this.#outcome.edited.add(key)
       else if (obstacle) this.#outcome.failures.set(key, obstacle)
       else if (code) codes.set(key, code)
       else codes.delete(key)
     }
     return tonelOfPackage(name, codes.values(), writeLoadableMethod)
+  }
+
+  #isEdited({ key, ref, package: name }: Step, now: Snapshot, present: Code | undefined): boolean {
+    if (!this.#redefined.has(ref.className)) {
+      return now.versionOf(key) !== this.#before.get(name)?.versionOf(key)
+    }
+    // Defining a class moves its methods, and may write `initialize` for a special slot.
+    if (!present || isClass(present) || ref.selector === 'initialize') return false
+    return !hasSameSource(present, this.#methods.get(key))
   }
 }
 

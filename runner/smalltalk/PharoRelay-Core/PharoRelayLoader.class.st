@@ -31,9 +31,7 @@ PharoRelayLoader >> apply: step [
 	| ref isMethod |
 	ref := step at: 'ref'.
 	isMethod := ref includesKey: 'selector'.
-	"The human can accept a method while we load. Defining a class may change its methods too, and that is no edit."
-	(isMethod and: [ (redefined includes: (ref at: 'className')) not and: [ self isEdited: step ] ]) ifTrue: [
-		^ edited add: (step at: 'key') ].
+	(isMethod and: [ self isEditedMeanwhile: step ]) ifTrue: [ ^ edited add: (step at: 'key') ].
 	self attempt: (step at: 'key') do: [
 		(step at: 'code')
 			ifNil: [ isMethod ifTrue: [ self removeMethod: ref ] ifFalse: [ self removeClass: ref ] ]
@@ -110,6 +108,17 @@ PharoRelayLoader >> initialize [
 PharoRelayLoader >> isEdited: step [
 
 	^ (PharoRelayReader codeAt: (step at: 'ref')) ~= (step at: 'was')
+]
+
+{ #category : 'loading' }
+PharoRelayLoader >> isEditedMeanwhile: step [
+	"The human can accept a method while we load. Defining a class moves its methods and may write `initialize` for a special slot, which is no edit."
+
+	| ref |
+	ref := step at: 'ref'.
+	(redefined includes: (ref at: 'className')) ifFalse: [ ^ self isEdited: step ].
+	(ref at: 'selector') = 'initialize' ifTrue: [ ^ false ].
+	^ ((PharoRelayReader find: ref) ifNotNil: [ :method | method sourceCode ]) ~= ((step at: 'was') ifNotNil: [ :code | code at: 'source' ])
 ]
 
 { #category : 'operations' }

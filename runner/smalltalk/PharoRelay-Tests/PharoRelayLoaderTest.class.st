@@ -126,6 +126,21 @@ PharoRelayLoaderTest >> testCodeReadsBackAsItWasGiven [
 ]
 
 { #category : 'tests' }
+PharoRelayLoaderTest >> testEditDuringTheLoadIsKept [
+
+	| announcer steps outcome |
+	announcer := Smalltalk globals codeChangeAnnouncer.
+	steps := {
+		         self define: 'ScratchOfRelayPot' below: 'Object' variables: #( 'v' ).
+		         self put: 'a' source: 'a ^ #agent'.
+		         self put: 'b' source: 'b ^ #agent' }.
+	announcer when: MethodAdded do: [ :added | added selector = #a ifTrue: [ self pot compile: 'b ^ #human' ] ] for: self.
+	outcome := [ self load: steps ] ensure: [ announcer unsubscribe: self ].
+	self assert: (outcome at: 'edited') equals: #( 'b' ).
+	self assert: (self pot >> #b) sourceCode equals: 'b ^ #human'
+]
+
+{ #category : 'tests' }
 PharoRelayLoaderTest >> testEditSinceTheLookStopsTheLoad [
 
 	| steps |

@@ -119,12 +119,22 @@ export const LOADER_OPS = {
     memory.addPackage(packageName, by),
   removePackage: ({ memory }: Pharo, { packageName }, by: string) =>
     memory.removePackage(packageName, by),
-  loadDefinitions({ memory }: Pharo, { packages, steps }, by: string) {
+  async loadDefinitions(pharo: Pharo, { packages, steps }, by: string) {
+    const { memory } = pharo
     const outcome = emptyOutcome()
     const stale = steps.filter(({ ref, was }) => !isDeepStrictEqual(codeAt(memory, ref), was))
     if (stale.length > 0) return { ...outcome, stale: stale.map(({ key }) => key) }
     for (const name of packages) memory.addPackage(name, by)
-    for (const step of steps) attempt(memory, outcome, step.key, () => applyStep(memory, step, by))
+    const apply = (step) => attempt(memory, outcome, step.key, () => applyStep(memory, step, by))
+    const classes = steps.filter(({ code }) => code?.kind)
+    for (const step of classes) apply(step)
+    const rest = steps.slice(classes.length)
+    const sources = rest.map(({ ref }) => codeAt(memory, ref)?.source)
+    for (const name of packages) await pharo.duringImport?.(name)
+    for (const [at, step] of rest.entries()) {
+      if (codeAt(memory, step.ref)?.source === sources[at]) apply(step)
+      else outcome.edited.push(step.key)
+    }
     return outcome
   },
   runInitializer({ memory }: Pharo, { key, ref }) {
