@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterEach, beforeEach, expect, test } from 'vitest'
 import { startPharo } from '../support/pharo/index.ts'
 import { startStack } from '../support/stack.ts'
 import { classText, packageText } from './support.ts'
@@ -13,13 +13,13 @@ const textOf = (name: string, body: string) =>
 let pharo
 let stack
 
-beforeAll(async () => {
+beforeEach(async () => {
   pharo = await startPharo({ packages: { Shop: names.map((name) => textOf(name, '^ #image')) } })
   stack = await startStack({ pharo })
 })
-afterAll(() => Promise.all([stack?.stop(), pharo?.stop()]))
+afterEach(() => Promise.all([stack?.stop(), pharo?.stop()]))
 
-test('22,000 conflicts each have their diff, and one --keep decides them all', async () => {
+async function topicInConflict() {
   const dir = join(stack.root, 'big')
   const folder = join(dir, 'src/Shop')
   mkdirSync(folder, { recursive: true })
@@ -28,7 +28,11 @@ test('22,000 conflicts each have their diff, and one --keep decides them all', a
     writeFileSync(join(folder, `${name}.class.st`), textOf(name, '^ #files'))
   }
   await stack.cli('topic', 'new', '--title', 'Big', '--agent', 'tour', '--dir', dir)
+  return folder
+}
 
+test('22,000 conflicts each have their diff, and --keep image decides them all', async () => {
+  const folder = await topicInConflict()
   const { json } = await stack.cli('sync', 'diff', 'Big', '--json')
   expect(json).toHaveLength(CLASSES * METHODS)
   expect(
@@ -38,5 +42,13 @@ test('22,000 conflicts each have their diff, and one --keep decides them all', a
   const kept = await stack.cli('sync', 'export', 'Big', '--keep', 'image')
   expect(kept).toMatchObject({ code: 0, stderr: expect.stringContaining('The export is done.') })
   expect(readFileSync(join(folder, 'Item109.class.st'), 'utf8')).toBe(textOf('Item109', '^ #image'))
+  expect((await stack.cli('sync', 'status', 'Big')).stderr).toContain('agree')
+})
+
+test('--keep files decides them all too', async () => {
+  await topicInConflict()
+  const { code, stderr } = await stack.cli('sync', 'import', 'Big', '--keep', 'files')
+  expect([code, stderr]).toEqual([0, expect.stringContaining('The import is done.')])
+  expect(pharo.source('Item109>>m199')).toContain('#files')
   expect((await stack.cli('sync', 'status', 'Big')).stderr).toContain('agree')
 })
