@@ -90,5 +90,5 @@ test('the history shows what was overwritten, and restores it', async () => {
   await look('history')
   await press('Restore', panelOf(app))
   await expect.poll(() => shop.files().a).toBe('^ 2')
-  await panelOf(app).getByText('Restore, now').waitFor()
+  await panelOf(app).getByText('By restore, now').waitFor()
 })

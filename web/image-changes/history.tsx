@@ -4,7 +4,7 @@ import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { restoreFromHistory } from '../../shared/client/features/undo.ts'
 import { nameOfAuthor } from '../../shared/protocol/sync.ts'
-import type { HistoryCause, HistoryItem, HistoryLine } from '../../shared/protocol/undo.ts'
+import type { HistoryItem, HistoryLine } from '../../shared/protocol/undo.ts'
 import { describeReplaced } from '../../shared/transcript/changes.ts'
 import { CodeBlock } from '../code/code-block.tsx'
 import { useImage } from '../image/image-state.ts'
@@ -20,14 +20,6 @@ import { WithCommands } from '../ui/notice.tsx'
 import { ShowMore } from '../ui/show-more.tsx'
 import { Task } from '../ui/task.ts'
 import { toast } from '../ui/toast.tsx'
-
-const CAUSES: Record<HistoryCause, string> = {
-  import: 'Import',
-  export: 'Export',
-  undo: 'Undo',
-  redo: 'Redo',
-  restore: 'Restore',
-}
 
 /** What syncs and undos have overwritten or deleted, each with a button that brings it back. */
 export function History(): VNode {
@@ -68,7 +60,7 @@ function Entry({ entry }: { entry: HistoryLine }): VNode {
   const summary = (
     <>
       <span class="tool-title truncate">{describeReplaced(entry)}</span>
-      <span class="status-label">{`${CAUSES[entry.cause]}, ${ageOf(entry.at)}`}</span>
+      <span class="status-label">{`By ${entry.cause}, ${ageOf(entry.at)}`}</span>
     </>
   )
   return (

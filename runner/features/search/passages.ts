@@ -31,6 +31,9 @@ function textOf(entry: Entry): string {
     }
     case 'approval':
       return entry.verdict ? entry.approval.title : ''
+    case 'changes':
+      // Files are found through the prompts and tool calls that name them.
+      return entry.content.length > 0 ? describeItem({ ...entry, files: [] }) : ''
     case 'turnEnd':
       return entry.reason === 'done' ? '' : describeItem(entry)
     default:

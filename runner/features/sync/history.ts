@@ -19,7 +19,7 @@ const ReplacedDefinition = z.object({
   /** Who had made this version in the image. */
   author: z.optional(ChangeAuthor),
 })
-export type ReplacedDefinition = z.infer<typeof ReplacedDefinition>
+type ReplacedDefinition = z.infer<typeof ReplacedDefinition>
 
 const HistoryEntry = z.object({
   id: z.string(),

@@ -9,7 +9,7 @@ import { diffContents } from '../review/compare.ts'
 import { type Contents, MAX_FILE_BYTES, TOO_LARGE } from '../review/contents.ts'
 import { definitionsDiffOf } from '../sync/describe.ts'
 import { type Excerpt, excerptOf, snapshotOf } from '../sync/excerpt.ts'
-import { differingKeys, Snapshot, type Version } from '../sync/snapshot.ts'
+import { classOfKey, differingKeys, Snapshot, type Version } from '../sync/snapshot.ts'
 import type { ChangedFile } from './folder-state.ts'
 import { type ImageState, idOf } from './image-state.ts'
 import type { DefinitionChange, FileChange, TurnStart, Work } from './turn-records.ts'
@@ -244,16 +244,26 @@ function ownerOfFile({ tracker }: Evidence, path: string): Owner {
 /** `inFiles` is the owner of the same version in the files, if it came there during the turn. */
 function ownerInImage(evidence: Evidence, name: string, key: string, inFiles?: Owner): Owner {
   const { topicId, image, tracker } = evidence
-  const author = authorOf(evidence, key)
+  const version = image?.after.packages.get(name)?.versionOf(key)
+  // An import carries all of a folder's edits, so the importer need not be their author.
+  if (tracker?.imported.get(idOf(name, key)) === version) return inFiles ?? 'turn'
+  const author = authorOf(evidence, wentWithClass(evidence, name, key) ? classOfKey(key) : key)
   if (inFiles === 'turn' && author?.kind === 'human') {
     return { doubt: 'You made this very change in the image.' }
   }
-  // An import carries all of a folder's edits, so the importer need not be their author.
   if (inFiles) return inFiles
   if (isKnown(author)) return isTopic(author, topicId) ? 'turn' : 'others'
-  const version = image?.after.packages.get(name)?.versionOf(key)
-  if (tracker?.imported.get(idOf(name, key)) === version) return 'turn'
   return { doubt: `It was changed in the image by ${nameOfAuthor(author ?? { kind: 'unknown' })}.` }
+}
+
+/** When a class is removed or moved to another package, Pharo announces nothing of its methods. */
+function wentWithClass(evidence: Evidence, name: string, key: string): boolean {
+  const { before = NOTHING, after = NOTHING } = imageSpan(evidence, name) ?? {}
+  const [had, has] = [before, after].map(({ definitions }) => definitions.has(classOfKey(key)))
+  if (had === has) return false
+  if (had) return true
+  const earlier = [...(evidence.image?.before.values() ?? [])]
+  return earlier.some((each) => each.versionOf(key) === after.versionOf(key))
 }
 
 function authorOf({ image }: Evidence, key: string): ChangeAuthor | undefined {
