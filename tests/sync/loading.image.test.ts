@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { History } from '../../runner/features/sync/history.ts'
 import { Sync } from '../../runner/features/sync/index.ts'
 import { openImage } from '../../runner/image/index.ts'
 import type { Image } from '../../runner/image/types.ts'
@@ -72,6 +73,18 @@ describe.each([
     expect((await pharo.packages()).filter((name) => /^jason(-|$)/i.test(name))).toEqual(['Jason'])
     expect(await pharo.hasClass('PharoRelayPlaceholder')).toBe(false)
     await expectExportChangesNothing()
+  })
+
+  test("an extension overrides a library's method, which the history keeps", async () => {
+    await pharo.defineClass('LibPot', { package: 'Lib' })
+    await pharo.compile('LibPot', 'percent ^ #library', { protocol: 'accessing' })
+    const { sync, load } = project(extensionFile('Over', 'LibPot', 'LibPot >> percent [ ^ 1 ]'))
+    const warnings = [expect.stringContaining('LibPot>>percent overrides the method of Lib')]
+    expect(await load()).toMatchObject({ ...CLEAN, warnings })
+    expect(await pharo.methods('Over')).toEqual({ 'LibPot>>percent': 'percent ^ 1' })
+    const [entry] = await new History(join(sync.srcDir, '../data'), sync.srcDir).list()
+    expect(entry.definitions).toMatchObject([{ side: 'image', package: 'Lib' }])
+    expect(JSON.stringify(entry)).toContain('^ #library')
   })
 
   test('pools, traits and superclasses load first, though the packages need each other', async () => {

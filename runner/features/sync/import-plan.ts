@@ -1,8 +1,17 @@
 // Refuses, before anything is changed, an import that Pharo would load wrongly or only in part.
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { formatRef } from '../../../shared/smalltalk/mentions.ts'
 import { definesClass, parseTonel } from '../../../shared/smalltalk/tonel/index.ts'
-import { type ClassCode, type Code, classRef, codeOf, isClass, keyOf } from '../../image/code.ts'
+import {
+  type ClassCode,
+  type Code,
+  classRef,
+  codeOf,
+  isClass,
+  keyOf,
+  type MethodCode,
+} from '../../image/code.ts'
 import type { Image } from '../../image/types.ts'
 import type { Pair } from './compare.ts'
 import {
@@ -24,6 +33,16 @@ export interface Move {
   readonly keys: readonly string[]
 }
 
+/** A method that an import replaces in `owner`, a package outside the sync. */
+interface Override {
+  readonly key: string
+  readonly owner: string
+}
+
+export interface ImportPlan extends OrderedLoad {
+  readonly overrides: readonly Override[]
+}
+
 interface PlannedEdit extends Edit {
   /** Its new version, or the old one of a removal. */
   readonly located: Located
@@ -34,7 +53,11 @@ const FAULTS_SHOWN = 20
 const ROOTS = ['Object', 'ProtoObject']
 
 /** `moves` are all of a transfer's, of which those to the image are planned. */
-export async function planImports(image: Image, moves: readonly Move[]): Promise<OrderedLoad> {
+export async function planImports(
+  image: Image,
+  moves: readonly Move[],
+  ownPackages: readonly string[],
+): Promise<ImportPlan> {
   const imports = moves.filter(({ to }) => to === 'image')
   await refuseFaults(image, imports)
   const edits = editsOf(imports)
@@ -44,11 +67,11 @@ export async function planImports(image: Image, moves: readonly Move[]): Promise
     if (!code) after.delete(key)
     else if (isClass(code)) after.set(key, code)
   }
-  refuseTakeovers(imports, before)
+  const overrides = await findOverrides(image, imports, before, ownPackages)
   for (const edit of edits) refuseUnloadable(edit, before, after)
   await refuseRemovals(image, edits, after)
   refuseRedeclaredVariables(edits, after)
-  return orderLoad(edits, before, after)
+  return { ...orderLoad(edits, before, after), overrides }
 }
 
 /**
@@ -174,22 +197,41 @@ function needsOf({ ref, code }: Edit): string[] {
   return isClass(code) ? requirementsOf(code) : [ref.className]
 }
 
-function refuseTakeovers(imports: readonly Move[], before: ReadonlyMap<string, Code>): void {
+/** As in Pharo, an extension may replace a method of a package that is not the project's own. */
+async function findOverrides(
+  image: Image,
+  imports: readonly Move[],
+  before: ReadonlyMap<string, Code>,
+  ownPackages: readonly string[],
+): Promise<Override[]> {
   const released = new Set(
     imports.flatMap(({ source, keys }) => keys.filter((key) => !source.definitions.has(key))),
   )
+  const overrides: Override[] = []
   for (const { pair, source, keys } of imports) {
     for (const key of keys) {
       const [located, present] = [source.definitions.get(key), before.get(key)]
       if (!located || !present || present.package === pair.name) continue
       if (pair.image.definitions.has(key) || released.has(key)) continue
-      const cause = `The image has ${key} in another package than ${pair.name}`
-      refuseAt(
-        located,
-        `${cause}, and an import would replace it. Rename it, or sync both packages.`,
-      )
+      const owner = isClass(present) ? undefined : await packageOf(image, present)
+      if (owner === pair.name) continue
+      // What the files lack comes from the history, and may be the method that was overridden.
+      const isRestored = !pair.files.definitions.has(key)
+      if (!owner || (ownPackages.includes(owner) && !isRestored)) {
+        const cause = `The image has ${key} in another package than ${pair.name}`
+        const remedy = 'Rename it, or sync both packages.'
+        refuseAt(located, `${cause}, and an import would replace it. ${remedy}`)
+      }
+      overrides.push({ key, owner })
     }
   }
+  return overrides
+}
+
+async function packageOf(image: Image, method: MethodCode): Promise<string | undefined> {
+  if (method.package) return method.package
+  const all = await image.implementors(method.selector)
+  return all.find((each) => formatRef(each) === keyOf(method))?.package
 }
 
 function refuseUnloadable(

@@ -220,10 +220,13 @@ export class Sync {
     const { srcDir } = this
     const by = this.#author
     const made = moves.filter(({ keys }) => keys.length > 0)
-    await new History(dataDir, srcDir).keep(made, { cause, by })
+    const history = new History(dataDir, srcDir)
+    await history.keep(made, { cause, by })
     for (const move of made) await this.#survey.carried.add(move.pair.name, this.#carriedBy(move))
     try {
-      const report = await transfer(image.as(by), srcDir, moves)
+      const report = await transfer(image.as(by), srcDir, moves, (overridden) =>
+        history.keep(overridden, { cause, by }),
+      )
       onSuccess?.()
       return report
     } finally {

@@ -5,17 +5,21 @@ import type { LoadReport, NotLoaded } from '../../../shared/protocol/load.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { formatRef } from '../../../shared/smalltalk/mentions.ts'
 import { type Code, classRef, codeOf, tonelOfPackage } from '../../image/code.ts'
+import { packagesIn } from '../../image/library/source-folder.ts'
 import type { LoadOutcome } from '../../image/loader.ts'
 import type { Image } from '../../image/types.ts'
 import type { Pair } from './compare.ts'
 import { definitionsDiffOf, listNames } from './describe.ts'
-import { type Move, planImports, refuseDuplicates } from './import-plan.ts'
-import { hasSameSource, type OrderedLoad } from './load-order.ts'
+import type { History } from './history.ts'
+import { type ImportPlan, type Move, planImports, refuseDuplicates } from './import-plan.ts'
+import { hasSameSource } from './load-order.ts'
 import { PackageFolder } from './package-folder.ts'
 import { ABSENT, otherSide, placeOf, Snapshot } from './snapshot.ts'
 import { StockLoad } from './stock-load.ts'
 import { readImage } from './survey.ts'
 import { transplant } from './transplant.ts'
+
+type Replacements = Parameters<History['keep']>[0]
 
 /** The part of the image that an import touches. */
 interface Reading {
@@ -29,6 +33,7 @@ export async function transfer(
   image: Image,
   srcDir: string,
   wanted: readonly Move[],
+  keep: (overridden: Replacements) => Promise<void>,
 ): Promise<LoadReport> {
   refuseDuplicates(wanted)
   const moves = wanted.filter(({ keys }) => keys.length > 0)
@@ -39,10 +44,12 @@ export async function transfer(
     writes.set(move, await new PackageFolder(srcDir, pair.name).prepare(pair.files.texts, result))
   }
   const imports = moves.filter(({ to }) => to === 'image')
-  const report: LoadReport =
-    imports.length > 0
-      ? await runImports(image, imports, await planImports(image, wanted))
-      : { notLoaded: [], undeclared: [], warnings: [] }
+  let report: LoadReport = { notLoaded: [], undeclared: [], warnings: [] }
+  if (imports.length > 0) {
+    const plan = await planImports(image, wanted, packagesIn(srcDir))
+    await keep(await overriddenBy(image, plan))
+    report = await runImports(image, imports, plan)
+  }
   for (const [move, write] of writes) {
     await write()
     for (const key of move.keys) settle(move, key)
@@ -50,10 +57,21 @@ export async function transfer(
   return report
 }
 
+/** The history knows only the moves, which do not show what an override replaces. */
+async function overriddenBy(image: Image, { overrides }: ImportPlan): Promise<Replacements> {
+  const replacements: Replacements[number][] = []
+  for (const name of new Set(overrides.map(({ owner }) => owner))) {
+    const keys = overrides.filter(({ owner }) => owner === name).map(({ key }) => key)
+    const pair = { name, image: await readImage(image, name) }
+    replacements.push({ pair, to: 'image', source: new Snapshot(), keys })
+  }
+  return replacements
+}
+
 async function runImports(
   image: Image,
   imports: readonly Move[],
-  load: OrderedLoad,
+  load: ImportPlan,
 ): Promise<LoadReport> {
   const refs = load.steps.map(({ ref }) => ref)
   const slotInitializers = load.steps.flatMap(({ ref, code }) =>
@@ -76,6 +94,10 @@ async function runImports(
   const loaded = new Set(load.steps.map(({ key }) => key))
   const generated = slotInitializers.map(formatRef).filter((key) => !loaded.has(key))
   const warnings = [
+    ...load.overrides.map(
+      ({ key, owner }) =>
+        `${key} overrides the method of ${owner}, which the sync's history keeps.`,
+    ),
     ...new Set([...outcome.warnings, ...errors]),
     ...imports.flatMap(({ pair }) => settleGenerated(pair, generated, before, after)),
   ]
