@@ -3,9 +3,9 @@ import fc from 'fast-check'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { stringLiteral } from '../../shared/smalltalk/literal.ts'
 import {
-  loadableTonel,
   methodSource,
   parseTonel,
+  writeLoadableMethod,
   writeMethod,
 } from '../../shared/smalltalk/tonel/index.ts'
 import { startImage, type TestImage } from '../support/pharo/driver.ts'
@@ -21,8 +21,8 @@ beforeAll(async () => {
 afterAll(() => pharo?.stop())
 
 const parse = (text: string) => parseTonel(text, 'Pot.extension.st')
-const written = (source: string) =>
-  HEADER + writeMethod({ className: 'Pot', classSide: false, protocol: '*Kit-{', source })
+const POT = { className: 'Pot', classSide: false, protocol: '*Kit-{' }
+const written = (source: string, write = writeMethod) => HEADER + write({ ...POT, source })
 
 /** Evaluates `code` once for each text, which it knows as `each`. */
 async function collect(texts: string[], code: string) {
@@ -34,19 +34,30 @@ async function collect(texts: string[], code: string) {
   return results
 }
 
-test.each([
-  ['is exported', written],
-  ['is given to the stock import', (source) => loadableTonel(parse(written(source)), 'Kit')],
-])("Pharo's reader finds the same selector and source in what %s", async (_, write) => {
-  const texts = METHODS.map(({ source }) => write(source))
-  const read = await collect(
+const readByPharo = (texts: string[]) =>
+  collect(
     texts,
     `(TonelParser parseString: each) first in: [ :method |
       { method selector. method protocol. method source withUnixLineEndings } ]`,
   )
-  expect(read).toEqual(
-    texts.map((text, at) => [METHODS[at].selector, '*Kit-{', methodSource(parse(text).methods[0])]),
+
+test("Pharo's reader finds the same selector and source in an export as ours", async () => {
+  const texts = METHODS.map(({ source }) => written(source))
+  expect(await readByPharo(texts)).toEqual(
+    texts.map((text, at) => [
+      METHODS[at].selector,
+      POT.protocol,
+      methodSource(parse(text).methods[0]),
+    ]),
   )
+})
+
+test('the stock import is given the exact source, unless a comment is in the pattern', async () => {
+  const plain = METHODS.filter(({ source }) => !/^[^^|.]*"/.test(source))
+  expect(plain.length).toBeGreaterThan(20)
+  expect(
+    await readByPharo(plain.map(({ source }) => written(source, writeLoadableMethod))),
+  ).toEqual(plain.map(({ selector, source }) => [selector, POT.protocol, source]))
 })
 
 test("whatever Pharo's writer makes of a typed method reads as that method", async () => {

@@ -2,12 +2,7 @@
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import {
-  differingKeys,
-  faultsIn,
-  loadableFiles,
-  Snapshot,
-} from '../../runner/features/sync/snapshot.ts'
+import { differingKeys, faultsIn, Snapshot } from '../../runner/features/sync/snapshot.ts'
 import { transplant } from '../../runner/features/sync/transplant.ts'
 import {
   declarationOf,
@@ -65,8 +60,6 @@ describe("files that Pharo was recorded importing, against Pharo's export of the
         name in REFUSED ? [expect.stringContaining(REFUSED[name])] : [],
       )
       if (name in REFUSED) return
-      const loadable = new Snapshot(loadableFiles('Kit', files.texts), '', { name: 'Kit' })
-      expect(differingKeys(files, loadable)).toEqual([])
       // What Pharo's own import failed to load is the loader's to prevent.
       const changed = differingKeys(files, image).filter((key) => image.definitions.has(key))
       expect(changed).toEqual(ADDED_BY_PHARO[name] ?? [])

@@ -9,7 +9,6 @@ import {
   definesClass,
   isWithin,
   lineAt,
-  loadableTonel,
   methodSource,
   parseTonel,
   placementFault,
@@ -199,13 +198,6 @@ export function faultsIn(
       (definition.selector === undefined ? undefined : syntaxFault(definition))
     return fault ? { name, ...placeOf(located, fault.offset), cause: fault.cause } : []
   })
-}
-
-/** A package's files as they must be for Pharo's own Tonel reader. */
-export function loadableFiles(name: string, texts: PackageFiles): PackageFiles {
-  return new Map(
-    [...texts].map(([file, text]) => [file, loadableTonel(parseTonel(text, file, name), name)]),
-  )
 }
 
 export function differingKeys(one: Snapshot, other: Snapshot): string[] {

@@ -15,7 +15,6 @@ export {
 } from './parse.ts'
 export { lineAt } from './scanner.ts'
 export {
-  loadableTonel,
   writeHeader,
   writeLoadableMethod,
   writeMethod,

@@ -1,7 +1,6 @@
 // Tonel text made from scratch, in the layout that Pharo writes.
 import { type Declaration, propertiesOf } from './declaration.ts'
 import { readPattern, splitSource, UNCLASSIFIED, withLineFeeds } from './method.ts'
-import { declarationOf, definesClass, methodSource, protocolOf, type TonelFile } from './parse.ts'
 import { type Spelling, spell, type Value } from './ston.ts'
 
 export interface MethodParts {
@@ -48,22 +47,6 @@ export function writeValue(key: string, value: Value, spelling: Spelling): strin
 
 export function writeNameOnly(kind: 'Package' | 'Extension', name: string): string {
   return `${kind} { #name : ${spell(name, 'string')} }`
-}
-
-/**
- * A file with nothing in it that Pharo's own reader would refuse or misread, such as a trailing
- * comma or a comment between two methods. It is for that reader, and not for the user's folder.
- */
-export function loadableTonel(file: TonelFile, packageName: string): string {
-  if (file.kind === 'Package') return `${writeNameOnly('Package', packageName)}\n`
-  const header = definesClass(file)
-    ? writeHeader(declarationOf(file, packageName))
-    : writeNameOnly('Extension', file.name)
-  const methods = file.methods.map((method) => {
-    const heading = methodHeading({ ...method, protocol: protocolOf(method) })
-    return heading + writeExactCode(methodSource(method))
-  })
-  return `${[header, ...methods].join('\n\n')}\n`
 }
 
 /** For the stock import alone. The brackets may stand where no person would put them. */
