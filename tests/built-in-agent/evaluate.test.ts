@@ -10,7 +10,7 @@ import { Interop } from '../../runner/image/interop.ts'
 import { keptObjects } from '../../runner/image/objects.ts'
 import { systemClock } from '../../shared/support/clock.ts'
 import { startPharo } from '../support/pharo/index.ts'
-import { hanging } from '../support/pharo/scripts.ts'
+import { hangingIn } from '../support/pharo/scripts.ts'
 
 const never = new AbortController().signal
 
@@ -80,11 +80,9 @@ test('output is whole where it fits, and else cut to the limit and marked', asyn
 
 test('a cancel stops an evaluation in the image, and starts no other', async () => {
   const { run, pharo } = await setUp()
-  // Earlier evaluations have only timed out.
-  hanging.clear()
   const cancel = new AbortController()
   const running = run('[ ] repeat', { signal: cancel.signal, timeoutSeconds: 3600 })
-  await vi.waitFor(() => expect(hanging.size).toBe(1), 5000)
+  await vi.waitFor(() => expect(hangingIn(pharo).size).toBe(1), 5000)
   cancel.abort()
   expect(await running).toMatchObject({
     output: expect.stringMatching(/^Stopped before/),

@@ -110,7 +110,7 @@ test('the agent, mentions, sync and MCP follow a move by a link to spaces and ac
     topic,
     script([{ blocks: 'blocks.json' }, { mcpServers: 'mcp' }, { say: 'see @Cart ' }]),
   )
-  expect(textsOf(topic, 'system').join()).not.toContain('@Cart')
+  expect(textsOf(topic, 'system').join()).toContain('@Cart is sent from the files')
   expect(await readFile(join(dir, 'blocks.json'), 'utf8')).toContain('^ 41')
   const report = await client.query(info.runner, 'syncStatus', { topic: topic.id })
   expect(report.dir).toBe(join(dir, 'src'))

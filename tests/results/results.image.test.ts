@@ -10,7 +10,7 @@ import { startRun } from '../../shared/client/features/runs.ts'
 import { runTests } from '../../shared/client/features/tests.ts'
 import { connect } from '../mcp/support.ts'
 import { ON_REAL_PHARO, startImage, type TestImage } from '../support/pharo/driver.ts'
-import { hanging } from '../support/pharo/scripts.ts'
+import { hangingIn } from '../support/pharo/scripts.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
 import { newTopic, openTopic, runTurn, textsOf } from '../support/topics.ts'
@@ -86,7 +86,9 @@ async function project(total: number, { tests = {}, settings = {} } = {}) {
 }
 
 const isLooping = async () =>
-  ON_REAL_PHARO ? pharo.evaluate('Smalltalk globals includesKey: #IsLooping') : hanging.size > 0
+  ON_REAL_PHARO
+    ? pharo.evaluate('Smalltalk globals includesKey: #IsLooping')
+    : hangingIn(pharo.standIn).size > 0
 const looping = (expected: boolean) => expect.poll(isLooping, PATIENCE).toBe(expected)
 
 test('a bug that is mended in the image alone achieves no goal', async () => {

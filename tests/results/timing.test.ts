@@ -6,7 +6,7 @@ import { runCheck } from '../../runner/features/goals/check.ts'
 import { runTests } from '../../runner/features/results/index.ts'
 import { Sync } from '../../runner/features/sync/index.ts'
 import { connect } from '../image/support.ts'
-import { hanging } from '../support/pharo/scripts.ts'
+import { hangingIn } from '../support/pharo/scripts.ts'
 import { tonel } from './support.ts'
 
 const cartTest = (body: string) => tonel('Shop', 'CartTest', 'TestCase', { testOne: body })
@@ -69,13 +69,13 @@ test("a check's deadline stops its tests in the image", async () => {
   const { pharo, clock, check } = await setUp()
   pharo.testOutcome = () => ({ kind: 'hangs' })
   const verdict = check()
-  await expect.poll(() => hanging.size).toBe(1)
+  await expect.poll(() => hangingIn(pharo).size).toBe(1)
   await clock.advance(60_000)
   expect(await verdict).toMatchObject({
     outcome: 'failed',
     why: expect.stringContaining('after 60 s'),
   })
-  await expect.poll(() => hanging.size).toBe(0)
+  await expect.poll(() => hangingIn(pharo).size).toBe(0)
 })
 
 test('a check fails on what did not load, though every test passes', async () => {

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { launchShell } from '../support/browser.ts'
 import { startPharo } from '../support/pharo/index.ts'
-import { hanging } from '../support/pharo/scripts.ts'
+import { hangingIn } from '../support/pharo/scripts.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
 import { newTopic } from '../support/topics.ts'
@@ -57,8 +57,8 @@ test('results on old code say so, and one button imports and runs again', async 
 test('Stop ends the run in the image', async () => {
   pharo.testOutcome = () => ({ kind: 'hangs' })
   await app.button("Run the topic's tests").click()
-  await expect.poll(() => hanging.size, { timeout: 10_000 }).toBe(1)
+  await expect.poll(() => hangingIn(pharo).size, { timeout: 10_000 }).toBe(1)
   await app.page.getByRole('region', { name: 'Test run' }).getByRole('button').click()
   await results().getByText('The tests were stopped.').waitFor()
-  expect(hanging.size).toBe(0)
+  expect(hangingIn(pharo).size).toBe(0)
 })

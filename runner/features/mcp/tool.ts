@@ -5,7 +5,7 @@ import type { Image } from '../../image/types.ts'
 import type { Sync } from '../sync/index.ts'
 
 /** The part of the sync that agents get: it has no way to settle a conflict. */
-export interface GuardedSync {
+interface GuardedSync {
   forFolder(sourceDir: string): Pick<Sync, 'srcDir' | 'readFiles'> & {
     status(packages: string[]): Promise<SyncReport>
     apply(direction: 'import' | 'export', packages: string[]): Promise<SyncResult>

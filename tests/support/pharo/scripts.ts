@@ -12,10 +12,16 @@ export type Outcome =
 
 export const never = () => new Promise<never>(() => {})
 
-/** The way to stop each request that would never end, by its id. */
-export const hanging = new Map<string, () => void>()
+const hangingByImage = new WeakMap<Pharo, Map<string, () => void>>()
 
-export function untilStopped(id: string) {
+/** The way to stop each request that would never end, by its id. */
+export function hangingIn(pharo: Pharo) {
+  if (!hangingByImage.has(pharo)) hangingByImage.set(pharo, new Map())
+  return hangingByImage.get(pharo)
+}
+
+export function untilStopped(pharo: Pharo, id: string) {
+  const hanging = hangingIn(pharo)
   return new Promise<never>((_, reject) => {
     const stopped = new Error('Stopped before its end. What it had changed stays changed.')
     hanging.set(id, () => reject(stopped))
@@ -41,7 +47,7 @@ export async function printed(pharo: Pharo, { source, limit, id }) {
   const outcome = await outcomeOf(pharo, source.replaceAll('\r', '\n'))
   if ('error' in outcome) throw new Error(outcome.error)
   if ('halts' in outcome) throw new Error('Halt')
-  if ('hangs' in outcome) return untilStopped(id)
+  if ('hangs' in outcome) return untilStopped(pharo, id)
   const { text, className = 'Object' } = outcome
   return { ...outcome, text: withCr(limited(text, limit)), className }
 }
@@ -73,7 +79,7 @@ export const SCRIPT_OPS = {
     const shape = { superclass, tag, instVars: slots, classInstVars: classSlots }
     memory.defineClass(className, { package: packageName, ...shape }, by)
   },
-  stop: (_: Pharo, { target }) => hanging.get(target)?.(),
+  stop: (pharo: Pharo, { target }) => hangingIn(pharo).get(target)?.(),
   save: (pharo: Pharo) => pharo.save(),
   bindingAddress: (pharo: Pharo) => (pharo.listensEverywhere ? null : [127, 0, 0, 1]),
   bindToLoopback(pharo: Pharo) {

@@ -54,6 +54,6 @@ export const SUNIT_OPS = {
     if (selector && outcomes.length === 0) {
       throw new Error(`NotFound: ${className} has no test ${selector}`)
     }
-    return outcomes.some(({ kind }) => kind === 'hangs') ? untilStopped(target.id) : outcomes
+    return outcomes.some(({ kind }) => kind === 'hangs') ? untilStopped(pharo, target.id) : outcomes
   },
 }
