@@ -16,21 +16,32 @@ export type ProblemCode =
   | 'failed'
 
 /** `code` is any string on the wire, so that a newer peer can add codes. */
-export const ProblemData = z.object({ code: z.string(), message: z.string() })
+export const ProblemData = z.object({
+  code: z.string(),
+  message: z.string(),
+  unexpected: z.optional(z.boolean()),
+})
 export type ProblemData = z.infer<typeof ProblemData>
 
 /** A failure meant for the user: its message gives the cause and, where there is one, the remedy. */
 export class Problem extends Error {
   override readonly name = 'Problem'
   readonly code: ProblemCode
+  /** The relay hit a bug or damaged data, so waiting may not help. */
+  readonly unexpected: boolean
 
-  constructor(code: ProblemCode, message: string, options?: ErrorOptions) {
+  constructor(
+    code: ProblemCode,
+    message: string,
+    options?: ErrorOptions & { unexpected?: boolean },
+  ) {
     super(message, options)
     this.code = code
+    this.unexpected = options?.unexpected ?? false
   }
 
   static from(data: ProblemData): Problem {
-    return new Problem(data.code as ProblemCode, data.message)
+    return new Problem(data.code as ProblemCode, data.message, { unexpected: data.unexpected })
   }
 }
 
@@ -48,7 +59,9 @@ export function messageOf(error: unknown): string {
 }
 
 export function toProblemData(error: unknown): ProblemData {
-  return { code: error instanceof Problem ? error.code : 'failed', message: messageOf(error) }
+  if (!(error instanceof Problem)) return { code: 'failed', message: messageOf(error) }
+  const { code, message, unexpected } = error
+  return { code, message, ...(unexpected && { unexpected }) }
 }
 
 /** Parses what came from outside, or throws a Problem that names the field at fault. */
