@@ -4,6 +4,7 @@ import { places } from '../../crypto/places.ts'
 import { TopicCard } from '../../protocol/head.ts'
 import { RunnerCard } from '../../protocol/runner-card.ts'
 import type { RunnerPresence, TopicSummary } from '../../protocol/workspace-frames.ts'
+import { stoppedCard } from './revoked-runner.ts'
 
 export interface TopicInfo extends TopicCard {
   readonly id: string
@@ -23,12 +24,18 @@ export class WorkspaceView {
   readonly #keyring: Keyring
   readonly #topics = signal<ById<TopicInfo>>(new Map())
   readonly #runners = signal<ById<RunnerInfo>>(new Map())
+  readonly #revoked = signal<readonly string[]>([])
+  readonly #shown = computed(() =>
+    [...this.#topics.value.values()].map((topic) =>
+      this.isRevoked(topic.runner) ? stoppedCard(topic) : topic,
+    ),
+  )
   /** Keeps the relay from bringing back a topic's earlier card. */
   readonly #cardSeqs = new Map<string, number>()
 
   /** Those that need a human first, then the most recent. */
   readonly allTopics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
-    [...this.#topics.value.values()]
+    this.#shown.value
       .filter(({ kind }) => kind === undefined)
       .sort((a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt),
   )
@@ -40,7 +47,7 @@ export class WorkspaceView {
 
   /** Those with a kind, which `topics` leaves out. */
   readonly hiddenTopics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
-    [...this.#topics.value.values()].filter(({ kind }) => kind !== undefined),
+    this.#shown.value.filter(({ kind }) => kind !== undefined),
   )
 
   /** Those that are online first. */
@@ -52,11 +59,18 @@ export class WorkspaceView {
     this.#keyring = keyring
   }
 
+  /** The relay lists a runner from its first connection until it is revoked. Its topics stay. */
+  isRevoked(runner: string): boolean {
+    return this.#revoked.value.includes(runner) && !this.#runners.value.has(runner)
+  }
+
   async replace(summaries: TopicSummary[], presences: RunnerPresence[]): Promise<void> {
     this.#cardSeqs.clear()
     const topics = await Promise.all(summaries.map((summary) => this.#openTopic(summary)))
     const runners = await Promise.all(presences.map((presence) => this.#openRunner(presence)))
+    const owners = new Set(summaries.map(({ runner }) => runner))
     batch(() => {
+      this.#revoked.value = [...owners].filter((owner) => !presences.some(({ id }) => id === owner))
       this.#topics.value = byId(topics)
       this.#runners.value = byId(runners)
     })
