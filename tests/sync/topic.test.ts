@@ -7,6 +7,9 @@ import { startStack } from '../support/stack.ts'
 import { newTopic, openApprovals, runTurn, textsOf } from '../support/topics.ts'
 import { bodiesIn, classText } from './support.ts'
 
+/** A file that changes in a turn with no such tool call is not taken for the agent's work. */
+const SHELL = { tool: { kind: 'execute', status: 'completed' } }
+
 let pharo
 let stack
 let client
@@ -89,7 +92,11 @@ test("our import asks nothing, and the human's edit in the middle of it is asked
 
 test("a turn shows its own changes, and undo reverts both sides but not the human's", async () => {
   const { topic, dir, name, type, file, files, image, tonel, changes } = await watching()
-  const steps = [{ write: file, text: tonel({ a: '^ 1', b: '^ 0', c: '^ 2' }) }, { waitFor: 'go' }]
+  const steps = [
+    SHELL,
+    { write: file, text: tonel({ a: '^ 1', b: '^ 0', c: '^ 2' }) },
+    { waitFor: 'go' },
+  ]
   const turn = runTurn(topic, script(steps))
   await expect.poll(() => files().a).toBe('^ 1')
   type('b', '^ #human')
@@ -127,7 +134,10 @@ test('with the image frozen and then gone, a turn ends, shows its changes and is
   const { topic, dir, home, changes } = await watching()
   const file = join(dir, 'src', home, 'New.class.st')
   pharo.freeze()
-  const end = await runTurn(topic, script([{ write: file, text: classText('New', { a: '^ 1' }) }]))
+  const end = await runTurn(
+    topic,
+    script([SHELL, { write: file, text: classText('New', { a: '^ 1' }) }]),
+  )
   expect(end.reason).toBe('done')
   expect(changes()[0].content.map(({ path }) => path)).toEqual(['New', 'New>>a'])
   await pharo.quit()

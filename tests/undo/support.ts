@@ -38,10 +38,18 @@ export function useStack(options: ImageOptions | false = {}) {
     const { topic, dir, info } = await newTopic(client, `Topic ${++count}`, fields)
     const cards = () => topic.items.value.filter(({ kind }) => kind === 'changes')
 
-    /** Starts a turn, and returns the function that ends it. */
-    async function begin(steps = []) {
+    /** Starts a turn that makes one tool call, and returns the function that ends it. */
+    async function begin(steps = [], call: object = { kind: 'execute' }) {
       const [started, gate] = [join(stack.dir, randomUUID()), join(stack.dir, randomUUID())]
-      const turn = runTurn(topic, script([{ pid: started }, { waitFor: gate }, ...steps]))
+      const turn = runTurn(
+        topic,
+        script([
+          { tool: { status: 'completed', ...call } },
+          { pid: started },
+          { waitFor: gate },
+          ...steps,
+        ]),
+      )
       await expect.poll(() => existsSync(started)).toBe(true)
       return () => {
         writeFileSync(gate, '')

@@ -106,6 +106,17 @@ test('files that each agent said it edited need no question', async () => {
   expect([mine.read('mine.md'), mine.read('theirs.md')]).toEqual([undefined, 'x'])
 })
 
+test('a file that the agent did not say it edited is asked about, unless it ran a shell', async () => {
+  const user = await world.open()
+  const content = [{ type: 'diff', path: join(user.dir, 'agent.md'), newText: 'x' }]
+  const end = await user.begin([], { kind: 'edit', content })
+  for (const name of ['agent.md', 'human.md']) user.write(name, 'x')
+  await end()
+  expect((await planUndo(world.client, user.topic)).questions).toMatchObject([{ name: 'human.md' }])
+  await user.turn(() => user.write('generated.md', 'x'))
+  expect((await planUndo(world.client, user.topic)).questions).toEqual([])
+})
+
 test('a change by another client of the image is asked about', async () => {
   const shop = await world.shop()
   const outsider = await world.open()

@@ -11,6 +11,9 @@ import { browse, openTab, panelOf } from './pharo-app.ts'
 import { smallTargets } from './touch-targets.ts'
 
 // The page is a second device here: all that changes is done by the test's own client, or by hand.
+/** A file that changes in a turn with no such tool call is not taken for the agent's work. */
+const SHELL = { tool: { kind: 'execute', status: 'completed' } }
+
 let world
 let browser
 let app: App
@@ -74,7 +77,7 @@ test('Sync, Review and Browse follow the image, the files, syncs and undos', asy
   await topic.control('sync', { direction: 'import' })
   await shows('#again')
   const text = tonel({ a: '^ #agent', b: '^ #typed' })
-  await runTurn(topic, script([{ write: `src/${home}/${name}.class.st`, text }]))
+  await runTurn(topic, script([SHELL, { write: `src/${home}/${name}.class.st`, text }]))
   await topic.control('sync', { direction: 'import' })
   await shows('#agent')
   const { item } = topic.items.value.findLast(({ kind }) => kind === 'changes')

@@ -11,6 +11,9 @@ import { browse, loadCounter, openTab, panelOf } from './pharo-app.ts'
 
 const FILE = 'src/Counter/Counter.class.st'
 
+/** A file that changes in a turn with no such tool call is not taken for the agent's work. */
+const SHELL = { tool: { kind: 'execute', status: 'completed' } }
+
 let pharo: Pharo
 let stack: Stack
 let browser: Awaited<ReturnType<typeof launchShell>>
@@ -39,7 +42,7 @@ const inSync = () => panelOf(app).getByRole('heading', { name: 'In sync' }).wait
 
 /** Resolves with the card that shows the turn's changes. */
 async function agentReplaces(from: string, to: string) {
-  await app.send(script([{ write: FILE, text: (await fileText()).replace(from, to) }]))
+  await app.send(script([SHELL, { write: FILE, text: (await fileText()).replace(from, to) }]))
   const card = app.page.locator('[data-kind="changes"]', { hasText: to })
   await card.waitFor()
   return card

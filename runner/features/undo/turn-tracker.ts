@@ -10,6 +10,8 @@ import type { TopicSync } from '../sync/topic-sync.ts'
 import { idOf } from './image-state.ts'
 import type { DefinitionChange } from './turn-records.ts'
 
+const READING_TOOLS = new Set(['read', 'search', 'think', 'fetch'])
+
 /** A turn, an undo or a restore that is under way, and so may be writing to a directory. */
 export interface Writer {
   readonly title: string
@@ -63,6 +65,8 @@ export class TurnTracker {
   /** The topic's packages in the image, once they have been read. */
   imageAtStart: ReadonlyMap<string, Snapshot> | undefined
   usedTools = false
+  /** The agent ran a tool, such as a shell, that may have written files without naming them. */
+  mayHaveWrittenUnnamed = false
   readonly #topicId: string
   readonly #srcDir: string
   readonly #unsubscribe: (() => void)[]
@@ -87,6 +91,12 @@ export class TurnTracker {
   noteEntry(entry: Entry): void {
     if (entry.kind !== 'tool') return
     this.usedTools = true
+    const namesFiles =
+      entry.status === 'completed' && entry.content.some(({ type }) => type === 'diff')
+    const isOpen = entry.status === 'pending' || entry.status === 'running'
+    const isAccounted =
+      READING_TOOLS.has(entry.category) || (entry.category === 'edit' && (namesFiles || isOpen))
+    this.mayHaveWrittenUnnamed ||= !isAccounted
     if (entry.status !== 'completed') return
     for (const part of entry.content) {
       if (part.type === 'diff') this.writer.edited.add(resolve(this.writer.dir, part.path))

@@ -229,15 +229,19 @@ function ownerInFiles(evidence: Evidence, id: string, key: string, span: FilesSp
   return ownerOfFile(evidence, join(span.folder, located?.fileName ?? ''))
 }
 
-/** A file does not say who wrote it, so it is the turn's unless someone else is known to be near. */
+/** A file does not say who wrote it, so this goes by the tools that the agents reported. */
 function ownerOfFile({ tracker }: Evidence, path: string): Owner {
   if (!tracker) return { doubt: 'The runner stopped during the turn, so this may be a later edit.' }
   const { edited, overlapping } = tracker.writer
   const near = [...overlapping].filter(({ dir }) => isInside(dir, path))
   const other = near.find((writer) => writer.edited.has(path))
   const [suspect] = other ? [other] : near
-  if (!suspect || (edited.has(path) && !other)) return 'turn'
+  if (edited.has(path) && !other) return 'turn'
   if (other && !edited.has(path)) return 'others'
+  if (!suspect) {
+    const doubt = 'The agent reported nothing that writes this file, so you may have saved it.'
+    return tracker.mayHaveWrittenUnnamed ? 'turn' : { doubt }
+  }
   return { doubt: `The topic "${suspect.title}" was at work in the same folder.` }
 }
 
