@@ -144,7 +144,7 @@ test('an import that opens a debugger ends at its deadline', async () => {
 
 test("the server's limits are kept", async () => {
   const { image, pharo } = await connect()
-  await expect(image.classSource('x'.repeat(5000))).rejects.toMatchObject({ code: 'tooLarge' })
+  await expect(image.classComment('x'.repeat(5000))).rejects.toMatchObject({ code: 'tooLarge' })
   await expect(image.evaluate('x'.repeat(2 ** 24))).rejects.toMatchObject({ code: 'tooLarge' })
   pharo.onEvaluate = () => ({ hangs: true })
   const many = Array.from({ length: 50 }, () => image.evaluate('', { timeoutSeconds: 0.05 }))

@@ -32,11 +32,11 @@ describe.each([
     expect(await main.differences()).toEqual(
       ['a', 'b', 'c'].map((s) => `${cart}>>${s} files by Trial`),
     )
-    expect((await main.sync().apply('export', [], 'image')).applied).toEqual([])
+    expect((await main.keeping('image', 'export')).applied).toEqual([])
     expect(main.bodies(home, cart)).toEqual({ a: '^ #uncommitted', b: '^ 0' })
     await main.sync().apply('import', [])
     expect(await world.bodies(home, cart)).toEqual({ a: '^ #uncommitted', b: '^ 0' })
-    expect((await trial.sync().apply('export', [], 'image')).applied).toEqual([])
+    expect((await trial.keeping('image', 'export')).applied).toEqual([])
     expect(trial.bodies(home, cart)).toEqual({ a: '^ #trial', c: '^ #trial' })
   })
 
@@ -67,8 +67,8 @@ describe.each([
     const { home, cart } = await twoFolders()
     const empty = world.topic('Empty')
     for (const direction of ['import', 'export'] as const) {
-      await expect(empty.sync().apply(direction, [home], 'image')).rejects.toThrow(
-        `${cart} is by the topic "Main", for another folder`,
+      await expect(empty.keeping('image', direction, [home])).rejects.toThrow(
+        'from work for another folder, by the topic "Main"',
       )
     }
     expect(await world.bodies(home, cart)).toEqual({ a: '^ 0', b: '^ 0' })
@@ -82,7 +82,7 @@ describe.each([
       await trial.compile(cart, 'c', '^ #trial')
       expect(await trial.differences()).toEqual([`${cart}>>c image by Trial`])
       expect(await main.differences()).toEqual([`${cart}>>c conflict by Trial`])
-      await expect(main.sync().apply('export', [], 'image')).rejects.toThrow('"Trial"')
+      await expect(main.keeping('image', 'export')).rejects.toThrow('"Trial"')
       await trial.sync().apply('export', [])
       await main.sync().apply('import', [])
       expect(await world.bodies(home, cart)).toEqual({ a: '^ 0', b: '^ 0' })

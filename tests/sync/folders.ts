@@ -9,6 +9,7 @@ import {
 } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { decisionsOf } from '../../runner/features/sync/feature.ts'
 import { History } from '../../runner/features/sync/history.ts'
 import { Sync } from '../../runner/features/sync/index.ts'
 import { openImage } from '../../runner/image/index.ts'
@@ -43,6 +44,13 @@ export async function startFolders(options?: ImageOptions) {
     }
     return {
       ...{ author, path, sync, read, write },
+      /** As `sync import` or `sync export` with `--keep`. */
+      keeping: async (keepAll, direction, packages: string[] = []) =>
+        sync().apply(
+          direction,
+          packages,
+          await decisionsOf(sync(), packages, { direction, keepAll }),
+        ),
       history: new History(dataDir, srcDir),
       remove: (name: string) => rmSync(path(name), { recursive: true }),
       bodies: (home: string, name: string) => bodiesIn(read(`${home}/${name}.class.st`)),

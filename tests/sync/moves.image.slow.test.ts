@@ -90,7 +90,7 @@ describe.each([
     moveFile({ a: '^ 0', b: '^ 0', c: '^ 0' })
     await world.pharo.defineClass(cart, { instVars: ['items'] })
     expect(await sides()).toEqual([`${cart} conflict`])
-    await topic.sync().apply('import', [], 'image')
+    await topic.keeping('image', 'import')
     expect(topic.read(`${shop}/${cart}.class.st`)).toContain("'items'")
     expect(topic.read(`${zoo}/${cart}.class.st`)).toBeUndefined()
     expect(await sides()).toEqual([])

@@ -45,15 +45,14 @@ async function play(world: Folders, steps) {
   async function sync(topic, direction, keep) {
     const [before, files] = [await everywhere(), topic.bodies(home, cart)]
     const { differences } = await topic.sync().status([])
-    const refusal = await topic
-      .sync()
-      .apply(direction, [], keep)
-      .then(
-        () => undefined,
-        (error) => error,
-      )
+    const refusal = await topic.keeping(keep, direction).then(
+      () => undefined,
+      (error) => error,
+    )
     if (refusal) {
-      expect(refusal.message).toMatch(/^The image and the files conflict/)
+      expect(refusal.message).toMatch(
+        /^The image (and the files conflict|has .* for another folder)/,
+      )
       expect(await everywhere()).toEqual(before)
     }
     const kept = (await topic.history.list()).flatMap(({ definitions }) => definitions)

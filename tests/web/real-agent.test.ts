@@ -41,7 +41,8 @@ test('a browser prompts Gemini CLI, and a second device approves its write', asy
   for (const app of [laptop, phone]) {
     await app.said('All done.')
     await app.status('Ready')
-    await app.transcript.locator('.diff').waitFor()
+    // One diff is the tool's, and the other is on the card of the turn's changes.
+    await expect.poll(() => app.transcript.locator('.diff').count()).toBe(2)
   }
   expect(await readFile(file, 'utf8')).toBe(source)
   expect(gemini.model.requests[0]).toContain('Write a greeting')

@@ -131,7 +131,7 @@ export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
 }
 
 /** The side to keep for each difference. Another folder's change is taken only by `takeChanges`. */
-async function decisionsOf(
+export async function decisionsOf(
   sync: Sync,
   patterns: readonly string[],
   { keep = {}, keepAll }: ControlParams<'sync'>,

@@ -91,25 +91,17 @@ export class Sync {
     return this.#shared.queue.run(() => this.#report(packages))
   }
 
-  /**
-   * Carries one side's changes to the other. With a conflict undecided, it changes nothing.
-   * A side as `keep` decides every conflict, but never takes in another folder's work.
-   */
+  /** Carries one side's changes to the other. With a conflict undecided, it changes nothing. */
   apply(
     direction: Direction,
     packages: readonly string[],
-    keep: Decisions | Side = {},
+    keep: Decisions = {},
   ): Promise<SyncResult> {
     const from: Side = direction === 'import' ? 'files' : 'image'
-    const decisionOn = (change: Change): Side | undefined => {
-      if (typeof keep === 'object') return keep[change.id]
-      const isCovered = keep === 'files' || !isForeign(change, change.pair.ownFolder)
-      return change.side === 'conflict' && isCovered ? keep : undefined
-    }
     return this.#carry(packages, (changes) => {
-      const undecided = changes.filter((each) => each.side === 'conflict' && !decisionOn(each))
+      const undecided = changes.filter(({ id, side }) => side === 'conflict' && !keep[id])
       if (undecided.length > 0) throw undecidedProblem(undecided)
-      return (change) => decisionOn(change) ?? (sourceOf(change) === from ? from : undefined)
+      return (change) => keep[change.id] ?? (sourceOf(change) === from ? from : undefined)
     })
   }
 
