@@ -1,5 +1,6 @@
 import { Problem } from '../protocol/problem.ts'
 import { toBase64, toBase64Url, toUtf8 } from '../support/bytes.ts'
+import { parseUrl } from '../support/url.ts'
 import { Keyring } from './keyring.ts'
 import { derive } from './secrets.ts'
 
@@ -19,7 +20,8 @@ export function formatPairingLink({ url, secret }: PairingLink): string {
 export function parsePairingLink(text: string): PairingLink {
   // Terminals and mail break a long link over lines.
   const [, url, secret] = LINK.exec(text) ?? LINK.exec(text.replace(/\s/g, '')) ?? []
-  if (url && secret && URL.canParse(url)) return { url: new URL(url).origin, secret }
+  const origin = url && parseUrl(url)?.origin
+  if (origin && secret) return { url: origin, secret }
   throw new Problem(
     'invalid',
     'That is not a whole pairing link. Copy all of it, or make a new one with `pharo-relay pair`.',

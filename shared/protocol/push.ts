@@ -3,7 +3,7 @@ import { Count, Id } from './primitives.ts'
 
 /** The push services of Chrome, Firefox, Safari and Edge: the default of `PUSH_HOSTS`. */
 export const PUSH_HOSTS =
-  'fcm.googleapis.com, *.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com'
+  'fcm.googleapis.com, jmt17.google.com, *.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com'
 
 export const AlertKind = z.enum([
   'approval',

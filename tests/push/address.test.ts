@@ -3,6 +3,8 @@ import { refuseAddress } from '../../worker/push/address.ts'
 
 test.each([
   ['https://fcm.googleapis.com/fcm/send/a', undefined],
+  ['https://jmt17.google.com/fcm/send/a', undefined],
+  ['https://script.google.com/a', 'forbidden'],
   ['https://updates.push.services.mozilla.com/wpush/v2/a', undefined],
   ['https://WEB.push.apple.com:443/a', undefined],
   ['https://wns2-par02p.notify.windows.com/w/?token=a', undefined],

@@ -1,5 +1,6 @@
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
+import { parseUrl } from '../../shared/support/url.ts'
 import { useClient } from '../app/session.ts'
 import { RUNNER_OFFLINE } from '../runners/offline.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
@@ -42,7 +43,7 @@ export function useImage(): ImageState {
     return { condition: 'frozen', status, imageBlocker }
   }
   if (!status || !isAnswering(status)) {
-    const where = status && URL.canParse(status.url) ? ` at ${status.url}` : ''
+    const where = status && parseUrl(status.url) ? ` at ${status.url}` : ''
     const imageBlocker = `No image is running${where}. Start Pharo and its interop server.`
     return { condition: 'gone', status, imageBlocker }
   }

@@ -1,5 +1,6 @@
 import { Problem } from '../../shared/protocol/problem.ts'
 import { PUSH_HOSTS } from '../../shared/protocol/push.ts'
+import { parseUrl } from '../../shared/support/url.ts'
 
 /**
  * Why the relay will not post to `endpoint`, if it will not. `hosts` has names parted by commas,
@@ -17,12 +18,4 @@ export function refuseAddress(endpoint: string, hosts = PUSH_HOSTS): Problem | u
   if (isKnown) return undefined
   const remedy = "If it is your browser's, add it to the relay's PUSH_HOSTS."
   return new Problem('forbidden', `${url.host} is not a known push service. ${remedy}`)
-}
-
-function parseUrl(text: string): URL | undefined {
-  try {
-    return new URL(text)
-  } catch {
-    return undefined
-  }
 }
