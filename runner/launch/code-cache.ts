@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { Script } from 'node:vm'
+import { renameFileSync } from '../system/files/rename.ts'
 
 /** By then a long-running command has started, and V8 has not yet dropped what it no longer runs. */
 const SETTLED_MS = 10_000
@@ -47,7 +48,7 @@ export class CodeCache {
     try {
       // V8 would run half a file as readily as a whole one.
       fs.writeFileSync(draft, script.createCachedData(), { flush: true })
-      fs.renameSync(draft, path)
+      renameFileSync(draft, path)
     } finally {
       fs.rmSync(draft, { force: true })
     }

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import type { Stats } from 'node:fs'
-import { lstat, mkdir, rename, rm, rmdir, symlink } from 'node:fs/promises'
+import { lstat, mkdir, rm, rmdir, symlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { FileVersion } from '../../system/files/copies.ts'
 import { storageProblem } from '../../system/files/errors.ts'
+import { renameFile } from '../../system/files/rename.ts'
 import { replaceFile } from '../../system/files/replace.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { readWorking } from '../review/contents.ts'
@@ -84,7 +85,7 @@ async function writeOne(dir: string, { path, from, to }: FileWrite): Promise<voi
   if (to.kind === 'link') {
     await check()
     await symlink(to.bytes, draft)
-    return rename(draft, file)
+    return renameFile(draft, file)
   }
   const mode = to.kind === 'executable' ? 0o777 : 0o666
   const keepMode = from?.kind === to.kind ? (await lstat(file)).mode : undefined

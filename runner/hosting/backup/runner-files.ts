@@ -1,7 +1,8 @@
 import { createReadStream, existsSync } from 'node:fs'
-import { mkdir, open, readdir, rename } from 'node:fs/promises'
+import { mkdir, open, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hasCode, storageProblem, unlessMissing } from '../../system/files/errors.ts'
+import { renameFile } from '../../system/files/rename.ts'
 import type { FileRecord } from './records.ts'
 
 const PIECE_BYTES = 512 * 1024
@@ -47,7 +48,7 @@ export async function writePiece(top: string, record: FileRecord): Promise<void>
 export async function moveMissing(from: string, to: string): Promise<void> {
   for (const entry of await readdir(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)]
-    if (!existsSync(target)) await rename(source, target)
+    if (!existsSync(target)) await renameFile(source, target)
     else if (entry.isDirectory()) await moveMissing(source, target)
   }
 }

@@ -1,4 +1,5 @@
-import { open, rename, rm } from 'node:fs/promises'
+import { open, rm } from 'node:fs/promises'
+import { renameFile } from './rename.ts'
 
 interface Replacement {
   /** An unused path in the same folder. */
@@ -26,8 +27,7 @@ export async function replaceFile(
     } finally {
       await file.close()
     }
-    await check?.()
-    await rename(draft, path)
+    await renameFile(draft, path, check)
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {})
     throw error

@@ -1,10 +1,11 @@
 import { constants } from 'node:fs'
-import { access, type FileHandle, mkdir, open, realpath, rename, rm, stat } from 'node:fs/promises'
+import { access, type FileHandle, mkdir, open, realpath, rm, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { readBoundedFile } from './bounded.ts'
 import { hasCode, storageProblem } from './errors.ts'
+import { renameFile } from './rename.ts'
 
 /** No write takes this long, so a draft of this age was left by a crash. */
 const STALE_MS = 5_000
@@ -25,7 +26,7 @@ export async function rewriteFile(
     const draft = await claim(draftPath)
     try {
       await fill(draft, path, change).finally(() => draft.close())
-      await rename(draftPath, path)
+      await renameFile(draftPath, path)
     } catch (error) {
       await rm(draftPath, { force: true })
       throw error

@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync, mkdirSync, renameSync, statSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { LinkState } from '../../../shared/link/link.ts'
 import type { EndReason } from '../../../shared/protocol/entries.ts'
+import { renameFileSync } from '../files/rename.ts'
 import type { Trouble } from './trouble.ts'
 
 /** All that a log can hold. No field takes free text, so there is nothing to redact. */
@@ -39,6 +40,6 @@ export function fileLog(path: string, { fileBytes, olderFiles } = BOUNDS): Log {
 function rotate(path: string, olderFiles: number): void {
   for (let age = olderFiles; age > 0; age--) {
     const newer = age === 1 ? path : `${path}.${age - 1}`
-    if (existsSync(newer)) renameSync(newer, `${path}.${age}`)
+    if (existsSync(newer)) renameFileSync(newer, `${path}.${age}`)
   }
 }

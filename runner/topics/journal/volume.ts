@@ -7,13 +7,13 @@ import {
   openSync,
   readdirSync,
   readSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
   writeSync,
 } from 'node:fs'
 import { join } from 'node:path'
+import { renameFileSync } from '../../system/files/rename.ts'
 
 /** The folder of journals. It is synchronous, so that no event falls between a step and its record. */
 export interface Volume {
@@ -66,7 +66,7 @@ export function diskVolume(dir: string, beforeWrite?: () => void): Volume {
           for (const chunk of chunks) writeFileSync(file, chunk)
           fdatasyncSync(file)
         })
-        renameSync(draft, pathOf(name))
+        renameFileSync(draft, pathOf(name))
       } catch (error) {
         // On a nearly full disk, half a draft would take the last of the room.
         rmSync(draft, { force: true })
