@@ -24,6 +24,8 @@ export const Review = z.object({
   files: z.array(ChangedFile),
   /** How many more files may have changed than are listed. */
   more: Count,
+  /** Why the list may lack some of the topic's changes. */
+  caveat: z.optional(z.string()),
 })
 export type Review = z.infer<typeof Review>
 

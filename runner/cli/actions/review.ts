@@ -19,8 +19,9 @@ export function showReview(context: Context, name: string, file?: string): Promi
       return out.result(diff, [heading, ...numbered(diff, out.paint)].join('\n'))
     }
     const { client, topic } = open
-    const { files, more } = await client.query(topic.runner, 'review', { topic: topic.id })
+    const { files, more, caveat } = await client.query(topic.runner, 'review', { topic: topic.id })
     out.results(files, table(files.map((each) => summary(each, out.paint))))
+    if (caveat) out.note(caveat)
     if (more > 0) out.note(`Up to ${more} more files have changed. Name one to see it.`)
     if (files.length === 0 && !out.json)
       out.note('No files have changed. Changes in the image show in `pharo-relay sync status`.')

@@ -9,15 +9,18 @@ import type { Candidate } from './contents.ts'
 import { folderCandidates, KeptFile, keepFolder } from './folder-baseline.ts'
 import { gitCandidates, startingCommit } from './git-baseline.ts'
 
+/** `late` if the topic had already had turns, whose changes are then part of the baseline. */
+const Taken = { dir: z.string(), late: z.optional(z.boolean()) }
 const Stored = z.union([
-  z.object({ dir: z.string(), commit: z.string() }),
-  z.object({ dir: z.string(), files: z.array(KeptFile) }),
-  z.object({ dir: z.string(), problem: z.string() }),
+  z.object({ ...Taken, commit: z.string() }),
+  z.object({ ...Taken, files: z.array(KeptFile) }),
+  z.object({ ...Taken, problem: z.string() }),
 ])
 type Stored = z.infer<typeof Stored>
 
 export interface CandidateList {
   readonly commit?: string
+  readonly late: boolean | undefined
   readonly candidates: readonly Candidate[]
 }
 
@@ -36,33 +39,48 @@ export class Baseline {
     this.#copies = join(folder, 'copies')
   }
 
-  /** Takes the baseline of `dir`, unless it has that already. */
-  ensure(dir: string): Promise<void> {
+  /** Takes the baseline of `dir`, unless it has that already. One that failed is tried again. */
+  ensure(dir: string, late: boolean): Promise<void> {
     return this.#serial.run(async () => {
       if (this.#ensured === dir && existsSync(this.#record)) return
-      if ((await readStored(this.#record, Stored))?.dir !== dir) {
-        await rm(this.#folder, { recursive: true, force: true })
-        const taken = await this.#take(dir).catch((error) => ({ dir, problem: messageOf(error) }))
-        await writeStored(this.#record, taken)
-      }
-      this.#ensured = dir
+      const stored = await readStored(this.#record, Stored)
+      const isUsable = stored?.dir === dir && !('problem' in stored)
+      const current = isUsable ? stored : await this.#renew(dir, late)
+      this.#ensured = 'problem' in current ? undefined : dir
     })
   }
 
-  async survey(dir: string): Promise<CandidateList> {
-    const stored = await this.#serial.run(() => readStored(this.#record, Stored))
+  /** `late` is for a baseline that failed before, and can be taken now. */
+  async survey(dir: string, late: boolean): Promise<CandidateList> {
+    if (!existsSync(dir)) {
+      throw new Problem('notFound', `${dir} is not there. Put it back, or change the directory.`)
+    }
+    const stored = await this.#serial.run(async () => {
+      const known = await readStored(this.#record, Stored)
+      return known?.dir === dir && 'problem' in known ? this.#renew(dir, late) : known
+    })
     if (stored?.dir !== dir) {
       throw new Problem('notFound', 'There is nothing to compare with yet. Send a prompt first.')
     }
     if ('problem' in stored) throw new Problem('failed', stored.problem)
     if ('files' in stored) {
-      return { candidates: await folderCandidates(dir, this.#copies, stored.files) }
+      const candidates = await folderCandidates(dir, this.#copies, stored.files)
+      return { late: stored.late, candidates }
     }
-    return { commit: stored.commit, candidates: await gitCandidates(dir, stored.commit) }
+    const { commit } = stored
+    return { commit, late: stored.late, candidates: await gitCandidates(dir, commit) }
   }
 
   erase(): Promise<void> {
     return this.#serial.run(() => rm(this.#folder, { recursive: true, force: true }))
+  }
+
+  async #renew(dir: string, late: boolean): Promise<Stored> {
+    await rm(this.#folder, { recursive: true, force: true })
+    const taken = await this.#take(dir).catch((error) => ({ dir, problem: messageOf(error) }))
+    const stored = { ...taken, late }
+    await writeStored(this.#record, stored)
+    return stored
   }
 
   async #take(dir: string): Promise<Stored> {

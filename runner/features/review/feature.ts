@@ -2,38 +2,50 @@ import { join } from 'node:path'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { RunnerOptions } from '../../options.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
-import { Baseline } from './baseline.ts'
+import { Baseline, type CandidateList } from './baseline.ts'
 import { changedFiles, fileDiffOf } from './compare.ts'
 
 const MAX_LISTED = 500
+const LATE = 'Review began after some turns had run, so it cannot tell what those changed.'
 
 export function reviewFeature(
   topic: TopicContext,
   { dataDir, report }: Pick<RunnerOptions, 'dataDir' | 'report'>,
 ): TopicFeature {
   const baseline = new Baseline(join(dataDir, 'review', topic.id))
+  const hadTurns = (): boolean => topic.card().lastTurn !== undefined
+  const survey = (dir: string): Promise<CandidateList> =>
+    baseline.survey(dir, hadTurns() || topic.isBusy())
   // A topic can work without a review.
-  const ensure = (dir: string): Promise<void> =>
-    baseline.ensure(dir).catch((error) => report(`Cannot prepare a review: ${messageOf(error)}`))
+  const ensure = (dir: string, late: boolean): Promise<void> =>
+    baseline
+      .ensure(dir, late)
+      .catch((error) => report(`Cannot prepare a review: ${messageOf(error)}`))
 
   return {
     queries: {
       async review() {
         const dir = await topic.directory()
-        const { commit, candidates } = await baseline.survey(dir)
-        return { dir, commit, ...(await changedFiles(dir, candidates, MAX_LISTED)) }
+        const { commit, late, candidates } = await survey(dir)
+        const { files, more } = await changedFiles(dir, candidates, MAX_LISTED)
+        // Every device would show an empty list as "nothing has changed".
+        if (late && files.length === 0) {
+          throw new Problem('notFound', `${LATE} Changes from now on will show here.`)
+        }
+        return { dir, commit, files, more, caveat: late ? LATE : undefined }
       },
       async reviewFile({ path }) {
         const dir = await topic.directory()
+        const { candidates } = await survey(dir)
         // A device's path only picks among those found here, so it cannot lead anywhere else.
-        const candidate = (await baseline.survey(dir)).candidates.find((each) => each.path === path)
+        const candidate = candidates.find((each) => each.path === path)
         const diff = candidate && (await fileDiffOf(dir, candidate))
         if (diff) return diff
         throw new Problem('notFound', `${path} is not among the changed files. Pick one of those.`)
       },
     },
-    directoryChosen: ensure,
-    beforeTurn: async () => ensure(await topic.directory()),
+    directoryChosen: (dir) => ensure(dir, false),
+    beforeTurn: async () => ensure(await topic.directory(), hadTurns()),
     erased: () => baseline.erase(),
   }
 }

@@ -2,9 +2,12 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { inSlices } from '../../system/files/many.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
-import { walkFiles } from '../../system/files/walk.ts'
+import { statsOf, walkFiles } from '../../system/files/walk.ts'
+import { Git } from '../../system/processes/git.ts'
 import { type Candidate, type Contents, contentsOf, readWorking, stampOf } from './contents.ts'
+import { startingCommit } from './git-baseline.ts'
 
 const MAX_FILES = 10_000
 const MAX_COPIED_BYTES = 64 * 1024 * 1024
@@ -21,10 +24,12 @@ export type KeptFile = z.infer<typeof KeptFile>
 
 /** Copies the files of `dir` into `store`. */
 export async function keepFolder(dir: string, store: string): Promise<KeptFile[]> {
+  const stamps = await stampsIn(dir)
+  if (!stamps) throw tooManyFiles(dir)
   await makePrivateFolder(store)
   const kept: KeptFile[] = []
   let room = MAX_COPIED_BYTES
-  for (const [path, stamp] of await stampsIn(dir)) {
+  for (const [path, stamp] of stamps) {
     const contents = await readWorking(dir, path)
     if (!contents) continue
     const file = { path, stamp, id: contents.id }
@@ -44,8 +49,8 @@ export async function folderCandidates(
   store: string,
   kept: readonly KeptFile[],
 ): Promise<Candidate[]> {
-  const stamps = await stampsIn(dir)
   const known = new Set(kept.map(({ path }) => path))
+  const stamps = (await stampsIn(dir)) ?? (await stampsByGit(dir, known))
   const read = async ({ id, omitted }: KeptFile): Promise<Contents> =>
     omitted ? { id, omitted } : readCopy(store, id)
   const touched = kept.filter(({ path, stamp }) => stamps.get(path) !== stamp)
@@ -61,10 +66,29 @@ async function readCopy(store: string, id: string): Promise<Contents> {
   return copy?.id === id ? copy : { id, omitted: `Its earlier copy in ${store} is damaged` }
 }
 
-async function stampsIn(dir: string): Promise<Map<string, string>> {
+/** Undefined if there are too many files. */
+async function stampsIn(dir: string): Promise<Map<string, string> | undefined> {
   const skips = (path: string): boolean => SKIPPED.has(basename(path))
   const files = await walkFiles(dir, { skips, maxFiles: MAX_FILES })
-  if (files) return new Map([...files].map(([path, stats]) => [path, stampOf(stats)]))
-  const remedy = 'Give the topic a smaller directory, or a git repository.'
-  throw new Problem('tooLarge', `${dir} has over ${MAX_FILES} files to review. ${remedy}`)
+  return files && new Map([...files].map(([path, stats]) => [path, stampOf(stats)]))
+}
+
+/** For a folder that has outgrown the limit since its copy, and has been made a repository. */
+async function stampsByGit(dir: string, known: ReadonlySet<string>): Promise<Map<string, string>> {
+  if (!(await startingCommit(dir))) throw tooManyFiles(dir)
+  const git = await Git.inert(dir)
+  const listed = await git.fields('ls-files', '--cached', '--others', '--exclude-standard', '-z')
+  const stamps = new Map<string, string>()
+  for await (const path of inSlices(new Set([...known, ...listed]))) {
+    const stats = path.split('/').some((name) => SKIPPED.has(name))
+      ? undefined
+      : statsOf(join(dir, path))
+    if (stats) stamps.set(path, stampOf(stats))
+  }
+  return stamps
+}
+
+function tooManyFiles(dir: string): Problem {
+  const remedy = 'Run `git init` there and commit, or move some away.'
+  return new Problem('tooLarge', `${dir} has over ${MAX_FILES} files to review. ${remedy}`)
 }

@@ -37,7 +37,7 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
-function statsOf(path: string): Stats | undefined {
+export function statsOf(path: string): Stats | undefined {
   try {
     return lstatSync(path)
   } catch {
