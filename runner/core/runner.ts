@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events'
 import { computed, type ReadonlySignal } from '@preact/signals-core'
 import { places } from '../../shared/crypto/places.ts'
 import { newId } from '../../shared/crypto/secrets.ts'
@@ -83,6 +84,8 @@ export class Runner {
     this.#stopAnnouncing()
     this.#link.close()
     const deadline = new AbortController()
+    // Every topic listens to it, which Node would take for a leak.
+    setMaxListeners(0, deadline.signal)
     const cancel = this.#deps.membership.platform.clock.after(FAREWELL_MS, () => deadline.abort())
     await Promise.all(this.#topics.all().map((topic) => topic.stop(deadline.signal)))
     cancel()
