@@ -9,10 +9,12 @@ import { startServiceWorker } from './install/updates.ts'
 import { watchForPairingLinks } from './pairing/offered-link.ts'
 import { keepReadingOrder } from './platform/reading-order.ts'
 import { followKeyboard } from './platform/viewport.ts'
+import { guardTaps } from './ui/tap-guard.ts'
 
 keepReadingOrder()
 applyTheme()
 followKeyboard()
+guardTaps()
 watchForPairingLinks()
 followHistory()
 void startSession()

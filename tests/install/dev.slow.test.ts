@@ -3,7 +3,7 @@ import { appendFile, readFile, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { scratchStack } from '../cli/support.ts'
-import { launchBrowser } from '../support/browser.ts'
+import { launchBrowser, skipTapGuard } from '../support/browser.ts'
 import { CHECKOUT, copyCheckout } from './support.ts'
 
 const BUILT = { timeout: 120_000 }
@@ -22,6 +22,7 @@ test.skipIf(process.platform === 'win32')('npm run dev reloads each part', async
   const browser = await launchBrowser()
   onTestFinished(() => browser.close())
   const page = await browser.newPage()
+  await skipTapGuard(page.context())
   await page.goto(link)
   await page.getByRole('button', { name: /^Pair/ }).click()
   await page.waitForFunction(() => navigator.serviceWorker.controller, undefined, BUILT)

@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
-import { chromium } from 'playwright-core'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type BrowserContext, chromium, type Locator, type Page } from 'playwright-core'
 import which from 'which'
 
 const COMMANDS = ['chromium', 'google-chrome', 'google-chrome-stable', 'chromium-browser', 'chrome']
@@ -87,4 +88,58 @@ export function launchBrowser(executablePath = ensureBrowser()) {
  */
 export function launchShell() {
   return launchBrowser(!named && existsSync(DEBIAN_SHELL) ? DEBIAN_SHELL : undefined)
+}
+
+/**
+ * The page ignores a tap on a control that has only just appeared, and Playwright clicks sooner than
+ * any person. This has its clicks arrive as a screen reader's do, with no count, so none must wait.
+ */
+export function skipTapGuard(context: BrowserContext) {
+  return context.addInitScript(() => {
+    const uncount = (click: Event) => {
+      if (!globalThis.realTaps) Object.defineProperty(click, 'detail', { value: 0 })
+    }
+    addEventListener('click', uncount, true)
+  })
+}
+
+/**
+ * Touches the screen at the middle of `target` once it has been still for a while, and again at the
+ * same point after each of `gaps`, in milliseconds. The page's tap guard sees these as a person's.
+ */
+export async function realTaps(target: Locator, ...gaps: number[]) {
+  const page = target.page()
+  await target.click({ trial: true })
+  await page.waitForTimeout(800)
+  await tapAt(page, await middleOf(target), gaps)
+}
+
+export async function middleOf(target: Locator) {
+  const { x, y, width, height } = await target.boundingBox()
+  return { x: x + width / 2, y: y + height / 2 }
+}
+
+/** As `realTaps`, from the time `at`. Touches carry their times, so a busy machine keeps the gaps. */
+export async function tapAt(
+  page: Page,
+  point: { x: number; y: number },
+  gaps: number[] = [],
+  at?: number,
+) {
+  const devtools = await page.context().newCDPSession(page)
+  await page.evaluate(() => (globalThis.realTaps = true))
+  let due = at ?? Date.now()
+  for (const gap of [0, ...gaps]) {
+    due += gap
+    await sleep(Math.max(0, due - Date.now()))
+    const touch = (type, touchPoints) =>
+      devtools.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: due / 1000 })
+    await Promise.all([touch('touchStart', [point]), touch('touchEnd', [])])
+  }
+  // The click follows its touch by a frame or so.
+  await page.evaluate(async () => {
+    for (const _frame of [1, 2, 3]) await new Promise(requestAnimationFrame)
+    globalThis.realTaps = false
+  })
+  await devtools.detach()
 }

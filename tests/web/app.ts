@@ -1,4 +1,5 @@
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core'
+import { skipTapGuard } from '../support/browser.ts'
 import type { Stack } from '../support/stack.ts'
 
 export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true }
@@ -25,6 +26,7 @@ export class App {
   static async open(browser: Browser, url: string, options: BrowserContextOptions = DESKTOP) {
     // Filling its cache takes time, so a test that needs the service worker passes 'allow'.
     const context = await browser.newContext({ serviceWorkers: 'block', ...options })
+    await skipTapGuard(context)
     const app = new App(await context.newPage())
     await app.page.goto(url)
     return app

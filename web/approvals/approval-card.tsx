@@ -1,16 +1,11 @@
 import './approvals.css'
-import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import { useEffect } from 'preact/hooks'
 import type { Approval } from '../../shared/protocol/entries.ts'
 import { optionFor } from '../../shared/transcript/answers.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { ApprovalDetails } from './approval-details.tsx'
-
-/** A new card may appear under a finger that was aiming at the one before. */
-const ARMING_MS = 400
 
 const PERMISSION = { icon: 'shield', label: 'Needs your approval' } as const
 const EXPORT = { icon: 'edit', label: 'Image and files differ' } as const
@@ -31,11 +26,6 @@ function ApprovalCard({ approval }: { approval: Approval }): VNode {
   const { id, title, options } = approval
   const { icon, label } = approval.source === 'export' ? EXPORT : PERMISSION
   const answered = open.hasAnswered(id)
-  const armed = useSignal(false)
-  useEffect(() => {
-    const timer = setTimeout(() => (armed.value = true), ARMING_MS)
-    return () => clearTimeout(timer)
-  }, [armed])
   const plainYes = optionFor(approval, 'allow')
   const ordered = options.toSorted((a, b) => Number(b === plainYes) - Number(a === plainYes))
   return (
@@ -53,7 +43,7 @@ function ApprovalCard({ approval }: { approval: Approval }): VNode {
           <Button
             key={option.id}
             variant={option === plainYes ? 'primary' : 'secondary'}
-            disabled={answered || !armed.value}
+            disabled={answered}
             onClick={() => open.trackAnswer(id, open.topic.answer(id, option.id))}
           >
             {option.label}

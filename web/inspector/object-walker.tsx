@@ -49,7 +49,7 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
     <>
       <div class="card object">
         <div class="object-bar">
-          {from && <IconButton icon="back" label="Back" onClick={() => go(from)} />}
+          {from && <IconButton icon="back" data-harmless label="Back" onClick={() => go(from)} />}
           <p ref={heading} tabIndex={-1}>
             <span class="hint">{['self', ...trail.map(({ name }) => name)].join(' › ')}</span>
             {page && (
@@ -107,6 +107,7 @@ function Pager({
       <Button
         variant="quiet"
         disabled={offset === 0}
+        data-harmless
         onClick={() => onTurn(offset - SLOTS_PER_PAGE)}
       >
         Previous
@@ -114,7 +115,7 @@ function Pager({
       <span class="hint">
         {Math.min(offset + 1, end)}–{end} of {size}
       </span>
-      <Button variant="quiet" disabled={end === size} onClick={() => onTurn(end)}>
+      <Button variant="quiet" disabled={end === size} data-harmless onClick={() => onTurn(end)}>
         Next
       </Button>
     </div>

@@ -2,8 +2,11 @@ import { navigate, paths } from '../app/router.ts'
 import type { Action } from '../palette/actions.ts'
 import { focusOn } from '../palette/focus.ts'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
+import { SETTLE_MS } from '../ui/tap-guard.ts'
 import { toast } from '../ui/toast.tsx'
 import type { OpenTopic } from './open-topic.ts'
+
+let stoppedAt = Number.NEGATIVE_INFINITY
 
 /** The keyboard's ways to the composer, an approval and the Stop button. */
 export function turnActions({ topic, unanswered, following }: OpenTopic): Action[] {
@@ -20,6 +23,9 @@ export function turnActions({ topic, unanswered, following }: OpenTopic): Action
   }
 
   function stop(): unknown {
+    // A chord that is pressed twice would stop the next turn too.
+    if (performance.now() - stoppedAt < SETTLE_MS) return undefined
+    stoppedAt = performance.now()
     return topic.head.peek().card?.turn ? topic.cancel().settled : toast('No turn is under way.')
   }
 

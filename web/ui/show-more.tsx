@@ -18,7 +18,12 @@ export function ShowMore<T>({ items, atFirst, children }: Props<T>): VNode {
     <>
       {items.slice(0, limit.value).map(children)}
       {hidden > 0 && (
-        <Button class="show-more" variant="quiet" onClick={() => (limit.value += STEP)}>
+        <Button
+          class="show-more"
+          variant="quiet"
+          data-harmless
+          onClick={() => (limit.value += STEP)}
+        >
           Show more ({hidden} left)
         </Button>
       )}
