@@ -17,10 +17,34 @@ export function optionFor(
   return KINDS[choice].flatMap((kind) => options.filter((option) => option.kind === kind))[0]
 }
 
+const AGREEMENT =
+  'y|yes|yep|yeah|yup|ok|okay|sure|alright|all right|fine|of course|allow|allow it|allow once|approve|approved|go|go ahead|go for it|do it|please do|run it|proceed|sounds good|looks good|lgtm|👍'
+const ALWAYS = 'always|always allow|allow always'
+const REFUSAL = "n|no|nope|deny|denied|reject|don't|do not|don't do it|don't do that"
+const COURTESY = 'please|thanks|thank you'
+
+/** Matches words that hold one of `needed`, and nothing else but `allowed` phrases. */
+function madeOf(needed: string, allowed: string): RegExp {
+  const any = `(?:${needed}|${allowed})`
+  return new RegExp(`^(?:${any} )*(?:${needed})(?: ${any})*$`)
+}
+
 const WORDS: Record<Choice, RegExp> = {
-  allow: /^(y|yes|yep|yeah|yes,? please|ok|okay|sure|allow|allow once|approve|go ahead|do it)$/,
-  always: /^(always|always allow|allow always|yes,? always)$/,
-  deny: /^(n|no|nope|no,? thanks|deny|reject|don['’]t)$/,
+  allow: madeOf(AGREEMENT, COURTESY),
+  always: madeOf(ALWAYS, `yes|${COURTESY}`),
+  deny: madeOf(REFUSAL, COURTESY),
+}
+const LONGEST_ANSWER = 60
+
+/** A question mark is not dropped with the other punctuation, so a question matches no choice. */
+function choiceIn(text: string): Choice | undefined {
+  if (text.length > LONGEST_ANSWER) return undefined
+  const words = text
+    .toLowerCase()
+    .replaceAll('’', "'")
+    .replace(/(?:\s-(?=\s)|[\s.,;:!…—–])+/g, ' ')
+    .trim()
+  return (['allow', 'always', 'deny'] as const).find((choice) => WORDS[choice].test(words))
 }
 
 /** Punctuation must follow the word: "no, use a Set" denies, "no idea why" does not. */
@@ -35,10 +59,9 @@ export interface TypedAnswer {
 /** Reads text typed while an approval is shown. Anything in doubt is a prompt: undefined. */
 export function parseTypedAnswer(text: string): TypedAnswer | undefined {
   const trimmed = text.trim()
-  const words = /^([a-z][a-z'’,\s]{0,20}?)[\s.,;:!?…]*$/i.exec(trimmed)?.[1]
-  const phrase = words?.toLowerCase().replace(/\s+/g, ' ') ?? ''
-  const choice = (['allow', 'always', 'deny'] as const).find((each) => WORDS[each].test(phrase))
+  const choice = choiceIn(trimmed)
   if (choice) return { choice }
   const prompt = DENIAL_WITH_PROMPT.exec(trimmed)?.[1]
-  return prompt ? { choice: 'deny', prompt } : undefined
+  // "No, go ahead" could mean either.
+  return prompt && !choiceIn(prompt) ? { choice: 'deny', prompt } : undefined
 }

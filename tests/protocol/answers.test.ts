@@ -6,6 +6,18 @@ test.each([
   ['yes', { choice: 'allow' }],
   ['  OK!! ', { choice: 'allow' }],
   ['Go ahead.', { choice: 'allow' }],
+  ['yes, go ahead', { choice: 'allow' }],
+  ['Sure - do it, thanks!', { choice: 'allow' }],
+  ['ok please proceed', { choice: 'allow' }],
+  ['Yes, always', { choice: 'always' }],
+  ['No, don’t.', { choice: 'deny' }],
+  ['no, why not a Set?', { choice: 'deny', prompt: 'why not a Set?' }],
+  ['no, go ahead', undefined],
+  ['yeah, no', undefined],
+  ["don't go ahead", undefined],
+  ['thanks', undefined],
+  ['-y', undefined],
+  ['no?', undefined],
   ['Always', { choice: 'always' }],
   ['No.', { choice: 'deny' }],
   ['no, thanks', { choice: 'deny' }],
@@ -32,6 +44,14 @@ test('a word of consent with anything else said never approves', () => {
       },
     ),
   )
+})
+
+test('a question is never consent', () => {
+  for (const words of ['sure', 'ok', 'yes, go ahead', 'always', 'do it']) {
+    for (const mark of ['?', ' ?', '?!', '!?', '...?', '？', '؟', '? yes']) {
+      expect(parseTypedAnswer(words + mark), words + mark).toBeUndefined()
+    }
+  }
 })
 
 test('a choice never falls back to an option that grants more', () => {

@@ -29,7 +29,7 @@ const Dictation = lazy(
 export function Composer(): VNode {
   const { topic, draft } = useOpenTopic()
   const { files, add, onPaste } = useDraftFiles()
-  const { answering, beginTyping, send, sendNow } = useReply(files)
+  const { answering, missed, beginTyping, send, sendNow } = useReply(files)
   const input = useRef<HTMLTextAreaElement>(null)
   const client = useClient()
   const sources = useMemo(
@@ -39,7 +39,8 @@ export function Composer(): VNode {
   const completion = useCompletion(sources, (...edit) => draft.replace(...edit))
   const placed = draft.placed.value
   const text = draft.text.value
-  const running = topic.head.value.card?.turn !== undefined
+  const turn = topic.head.value.card?.turn
+  const running = turn !== undefined
   const blank = text.trim() === ''
   const idlePlaceholder = running ? 'Queue a prompt' : 'Message the agent'
 
@@ -87,6 +88,9 @@ export function Composer(): VNode {
   return (
     <form class="composer" onSubmit={submit} {...wordDropTarget(draft)}>
       {completion.popup}
+      <p class="composer-hint" aria-live="polite">
+        {missed && 'That was sent as a prompt, not as an answer. The approval still waits.'}
+      </p>
       <p id="composer-hint" class="composer-hint truncate" aria-live="polite">
         {answering && `“yes” or “no” answers: ${answering.title}`}
       </p>
@@ -117,6 +121,7 @@ export function Composer(): VNode {
         />
         {running && (
           <IconButton
+            key={turn}
             variant="secondary"
             icon="stop"
             label="Stop"
@@ -127,7 +132,7 @@ export function Composer(): VNode {
         <IconButton type="submit" variant="primary" icon="up" label="Send" disabled={blank} />
       </div>
       {running && !blank && (
-        <Button class="composer-now" variant="quiet" onClick={() => attempt(sendNow)}>
+        <Button key={turn} class="composer-now" variant="quiet" onClick={() => attempt(sendNow)}>
           Stop and send
         </Button>
       )}

@@ -1,3 +1,4 @@
+import { useSignal } from '@preact/signals'
 import { useLayoutEffect, useMemo } from 'preact/hooks'
 import type { Approval } from '../../shared/protocol/entries.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
@@ -9,6 +10,8 @@ import { AnswerTarget } from './answer-target.ts'
 interface Reply {
   /** The approval that a typed "yes" or "no" would answer. */
   readonly answering: Approval | undefined
+  /** The text last sent went as a prompt, past an approval that is still unanswered. */
+  readonly missed: boolean
   beginTyping(): void
   /** Throws, and keeps the draft, if it cannot be sent. */
   send(): void
@@ -22,6 +25,7 @@ export function useReply(files: DraftFiles): Reply {
   const target = useMemo(() => new AnswerTarget(), [])
   const [shown] = open.unanswered.value
   useLayoutEffect(() => target.show(shown, performance.now()), [target, shown])
+  const passedOver = useSignal<string | undefined>(undefined)
   const stillOpen = (): Approval | undefined =>
     open.unanswered.peek().find(({ id }) => id === target.meant?.id)
 
@@ -36,6 +40,7 @@ export function useReply(files: DraftFiles): Reply {
     }
     const { answer } = topic.reply(text, approval, files.ready())
     if (answer && approval) void open.trackAnswer(approval.id, answer)
+    passedOver.value = answer ? undefined : open.unanswered.peek()[0]?.id
     clear()
   }
 
@@ -53,6 +58,7 @@ export function useReply(files: DraftFiles): Reply {
 
   return {
     answering: draft.text.value === '' ? shown : stillOpen(),
+    missed: open.unanswered.value.some(({ id }) => id === passedOver.value),
     beginTyping: () => target.beginTyping(performance.now(), (id) => open.hasAnswered(id)),
     send,
     sendNow,

@@ -35,6 +35,12 @@ export async function send(
     if (!client.isRunnerOnline(topic.runner)) out.note(`${RUNNER_OFFLINE}; the prompt waits.`)
     else if (isBusy)
       out.note(now ? 'Stopping the turn under way.' : 'The prompt waits for the turn under way.')
+    if (!now && topic.head.peek().approvals?.length) {
+      const remedy = `pharo-relay answer ${shortId(topic.id)} allow`
+      out.note(
+        `This is a prompt, and does not answer the open approval. Use \`${remedy}\` or \`deny\`.`,
+      )
+    }
     if (wait) await waitForTurn(open, sent, out)
   }
   await withTopic(context, name, deliver, { patient: wait })

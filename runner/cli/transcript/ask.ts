@@ -31,7 +31,10 @@ export async function askApproval(
     process.stderr.write(`${details}\n  ${options.join('   ')}\n`)
     for await (const line of typedLines(yellow('  Number, yes or no: '), closed.signal)) {
       const sent = sendAnswer(topic, approval, line)
-      if (!sent) continue
+      if (!sent) {
+        out.note('That was not taken as an answer, and nothing was sent.')
+        continue
+      }
       sent.settled.catch((error) => out.note(messageOf(error)))
       return
     }
