@@ -60,7 +60,9 @@ afterAll(() => Promise.all([stack?.stop(), push.stop()]))
 
 test('an approval reaches every device, sealed, and is cleared on those that did not answer', async () => {
   const { info, topic } = await newTopic(phone.client, `Title ${MARKER}`)
-  topic.prompt(script([{ ask: `Run ${MARKER}` }]))
+  topic.prompt(
+    script([{ ask: { title: `Run ${MARKER}`, rawInput: { command: `Run ${MARKER}` } } }]),
+  )
   const [{ id }] = await openApprovals(topic)
   await expectNext([phone, tablet, laptop], {
     kind: 'approval',

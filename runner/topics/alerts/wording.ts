@@ -5,6 +5,7 @@ import { toUtf8 } from '../../../shared/support/bytes.ts'
 import { neutralise } from '../../../shared/support/inert.ts'
 import { excerpt } from '../../../shared/support/text.ts'
 import { optionFor } from '../../../shared/transcript/answers.ts'
+import { previewOf } from './preview.ts'
 
 /** An alert, less what its topic knows. */
 export type News = Omit<AlertText, 'runner' | 'title'>
@@ -26,8 +27,9 @@ export function approvalNews(approval: Approval): News {
     const id = optionFor(approval, choice)?.id
     return id && toUtf8(JSON.stringify(id)).length <= OPTION_BYTES ? id : undefined
   }
-  const answer = { approval: approval.id, allow: idOf('allow'), deny: idOf('deny') }
-  return { kind: 'approval', text: approval.title, answer }
+  const { text, isWhole } = previewOf(approval)
+  const allow = isWhole ? idOf('allow') : undefined
+  return { kind: 'approval', text, answer: { approval: approval.id, allow, deny: idOf('deny') } }
 }
 
 /** Nothing for a turn that a person cancelled, or that the runner will follow with another. */
