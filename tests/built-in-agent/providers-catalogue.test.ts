@@ -97,6 +97,7 @@ test('a server of your own needs no key and no list, and is the only provider', 
   expect(server.received.map(({ headers }) => headers.authorization)).toEqual([
     undefined,
     undefined,
+    undefined,
   ])
   expect(new Set(findAccess.mock.calls.flat())).toEqual(new Set(['compatible']))
 

@@ -10,7 +10,10 @@ import { ScriptedModel } from './real-agents/model.ts'
  *     // pharo-relay agent --base-url ${baseUrl} --model m1; at the end, model.stop()
  */
 export async function startModelServer(format = chatCompletionsApi) {
-  const model = new ScriptedModel({ ...format, isStep: (_path, body) => 'model' in body })
+  const model = new ScriptedModel({
+    ...format,
+    isStep: (path, body) => path.startsWith('/v1/') && 'model' in body,
+  })
   model.listing = { object: 'list', data: [{ id: 'm1', object: 'model' }] }
   return { model, baseUrl: `${await model.start()}/v1` }
 }

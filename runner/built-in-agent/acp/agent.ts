@@ -10,7 +10,7 @@ import {
 } from '../../agents/inspection.ts'
 import type { AgentDeps } from './deps.ts'
 import { contextReport, inputPage } from './inspection.ts'
-import { promptText } from './prompt-text.ts'
+import { readPrompt } from './prompt.ts'
 import { Sessions } from './sessions.ts'
 import { takeTurn } from './turn.ts'
 import { replayOf } from './updates.ts'
@@ -38,7 +38,7 @@ export async function serveAgent(deps: AgentDeps, stream: Stream): Promise<void>
       agentCapabilities: {
         _meta: { [INSPECTION_META]: true },
         loadSession: true,
-        promptCapabilities: { embeddedContext: true },
+        promptCapabilities: { embeddedContext: true, image: true },
         sessionCapabilities: {
           resume: {},
           fork: { _meta: { pharoRelay: { turns: true } } },
@@ -82,7 +82,7 @@ export async function serveAgent(deps: AgentDeps, stream: Stream): Promise<void>
       plainly(() => {
         const session = sessions.get(sessionId)
         const turn = parseOrRefuse(PromptMeta, _meta, '_meta')?.pharoRelay?.turn
-        const request = { text: promptText(prompt), turn }
+        const request = { ...readPrompt(prompt), turn }
         return session.run((signal) => takeTurn(deps, session, request, signal))
       }),
     )

@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto'
 import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
 import type { ExchangeEvent, HistoryJournal } from '../core/context.ts'
 import { callsOf, type History, type HistoryEntry } from '../core/history.ts'
+import { hasFailedPictures } from '../core/input.ts'
 import type { Tool } from '../core/tool.ts'
 import { callView, said, thought } from './updates.ts'
 
 const WAITING = 'Waiting for another run to finish with the image.'
 const DISCARDED = '\n\n(This reply was not finished, so the model will not remember it.)'
+const PICTURES_DROPPED =
+  '\n\n(The pictures of this prompt will not be sent again, in case they caused the failure. Attach them again if the model needs them.)'
 
 /** A journal that tells the client of each entry, once it is kept. */
 export class Announcer implements HistoryJournal {
@@ -52,9 +55,12 @@ export class Announcer implements HistoryJournal {
       case 'summary':
         this.#endCompaction('completed', entry.text)
         break
-      case 'end':
+      case 'end': {
+        const request = this.history.findLastIndex(({ type }) => type === 'request')
         if (this.#wasPreviewed) this.#show(said(DISCARDED))
+        if (hasFailedPictures(this.history, request)) this.#show(said(PICTURES_DROPPED))
         this.#endCompaction('failed', 'Nothing was compacted.')
+      }
     }
   }
 

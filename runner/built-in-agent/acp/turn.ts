@@ -23,6 +23,8 @@ const STOP_REASONS: Partial<Record<Ending, StopReason>> = {
   limit: 'max_turn_requests',
 }
 
+const TEXT_ONLY = '(This model takes no pictures, so it gets only your text.)\n\n'
+
 const ANSWERS: PermissionOption[] = [
   { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
   { optionId: 'always', name: 'Allow, and stop asking', kind: 'allow_always' },
@@ -33,18 +35,20 @@ const ANSWERS: PermissionOption[] = [
 export async function takeTurn(
   deps: AgentDeps,
   session: Session,
-  { text, turn }: Request,
+  request: Request,
   signal: AbortSignal,
 ): Promise<PromptResponse> {
   const { stored } = session
+  const { text, pictures } = request
   const announcer = new Announcer(stored, deps.tools, (update) => session.show(update))
   const compacts = text.trim().split(/\s/, 1)[0] === `/${COMPACT}`
   // What comes with the command, such as news of the image, is kept for the model.
-  const isCommand = text.trim() === `/${COMPACT}`
+  const isCommand = text.trim() === `/${COMPACT}` && !pictures
   const start = stored.history.length
-  const ending = await exchange(announcer, { text, isCommand, turn }, signal, async () => {
+  const ending = await exchange(announcer, { ...request, isCommand }, signal, async () => {
     const settings = await deps.settings()
     const model = await unlessAborted(openModel(deps, session), signal)
+    if (pictures && model.isTextOnly) session.show(said(TEXT_ONLY))
     const run: ExchangeContext = {
       journal: announcer,
       model,

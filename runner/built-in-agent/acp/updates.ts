@@ -1,5 +1,5 @@
 // A history, as ACP tells it.
-import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
+import type { ContentBlock, SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
 import { parseJson } from '../../../shared/support/text.ts'
 import { type CallRecord, callsOf, type History } from '../core/history.ts'
 import { estimate } from '../core/input.ts'
@@ -61,7 +61,16 @@ export function replayOf(history: History, tools: readonly Tool[]): SessionUpdat
   const calls = callsOf(history)
   return history.flatMap((entry): SessionUpdate[] => {
     if (entry.type === 'request') {
-      return [{ sessionUpdate: 'user_message_chunk', content: { type: 'text', text: entry.text } }]
+      const { text, pictures = [] } = entry
+      const blocks: ContentBlock[] = [
+        { type: 'text', text },
+        ...pictures.map(({ mimeType, base64 }) => ({
+          type: 'image' as const,
+          mimeType,
+          data: base64,
+        })),
+      ]
+      return blocks.map((content) => ({ sessionUpdate: 'user_message_chunk', content }))
     }
     if (entry.type === 'reply') return entry.reply.text ? [said(entry.reply.text)] : []
     const record = entry.type === 'result' && calls.get(entry.call)

@@ -1,7 +1,7 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { ask, type ExchangeContext } from './context.ts'
 import type { History } from './history.ts'
-import { asMessages, estimate, messagesOf } from './input.ts'
+import { asMessages, estimate, messagesOf, withoutPictures } from './input.ts'
 
 const INSTRUCTIONS = `Summarize the conversation that you are given as JSON, so that its assistant \
 can go on from the summary alone. Keep the user's goals, the decisions made, the work finished \
@@ -23,8 +23,9 @@ export async function compact(context: ExchangeContext): Promise<boolean> {
 
   context.emit({ type: 'compacting' })
   // As text, because providers refuse calls in a request that has no tools.
+  const messages = messagesOf(history, until).map(withoutPictures)
   const text = JSON.stringify(
-    messagesOf(history, until).map((message) => ({ ...message, native: undefined })),
+    messages.map((message) => ({ ...message, native: undefined, hasNewPrefix: undefined })),
   )
   const { reply, isRefusal, use } = await ask(context, {
     instructions: INSTRUCTIONS,

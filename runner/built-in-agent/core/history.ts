@@ -1,4 +1,4 @@
-import type { ModelCall, Reply, TokenUse, ToolSpec } from './model.ts'
+import type { ModelCall, Picture, Reply, TokenUse, ToolSpec } from './model.ts'
 import type { ToolResult } from './tool.ts'
 
 /** What holds for the requests that follow. Recorded only when it changes. */
@@ -7,6 +7,7 @@ interface Setup {
   readonly model: string
   readonly instructions: string
   readonly tools: readonly ToolSpec[]
+  readonly isTextOnly?: boolean
 }
 
 export interface CallResult extends Omit<ToolResult, 'isError'> {
@@ -27,6 +28,7 @@ export type Ending = 'done' | 'cancelled' | 'refused' | 'limit' | 'failed' | 'in
 
 export interface Request {
   readonly text: string
+  readonly pictures?: readonly Picture[]
   readonly isCommand?: boolean
   /** The client's name for the exchange, by which it can fork there. */
   readonly turn?: string

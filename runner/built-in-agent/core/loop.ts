@@ -51,18 +51,24 @@ export async function answer(context: ExchangeContext): Promise<Ending> {
 
 function recordSetup({ journal, model, instructions, tools }: ExchangeContext): void {
   const specs = tools.map(({ spec }) => spec)
-  const setup = { type: 'setup', model: model.id, instructions, tools: specs } as const
+  const { id, isTextOnly } = model
+  const setup = {
+    type: 'setup',
+    model: id,
+    instructions,
+    tools: specs,
+    ...(isTextOnly && { isTextOnly }),
+  } as const
   const last = journal.history.findLast(({ type }) => type === 'setup')
   if (JSON.stringify(last) !== JSON.stringify(setup)) journal.record(setup)
 }
 
 async function makeRoom(context: ExchangeContext): Promise<void> {
   if (isCrowded(context)) await compact(context)
-  const { id, capacity = Number.POSITIVE_INFINITY } = context.model
+  const { id, capacity = Number.POSITIVE_INFINITY, capacityRemedy } = context.model
   const { tokens } = estimate(context.journal.history)
   if (tokens < capacity) return
-  throw new Problem(
-    'tooLarge',
-    `The next request may take ${tokens} tokens, and ${id} holds ${capacity}. Send /compact, or pick a larger model.`,
-  )
+  const cause = `The next request may take ${tokens} tokens, and ${id} holds ${capacity}.`
+  const remedy = capacityRemedy ?? 'Send /compact, or pick a larger model.'
+  throw new Problem('tooLarge', `${cause} ${remedy}`)
 }

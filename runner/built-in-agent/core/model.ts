@@ -14,9 +14,20 @@ export interface Reply {
   readonly native?: { readonly provider: string; readonly data: unknown }
 }
 
+export interface Picture {
+  readonly mimeType: string
+  readonly base64: string
+}
+
+export interface AssistantMessage extends Reply {
+  readonly role: 'assistant'
+  /** Set where what precedes it is no longer what the model had been sent when it wrote it. */
+  readonly hasNewPrefix?: boolean
+}
+
 export type Message =
-  | { readonly role: 'user'; readonly text: string }
-  | ({ readonly role: 'assistant' } & Reply)
+  | { readonly role: 'user'; readonly text: string; readonly pictures?: readonly Picture[] }
+  | AssistantMessage
   | {
       readonly role: 'tool'
       readonly call: string
@@ -56,6 +67,10 @@ export interface Model {
   readonly id: string
   /** In tokens, where it is known. */
   readonly capacity?: number
+  /** How the user can raise the capacity, where that is a setting of the server. */
+  readonly capacityRemedy?: string
+  /** Set where it is known to take no pictures. */
+  readonly isTextOnly?: boolean
   /** Rejects, with cause and remedy, unless the reply came whole. */
   complete(input: ModelInput, signal: AbortSignal, preview?: Preview): Promise<Completion>
 }

@@ -6,6 +6,9 @@ const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max']
 /** Tokens of thought, for the models that do not decide this themselves. */
 const BUDGETS: Readonly<Record<string, number>> = { low: 2048, medium: 8192, high: 16_384 }
 
+/** Without `display`, newer models send thinking blocks with no text. */
+const ADAPTIVE = { type: 'adaptive', display: 'summarized' }
+
 const Support = lenient(z.object({ supported: z.boolean() }))
 const Listed = z.object({
   id: z.string(),
@@ -14,6 +17,7 @@ const Listed = z.object({
   max_tokens: TokenCount,
   capabilities: lenient(
     z.object({
+      image_input: Support,
       effort: lenient(z.record(z.string(), Support)),
       thinking: lenient(z.object({ types: z.object({ adaptive: Support, enabled: Support }) })),
     }),
@@ -32,6 +36,7 @@ export const anthropic: Provider = {
       name: each.display_name,
       capacity: each.max_input_tokens,
       maxOutput: each.max_tokens,
+      isTextOnly: each.capabilities?.image_input?.supported === false,
       ...reasoningOf(each),
     })),
   async load({ url, fetch }, model) {
@@ -44,7 +49,7 @@ export const anthropic: Provider = {
     const budgetTokens = thinking === 'budget' && effort ? BUDGETS[effort] : undefined
     const reasoning = budgetTokens
       ? { thinking: { type: 'enabled', budgetTokens } }
-      : { thinking: thinking === 'adaptive' ? { type: 'adaptive' } : undefined, effort }
+      : { thinking: thinking === 'adaptive' ? ADAPTIVE : undefined, effort }
     return {
       ...call,
       // The library adds the budget to this.

@@ -3,6 +3,7 @@ import type { Access, FindAccess, ProviderName } from '../login/types.ts'
 import { anthropic } from './anthropic.ts'
 import { compatible, parseBaseUrl } from './compatible.ts'
 import { complete, type Target } from './complete.ts'
+import { connectProvider } from './connection.ts'
 import { openAiByAccount, openAiByKey } from './openai.ts'
 import type { ListedModel } from './provider.ts'
 import { ModelSource } from './source.ts'
@@ -94,10 +95,13 @@ export function openCatalogue(options: CatalogueOptions): Catalogue {
       return [...new Set([...first, ...entries])].map(describe)
     },
     async open(choice) {
-      const { id, offer } = await resolve(choice)
+      const { id, offer, source, access } = await resolve(choice)
+      const { provider, url } = source
       return {
         id,
         capacity: offer.capacity,
+        isTextOnly: offer.isTextOnly,
+        ...(await provider.details?.(connectProvider(provider, url, access), offer)),
         // Resolved for each request, so that a login or a logout counts at once.
         complete: async (...request) => complete(await resolve(choice), ...request),
       }

@@ -1,6 +1,8 @@
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { lenient, type Provider, TokenCount } from './provider.ts'
+import { ollamaDetails } from './ollama.ts'
+import { LacksImages, lenient, type Provider, TokenCount } from './provider.ts'
+import { reasoningDetails } from './reasoning-details.ts'
 
 const List = z.object({
   data: z.array(
@@ -11,6 +13,7 @@ const List = z.object({
       context_length: TokenCount,
       max_model_len: TokenCount,
       meta: lenient(z.object({ n_ctx: TokenCount })),
+      architecture: lenient(z.object({ input_modalities: LacksImages })),
       supported_parameters: lenient(z.array(z.string())),
     }),
   ),
@@ -28,12 +31,17 @@ export const compatible: Provider = {
         model: each.id,
         name: each.name,
         capacity: each.context_length ?? each.max_model_len ?? each.meta?.n_ctx,
+        isTextOnly: each.architecture?.input_modalities,
         efforts: each.supported_parameters?.includes('reasoning') ? ['low', 'medium', 'high'] : [],
       })),
+  details: async (connection, { model, capacity }) =>
+    capacity ? undefined : ollamaDetails(connection, model),
   async load({ url, fetch }, model) {
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible')
     const settings = { name: 'compatible', baseURL: url, fetch, includeUsage: true }
-    return createOpenAICompatible(settings).chatModel(model)
+    return createOpenAICompatible({ ...settings, metadataExtractor: reasoningDetails }).chatModel(
+      model,
+    )
   },
   adapt: (call, _offer, reasoningEffort) => ({
     ...call,

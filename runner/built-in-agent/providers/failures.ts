@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { parseJson } from '../../../shared/support/text.ts'
 import type { Provider } from './provider.ts'
 
 const LONGEST_QUOTE = 400
@@ -13,6 +14,8 @@ const Said = z.union([
     z.transform(({ message }) => message),
   ),
 ])
+/** OpenRouter's own message is only "Provider returned error". */
+const Relayed = z.object({ metadata: z.object({ raw: z.unknown() }) })
 const Wrapped = z.object({ error: z.optional(z.unknown()), detail: z.optional(z.unknown()) })
 
 /** What an answer with an error status means for the user. */
@@ -89,6 +92,9 @@ function withoutSecrets(words: string): string {
 }
 
 function wordsIn(body: unknown): string | undefined {
+  const raw = Relayed.safeParse(body).data?.metadata.raw
+  if (typeof raw === 'string' && raw) return wordsIn(parseJson(raw)) ?? raw
+  if (raw) return wordsIn(raw) ?? JSON.stringify(raw)
   const said = Said.safeParse(body)
   if (said.success) return said.data
   const wrapped = Wrapped.safeParse(body)

@@ -3,6 +3,7 @@ import type { ListedModel } from './provider.ts'
 // The list that a key gets holds only names, so the rest is known by family.
 
 const NOT_FOR_AGENTS = /audio|realtime|transcribe|tts|image|search|instruct|chat|^o1-(mini|preview)/
+const TEXT_ONLY = /^o3-mini|-codex-spark/
 const USUAL = ['low', 'medium', 'high']
 
 /** The first match counts. A capacity is the input that every member of the family takes. */
@@ -24,5 +25,5 @@ export function describeOpenAiModel(model: string): ListedModel | undefined {
   const base = /^ft:([^:]+)/.exec(model)?.[1] ?? model
   if (NOT_FOR_AGENTS.test(base)) return undefined
   const family = FAMILIES.find(([pattern]) => pattern.test(base))
-  return family && { model, ...family[1] }
+  return family && { model, ...family[1], isTextOnly: TEXT_ONLY.test(base) }
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { withUsualEnd } from './openai-done.ts'
 import { describeOpenAiModel } from './openai-models.ts'
-import { lenient, type Provider, TokenCount } from './provider.ts'
+import { LacksImages, lenient, type Provider, TokenCount } from './provider.ts'
 
 const KeyList = z.object({
   data: z.array(z.object({ id: z.string(), created: lenient(z.number()) })),
@@ -14,6 +14,7 @@ const AccountList = z.object({
       display_name: lenient(z.string()),
       context_window: TokenCount,
       supported_reasoning_levels: lenient(z.array(z.object({ effort: z.string() }))),
+      input_modalities: LacksImages,
       visibility: lenient(z.string()),
     }),
   ),
@@ -73,6 +74,7 @@ export const openAiByAccount: Provider = {
         model: each.slug,
         name: each.display_name,
         capacity: each.context_window,
+        isTextOnly: each.input_modalities,
         efforts: each.supported_reasoning_levels?.map(({ effort }) => effort) ?? [],
       })),
 }

@@ -4,19 +4,22 @@ import type {
   LanguageModelV3ToolCallPart,
 } from '@ai-sdk/provider'
 import * as z from 'zod/mini'
-import type { ModelCall, ModelInput, Reply } from '../core/model.ts'
+import type { AssistantMessage, ModelCall, ModelInput, Reply } from '../core/model.ts'
+import { detailsIn } from './reasoning-details.ts'
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content']
 
 /**
  * A piece of a reply, with the ids and signatures that its provider wants back. A call is only
- * a place in the order: the reply's own calls fill those places.
+ * a place in the order: the reply's own calls fill those places. A `message` holds what belongs to
+ * the reply as a whole.
  */
 const Part = z.object({
-  type: z.enum(['text', 'reasoning', 'call']),
+  type: z.enum(['text', 'reasoning', 'call', 'message']),
   text: z.string(),
   providerOptions: z.optional(z.record(z.string(), z.record(z.string(), z.json()))),
 })
+type Part = z.infer<typeof Part>
 const Parts = z.array(Part)
 const Arguments = z.record(z.string(), z.unknown())
 
@@ -27,13 +30,22 @@ export function toCall(input: ModelInput, author: string): LanguageModelV3CallOp
   if (input.instructions) prompt.push({ role: 'system', content: input.instructions })
   for (const message of input.messages) {
     if (message.role === 'user') {
-      prompt.push({ role: 'user', content: [{ type: 'text', text: message.text }] })
+      const { text, pictures = [] } = message
+      const files = pictures.map(({ mimeType, base64 }) => ({
+        type: 'file' as const,
+        mediaType: mimeType,
+        data: base64,
+      }))
+      // Anthropic refuses an empty text beside a picture.
+      const texts = text.trim() || files.length === 0 ? [{ type: 'text' as const, text }] : []
+      prompt.push({ role: 'user', content: [...texts, ...files] })
     } else if (message.role === 'assistant') {
       for (const { id, name } of message.calls) toolNames.set(id, name)
       // Providers refuse a message with nothing in it.
       if (!message.text.trim() && message.calls.length === 0) continue
-      const content = nativeContent(message, author) ?? plainContent(message)
-      prompt.push({ role: 'assistant', content })
+      prompt.push(
+        nativeMessage(message, author) ?? { role: 'assistant', content: plainContent(message) },
+      )
     } else {
       const type = message.isError ? 'error-text' : 'text'
       const call = { toolCallId: message.call, toolName: toolNames.get(message.call) ?? '' }
@@ -54,14 +66,32 @@ function plainContent({ text, calls }: Reply): AssistantContent {
   return [...(text.trim() ? [{ type: 'text' as const, text }] : []), ...calls.map(callPart)]
 }
 
-function nativeContent({ native, calls }: Reply, author: string): AssistantContent | undefined {
+function nativeMessage(
+  { native, calls, hasNewPrefix }: AssistantMessage,
+  author: string,
+): LanguageModelV3Message | undefined {
   const parts = native?.provider === author ? Parts.safeParse(native.data).data : undefined
   if (parts?.filter(({ type }) => type === 'call').length !== calls.length) return undefined
+  if (hasNewPrefix && parts.some(isSignedByAnthropic)) return undefined
   const waiting = calls.map(callPart)
-  return parts.flatMap(({ type, text, providerOptions }): AssistantContent => {
+  const content = parts.flatMap(({ type, text, providerOptions }): AssistantContent => {
+    if (type === 'message') return []
     if (type === 'call') return waiting.splice(0, 1).map((call) => ({ ...call, providerOptions }))
     return type === 'text' && !text.trim() ? [] : [{ type, text, providerOptions }]
   })
+  const { providerOptions } = parts.find(({ type }) => type === 'message') ?? {}
+  return { role: 'assistant', content, providerOptions }
+}
+
+/**
+ * Anthropic's signature covers the instructions, tools and messages before it, and a request in
+ * which those differ is refused. Other providers' reasoning stays valid, and some require it.
+ */
+function isSignedByAnthropic({ providerOptions }: Part): boolean {
+  const isRelayed = detailsIn(providerOptions).some(({ format }) =>
+    String(format).startsWith('anthropic'),
+  )
+  return isRelayed || providerOptions?.anthropic !== undefined
 }
 
 function callPart(call: ModelCall): LanguageModelV3ToolCallPart {

@@ -1,5 +1,6 @@
 import type { LanguageModelV3, LanguageModelV3CallOptions } from '@ai-sdk/provider'
 import * as z from 'zod/mini'
+import type { Model } from '../core/model.ts'
 
 /** A model as its provider lists it. The last list is stored in this form. */
 export const ListedModel = z.object({
@@ -11,6 +12,8 @@ export const ListedModel = z.object({
   efforts: z.array(z.string()),
   /** Whether the model decides how long to think, or must be given a number of tokens. */
   thinking: z.optional(z.enum(['adaptive', 'budget'])),
+  /** Absent where the provider does not say, and pictures are then tried. */
+  isTextOnly: z.optional(z.boolean()),
 })
 export type ListedModel = z.infer<typeof ListedModel>
 
@@ -19,6 +22,17 @@ export const lenient = <T>(schema: z.ZodMiniType<T>): z.ZodMiniType<T | undefine
   z.catch(z.optional(schema), undefined)
 
 export const TokenCount = lenient(z.number().check(z.positive()))
+
+/** A list of the kinds of input that a model takes, read as whether pictures are not among them. */
+export const LacksImages = lenient(
+  z.pipe(
+    z.array(z.string()),
+    z.transform((kinds) => !kinds.includes('image')),
+  ),
+)
+
+/** What a server knows of one model beyond its list. */
+export type ModelDetails = Pick<Model, 'capacity' | 'capacityRemedy' | 'isTextOnly'>
 
 export interface Connection {
   readonly url: string
@@ -34,6 +48,8 @@ export interface Provider {
   readonly headers?: Readonly<Record<string, string>>
   readonly listPath: string
   readOffers(list: unknown): ListedModel[]
+  /** Asked before each turn, since a server's settings may change. */
+  details?(connection: Connection, offer: ListedModel): Promise<ModelDetails | undefined>
   /** Imports the library, so that only the one in use is ever loaded. */
   load(connection: Connection, model: string): Promise<LanguageModelV3>
   /** Adds what only this API takes. */

@@ -7,7 +7,7 @@ type Event = LanguageModelV3StreamPart
 type Finish = Extract<Event, { type: 'finish' }>
 
 interface Part {
-  readonly type: 'text' | 'reasoning' | 'call'
+  readonly type: 'text' | 'reasoning' | 'call' | 'message'
   text: string
   providerOptions?: SharedV3ProviderMetadata
 }
@@ -23,10 +23,8 @@ export async function readReply(
     if (event.type === 'error') throw incomplete(provider, event.error)
     if (event.type === 'text-delta' && event.delta) preview?.('text', event.delta)
     if (event.type === 'reasoning-delta' && event.delta) preview?.('thought', event.delta)
-    if (event.type !== 'finish') {
-      draft.add(event)
-      continue
-    }
+    draft.add(event)
+    if (event.type !== 'finish') continue
     const reason = event.finishReason.unified
     if (reason === 'length') throw tooLong(provider)
     if (reason === 'error' || reason === 'other') break
@@ -57,6 +55,11 @@ class Draft {
         this.calls.push({ id: event.toolCallId, name: event.toolName, arguments: event.input })
         annotate(this.#append('call'), event.providerMetadata)
         break
+      case 'finish': {
+        const { openaiCompatible } = event.providerMetadata ?? {}
+        if (openaiCompatible) annotate(this.#append('message'), { openaiCompatible })
+        break
+      }
       case 'text-start':
       case 'reasoning-start':
       case 'text-delta':

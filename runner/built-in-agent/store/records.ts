@@ -32,10 +32,12 @@ export const SessionLine: z.ZodMiniType<SessionLine> = z.discriminatedUnion('typ
     model: z.string(),
     instructions: z.string(),
     tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: Json })),
+    isTextOnly: z.optional(z.boolean()),
   }),
   z.object({
     type: z.literal('request'),
     text: z.string(),
+    pictures: z.optional(z.array(z.object({ mimeType: z.string(), base64: z.string() }))),
     isCommand: z.optional(z.boolean()),
     turn: z.optional(z.string()),
   }),

@@ -33,8 +33,10 @@ export interface WireFormat {
   /** The JSON for such a request, or undefined if it wants a stream. */
   aside(path: string, body: Body): unknown
   /** Server-sent events, and those that end the answer. */
-  events(reply: Reply): { events: string[]; end: string }
+  events(reply: Reply, request?: Body): { events: string[]; end: string }
   failure(failure: Failure): unknown
+  /** Why the service would turn this step down, if it would. */
+  refusal?(request: Body): Failure | undefined
 }
 
 /** Agents offer their tools at every step, and none when they ask for a title or a summary. */
@@ -93,9 +95,10 @@ export class ScriptedModel {
     }
 
     this.requests.push(source)
-    const reply = this.#replies.shift() ?? { status: 400, message: 'The test queued no reply.' }
+    const reply = this.#format.refusal?.(body) ??
+      this.#replies.shift() ?? { status: 400, message: 'The test queued no reply.' }
     if ('status' in reply) return this.#fail(response, reply)
-    this.#stream(response, reply)
+    this.#stream(response, reply, body)
   }
 
   #fail(response: ServerResponse, failure: Failure) {
@@ -103,8 +106,8 @@ export class ScriptedModel {
     sendJson(response, failure.status, this.#format.failure(failure))
   }
 
-  #stream(response: ServerResponse, reply: Reply) {
-    const { events, end } = this.#format.events(reply)
+  #stream(response: ServerResponse, reply: Reply, request?: Body) {
+    const { events, end } = this.#format.events(reply, request)
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write(events.join(''))
     if (reply.cut === 'reset') response.write('\n', () => response.destroy())
     else if (!reply.hang) response.end(reply.cut ? '' : end)

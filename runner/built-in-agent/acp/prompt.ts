@@ -1,8 +1,13 @@
 import type { ContentBlock } from '@agentclientprotocol/sdk/unstable'
+import type { Request } from '../core/history.ts'
 
 /** A prompt as the model reads it, with what it mentions set apart from what was typed. */
-export function promptText(blocks: readonly ContentBlock[]): string {
-  return blocks.map(textOf).join('\n\n')
+export function readPrompt(blocks: readonly ContentBlock[]): Request {
+  const texts = blocks.filter(({ type }) => type !== 'image').map(textOf)
+  const pictures = blocks
+    .filter((block) => block.type === 'image')
+    .map(({ mimeType, data }) => ({ mimeType, base64: data }))
+  return { text: texts.join('\n\n'), ...(pictures.length > 0 && { pictures }) }
 }
 
 function textOf(block: ContentBlock): string {
