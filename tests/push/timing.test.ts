@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { kindsIn, startNotifier } from './rig.ts'
 
 const DAY = 24 * 60 * 60
@@ -101,4 +101,25 @@ test('a runner is told of once, if it had work and stays away for a minute', asy
   topic.status = 'endTurn'
   await away(DAY)
   expect(phone.messages).toEqual([{ type: 'runnerLost', topic: 't', runner: 'r', badge: 0 }])
+})
+
+test('no timer outlives a push, and a silent service is given up after 10 s', async () => {
+  const { subscribe, notifier } = startNotifier()
+  await subscribe()
+  vi.useRealTimers().useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  // In workerd this is a timer like any other, and a pending timer keeps an object awake.
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) => {
+    const controller = new AbortController()
+    setTimeout(() => controller.abort(), ms)
+    return controller.signal
+  })
+  onTestFinished(() => timeout.mockRestore())
+  await notifier().test('phone')
+  expect(vi.getTimerCount()).toBe(0)
+
+  vi.stubGlobal('fetch', async (_url, { signal }) => {
+    vi.advanceTimersByTime(10_000)
+    signal.throwIfAborted()
+  })
+  await expect(notifier().test('phone')).rejects.toThrow('did not answer (timed out)')
 })

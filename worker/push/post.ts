@@ -32,11 +32,7 @@ export async function post(
   }
   const attempt = async (padded: boolean): Promise<Response> => {
     const body = await encrypt(toUtf8(JSON.stringify(message)), to.keys, { padded })
-    const signal = AbortSignal.timeout(TIMEOUT_MS)
-    const request = { method: 'POST', headers, body, signal, redirect: 'manual' } as const
-    const response = await fetch(to.endpoint, request)
-    await response.body?.cancel()
-    return response
+    return request(to.endpoint, { method: 'POST', headers, body, redirect: 'manual' })
   }
   try {
     // Padding to the standard's 4,096 bytes hides the length, but not every service takes so much.
@@ -44,6 +40,19 @@ export async function post(
     return judge(padded.status === 413 ? await attempt(false) : padded)
   } catch (error) {
     return { outcome: 'later', reason: `The push service did not answer (${messageOf(error)}).` }
+  }
+}
+
+/** The timer of `AbortSignal.timeout` cannot be cleared, and keeps the object awake and billed. */
+async function request(url: string, init: RequestInit): Promise<Response> {
+  const timeout = new AbortController()
+  const timer = setTimeout(() => timeout.abort(new Error('timed out')), TIMEOUT_MS)
+  try {
+    const response = await fetch(url, { ...init, signal: timeout.signal })
+    await response.body?.cancel()
+    return response
+  } finally {
+    clearTimeout(timer)
   }
 }
 
