@@ -1,4 +1,4 @@
-import { effect, type ReadonlySignal } from '@preact/signals-core'
+import { computed, effect, type ReadonlySignal } from '@preact/signals-core'
 import { newId } from '../crypto/secrets.ts'
 import type { Link, LinkState } from '../link/link.ts'
 import { untilOrEnded } from '../link/waiting.ts'
@@ -9,10 +9,12 @@ import type { Author } from '../protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
 import { type FromMember, ToMember } from '../protocol/workspace-frames.ts'
+import { unlessAborted } from '../support/abort.ts'
 import type { Device, Invitation } from './device/devices.ts'
 import { Membership } from './device/membership.ts'
 import type { Platform } from './platform/platform.ts'
 import { Outbox } from './topic/outbox.ts'
+import { fromLetter, type PendingCommand } from './topic/pending.ts'
 import type { TopicAddress, TopicClient } from './topic/topic-client.ts'
 import { TopicPool } from './topic/topic-pool.ts'
 import { QueryCaller } from './workspace/query-caller.ts'
@@ -41,6 +43,8 @@ export class RelayClient {
   /** Those with a kind, such as runners' desks, which `topics` leaves out. */
   readonly hiddenTopics: ReadonlySignal<readonly TopicInfo[]>
   readonly runners: ReadonlySignal<readonly RunnerInfo[]>
+  /** This device's commands that the relay has not taken, in all topics, deleted ones too. */
+  readonly outbox: ReadonlySignal<readonly PendingCommand[]>
   /** How many of this device's commands the relay does not have yet. */
   readonly unsent: ReadonlySignal<number>
   /** How many of its commands are in memory only, because its store is full. */
@@ -49,6 +53,7 @@ export class RelayClient {
   readonly #link: Link<ToMember, FromMember>
   readonly #view: WorkspaceView
   readonly #queries: QueryCaller
+  readonly #outbox: Outbox
   readonly #pool: TopicPool
   readonly #previewed: Promise<void>
   #lookingAt: string | undefined
@@ -58,21 +63,30 @@ export class RelayClient {
     this.membership = membership
     this.#view = new WorkspaceView(membership.keyring)
     this.#queries = new QueryCaller(membership, (frame) => this.#link.request(frame))
-    this.#pool = new TopicPool(membership, outbox)
+    this.#outbox = outbox
+    this.#pool = new TopicPool(membership, outbox, (runner) => this.isRunnerRevoked(runner))
     this.#previewed = this.#preview()
     this.#link = membership.link('/workspace', 'viewer', {
       incoming: ToMember,
       hello: (): FromMember => ({ type: 'hello' }),
       receive: (frame) => this.#receive(frame),
-      online: () => this.#lookingAt && this.lookAt(this.#lookingAt),
+      online: () => {
+        if (this.#lookingAt) this.lookAt(this.#lookingAt)
+        void outbox.sync()
+      },
     })
     this.state = this.#link.state
     this.topics = this.#view.topics
     this.allTopics = this.#view.allTopics
     this.hiddenTopics = this.#view.hiddenTopics
     this.runners = this.#view.runners
+    this.outbox = computed(() =>
+      outbox.letters.value.flatMap(fromLetter).filter(({ state }) => state !== 'queued'),
+    )
     this.unsent = this.#pool.undelivered
     this.unkept = outbox.unkept
+    // A new key means that a device was revoked. Only a welcome tells whether it was a runner.
+    membership.epoch.subscribe(() => this.#link.send({ type: 'hello' }))
     effect(() => {
       if (!this.#link.isOnline.value) this.#queries.abandon()
     })
@@ -81,7 +95,10 @@ export class RelayClient {
   /** Starts connecting, and returns at once. Undefined where the store has not joined a relay. */
   static async open(platform: Platform): Promise<RelayClient | undefined> {
     const membership = await Membership.load(platform)
-    return membership && new RelayClient(membership, await Outbox.load(platform.store))
+    return (
+      membership &&
+      new RelayClient(membership, await Outbox.load(platform.store, membership.device.id))
+    )
   }
 
   get device(): Author {
@@ -110,25 +127,30 @@ export class RelayClient {
 
   /**
    * With its runner online, resolves when the topic has its directory, and a bad agent or
-   * directory creates nothing. Otherwise it resolves when the topic is listed.
+   * directory creates nothing. Otherwise it resolves when the topic is listed. `signal` takes
+   * the request back, unless the relay has it already.
    */
-  async createTopic({ runner: wanted, ...fields }: NewTopic): Promise<TopicInfo> {
+  async createTopic(
+    { runner: wanted, ...fields }: NewTopic,
+    signal?: AbortSignal,
+  ): Promise<TopicInfo> {
     if (fields.title.trim() === '') throw new Problem('invalid', 'A topic needs a title.')
     const draft = parseOrRefuse(
       TopicDraft,
       { ...fields, packages: fields.packages ?? [] },
       'the topic',
     )
-    await this.ready()
+    await this.ready(signal)
     if (this.topics.peek().length >= LIMITS.topics) {
       throw new Problem('tooLarge', `A workspace has at most ${LIMITS.topics} topics. Delete some.`)
     }
     const runner = this.#pickRunner(wanted)
     if (runner.online) draft.agent = (await this.query(runner.id, 'checkDraft', draft)).agent
+    signal?.throwIfAborted()
     const topic = this.openTopic({ id: newId(), runner: runner.id })
     try {
       const sent = topic.send({ type: 'create', draft })
-      await sent.accepted
+      await topic.unlessTakenBack(sent.id, sent.accepted, signal)
       const listed = this.until(() => {
         const info = this.topics.value.find(({ id }) => id === topic.id)
         const isPlaced = (draft.worktree ? info?.worktree : info?.dir) !== undefined
@@ -136,8 +158,8 @@ export class RelayClient {
       })
       // The card can be listed while the runner is still setting the directory up.
       const offline = listed.then(() => this.until(() => !this.isRunnerOnline(runner.id)))
-      await Promise.race([sent.settled, offline])
-      return await listed
+      const created = Promise.race([sent.settled, offline]).then(() => listed)
+      return await unlessAborted(created, signal)
     } finally {
       this.closeTopic(topic)
     }
@@ -150,7 +172,25 @@ export class RelayClient {
       .peek()
       .filter(({ partOf }) => partOf?.shelved && hiddenTopicId(RUN, partOf.run) === id)
     for (const topic of shelved) await this.deleteTopic(topic.id)
+    const queued = this.#outbox.letters
+      .peek()
+      .filter((letter) => letter.topic === id && letter.acceptedEpoch)
     await this.#link.request({ type: 'deleteTopic', id })
+    await Promise.all(queued.map((letter) => this.#outbox.remove(letter.id)))
+  }
+
+  /** Takes back one of `outbox`, as `TopicClient.withdraw` does. */
+  async withdraw(id: string): Promise<void> {
+    const letter = this.#outbox.find(id)
+    if (!letter) return
+    const topic = this.openTopic({ id: letter.topic, runner: letter.command.runner })
+    await topic.withdraw(id).finally(() => this.closeTopic(topic))
+  }
+
+  /** Closes the client and deletes its unsettled commands. For a device that has been revoked. */
+  forget(): Promise<void> {
+    this.close()
+    return this.#outbox.clear()
   }
 
   /** Says which topic a person has before their eyes, if any. Nothing buzzes for that one. */
@@ -161,6 +201,10 @@ export class RelayClient {
 
   isRunnerOnline(id: string): boolean {
     return this.runners.value.some((runner) => runner.id === id && runner.online)
+  }
+
+  isRunnerRevoked(id: string): boolean {
+    return this.#view.isRevoked(id)
   }
 
   /** What keeps a topic's runner from serving it, though it is online. */
@@ -190,11 +234,13 @@ export class RelayClient {
   probe(): void {
     this.#link.probe()
     this.#pool.probe()
+    void this.#outbox.sync()
   }
 
   close(): void {
     this.#link.close()
     this.#pool.close()
+    this.#outbox.close()
   }
 
   #pickRunner(id: string | undefined): RunnerInfo {
@@ -215,10 +261,12 @@ export class RelayClient {
     this.membership.platform.cache?.noteList(frame)
     switch (frame.type) {
       case 'welcome':
+        this.#pool.checkUnlisted((id) => frame.topics.some((topic) => topic.id === id))
         return this.#view.replace(frame.topics, frame.runners)
       case 'topic':
         return this.#view.updateTopic(frame.summary)
       case 'topicDeleted':
+        this.#pool.checkUnlisted((id) => id !== frame.id)
         return this.#view.removeTopic(frame.id)
       case 'runner':
         if (!frame.runner.online) this.#queries.abandon(frame.runner.id)

@@ -1,8 +1,10 @@
 import { signal } from '@preact/signals'
+import { loadIdentity } from '../../shared/client/device/identity.ts'
 import { OfflineCache } from '../../shared/client/platform/offline-cache.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { checkForUpdate } from '../install/updates.ts'
+import { clearLocal } from '../platform/local-text.ts'
 import { platform, storeWiped } from '../platform/platform.ts'
 import { onWaking } from '../platform/waking.ts'
 
@@ -26,6 +28,8 @@ export function useClient(): RelayClient {
 }
 
 export async function openSession(): Promise<void> {
+  // This page was revoked and has paired again. Its memory still holds the old device's drafts.
+  if (session.peek().phase === 'paired') return location.reload()
   try {
     const client = await RelayClient.open({ ...platform, cache })
     listLoaded.value = false
@@ -35,11 +39,23 @@ export async function openSession(): Promise<void> {
       if (state.phase === 'online') listLoaded.value = true
       // A deploy closes every socket, so this is when a new version is likeliest.
       if (state.phase === 'online' || state.phase === 'ended') void checkForUpdate()
-      if (state.phase === 'ended' && state.problem.code === 'unauthorized') void cache.clear()
+      if (state.phase === 'ended' && state.problem.code === 'unauthorized')
+        void forgetDevice(client)
     })
   } catch (error) {
     session.value = { phase: 'broken', reason: messageOf(error) }
   }
+}
+
+/** A revoked browser keeps nothing of the workspace: no transcript, command or draft. */
+async function forgetDevice(client: RelayClient): Promise<void> {
+  const stored = await loadIdentity(platform.store).catch(() => undefined)
+  // Another tab may have paired again since, and then the cache and the drafts are the new device's.
+  if (!stored || stored.id === client.device.id) {
+    clearLocal(['theme'])
+    void cache.clear()
+  }
+  await client.forget()
 }
 
 export function startSession(): Promise<void> {

@@ -24,6 +24,11 @@ const PaletteButton = lazy(
   () => null,
 )
 
+const OutboxList = lazy(
+  async () => (await import('./outbox-list.tsx')).OutboxList,
+  () => null,
+)
+
 export function Shell(): VNode {
   const { page, overlay } = screenAt(path.value)
   const hasRuns = useClient().hiddenTopics.value.some(({ kind }) => kind === RUN)
@@ -42,6 +47,7 @@ export function Shell(): VNode {
         </div>
         {hasRuns && <ActiveRuns />}
         <TopicList />
+        <Outbox />
         <Notifications />
         {!page && <StorageNotice />}
         <QuotaNotice />
@@ -55,6 +61,14 @@ export function Shell(): VNode {
       <ShownDialog />
     </div>
   )
+}
+
+function Outbox(): VNode | null {
+  const client = useClient()
+  const isOffline = client.state.value.phase === 'offline'
+  // Online, a command is on its way for only a moment, and the list would flicker.
+  const commands = client.outbox.value.filter(({ reason }) => isOffline || reason !== undefined)
+  return commands.length > 0 ? <OutboxList commands={commands} /> : null
 }
 
 function DocumentTitle(): null {

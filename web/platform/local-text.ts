@@ -20,3 +20,15 @@ export function writeLocal(key: string, text: string): void {
     // With storage full or blocked, the text still lasts as long as the page.
   }
 }
+
+/** Removes everything but the keys in `kept`. */
+export function clearLocal(kept: readonly string[]): void {
+  try {
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith(PREFIX) && !kept.includes(key.slice(PREFIX.length)))
+        localStorage.removeItem(key)
+    }
+  } catch {
+    // Blocked storage holds nothing.
+  }
+}

@@ -32,17 +32,28 @@ export function browserStore(wiped?: () => void): Store {
     },
   }
 
+  // Reaches this site's other tabs and its service worker.
+  const channel = new BroadcastChannel(DATABASE)
+
   async function transact<T>(
     mode: IDBTransactionMode,
     act: (values: IDBObjectStore) => IDBRequest<T>,
+    andThen?: (values: IDBObjectStore, result: T) => void,
   ): Promise<T> {
     try {
       connection ??= connect(events)
       const transaction = (await connection).transaction(VALUES, mode, { durability: 'strict' })
       hasOpened = true
       const request = act(transaction.objectStore(VALUES))
-      // Left to commit by itself, a write waits for the page, and is lost if that reloads first.
-      transaction.commit()
+      if (andThen) {
+        request.onsuccess = () => {
+          andThen(transaction.objectStore(VALUES), request.result)
+          transaction.commit()
+        }
+      } else {
+        // Left to commit by itself, a write waits for the page, and is lost if that reloads first.
+        transaction.commit()
+      }
       return await new Promise((resolve, reject) => {
         transaction.oncomplete = () => resolve(request.result)
         transaction.onabort = () => reject(transaction.error)
@@ -55,10 +66,34 @@ export function browserStore(wiped?: () => void): Store {
 
   return {
     get: (key) => transact('readonly', (values) => values.get(key)),
-    set: async (key, value) => void (await transact('readwrite', (all) => all.put(value, key))),
-    delete: (key) => transact('readwrite', (values) => values.delete(key)),
+    async set(key, value) {
+      await transact('readwrite', (values) => values.put(value, key))
+      channel.postMessage(key)
+    },
+    async delete(key) {
+      await transact('readwrite', (values) => values.delete(key))
+      channel.postMessage(key)
+    },
     values: (prefix) =>
       transact('readonly', (values) => values.getAll(IDBKeyRange.bound(prefix, `${prefix}\uffff`))),
+    shared: {
+      async update(key, change) {
+        let changed: unknown
+        const write = (values: IDBObjectStore, value: unknown): void => {
+          if (value === undefined) return
+          changed = change(value)
+          values.put(changed, key)
+        }
+        await transact('readwrite', (values) => values.get(key), write)
+        if (changed !== undefined) channel.postMessage(key)
+        return changed
+      },
+      watch(changed) {
+        const listener = ({ data }: MessageEvent<string>): void => changed(data)
+        channel.addEventListener('message', listener)
+        return () => channel.removeEventListener('message', listener)
+      },
+    },
   }
 }
 

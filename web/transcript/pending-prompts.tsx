@@ -1,6 +1,12 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import type { PendingPrompt } from '../../shared/client/topic/pending.ts'
+import {
+  describeAction,
+  type PendingCommand,
+  type PendingPrompt,
+  type PendingState,
+} from '../../shared/client/topic/pending.ts'
+import { useClient } from '../app/session.ts'
 import { SentFiles } from '../attachments/lazy.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
@@ -9,10 +15,12 @@ import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { PromptBubble } from './prompt-bubble.tsx'
 
-const LABELS: Record<PendingPrompt['state'], string> = {
+export const PENDING_LABELS: Record<PendingState, string> = {
   sending: 'Sending…',
+  failing: 'Failing, and being retried',
   queued: 'Queued',
   taken: 'Taken',
+  withdrawing: 'Removing, unless it starts first',
   refused: 'Not sent',
 }
 
@@ -34,6 +42,7 @@ export function PendingPrompts(): VNode {
           ))}
         </ul>
       )}
+      <WaitingCommands />
       {editing.value && (
         <EditPrompt pending={editing.value} onClose={() => (editing.value = undefined)} />
       )}
@@ -55,16 +64,16 @@ function Pending({ pending, onEdit }: { pending: PendingPrompt; onEdit(): void }
         </Notice>
       )}
       <div class="prompt-note">
-        <span role="status">{LABELS[state]}</span>
+        <Status state={state} />
         {(state === 'queued' || state === 'refused') && (
-          <>
-            <Button variant="quiet" onClick={onEdit}>
-              Edit
-            </Button>
-            <Button variant="quiet" onClick={() => attempt(() => topic.withdraw(id))}>
-              Remove
-            </Button>
-          </>
+          <Button variant="quiet" onClick={onEdit}>
+            Edit
+          </Button>
+        )}
+        {canTakeBack(state) && (
+          <Button variant="quiet" onClick={() => attempt(() => topic.withdraw(id))}>
+            Remove
+          </Button>
         )}
         {state === 'queued' && running && (
           <Button variant="quiet" onClick={() => attempt(() => topic.hurry(pending))}>
@@ -74,4 +83,61 @@ function Pending({ pending, onEdit }: { pending: PendingPrompt; onEdit(): void }
       </div>
     </li>
   )
+}
+
+/** Commands other than prompts, while something holds them up. Answers show on their approvals. */
+function WaitingCommands(): VNode | null {
+  const { topic } = useOpenTopic()
+  const isHeld = !useClient().isRunnerOnline(topic.runner) || topic.state.value.phase === 'offline'
+  const commands = topic.waitingCommands.value.filter(
+    ({ action: { type }, state }) =>
+      (type === 'control' || type === 'cancel') && (isHeld || state === 'failing'),
+  )
+  if (commands.length === 0) return null
+  return (
+    <ul class="plain-list stack" aria-label="Waiting commands">
+      {commands.map((command) => (
+        <WaitingCommand key={command.id} command={command} />
+      ))}
+    </ul>
+  )
+}
+
+function WaitingCommand({
+  command: { id, action, state, reason },
+}: {
+  command: PendingCommand
+}): VNode {
+  const { topic } = useOpenTopic()
+  return (
+    <li class="prompt" data-state={state}>
+      <PromptBubble text={describeAction(action)} />
+      {reason && (
+        <Notice tone="danger" role="alert">
+          {reason}
+        </Notice>
+      )}
+      <div class="prompt-note">
+        <Status state={state} />
+        {canTakeBack(state) && (
+          <Button variant="quiet" onClick={() => attempt(() => topic.withdraw(id))}>
+            Take back
+          </Button>
+        )}
+      </div>
+    </li>
+  )
+}
+
+function Status({ state }: { state: PendingState }): VNode {
+  const isOffline = useOpenTopic().topic.state.value.phase === 'offline'
+  return (
+    <span role="status">
+      {state === 'queued' && isOffline ? 'Queued when last connected' : PENDING_LABELS[state]}
+    </span>
+  )
+}
+
+function canTakeBack(state: PendingState): boolean {
+  return state !== 'taken' && state !== 'withdrawing'
 }

@@ -27,6 +27,31 @@ export interface TopicParts {
   readonly standing: Standing
 }
 
+/** Lists the controls that came since a runner was last here. No runner can have obeyed those. */
+const UNSENT_CONTROLS = 'unsentControls'
+
+function unsentControls({ storage }: TopicParts): string[] {
+  return storage.kv.get<string[]>(UNSENT_CONTROLS) ?? []
+}
+
+/** Lets a new control be withdrawn, if no runner is here to be sent it. */
+export function noteIfUnsent(topic: TopicParts, id: string): void {
+  if (topic.peers.present('runner').length > 0) return
+  const queued = topic.queue.order()
+  const earlier = unsentControls(topic).filter((each) => queued.includes(each))
+  topic.storage.kv.put(UNSENT_CONTROLS, [...earlier, id])
+}
+
+/** The queue itself refuses to withdraw a control, since it does not know who has been sent it. */
+export function withdrawIfUnsent(topic: TopicParts, id: string): void {
+  if (unsentControls(topic).includes(id)) topic.queue.settle({ id })
+}
+
+/** Call it before a runner counts as present. */
+export function markControlsSent(topic: TopicParts): void {
+  if (unsentControls(topic).length > 0) topic.storage.kv.delete(UNSENT_CONTROLS)
+}
+
 export function tell(peer: TopicPeer, frame: ToViewer | ToTopicRunner): void {
   peer.send(JSON.stringify(frame))
 }

@@ -75,7 +75,11 @@ export class Queue {
       ? command.state === 'taken' || command.lane === 'control'
       : this.settlement(id)?.outcome !== undefined
     if (tooLate) {
-      throw new Problem('conflict', 'The runner has already taken that prompt. Cancel its turn.')
+      const message =
+        command?.lane === 'control'
+          ? 'The runner has already been sent that, so it cannot be taken back.'
+          : 'The runner has already taken that prompt. Cancel its turn.'
+      throw new Problem('conflict', message)
     }
     this.settle({ id })
   }

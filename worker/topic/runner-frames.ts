@@ -4,6 +4,7 @@ import { explainingDelay } from './delay.ts'
 import {
   dispatch,
   handOverPrompt,
+  markControlsSent,
   type TopicParts,
   type TopicPeer,
   tell,
@@ -34,12 +35,14 @@ export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopic
   }
 }
 
-function welcome({ peers, contents, queue, standing }: TopicParts, peer: TopicPeer): void {
+function welcome(topic: TopicParts, peer: TopicPeer): void {
+  const { peers, contents, queue, standing } = topic
   if (standing.runner === undefined) throw new Problem('notFound', 'There is no such topic.')
   if (standing.runner !== peer.info.device) {
     throw new Problem('forbidden', 'This topic belongs to another runner.')
   }
   for (const earlier of peers.present('runner')) earlier.close('stale')
+  markControlsSent(topic)
   peer.greet()
   tell(peer, { type: 'welcome', seq: contents.lastSeq })
   standing.remind()

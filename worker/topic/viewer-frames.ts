@@ -2,7 +2,14 @@ import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { FromViewer, Receipt, Submit } from '../../shared/protocol/topic-frames.ts'
 import { tellOfDelay } from './delay.ts'
-import { dispatch, type TopicParts, type TopicPeer, tell } from './dispatch.ts'
+import {
+  dispatch,
+  noteIfUnsent,
+  type TopicParts,
+  type TopicPeer,
+  tell,
+  withdrawIfUnsent,
+} from './dispatch.ts'
 
 /** Acts on a frame from a device, and returns the reply. */
 export function serveViewer(topic: TopicParts, peer: TopicPeer, frame: FromViewer): unknown {
@@ -13,6 +20,7 @@ export function serveViewer(topic: TopicParts, peer: TopicPeer, frame: FromViewe
     case 'submit':
       return submit(topic, peer, frame)
     case 'withdraw':
+      withdrawIfUnsent(topic, frame.id)
       queue.withdraw(frame.id)
       return dispatch(topic)
     case 'pullNewer':
@@ -51,7 +59,15 @@ function submit(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {
     contents.putHead({ key: 'card', seq: 0, body: frame.found.card })
     standing.found(peer.info.topic, frame.found.runner)
   }
-  const added = storage.transactionSync(() => queue.add(frame))
+  const added = storage.transactionSync(() => {
+    const { command, replaces, found } = frame
+    if (replaces !== undefined) withdrawIfUnsent(topic, replaces)
+    // Without its first command a topic would be listed, and never set up.
+    const isNewControl = command.lane === 'control' && !found && !queue.order().includes(command.id)
+    const queued = queue.add(frame)
+    if (isNewControl) noteIfUnsent(topic, command.id)
+    return queued
+  })
   if (added) dispatch(topic, added)
   return {}
 }

@@ -1,5 +1,10 @@
-import type { PendingPrompt } from '../../../shared/client/topic/pending.ts'
+import {
+  describeAction,
+  type PendingCommand,
+  type PendingPrompt,
+} from '../../../shared/client/topic/pending.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
+import { persistently } from '../../../shared/link/waiting.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../shared/support/text.ts'
 import type { Context } from '../action.ts'
@@ -13,11 +18,11 @@ const SHOWN_CHARS = 100
 
 export function list(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async ({ topic }) => {
-    const pending = topic.pending.peek()
-    const rows = pending.map(({ id, state, prompt, reason }) => [
+    const pending = listed(topic)
+    const rows = pending.map(({ id, state, action, reason }) => [
       shortId(id),
       state,
-      oneLine(excerpt(prompt.text, SHOWN_CHARS) + (reason ? ` (${reason})` : '')),
+      oneLine(excerpt(describeAction(action), SHOWN_CHARS) + (reason ? ` (${reason})` : '')),
     ])
     context.out.results(
       pending.map(toJson),
@@ -34,7 +39,7 @@ export async function edit(
 ): Promise<void> {
   const words = await promptText(text)
   await withTopic(context, name, async ({ topic }) => {
-    const sent = topic.edit(findPending(topic, id), words)
+    const sent = topic.edit(findPending(topic, topic.pending.peek(), id), words)
     await accepted(sent)
     context.out.result({ topic: topic.id, turn: sent.id }, `Edited. It is now ${shortId(sent.id)}.`)
   })
@@ -42,23 +47,37 @@ export async function edit(
 
 export function withdraw(context: Context, name: string, id: string): Promise<void> {
   return withTopic(context, name, async ({ topic }) => {
-    const pending = findPending(topic, id)
-    await topic.withdraw(pending.id)
+    const pending = findPending(topic, topic.waitingCommands.peek(), id)
+    // A failing command costs the socket each time that it is tried.
+    await persistently(topic, () => topic.withdraw(pending.id))
     context.out.result({ ...toJson(pending), state: 'withdrawn' }, 'Withdrawn.')
   })
 }
 
+/** The prompts, and any other command that is failing. */
+function listed(topic: TopicClient): PendingCommand[] {
+  return topic.waitingCommands
+    .peek()
+    .filter(({ action, state }) => action.type === 'prompt' || state === 'failing')
+}
+
 /** By id, never by position: the queue may have moved on since it was listed. */
-function findPending(topic: TopicClient, start: string): PendingPrompt {
+function findPending<T extends PendingCommand | PendingPrompt>(
+  topic: TopicClient,
+  pending: readonly T[],
+  start: string,
+): T {
   const wanted = start.trim().toLowerCase()
-  const [found, other] = topic.pending.peek().filter(({ id }) => id.startsWith(wanted))
+  const [found, other] = pending.filter(({ id }) => id.startsWith(wanted))
   if (other) throw new Problem('conflict', `"${start}" fits several prompts. Give more of the id.`)
   if (found) return found
   const remedy = `It may have started. See \`pharo-relay queue ${shortId(topic.id)}\`.`
   throw new Problem('notFound', `No waiting prompt has the id "${start}". ${remedy}`)
 }
 
-function toJson({ id, state, prompt, by, reason }: PendingPrompt): object {
-  const attachments = (prompt.attachments ?? []).map(({ name }) => name)
-  return { id, state, text: prompt.text, by: by.name, attachments, reason }
+function toJson({ id, state, action, by, reason }: PendingCommand): object {
+  const attachments = ((action.type === 'prompt' && action.attachments) || []).map(
+    ({ name }) => name,
+  )
+  return { id, state, text: describeAction(action), by: by.name, attachments, reason }
 }

@@ -71,7 +71,11 @@ export async function writeFork(job: ForkJob, heir: Recorder): Promise<Item[]> {
 async function readTranscript({ source, membership, signal }: ForkJob): Promise<readonly Item[]> {
   await source.channel.drain(signal)
   const address = { id: source.id, runner: membership.device.id }
-  const reader = new TopicClient(address, membership, await Outbox.load(memoryStore()))
+  const reader = new TopicClient(
+    address,
+    membership,
+    await Outbox.load(memoryStore(), membership.device.id),
+  )
   try {
     await reader.loadAll(signal)
     if (reader.unreadable.peek() === 0) return reader.items.peek()

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { HeadPiece, Row } from '../../protocol/topic-frames.ts'
+import { HeadPiece, QueuedCommand, Row, type Settled } from '../../protocol/topic-frames.ts'
 import { RunnerPresence, type ToMember, TopicSummary } from '../../protocol/workspace-frames.ts'
 import type { Clock } from '../../support/clock.ts'
 import { CacheShelf, LIST } from './cache-shelf.ts'
@@ -8,7 +8,12 @@ import type { Store } from './platform.ts'
 export const CACHED_CHARS = 256 * 1024
 
 const ListCopy = z.object({ topics: z.array(TopicSummary), runners: z.array(RunnerPresence) })
-const TopicCopy = z.object({ head: z.array(HeadPiece), rows: z.array(Row) })
+const TopicCopy = z.object({
+  head: z.array(HeadPiece),
+  rows: z.array(Row),
+  queue: z.optional(z.array(QueuedCommand)),
+})
+export type TopicCopy = z.infer<typeof TopicCopy>
 
 /**
  * What a device shows until the relay answers: the topic list, and the end of recent transcripts,
@@ -27,7 +32,7 @@ export class OfflineCache {
     return this.#shelf.read(LIST, ListCopy)
   }
 
-  readTopic(id: string): Promise<z.infer<typeof TopicCopy> | undefined> {
+  readTopic(id: string): Promise<TopicCopy | undefined> {
     return this.#shelf.read(id, TopicCopy)
   }
 
@@ -63,21 +68,33 @@ export class OfflineCache {
   }
 }
 
-/** Follows one topic's head and the end of its log. Streamed text never comes here. */
+/** Follows one topic's head, its queue and the end of its log. Streamed text never comes here. */
 export class TopicCacheWriter {
   readonly #changed: () => void
   readonly #head = new Map<string, HeadPiece>()
   #rows: Row[] = []
+  #queue: QueuedCommand[] = []
   #chars = 0
 
-  constructor(changed: (copy: () => z.infer<typeof TopicCopy>) => void) {
-    this.#changed = () => changed(() => ({ head: [...this.#head.values()], rows: [...this.#rows] }))
+  constructor(changed: (copy: () => TopicCopy) => void) {
+    this.#changed = () =>
+      changed(() => ({ head: [...this.#head.values()], rows: [...this.#rows], queue: this.#queue }))
   }
 
   noteHead(pieces: readonly HeadPiece[], { whole = false } = {}): void {
     if (whole) this.#head.clear()
     for (const piece of pieces) this.#head.set(piece.key, piece)
     this.#changed()
+  }
+
+  noteQueue(order: readonly string[], changed: readonly QueuedCommand[]): void {
+    const known = new Map([...this.#queue, ...changed].map((command) => [command.id, command]))
+    this.#queue = order.flatMap((id) => known.get(id) ?? [])
+    this.#changed()
+  }
+
+  noteSettled(settled: readonly Settled[]): void {
+    this.#queue = this.#queue.filter(({ id }) => !settled.some((each) => each.id === id))
   }
 
   noteRow({ seq, body }: Row): void {

@@ -12,6 +12,15 @@ export interface Store {
   values(prefix: string): Promise<unknown[]>
   /** The file that holds a key, where there is one. For messages. */
   pathOf?(key: string): string
+  /** Present where several clients use the store at once, as the tabs of a browser do. */
+  readonly shared?: SharedStore
+}
+
+export interface SharedStore {
+  /** Changes a key's value in one atomic step, and gives the new one. A missing key stays missing. */
+  update(key: string, change: (value: unknown) => unknown): Promise<unknown>
+  /** Reports each key that another client writes or deletes. Returns a function that stops it. */
+  watch(changed: (key: string) => void): () => void
 }
 
 export type Fetch = (

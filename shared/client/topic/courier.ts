@@ -1,12 +1,14 @@
+import { type ReadonlySignal, signal } from '@preact/signals-core'
 import { places } from '../../crypto/places.ts'
 import { laneOf, Outcome, type TopicDraft } from '../../protocol/commands.ts'
 import type { TopicCard } from '../../protocol/head.ts'
 import { isProblem, Problem, parseOrRefuse, toProblemData } from '../../protocol/problem.ts'
-import { Receipt, type Settled, type Submit } from '../../protocol/topic-frames.ts'
+import { type FromViewer, Receipt, type Settled, type Submit } from '../../protocol/topic-frames.ts'
 import { deferred } from '../../support/deferred.ts'
 import { Serial } from '../../support/serial.ts'
 import type { Membership } from '../device/membership.ts'
 import type { Letter, Outbox } from './outbox.ts'
+import { WITHDRAWN } from './pending.ts'
 
 /** A command on its way. Neither promise needs to be awaited. */
 export interface Sent {
@@ -18,20 +20,33 @@ export interface Sent {
 }
 
 interface Tracker {
+  /** For asking after its outcome, once another tab has removed it from the outbox. */
+  readonly letter: Letter
   accept(): void
   settle(value: unknown): void
   fail(problem: Problem): void
 }
 
 interface Route {
-  request(frame: Submit): Promise<unknown>
+  isOnline(): boolean
+  request(frame: FromViewer): Promise<unknown>
   /** Gives up the socket; its successor calls `resend`. */
   retryLater(problem: Problem): void
 }
 
-const WITHDRAWN: Outcome = { problem: { code: 'conflict', message: 'The prompt was withdrawn.' } }
+type Request = 'submit' | 'withdraw'
 
-/** Carries one topic's letters from the outbox to the relay, in order, until each is settled. */
+/** After this many failures to save a command, the user is told even of one that may pass. */
+const QUIET_TRIES = 3
+
+const TOO_LATE = 'An earlier answer has already gone to the runner, and that one counts.'
+const NOT_YET_WITHDRAWN =
+  'The relay cannot be reached. This is taken back as soon as it can be, unless it starts first.'
+
+/**
+ * Carries one topic's letters from the outbox to the relay, in order, until each is settled. Every
+ * tab sends all of them, so none depends on the tab that wrote it. The relay drops the repeats.
+ */
 export class Courier {
   readonly #topic: string
   readonly #membership: Membership
@@ -39,8 +54,15 @@ export class Courier {
   readonly #route: Route
   readonly #order = new Serial()
   readonly #trackers = new Map<string, Tracker>()
+  /** What the present socket has asked of the relay for each letter. */
+  readonly #requested = new Map<string, Request>()
+  readonly #failures = new Map<string, number>()
+  readonly #dequeued = signal<readonly string[]>([])
   /** Counts sockets. A send meant for an earlier one would overtake the letters before it. */
   #round = 0
+
+  /** The ids of letters that have left the relay's queue, and whose outcome is yet to be read. */
+  readonly dequeued: ReadonlySignal<readonly string[]> = this.#dequeued
 
   constructor(topic: string, membership: Membership, outbox: Outbox, route: Route) {
     this.#topic = topic
@@ -50,41 +72,77 @@ export class Courier {
   }
 
   post(letter: Letter): Sent {
-    const sent = this.#track(letter.id)
-    const stored = this.#outbox.add(letter)
-    this.#enqueue(letter.id, stored)
+    const sent = this.#track(letter)
+    this.#outbox.add(this.#route.isOnline() ? letter : { ...letter, neverSent: true })
     return sent
   }
 
-  /** Sends every unsettled letter. The relay drops repeats, and reports those already settled. */
+  /** Sends what the present socket has not sent yet. Call it whenever the outbox changes. */
+  flush(): void {
+    for (const id of this.#trackers.keys()) {
+      const refusal = this.#outbox.find(id)?.refusal
+      if (refusal) this.#untrack(id)?.fail(Problem.from(refusal))
+    }
+    void this.#order.run(async () => {
+      if (this.#nextDue()) await this.#outbox.sync()
+      for (let letter = this.#nextDue(); letter; letter = this.#nextDue()) await this.#send(letter)
+    })
+  }
+
+  /** Sends every unsettled letter again. The relay reports those already settled. */
   resend(): void {
     this.#round++
-    for (const { id, topic } of this.#outbox.letters.peek()) {
-      if (topic === this.#topic) this.#enqueue(id)
-    }
+    this.#requested.clear()
+    this.flush()
   }
 
   /** Asks after letters that have left the relay's queue, to learn that they were withdrawn. */
   reconcile(queued: readonly string[]): void {
-    for (const { id, topic, acceptedEpoch } of this.#outbox.letters.peek()) {
-      if (topic === this.#topic && acceptedEpoch && !queued.includes(id)) this.#enqueue(id)
-    }
+    const gone = this.#letters().filter(
+      ({ id, acceptedEpoch }) => acceptedEpoch && !queued.includes(id),
+    )
+    this.#dequeued.value = gone.map(({ id }) => id)
+    for (const { id, withdrawn } of gone) if (!withdrawn) this.#requested.delete(id)
+    this.flush()
   }
 
   async settle({ id, outcome }: Settled): Promise<void> {
-    if (!this.#outbox.find(id)) return
+    if (!this.#outbox.find(id) && !this.#trackers.has(id)) return
+    this.#dequeued.value = [...this.#dequeued.peek().filter((each) => this.#outbox.find(each)), id]
     const place = places.outcome(this.#topic, id)
-    const opened = outcome
+    const opened: Outcome | undefined = outcome
       ? await this.#membership.keyring.tryOpen(place, outcome, Outcome)
-      : WITHDRAWN
+      : { problem: WITHDRAWN }
     if (!opened) return
-    if (opened.problem && opened !== WITHDRAWN) {
-      this.#trackers.get(id)?.accept()
-      return this.#refuse(id, Problem.from(opened.problem))
-    }
-    await this.#outbox.remove(id)
-    if (opened.problem) this.#untrack(id)?.fail(Problem.from(opened.problem))
-    else this.#untrack(id)?.settle(opened.value)
+    const { problem, value } = opened
+    const letter = this.#outbox.find(id)
+    const tracker = this.#untrack(id)
+    const keepsText = outcome && problem && letter?.command.action.type === 'prompt'
+    if (keepsText && !letter.withdrawn) await this.#outbox.amend(id, () => ({ refusal: problem }))
+    else await this.#outbox.remove(id)
+    if (outcome) tracker?.accept()
+    if (problem) tracker?.fail(Problem.from(problem))
+    else tracker?.settle(value)
+    this.#requested.delete(id)
+    this.#failures.delete(id)
+  }
+
+  /** Takes a command back. One of this device's is never sent again, even if this rejects as offline. */
+  async withdraw(id: string): Promise<void> {
+    if (!this.#outbox.find(id)) return this.withdrawAtRelay(id)
+    const letter = await this.#outbox.amend(id, () => ({ withdrawn: true }))
+    if (letter?.neverSent || letter?.refusal)
+      return this.#untrack(id)?.fail(Problem.from(WITHDRAWN))
+    // Even a letter with no receipt may have arrived, so only the relay can say that it will not run.
+    await this.withdrawAtRelay(id).catch((error) => {
+      throw isProblem(error, 'offline') ? new Problem('offline', NOT_YET_WITHDRAWN) : error
+    })
+  }
+
+  /** Changes nothing unless the relay agrees. */
+  async withdrawAtRelay(id: string): Promise<void> {
+    await this.#route.request({ type: 'withdraw', id })
+    await this.settle({ id })
   }
 
   /** The letters stay in the outbox, but nobody waits for them any longer. */
@@ -92,44 +150,89 @@ export class Courier {
     for (const id of this.#trackers.keys()) this.#untrack(id)?.fail(problem)
   }
 
-  #enqueue(id: string, stored?: Promise<void>): void {
+  #letters(): Letter[] {
+    return this.#outbox.letters.peek().filter(({ topic }) => topic === this.#topic)
+  }
+
+  #nextDue(): Letter | undefined {
+    if (!this.#route.isOnline()) return undefined
+    const removed = [...this.#trackers.values()]
+      .map(({ letter }) => letter)
+      .filter(({ id }) => !this.#outbox.find(id))
+    return [...removed, ...this.#letters()].find(({ id, withdrawn, refusal }) =>
+      withdrawn
+        ? this.#requested.get(id) !== 'withdraw'
+        : !refusal && this.#requested.get(id) !== 'submit',
+    )
+  }
+
+  async #send(letter: Letter): Promise<void> {
+    const { id } = letter
+    if (letter.withdrawn) {
+      this.#requested.set(id, 'withdraw')
+      this.withdrawAtRelay(id).catch((error) => this.#withdrawalFailed(id, error))
+      return
+    }
+    if (letter.neverSent) {
+      // Stored before it leaves, and in one step with the check that no tab has taken it back.
+      await this.#outbox.amend(id, ({ withdrawn, neverSent }) => ({
+        neverSent: withdrawn && neverSent,
+      }))
+      return
+    }
     const round = this.#round
-    void this.#order.run(async () => {
-      await stored
-      const letter = this.#outbox.find(id)
-      if (!letter || letter.refusal) return
-      const { epoch } = this.#membership.keyring
-      const frame = await this.#seal(letter)
-      if (round === this.#round) void this.#submit(frame, epoch)
-    })
+    const { epoch } = this.#membership.keyring
+    const frame = await this.#seal(letter)
+    if (round !== this.#round || this.#outbox.find(id)?.withdrawn) return
+    this.#requested.set(id, 'submit')
+    this.#submit(frame, epoch).catch((error) => this.#submitFailed(letter, error))
   }
 
   async #submit(frame: Submit, epoch: number): Promise<void> {
     const { id } = frame.command
-    try {
-      const { settled } = parseOrRefuse(Receipt, await this.#route.request(frame), 'a receipt')
-      if (settled) return await this.settle(settled)
-      if (this.#outbox.find(id)?.acceptedEpoch !== epoch) {
-        await this.#outbox.amend(id, { acceptedEpoch: epoch })
-      }
-      this.#trackers.get(id)?.accept()
-    } catch (error) {
-      if (isProblem(error, 'offline')) return
-      if (
-        isProblem(error, 'storage') ||
-        isProblem(error, 'quota') ||
-        isProblem(error, 'staleEpoch')
-      )
-        this.#route.retryLater(error)
-      else await this.#refuse(id, Problem.from(toProblemData(error)))
+    const { settled } = parseOrRefuse(Receipt, await this.#route.request(frame), 'a receipt')
+    if (settled) return this.settle(settled)
+    if (this.#outbox.find(id)?.acceptedEpoch !== epoch) {
+      await this.#outbox.amend(id, () => ({ acceptedEpoch: epoch, failure: undefined }))
     }
+    this.#trackers.get(id)?.accept()
   }
 
-  async #refuse(id: string, problem: Problem): Promise<void> {
-    const isPrompt = this.#outbox.find(id)?.command.action.type === 'prompt'
-    if (isPrompt) await this.#outbox.amend(id, { refusal: toProblemData(problem) })
-    else await this.#outbox.remove(id)
-    this.#untrack(id)?.fail(problem)
+  async #submitFailed({ id, command: { action } }: Letter, error: unknown): Promise<void> {
+    if (this.#retries(id, error)) return
+    const isTooLate = action.type === 'answer' && isProblem(error, 'conflict')
+    const refusal = isTooLate ? { code: 'conflict', message: TOO_LATE } : toProblemData(error)
+    const tracker = this.#untrack(id)
+    // Only a prompt has text to keep. Any other command is withdrawn, so that no other tab sends it.
+    await this.#outbox.amend(id, () => ({
+      refusal,
+      ...(action.type !== 'prompt' && { withdrawn: true }),
+    }))
+    tracker?.fail(Problem.from(refusal))
+  }
+
+  async #withdrawalFailed(id: string, error: unknown): Promise<void> {
+    if (this.#retries(id, error)) return
+    // The runner has it, so it is shown and followed to its end like any other.
+    if (isProblem(error, 'conflict') && !this.#outbox.find(id)?.refusal) {
+      await this.#outbox.amend(id, () => ({ withdrawn: false }))
+    } else await this.settle({ id })
+  }
+
+  /** Whether a failure may pass, in which case the next socket tries again. */
+  #retries(id: string, error: unknown): boolean {
+    if (isProblem(error, 'offline')) return true
+    if (isProblem(error, 'storage')) {
+      const failures = (this.#failures.get(id) ?? 0) + 1
+      this.#failures.set(id, failures)
+      if (error.unexpected || failures >= QUIET_TRIES)
+        void this.#outbox.amend(id, () => ({ failure: toProblemData(error) }))
+    }
+    const mayPass = (['storage', 'quota', 'staleEpoch'] as const).some((code) =>
+      isProblem(error, code),
+    )
+    if (mayPass) this.#route.retryLater(Problem.from(toProblemData(error)))
+    return mayPass
   }
 
   async #seal({ id, command, first, replaces, sentAt }: Letter): Promise<Submit> {
@@ -150,10 +253,12 @@ export class Courier {
     return { ...frame, found: { runner, card } }
   }
 
-  #track(id: string): Sent {
+  #track(letter: Letter): Sent {
+    const { id } = letter
     const accepted = deferred<void>()
     const settled = deferred<unknown>()
     this.#trackers.set(id, {
+      letter,
       accept: () => accepted.resolve(),
       settle(value) {
         accepted.resolve()

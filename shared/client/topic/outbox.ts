@@ -1,8 +1,9 @@
-import { computed, type ReadonlySignal, signal } from '@preact/signals-core'
+import { batch, computed, type ReadonlySignal, signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
 import { Command } from '../../protocol/commands.ts'
 import { Id, knownOf } from '../../protocol/primitives.ts'
 import { ProblemData } from '../../protocol/problem.ts'
+import { Serial } from '../../support/serial.ts'
 import type { Store } from '../platform/platform.ts'
 
 /**
@@ -21,16 +22,35 @@ export const Letter = z.object({
   acceptedEpoch: z.optional(z.number()),
   /** Why it will never run. A refused prompt stays, so that its text is not lost. */
   refusal: z.optional(ProblemData),
+  /** Why the relay keeps failing to save it. It is still tried again. */
+  failure: z.optional(ProblemData),
+  /** No socket has carried it yet, so taking it back is certain to work. */
+  neverSent: z.optional(z.boolean()),
+  /**
+   * The user took it back. It stays until the relay has recorded that, so that a copy in flight or
+   * in another tab cannot run.
+   */
+  withdrawn: z.optional(z.boolean()),
 })
 export type Letter = z.infer<typeof Letter>
 
+type Changes = Partial<Omit<Letter, 'id' | 'topic' | 'sentAt' | 'command'>>
+
 const PREFIX = 'outbox/'
 
-/** This device's unsettled commands for all topics, in memory and in its store. */
+/**
+ * This device's unsettled commands for all topics. The store has the original, which all tabs of a
+ * browser share. Memory has a copy, so that a full or wiped store stops nothing.
+ */
 export class Outbox {
   readonly #store: Store
+  readonly #device: string
   readonly #letters = signal<readonly Letter[]>([])
   readonly #unsaved = signal<readonly string[]>([])
+  /** The last write under way for each letter. Until it ends, memory is ahead of the store. */
+  readonly #writes = new Map<string, Promise<unknown>>()
+  readonly #updates = new Serial()
+  readonly #stopWatching: (() => void) | undefined
 
   /** Oldest first. */
   readonly letters: ReadonlySignal<readonly Letter[]> = this.#letters
@@ -38,54 +58,161 @@ export class Outbox {
   readonly unkept: ReadonlySignal<number> = computed(
     () =>
       this.#letters.value.filter(
-        ({ id, acceptedEpoch }) => !acceptedEpoch && this.#unsaved.value.includes(id),
+        ({ id, acceptedEpoch, withdrawn }) =>
+          !acceptedEpoch && !withdrawn && this.#unsaved.value.includes(id),
       ).length,
   )
 
-  private constructor(store: Store, letters: Letter[]) {
+  private constructor(store: Store, device: string) {
     this.#store = store
-    this.#letters.value = letters.sort((a, b) => a.sentAt - b.sentAt)
+    this.#device = device
+    this.#stopWatching = store.shared?.watch((key) => {
+      if (key.startsWith(PREFIX)) this.#reread(key.slice(PREFIX.length)).catch(() => {})
+    })
   }
 
-  static async load(store: Store): Promise<Outbox> {
-    return new Outbox(store, knownOf(Letter, await store.values(PREFIX)))
+  /** Deletes what the store's earlier devices left: those were revoked, and so were their commands. */
+  static async load(store: Store, device: string): Promise<Outbox> {
+    const outbox = new Outbox(store, device)
+    for (const letter of knownOf(Letter, await store.values(PREFIX))) {
+      if (letter.command.by.id === device) outbox.#adopt(letter)
+      else store.delete(PREFIX + letter.id).catch(() => {})
+    }
+    return outbox
+  }
+
+  /** Whether it holds every unsettled command of this device, and not just this process's. */
+  get isShared(): boolean {
+    return this.#store.shared !== undefined
   }
 
   find(id: string): Letter | undefined {
     return this.#letters.peek().find((letter) => letter.id === id)
   }
 
-  /** Lists the letter at once, which fixes its order, and resolves when it is stored. */
-  async add(letter: Letter): Promise<void> {
-    const letters = this.#letters.peek()
-    const sentAt = Math.max(letter.sentAt, (letters.at(-1)?.sentAt ?? 0) + 1)
+  /** Lists the letter at once, which fixes its order. `sync` waits until it is stored. */
+  add(letter: Letter): void {
+    const sentAt = Math.max(letter.sentAt, (this.#letters.peek().at(-1)?.sentAt ?? 0) + 1)
     const ordered = { ...letter, sentAt }
-    this.#letters.value = [...letters, ordered]
-    await this.#save(ordered)
+    void this.#write(letter.id, () =>
+      this.#store.set(PREFIX + letter.id, ordered).then(() => ordered),
+    )
+    this.#list(ordered)
   }
 
-  async amend(id: string, changes: Pick<Letter, 'acceptedEpoch' | 'refusal'>): Promise<void> {
+  /**
+   * Changes a letter in memory at once, and then in the store, where another tab may have changed
+   * it first. Gives the letter as it then stands, or undefined if the store no longer has it.
+   */
+  async amend(id: string, changes: (letter: Letter) => Changes): Promise<Letter | undefined> {
     const letter = this.find(id)
-    if (!letter) return
-    const amended = { ...letter, ...changes }
-    this.#letters.value = this.#letters.peek().map((each) => (each.id === id ? amended : each))
-    await this.#save(amended)
+    if (!letter) return undefined
+    const apply = (current: Letter): Letter => ({ ...current, ...changes(current) })
+    const amended = apply(letter)
+    const written = this.#write(id, () =>
+      this.#unsaved.peek().includes(id)
+        ? this.#store.set(PREFIX + id, amended).then(() => amended)
+        : this.#update(id, (stored) => apply(Letter.safeParse(stored).data ?? letter)),
+    )
+    this.#list(amended)
+    return written
   }
 
   async remove(id: string): Promise<void> {
     if (!this.find(id)) return
-    this.#letters.value = this.#letters.peek().filter((letter) => letter.id !== id)
     // A letter left behind is sent once more, and the relay drops the repeat.
-    await this.#store.delete(PREFIX + id).catch(() => {})
+    const erase = (): Promise<void> => this.#store.delete(PREFIX + id)
+    const written = this.#write(id, () => (this.isShared ? erase() : this.#updates.run(erase)))
+    this.#unlist(id)
+    await written
   }
 
-  /** A full store must not stop a prompt: it still goes out from memory. */
-  async #save(letter: Letter): Promise<void> {
-    const saved = await this.#store.set(PREFIX + letter.id, letter).then(
-      () => true,
-      () => false,
-    )
-    const others = this.#unsaved.peek().filter((id) => id !== letter.id && this.find(id))
-    this.#unsaved.value = saved ? others : [...others, letter.id]
+  async clear(): Promise<void> {
+    await Promise.all(this.#letters.peek().map(({ id }) => this.remove(id)))
   }
+
+  /** Waits for this tab's writes, and reads the others', since a closing tab may not announce one. */
+  async sync(): Promise<void> {
+    await Promise.all(this.#writes.values())
+    if (!this.isShared) return
+    const stored = await this.#store.values(PREFIX).catch(() => [])
+    for (const letter of knownOf(Letter, stored)) this.#adopt(letter)
+  }
+
+  close(): void {
+    this.#stopWatching?.()
+  }
+
+  async #reread(id: string): Promise<void> {
+    const letter = Letter.safeParse(await this.#store.get(PREFIX + id)).data
+    if (letter) this.#adopt(letter)
+    else this.#unlist(id)
+  }
+
+  #adopt(letter: Letter): void {
+    const { id, command } = letter
+    const isBehind = this.#writes.has(id) || this.#unsaved.peek().includes(id)
+    if (command.by.id === this.#device && !isBehind) this.#list(letter)
+  }
+
+  #list(letter: Letter): void {
+    const known = this.find(letter.id)
+    if (JSON.stringify(known) === JSON.stringify(letter)) return
+    const others = this.#letters.peek().filter(({ id }) => id !== letter.id)
+    batch(() => {
+      this.#letters.value = [...others, letter].sort((a, b) => a.sentAt - b.sentAt)
+      if (!known) this.#withdrawEarlierAnswers(letter)
+    })
+  }
+
+  #unlist(id: string): void {
+    if (this.find(id)) this.#letters.value = this.#letters.peek().filter((each) => each.id !== id)
+  }
+
+  /** Only the latest answer to an approval may go out, whichever tab or page load gave it. */
+  #withdrawEarlierAnswers({ topic, command: { action } }: Letter): void {
+    if (action.type !== 'answer') return
+    const answers = this.#letters
+      .peek()
+      .filter((letter) => letter.topic === topic && isAnswerTo(action.approval, letter.command))
+    for (const { id, withdrawn } of answers.slice(0, -1)) {
+      if (!withdrawn) void this.amend(id, () => ({ withdrawn: true }))
+    }
+  }
+
+  #update(id: string, change: (stored: unknown) => Letter): Promise<unknown> {
+    const key = PREFIX + id
+    if (this.#store.shared) return this.#store.shared.update(key, change)
+    const earlier = this.#writes.get(id)
+    return this.#updates.run(async () => {
+      await earlier
+      const stored = await this.#store.get(key)
+      const changed = stored === undefined ? undefined : change(stored)
+      if (changed) await this.#store.set(key, changed)
+      return changed
+    })
+  }
+
+  /** Never rejects, since a full store must not stop a prompt: it still goes out from memory. */
+  #write(id: string, write: () => Promise<unknown>): Promise<Letter | undefined> {
+    const finish = (letter: Letter | undefined, isSaved: boolean): Letter | undefined => {
+      const others = this.#unsaved.peek().filter((each) => each !== id && this.find(each))
+      if (!isSaved) this.#unsaved.value = [...others, id]
+      else if (letter) this.#unsaved.value = others
+      if (this.#writes.get(id) !== written) return letter
+      this.#writes.delete(id)
+      if (letter && this.find(id)) this.#list(letter)
+      return letter
+    }
+    const written: Promise<Letter | undefined> = write().then(
+      (stored) => finish(Letter.safeParse(stored).data, true),
+      () => finish(this.find(id), false),
+    )
+    this.#writes.set(id, written)
+    return written
+  }
+}
+
+export function isAnswerTo(approval: string, { action }: Command): boolean {
+  return action.type === 'answer' && action.approval === approval
 }

@@ -1,19 +1,63 @@
 import { namedIn, withTokens } from '../../attachments/tokens.ts'
 import type { Attachment } from '../../protocol/attachment.ts'
-import type { ActionOf } from '../../protocol/commands.ts'
+import type { Action, ActionOf } from '../../protocol/commands.ts'
 import type { Author } from '../../protocol/primitives.ts'
-import { Problem } from '../../protocol/problem.ts'
+import { isProblem, Problem, type ProblemData } from '../../protocol/problem.ts'
 import type { Letter } from './outbox.ts'
 import type { Waiting } from './topic-queue.ts'
 
-/** A prompt that is not yet in the transcript. */
-export interface PendingPrompt {
+/**
+ * `failing`: the relay keeps failing to save it, and it is still tried. `withdrawing`: it was taken
+ * back, but may be at the relay, which has not heard of that yet. `refused`: it will never run.
+ */
+export type PendingState = 'sending' | 'failing' | 'queued' | 'taken' | 'withdrawing' | 'refused'
+
+interface Pending {
   readonly id: string
-  readonly prompt: ActionOf<'prompt'>
   readonly by: Author
-  readonly state: 'sending' | 'queued' | 'taken' | 'refused'
-  /** Why it was refused. */
+  readonly state: PendingState
+  /** Why it is failing, or was refused. */
   readonly reason?: string
+}
+
+/** A command that the runner has not yet carried out. */
+export interface PendingCommand extends Pending {
+  readonly topic: string
+  readonly action: Action
+}
+
+/** A prompt that is not yet in the transcript. */
+export interface PendingPrompt extends Pending {
+  readonly prompt: ActionOf<'prompt'>
+}
+
+/** An answer that the runner has not yet taken. */
+export interface PendingAnswer extends Pending {
+  readonly approval: string
+  readonly option: string
+}
+
+export const WITHDRAWN: ProblemData = { code: 'conflict', message: 'The prompt was withdrawn.' }
+
+/** Whether a command failed only because someone took it back or replaced it. */
+export function isWithdrawn(error: unknown): boolean {
+  return isProblem(error, 'conflict') && error.message === WITHDRAWN.message
+}
+
+/** A prompt's text, or a few words for any other command. */
+export function describeAction(action: Action): string {
+  switch (action.type) {
+    case 'prompt':
+      return action.text
+    case 'create':
+      return `Create the topic “${action.draft.title}”`
+    case 'answer':
+      return `Answer an approval: ${action.option}`
+    case 'cancel':
+      return 'Stop the turn'
+    case 'control':
+      return `Command: ${action.name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)}`
+  }
 }
 
 export interface PromptOptions {
@@ -37,21 +81,49 @@ export function reworded(
   return { ...prompt, ...newPrompt(text, namedIn(text, attachments)) }
 }
 
-/** The relay's queue in its order, then what only this device has. */
-export function pendingPrompts(
+/** A letter as far as its outbox can tell. Nothing for one that was taken back in time. */
+export function fromLetter(letter: Letter): PendingCommand[] {
+  const { id, topic, command, withdrawn, neverSent, refusal, failure, acceptedEpoch } = letter
+  const pending = { id, topic, action: command.action, by: command.by }
+  if (withdrawn) return neverSent || refusal ? [] : [{ ...pending, state: 'withdrawing' }]
+  if (refusal) return [{ ...pending, state: 'refused', reason: refusal.message }]
+  if (acceptedEpoch) return [{ ...pending, state: 'queued' }]
+  if (failure) return [{ ...pending, state: 'failing', reason: failure.message }]
+  return [{ ...pending, state: 'sending' }]
+}
+
+/** The relay's queue in its order, then what only the outbox has. */
+export function pendingCommands(
+  topic: string,
   waiting: readonly Waiting[],
   letters: readonly Letter[],
-): PendingPrompt[] {
-  const queued = waiting.flatMap(({ id, state, command: { action, by } }): PendingPrompt[] =>
-    action.type === 'prompt'
-      ? [{ id, prompt: action, by, state: state === 'stale' ? 'sending' : state }]
-      : [],
-  )
-  const unsent = letters.flatMap(({ id, refusal, acceptedEpoch, command }): PendingPrompt[] => {
-    const { action, by } = command
-    if (action.type !== 'prompt' || queued.some((prompt) => prompt.id === id)) return []
-    if (refusal) return [{ id, prompt: action, by, state: 'refused', reason: refusal.message }]
-    return acceptedEpoch ? [] : [{ id, prompt: action, by, state: 'sending' }]
+): PendingCommand[] {
+  const queued = waiting.map(({ id, state, command: { action, by } }): PendingCommand => {
+    const isWithdrawing = state !== 'taken' && letters.some((own) => own.id === id && own.withdrawn)
+    if (isWithdrawing) return { id, topic, action, by, state: 'withdrawing' }
+    return { id, topic, action, by, state: state === 'stale' ? 'sending' : state }
   })
-  return [...queued, ...unsent]
+  const others = letters.filter(({ id }) => !waiting.some((each) => each.id === id))
+  return [...queued, ...others.flatMap(fromLetter)]
+}
+
+export function pendingPrompts(commands: readonly PendingCommand[]): PendingPrompt[] {
+  return commands.flatMap(({ topic, action, ...pending }) =>
+    action.type === 'prompt' ? [{ ...pending, prompt: action }] : [],
+  )
+}
+
+/** For each approval, the answer that the runner will get: the first that is not being taken back. */
+export function pendingAnswers(commands: readonly PendingCommand[]): PendingAnswer[] {
+  const answers = new Map<string, PendingAnswer>()
+  for (const { topic, action, ...pending } of commands) {
+    if (action.type !== 'answer') continue
+    const { approval, option } = action
+    const earlier = answers.get(approval)
+    const isReplaced =
+      earlier?.state === 'withdrawing' ||
+      (earlier?.by.id !== pending.by.id && pending.state === 'sending')
+    if (!earlier || isReplaced) answers.set(approval, { ...pending, approval, option })
+  }
+  return [...answers.values()]
 }

@@ -19,16 +19,22 @@ import type { Head } from '../../protocol/head.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem, parseOrRefuse } from '../../protocol/problem.ts'
 import { type FromViewer, type Part, ToViewer } from '../../protocol/topic-frames.ts'
+import { unlessAborted } from '../../support/abort.ts'
 import { type Bytes, fromUtf8, toUtf8 } from '../../support/bytes.ts'
 import { optionFor, parseTypedAnswer } from '../../transcript/answers.ts'
 import type { Item, ItemOf } from '../../transcript/items.ts'
 import type { Membership } from '../device/membership.ts'
+import { revokedRunner, stoppedHead } from '../workspace/revoked-runner.ts'
 import { Courier, type Sent } from './courier.ts'
 import type { Letter, Outbox } from './outbox.ts'
 import {
   newPrompt,
+  type PendingAnswer,
+  type PendingCommand,
   type PendingPrompt,
   type PromptOptions,
+  pendingAnswers,
+  pendingCommands,
   pendingPrompts,
   reworded,
 } from './pending.ts'
@@ -51,6 +57,10 @@ export class TopicClient {
   readonly hasOlder: ReadonlySignal<boolean>
   /** How many rows of the log did not open, and are left out of `items`. */
   readonly unreadable: ReadonlySignal<number>
+  /** Every command that waits, at the relay or in the outbox. Offline, as it was last known. */
+  readonly waitingCommands: ReadonlySignal<readonly PendingCommand[]>
+  /** At most one for each approval. */
+  readonly waitingAnswers: ReadonlySignal<readonly PendingAnswer[]>
   readonly pending: ReadonlySignal<readonly PendingPrompt[]>
   /** Why the transcript lags its runner, while a limit of the relay's plan makes it. */
   readonly delay: ReadonlySignal<Problem | undefined>
@@ -60,19 +70,27 @@ export class TopicClient {
   readonly #link: Link<ToViewer, FromViewer>
   readonly #replica: TopicReplica
   readonly #courier: Courier
+  readonly #isRevoked: (runner: string) => boolean
 
-  constructor({ id, runner }: TopicAddress, membership: Membership, outbox: Outbox) {
+  constructor(
+    { id, runner }: TopicAddress,
+    membership: Membership,
+    outbox: Outbox,
+    isRevoked: (runner: string) => boolean = () => false,
+  ) {
     const request = (frame: FromViewer): Promise<unknown> => this.#link.request(frame)
     this.id = id
     this.runner = runner
     this.#membership = membership
     this.#outbox = outbox
+    this.#isRevoked = isRevoked
     this.#courier = new Courier(id, membership, outbox, {
       request,
+      isOnline: () => this.#link.isOnline.peek(),
       retryLater: (problem) => this.#link.drop(problem),
     })
     this.#replica = new TopicReplica(id, membership, this.#courier, request)
-    const { log, head, queue, delay } = this.#replica
+    const { log, head, delay } = this.#replica
     this.#link = membership.link(`/topics/${id}`, 'viewer', {
       incoming: ToViewer,
       hello: (): FromViewer => ({ type: 'hello', after: log.cursor }),
@@ -84,16 +102,20 @@ export class TopicClient {
     })
     this.state = this.#link.state
     this.delay = computed(() => quotaOf(this.state.value) ?? delay.value)
-    this.head = head.value
+    this.head = computed(() =>
+      isRevoked(runner) ? stoppedHead(head.value.value) : head.value.value,
+    )
     this.items = log.items
     this.hasOlder = log.hasOlder
     this.unreadable = log.unreadable
-    this.pending = computed(() => {
-      const letters = outbox.letters.value.filter((letter) => letter.topic === id)
-      return pendingPrompts(queue.waiting.value, letters)
-    })
+    this.waitingCommands = computed(() => this.#findWaiting())
+    this.waitingAnswers = computed(() => pendingAnswers(this.waitingCommands.value))
+    this.pending = computed(() => pendingPrompts(this.waitingCommands.value))
+    const stopSending = outbox.letters.subscribe(() => this.#courier.flush())
     this.state.subscribe((state) => {
-      if (state.phase === 'ended') this.#courier.abandon(state.problem)
+      if (state.phase !== 'ended') return
+      stopSending()
+      this.#courier.abandon(state.problem)
     })
   }
 
@@ -109,6 +131,7 @@ export class TopicClient {
 
   /** Puts a command in the outbox, from where it reaches the runner exactly once. */
   send(action: Action, options: Pick<Letter, 'first' | 'replaces'> = {}): Sent {
+    if (this.#isRevoked(this.runner)) throw revokedRunner()
     const command: Command = { runner: this.runner, by: this.#membership.device, action }
     if (toUtf8(JSON.stringify(command)).length > LIMITS.commandBytes) {
       throw promptTooLarge()
@@ -131,8 +154,10 @@ export class TopicClient {
     return upload({ topic: this.id, keyring: this.#membership.keyring, put }, name, data, options)
   }
 
+  /** Replaces the answer that waits for this approval, unless that one has gone to the runner. */
   answer(approval: string, option: string): Sent {
-    return this.send({ type: 'answer', approval, option })
+    const earlier = this.waitingAnswers.peek().find((answer) => answer.approval === approval)
+    return this.send({ type: 'answer', approval, option }, { replaces: earlier?.id })
   }
 
   /**
@@ -159,12 +184,18 @@ export class TopicClient {
     return { answer, prompt: this.send(prompt, { first: true }) }
   }
 
-  /** Has the runner do something in this topic, and resolves with the result once it has. */
+  /**
+   * Has the runner do something in this topic, and resolves with the result once it has. `signal`
+   * takes the command back, unless the runner has it already.
+   */
   async control<Name extends ControlName>(
     name: Name,
     params: ControlParams<Name>,
+    signal?: AbortSignal,
   ): Promise<ControlResult<Name>> {
-    const value = await this.send({ type: 'control', name, params }).settled
+    signal?.throwIfAborted()
+    const { id, settled } = this.send({ type: 'control', name, params })
+    const value = await this.unlessTakenBack(id, settled, signal)
     const schema: z.ZodMiniType = CONTROLS[name].result
     return parseOrRefuse(schema, value, "the runner's answer") as ControlResult<Name>
   }
@@ -176,11 +207,12 @@ export class TopicClient {
     return this.send({ type: 'cancel', turn })
   }
 
-  /** Takes back a pending prompt. Fails if the runner has taken it, or the relay cannot be asked. */
-  async withdraw(id: string): Promise<void> {
-    // Even a letter with no receipt may have arrived, so only the relay can say that it will not run.
-    if (!this.#outbox.find(id)?.refusal) await this.#link.request({ type: 'withdraw', id })
-    await this.#courier.settle({ id })
+  /**
+   * Takes back a command that waits. Fails if the runner has taken it. If only the relay can tell
+   * and cannot be asked, it fails as `offline`, and a command of this device is `withdrawing`.
+   */
+  withdraw(id: string): Promise<void> {
+    return this.#courier.withdraw(id)
   }
 
   /**
@@ -190,13 +222,13 @@ export class TopicClient {
   edit({ id, prompt, state }: PendingPrompt, text: string): Sent {
     if (state !== 'refused') return this.send(reworded(prompt, text), { replaces: id })
     const sent = this.send(reworded(prompt, text))
-    void this.#courier.settle({ id })
+    this.withdraw(id).catch(() => {})
     return sent
   }
 
   /** Stops the turn under way, and runs this pending prompt next, under a new id. */
   async hurry({ id, prompt }: PendingPrompt): Promise<Sent> {
-    await this.withdraw(id)
+    await this.#courier.withdrawAtRelay(id)
     return this.#sendNow(prompt)
   }
 
@@ -229,6 +261,17 @@ export class TopicClient {
     return whole ? fromUtf8(await this.readBlob(whole, signal)) : text
   }
 
+  /** @internal Waits for `work`. If `signal` aborts first, takes back the command `id`. */
+  async unlessTakenBack<T>(id: string, work: Promise<T>, signal?: AbortSignal): Promise<T> {
+    try {
+      return await unlessAborted(work, signal)
+    } catch (error) {
+      // If it cannot be taken back, it stays in `waitingCommands`.
+      if (signal?.aborted) this.withdraw(id).catch(() => {})
+      throw error
+    }
+  }
+
   /** @internal */
   probe(): void {
     this.#link.probe()
@@ -242,6 +285,21 @@ export class TopicClient {
   /** @internal */
   disconnect(): void {
     this.#link.close()
+  }
+
+  #findWaiting(): PendingCommand[] {
+    const dequeued = this.#courier.dequeued.value
+    const letters = this.#outbox.letters.value.filter(
+      ({ id, topic, refusal }) => topic === this.id && (refusal || !dequeued.includes(id)),
+    )
+    const queue = this.#replica.queue.waiting.value
+    if (this.#link.isOnline.value) return pendingCommands(this.id, queue, letters)
+    // The queue is out of date. The outbox and the transcript may know that a command has left it.
+    const hasLeft = ({ id, by, state }: PendingCommand): boolean =>
+      (this.#outbox.isShared && by.id === this.#membership.device.id && !this.#outbox.find(id)) ||
+      (state !== 'refused' &&
+        this.items.value.some((item) => item.kind === 'human' && item.turn === id))
+    return pendingCommands(this.id, queue, letters).filter((command) => !hasLeft(command))
   }
 
   /** The prompt goes first, so that no other is taken when the turn ends. */

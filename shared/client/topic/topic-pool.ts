@@ -4,19 +4,25 @@ import type { Membership } from '../device/membership.ts'
 import type { Letter, Outbox } from './outbox.ts'
 import { type TopicAddress, TopicClient } from './topic-client.ts'
 
+const DELETED = 'Its topic was deleted before it could be sent.'
+const DELETED_WHILE_QUEUED = 'Its topic was deleted, perhaps before it ran.'
+
 /** Keeps a socket to each topic that someone has open, or that has letters still to deliver. */
 export class TopicPool {
   readonly #membership: Membership
   readonly #outbox: Outbox
+  readonly #isRevoked: (runner: string) => boolean
   readonly #open = new Map<string, { topic: TopicClient; users: number }>()
   readonly #stopWatching: () => void
   readonly #stopResealing: () => void
+  #isClosed = false
 
   readonly undelivered: ReadonlySignal<number> = computed(
     () => this.#outbox.letters.value.filter((letter) => this.#isUndelivered(letter)).length,
   )
 
-  constructor(membership: Membership, outbox: Outbox) {
+  constructor(membership: Membership, outbox: Outbox, isRevoked: (runner: string) => boolean) {
+    this.#isRevoked = isRevoked
     this.#membership = membership
     this.#outbox = outbox
     this.#stopWatching = outbox.letters.subscribe(() => this.#adjust())
@@ -38,11 +44,21 @@ export class TopicPool {
     this.#adjust()
   }
 
+  /** Asks after each topic that has letters but is not listed, to learn whether it was deleted. */
+  checkUnlisted(isListed: (topic: string) => boolean): void {
+    for (const { topic: id, command, refusal } of this.#outbox.letters.peek()) {
+      if (refusal || isListed(id)) continue
+      const release = (): void => this.release(id)
+      this.open({ id, runner: command.runner }).ready().then(release, release)
+    }
+  }
+
   probe(): void {
     for (const { topic } of this.#open.values()) topic.probe()
   }
 
   close(): void {
+    this.#isClosed = true
     this.#stopWatching()
     this.#stopResealing()
     for (const { topic } of this.#open.values()) topic.disconnect()
@@ -50,6 +66,8 @@ export class TopicPool {
   }
 
   #adjust(): void {
+    if (this.#isClosed) return
+    for (const { topic } of this.#open.values()) if (isDeleted(topic)) this.#refuseLetters(topic.id)
     const undelivered = this.#outbox.letters.peek().filter((letter) => this.#isUndelivered(letter))
     for (const { topic, command } of undelivered)
       this.#connect({ id: topic, runner: command.runner })
@@ -60,24 +78,44 @@ export class TopicPool {
     }
   }
 
-  #isUndelivered({ refusal, acceptedEpoch }: Letter): boolean {
-    return !refusal && acceptedEpoch !== this.#membership.epoch.value
+  #isUndelivered({ withdrawn, refusal, acceptedEpoch }: Letter): boolean {
+    return withdrawn || (!refusal && acceptedEpoch !== this.#membership.epoch.value)
   }
 
   #connect(address: TopicAddress): { topic: TopicClient; users: number } {
     const existing = this.#open.get(address.id)
     if (existing) return existing
-    const entry = { topic: new TopicClient(address, this.#membership, this.#outbox), users: 0 }
+    const entry = {
+      topic: new TopicClient(address, this.#membership, this.#outbox, this.#isRevoked),
+      users: 0,
+    }
     this.#open.set(address.id, entry)
-    entry.topic.state.subscribe((state) => {
-      if (state.phase === 'ended' && isProblem(state.problem, 'notFound')) this.#discard(address.id)
+    entry.topic.state.subscribe(() => {
+      if (isDeleted(entry.topic)) this.#refuseLetters(address.id)
     })
     return entry
   }
 
-  #discard(deleted: string): void {
-    for (const { id, topic } of this.#outbox.letters.peek()) {
-      if (topic === deleted) void this.#outbox.remove(id)
+  /** A prompt stays as refused, so that its text is not lost with its topic. */
+  #refuseLetters(deleted: string): void {
+    for (const {
+      id,
+      topic,
+      command,
+      withdrawn,
+      refusal,
+      acceptedEpoch,
+    } of this.#outbox.letters.peek()) {
+      if (topic !== deleted) continue
+      const message = acceptedEpoch ? DELETED_WHILE_QUEUED : DELETED
+      if (withdrawn || command.action.type !== 'prompt') void this.#outbox.remove(id)
+      else if (!refusal)
+        void this.#outbox.amend(id, () => ({ refusal: { code: 'notFound', message } }))
     }
   }
+}
+
+function isDeleted({ state }: TopicClient): boolean {
+  const now = state.peek()
+  return now.phase === 'ended' && isProblem(now.problem, 'notFound')
 }

@@ -1,8 +1,8 @@
-import { signal } from '@preact/signals-core'
+import { batch, signal } from '@preact/signals-core'
 import { Problem } from '../../protocol/problem.ts'
 import type { FromViewer, ToViewer } from '../../protocol/topic-frames.ts'
 import type { Membership } from '../device/membership.ts'
-import type { TopicCacheWriter } from '../platform/offline-cache.ts'
+import type { TopicCacheWriter, TopicCopy } from '../platform/offline-cache.ts'
 import type { Courier } from './courier.ts'
 import { TopicHead } from './topic-head.ts'
 import { TopicLog } from './topic-log.ts'
@@ -32,11 +32,7 @@ export class TopicReplica {
     this.log = new TopicLog(id, keyring, request, (row) => this.#cache?.noteRow(row))
     this.head = new TopicHead(id, keyring)
     this.queue = new TopicQueue(id, keyring)
-    this.#previewed = cache
-      ?.readTopic(id)
-      .then(
-        (copy) => copy && Promise.all([this.head.replace(copy.head), this.log.preview(copy.rows)]),
-      )
+    this.#previewed = cache?.readTopic(id).then((copy) => copy && this.#preview(copy))
   }
 
   async receive(frame: ToViewer): Promise<void> {
@@ -49,6 +45,15 @@ export class TopicReplica {
     }
   }
 
+  #preview({ head, rows, queue = [] }: TopicCopy): Promise<unknown> {
+    const order = queue.map(({ id }) => id)
+    return Promise.all([
+      this.head.replace(head),
+      this.log.preview(rows),
+      this.queue.update(order, queue),
+    ])
+  }
+
   async #apply(frame: Exclude<ToViewer, { type: 'live' }>): Promise<void> {
     switch (frame.type) {
       case 'delayed':
@@ -59,6 +64,8 @@ export class TopicReplica {
         await this.#previewed
         this.#cache?.noteHead(frame.head, { whole: true })
         const order = frame.queue.map(({ id }) => id)
+        this.#cache?.noteQueue(order, frame.queue)
+        this.#courier.reconcile(order)
         await Promise.all([
           this.head.replace(frame.head),
           this.queue.update(order, frame.queue),
@@ -70,12 +77,16 @@ export class TopicReplica {
         this.delay.value = undefined
         this.#cache?.noteHead(frame.head)
         await Promise.all([this.head.update(frame.head), this.log.receive(frame.row)])
-        this.queue.remove(frame.settled)
-        await Promise.all(frame.settled.map((settled) => this.#courier.settle(settled)))
+        this.#cache?.noteSettled(frame.settled)
+        await batch(() => {
+          this.queue.remove(frame.settled)
+          return Promise.all(frame.settled.map((settled) => this.#courier.settle(settled)))
+        })
         return
       case 'queue':
-        await this.queue.update(frame.order, frame.changed)
+        this.#cache?.noteQueue(frame.order, frame.changed)
         this.#courier.reconcile(frame.order)
+        await this.queue.update(frame.order, frame.changed)
         return
     }
   }
