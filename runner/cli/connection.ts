@@ -4,6 +4,7 @@ import type { Membership } from '../../shared/client/device/membership.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { findTopic } from '../../shared/client/workspace/find-topic.ts'
+import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { type LinkState, refusalOf } from '../../shared/link/link.ts'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
@@ -92,7 +93,7 @@ export function withTopic<T>(
       if (trouble) context.out.note(trouble)
     })
     const work = use({ client, topic, info })
-    return manner.patient ? work : unlessLost(topic, work)
+    return manner.patient ? unlessRevoked(client, info, work) : unlessLost(topic, work)
   }
   return withClient(context, open, manner)
 }
@@ -126,6 +127,19 @@ function reportDelays(topic: TopicClient, out: Output, { patient }: Manner): voi
     said = problem.message
     out.note(said)
   })
+}
+
+/** Ends the wait for a runner that is revoked meanwhile, and so will never answer. */
+function unlessRevoked<T>(
+  client: RelayClient,
+  { runner }: TopicInfo,
+  work: Promise<T>,
+): Promise<T> {
+  if (client.isRunnerRevoked(runner)) return work
+  const revoked = until(() => client.isRunnerRevoked(runner)).then(() => {
+    throw new Problem('forbidden', RUNNER_REVOKED)
+  })
+  return Promise.race([work, revoked])
 }
 
 async function unlessLost<T>({ state }: Pick<RelayClient, 'state'>, work: Promise<T>): Promise<T> {

@@ -1,4 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises'
+import { controlNow } from '../../shared/client/features/control-now.ts'
 import type { Sent } from '../../shared/client/topic/courier.ts'
 import type { ControlName, ControlParams, ControlResult } from '../../shared/protocol/controls.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
@@ -25,17 +26,11 @@ export async function obeyed({ client, topic }: OpenTopic, sent: Sent): Promise<
   ])
 }
 
-/** Has the runner do something now. A command left waiting for it would run at an unexpected time. */
-export async function control<Name extends ControlName>(
+/** Has the runner do something now, or fails. */
+export function control<Name extends ControlName>(
   { client, topic }: OpenTopic,
   name: Name,
   params: ControlParams<Name>,
 ): Promise<ControlResult<Name>> {
-  if (!client.isRunnerOnline(topic.runner)) throw new Problem('offline', `${RUNNER_OFFLINE}.`)
-  const lost = client
-    .until(() => !client.isRunnerOnline(topic.runner))
-    .then(() => {
-      throw new Problem('offline', `${RUNNER_OFFLINE}, and see whether this was done.`)
-    })
-  return Promise.race([topic.control(name, params), lost])
+  return controlNow(client, topic, name, params)
 }

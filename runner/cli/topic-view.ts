@@ -10,6 +10,7 @@ import { ago } from './terminal/time.ts'
 /** A topic, with whether its runner is there to act on it. */
 export interface TopicView extends TopicInfo, SessionView {
   readonly runnerOnline: boolean
+  readonly runnerRevoked?: boolean
   /** Only where the workspace has several. */
   readonly runnerName?: string
 }
@@ -35,6 +36,7 @@ export function topicJson(topic: TopicView): object {
     packages,
     runner: topic.runner,
     runnerOnline,
+    runnerRevoked: topic.runnerRevoked || undefined,
     goal,
     forkOf: topic.forkOf,
     ...sessionJson(topic),
@@ -62,7 +64,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ['Packages', oneLine(topic.packages.join(', '))],
     ['Fork of', oneLine(topic.forkOf?.title ?? '')],
     ...goalFacts(topic),
-    ['Runner', topic.runnerOnline ? '' : paint.yellow('offline')],
+    ['Runner', topic.runnerOnline || topic.runnerRevoked ? '' : paint.yellow('offline')],
     ['Conflicts', conflictsOf(topic)],
     ...topic.approvals.map(({ id, title }): [string, string] => [
       'Asks',
@@ -74,6 +76,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
 }
 
 function statusOf(topic: TopicView, paint: Paint): string {
+  if (topic.runnerRevoked) return paint.dim('■ runner revoked')
   return STATUSES[needsHuman(topic) ? 'waitingForHuman' : topic.status](paint)
 }
 

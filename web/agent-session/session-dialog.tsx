@@ -3,10 +3,10 @@ import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import { type Offer, type Picker, PickerName } from '../../shared/protocol/session.ts'
 import { describeUsage } from '../../shared/support/usage.ts'
-import { useClient } from '../app/session.ts'
 import { SessionActions } from '../inspector/session-actions.tsx'
-import { RUNNER_OFFLINE } from '../runners/offline.ts'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
+import { useControl } from '../topic-dialogs/use-control.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Facts } from '../ui/facts.tsx'
 import { Failure } from '../ui/failure.tsx'
@@ -18,7 +18,9 @@ const LABELS: Record<PickerName, string> = { model: 'Model', mode: 'Mode', effor
 
 export function SessionDialog({ onClose }: { onClose(): void }): VNode {
   const { topic } = useOpenTopic()
-  const online = useClient().isRunnerOnline(topic.runner)
+  const control = useControl()
+  const blocker = useRunnerBlocker(topic.runner)
+  const online = blocker === undefined
   const { offer = {}, usage } = topic.head.value
   const task = useMemo(() => new Task<Offer>(), [])
   const wanted = useSignal<Partial<Record<PickerName, string>>>({})
@@ -28,12 +30,12 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
   const facts = describeUsage(usage)
 
   useEffect(() => {
-    if (!known && online) void task.run(() => topic.control('connect', {}))
+    if (!known && online) void task.run(() => control('connect', {}))
   }, [known, online, task, topic])
 
   async function pick(picker: PickerName, choice: string): Promise<void> {
     wanted.value = { [picker]: choice }
-    await task.run(() => topic.control('pick', { picker, choice }))
+    await task.run(() => control('pick', { picker, choice }))
     wanted.value = {}
   }
 
@@ -54,7 +56,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
             )
           )
         })}
-        {!online && <Notice tone="warning">{RUNNER_OFFLINE}</Notice>}
+        {blocker && <Notice tone="warning">{blocker}</Notice>}
         {busy && !known && (
           <Notice tone="muted" role="status">
             Starting the agent to see what it offers…

@@ -1,17 +1,18 @@
 import type { VNode } from 'preact'
 import {
   DEVICE_NAME_CHARS,
-  type Device,
   renameDevice,
   revokeDevice,
 } from '../../shared/client/device/devices.ts'
 import { useClient } from '../app/session.ts'
+import { useRelayBlocker } from '../runners/blockers.ts'
 import { Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'
+import { DeviceFacts, type ListedDevice } from './device-row.tsx'
 
 interface Props {
-  device: Device
+  device: ListedDevice
   onClose(): void
 }
 
@@ -22,6 +23,7 @@ export function RenameDialog({ device, onClose }: Props): VNode {
       title="Rename device"
       verb="Rename"
       onClose={onClose}
+      blocker={useRelayBlocker()}
       action={(field) => renameDevice(membership, device.id, field('name'))}
     >
       <Field label="Device name" hint="Shown beside what it sends and approves from now on.">
@@ -47,11 +49,13 @@ export function RevokeDialog({ device, onClose }: Props): VNode {
       verb="Revoke"
       destructive
       onClose={onClose}
+      blocker={useRelayBlocker()}
       action={() => revokeDevice(membership, device.id)}
     >
+      <DeviceFacts device={device} />
       <p>
-        <strong>{device.name}</strong> is disconnected at once, and can read nothing new. Its
-        waiting prompts and all open pairing links are cancelled.
+        It is disconnected at once, and can read nothing new. Its waiting prompts and all open
+        pairing links are cancelled.
       </p>
       {runners.value.some(({ id }) => id === device.id) && (
         <Notice tone="warning">

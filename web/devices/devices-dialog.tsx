@@ -1,7 +1,7 @@
 import './devices.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import type { Device, Invitation } from '../../shared/client/device/devices.ts'
+import type { Invitation } from '../../shared/client/device/devices.ts'
 import { useClient } from '../app/session.ts'
 import { Activity } from '../ui/activity.tsx'
 import { Button } from '../ui/button.tsx'
@@ -9,11 +9,11 @@ import { Dialog } from '../ui/dialog.tsx'
 import { Failure } from '../ui/failure.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
 import { RenameDialog, RevokeDialog } from './device-dialogs.tsx'
-import { DeviceRow } from './device-row.tsx'
+import { DeviceRow, type ListedDevice } from './device-row.tsx'
 import { InvitationView } from './invitation.tsx'
 import { useDevices } from './use-devices.ts'
 
-type Step = { rename: Device } | { revoke: Device } | { invitation: Invitation }
+type Step = { rename: ListedDevice } | { revoke: ListedDevice } | { invitation: Invitation }
 
 export function DevicesDialog({ onClose }: { onClose(): void }): VNode {
   const client = useClient()

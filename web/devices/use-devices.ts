@@ -3,9 +3,10 @@ import { useEffect } from 'preact/hooks'
 import type { Device } from '../../shared/client/device/devices.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { useClient } from '../app/session.ts'
+import type { ListedDevice } from './device-row.tsx'
 
 interface Listing {
-  readonly devices?: readonly Device[]
+  readonly devices?: readonly ListedDevice[]
   readonly error?: string
 }
 
@@ -19,7 +20,7 @@ export function useDevices(cause: unknown): Listing {
     let wanted = true
     async function load(): Promise<void> {
       const next = await client.devices().then(
-        (devices) => ({ devices }),
+        (devices) => ({ devices: markNamesakes(devices) }),
         (error) => ({ ...listing.peek(), error: messageOf(error) }),
       )
       if (wanted) listing.value = next
@@ -32,4 +33,11 @@ export function useDevices(cause: unknown): Listing {
     }
   }, [client, cause])
   return listing.value
+}
+
+function markNamesakes(devices: readonly Device[]): ListedDevice[] {
+  return devices.map((device) => ({
+    ...device,
+    hasNamesake: devices.some(({ id, name }) => id !== device.id && name === device.name),
+  }))
 }

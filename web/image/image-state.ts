@@ -2,7 +2,7 @@ import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts
 import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
 import { parseUrl } from '../../shared/support/url.ts'
 import { useClient } from '../app/session.ts'
-import { RUNNER_OFFLINE } from '../runners/offline.ts'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 
 type Condition = ImageStatus['state'] | 'other' | 'unknown'
@@ -32,12 +32,11 @@ export function useRunner(): RunnerInfo | undefined {
 
 /** The image as the open topic sees it. */
 export function useImage(): ImageState {
-  const connected = useClient().state.value.phase === 'online'
-  const bound = useOpenTopic().topic.head.value.image
-  const runner = useRunner()
-  if (!connected) return unreachable('This device is offline. Wait for it to reconnect.')
-  if (!runner?.online) return unreachable(RUNNER_OFFLINE)
-  const status = runner.image
+  const { topic } = useOpenTopic()
+  const bound = topic.head.value.image
+  const status = useRunner()?.image
+  const runnerBlocker = useRunnerBlocker(topic.runner)
+  if (runnerBlocker) return { condition: 'unknown', runnerBlocker, imageBlocker: runnerBlocker }
   if (status?.state === 'frozen') {
     const imageBlocker = 'The image does not answer. Interrupt it in Pharo, or wait for it.'
     return { condition: 'frozen', status, imageBlocker }
@@ -52,8 +51,4 @@ export function useImage(): ImageState {
     return { condition: 'other', status, imageBlocker }
   }
   return { condition: status.state, status }
-}
-
-function unreachable(reason: string): ImageState {
-  return { condition: 'unknown', runnerBlocker: reason, imageBlocker: reason }
 }

@@ -14,11 +14,16 @@ export function isAt(one: Anchor, other: Anchor): boolean {
   return one.path === other.path && isSamePlace(one, other) && one.code === other.code
 }
 
-/** A topic's unsent comments. Each keystroke is stored, so a reload loses none. */
+/**
+ * A topic's unsent comments. Each keystroke is stored, so a reload loses none. All tabs
+ * share them, so each change starts from what is stored now.
+ */
 class Comments {
   readonly #topic: TopicClient
   readonly #key: string
   readonly #all = signal<readonly Comment[]>([])
+  /** The stored text as last seen. With storage full, `#all` is ahead of it. */
+  #stored = ''
 
   readonly editing = signal<Anchor | undefined>(undefined)
   readonly all: ReadonlySignal<readonly Comment[]> = this.#all
@@ -29,25 +34,43 @@ class Comments {
   constructor(topic: TopicClient) {
     this.#topic = topic
     this.#key = `review/${topic.id}`
-    this.#all.value = z.array(Comment).safeParse(parseJson(readLocal(this.#key))).data ?? []
+    this.#refresh()
+  }
+
+  /** Shows what other tabs write. Returns the way to stop. */
+  follow(): () => void {
+    const refresh = (): void => this.#refresh()
+    refresh()
+    addEventListener('storage', refresh)
+    return () => removeEventListener('storage', refresh)
   }
 
   /** Empty text removes the comment. */
   write(anchor: Anchor, text: string): void {
+    this.#refresh()
     const others = this.#all.peek().filter((comment) => !isAt(comment, anchor))
     this.#keep(text ? [...others, { ...anchor, text }] : others)
   }
 
   /** From here on the outbox keeps them, and the chat shows the prompt. */
   send(): void {
+    this.#refresh()
     this.#topic.prompt(reviewPrompt(this.written.peek()))
     this.editing.value = undefined
     this.#keep([])
   }
 
+  #refresh(): void {
+    const stored = readLocal(this.#key)
+    if (stored === this.#stored) return
+    this.#stored = stored
+    this.#all.value = z.array(Comment).safeParse(parseJson(stored)).data ?? []
+  }
+
   #keep(comments: readonly Comment[]): void {
     this.#all.value = comments
     writeLocal(this.#key, comments.length > 0 ? JSON.stringify(comments) : '')
+    this.#stored = readLocal(this.#key)
   }
 }
 

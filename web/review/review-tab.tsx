@@ -1,15 +1,18 @@
 import './review.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
 import type { Review } from '../../shared/protocol/review.ts'
 import { paths, returnTo } from '../app/router.ts'
 import { Answered } from '../image/answered.tsx'
 import { useQuery } from '../image/use-query.ts'
 import { useRevision } from '../image/use-revision.ts'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { count } from '../ui/count.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
+import { Notice } from '../ui/notice.tsx'
 import { ShowMore } from '../ui/show-more.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { FileCard } from './file-card.tsx'
@@ -26,16 +29,29 @@ export function ReviewTab(): VNode {
   const { dir, turn } = topic.head.value.card ?? {}
   const revision = [dir, turn, refreshes.value, useRevision('files')].join()
   const answer = useQuery('review', { topic: topic.id }, revision)
+  const blocker = useRunnerBlocker(topic.runner)
+  const lack = answer.value
+    ? 'These changes may be out of date.'
+    : 'The changes are read from the runner, so none can be shown.'
+  const comments = useComments()
+  useEffect(() => comments.follow(), [comments])
   return (
     <>
       <div class="panel-section panel-scroll">
+        {blocker && <Notice tone="warning" role="status">{`${lack} ${blocker}`}</Notice>}
+        {answer.value?.caveat && <Notice tone="warning">{answer.value.caveat}</Notice>}
         <Answered answer={answer}>{(review) => <Files review={review} />}</Answered>
         <PendingComments />
         <WorktreeRow inRepository={answer.value?.commit !== undefined} />
       </div>
       <div class="panel-actions">
         <SendButton />
-        <IconButton icon="refresh" label="Look again" onClick={() => refreshes.value++} />
+        <IconButton
+          icon="refresh"
+          label="Look again"
+          disabled={blocker !== undefined}
+          onClick={() => refreshes.value++}
+        />
       </div>
     </>
   )

@@ -1,11 +1,22 @@
+import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
+import { refusalOf } from '../../shared/link/link.ts'
 import { useClient } from '../app/session.ts'
-import { RUNNER_OFFLINE } from './offline.ts'
 
-/** Why a runner cannot be asked to do anything now. */
+/** Why the relay cannot be asked to do anything now. */
+export function useRelayBlocker(): string | undefined {
+  const state = useClient().state.value
+  if (state.phase === 'online') return undefined
+  return refusalOf(state)?.message ?? 'This device is offline. Wait for it to reconnect.'
+}
+
+/** Why a runner cannot be asked to do anything now. Only the relay knows whether it is there. */
 export function useRunnerBlocker(runner: string): string | undefined {
-  if (useClient().isRunnerOnline(runner)) return undefined
-  return RUNNER_OFFLINE
+  const client = useClient()
+  const relayBlocker = useRelayBlocker()
+  if (client.isRunnerRevoked(runner)) return RUNNER_REVOKED
+  if (relayBlocker || client.isRunnerOnline(runner)) return relayBlocker
+  return 'The runner is offline. Start it with `pharo-relay up`.'
 }
 
 /** Why a topic cannot take a change that needs its agent idle. */

@@ -6,6 +6,8 @@ import { useClient } from '../app/session.ts'
 import { readLocal } from '../platform/local-text.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { Field } from '../ui/field.tsx'
+import { Notice } from '../ui/notice.tsx'
+import { useRelayBlocker } from './blockers.ts'
 import { describeImage } from './describe-image.ts'
 
 export const LAST_RUNNER = 'last-runner'
@@ -39,7 +41,16 @@ export function useRunnerField(): { runner?: RunnerInfo; runnerField: VNode | fa
   return { runner, runnerField }
 }
 
+/** Warns that a new topic, though it is listed at once, has to wait for its runner. */
+export function StartsLater({ runner }: { runner: string }): VNode | null {
+  const isOffline = useClient().runners.value.some(({ id, online }) => id === runner && !online)
+  if (useRelayBlocker() || !isOffline) return null
+  return <Notice tone="warning">The runner is offline. The topic starts when it returns.</Notice>
+}
+
 export function NoRunner(): VNode {
+  const blocker = useRelayBlocker()
+  if (blocker) return <Notice tone="warning">{blocker}</Notice>
   return (
     <EmptyState icon="terminal" title="No runner has connected yet">
       Run <code>pharo-relay up</code> on the computer that has your image.

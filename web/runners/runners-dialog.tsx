@@ -5,13 +5,16 @@ import { useClient } from '../app/session.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Facts } from '../ui/facts.tsx'
 import { Notice } from '../ui/notice.tsx'
+import { useRelayBlocker } from './blockers.ts'
 import { describeImage } from './describe-image.ts'
 
 export function RunnersDialog({ onClose }: { onClose(): void }): VNode {
   const runners = useClient().runners.value
+  const blocker = useRelayBlocker()
   return (
     <Dialog title="Runners" onClose={onClose}>
       <div class="stack">
+        {blocker && <Notice tone="warning">{`${blocker} The runners may have changed.`}</Notice>}
         {runners.map((runner) => (
           <RunnerCard key={runner.id} runner={runner} />
         ))}

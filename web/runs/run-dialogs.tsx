@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { RunHandle } from '../../shared/client/features/run-handle.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
-import { useRunnerBlocker } from '../runners/blockers.ts'
+import { useRelayBlocker, useRunnerBlocker } from '../runners/blockers.ts'
 import { Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form.tsx'
 import type { ReadField } from '../ui/use-submit.ts'
@@ -21,7 +21,7 @@ export function CancelDialog({ info, handle, onClose }: RunDialogProps): VNode {
       title="Cancel run"
       verb="Stop its agents"
       blocker={useRunnerBlocker(info.runner)}
-      action={() => handle.cancel()}
+      action={(_, closed) => handle.cancel(closed)}
     >
       <p>Topics that have finished keep their results, and you can resume the rest later.</p>
     </FormDialog>
@@ -29,8 +29,8 @@ export function CancelDialog({ info, handle, onClose }: RunDialogProps): VNode {
 }
 
 export function ResumeDialog({ info, handle, onClose }: RunDialogProps): VNode {
-  const resume = (field: ReadField): Promise<unknown> =>
-    handle.resume({ timeoutSeconds: Number(field('minutes')) * 60 || undefined })
+  const resume = (field: ReadField, closed: AbortSignal): Promise<unknown> =>
+    handle.resume({ timeoutSeconds: Number(field('minutes')) * 60 || undefined }, closed)
   return (
     <FormDialog
       onClose={onClose}
@@ -56,7 +56,14 @@ export function DeleteDialog({ info, handle, onClose }: RunDialogProps): VNode {
     navigate(paths.runs, { replace: true })
   }
   return (
-    <FormDialog onClose={onClose} title="Delete run" verb="Delete" destructive action={remove}>
+    <FormDialog
+      onClose={onClose}
+      title="Delete run"
+      verb="Delete"
+      destructive
+      blocker={useRelayBlocker()}
+      action={remove}
+    >
       <p>
         <strong>{info.title}</strong> goes from every device for good, with its result and the
         topics that have left the list. Agents at work on it are stopped. Its files are untouched.

@@ -2,7 +2,9 @@ import './runs.css'
 import type { VNode } from 'preact'
 import { hasEnded } from '../../shared/client/features/run-handle.ts'
 import { path, paths } from '../app/router.ts'
+import { useRunnerAbsence } from '../topic/status.tsx'
 import { ListRow } from '../ui/list-row.tsx'
+import { StatusLabel } from '../ui/status-label.tsx'
 import { ProgressBar, RunStatus } from './run-state.tsx'
 import { type ListedRun, useRuns } from './use-runs.ts'
 
@@ -39,9 +41,14 @@ function RunRow({ run }: { run: ListedRun }): VNode {
 
 export function RunSummary({ run }: { run: ListedRun }): VNode {
   const { state, done, total } = run
+  const absence = useRunnerAbsence(run.runner)
   return (
     <span class="meta">
-      <RunStatus state={run.asking ? 'asking' : state} />
+      {absence && !hasEnded(run) ? (
+        <StatusLabel {...absence} />
+      ) : (
+        <RunStatus state={run.asking ? 'asking' : state} />
+      )}
       {total > 0 && <span>{`${done} of ${total} done`}</span>}
     </span>
   )

@@ -11,7 +11,7 @@ import { Unreached } from '../app/unreached.tsx'
 import { NotFound } from '../app/welcome.tsx'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
 import { ActionMenu } from '../palette/action-menu.tsx'
-import { RUNNER_OFFLINE } from '../runners/offline.ts'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { LongBody } from '../tools/long-body.tsx'
 import { OpenTopic, OpenTopicContext } from '../topic/open-topic.ts'
 import { Activity } from '../ui/activity.tsx'
@@ -63,13 +63,15 @@ function OpenRun({ info }: { info: ListedRun }): VNode {
 }
 
 function useTrouble(topic: TopicClient): string | undefined {
-  const client = useClient()
+  const isConnecting = useClient().state.value.phase === 'connecting'
+  const blocker = useRunnerBlocker(topic.runner)
   const state = topic.state.value
   if (state.phase === 'ended') return state.problem.message
   if (topic.delay.value) return topic.delay.value.message
-  if (state.phase === 'offline') return 'Offline. This is the run as it was last seen.'
-  if (client.state.value.phase !== 'online' || client.isRunnerOnline(topic.runner)) return undefined
-  return RUNNER_OFFLINE
+  if (state.phase !== 'offline') return isConnecting ? undefined : blocker
+  return topic.head.value.run
+    ? 'Offline. This is the run as it was last seen.'
+    : 'Offline, and this device has no copy of the run. It loads when the connection returns.'
 }
 
 function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VNode {
@@ -79,7 +81,7 @@ function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VN
   const back = (): void => returnTo(previousPath() === paths.home ? paths.home : paths.runs)
   return (
     <header class="bar">
-      <IconButton icon="back" label="Back" onClick={back} />
+      <IconButton data-harmless icon="back" label="Back" onClick={back} />
       <div class="bar-heading">
         <h1 class="bar-title truncate">{info.title}</h1>
         <p role="status">
@@ -140,7 +142,7 @@ function RunDetails({ run, handle, reachable }: DetailsProps): VNode {
         </Notice>
       )}
       {run.allowsAll && run.state !== 'done' && <ApprovalsNotice />}
-      <RunTree nodes={run.nodes} remedy={remedy} />
+      <RunTree nodes={run.nodes} remedy={hasEnded(run) ? remedy : undefined} />
       {run.result && (
         <section class="run-result" aria-label="Result">
           <h2>{run.state === 'done' ? 'Result' : 'Result so far'}</h2>

@@ -33,6 +33,7 @@ export function RunsPage(): VNode {
       <header class="bar">
         <IconButton
           class="narrow-only"
+          data-harmless
           icon="back"
           label="All topics"
           onClick={() => returnTo(paths.home)}

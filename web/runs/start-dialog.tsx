@@ -8,7 +8,7 @@ import type { Orchestration } from '../../shared/protocol/orchestration.ts'
 import { navigate, path, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
 import { writeLocal } from '../platform/local-text.ts'
-import { RUNNER_OFFLINE } from '../runners/offline.ts'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { LAST_RUNNER, NoRunner, useRunnerField } from '../runners/runner-field.tsx'
 import { Activity } from '../ui/activity.tsx'
 import { Button } from '../ui/button.tsx'
@@ -18,6 +18,7 @@ import { Field } from '../ui/field.tsx'
 import { Form } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { Task, type TaskState } from '../ui/task.ts'
+import type { ReadField } from '../ui/use-submit.ts'
 import { ApprovalsNotice } from './approvals-notice.tsx'
 import { RunTree } from './run-tree.tsx'
 
@@ -33,12 +34,15 @@ export function StartDialog({ onClose }: { onClose(): void }): VNode {
     <Dialog title="New run" onClose={onClose}>
       <div class="stack">
         {runnerField}
-        {!runner && <NoRunner />}
-        {runner?.online && <FileChoice key={runner.id} runner={runner} />}
-        {runner?.online === false && <Notice tone="warning">{RUNNER_OFFLINE}</Notice>}
+        {runner ? <RunnerFiles key={runner.id} runner={runner} /> : <NoRunner />}
       </div>
     </Dialog>
   )
+}
+
+function RunnerFiles({ runner }: { runner: RunnerInfo }): VNode {
+  const blocker = useRunnerBlocker(runner.id)
+  return blocker ? <Notice tone="warning">{blocker}</Notice> : <FileChoice runner={runner} />
 }
 
 /** Each change of `inputs` asks afresh, so an answer is never shown for another question. */
@@ -129,13 +133,14 @@ function Mistakes({ text, again }: { text: string; again: VNode }): VNode {
 /** Starts the plan that it shows, even if the file has changed since. */
 function StartForm({ runner, plan }: { runner: string; plan: Orchestration }): VNode {
   const client = useClient()
-  async function start(): Promise<void> {
-    const run = await startRun(client, plan, { runner })
+  async function start(_: ReadField, signal: AbortSignal): Promise<void> {
+    const run = await startRun(client, plan, { runner, signal })
     run.close()
     writeLocal(LAST_RUNNER, runner)
     // The list may hear of the run a moment after the runner has answered.
-    await client.until(() =>
-      client.hiddenTopics.value.some(({ id, progress }) => id === run.topic.id && progress),
+    await client.until(
+      () => client.hiddenTopics.value.some(({ id, progress }) => id === run.topic.id && progress),
+      signal,
     )
     if (path.peek() === paths.runs) navigate(paths.run(run.id))
   }

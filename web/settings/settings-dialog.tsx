@@ -2,10 +2,10 @@ import './settings.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useClient } from '../app/session.ts'
+import { NoRunner } from '../runners/runner-field.tsx'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
-import { Notice } from '../ui/notice.tsx'
 import { SettingsForm } from './settings-form.tsx'
 
 export function TopicSettingsDialog({ info, onClose }: TopicDialogProps): VNode {
@@ -41,13 +41,7 @@ export function GlobalSettingsDialog({ onClose }: { onClose(): void }): VNode {
             )}
           </Field>
         )}
-        {runner ? (
-          <SettingsForm key={runner} runner={runner} onSaved={onClose} />
-        ) : (
-          <Notice tone="muted">
-            No runner has connected yet. Start one with `pharo-relay up`.
-          </Notice>
-        )}
+        {runner ? <SettingsForm key={runner} runner={runner} onSaved={onClose} /> : <NoRunner />}
       </div>
     </Dialog>
   )

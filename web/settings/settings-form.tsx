@@ -9,7 +9,7 @@ import {
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { SettingChanges, SettingView } from '../../shared/protocol/settings.ts'
 import { useClient } from '../app/session.ts'
-import { RUNNER_OFFLINE } from '../runners/offline.ts'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { Activity } from '../ui/activity.tsx'
 import { Button } from '../ui/button.tsx'
 import { Notice } from '../ui/notice.tsx'
@@ -23,12 +23,13 @@ interface Props extends SettingsScope {
 /** Sends only what was edited, so that it cannot undo what another device changed meanwhile. */
 export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
   const client = useClient()
-  const isOnline = client.isRunnerOnline(runner)
+  const blocker = useRunnerBlocker(runner)
+  const isOnline = blocker === undefined
   const views = useSignal<SettingView[] | undefined>(undefined)
   const failure = useSignal('')
   const edits = useSignal<SettingChanges>({})
-  const { busy, error, onSubmit } = useSubmit(async () => {
-    await changeSettings(client, { runner, topic }, edits.value)
+  const { busy, error, onSubmit } = useSubmit(async (_, closed) => {
+    await changeSettings(client, { runner, topic }, edits.value, closed)
     onSaved()
   })
   useEffect(() => {
@@ -40,7 +41,7 @@ export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
     )
   }, [client, runner, topic, isOnline])
 
-  const problem = isOnline ? withLabel(error, views.value) || failure.value : RUNNER_OFFLINE
+  const problem = blocker ?? (withLabel(error, views.value) || failure.value)
   const notice = problem && (
     <Notice tone={isOnline ? 'danger' : 'warning'} role="alert">
       {problem}

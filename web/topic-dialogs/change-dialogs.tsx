@@ -2,7 +2,6 @@ import type { VNode } from 'preact'
 import { packageNames } from '../../shared/support/typed.ts'
 import { useClient } from '../app/session.ts'
 import { useIdleBlocker, useRunnerBlocker } from '../runners/blockers.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
 import { Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form.tsx'
@@ -10,16 +9,17 @@ import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField } from './agent-field.tsx'
 import { DirectoryField } from './directory-field.tsx'
 import { TitleField } from './title-field.tsx'
+import { useControl } from './use-control.ts'
 
 export function RenameDialog({ info, onClose }: TopicDialogProps): VNode {
-  const { topic } = useOpenTopic()
+  const control = useControl()
   return (
     <FormDialog
       onClose={onClose}
       title="Rename topic"
       verb="Rename"
       blocker={useRunnerBlocker(info.runner)}
-      action={(field) => topic.control('rename', { title: field('title') })}
+      action={(field) => control('rename', { title: field('title') })}
     >
       <TitleField initial={info.title} />
     </FormDialog>
@@ -27,15 +27,15 @@ export function RenameDialog({ info, onClose }: TopicDialogProps): VNode {
 }
 
 export function AgentDialog({ info, onClose }: TopicDialogProps): VNode {
-  const { topic } = useOpenTopic()
-  const runner = useClient().runners.value.find(({ id }) => id === topic.runner)
+  const control = useControl()
+  const runner = useClient().runners.value.find(({ id }) => id === info.runner)
   return (
     <FormDialog
       onClose={onClose}
       title="Change agent"
       verb="Change agent"
       blocker={useIdleBlocker(info)}
-      action={(field) => topic.control('setAgent', { agent: field('agent') })}
+      action={(field) => control('setAgent', { agent: field('agent') })}
     >
       <AgentField agents={runner?.agents ?? []} initial={info.agent} />
       <p>The transcript and the files stay, but the new agent has not seen the conversation.</p>
@@ -44,17 +44,17 @@ export function AgentDialog({ info, onClose }: TopicDialogProps): VNode {
 }
 
 export function DirectoryDialog({ info, onClose }: TopicDialogProps): VNode {
-  const { topic } = useOpenTopic()
+  const control = useControl()
   return (
     <FormDialog
       onClose={onClose}
       title="Set directory"
       verb="Set directory"
       blocker={useIdleBlocker(info)}
-      action={(field) => topic.control('setDirectory', { dir: field('dir') })}
+      action={(field) => control('setDirectory', { dir: field('dir') })}
     >
       <DirectoryField
-        runner={topic.runner}
+        runner={info.runner}
         initial={info.dir}
         required
         hint="No files are moved. The agent starts a new conversation there."
@@ -64,16 +64,14 @@ export function DirectoryDialog({ info, onClose }: TopicDialogProps): VNode {
 }
 
 export function PackagesDialog({ info, onClose }: TopicDialogProps): VNode {
-  const { topic } = useOpenTopic()
+  const control = useControl()
   return (
     <FormDialog
       onClose={onClose}
       title="Set packages"
       verb="Set packages"
       blocker={useRunnerBlocker(info.runner)}
-      action={(field) =>
-        topic.control('setPackages', { packages: packageNames(field('packages')) })
-      }
+      action={(field) => control('setPackages', { packages: packageNames(field('packages')) })}
     >
       <Field label="Packages" hint="Separated by commas. A * stands for any text.">
         {(control) => (
@@ -91,7 +89,7 @@ export function PackagesDialog({ info, onClose }: TopicDialogProps): VNode {
 }
 
 export function ResetDialog({ info, onClose }: TopicDialogProps): VNode {
-  const { topic } = useOpenTopic()
+  const control = useControl()
   return (
     <FormDialog
       onClose={onClose}
@@ -99,7 +97,7 @@ export function ResetDialog({ info, onClose }: TopicDialogProps): VNode {
       verb="Reset"
       destructive
       blocker={useIdleBlocker(info)}
-      action={() => topic.control('reset', {})}
+      action={() => control('reset', {})}
     >
       <p>
         The agent forgets the conversation, and any goal is dropped. The transcript and the files

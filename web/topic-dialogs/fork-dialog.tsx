@@ -11,8 +11,8 @@ import { TitleField } from './title-field.tsx'
 export function ForkDialog({ turn, onClose }: { turn: string; onClose(): void }): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()
-  async function fork(field: ReadField): Promise<void> {
-    const { id } = await forkTopic(client, topic, { turn, title: field('title') })
+  async function fork(field: ReadField, signal: AbortSignal): Promise<void> {
+    const { id } = await forkTopic(client, topic, { turn, title: field('title'), signal })
     navigate(paths.topic(id))
   }
   return (

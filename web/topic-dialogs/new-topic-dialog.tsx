@@ -2,14 +2,14 @@ import type { VNode } from 'preact'
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { packageNames } from '../../shared/support/typed.ts'
 import { navigate, path, paths, previousPath, returnTo } from '../app/router.ts'
-import { listLoaded, useClient } from '../app/session.ts'
+import { useClient } from '../app/session.ts'
 import { writeLocal } from '../platform/local-text.ts'
-import { LAST_RUNNER, NoRunner, useRunnerField } from '../runners/runner-field.tsx'
+import { useRelayBlocker } from '../runners/blockers.ts'
+import { LAST_RUNNER, NoRunner, StartsLater, useRunnerField } from '../runners/runner-field.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
 import { Form } from '../ui/form.tsx'
-import { Notice } from '../ui/notice.tsx'
 import type { ReadField } from '../ui/use-submit.ts'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField, LAST_AGENT } from './agent-field.tsx'
@@ -18,7 +18,8 @@ import { TitleField } from './title-field.tsx'
 
 export function NewTopicDialog(): VNode | null {
   const { runner, runnerField } = useRunnerField()
-  if (!listLoaded.value) return null
+  const isConnecting = useClient().state.value.phase === 'connecting'
+  if (isConnecting) return null
   return (
     <Dialog title="New topic" onClose={() => returnTo(previousPath() ?? paths.home)}>
       {runner ? <NewTopicForm runner={runner} runnerField={runnerField} /> : <NoRunner />}
@@ -34,21 +35,22 @@ function NewTopicForm({
   runnerField: VNode | false
 }): VNode {
   const client = useClient()
-  async function create(field: ReadField): Promise<void> {
-    const { id, agent } = await client.createTopic({
+  async function create(field: ReadField, closed: AbortSignal): Promise<void> {
+    const fields = {
       runner: runner.id,
       title: field('title'),
       agent: field('agent'),
       dir: field('dir') || undefined,
       worktree: field('worktree') ? true : undefined,
       packages: packageNames(field('packages')),
-    })
+    }
+    const { id, agent } = await client.createTopic(fields, closed)
     writeLocal(LAST_AGENT, agent)
     writeLocal(LAST_RUNNER, runner.id)
     if (path.peek() === paths.newTopic) navigate(paths.topic(id), { replace: true })
   }
   return (
-    <Form verb="Create topic" action={create}>
+    <Form verb="Create topic" blocker={useRelayBlocker()} action={create}>
       <TitleField />
       {runnerField}
       <AgentField key={runner.id} agents={runner.agents} />
@@ -62,9 +64,7 @@ function NewTopicForm({
       <Field label="Packages" hint="The Pharo packages to work on, separated by commas.">
         {(control) => <input {...control} {...VERBATIM} name="packages" placeholder="Optional" />}
       </Field>
-      {!runner.online && (
-        <Notice tone="warning">The runner is offline. The topic starts when it returns.</Notice>
-      )}
+      <StartsLater runner={runner.id} />
     </Form>
   )
 }

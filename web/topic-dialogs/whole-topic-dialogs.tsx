@@ -1,8 +1,11 @@
 import type { VNode } from 'preact'
 import { copyTopic, titleOfCopy } from '../../shared/client/features/copy-topic.ts'
 import { exportTopic } from '../../shared/client/features/export-topic.ts'
+import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
 import { navigate, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
+import { useRelayBlocker } from '../runners/blockers.ts'
+import { StartsLater } from '../runners/runner-field.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import type { TopicDialogProps } from '../topic/topic-menu.tsx'
 import { Field } from '../ui/field.tsx'
@@ -16,24 +19,28 @@ const DOWNLOAD_MS = 60_000
 export function CopyDialog({ info, onClose }: TopicDialogProps): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()
-  async function copy(field: ReadField): Promise<void> {
-    const { id } = await copyTopic(client, topic, field('title'))
+  const relayBlocker = useRelayBlocker()
+  const blocker = client.isRunnerRevoked(info.runner) ? RUNNER_REVOKED : relayBlocker
+  async function copy(field: ReadField, closed: AbortSignal): Promise<void> {
+    const { id } = await copyTopic(client, topic, field('title'), closed)
     navigate(paths.topic(id))
   }
   return (
-    <FormDialog onClose={onClose} title="Copy topic" verb="Copy" action={copy}>
+    <FormDialog onClose={onClose} title="Copy topic" verb="Copy" blocker={blocker} action={copy}>
       <TitleField initial={titleOfCopy(info.title)} />
       <p>The copy has the same agent, directory, packages and settings, and no messages.</p>
+      <StartsLater runner={info.runner} />
     </FormDialog>
   )
 }
 
 export function ExportDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
-  async function download(field: ReadField): Promise<void> {
+  async function download(field: ReadField, closed: AbortSignal): Promise<void> {
     const format = field('format') === 'json' ? 'json' : 'markdown'
     const pieces: Blob[] = []
-    for await (const piece of exportTopic(topic, format)) pieces.push(new Blob([piece]))
+    for await (const piece of exportTopic(topic, format, closed)) pieces.push(new Blob([piece]))
+    closed.throwIfAborted()
     const [extension, type] =
       format === 'json' ? ['json', 'application/json'] : ['md', 'text/markdown']
     const link = document.createElement('a')
@@ -43,7 +50,13 @@ export function ExportDialog({ info, onClose }: TopicDialogProps): VNode {
     setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MS)
   }
   return (
-    <FormDialog onClose={onClose} title="Export transcript" verb="Download" action={download}>
+    <FormDialog
+      onClose={onClose}
+      title="Export transcript"
+      verb="Download"
+      blocker={useRelayBlocker()}
+      action={download}
+    >
       <Field label="Format" hint="The file is not encrypted, and holds all tool output.">
         {(control) => (
           <select {...control} name="format">
@@ -64,7 +77,14 @@ export function DeleteDialog({ info, onClose }: TopicDialogProps): VNode {
     navigate(paths.home, { replace: true })
   }
   return (
-    <FormDialog onClose={onClose} title="Delete topic" verb="Delete" destructive action={remove}>
+    <FormDialog
+      onClose={onClose}
+      title="Delete topic"
+      verb="Delete"
+      destructive
+      blocker={useRelayBlocker()}
+      action={remove}
+    >
       <p class="plain-text">
         <strong>{title}</strong> and its transcript go from every device, for good.
         {turn && ' The agent is stopped in the middle of its work.'}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
-import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
-import type { TopicCard } from '../../shared/protocol/head.ts'
+import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import type { Status } from '../../shared/protocol/status.ts'
+import { useClient } from '../app/session.ts'
 import { type Look, StatusLabel } from '../ui/status-label.tsx'
 
 const LOOKS: Record<Status, Look> = {
@@ -16,6 +16,18 @@ export function labelOf(status: Status): string {
   return LOOKS[status].label
 }
 
-export function TopicStatus({ topic }: { topic: TopicCard }): VNode {
-  return <StatusLabel {...LOOKS[needsHuman(topic) ? 'waitingForHuman' : topic.status]} />
+/** A topic's own status holds only while its runner is there to change it. */
+export function TopicStatus({ topic }: { topic: TopicInfo }): VNode {
+  const look =
+    useRunnerAbsence(topic.runner) ?? LOOKS[needsHuman(topic) ? 'waitingForHuman' : topic.status]
+  return <StatusLabel {...look} />
+}
+
+/** What to show in place of a status, where the relay has said that the runner is not there. */
+export function useRunnerAbsence(runner: string): Look | undefined {
+  const client = useClient()
+  if (client.isRunnerRevoked(runner))
+    return { label: 'Runner revoked', tone: 'muted', icon: 'stop' }
+  if (client.state.value.phase !== 'online' || client.isRunnerOnline(runner)) return undefined
+  return { label: 'Runner offline', tone: 'warning', icon: 'circle' }
 }

@@ -18,10 +18,16 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
   return (
     <header class="bar">
       {runPath ? (
-        <IconButton icon="back" label="Back to its run" onClick={() => returnTo(runPath)} />
+        <IconButton
+          data-harmless
+          icon="back"
+          label="Back to its run"
+          onClick={() => returnTo(runPath)}
+        />
       ) : (
         <IconButton
           class="narrow-only"
+          data-harmless
           icon="back"
           label="All topics"
           onClick={() => returnTo(paths.home)}
@@ -31,7 +37,7 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
         <h1 class="bar-title truncate">{card.title}</h1>
         <p class="meta">
           <span class="status-label" role="status">
-            <TopicStatus topic={card} />
+            <TopicStatus topic={{ ...info, ...card }} />
           </span>
           <span class="truncate" title={card.dir}>
             {[agent, ...card.packages].join(' · ')}

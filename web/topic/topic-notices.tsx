@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
 import { useClient } from '../app/session.ts'
 import { StorageNotice } from '../app/storage-notice.tsx'
 import { ImageNotice } from '../image/image-notice.tsx'
@@ -35,10 +36,13 @@ function useConnectionTrouble(): string | undefined {
   const { topic } = useOpenTopic()
   const state = topic.state.value
   if (state.phase === 'ended') return state.problem.message
+  if (client.isRunnerRevoked(topic.runner)) return RUNNER_REVOKED
   if (topic.delay.value) return topic.delay.value.message
   if (state.phase === 'offline') {
+    const hasCopy = topic.items.value.length > 0 || topic.head.value.card?.status === 'initial'
+    const cause = hasCopy ? 'Offline.' : 'Offline, and this device has no copy of the messages.'
     return (
-      state.problem?.message ?? 'Offline. What you send is kept here until the connection returns.'
+      state.problem?.message ?? `${cause} What you send is kept here until the connection returns.`
     )
   }
   if (client.state.value.phase !== 'online') return undefined

@@ -3,7 +3,7 @@ import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
 import { Failure } from './failure.tsx'
 import { Notice } from './notice.tsx'
-import { type ReadField, useSubmit } from './use-submit.ts'
+import { type FormAction, type ReadField, useSubmit } from './use-submit.ts'
 
 interface FormProps {
   /** The button's label. */
@@ -12,7 +12,7 @@ interface FormProps {
   destructive?: boolean
   /** Why it cannot be submitted now. */
   blocker?: string
-  action(field: ReadField): unknown
+  action: FormAction
   children: ComponentChildren
 }
 
@@ -23,7 +23,11 @@ export function Form({ verb, destructive, blocker, action, children }: FormProps
     <form class="stack" onSubmit={onSubmit}>
       {children}
       <div class="dialog-footer">
-        {blocker && <Notice tone="warning">{blocker}</Notice>}
+        {blocker && (
+          <Notice tone="warning" role="status">
+            {blocker}
+          </Notice>
+        )}
         <Failure error={error} />
         <Button
           type="submit"
@@ -45,9 +49,9 @@ export interface FormDialogProps extends FormProps {
 
 /** A dialog that does one thing, and closes once that is done. */
 export function FormDialog({ title, onClose, action, ...form }: FormDialogProps): VNode {
-  async function actAndClose(field: ReadField): Promise<void> {
-    await action(field)
-    onClose()
+  async function actAndClose(field: ReadField, closed: AbortSignal): Promise<void> {
+    await action(field, closed)
+    if (!closed.aborted) onClose()
   }
   return (
     <Dialog title={title} onClose={onClose}>

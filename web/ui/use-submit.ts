@@ -1,8 +1,13 @@
 import { useSignal } from '@preact/signals'
+import { useLayoutEffect, useMemo } from 'preact/hooks'
 import { messageOf } from '../../shared/protocol/problem.ts'
+import { toast } from './toast.tsx'
 
 /** Reads a field of the submitted form, trimmed. */
 export type ReadField = (name: string) => string
+
+/** `closed` aborts when the form leaves the screen. What still waits must then be taken back. */
+export type FormAction = (field: ReadField, closed: AbortSignal) => unknown
 
 interface Submission {
   readonly busy: boolean
@@ -10,10 +15,19 @@ interface Submission {
   onSubmit(event: Event): Promise<void>
 }
 
+/** Aborts when the component leaves the screen. */
+export function useClosed(): AbortSignal {
+  const closing = useMemo(() => new AbortController(), [])
+  const reason = 'Closed before it was confirmed. It is cancelled, unless it had already begun.'
+  useLayoutEffect(() => () => closing.abort(new Error(reason)), [closing])
+  return closing.signal
+}
+
 /** Runs a form's action once at a time, and keeps why it failed. */
-export function useSubmit(action: (field: ReadField) => unknown): Submission {
+export function useSubmit(action: FormAction): Submission {
   const busy = useSignal(false)
   const error = useSignal('')
+  const closed = useClosed()
   async function onSubmit(event: Event): Promise<void> {
     event.preventDefault()
     if (busy.value) return
@@ -21,9 +35,10 @@ export function useSubmit(action: (field: ReadField) => unknown): Submission {
     busy.value = true
     error.value = ''
     try {
-      await action((name) => String(data.get(name) ?? '').trim())
+      await action((name) => String(data.get(name) ?? '').trim(), closed)
     } catch (cause) {
-      error.value = messageOf(cause)
+      if (closed.aborted) toast(messageOf(cause))
+      else error.value = messageOf(cause)
     } finally {
       busy.value = false
     }

@@ -77,7 +77,8 @@ export function listTopics(context: Context, arrangement: Arrangement): Promise<
     if (all.length === 0) out.note(await howToBegin(client))
     else if (topics.length === 0)
       out.note('No topic matches. Leave out --filter and --status to see them all.')
-    if (topics.some(({ runnerOnline }) => !runnerOnline)) out.note(`${RUNNER_OFFLINE}.`)
+    const isWaiting = topics.some((topic) => !topic.runnerOnline && !topic.runnerRevoked)
+    if (isWaiting) out.note(`${RUNNER_OFFLINE}.`)
   })
 }
 
@@ -98,7 +99,8 @@ export function viewOf(client: RelayClient, info: TopicInfo): TopicView {
   const runners = client.runners.peek()
   const runner = runners.find(({ id }) => id === info.runner)
   const runnerName = runners.length > 1 ? runner?.name : undefined
-  return { ...info, runnerOnline: runner?.online ?? false, runnerName }
+  const runnerRevoked = client.isRunnerRevoked(info.runner)
+  return { ...info, runnerOnline: runner?.online ?? false, runnerRevoked, runnerName }
 }
 
 /** A path that means something from here is made absolute. The runner looks for others in its root. */

@@ -13,15 +13,17 @@ export async function copyTopic(
   client: RelayClient,
   topic: TopicClient,
   title?: string,
+  signal?: AbortSignal,
 ): Promise<TopicInfo> {
-  await topic.ready()
-  const card = await topic.until(() => topic.head.value.card)
-  return client.createTopic({
+  await topic.ready(signal)
+  const card = await topic.until(() => topic.head.value.card, signal)
+  const fields = {
     runner: topic.runner,
     title: title ?? titleOfCopy(card.title),
     agent: card.agent,
     dir: card.dir,
     packages: card.packages,
     settings: topic.head.peek().settings,
-  })
+  }
+  return client.createTopic(fields, signal)
 }

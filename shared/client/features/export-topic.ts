@@ -1,3 +1,4 @@
+import { unlessAborted } from '../../support/abort.ts'
 import { neutralise, neutraliseJson } from '../../support/inert.ts'
 import { type ExportedItem, exportItem, toJson } from '../../transcript/export.ts'
 import { toMarkdown } from '../../transcript/export-markdown.ts'
@@ -15,14 +16,15 @@ export type ExportFormat = keyof typeof WRITERS
 export async function* exportTopic(
   topic: TopicClient,
   format: ExportFormat,
+  signal?: AbortSignal,
 ): AsyncGenerator<string> {
-  await topic.loadAll()
-  const card = await topic.until(() => topic.head.value.card)
+  await topic.loadAll(signal)
+  const card = await topic.until(() => topic.head.value.card, signal)
   const { title, agent, status, dir, packages, goal } = card
   const createdAt = new Date(card.createdAt).toISOString()
   const unreadableRows = topic.unreadable.peek()
   async function* items(): AsyncGenerator<ExportedItem> {
-    for (const item of topic.items.peek()) yield exportItem(item, topic)
+    for (const item of topic.items.peek()) yield unlessAborted(exportItem(item, topic), signal)
   }
   const facts = {
     id: topic.id,

@@ -4,11 +4,14 @@ import { headOf } from '../../support/text.ts'
 import type { RelayClient } from '../relay-client.ts'
 import type { TopicClient } from '../topic/topic-client.ts'
 import type { TopicInfo } from '../workspace/workspace-view.ts'
+import { controlNow, runnerOffline } from './control-now.ts'
 
 export interface ForkOptions {
   /** The id of the last prompt to keep. By default, the latest whose turn has ended. */
   readonly turn?: string | undefined
   readonly title?: string | undefined
+  /** Takes the request back, unless the runner already has it. */
+  readonly signal?: AbortSignal | undefined
 }
 
 export function titleOfFork(title: string): string {
@@ -21,25 +24,17 @@ export async function forkTopic(
   topic: TopicClient,
   options: ForkOptions = {},
 ): Promise<TopicInfo> {
-  await Promise.all([client.ready(), topic.ready()])
-  const card = await topic.until(() => topic.head.value.card)
+  const { signal } = options
+  await Promise.all([client.ready(signal), topic.ready(signal)])
+  const card = await topic.until(() => topic.head.value.card, signal)
   const { turn = card.lastTurn?.id, title = titleOfFork(card.title) } = options
   if (turn === undefined) {
     throw new Problem('conflict', 'This topic has no finished exchange yet. Copy it instead.')
   }
-  const offline = 'The runner is offline. Start it with `pharo-relay runner`'
-  if (!client.isRunnerOnline(topic.runner)) throw new Problem('offline', `${offline}.`)
-
-  const finished = new AbortController()
-  const made = topic
-    .control('fork', { turn, title })
-    .then(({ id }) =>
-      client.until(() => client.topics.value.find((info) => info.id === id), finished.signal),
-    )
-  const lost = client
-    .until(() => !client.isRunnerOnline(topic.runner), finished.signal)
-    .then(() => {
-      throw new Problem('offline', `${offline}, and see whether the fork was made.`)
-    })
-  return Promise.race([made, lost]).finally(() => finished.abort())
+  const { id } = await controlNow(client, topic, 'fork', { turn, title }, signal)
+  return client.until(() => {
+    const fork = client.topics.value.find((info) => info.id === id)
+    if (fork || client.isRunnerOnline(topic.runner)) return fork
+    throw runnerOffline('see whether the fork was made')
+  }, signal)
 }

@@ -1,10 +1,11 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core'
-import type { ControlName, ControlParams, ControlResult } from '../../protocol/controls.ts'
+import type { ControlParams } from '../../protocol/controls.ts'
 import type { Orchestration } from '../../protocol/orchestration.ts'
 import { Problem } from '../../protocol/problem.ts'
 import type { Run, RunNode, RunState } from '../../protocol/run.ts'
 import type { RelayClient } from '../relay-client.ts'
 import type { TopicClient } from '../topic/topic-client.ts'
+import { controlNow } from './control-now.ts'
 
 /** A run that failed or was cancelled. Its message names the topic at fault. */
 export class RunFailure extends Problem {
@@ -48,8 +49,9 @@ export class RunHandle {
   }
 
   /** @internal */
-  async start(plan: Orchestration): Promise<void> {
-    this.#round = (await this.#control('startRun', { plan })).round
+  async start(plan: Orchestration, signal?: AbortSignal): Promise<void> {
+    const { round } = await controlNow(this.#client, this.topic, 'startRun', { plan }, signal)
+    this.#round = round
   }
 
   /** The run as it is now. */
@@ -87,14 +89,15 @@ export class RunHandle {
   }
 
   /** Stops the agents at work, and resolves once the run has ended. */
-  async cancel(): Promise<void> {
-    await this.#control('cancelRun', {})
-    await this.ended()
+  async cancel(signal?: AbortSignal): Promise<void> {
+    await controlNow(this.#client, this.topic, 'cancelRun', {}, signal)
+    await this.ended(signal)
   }
 
   /** Runs what has not finished, or with `path`, that failed part alone. Resolves once it starts. */
-  async resume(options: ControlParams<'resumeRun'> = {}): Promise<void> {
-    this.#round = (await this.#control('resumeRun', options)).round
+  async resume(options: ControlParams<'resumeRun'> = {}, signal?: AbortSignal): Promise<void> {
+    const { round } = await controlNow(this.#client, this.topic, 'resumeRun', options, signal)
+    this.#round = round
   }
 
   close(): void {
@@ -109,27 +112,4 @@ export class RunHandle {
       return run && run.round >= this.#round && test(run) && run
     }, signal)
   }
-
-  /** A command left waiting for the runner would take effect at an unexpected time. */
-  async #control<Name extends ControlName>(
-    name: Name,
-    params: ControlParams<Name>,
-  ): Promise<ControlResult<Name>> {
-    const isOffline = (): boolean => !this.#client.isRunnerOnline(this.topic.runner)
-    if (isOffline()) throw runnerOffline('try again')
-    const done = new AbortController()
-    const lost = this.#client
-      .until(isOffline, done.signal)
-      .then(() => Promise.reject(runnerOffline(`look at the run ${this.id.slice(0, 8)}`)))
-    try {
-      return await Promise.race([this.topic.control(name, params), lost])
-    } finally {
-      done.abort()
-    }
-  }
-}
-
-export function runnerOffline(next: string): Problem {
-  const remedy = `Start it with \`pharo-relay runner\`, and ${next}.`
-  return new Problem('offline', `The runner is offline. ${remedy}`)
 }

@@ -9,7 +9,8 @@ import type { RelayClient } from '../relay-client.ts'
 import { findRunner } from '../workspace/find-runner.ts'
 import { findNamed } from '../workspace/find-topic.ts'
 import type { RunnerInfo } from '../workspace/workspace-view.ts'
-import { RunHandle, runnerOffline } from './run-handle.ts'
+import { runnerOffline } from './control-now.ts'
+import { RunHandle } from './run-handle.ts'
 
 export interface RunInfo extends RunProgress {
   readonly id: string
@@ -23,6 +24,8 @@ export interface RunInfo extends RunProgress {
 export interface RunOptions {
   /** Its name or id. By default this device's own, or else the only one that is online. */
   readonly runner?: string | undefined
+  /** Gives up starting the run. It does not stop one that has started. */
+  readonly signal?: AbortSignal | undefined
 }
 
 /** An orchestration that the runner refused before anything started. */
@@ -56,12 +59,13 @@ export async function startRun(
   const { id: runner } = await runnerFor(client, options)
   const mistakes = await checkRun(client, plan, { runner })
   if (mistakes.length > 0) throw new PlanRefusal(mistakes)
+  options.signal?.throwIfAborted()
 
   const handle = openRun(client, { id: newId(), runner })
   const title = headOf(plan.name?.trim() || 'orchestration', LIMITS.titleChars)
   try {
     handle.topic.send({ type: 'create', draft: { kind: RUN, title, agent: '', packages: [] } })
-    await handle.start(plan)
+    await handle.start(plan, options.signal)
     return handle
   } catch (error) {
     // A runner that has gone offline may have started all the same.
@@ -109,8 +113,11 @@ function runIdOf(topicId: string): string {
   return topicId.slice(hiddenTopicId(RUN, '').length)
 }
 
-async function runnerFor(client: RelayClient, { runner: name }: RunOptions): Promise<RunnerInfo> {
-  await client.ready()
+async function runnerFor(
+  client: RelayClient,
+  { runner: name, signal }: RunOptions,
+): Promise<RunnerInfo> {
+  await client.ready(signal)
   const all = client.runners.peek()
   const online = all.filter((runner) => runner.online)
   const own = online.find(({ id }) => id === client.device.id)

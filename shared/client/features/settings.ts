@@ -1,6 +1,6 @@
-import { Problem } from '../../protocol/problem.ts'
 import type { SettingChanges, SettingView } from '../../protocol/settings.ts'
 import type { RelayClient } from '../relay-client.ts'
+import { controlNow, requireRunner } from './control-now.ts'
 import { openDesk } from './desk.ts'
 
 /** A runner's global settings, or with `topic`, those of one of its topics. */
@@ -23,24 +23,16 @@ export async function changeSettings(
   client: RelayClient,
   { runner, topic }: SettingsScope,
   changes: SettingChanges,
+  signal?: AbortSignal,
 ): Promise<SettingView[]> {
-  // A change left waiting for the runner would take effect at an unexpected time.
-  if (!client.isRunnerOnline(runner)) throw offline('Start it, and try again.')
+  // Opening a desk may create it, which must not be left waiting either.
+  requireRunner(client, runner)
   const target =
     topic === undefined ? openDesk(client, runner) : client.openTopic({ id: topic, runner })
-  const done = new AbortController()
-  const lost = client
-    .until(() => !client.isRunnerOnline(runner), done.signal)
-    .then(() => Promise.reject(offline('Start it, and see whether the change was made.')))
   const name = topic === undefined ? 'changeGlobalSettings' : 'changeTopicSettings'
   try {
-    return await Promise.race([target.control(name, { changes }), lost])
+    return await controlNow(client, target, name, { changes }, signal)
   } finally {
-    done.abort()
     client.closeTopic(target)
   }
-}
-
-function offline(remedy: string): Problem {
-  return new Problem('offline', `The runner is offline. ${remedy}`)
 }

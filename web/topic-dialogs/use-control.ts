@@ -1,0 +1,13 @@
+import { controlNow } from '../../shared/client/features/control-now.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
+import { useClient } from '../app/session.ts'
+import { useOpenTopic } from '../topic/open-topic.ts'
+import { useClosed } from '../ui/use-submit.ts'
+
+/** The open topic's `control`, for a dialog: what still waits when it closes is taken back. */
+export function useControl(): TopicClient['control'] {
+  const client = useClient()
+  const { topic } = useOpenTopic()
+  const closed = useClosed()
+  return (name, params) => controlNow(client, topic, name, params, closed)
+}
