@@ -8,10 +8,17 @@ export async function startGateway(relayUrl: string) {
   const sockets = new Set<Socket>()
   let reachable = true
   let upgraded = false
+  /** Answers that take the place of the relay's, by path. */
+  const files = new Map<string, { type: string; text: string }>()
 
   const server = createServer(async (request, response) => {
     const { method, headers, url = '/' } = request
     const body = method === 'GET' ? undefined : Buffer.concat(await request.toArray())
+    const file = files.get(url)
+    if (file) {
+      const kept = { 'content-type': file.type, 'cache-control': 'max-age=31536000, immutable' }
+      return response.writeHead(200, kept).end(file.text)
+    }
     // Like the relay, it serves only the build that is deployed.
     if (upgraded && /^\/assets\/(?!.*-next\.)/.test(url)) return response.writeHead(404).end()
     const answer = await fetch(new URL(url.replace('-next.', '.'), relay), {
@@ -51,6 +58,7 @@ export async function startGateway(relayUrl: string) {
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    files,
     cut() {
       reachable = false
       closeSockets()

@@ -93,6 +93,18 @@ test('it opens offline from a sealed copy, keeps a prompt, and dials as the netw
   await page.reload()
 })
 
+test('a page that was served in place of an asset is neither used nor kept', async () => {
+  const path = '/assets/late.js'
+  const load = () =>
+    app.page.evaluate((path) => fetch(path).then((got) => (got.ok ? got.text() : got.status)), path)
+  gateway.files.set(path, { type: 'text/html', text: '<!doctype html>' })
+  expect(await load()).toBe(404)
+  gateway.files.set(path, { type: 'text/javascript', text: 'export {}' })
+  expect(await load()).toBe('export {}')
+  // Chromium logs each 404.
+  expect(app.errors.splice(0).filter((error) => !error.includes('404'))).toEqual([])
+})
+
 test('a deploy offers an update, and neither the old version nor the draft breaks', async () => {
   const { page } = app
   await app.composer.fill('half a thought')

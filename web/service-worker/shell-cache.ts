@@ -29,6 +29,19 @@ export function cachedAsset(path: string): Promise<Response | undefined> {
   return caches.match(path)
 }
 
+/**
+ * A relay of 0.1.0 answers a missing asset with the app's page, which the browser then keeps for a
+ * year under the asset's name. Asking again past the browser's cache replaces it.
+ */
+export async function fetchAsset(path: string): Promise<Response> {
+  for (const cache of ['default', 'reload'] as const) {
+    const response = await fetch(path, { cache })
+    if (!response.headers.get('content-type')?.startsWith('text/html')) return response
+    await response.body?.cancel()
+  }
+  return new Response(null, { status: 404 })
+}
+
 /** Keeps the builds that open tabs run, and the last, which a tab may be loading right now. */
 export async function dropUnusedBuilds(): Promise<void> {
   const { held = [] } = await navigator.locks.query()
@@ -45,7 +58,9 @@ export async function dropUnusedBuilds(): Promise<void> {
 async function obtain(path: string): Promise<Response> {
   const kept = path.startsWith('/assets/') && (await cachedAsset(path).catch(() => undefined))
   if (kept) return kept
-  const response = await fetch(path, { cache: path.startsWith('/assets/') ? 'default' : 'reload' })
+  const response = await (path.startsWith('/assets/')
+    ? fetchAsset(path)
+    : fetch(path, { cache: 'reload' }))
   // Read at once: an unread body holds on to one of the browser's few connections.
   const body = await response.blob()
   // If a deploy comes in between, the relay answers a missing file with the page of another build.

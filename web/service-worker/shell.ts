@@ -1,5 +1,5 @@
 import { scope } from './scope.ts'
-import { cachedAsset, cachedFile, dropUnusedBuilds, precache } from './shell-cache.ts'
+import { cachedAsset, cachedFile, dropUnusedBuilds, fetchAsset, precache } from './shell-cache.ts'
 
 /** Serves the app from the device, so that it opens at once, and without a network. */
 export function serveShell(): void {
@@ -15,9 +15,11 @@ export function serveShell(): void {
     const { origin, pathname } = new URL(request.url)
     if (request.method !== 'GET' || origin !== location.origin) return
     if (pathname.startsWith('/api/')) return
-    const cached = pathname.startsWith('/assets/')
+    const isAsset = pathname.startsWith('/assets/')
+    const fetched = (): Promise<Response> => (isAsset ? fetchAsset(pathname) : fetch(request))
+    const cached = isAsset
       ? cachedAsset(pathname)
       : cachedFile(request.mode === 'navigate' ? '/' : pathname)
-    event.respondWith(cached.catch(() => undefined).then((found) => found ?? fetch(request)))
+    event.respondWith(cached.catch(() => undefined).then((found) => found ?? fetched()))
   })
 }
