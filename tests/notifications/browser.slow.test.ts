@@ -37,7 +37,12 @@ async function choose(menu: string, entry: string) {
 /** Has an agent ask for approval, and then stay at work, so that no other alert follows. */
 async function ask(title: string) {
   const { topic } = await newTopic(laptop, title)
-  topic.prompt(script([{ ask: 'Run the tests' }, { waitFor: 'never' }]))
+  topic.prompt(
+    script([
+      { ask: { title: 'Run the tests', rawInput: { command: 'Run the tests' } } },
+      { waitFor: 'never' },
+    ]),
+  )
   await openApprovals(topic)
   await phone.receive()
   return topic
@@ -54,6 +59,45 @@ test('the dialog turns notifications on, and sends a test', async () => {
   await shows({ body: 'Notifications work on this device.' })
   expect(await accessibilityFaults(app)).toEqual([])
   await app.page.keyboard.press('Escape')
+})
+
+test('the dialog follows a subscription that its push service has ended', async () => {
+  const { app } = phone
+  await choose('Menu', 'Notifications…')
+  const ended = phone.inbox
+  ended.replies.push({ status: 410 })
+  await app.button('Send a test').click()
+  await app.page.getByText(/^Sent\./).waitFor()
+  expect(phone.inbox).not.toBe(ended)
+  expect(await phone.receive()).toEqual({ type: 'test' })
+
+  phone.inbox.replies.push({ status: 410 })
+  await app.page.evaluate(() => {
+    PushManager.prototype.subscribe = () => Promise.reject(new Error('No push service'))
+  })
+  await app.button('Send a test').click()
+  await app.page.getByText('could not register with its push service').waitFor()
+  await app.button('Turn on').waitFor()
+  expect(await app.button('Turn off').count()).toBe(0)
+  await app.page.reload()
+  await choose('Menu', 'Notifications…')
+  await app.button('Turn off').waitFor()
+  await app.page.keyboard.press('Escape')
+  expect(app.errors.splice(0).filter((error) => !error.includes('Failed to load'))).toEqual([])
+})
+
+test('the dialog claims no state while the relay cannot be reached', async () => {
+  const { app } = phone
+  await app.page.context().setOffline(true)
+  await app.page.reload()
+  await choose('Menu', 'Notifications…')
+  await app.page.getByText('They will show here once it can').waitFor()
+  expect(await app.page.getByRole('button', { name: /^Turn/ }).count()).toBe(0)
+  await app.page.context().setOffline(false)
+  await app.button('Send a test').click()
+  await phone.receive()
+  await app.page.keyboard.press('Escape')
+  expect(app.errors.splice(0).filter((error) => !error.includes('ERR_INTERNET'))).toEqual([])
 })
 
 test.each(['allow', 'deny'])('%s on the notification lets the agent go on', async (choice) => {
@@ -160,4 +204,30 @@ test('an answer that comes too late says so', async () => {
   await topic.answer(approval.id, 'deny').settled
   await phone.tap('Late', 'allow')
   await shows({ title: 'Late', body: expect.stringMatching(/^“Allow” did not go through/) })
+  expect(await phone.inbox.next()).toMatchObject({ type: 'clear' })
+})
+
+test('on Safari, what is replaced or cleared goes as soon as it may', async () => {
+  await phone.actAsSafari()
+  const bodies = () => phone.shown().then((all) => all.map(({ body }) => body).sort())
+  const { topic } = await newTopic(laptop, 'Safari')
+  for (const text of ['one', 'two']) {
+    await runTurn(topic, script([{ error: text }]))
+    await phone.receive()
+  }
+  expect(await bodies()).toHaveLength(2)
+  await phone.passHalfMinute()
+  await expect.poll(bodies).toEqual([expect.stringContaining('two')])
+  await phone.dismissAll()
+
+  const asking = await ask('Stopped')
+  const [approval] = await openApprovals(asking)
+  asking.answer(approval.id, 'allow')
+  await phone.receive()
+  expect(await bodies()).toHaveLength(2)
+  await phone.passHalfMinute({ isStopped: true })
+  await phone.deliver('{"type":"test"}')
+  await expect
+    .poll(bodies)
+    .toEqual(['Dealt with. Nothing to do here.', 'Notifications work on this device.'])
 })

@@ -1,4 +1,5 @@
 import type { Browser, CDPSession, Worker } from 'playwright-core'
+import { expect } from 'vitest'
 import type { Inbox, PushService } from '../support/push-service.ts'
 import type { Stack } from '../support/stack.ts'
 import { App, PHONE } from '../web/app.ts'
@@ -15,6 +16,35 @@ function replacePushManager() {
     const options = { applicationServerKey: applicationServerKey.slice().buffer }
     held = { ...json, options, toJSON: () => json, unsubscribe: async () => (held = null) }
     return held
+  }
+}
+
+/** Runs in the service worker. WebKit replaces nothing by tag, and closes nothing under 30 s old. */
+function actAsSafari() {
+  const { showNotification } = registration
+  const { close } = Notification.prototype
+  const { now } = Date
+  const { setTimeout } = globalThis
+  const shownAt = new Map()
+  let timers = []
+  let skipped = 0
+  const userAgent = 'Mozilla/5.0 (iPhone) AppleWebKit/605.1.15 Version/26.0 Safari/604.1'
+  Object.defineProperty(navigator, 'userAgent', { value: userAgent })
+  Date.now = () => now() + skipped
+  registration.showNotification = (title, options) => {
+    const tag = crypto.randomUUID()
+    shownAt.set(tag, Date.now())
+    return showNotification.call(registration, title, { ...options, tag })
+  }
+  Notification.prototype.close = function () {
+    if (Date.now() - shownAt.get(this.tag) >= 30_000) close.call(this)
+  }
+  globalThis.setTimeout = (task, ms) => (ms > 15_000 ? -timers.push(task) : setTimeout(task, ms))
+  globalThis.waiting = () => timers.length
+  globalThis.passHalfMinute = (isStopped) => {
+    skipped += 31_000
+    if (!isStopped) for (const task of timers) task()
+    timers = []
   }
 }
 
@@ -117,6 +147,17 @@ export class Phone {
       navigator.setAppBadge = async (count) => void Object.assign(globalThis, { badge: count })
     })
     return () => this.#worker.evaluate('badge')
+  }
+
+  /** For the rest of this phone's life. */
+  actAsSafari() {
+    return this.#worker.evaluate(actAsSafari)
+  }
+
+  /** Once the worker waits for something. iOS may stop it meanwhile, and its timers with it. */
+  async passHalfMinute({ isStopped = false } = {}) {
+    await expect.poll(() => this.#worker.evaluate('waiting()')).toBeGreaterThan(0)
+    await this.#worker.evaluate(`passHalfMinute(${isStopped})`)
   }
 
   dismissAll() {

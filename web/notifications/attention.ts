@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { path, paths } from '../app/router.ts'
-import { closeNotifications } from './shown.ts'
+import { closeNotifications, closeOverdue } from './closing.ts'
 
 /** Tells the relay which topic is open, visible and focused, and closes its notifications. */
 export function followAttention(client: RelayClient, stopped: AbortSignal): void {
@@ -35,4 +35,5 @@ async function closeFor(topic: string): Promise<void> {
   const registration = await navigator.serviceWorker.getRegistration()
   if (!registration) return
   await closeNotifications(registration, (data) => data.topic === topic || data.receipt)
+  await closeOverdue(registration)
 }

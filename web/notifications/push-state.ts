@@ -1,7 +1,8 @@
 import { computed, signal } from '@preact/signals'
-import { changePush, readPush } from '../../shared/client/device/push.ts'
+import type { Membership } from '../../shared/client/device/membership.ts'
+import { changePush, readPush, testPush } from '../../shared/client/device/push.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
-import { Problem } from '../../shared/protocol/problem.ts'
+import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import type { AlertKind, PushChoices, PushState } from '../../shared/protocol/push.ts'
 import { unlessAborted } from '../../shared/support/abort.ts'
 import { Serial } from '../../shared/support/serial.ts'
@@ -10,26 +11,44 @@ import { isWanted, subscribe, unsubscribe } from './subscription.ts'
 
 const WORKER_TIMEOUT_MS = 15_000
 
-/** What the relay holds for this device. Undefined until it has been asked. */
+/** What the relay holds for this device. Undefined while that is not known. */
 export const pushState = signal<PushState | undefined>(undefined)
 export const isOn = computed(() => pushState.value?.endpoint !== undefined)
 
 const changes = new Serial()
 
-function update(work: () => Promise<PushState>): Promise<void> {
+function update(membership: Membership, work: () => Promise<PushState>): Promise<void> {
   return changes.run(async () => {
-    pushState.value = await work()
+    try {
+      pushState.value = await work()
+    } catch (error) {
+      // Work that failed half way may have changed the state.
+      pushState.value = await readPush(membership).catch(() => undefined)
+      throw error
+    }
   })
 }
 
 /** Reads the state, and mends a subscription that the browser or the relay has lost or changed. */
 export function refresh({ membership }: RelayClient): Promise<void> {
-  return update(async () => {
+  return update(membership, async () => {
     const isAllowed = !whyUnavailable() && Notification.permission === 'granted'
     if (isAllowed && (await isWanted(membership))) return subscribe(membership, await pushManager())
     const state = await readPush(membership)
     const isDead = state.endpoint !== undefined && !isAllowed
     return isDead ? changePush(membership, { subscription: null }) : state
+  })
+}
+
+/** A subscription that its push service turns out to have ended is renewed and tried again. */
+export async function sendTest(client: RelayClient): Promise<void> {
+  const { membership } = client
+  const send = (): Promise<void> =>
+    update(membership, () => testPush(membership).then(() => readPush(membership)))
+  await send().catch(async (error) => {
+    if (!isProblem(error, 'expired')) throw error
+    await refresh(client)
+    await send()
   })
 }
 
@@ -39,11 +58,11 @@ export async function turnOn({ membership }: RelayClient): Promise<void> {
     const unanswered = 'Notifications were not allowed. Try again, and choose Allow.'
     throw new Problem('forbidden', whyUnavailable() ?? unanswered)
   }
-  await update(async () => subscribe(membership, await pushManager()))
+  await update(membership, async () => subscribe(membership, await pushManager()))
 }
 
 export function turnOff({ membership }: RelayClient): Promise<void> {
-  return update(async () => unsubscribe(membership, await pushManager()))
+  return update(membership, async () => unsubscribe(membership, await pushManager()))
 }
 
 export function setKind(client: RelayClient, kind: AlertKind, wanted: boolean): Promise<void> {
@@ -66,7 +85,7 @@ function choose(
   { membership }: RelayClient,
   change: (choices: PushChoices) => PushChoices,
 ): Promise<void> {
-  return update(async () => {
+  return update(membership, async () => {
     const { choices } = await readPush(membership)
     return changePush(membership, { choices: change(choices) })
   })

@@ -4,6 +4,10 @@ import { AlertText } from '../../shared/protocol/push.ts'
 
 /** What a notification carries. It may be read by a later version of the app than showed it. */
 export const NoticeData = z.object({
+  id: z.optional(z.string()),
+  /** Repeated here, since iOS does not support a notification's own. */
+  tag: z.optional(z.string()),
+  shownAt: z.optional(z.number()),
   topic: z.optional(Id),
   /** The id by which the relay clears it. */
   alert: z.optional(Id),
@@ -20,17 +24,6 @@ export type OpenRequest = z.infer<typeof OpenRequest>
 
 export function dataOf(notification: Notification): NoticeData {
   return NoticeData.safeParse(notification.data).data ?? {}
-}
-
-/** Returns those that it closed, and those that it left. */
-export async function closeNotifications(
-  registration: ServiceWorkerRegistration,
-  matches: (data: NoticeData) => boolean | undefined,
-): Promise<{ closed: Notification[]; left: Notification[] }> {
-  const all = await registration.getNotifications()
-  const closed = all.filter((notification) => matches(dataOf(notification)))
-  for (const notification of closed) notification.close()
-  return { closed, left: all.filter((notification) => !closed.includes(notification)) }
 }
 
 /** The number on the app's icon. Most browsers have one only for an installed app. */

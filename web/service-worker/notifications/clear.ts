@@ -1,4 +1,5 @@
-import { closeNotifications, dataOf } from '../../notifications/shown.ts'
+import { closeNotifications, isWebKit } from '../../notifications/closing.ts'
+import { dataOf } from '../../notifications/shown.ts'
 import { receiptNotice, show } from './notices.ts'
 
 export async function clearAlerts(
@@ -12,15 +13,9 @@ export async function clearAlerts(
   )
   const pages = await scope.clients.matchAll({ type: 'window', includeUncontrolled: true })
   const isInSight = left.length > 0 || pages.some((page) => page.visibilityState === 'visible')
-  if (isInSight && !isWebKit(scope.navigator.userAgent)) return
+  // Chrome and Firefox let a push pass unseen while a page or a notification of the site is in
+  // sight. Safari ends the subscription after three that show nothing new.
+  if (isInSight && !isWebKit()) return
   const title = closed.find((notification) => dataOf(notification).alert)?.title
   await show(scope.registration, receiptNotice(topic, title))
-}
-
-/**
- * Chrome and Firefox let a push pass unseen while a page or a notification of the site is in sight.
- * Safari, and so every browser on iOS, ends the subscription after a few that show nothing new.
- */
-function isWebKit(userAgent: string): boolean {
-  return userAgent.includes('AppleWebKit') && !userAgent.includes('Chrome/')
 }

@@ -1,4 +1,5 @@
 import { Membership } from '../../../shared/client/device/membership.ts'
+import { closeOverdue } from '../../notifications/closing.ts'
 import { isWanted, subscribe } from '../../notifications/subscription.ts'
 import { platform } from '../../platform/platform.ts'
 import { answerFrom, flushOutbox, OUTBOX_SYNC } from './answer.ts'
@@ -7,7 +8,10 @@ import { receivePush } from './receive.ts'
 
 export function handleNotifications(scope: ServiceWorkerGlobalScope): void {
   scope.addEventListener('push', (event) => {
-    event.waitUntil(receivePush(scope, event.data?.text() ?? ''))
+    const shown = receivePush(scope, event.data?.text() ?? '')
+    event.waitUntil(shown)
+    // What this leaves undone is tried again after the next push.
+    event.waitUntil(shown.then(() => closeOverdue(scope.registration)).catch(() => {}))
   })
 
   scope.addEventListener('notificationclick', (event) => {

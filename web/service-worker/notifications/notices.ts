@@ -1,4 +1,5 @@
 import type { AlertKind, AlertText, SealedAlert } from '../../../shared/protocol/push.ts'
+import { closeNotifications } from '../../notifications/closing.ts'
 import type { NoticeData } from '../../notifications/shown.ts'
 
 export type Choice = 'allow' | 'deny'
@@ -68,9 +69,13 @@ export function receiptNotice(topic: string, title = APP): Notice {
   return { title, body, tag: 'receipt', silent: true, data: { topic, receipt: true } }
 }
 
-export function show(
+export async function show(
   registration: ServiceWorkerRegistration,
   { title, ...options }: Notice,
 ): Promise<void> {
-  return registration.showNotification(title || APP, { icon: '/icon-192.png', ...options })
+  const { tag } = options
+  const data = { ...options.data, tag, id: crypto.randomUUID(), shownAt: Date.now() }
+  await registration.showNotification(title || APP, { icon: '/icon-192.png', ...options, data })
+  // Other browsers replace a notification of the same tag. Safari shows both.
+  await closeNotifications(registration, (other) => other.tag === tag && other.id !== data.id)
 }
