@@ -1,4 +1,5 @@
 import { afterAll, afterEach, describe, expect, test } from 'vitest'
+import { SAVE_EVERY_MS } from '../../shared/client/platform/cache-shelf.ts'
 import { launchShell, middleOf, realTaps, tapAt } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
@@ -10,7 +11,7 @@ const [stack, browser] = await Promise.all([
   launchShell(),
 ])
 const client = await stack.client()
-const app = await App.paired(browser, stack, 'Phone', PHONE)
+const app = await App.paired(browser, stack, 'Phone', { ...PHONE, serviceWorkers: 'allow' })
 const { page } = app
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))
 afterAll(() => Promise.all([browser.close(), stack.stop()]))
@@ -108,4 +109,29 @@ test('a question is no answer and says so, and plain agreement is one', async ()
   await app.send('yes, go ahead')
   await app.said('Write: allow')
   expect(await notice.count()).toBe(0)
+})
+
+test('offline, the card shows the answer that waits, and a later one replaces it', async () => {
+  await start(script([FILL, { ask: 'Wipe' }]))
+  const card = app.approval('Wipe')
+  await card.waitFor()
+  await page.waitForFunction(() => navigator.serviceWorker.controller)
+  // By then the page has begun to save its copy of the topic.
+  await page.waitForTimeout(SAVE_EVERY_MS)
+  await stack.relay.kill()
+  await page.getByText('Offline. What you send is kept').waitFor()
+  await option('Wipe', 'Allow').click()
+  await card.getByText('“Allow” waits to be sent').waitFor()
+  await option('Wipe', 'Take back').click()
+  await card.getByText('Needs your approval').waitFor()
+  await app.send('yes')
+  await card.getByText('“Allow” waits to be sent').waitFor()
+
+  await page.reload()
+  await card.getByText('“Allow” waits to be sent').waitFor()
+  await realTaps(option('Wipe', 'Deny'))
+  await card.getByText('“Deny” waits to be sent').waitFor()
+  await stack.relay.start()
+  await app.said('Wipe: ')
+  await expect.poll(() => app.transcript.textContent()).toContain('Wipe: deny')
 })

@@ -89,7 +89,7 @@ export function Composer(): VNode {
     <form class="composer" onSubmit={submit} {...wordDropTarget(draft)}>
       {completion.popup}
       <p class="composer-hint" aria-live="polite">
-        {missed && 'That was sent as a prompt, not as an answer. The approval still waits.'}
+        {missed && 'That was sent as a prompt, not as an answer. The approval is still open.'}
       </p>
       <p id="composer-hint" class="composer-hint truncate" aria-live="polite">
         {answering && `“yes” or “no” answers: ${answering.title}`}

@@ -10,7 +10,7 @@ import { AnswerTarget } from './answer-target.ts'
 interface Reply {
   /** The approval that a typed "yes" or "no" would answer. */
   readonly answering: Approval | undefined
-  /** The text last sent went as a prompt, past an approval that is still unanswered. */
+  /** The text last sent went as a prompt, past an approval that can still be answered. */
   readonly missed: boolean
   beginTyping(): void
   /** Throws, and keeps the draft, if it cannot be sent. */
@@ -23,11 +23,11 @@ export function useReply(files: DraftFiles): Reply {
   const open = useOpenTopic()
   const { topic, draft } = open
   const target = useMemo(() => new AnswerTarget(), [])
-  const [shown] = open.unanswered.value
+  const [shown] = open.answerable.value
   useLayoutEffect(() => target.show(shown, performance.now()), [target, shown])
   const passedOver = useSignal<string | undefined>(undefined)
   const stillOpen = (): Approval | undefined =>
-    open.unanswered.peek().find(({ id }) => id === target.meant?.id)
+    open.answerable.peek().find(({ id }) => id === target.meant?.id)
 
   function send(): void {
     const text = draft.text.peek()
@@ -40,7 +40,7 @@ export function useReply(files: DraftFiles): Reply {
     }
     const { answer } = topic.reply(text, approval, files.ready())
     if (answer && approval) void open.trackAnswer(approval.id, answer)
-    passedOver.value = answer ? undefined : open.unanswered.peek()[0]?.id
+    passedOver.value = answer ? undefined : open.answerable.peek()[0]?.id
     clear()
   }
 
@@ -58,8 +58,8 @@ export function useReply(files: DraftFiles): Reply {
 
   return {
     answering: draft.text.value === '' ? shown : stillOpen(),
-    missed: open.unanswered.value.some(({ id }) => id === passedOver.value),
-    beginTyping: () => target.beginTyping(performance.now(), (id) => open.hasAnswered(id)),
+    missed: open.answerable.value.some(({ id }) => id === passedOver.value),
+    beginTyping: () => target.beginTyping(performance.now(), (id) => open.wasAnsweredHere(id)),
     send,
     sendNow,
   }

@@ -2,10 +2,12 @@ import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
 import type { Sent } from '../../shared/client/topic/courier.ts'
+import { isWithdrawn, type PendingAnswer } from '../../shared/client/topic/pending.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import type { Approval } from '../../shared/protocol/entries.ts'
+import { messageOf } from '../../shared/protocol/problem.ts'
 import { Draft } from '../composer/draft.ts'
-import { attempt } from '../ui/toast.tsx'
+import { toast } from '../ui/toast.tsx'
 
 /** What the parts of a topic's page share. */
 export class OpenTopic {
@@ -13,26 +15,45 @@ export class OpenTopic {
   readonly draft: Draft
   /** Whether the transcript keeps to its end. */
   readonly following = signal(true)
-  readonly #answered = signal<readonly string[]>([])
+  readonly #answeredHere = new Set<string>()
 
-  /** Open approvals to which this device has no answer on its way, oldest first. */
+  /** Open approvals to which no answer is on its way, oldest first. */
   readonly unanswered: ReadonlySignal<readonly Approval[]> = computed(() =>
-    (this.topic.head.value.approvals ?? []).filter(({ id }) => !this.hasAnswered(id)),
+    (this.topic.head.value.approvals ?? []).filter(({ id }) => !this.answerTo(id)),
   )
+
+  /** Approvals that can still be given an answer, or another one. The unanswered come first. */
+  readonly answerable: ReadonlySignal<readonly Approval[]> = computed(() => [
+    ...this.unanswered.value,
+    ...(this.topic.head.value.approvals ?? []).filter(({ id }) => {
+      const answer = this.answerTo(id)
+      return answer && answer.state !== 'taken'
+    }),
+  ])
 
   constructor(topic: TopicClient) {
     this.topic = topic
     this.draft = new Draft(topic.id)
   }
 
-  hasAnswered(approval: string): boolean {
-    return this.#answered.value.includes(approval)
+  /** The answer that is on its way, whichever tab or device gave it. */
+  answerTo(approval: string): PendingAnswer | undefined {
+    const answer = this.topic.waitingAnswers.value.find((each) => each.approval === approval)
+    return answer?.state === 'refused' ? undefined : answer
   }
 
+  wasAnsweredHere(approval: string): boolean {
+    return this.#answeredHere.has(approval)
+  }
+
+  /** Tells the user if the answer fails, unless they replaced it or took it back. */
   async trackAnswer(approval: string, answer: Sent): Promise<void> {
-    this.#answered.value = [...this.#answered.peek(), approval]
-    if (await attempt(() => answer.settled)) return
-    this.#answered.value = this.#answered.peek().filter((id) => id !== approval)
+    this.#answeredHere.add(approval)
+    try {
+      await answer.settled
+    } catch (error) {
+      if (!isWithdrawn(error)) toast(messageOf(error))
+    }
   }
 }
 
