@@ -1,9 +1,10 @@
 import { formatSize } from '../../../shared/attachments/size.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { resolvePath } from '../../home/home.ts'
-import { refuseExisting, writeBackup } from '../../hosting/backup/backup.ts'
+import { writeBackup } from '../../hosting/backup/backup.ts'
 import { membershipOf } from '../../hosting/membership.ts'
 import { loadHosting } from '../../hosting/serve/hosting.ts'
+import { refuseExisting } from '../../system/files/new-file.ts'
 import type { Context } from '../action.ts'
 import {
   countTopics,

@@ -1,9 +1,7 @@
-import { open, rm } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { type ExportFormat, exportTopic } from '../../../shared/client/features/export-topic.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
 import { resolvePath } from '../../home/home.ts'
-import { hasCode, storageProblem } from '../../system/files/errors.ts'
+import { writeNewFile } from '../../system/files/new-file.ts'
 import type { Context } from '../action.ts'
 import { withTopic } from '../connection.ts'
 import { oneLine } from '../terminal/text.ts'
@@ -22,7 +20,8 @@ export function exportTranscript(
   return withTopic(context, name, async ({ topic }) => {
     if (output) {
       const file = resolvePath(output)
-      await save(file, exportTopic(topic, format ?? (/\.json$/i.test(file) ? 'json' : 'markdown')))
+      const byName = /\.json$/i.test(file) ? 'json' : 'markdown'
+      await writeNewFile(file, exportTopic(topic, format ?? byName))
       return out.result({ file }, `Exported to ${oneLine(file)}.`)
     }
     const pieces = exportTopic(topic, format ?? (out.json ? 'json' : 'markdown'))
@@ -33,17 +32,4 @@ export function exportTranscript(
     }
     await pipeline(pieces, process.stdout, { end: false })
   })
-}
-
-async function save(path: string, pieces: AsyncIterable<string>): Promise<void> {
-  const file = await open(path, 'wx').catch((cause) => {
-    if (!hasCode(cause, 'EEXIST')) throw storageProblem('write', path, cause)
-    throw new Problem('conflict', `${path} already exists. Give another name, or remove it.`)
-  })
-  try {
-    await pipeline(pieces, file.createWriteStream())
-  } catch (error) {
-    await rm(path, { force: true })
-    throw error
-  }
 }

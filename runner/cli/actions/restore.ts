@@ -1,4 +1,5 @@
 import { homedir } from 'node:os'
+import { join, relative } from 'node:path'
 import * as z from 'zod/mini'
 import { moveIdentity } from '../../../shared/client/device/enrol.ts'
 import {
@@ -8,16 +9,17 @@ import {
 } from '../../../shared/client/device/identity.ts'
 import { Membership } from '../../../shared/client/device/membership.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
+import { relocate } from '../../features/relocation.ts'
 import { type Home, resolvePath } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
 import { nodePlatform } from '../../home/platform.ts'
 import { openArchive } from '../../hosting/backup/archive.ts'
-import { rebase } from '../../hosting/backup/journals.ts'
 import type { Manifest } from '../../hosting/backup/records.ts'
 import { restoreArchive } from '../../hosting/backup/restore.ts'
 import { loadDeployment, saveDeployment } from '../../hosting/deployment.ts'
 import { forgetHosting, loadHosting } from '../../hosting/serve/hosting.ts'
 import { isLoopback } from '../../system/network/proxy.ts'
+import { isInside, resolveLinks } from '../../topics/directories.ts'
 import type { Context } from '../action.ts'
 import {
   countTopics,
@@ -60,8 +62,12 @@ export async function restore(context: Context, file: string, flags: Flags): Pro
     const deployment = to === manifest.identity.url ? manifest.deployment : undefined
     const known = to === LOCAL ? await loadHosting(home) : deployment
     const membership = await admit(home, { ...device, url }, known?.secret)
+    const oldRoot = manifest.realRoot ?? manifest.root
+    const adapt = async (dataDir: string): Promise<void> => {
+      if (oldRoot && root) await relocate(dataDir, oldRoot, await resolveLinks(root))
+    }
     const result = await withProgress(out, 'Restoring', (onProgress) =>
-      restoreArchive(archive, home, membership, { root, onProgress }),
+      restoreArchive(archive, home, membership, { adapt, onProgress }),
     )
     if (root && !(await lastRoot(home))) await rememberRoot(home, root)
     if (deployment && !(await loadDeployment(home))) await saveDeployment(home, deployment)
@@ -104,7 +110,8 @@ async function rootFor(
   asked: string | undefined,
 ): Promise<string | undefined> {
   if (asked) return resolvePath(asked)
-  return (await lastRoot(home)) ?? (root && rebase(root, userDir, homedir()))
+  const alike = root && isInside(userDir, root) ? join(homedir(), relative(userDir, root)) : root
+  return (await lastRoot(home)) ?? alike
 }
 
 /** A relay that does not know the device must be an empty one, which its secret then claims. */

@@ -62,9 +62,18 @@ export function worktreeFeatures(
     return { dir, repository, branch }
   }
 
+  async function relink(topic: TopicContext): Promise<void> {
+    const dir = topic.recorder.head.card?.dir
+    if (dir === undefined || !(await worktrees.around(dir))?.moved) return
+    await worktreeChanges.run(() => worktrees.relink(dir))
+  }
+
   return (topic) => {
     topics.add(topic)
+    relink(topic).catch((error) => options.report(messageOf(error)))
     return {
+      // A restored root's files may have been copied only after the runner started.
+      admit: () => relink(topic),
       controls: {
         addWorktree: () =>
           topic.whileIdle('add a worktree', async () => {

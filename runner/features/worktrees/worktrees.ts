@@ -1,10 +1,13 @@
-import { existsSync } from 'node:fs'
-import { join, relative, resolve, sep } from 'node:path'
+import { existsSync, lstatSync } from 'node:fs'
+import { readdir, writeFile } from 'node:fs/promises'
+import { basename, join, relative, resolve, sep } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { unlessMissing } from '../../system/files/errors.ts'
 import { removeFile } from '../../system/files/private.ts'
 import { Git } from '../../system/processes/git.ts'
 import { type Directories, folderName, isInside, resolveLinks } from '../../topics/directories.ts'
+import { findGitDir } from '../sync/git-state.ts'
 import { readStored, writeStored } from '../sync/stored.ts'
 import { sourceOf } from './source.ts'
 import { unsavedWork } from './unsaved.ts'
@@ -16,8 +19,21 @@ const Made = z.object({
   repository: z.string(),
   /** Where the topic came from, which may be a folder within the repository. */
   origin: z.string(),
+  /** The root has moved since git last knew where the worktree is. */
+  moved: z.optional(z.boolean()),
 })
 export type Made = z.infer<typeof Made>
+
+const RECORDS = 'worktrees'
+
+/** Has the next runner tell git where the worktrees now are. Their files may not be there yet. */
+export async function markMoved(dataDir: string): Promise<void> {
+  const folder = join(dataDir, RECORDS)
+  for (const name of (await unlessMissing(folder, readdir(folder))) ?? []) {
+    const made = await readStored(join(folder, name), Made).catch(() => undefined)
+    if (made) await writeStored(join(folder, name), { ...made, moved: true })
+  }
+}
 
 /** The worktrees that this runner made. It removes no others. */
 export class Worktrees {
@@ -27,7 +43,7 @@ export class Worktrees {
 
   constructor({ root, dataDir }: { root: string; dataDir: string }, directories: Directories) {
     this.#parent = resolve(root, '_worktrees')
-    this.#records = join(dataDir, 'worktrees')
+    this.#records = join(dataDir, RECORDS)
     this.#directories = directories
   }
 
@@ -47,6 +63,25 @@ export class Worktrees {
     await git.bytes('worktree', 'add', '-b', place.branch, place.path, commit)
     await writeStored(this.#record(place.name), { ...place, repository, origin })
     return join(place.path, relative(top, dir))
+  }
+
+  /**
+   * Links a moved worktree and its repository again, once both are in place. `git worktree repair`
+   * would follow the old links, and so rewrite the originals of a root that was copied.
+   */
+  async relink(dir: string): Promise<void> {
+    const made = await this.around(dir)
+    if (!made?.moved) return
+    const link = join(made.path, '.git')
+    if (!existsSync(made.repository) || !lstatSync(link, { throwIfNoEntry: false })?.isFile())
+      return
+    const git = new Git(made.repository)
+    const common = await git.line('rev-parse', '--path-format=absolute', '--git-common-dir')
+    const entry = join(common, 'worktrees', basename((await findGitDir(made.path)) ?? made.name))
+    if (!lstatSync(join(entry, 'gitdir'), { throwIfNoEntry: false })?.isFile()) return
+    await writeFile(join(entry, 'gitdir'), `${link}\n`)
+    await writeFile(link, `gitdir: ${entry}\n`)
+    await writeStored(this.#record(made.name), { ...made, moved: undefined })
   }
 
   /** Keeps the branch. Refuses if anything would be lost. */

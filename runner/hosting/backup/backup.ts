@@ -1,14 +1,11 @@
-import { randomUUID } from 'node:crypto'
-import { createWriteStream, existsSync } from 'node:fs'
-import { rename, rm } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { pipeline } from 'node:stream/promises'
 import { Identity, loadIdentity } from '../../../shared/client/device/identity.ts'
 import type { Membership } from '../../../shared/client/device/membership.ts'
-import { Problem, parseOrRefuse } from '../../../shared/protocol/problem.ts'
+import { parseOrRefuse } from '../../../shared/protocol/problem.ts'
 import type { Home } from '../../home/home.ts'
-import { storageProblem } from '../../system/files/errors.ts'
+import { writeNewFile } from '../../system/files/new-file.ts'
+import { resolveLinks } from '../../topics/directories.ts'
 import { loadDeployment } from '../deployment.ts'
 import { loadHosting } from '../serve/hosting.ts'
 import type { BackupRecord } from './records.ts'
@@ -25,10 +22,6 @@ export interface BackupOptions {
   readonly onProgress: OnProgress
 }
 
-export function refuseExisting(path: string): void {
-  if (existsSync(path)) throw new Problem('conflict', `${path} already exists. Give another name.`)
-}
-
 /** Writes the workspace to one file, which appears only once it is whole. */
 export async function writeBackup(
   home: Home,
@@ -37,21 +30,20 @@ export async function writeBackup(
 ): Promise<{ topics: string[]; bytes: number }> {
   const relay = new RelayCopy(membership)
   const inventory = await relay.inventory()
-  const draft = `${path}.${randomUUID().slice(0, 8)}.part`
-  const file = createWriteStream(draft, { flags: 'wx', mode: 0o600, flush: true })
   const total = inventory.topics.length
+  let bytes = 0
 
   async function* records(): AsyncGenerator<BackupRecord> {
     for (const [done, topic] of inventory.topics.entries()) {
       for await (const page of relay.pages(topic, await relay.state(topic))) {
         yield { type: 'page', topic, page }
-        onProgress({ done, total, bytes: file.bytesWritten })
+        onProgress({ done, total, bytes })
       }
     }
     // Journals come after logs: one that lags its log would run prompts a second time.
     for await (const record of readFiles(join(home.dir, 'runner'))) {
       yield record
-      onProgress({ done: total, total, bytes: file.bytesWritten })
+      onProgress({ done: total, total, bytes })
     }
     // Last, so that it has the key of every epoch that the pages use.
     await membership.refreshKeys()
@@ -59,17 +51,18 @@ export async function writeBackup(
     const identity = parseOrRefuse(Identity, stored, "the home's identity")
     const local = (await loadHosting(home)) !== undefined
     const deployment = await loadDeployment(home)
-    const machine = { identity, local, deployment, root, runnerName, userDir: homedir() }
+    const realRoot = root && (await resolveLinks(root))
+    const machine = { identity, local, deployment, root, realRoot, runnerName, userDir: homedir() }
     yield { type: 'manifest', createdAt: Date.now(), inventory, ...machine }
   }
 
-  try {
-    await pipeline(sealRecords(passphrase, records()), file)
-    refuseExisting(path)
-    await rename(draft, path)
-    return { topics: inventory.topics, bytes: file.bytesWritten }
-  } catch (cause) {
-    await rm(draft, { force: true })
-    throw cause instanceof Problem ? cause : storageProblem('write', path, cause)
+  async function* counted(): AsyncGenerator<Uint8Array> {
+    for await (const piece of sealRecords(passphrase, records())) {
+      bytes += piece.length
+      yield piece
+    }
   }
+
+  await writeNewFile(path, counted(), 0o600)
+  return { topics: inventory.topics, bytes }
 }

@@ -1,33 +1,11 @@
-import { join, relative } from 'node:path'
 import * as z from 'zod/mini'
 import type { Keyring } from '../../../shared/crypto/keyring.ts'
 import { places } from '../../../shared/crypto/places.ts'
 import { Count } from '../../../shared/protocol/primitives.ts'
-import { SMALLTALK } from '../../agents/built-in.ts'
-import { isInside } from '../../topics/directories.ts'
 import type { Journal } from '../../topics/journal/journal.ts'
-import { sessionMovedTo } from '../../topics/session/memory.ts'
 import type { RelayCopy } from './relay-copy.ts'
 
-const Placed = z.looseObject({ dir: z.string(), agent: z.string() })
 const Numbered = z.array(z.object({ item: Count }))
-
-/** Where `path` lies once the folder `from` has become `to`. */
-export function rebase(path: string, from: string, to: string): string {
-  return isInside(from, path) ? join(to, relative(from, path)) : path
-}
-
-/** Has a topic's directory follow the root to its new place. */
-export function relocate(journal: Journal, from: string, to: string): void {
-  const card = Placed.safeParse(journal.head.card).data
-  const dir = card && rebase(card.dir, from, to)
-  if (!card || !dir || dir === card.dir) return
-  const head = { card: { ...card, dir } }
-  // Only the built-in agent's sessions come along in a backup.
-  const isBuiltIn = card.agent.split(':')[0] === SMALLTALK.name
-  const local = isBuiltIn ? sessionMovedTo(journal.local, dir) : undefined
-  journal.append({ batch: { entries: [], head, settled: [], parts: [] }, local }, true)
-}
 
 /**
  * Squares a journal with a relay whose log went on after the backup. The runner would otherwise

@@ -20,6 +20,8 @@ export const Manifest = z.object({
   /** The runner's root, and the user's own folder, by which a new machine finds its like. */
   root: z.optional(z.string()),
   userDir: z.string(),
+  /** The root with its links followed, as the runner's files name it. Absent from 0.1.0. */
+  realRoot: z.optional(z.string()),
   runnerName: z.optional(z.string()),
   inventory: Inventory,
 })

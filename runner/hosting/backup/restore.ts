@@ -8,14 +8,14 @@ import { Journal } from '../../topics/journal/journal.ts'
 import { topicsOn } from '../../topics/journal/tombstones.ts'
 import { diskVolume } from '../../topics/journal/volume.ts'
 import type { Archive } from './archive.ts'
-import { catchUp, relocate } from './journals.ts'
+import { catchUp } from './journals.ts'
 import { RelayCopy } from './relay-copy.ts'
 import { moveMissing, writePiece } from './runner-files.ts'
 import { type OnProgress, pour, type TopicStream, type TransferResult } from './transfer.ts'
 
 export interface RestoreOptions {
-  /** The runner's root on this machine. */
-  readonly root: string | undefined
+  /** Fits the runner's files to this machine, before they join the home. */
+  adapt(dataDir: string): Promise<void>
   readonly onProgress: OnProgress
 }
 
@@ -27,9 +27,9 @@ export async function restoreArchive(
   archive: Archive,
   home: Home,
   membership: Membership,
-  { root, onProgress }: RestoreOptions,
+  { adapt, onProgress }: RestoreOptions,
 ): Promise<TransferResult> {
-  const { inventory, root: oldRoot } = archive.manifest
+  const { inventory } = archive.manifest
   const relay = new RelayCopy(membership)
   await relay.adopt(inventory)
   const write = (id: string, page: TopicPage): Promise<Verdict> => relay.write(id, page)
@@ -46,14 +46,10 @@ export async function restoreArchive(
     const volume = diskVolume(join(staging, 'journal'))
     const onRelay = new Set([...result.copied, ...result.movedOn])
     for (const topic of topicsOn(volume)) {
-      if (!onRelay.has(topic)) {
-        volume.remove(topic)
-        continue
-      }
-      const journal = new Journal(volume, topic)
-      await catchUp(journal, topic, relay, membership.keyring)
-      if (oldRoot && root) relocate(journal, oldRoot, root)
+      if (!onRelay.has(topic)) volume.remove(topic)
+      else await catchUp(new Journal(volume, topic), topic, relay, membership.keyring)
     }
+    await adapt(staging)
     await moveMissing(staging, await home.folder('runner'))
   } finally {
     await clear()

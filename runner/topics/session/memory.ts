@@ -5,7 +5,7 @@ import type { SessionRequest } from '../../agents/types.ts'
 import type { Recorder } from '../channel/recorder.ts'
 import { fitOffer } from './offers.ts'
 
-const KEY = 'session'
+export const SESSION_KEY = 'session'
 
 const Stored = z.object({
   agent: z.string(),
@@ -24,15 +24,6 @@ type History = z.infer<typeof History>
 
 type Place = Pick<SessionRequest, 'agent' | 'dir'>
 
-/** What to change of a journal's local state, so that its session goes on in `dir`. */
-export function sessionMovedTo(
-  local: Record<string, unknown>,
-  dir: string,
-): Record<string, Stored> {
-  const stored = Stored.safeParse(local[KEY]).data
-  return stored ? { [KEY]: { ...stored, dir } } : {}
-}
-
 /** What outlives a topic's agent process. The session's id never leaves this machine. */
 export class SessionMemory {
   readonly #recorder: Recorder
@@ -42,7 +33,7 @@ export class SessionMemory {
   }
 
   get stored(): Stored | undefined {
-    return this.#recorder.local(KEY, Stored)
+    return this.#recorder.local(SESSION_KEY, Stored)
   }
 
   /** A session means nothing to another agent, or in another directory. */
@@ -53,7 +44,7 @@ export class SessionMemory {
 
   recall({ agent, dir }: Place): Stored {
     const stored = this.stored ?? { agent, dir, picks: {} }
-    if (!this.stored) this.#recorder.setLocal(KEY, stored)
+    if (!this.stored) this.#recorder.setLocal(SESSION_KEY, stored)
     return stored
   }
 
@@ -95,7 +86,7 @@ export class SessionMemory {
     const history = this.#historyUntil(item)
     const since = history.pop()?.since ?? 0
     heir.setLocal(HISTORY_KEY, [...history, { since, session }] satisfies History)
-    heir.setLocal(KEY, {
+    heir.setLocal(SESSION_KEY, {
       ...place,
       resume: session,
       picks: this.#choicesInForce(),
@@ -104,7 +95,7 @@ export class SessionMemory {
 
   forget(): void {
     this.#noteSession(undefined)
-    this.#recorder.setLocal(KEY, undefined)
+    this.#recorder.setLocal(SESSION_KEY, undefined)
     if (this.#recorder.head.offer) this.#recorder.setHead({ offer: {} })
   }
 
@@ -131,6 +122,6 @@ export class SessionMemory {
 
   #amend(changes: Partial<Stored>): void {
     const { stored } = this
-    if (stored) this.#recorder.setLocal(KEY, { ...stored, ...changes })
+    if (stored) this.#recorder.setLocal(SESSION_KEY, { ...stored, ...changes })
   }
 }
