@@ -1,3 +1,4 @@
+import * as z from 'zod/mini'
 import type { TopicDraft } from '../../shared/protocol/commands.ts'
 import type { TopicCard } from '../../shared/protocol/head.ts'
 import { kindOf } from '../../shared/protocol/kinds.ts'
@@ -9,16 +10,28 @@ import type { TopicDeps } from './deps.ts'
 import type { SetUpCard, TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
 
+/** In the journal while a topic's set-up is under way, and its directory may not be the last. */
+const SETTING_UP = 'settingUp'
+const SettingUp = z.object({ created: z.boolean() })
+
 /** Gives a topic its first card, and its directory. */
 export class Placement {
   readonly #deps: TopicDeps
   readonly #channel: Channel
   readonly #features: () => readonly TopicFeature[]
+  /** What an earlier runner had done of the set-up when it stopped. */
+  readonly #interrupted: z.infer<typeof SettingUp> | undefined
 
   constructor(deps: TopicDeps, channel: Channel, features: () => readonly TopicFeature[]) {
     this.#deps = deps
     this.#channel = channel
     this.#features = features
+    const { recorder } = channel
+    this.#interrupted = recorder.local(SETTING_UP, SettingUp)
+    if (!this.#interrupted) return
+    // No prompt runs without a directory. The relay hands over the command to create it again.
+    amendCard(recorder, { dir: undefined, worktree: undefined })
+    recorder.setLocal(SETTING_UP, undefined)
   }
 
   card(): SetUpCard {
@@ -35,9 +48,9 @@ export class Placement {
     const { agents, directories, membership } = this.#deps
     const { kind, title, agent, packages } = draft
     if (kind !== kindOf(id)) throw new Problem('invalid', "A topic's id must start with its kind.")
-    if (recorder.head.card) {
-      // A hidden topic's id is known in advance, so two devices may both found it.
-      if (kind) return
+    // A hidden topic's id is known in advance, so two devices may both found it.
+    if (kind && recorder.head.card) return
+    if (recorder.head.card?.dir !== undefined) {
       throw new Problem('conflict', 'This topic already exists.')
     }
     const createdAt = membership.platform.clock.now()
@@ -57,7 +70,8 @@ export class Placement {
     try {
       const dir = await directories.choose({ id, title }, draft.dir)
       const properName = await agents.resolve(agent)
-      const created = await directories.prepare(dir)
+      const created = (await directories.prepare(dir)) || this.#interrupted?.created === true
+      recorder.setLocal(SETTING_UP, { created })
       recorder.setHead({ card: { ...card, agent: properName, dir } })
       await this.#announce(dir, created)
       await this.#founded(draft)
@@ -65,6 +79,8 @@ export class Placement {
       recorder.setHead({ card })
       postNotice(recorder, 'error', `This topic could not be set up. ${messageOf(error)}`)
       throw error
+    } finally {
+      recorder.setLocal(SETTING_UP, undefined)
     }
   }
 
