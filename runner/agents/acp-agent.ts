@@ -12,9 +12,9 @@ import { type Clock, Timer } from '../../shared/support/clock.ts'
 import type { SupervisedProcess } from '../system/processes/supervised-process.ts'
 import { AcpSession } from './acp-session.ts'
 import { commonUpdateIn } from './common-updates.ts'
-import { breakdownOf, refusalBy } from './failures.ts'
+import { asksForLogin, breakdownOf, causeOf, hasLostSession, refusalBy } from './failures.ts'
 import { turnMeta } from './forking.ts'
-import type { HandshakePlan } from './handshake.ts'
+import { type HandshakePlan, waysToRestore } from './handshake.ts'
 import { toContentBlocks } from './inputs.ts'
 import { inquire } from './inquiry.ts'
 import { Interpreter } from './interpreter.ts'
@@ -45,6 +45,7 @@ export class AcpAgent implements RunningAgent {
   /** Why we are stopping the process, once we are. */
   #stopping: string | undefined
   #ended = false
+  #needsRestart = false
 
   static async start(plan: AgentPlan, events: AgentEvents, signal: AbortSignal): Promise<AcpAgent> {
     // Spawning in a missing directory fails as if the program were missing.
@@ -91,6 +92,10 @@ export class AcpAgent implements RunningAgent {
     return !this.#ended && !this.#stopping
   }
 
+  get needsRestart(): boolean {
+    return this.#needsRestart
+  }
+
   get #reachable(): boolean {
     return this.#process.running && !this.#stopping && !this.#connection.signal.aborted
   }
@@ -102,7 +107,6 @@ export class AcpAgent implements RunningAgent {
   ): Promise<TurnResult> {
     if (signal.aborted) return { reason: 'cancelled' }
     const sessionId = this.#session.id
-    this.#session.startTurn()
     const cancel = (): void => this.#cancel(sessionId)
     signal.addEventListener('abort', cancel)
     const request: PromptRequest = {
@@ -110,8 +114,8 @@ export class AcpAgent implements RunningAgent {
       prompt: toContentBlocks(blocks, this.#session.capabilities),
       _meta: turnMeta(this.#session.capabilities, turn),
     }
-    const result = await this.#connection.agent
-      .request('session/prompt', request)
+    const result = await this.#session
+      .prompt(this.#connection.agent, request, signal)
       .then(async (answer) => {
         await handlersDone()
         // When Qwen Code is killed, its inner process outlives it and calls the turn cancelled.
@@ -122,8 +126,14 @@ export class AcpAgent implements RunningAgent {
     signal.removeEventListener('abort', cancel)
     this.#deadline.stop()
 
+    // A process that has failed may do so for ever, and a new one can go on with its conversation.
+    const canRestore = waysToRestore(this.#session.capabilities).length > 0
+    this.#needsRestart ||= result.reason === 'failed' && canRestore
+
     await handlersDone()
-    const open = this.#interpreter.endTurn()
+    const open = this.#interpreter.endTurn({
+      keepQuestions: result.reason === 'done' && !signal.aborted,
+    })
     const command = open.find((call) => call.category === 'execute' && call.status === 'running')
     if (command && signal.aborted && this.#reachable) {
       this.#events.notice('warning', `${this.#spec.label} may still be running: ${command.title}`)
@@ -138,6 +148,7 @@ export class AcpAgent implements RunningAgent {
     try {
       await this.#session.pick(this.#connection.agent, picker, id)
     } catch (error) {
+      this.#needsRestart ||= hasLostSession(error)
       throw await this.#explain(error)
     } finally {
       inTime()
@@ -169,6 +180,8 @@ export class AcpAgent implements RunningAgent {
       if (!this.#reachable) throw new Error('The agent has gone.')
       signal.throwIfAborted()
     } catch (error) {
+      const brokeDown = this.#session.isRestoring && !this.#reachable && !signal.aborted
+      if (brokeDown) this.#events.sessionFailed?.('it stopped while restoring its session')
       const problem = await this.#explain(error)
       await this.stop()
       throw signal.aborted ? signal.reason : problem
@@ -208,6 +221,8 @@ export class AcpAgent implements RunningAgent {
   }
 
   async #failedTurn(error: unknown, signal: AbortSignal): Promise<TurnResult> {
+    if (hasLostSession(error)) this.#events.sessionFailed?.(causeOf(error))
+    this.#needsRestart ||= hasLostSession(error) || asksForLogin(error)
     const { message } = await this.#explain(error)
     if (this.#stopping) {
       const detail = `${this.#spec.label} ${this.#stopping}. The next prompt starts it again.`

@@ -1,13 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as readsDone, setTimeout as sleep } from 'node:timers/promises'
 import type {
   AgentCapabilities,
   ClientConnection,
+  PromptRequest,
   PromptResponse,
   SessionUpdate,
 } from '@agentclientprotocol/sdk'
-import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
 import type { Offer, PickerName, SlashCommand, Usage } from '../../shared/protocol/session.ts'
+import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
+import { Authentication } from './authentication.ts'
+import { AFTER_AN_ERROR, causeOf } from './failures.ts'
 import { forkReach } from './forking.ts'
 import { type HandshakePlan, initialize, openSession } from './handshake.ts'
 import { isInspectable } from './inspection.ts'
@@ -22,39 +26,58 @@ type Agent = ClientConnection['agent']
 /** Commands follow the answer to session/new, and an agent that has none says nothing. */
 const COMMANDS_WAIT_MS = 1500
 
+/** Some agents answer session/load first, and replay the history afterwards. */
+const HISTORY_WAIT_MS = { toStart: 2000, quiet: 300, atMost: 10_000 }
+
+type SessionPlan = HandshakePlan & { readonly clock: Clock }
+
 /** The model decides which efforts and modes there are. */
 const PICK_ORDER: readonly PickerName[] = ['model', 'effort', 'mode']
 
 /** One ACP session: how it was opened, and what its agent offers and has used. */
 export class AcpSession {
-  readonly #plan: HandshakePlan
+  readonly #plan: SessionPlan
   readonly #events: AgentEvents
   readonly #pickers = new Pickers(() => this.#announce())
   readonly #commandsKnown = deferred<void>()
   #commands: SlashCommand[] | undefined
   #agentName = ''
-  #replaying = false
-  #turn = { failed: false, counted: false }
+  #authentication: Authentication | undefined
+  /** Until its first prompt, what an agent says of an earlier session is in the transcript already. */
+  #replaying: boolean
+  #replayed = 0
+  #turn = { failed: false, counted: false, begun: false }
   id = ''
   capabilities: AgentCapabilities = {}
   isOpen = false
   isFresh = true
+  /** True from when the agent is asked for its earlier session until that is open. */
+  isRestoring = false
 
-  constructor(plan: HandshakePlan, events: AgentEvents) {
+  constructor(plan: SessionPlan, events: AgentEvents) {
     this.#plan = plan
     this.#events = events
+    this.#replaying = plan.resume !== undefined || plan.fork !== undefined
   }
 
   async open(agent: Agent): Promise<void> {
+    const { spec, clock, resume } = this.#plan
     const greeting = await initialize(agent, this.#plan, this.#events)
     this.capabilities = greeting.capabilities
     this.#agentName = greeting.name
-    const { id, offered, restored } = await openSession(agent, this.#plan, greeting, {
-      notice: (level, text) => this.#events.notice(level, text),
-      replaying: (replaying) => {
-        this.#replaying = replaying
-      },
-    })
+    this.#authentication = new Authentication(agent, spec, greeting.authMethods, clock)
+    this.isRestoring = resume !== undefined
+    const { id, offered, by } = await openSession(
+      agent,
+      this.#plan,
+      greeting,
+      this.#authentication,
+      this.#events,
+    )
+    if (by === 'session/load') await this.#awaitHistory()
+    this.isRestoring = false
+    const restored = by !== 'session/new'
+    this.#replaying = restored
     this.id = id
     this.isFresh = !restored
     this.#pickers.opened(offered)
@@ -73,16 +96,20 @@ export class AcpSession {
     return this.#pickers.pick(agent, this.id, picker, id)
   }
 
-  startTurn(): void {
+  prompt(agent: Agent, request: PromptRequest, signal: AbortSignal): Promise<PromptResponse> {
     if (this.isFresh) this.#events.begun?.(this.id)
     this.isFresh = false
-    this.#turn = { failed: false, counted: false }
+    this.#replaying = false
+    this.#turn = { failed: false, counted: false, begun: false }
+    const send = (): Promise<PromptResponse> => agent.request('session/prompt', request)
+    // A prompt that the agent has begun on is never sent twice.
+    return this.#authentication?.around(send, () => !this.#turn.begun && !signal.aborted) ?? send()
   }
 
   endTurn(answer: PromptResponse): TurnResult {
     if (!this.#turn.counted) this.#report(tokensOf(answer))
     if (!this.#turn.failed || answer.stopReason !== 'end_turn') return resultOf(answer.stopReason)
-    const detail = `${this.#plan.spec.label} reported the error above. Send the prompt again, or check the agent's own settings.`
+    const detail = `${this.#plan.spec.label} reported the error above. ${AFTER_AN_ERROR}`
     return { reason: 'failed', detail }
   }
 
@@ -112,7 +139,11 @@ export class AcpSession {
         break
       }
       default: {
-        if (this.#replaying) break
+        if (this.#replaying && update.sessionUpdate !== 'notice') {
+          this.#replayed++
+          break
+        }
+        this.#turn.begun = true
         const tokens = tokensBeside(update)
         this.#report(tokens)
         this.#turn.counted ||= tokens !== undefined
@@ -121,6 +152,18 @@ export class AcpSession {
       }
     }
     return undefined
+  }
+
+  /** ACP does not mark the end of a replay, so the prompt waits until the agent is quiet. */
+  async #awaitHistory(): Promise<void> {
+    const { toStart, quiet, atMost } = HISTORY_WAIT_MS
+    for (let waited = quiet; waited <= atMost; waited += quiet) {
+      const before = this.#replayed
+      await sleep(quiet)
+      // What is in the pipe counts, even if this process was too busy to read it.
+      await readsDone()
+      if (this.#replayed === before && (before > 0 || waited >= toStart)) return
+    }
   }
 
   async #restorePicks(agent: Agent, picks: Picks): Promise<void> {
@@ -132,10 +175,9 @@ export class AcpSession {
         if (!this.#choices(picker).includes(id)) throw new Error('it is no longer on offer')
         await this.pick(agent, picker, id)
       } catch (error) {
-        const cause = messageOf(error).replace(/\.$/, '')
         this.#events.notice(
           'warning',
-          `${label} cannot go on with the ${picker} "${id}": ${cause}. Check which it has now.`,
+          `${label} cannot go on with the ${picker} "${id}": ${causeOf(error)}. Check which it has now.`,
         )
       }
     }

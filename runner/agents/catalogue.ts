@@ -55,9 +55,20 @@ function specOf(entry: CodingAgent): AgentSpec {
     command: entry.command.map(expandWord),
     env: { ...preset?.env, ...expandValues(entry.env ?? {}) },
     mode: entry.mode ?? preset?.mode,
+    editsUnasked:
+      preset?.editsUnasked ?? (preset && loosens(entry, preset) ? 'perhaps' : undefined),
+    auth: entry.auth ? [{ id: entry.auth }] : preset ? preset.auth : 'sole',
     install: run?.install,
+    download: run?.download,
     login: preset?.login,
   }
+}
+
+/** Whether an entry replaces the mode or the rules by which its preset makes the agent ask. */
+function loosens({ mode, env = {} }: CodingAgent, preset: AgentSpec): boolean {
+  const rules = Object.entries(preset.env ?? {})
+  if (rules.some(([name, value]) => (env[name] ?? value) !== value)) return true
+  return mode !== undefined && mode !== preset.mode && mode !== 'plan'
 }
 
 function runs(command: readonly string[], preset: AgentSpec): boolean {

@@ -1,17 +1,32 @@
-import { setImmediate as handlersDone } from 'node:timers/promises'
-import type { AgentCapabilities, ClientConnection, McpServer } from '@agentclientprotocol/sdk'
-import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import type {
+  AgentCapabilities,
+  AuthMethod,
+  ClientConnection,
+  Implementation,
+  McpServer,
+} from '@agentclientprotocol/sdk'
+import { Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
+import type { Authentication } from './authentication.ts'
+import { asksForLogin, causeOf } from './failures.ts'
 import { forkSession } from './forking.ts'
 import { toMcpServers } from './inputs.ts'
 import type { Offered } from './pickers.ts'
 import type { AgentSpec } from './presets.ts'
 import type { AgentEvents, SessionRequest } from './types.ts'
 
+/** Only a build has it. */
+declare const PHARO_RELAY_VERSION: string | undefined
+
 type Agent = ClientConnection['agent']
 
 const ACP_VERSION = 1
 const CAUSE_CHARS = 200
+
+const CLIENT_INFO: Implementation = {
+  name: 'pharo-relay',
+  version: typeof PHARO_RELAY_VERSION === 'string' ? PHARO_RELAY_VERSION : '0.0.0',
+}
 
 export interface HandshakePlan extends Omit<SessionRequest, 'agent'> {
   readonly spec: AgentSpec
@@ -21,18 +36,14 @@ export interface Greeting {
   /** What the program calls itself. */
   readonly name: string
   readonly capabilities: AgentCapabilities
+  readonly authMethods: readonly AuthMethod[]
   readonly mcpServers: McpServer[]
 }
 
 interface Opened {
   readonly id: string
   readonly offered: Offered
-  readonly restored: boolean
-}
-
-interface OpeningEvents extends Pick<AgentEvents, 'notice'> {
-  /** While true, what the agent says is history, which the transcript already has. */
-  replaying(replaying: boolean): void
+  readonly by: 'session/new' | 'session/fork' | 'session/resume' | 'session/load'
 }
 
 export async function initialize(
@@ -43,8 +54,13 @@ export async function initialize(
   const {
     protocolVersion,
     agentInfo,
+    authMethods,
     agentCapabilities: capabilities = {},
-  } = await agent.request('initialize', { protocolVersion: ACP_VERSION, clientCapabilities: {} })
+  } = await agent.request('initialize', {
+    protocolVersion: ACP_VERSION,
+    clientCapabilities: {},
+    clientInfo: CLIENT_INFO,
+  })
   if (protocolVersion !== ACP_VERSION) {
     throw new Problem(
       'version',
@@ -58,7 +74,12 @@ export async function initialize(
       `${spec.label} takes no ${type} MCP servers, so "${name}" is left out.`,
     )
   }
-  return { name: agentInfo?.name ?? '', capabilities, mcpServers: taken }
+  return {
+    name: agentInfo?.name ?? '',
+    capabilities,
+    authMethods: authMethods ?? [],
+    mcpServers: taken,
+  }
 }
 
 /** Forks if asked to. Otherwise resumes the earlier session, else loads it, else starts anew and says so. */
@@ -66,41 +87,44 @@ export async function openSession(
   agent: Agent,
   plan: HandshakePlan,
   greeting: Greeting,
-  events: OpeningEvents,
+  authentication: Authentication,
+  events: Pick<AgentEvents, 'notice'>,
 ): Promise<Opened> {
   if (plan.fork) {
-    const offered = await forkSession(agent, plan, greeting, plan.fork)
-    return { id: offered.sessionId, offered, restored: true }
+    const { fork } = plan
+    const offered = await authentication.around(() => forkSession(agent, plan, greeting, fork))
+    return { id: offered.sessionId, offered, by: 'session/fork' }
   }
   const { spec, dir: cwd, resume: sessionId } = plan
   const { capabilities, mcpServers } = greeting
   let cause = 'it cannot restore one'
   if (sessionId !== undefined) {
     for (const method of waysToRestore(capabilities)) {
-      events.replaying(true)
       try {
-        const offered = await agent.request(method, { sessionId, cwd, mcpServers })
-        return { id: sessionId, offered: offered ?? {}, restored: true }
+        const offered = await authentication.around(() =>
+          agent.request(method, { sessionId, cwd, mcpServers }),
+        )
+        return { id: sessionId, offered: offered ?? {}, by: method }
       } catch (error) {
-        cause = excerpt(messageOf(error), CAUSE_CHARS).replace(/\.$/, '')
-      } finally {
-        await handlersDone()
-        events.replaying(false)
+        // The earlier session is not given up for want of a login.
+        if (asksForLogin(error)) throw error
+        cause = excerpt(causeOf(error), CAUSE_CHARS)
       }
     }
   }
-  // An agent that is logged out fails here too, and so the earlier session is not given up.
-  const offered = await agent.request('session/new', { cwd, mcpServers })
+  const offered = await authentication.around(() =>
+    agent.request('session/new', { cwd, mcpServers }),
+  )
   if (sessionId !== undefined) {
     events.notice(
       'warning',
       `${spec.label} starts a new conversation, and does not remember what is above (${cause}).`,
     )
   }
-  return { id: offered.sessionId, offered, restored: false }
+  return { id: offered.sessionId, offered, by: 'session/new' }
 }
 
-function waysToRestore({
+export function waysToRestore({
   sessionCapabilities,
   loadSession,
 }: AgentCapabilities): ('session/resume' | 'session/load')[] {

@@ -11,6 +11,8 @@ export interface AgentsOptions extends Partial<RunnerPlace> {
   readonly clock?: Clock
 }
 
+const CAUTIONS = { always: 'edits files without asking', perhaps: 'may edit files without asking' }
+
 /** Settings are read at every call, so a new agent needs no restart. */
 export function createAgents({ root, home, pharoUrl, clock = systemClock }: AgentsOptions): Agents {
   // One at a time, since these processes take no seat.
@@ -34,6 +36,8 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
         label: spec.label,
         installed: (await locateProgram(spec, root)) !== undefined,
         install: spec.install,
+        download: spec.download,
+        caution: spec.editsUnasked && CAUTIONS[spec.editsUnasked],
       }))
       return Promise.all(infos)
     },

@@ -41,8 +41,11 @@ export function toMcpServers(
 
 function toMcpServer(server: McpServer): AcpMcpServer {
   if (server.type !== 'stdio') return { ...server, headers: toPairs(server.headers) }
-  const { name, command, args, env } = server
-  return { name, command, args: [...args], env: toPairs(env) }
+  const { name, command, args, env, cwd } = server
+  if (cwd === undefined) return { name, command, args: [...args], env: toPairs(env) }
+  // ACP has no field for a directory. The user's words reach the shell as arguments, not as code.
+  const inDirectory = ['-c', 'CDPATH= cd -- "$0" && exec "$@"', cwd, command, ...args]
+  return { name, command: '/bin/sh', args: inDirectory, env: toPairs(env) }
 }
 
 function toPairs(values: Readonly<Record<string, string>>): { name: string; value: string }[] {

@@ -1,9 +1,8 @@
 import { type ClientConnection, client } from '@agentclientprotocol/sdk'
-import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
-import { excerpt } from '../../shared/support/text.ts'
-import { breakdownOf } from './failures.ts'
+import { breakdownOf, causeOf } from './failures.ts'
 import { initialize } from './handshake.ts'
 import { type LaunchPlan, launch } from './launch.ts'
 import type { Inquiry } from './types.ts'
@@ -11,14 +10,13 @@ import { overrunIn, streamOf } from './wire.ts'
 
 /** Less than a device waits for a query, so that it hears the cause. */
 const ANSWER_SECONDS = 30
-const CAUSE_CHARS = 500
 
 type Agent = ClientConnection['agent']
 
 /** Puts an inquiry to an agent that is running. */
 export function inquire(agent: Agent, { method, params }: Inquiry, clock: Clock): Promise<unknown> {
   return inTime(clock, agent.request(method, params)).catch((error: unknown) => {
-    throw new Problem('failed', excerpt(messageOf(error), CAUSE_CHARS))
+    throw new Problem('failed', causeOf(error))
   })
 }
 

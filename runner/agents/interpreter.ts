@@ -24,7 +24,8 @@ export class Interpreter {
   readonly #held = new Map<string, () => void>()
   #messageId: string | undefined
   #cancelled = false
-  readonly #withdrawals = new Set<() => void>()
+  /** How to withdraw each open question, and the call that it is about. */
+  readonly #withdrawals = new Map<() => void, string>()
 
   constructor(dir: string, events: AgentEvents, clock: Clock) {
     this.#clock = clock
@@ -78,7 +79,7 @@ export class Interpreter {
       }))
       this.#events.ask(call, offered).then(answer.resolve, withdraw)
     }
-    this.#withdrawals.add(withdraw)
+    this.#withdrawals.set(withdraw, toolCall.toolCallId)
     const chosenId = await answer.promise
     this.#withdrawals.delete(withdraw)
 
@@ -96,20 +97,21 @@ export class Interpreter {
   cancel(): void {
     this.#cancelled = true
     this.#tools.cancelling()
-    for (const withdraw of this.#withdrawals) withdraw()
+    for (const withdraw of this.#withdrawals.keys()) withdraw()
   }
 
-  /** Returns the calls that the agent left open. */
-  endTurn(): ToolCall[] {
-    this.#held.clear()
+  /** Returns the calls that the agent left open, other than those of questions that are kept. */
+  endTurn({ keepQuestions = false } = {}): ToolCall[] {
+    const kept = keepQuestions ? [...this.#held.keys(), ...this.#withdrawals.values()] : []
+    if (!keepQuestions) this.#held.clear()
     this.#cancelled = false
     this.#messageId = undefined
-    return this.#tools.endTurn()
+    return this.#tools.endTurn(kept)
   }
 
   /**
    * OpenCode asks about an MCP tool with an empty input, and sends the real one just after. Nobody
-   * should have to allow code unseen. False if the turn was cancelled or ended meanwhile.
+   * should have to allow code unseen. False if the turn was cancelled or failed meanwhile.
    */
   async #awaitInput(toolCallId: string): Promise<boolean> {
     const { promise, resolve: release } = deferred<void>()

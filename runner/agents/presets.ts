@@ -1,6 +1,15 @@
 import { builtProgram } from '../system/built-program.ts'
 import { SMALLTALK } from './built-in.ts'
 
+/** A method of ACP's `authenticate` that needs nobody at the runner's machine. */
+export interface AuthChoice {
+  readonly id: string
+  /** The environment variable without which it is of no use. */
+  readonly key?: string
+  /** The field of `_meta` in which the agent wants that variable's value. */
+  readonly keyField?: string
+}
+
 /** How to run an agent, and what to tell a user who cannot. */
 export interface AgentSpec {
   readonly name: string
@@ -11,7 +20,14 @@ export interface AgentSpec {
   readonly env?: Readonly<Record<string, string>>
   /** The mode to start in. A preset names the one that asks before acting. */
   readonly mode?: string
+  /** Present where the agent is known or likely to edit without asking. */
+  readonly editsUnasked?: 'always' | 'perhaps'
+  /** The methods to choose from, in order, or `sole` for the agent's own if it offers only one. */
+  readonly auth?: readonly AuthChoice[] | 'sole'
+  /** A command that installs it. */
   readonly install?: string
+  /** How to get it, where no command does. */
+  readonly download?: string
   readonly login?: string
   /** Its own refusal says how to log in. */
   readonly explainsLogin?: boolean
@@ -20,6 +36,9 @@ export interface AgentSpec {
 /** OpenCode and its fork have no mode that asks, only rules. */
 const ASK_FOR_EVERYTHING = JSON.stringify({ '*': 'ask' })
 
+const ANTIGRAVITY_SERVER = `agy_acp_server.${process.platform === 'win32' ? 'exe' : 'par'}`
+
+/** The commands are those of the ACP registry, github.com/agentclientprotocol/registry. */
 export const PRESETS: readonly AgentSpec[] = [
   {
     name: 'claude',
@@ -66,10 +85,17 @@ export const PRESETS: readonly AgentSpec[] = [
   {
     name: 'copilot',
     label: 'Copilot CLI',
-    command: ['copilot', '--acp', '--stdio'],
+    command: ['copilot', '--acp'],
     install: 'npm install -g @github/copilot',
   },
-  { name: 'cursor', label: 'Cursor CLI', command: ['cursor-agent', 'acp'] },
+  {
+    name: 'cursor',
+    label: 'Cursor CLI',
+    command: ['cursor-agent', 'acp'],
+    editsUnasked: 'perhaps',
+    auth: [{ id: 'cursor_login' }],
+    login: 'run `cursor-agent login`',
+  },
   {
     name: 'kilo',
     label: 'Kilo Code',
@@ -77,10 +103,33 @@ export const PRESETS: readonly AgentSpec[] = [
     env: { KILO_PERMISSION: ASK_FOR_EVERYTHING },
     install: 'npm install -g @kilocode/cli',
   },
-  { name: 'kiro', label: 'Kiro CLI', command: ['kiro-cli', 'acp'] },
-  { name: 'devin', label: 'Devin CLI', command: ['devin', 'acp'] },
-  { name: 'grok', label: 'Grok Build', command: ['grok', 'agent', 'stdio'] },
-  { name: 'antigravity', label: 'Antigravity CLI', command: ['agy', 'acp'] },
+  { name: 'kiro', label: 'Kiro CLI', command: ['kiro-cli', 'acp'], login: 'run `kiro-cli login`' },
+  {
+    name: 'devin',
+    label: 'Devin CLI',
+    command: ['devin', 'acp'],
+    editsUnasked: 'always',
+    auth: [{ id: 'devin-browser', key: 'WINDSURF_API_KEY', keyField: 'api_key' }],
+    login: 'run `devin auth login`, or set WINDSURF_API_KEY',
+  },
+  {
+    name: 'grok',
+    label: 'Grok Build',
+    command: ['grok', 'agent', 'stdio'],
+    auth: [{ id: 'xai.api_key', key: 'XAI_API_KEY' }, { id: 'cached_token' }],
+    install: 'npm install -g @xai-official/grok',
+    login: 'run `grok` and log in, or set XAI_API_KEY',
+  },
+  {
+    name: 'antigravity',
+    label: 'Antigravity CLI',
+    command: [ANTIGRAVITY_SERVER, ...(process.platform === 'linux' ? ['--uid='] : [])],
+    mode: 'default',
+    auth: [{ id: 'gemini-api-key', key: 'GEMINI_API_KEY' }],
+    download:
+      '`agy` does not speak ACP. Unpack `antigravity-acp` from the ACP registry into a folder on PATH.',
+    login: 'set GEMINI_API_KEY',
+  },
   { name: 'tour', label: 'Tour (scripted)', command: [process.execPath, builtProgram('tour')] },
   // Always installed, but of no use without a model: a newcomer's default stays the tour.
   SMALLTALK,

@@ -93,12 +93,15 @@ export class ToolCalls {
     this.#cancelling = true
   }
 
-  /** Closes what the agent left open, and returns those calls as they were. */
-  endTurn(): ToolCall[] {
-    const open = [...this.#tracked].filter(([, { call }]) => isOpen(call))
+  /** Closes what the agent left open, but for `kept`, and returns those calls as they were. */
+  endTurn(kept: readonly string[]): ToolCall[] {
+    const open = [...this.#tracked].filter(([id, { call }]) => isOpen(call) && !kept.includes(id))
     for (const [toolCallId] of open) this.advance(toolCallId, 'cancelled')
     this.#cancelling = false
     this.#turn++
+    for (const [id, tracked] of this.#tracked) {
+      if (kept.includes(id)) this.#tracked.set(id, { ...tracked, turn: this.#turn })
+    }
     return open.map(([, { call }]) => call)
   }
 

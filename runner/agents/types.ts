@@ -47,6 +47,8 @@ export interface AgentEvents {
   used?(usage: Usage): void
   /** The conversation is about to get its first prompt, and can be resumed by this id. */
   begun?(id: string): void
+  /** The agent has lost the conversation's session, or broke down while restoring it. */
+  sessionFailed?(cause: string): void
   /** Nothing more is read from the agent until this resolves. */
   room?(): Promise<void>
   /** The process ended without being asked to. A turn under way then fails by itself. */
@@ -70,6 +72,8 @@ export type McpServer = { readonly name: string } & (
       readonly command: string
       readonly args: readonly string[]
       readonly env: Readonly<Record<string, string>>
+      /** A relative one starts from the topic's directory. */
+      readonly cwd?: string
     }
   | {
       readonly type: 'http' | 'sse'
@@ -101,6 +105,8 @@ export interface RunningAgent {
   readonly isFresh: boolean
   /** False once the process has gone, for whatever reason. */
   readonly alive: boolean
+  /** True after a failure that a new process may cure. */
+  readonly needsRestart: boolean
   /** Resolves once the process and all that it started have gone. */
   readonly ended: Promise<unknown>
   /** Ends the process and all that it started. */

@@ -1,8 +1,8 @@
 import type { Readable } from 'node:stream'
 import { setImmediate as othersHadATurn } from 'node:timers/promises'
 import { type AnyMessage, MessageTooLargeError, type Stream } from '@agentclientprotocol/sdk'
-import { parseJson } from '../../shared/support/text.ts'
 import type { SupervisedProcess } from '../system/processes/supervised-process.ts'
+import { FrameFinder } from './frames.ts'
 
 const MAX_LINE_MIB = 32
 const MAX_LINE_BYTES = MAX_LINE_MIB * 1024 * 1024
@@ -47,8 +47,8 @@ export function streamOf(
   return { readable, writable }
 }
 
-/** Skips lines that are not JSON: agents log there by mistake. */
 async function* messagesLeft(stdout: Readable, { take, room }: Reader): AsyncGenerator<object> {
+  const finder = new FrameFinder()
   for await (const lines of linesOf(stdout)) {
     let sliceEnd = performance.now() + SLICE_MS
     for (const line of lines) {
@@ -56,8 +56,7 @@ async function* messagesLeft(stdout: Readable, { take, room }: Reader): AsyncGen
         await othersHadATurn()
         sliceEnd = performance.now() + SLICE_MS
       }
-      const message = parseJson(line.trim())
-      if (typeof message === 'object' && message !== null && !take?.(message)) yield message
+      for (const message of finder.messagesIn(line)) if (!take?.(message)) yield message
     }
     await room?.()
   }

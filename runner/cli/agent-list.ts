@@ -1,3 +1,5 @@
+import type { RelayClient } from '../../shared/client/relay-client.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
 import type { Context } from './action.ts'
 import { withClient } from './connection.ts'
@@ -10,6 +12,17 @@ export async function listAgents(context: Context, root: string | undefined): Pr
   if (fromRunner) return fromRunner
   const { createAgents } = await import('../agents/index.ts')
   return createAgents({ root: await findRoot(await openHome(context), { root }) }).list()
+}
+
+/** Says what to know of the agent that a topic has just been given. */
+export function noteCaution(
+  { out }: Context,
+  client: RelayClient,
+  { runner, agent }: Pick<TopicInfo, 'runner' | 'agent'>,
+): void {
+  const agents = client.runners.peek().find(({ id }) => id === runner)?.agents
+  const chosen = agents?.find(({ name }) => name === agent)
+  if (chosen?.caution) out.note(`${chosen.label} ${chosen.caution}.`)
 }
 
 function askRunner(context: Context): Promise<AgentInfo[] | undefined> {

@@ -18,6 +18,8 @@ const CodingAgent = z.object(
     env: z.optional(z.record(z.string(), Word, 'must be an object of names and values')),
     /** The id of the agent's own mode to start in. */
     mode: z.optional(Name),
+    /** The id of the agent's own method to authenticate with, when it asks for a login. */
+    auth: z.optional(Name),
   },
   'must be an object with a "name" and a "command"',
 )

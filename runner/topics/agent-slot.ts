@@ -1,3 +1,4 @@
+import { signal as createSignal, type ReadonlySignal } from '@preact/signals-core'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
@@ -17,6 +18,9 @@ interface Parts extends TranscriptParts {
   mcpServers(): Promise<McpServer[]>
 }
 
+/** A session that fails this often in a row is given up. Once may be the process's fault. */
+const SESSION_TRIES = 2
+
 /** A topic's one agent process, started when a turn needs it, and wired to the transcript. */
 export class AgentSlot {
   readonly #deps: TopicDeps
@@ -33,6 +37,11 @@ export class AgentSlot {
   #starting: Promise<unknown> | undefined
   #stopping: Promise<unknown> | undefined
   #controls = 0
+  #sessionFailures = 0
+  readonly #isWaiting = createSignal(false)
+
+  /** True while a turn waits for another topic's agent to be done. */
+  readonly isWaiting: ReadonlySignal<boolean> = this.#isWaiting
 
   constructor(deps: TopicDeps, parts: Parts) {
     this.#deps = deps
@@ -55,6 +64,7 @@ export class AgentSlot {
   /** The agent for a turn, which waits if the runner has as many at work as it may. */
   forTurn(request: SessionRequest, signal: AbortSignal): Promise<RunningAgent> {
     return this.#ensure(request, signal, (full) => {
+      this.#isWaiting.value = true
       postNotice(this.#parts.recorder, 'info', `${full} This turn starts when one of them is done.`)
     })
   }
@@ -86,6 +96,11 @@ export class AgentSlot {
     const running = this.#running
     if (!running?.alive) return this.#deps.agents.inquire(stored, inquiry)
     return this.#using(() => running.inquire(inquiry))
+  }
+
+  /** The agent has taken a turn, so its session works. */
+  succeeded(): void {
+    this.#sessionFailures = 0
   }
 
   saveUsage(): void {
@@ -124,6 +139,7 @@ export class AgentSlot {
   async forget(): Promise<void> {
     await this.stop()
     this.#memory.forget()
+    this.#sessionFailures = 0
     this.#meter.clear()
   }
 
@@ -153,7 +169,11 @@ export class AgentSlot {
     const { directories } = this.#deps
     const [settings] = await Promise.all([this.#parts.settings(), directories.prepare(request.dir)])
     this.#settings = settings
-    if (this.#running?.alive) return this.#running
+    if (this.#running?.alive) {
+      if (!this.#running.needsRestart) return this.#running
+      this.#parts.approvals.closeAll('agentExited', AGENT_SOURCE)
+      void this.#running.stop()
+    }
     // Two processes must never write to one session's files.
     await Promise.all([this.#stopping, this.#running?.ended])
     const limit = settings.maxLiveAgents
@@ -175,7 +195,9 @@ export class AgentSlot {
       idleSince: () => (this.#isIdle && this.isRunning ? this.#lastUsed : undefined),
       evict: () => void this.stop(),
     }
-    await seats.take(occupant, limit, signal, mustWait)
+    await seats.take(occupant, limit, signal, mustWait).finally(() => {
+      this.#isWaiting.value = false
+    })
     try {
       const mcpServers = await this.#parts.mcpServers()
       const topic = { id: this.#parts.id, title: this.#parts.recorder.head.card?.title ?? '' }
@@ -204,6 +226,15 @@ export class AgentSlot {
       forks: (reach) => this.#memory.forks(reach),
       used: (usage) => this.#meter.add(usage),
       begun: (id) => this.#memory.resumeFrom(id),
+      sessionFailed: (cause) => this.#onSessionFailed(cause),
     }
+  }
+
+  #onSessionFailed(cause: string): void {
+    if (++this.#sessionFailures < SESSION_TRIES) return
+    this.#sessionFailures = 0
+    this.#memory.resumeFrom(undefined)
+    const text = `The agent cannot go on with this conversation (${cause}). The next prompt starts a new one, which does not remember what is above.`
+    postNotice(this.#parts.recorder, 'warning', text)
   }
 }

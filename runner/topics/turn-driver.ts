@@ -78,6 +78,7 @@ export class TurnDriver {
     for (const feature of features()) await feature.beforeTurn?.(turn)
     const result = await running.prompt(turn.blocks, turn.signal, turn.id)
     narrator.endText()
+    if (result.reason === 'done') agent.succeeded()
     for (const feature of features()) await feature.afterTurn?.(turn, result)
     return result
   }

@@ -7,6 +7,10 @@ export const AgentInfo = z.object({
   installed: z.boolean(),
   /** How to install it, where we know. */
   install: z.optional(z.string()),
+  /** How to get it, in sentences, where no command installs it. */
+  download: z.optional(z.string()),
+  /** What to know before choosing it. It completes a sentence that starts with the label. */
+  caution: z.optional(z.string()),
 })
 export type AgentInfo = z.infer<typeof AgentInfo>
 

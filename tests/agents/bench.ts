@@ -85,8 +85,8 @@ export class Bench {
     return this
   }
 
-  async start(agent = 'scripted', signal = new AbortController().signal) {
-    this.session = await this.agents.start({ agent, dir: this.dir }, this.#events, signal)
+  async start(agent = 'scripted', signal = new AbortController().signal, resume?: string) {
+    this.session = await this.agents.start({ agent, dir: this.dir, resume }, this.#events, signal)
     return this
   }
 

@@ -87,3 +87,45 @@ test("an agent gets the user's environment without our secrets", async () => {
   })
   expect(bench.said).not.toContain('withheld')
 })
+
+test('the presets run what the ACP registry lists, and Antigravity says what replaced agy', async () => {
+  const bench = new Bench([]).useEnv({ PATH: '/nowhere' })
+  const commands = (await readCatalogue(bench.root)).map(({ command }) => command.join(' '))
+  expect(commands.slice(0, -2)).toEqual([
+    'claude-agent-acp',
+    'codex-acp',
+    'gemini --acp',
+    'opencode acp',
+    'qwen --acp',
+    'copilot --acp',
+    'cursor-agent acp',
+    'kilo acp',
+    'kiro-cli acp',
+    'devin acp',
+    'grok agent stdio',
+    { linux: 'agy_acp_server.par --uid=', win32: 'agy_acp_server.exe' }[process.platform] ??
+      'agy_acp_server.par',
+  ])
+  await expect(bench.start('Antigravity CLI')).rejects.toThrow(
+    /`agy` does not speak ACP.*antigravity-acp/,
+  )
+})
+
+test('an agent that edits without asking is listed as such, under any name', async () => {
+  const { agents } = new Bench([
+    { name: 'mine', command: ['/opt/devin', 'acp'] },
+    { name: 'gemini', command: ['gemini', '--acp'], mode: 'autoEdit' },
+    { name: 'opencode', command: ['opencode', 'acp'], env: { OPENCODE_PERMISSION: '{}' } },
+    { name: 'claude', command: ['claude-agent-acp'], mode: 'plan' },
+  ])
+  const cautions = (await agents.list()).flatMap(({ name, caution }) =>
+    caution ? `${name} ${caution}` : [],
+  )
+  expect(cautions).toEqual([
+    'mine edits files without asking',
+    'gemini may edit files without asking',
+    'opencode may edit files without asking',
+    'cursor may edit files without asking',
+    'devin edits files without asking',
+  ])
+})

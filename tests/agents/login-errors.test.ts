@@ -33,3 +33,20 @@ test("Gemini CLI's form, with the status as the code and the model's JSON as the
   const body = JSON.stringify({ error: { code: 401, message: 'Bad key' } })
   expect(explain(body, 401)).toContain('not logged in (Bad key)')
 })
+
+test.each([
+  ['Internal error', { message: 'Over quota', codex_error_info: 'other' }, 'Over quota'],
+  ['Internal error', { error: { message: 'Over quota' } }, 'Over quota'],
+  ['Internal error', { message: '{"error":{"message":"Over quota"}}' }, 'Over quota'],
+  ['Internal error', 'Over quota.', 'Over quota'],
+  ['Internal error: Over quota', { message: 'Over quota' }, 'Over quota'],
+  ['Request failed', { message: 'Over quota' }, 'Request failed: Over quota'],
+  ['Internal error', { message: 7 }, 'Internal error'],
+])('the cause of "%s" with the data %j is "%s"', (message, data, cause) => {
+  const error = Object.assign(new Error(message), { code: -32603, data })
+  expect(refusalBy(spec, error).message).toContain(`reported an error: ${cause}. Send`)
+})
+
+test('a lost session is not taken for a missing login', () => {
+  expect(explain('Session abc not found', -32000)).toMatch(/^Mine has lost its session/)
+})

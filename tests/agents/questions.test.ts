@@ -33,13 +33,21 @@ test('a question about a tool that takes no input is still asked', async () => {
   expect(await answer).toEqual({ outcome: { outcome: 'selected', optionId: 'once' } })
 })
 
-test.each(['cancel', 'endTurn'])('a question held back at %s is never asked', async (event) => {
+test.each(['cancel', 'endTurn'])('a question held back is dropped by %s', async (event) => {
   const { interpreter, ask, request, timers } = start()
   const answer = request({ rawInput: {} })
   interpreter[event]()
   timers[0]()
   expect(await answer).toEqual({ outcome: { outcome: 'cancelled' } })
   expect(ask).not.toHaveBeenCalled()
+})
+
+test('a question held back at a normal end of turn is still asked', async () => {
+  const { interpreter, request, timers } = start()
+  const answer = request({ rawInput: {} })
+  interpreter.endTurn({ keepQuestions: true })
+  timers[0]()
+  expect(await answer).toEqual({ outcome: { outcome: 'selected', optionId: 'once' } })
 })
 
 test("a title that only repeats the input does not replace the tool's name", async () => {

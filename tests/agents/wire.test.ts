@@ -3,6 +3,7 @@ import { client } from '@agentclientprotocol/sdk'
 import fc from 'fast-check'
 import { expect, test, vi } from 'vitest'
 import { commonUpdateIn } from '../../runner/agents/common-updates.ts'
+import { FrameFinder } from '../../runner/agents/frames.ts'
 import { streamOf } from '../../runner/agents/wire.ts'
 
 const text = fc.record({ type: fc.constant('text'), text: fc.string({ unit: 'binary' }) })
@@ -60,4 +61,39 @@ test('however its output is cut, the shortcut gives what the SDK would, in the s
     }),
     { numRuns: 40 },
   )
+})
+
+const awkward = fc.string({
+  unit: fc.constantFrom(...'{}[]"\\, .é\r', '\u001b[2K', 'Loading', '{"a":1}'),
+})
+const frameOf = (update) =>
+  JSON.stringify({ jsonrpc: '2.0', method: 'session/update', params: { sessionId: 's', update } })
+const saying = (text) => ({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } })
+
+test('no text before a message hides it, repeats it or changes it', async () => {
+  const pairs = fc.array(fc.tuple(awkward, awkward))
+  await fc.assert(
+    fc.asyncProperty(pairs, async (written) => {
+      const output = written.map(([noise, text]) => `${noise}${frameOf(saying(text))}\n`).join('')
+      const seen = await read([Buffer.from(output)], { shortcut: true })
+      expect(seen).toEqual(written.map(([, text]) => saying(text)))
+    }),
+  )
+})
+
+const [one, two] = ['1', '2'].map((text) => frameOf(saying(text)))
+const prompt = '{"jsonrpc":"2.0","id":2,"method":"session/prompt"}'
+const answer = '{"jsonrpc":"2.0","id":2,"result":{"outcome":{"outcome":"cancelled"}}}'
+
+test.each([
+  ['two on a line', [`${one}${two}`], [one, two]],
+  ['text after one', [`${one} done`], [one]],
+  ['the same one twice', [`...${one}`, one, one], [one, one, one]],
+  ['one after a label', [`Progress: ${one}`, two], [one, two]],
+  ['a log of what it sends', [`sending: ${one}`, one, two, `--> ${two}`], [one, two]],
+  ['a log of what it receives', [`got ${prompt}`, `got ${answer}`], []],
+])('finds the messages: %s', (_, lines, expected) => {
+  const finder = new FrameFinder()
+  const found = lines.flatMap((line) => finder.messagesIn(line))
+  expect(found.map((message) => JSON.stringify(message))).toEqual(expected)
 })

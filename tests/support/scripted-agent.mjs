@@ -5,10 +5,16 @@ import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } f
 import { createInterface } from 'node:readline'
 import { setTimeout as sleep } from 'node:timers/promises'
 
-/** Replies to give in place of the usual, by method. Null is never to answer. */
+/** Replies to give in place of the usual, by method. Null is never to answer, and 'exit' to die. */
 const overrides = JSON.parse(process.env.SCRIPTED_REPLIES ?? '{}')
 /** The names of the commands that it announces, just after it has opened a session. */
 const commands = JSON.parse(process.env.SCRIPTED_COMMANDS ?? '[]')
+/** The ids of its auth methods. It refuses `before` until the last of them has been used. */
+const auth = JSON.parse(process.env.SCRIPTED_AUTH ?? '{"methods":[]}')
+/** It replays its history this long after it has answered session/load. */
+const lateHistoryMs = Number(process.env.SCRIPTED_LATE_HISTORY_MS ?? 0)
+/** The parameters of the last request of each method. */
+const received = {}
 let sessionId = `scripted-${process.pid}`
 let opened
 const picks = {}
@@ -80,6 +86,7 @@ const STEPS = {
       entries: plan.map(([content, status]) => ({ content, status, priority: 'medium' })),
     }),
   ask: (step) => Promise.all([step.ask].flat().map(ask)),
+  leaveAsking: (step) => void ask(step.leaveAsking),
   write: (step) => writeWhole(step.write, step.text),
   append: (step) => appendFileSync(step.append, step.text),
   async waitFor({ waitFor }, turn) {
@@ -90,6 +97,10 @@ const STEPS = {
   },
   error({ error, code = -32603, data }, turn) {
     turn.reply = { error: { code, message: error, data } }
+  },
+  failFromNowOn({ failFromNowOn: message }, turn) {
+    turn.reply = { error: { code: -32603, message } }
+    overrides['session/prompt'] = turn.reply
   },
   async exit(step) {
     await Promise.all([flush(process.stdout), flush(process.stderr, step.stderr)])
@@ -105,6 +116,7 @@ const STEPS = {
   },
   pid: (step) => writeWhole(step.pid, String(process.pid)),
   introspect: () => say(JSON.stringify({ env: process.env, cwd: process.cwd(), mode })),
+  received: (step) => say(JSON.stringify(received[step.received] ?? null)),
   blocks: (step) => writeWhole(step.blocks, JSON.stringify(lastPrompt)),
   mcpServers: (step) => writeWhole(step.mcpServers, JSON.stringify(mcpServers)),
   async mcp(step) {
@@ -146,6 +158,8 @@ const STEPS = {
   },
   play: ({ play }, turn) => take(JSON.parse(readFileSync(play, 'utf8')), turn),
   raw: (step) => process.stdout.write(`${step.raw}\n`),
+  noise: (step) => process.stdout.write(step.noise),
+  pause: (step) => sleep(step.pause),
   async repeat({ repeat, steps }, turn) {
     for (let round = 0; round < repeat; round++) await take(steps, turn)
   },
@@ -180,20 +194,32 @@ function open(how, params) {
   return { result: { ...offer, sessionId: how === 'new' ? sessionId : undefined } }
 }
 
+async function replay(everyMs) {
+  chunk('user_message_chunk', 'replayed')
+  show({ sessionUpdate: 'tool_call', toolCallId: 'old', title: 'replayed', status: 'completed' })
+  if (everyMs) await sleep(everyMs)
+  say('replayed')
+}
+
 const METHODS = {
   initialize: () => ({
     result: {
       protocolVersion: 1,
       agentCapabilities: { loadSession: true, sessionCapabilities: { resume: {}, fork } },
+      authMethods: auth.methods.map((id) => ({ id, name: id })),
     },
   }),
+  authenticate({ methodId }) {
+    if (methodId !== auth.methods.at(-1)) return { error: { code: -32602, message: 'No browser' } }
+    auth.before = undefined
+    return { result: {} }
+  },
   'session/new': (params) => open('new', params),
   'session/resume': (params) => open('resume', params),
   'session/load'(params) {
     const reply = open('load', params)
-    chunk('user_message_chunk', 'replayed')
-    show({ sessionUpdate: 'tool_call', toolCallId: 'old', title: 'replayed', status: 'completed' })
-    say('replayed')
+    if (lateHistoryMs) setTimeout(replay, lateHistoryMs, 20)
+    else replay()
     return reply
   },
   'session/fork'({ sessionId: source, _meta }) {
@@ -234,7 +260,10 @@ const METHODS = {
 }
 
 async function receive({ id, method, params, result, error }) {
-  if (!method) awaited.get(id)?.(error ?? result)
+  received[method] = params
+  if (overrides[method] === 'exit') process.exit(1)
+  if (method && method === auth.before) send({ id, error: { code: -32000, message: 'Log in' } })
+  else if (!method) awaited.get(id)?.(error ?? result)
   else if (method === 'session/cancel') current.cancelled = !current.deaf
   else if (id !== undefined && overrides[method] !== null) {
     const unknown = { error: { code: -32601, message: 'Method not found' } }

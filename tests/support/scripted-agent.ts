@@ -20,12 +20,18 @@ export type Step =
   | { plan: [text: string, status: 'pending' | 'in_progress' | 'completed'][] }
   /** Asks all at once, and says `<title>: <option id or cancelled>\n` as each is answered. */
   | { ask: Question | Question[] }
+  /** Asks, and goes on without waiting for the answer. */
+  | { leaveAsking: Question }
   | { write: string; text: string }
   | { append: string; text: string }
   /** Until this file exists, or the turn is cancelled. */
   | { waitFor: string }
   | { stop: string }
   | { error: string; code?: number; data?: unknown }
+  /** Answers this prompt, and every later one to this process, with this error. */
+  | { failFromNowOn: string }
+  /** Says the JSON of the parameters that it last got for this method. */
+  | { received: string }
   | { exit: number; stderr?: string }
   /** Starts a child that runs for ever, and writes its pid to this file. */
   | { spawn: string; detached?: boolean; bareEnv?: boolean; ignoreTerm?: boolean }
@@ -57,6 +63,10 @@ export type Step =
   | { play: string }
   /** A line for stdout, as it is. */
   | { raw: string }
+  /** Text for stdout, with no newline. */
+  | { noise: string }
+  /** Waits this many milliseconds. */
+  | { pause: number }
   /** Takes the steps this many times. */
   | { repeat: number; steps: Step[] }
   /** Runs these once the turn has ended. */

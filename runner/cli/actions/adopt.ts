@@ -1,4 +1,5 @@
 import type { Context } from '../action.ts'
+import { noteCaution } from '../agent-list.ts'
 import { withClient } from '../connection.ts'
 import { leftFolders } from '../left-folders.ts'
 import { oneLine } from '../terminal/text.ts'
@@ -13,8 +14,9 @@ export function adopt(
   return withClient(context, async (client) => {
     const { id: runner, root } = chooseRunner(client, options.runner)
     const folders = await leftFolders(client, runner, root)
-    for (const { title, dir } of folders) {
+    for (const [index, { title, dir }] of folders.entries()) {
       const info = await client.createTopic({ runner, agent: options.agent, title, dir })
+      if (index === 0) noteCaution(context, client, info)
       out.result(topicJson(viewOf(client, info)), oneLine(`${title}: ${dir}`))
     }
     if (folders.length > 0) return

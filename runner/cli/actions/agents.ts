@@ -4,14 +4,16 @@ import { table } from '../terminal/table.ts'
 import { oneLine } from '../terminal/text.ts'
 
 export async function agents(context: Context, { root }: { root?: string }): Promise<void> {
-  const { dim, green } = context.out.paint
+  const { dim, green, yellow } = context.out.paint
   const all = await listAgents(context, root)
   const rows = all
     .toSorted((a, b) => Number(b.installed) - Number(a.installed))
-    .map(({ name, label, installed, install }) => [
+    .map(({ name, label, installed, install, download, caution }) => [
       oneLine(name),
-      oneLine(label),
-      installed ? green('✓ installed') : dim(oneLine(install ?? "see its maker's site")),
+      caution ? `${oneLine(label)} ${yellow(`(${oneLine(caution)})`)}` : oneLine(label),
+      installed
+        ? green('✓ installed')
+        : dim(oneLine(install ?? download ?? "see its maker's site")),
     ])
   context.out.results(all, table([['NAME', 'AGENT', 'TO INSTALL'].map(dim), ...rows]))
 }

@@ -2,6 +2,7 @@ import { copyTopic } from '../../../shared/client/features/copy-topic.ts'
 import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Context } from '../action.ts'
+import { noteCaution } from '../agent-list.ts'
 import { type OpenTopic, withClient, withTopic } from '../connection.ts'
 import { control } from '../delivery.ts'
 import { confirmDeletion } from '../terminal/confirm.ts'
@@ -13,7 +14,10 @@ export function rename(context: Context, name: string, title: string): Promise<v
 }
 
 export function setAgent(context: Context, name: string, agent: string): Promise<void> {
-  return change(context, name, 'setAgent', { agent })
+  return withTopic(context, name, async (open) => {
+    await apply(context, open, 'setAgent', { agent })
+    noteCaution(context, open.client, { ...open.info, ...open.topic.head.peek().card })
+  })
 }
 
 export function setDirectory(context: Context, name: string, dir: string): Promise<void> {

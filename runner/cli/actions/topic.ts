@@ -7,6 +7,7 @@ import type { RunnerInfo, TopicInfo } from '../../../shared/client/workspace/wor
 import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
+import { noteCaution } from '../agent-list.ts'
 import { withClient, withTopic } from '../connection.ts'
 import { RUNNER_OFFLINE } from '../delivery.ts'
 import { leftFolders } from '../left-folders.ts'
@@ -39,6 +40,7 @@ export function newTopic(
       dir: place,
     })
     show(context, viewOf(client, info))
+    noteCaution(context, client, info)
     if (context.out.json) return
     if (isNewFolder && info.dir)
       context.out.note(`There was no folder ${place}, so it is a new one.`)
@@ -55,6 +57,7 @@ export function chooseRunner(client: RelayClient, name: string | undefined): Run
 function nextStep({ id, agent }: TopicInfo, { agents }: RunnerInfo): string {
   const missing = agents.find(({ name, installed }) => name === agent && !installed)
   if (!missing) return howToPrompt(id)
+  if (missing.download) return `${missing.label} is not installed. ${missing.download}`
   const how = missing.install ? ` with \`${missing.install}\`` : ''
   return `${missing.label} is not installed. Install it${how}, or change the agent with \`pharo-relay topic agent\`.`
 }

@@ -1,4 +1,5 @@
 import { access, constants, stat } from 'node:fs/promises'
+import { isAbsolute } from 'node:path'
 import which from 'which'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { McpServer } from '../../agents/types.ts'
@@ -33,8 +34,8 @@ export const checkRoot: Check = async (context, options) => {
 
 export const checkSettings: Check = async (context, options) => {
   const root = await findRoot(await openHome(context), options)
-  await Promise.all([readSettings(root), readMcpConfig(root)])
-  return ok('No fault in ab-settings.json or mcp.json')
+  const [, mcp] = await Promise.all([readSettings(root), readMcpConfig(root)])
+  return mcp.warning ? warning(mcp.warning) : ok('No fault in ab-settings.json or mcp.json')
 }
 
 export const checkMcpServers: Check = async (context, options) => {
@@ -53,8 +54,12 @@ async function faultsOf(server: McpServer): Promise<string[]> {
       `"${name}" in mcp.json replaces the built-in server of that name, and its guards. Remove the entry unless you mean that.`,
     ]
   }
+  if (server.type !== 'stdio') return []
+  if (server.cwd && isAbsolute(server.cwd) && !(await stat(server.cwd).catch(() => false))) {
+    return [`"${name}" runs in ${server.cwd}, which was not found. Create it, or correct mcp.json.`]
+  }
   // A relative path starts from each topic's directory.
-  if (server.type !== 'stdio' || server.command.startsWith('.')) return []
+  if (server.command.startsWith('.')) return []
   if (await which(server.command, { nothrow: true })) return []
   return [
     `"${name}" needs ${server.command}, which was not found. Install it, or correct mcp.json.`,

@@ -2,6 +2,7 @@ import type { McpServer } from '../../agents/types.ts'
 import { type ImageBinding, workFolderOf } from '../../image/binding.ts'
 import { builtProgram } from '../../system/built-program.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { postNotice } from '../../topics/notices.ts'
 import type { SyncHub } from '../sync/index.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
@@ -61,7 +62,8 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
 
     return {
       async mcpServers() {
-        const { servers, names } = await readMcpConfig(root)
+        const { servers, names, warning } = await readMcpConfig(root)
+        if (warning) postNotice(topic.recorder, 'warning', warning)
         const { useDefaultMcpServers } = await topic.settings()
         const defaults = useDefaultMcpServers ? SERVER_NAMES.filter((name) => !names.has(name)) : []
         const bridges = defaults.map(async (name) =>
