@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { ACCOUNT } from '../support/cloudflare.ts'
 import { RELAY, succeed, transcriptOf, usedHome } from './support.ts'
 
 test('a deploy that fails at each step in turn loses nothing, and is resumed and upgraded', async () => {
@@ -20,7 +21,7 @@ test('a deploy that fails at each step in turn loses nothing, and is resumed and
   await fails('was not deployed')
   cloud.refuse = undefined
   cloud.subdomain = undefined
-  await fails('register a workers.dev subdomain')
+  await fails(`register one at https://dash.cloudflare.com/${ACCOUNT.id}/workers/onboarding`)
   cloud.subdomain = 'example'
 
   // The address is slow to resolve, and then the process dies in the middle of the copy.
@@ -59,6 +60,7 @@ test('a deploy that fails at each step in turn loses nothing, and is resumed and
   expect(keys).toHaveLength(3)
   const { runtime } = cloud.workers.get('pharo-relay') ?? {}
   await stack.runner.start()
+  cloud.resets = ['/api/me', '/api/invitations']
   await succeed(stack, 'deploy')
   expect(cloud.workers.get('pharo-relay')?.runtime === runtime).toBe(false)
   expect(cloud.secretOf('pharo-relay')).toBe(secret)

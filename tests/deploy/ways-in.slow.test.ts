@@ -1,7 +1,7 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { cp, readdir, symlink, writeFile } from 'node:fs/promises'
+import { cp, readdir, readFile, symlink, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
@@ -77,15 +77,24 @@ test.runIf(hasScript)('a new user logs in and registers a subdomain, on a termin
   const callback = `http://localhost:8976/oauth/callback?code=granted&state=${state}`
   await expect.poll(async () => (await fetch(callback, { redirect: 'manual' })).status).toBe(307)
   for (const [question, answer] of [
-    ['subdomain now?', 'y'],
-    ['subdomain to be?', 'example\r'],
-    ['Ok to proceed?', 'y'],
+    ['Subdomain: ', 'my relay\r'],
+    ['letters, digits and hyphens', 'popular\r'],
+    ['popular.workers.dev is taken', 'Example\r'],
   ]) {
     await deploy.printed(question)
     deploy.child.stdin.write(answer)
   }
   await deploy.printed('Scan the code')
   expect(await deploy.exited).toBe(0)
+  const logs = (await readdir(stack.dir, { recursive: true })).filter((name) =>
+    name.endsWith('.log'),
+  )
+  expect(logs).not.toEqual([])
+  for (const log of logs) {
+    expect(await readFile(join(stack.dir, log), 'utf8')).not.toContain(
+      cloud.env.CLOUDFLARE_API_TOKEN,
+    )
+  }
 })
 
 test('--url moves a home to a relay that plain wrangler deployed from the checkout', async () => {

@@ -17,6 +17,21 @@ export const ACCOUNT = { id: 'a'.repeat(32), name: 'Personal' }
 const TOKEN = 'api-token'
 const DOMAIN = 'example.workers.dev'
 
+/** Wraps the Worker. The first request for each of `paths` finds its object reset by the deploy. */
+const resetting = (main: string, paths: string[]) => `
+  import worker from './${main}'
+  export * from './${main}'
+  const pending = new Set(${JSON.stringify(paths)})
+  const error = new Error('Durable Object reset because its code was updated.')
+  const fetch = () => Promise.reject(Object.assign(error, { retryable: true }))
+  const DEVICES = { idFromName: (name) => name, get: () => ({ fetch }) }
+  export default {
+    fetch(request, env, ctx) {
+      const isReset = pending.delete(new URL(request.url).pathname)
+      return worker.fetch(request, isReset ? { ...env, DEVICES } : env, ctx)
+    },
+  }`
+
 class Refusal {
   constructor(
     readonly status: number,
@@ -44,6 +59,8 @@ interface Worker {
 export class Cloudflare {
   accounts = [ACCOUNT]
   subdomain: string | undefined = 'example'
+  /** The paths whose first request after an upload fails, because the upload reset an object. */
+  resets: string[] = []
   /** API calls, as `METHOD /path`, that are refused. */
   refuse: RegExp | undefined
   /** Called for each connection to a Worker. False drops it. */
@@ -165,11 +182,12 @@ export class Cloudflare {
       case 'GET /subdomain':
         if (this.subdomain) return { subdomain: this.subdomain }
         throw new Refusal(404, 10007, 'No workers.dev subdomain')
-      case 'GET /subdomains/example':
-        throw new Refusal(404, 10032, 'Subdomain is available')
-      case 'PUT /subdomain':
-        this.subdomain = (await body.json()).subdomain
-        return { subdomain: this.subdomain }
+      case 'PUT /subdomain': {
+        const { subdomain } = await body.json()
+        if (subdomain !== 'example') throw new Refusal(409, 10031, 'Subdomain is unavailable')
+        this.subdomain = subdomain
+        return { subdomain }
+      }
       case 'GET /scripts':
         return [...this.workers].map(([id, worker]) => ({ id, migration_tag: worker.migrationTag }))
       case 'GET /services/*':
@@ -213,6 +231,9 @@ export class Cloudflare {
   }
 
   async #run(name: string, form: FormData) {
+    if (!this.subdomain) {
+      throw new Refusal(403, 10063, 'You need a workers.dev subdomain in order to proceed.')
+    }
     const metadata = JSON.parse(form.get('metadata') as string)
     const old = this.workers.get(name)
     const steps: Record<string, string[]>[] = metadata.migrations?.steps ?? []
@@ -239,7 +260,14 @@ export class Cloudflare {
       port: 0,
       httpsKey: await readFile(join(this.#dir, 'key.pem'), 'utf8'),
       httpsCert: await readFile(join(this.#dir, 'cert.pem'), 'utf8'),
-      modules: [{ type: 'ESModule', path: metadata.main_module, contents: script }],
+      modules: [
+        {
+          type: 'ESModule',
+          path: 'entry.js',
+          contents: resetting(metadata.main_module, this.resets),
+        },
+        { type: 'ESModule', path: metadata.main_module, contents: script },
+      ],
       compatibilityDate: metadata.compatibility_date,
       compatibilityFlags: metadata.compatibility_flags,
       bindings: Object.fromEntries(
@@ -251,8 +279,9 @@ export class Cloudflare {
       durableObjectsPersist: join(this.#dir, name, 'objects'),
       assets: {
         directory: await this.#layOut(name, metadata.assets.config._headers),
+        binding: bindings.find(({ type }) => type === 'assets')?.name,
         routerConfig: { has_user_worker: true, static_routing: { user_worker: run_worker_first } },
-        assetConfig: { not_found_handling },
+        assetConfig: { not_found_handling, has_static_routing: true },
       },
     })
     const migrationTag = metadata.migrations?.new_tag ?? old?.migrationTag

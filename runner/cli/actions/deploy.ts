@@ -4,6 +4,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Home } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
 import { adoptRelay, type DeployOutcome, deployRelay } from '../../hosting/deploy/deploy.ts'
+import { retryAfterReset } from '../../hosting/deploy/move.ts'
 import { rehearseUpload } from '../../hosting/deploy/upload.ts'
 import { loadDeployment, USUAL_NAME } from '../../hosting/deployment.ts'
 import { membershipOf } from '../../hosting/membership.ts'
@@ -12,7 +13,7 @@ import { createHome, machineName, openHome } from '../device.ts'
 import { DIST } from '../service/relay.ts'
 import { describeInvitation } from '../terminal/invitation.ts'
 import type { Output } from '../terminal/output.ts'
-import { canAsk } from '../terminal/question.ts'
+import { canAsk, discardTypeAhead, typedLines } from '../terminal/question.ts'
 
 interface DeployFlags {
   readonly name?: string
@@ -31,7 +32,7 @@ export async function deploy(context: Context, flags: DeployFlags): Promise<void
   try {
     const outcome = url
       ? await adoptRelay(home, url, () => readSecret(home), mover)
-      : await deployRelay(home, { ...mover, worker, account, attended: canAsk() })
+      : await deployRelay(home, { ...mover, worker, account, ask: canAsk() ? ask : undefined })
     await announce(home, outcome, out)
   } catch (error) {
     out.note('Nothing is lost. Once the cause below is mended, run `deploy` again to go on.')
@@ -46,6 +47,11 @@ async function rehearse(context: Context, flags: DeployFlags): Promise<void> {
   await rehearseUpload(DIST, name)
   const verdict = `The Worker ${name} is ready to deploy. Nothing was sent or changed.`
   context.out.result({ dryRun: true, name }, verdict)
+}
+
+async function* ask(prompt: string): AsyncGenerator<string> {
+  await discardTypeAhead()
+  yield* typedLines(prompt, new AbortController().signal)
 }
 
 /** Never an argument, which other users of the computer could see. */
@@ -63,7 +69,8 @@ async function announce(home: Home, { url, topics }: DeployOutcome, out: Output)
     out.note(`The relay has a history of its own for topic ${id}, and kept that.`)
   }
   const copied = topics?.copied.length ?? 0
-  const invitation = await invite(await membershipOf(home))
+  const membership = await membershipOf(home)
+  const invitation = await retryAfterReset(() => invite(membership))
   const moved = `Topics brought along: ${copied}. Other devices must pair again.`
   const parts = [
     `${green('●')} ${bold(`Your relay is at ${url}`)}${topics ? `\n  ${moved}` : ''}`,

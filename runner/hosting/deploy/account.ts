@@ -1,7 +1,6 @@
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { parseJson } from '../../../shared/support/text.ts'
-import { complaintOf, wrangler } from './wrangler.ts'
+import { complaintOf, printedJson, wrangler } from './wrangler.ts'
 
 const Account = z.object({ id: z.string(), name: z.string() })
 export type Account = z.infer<typeof Account>
@@ -37,8 +36,7 @@ export function chooseAccount(accounts: readonly Account[], wanted: string | und
 async function whoAmI(cwd: string): Promise<Account[] | undefined> {
   const result = await wrangler(['whoami', '--json'], { cwd, quiet: true })
   const { stdout, stderr } = result
-  // Notices, such as the one about a proxy, may come before the JSON.
-  const user = WhoAmI.safeParse(parseJson(stdout.slice(stdout.indexOf('{')))).data
+  const user = WhoAmI.safeParse(printedJson(result)).data
   if (user) return user.accounts
   if (/"loggedIn": ?false|Not logged in/.test(stdout + stderr)) return undefined
   throw new Problem('failed', `Cloudflare did not confirm your login. ${complaintOf(result)}`)

@@ -8,17 +8,16 @@ import { loadDeployment, saveDeployment, USUAL_NAME, workerNameOf } from '../dep
 import { remoteRelayOf } from '../serve/hosting.ts'
 import { chooseAccount, logIn } from './account.ts'
 import { type Destination, type Mover, moveHome, stayMember, whileStill } from './move.ts'
+import { type Dialogue, ensureSubdomain } from './subdomain.ts'
 import { upload } from './upload.ts'
 import { requireVacancy } from './vacancy.ts'
 
 /** A new workers.dev subdomain takes a few minutes to resolve. */
 const SPREAD_MS = 5 * 60_000
 
-export interface DeployOptions extends Mover {
+export interface DeployOptions extends Mover, Dialogue {
   readonly worker?: string
   readonly account?: string
-  /** Whether somebody is there to log in. */
-  readonly attended: boolean
 }
 
 export interface DeployOutcome {
@@ -77,12 +76,11 @@ export async function adoptRelay(
 async function publish(home: Home, name: string, options: DeployOptions): Promise<Destination> {
   const folder = await home.folder('deploy')
   const kept = await loadDeployment(home)
-  const accounts = await logIn(folder, options.attended)
+  const accounts = await logIn(folder, options.ask !== undefined)
   const account = chooseAccount(accounts, options.account ?? kept?.account)
-  const isOwn =
-    kept?.name === name
-      ? kept.account === account.id
-      : workerNameOf(await remoteRelayOf(home)) === name
+  const isUpgrade = workerNameOf(await remoteRelayOf(home)) === name
+  const isOwn = kept?.name === name ? kept.account === account.id : isUpgrade
+  if (!isUpgrade || !isOwn) await ensureSubdomain(folder, account, options)
   if (!isOwn) await requireVacancy(folder, account, name)
   const deployment = { name, account: account.id, secret: kept?.secret ?? randomSecret() }
   // Saved first, so that a run that is cut off is resumed on the same Worker.

@@ -16,6 +16,7 @@ import { forgetHosting, loadHosting } from '../serve/hosting.ts'
 import { startLocalRelay } from '../serve/local-relay.ts'
 
 const RETRY_MS = 2000
+const RESET_PAUSES_MS = [250, 1000, 2000, 4000, 8000]
 
 export interface Destination {
   readonly url: string
@@ -95,6 +96,19 @@ export async function stayMember(
   })
 }
 
+/** A deploy resets the relay's objects, at once or minutes later, which fails the calls under way. */
+export async function retryAfterReset<T>(attempt: () => Promise<T>): Promise<T> {
+  for (const pause of RESET_PAUSES_MS) {
+    try {
+      return await attempt()
+    } catch (error) {
+      if (!isProblem(error, 'storage')) throw error
+      await sleep(pause)
+    }
+  }
+  return attempt()
+}
+
 async function claim<T>(
   { url, patienceMs }: Destination,
   report: Mover['report'],
@@ -103,7 +117,7 @@ async function claim<T>(
   const deadline = Date.now() + patienceMs
   for (let first = true; ; first = false) {
     try {
-      return await attempt()
+      return await retryAfterReset(attempt)
     } catch (error) {
       const early = (['offline', 'unauthorized', 'forbidden'] as const).some((code) =>
         isProblem(error, code),

@@ -3,7 +3,9 @@ import { once } from 'node:events'
 import { createRequire } from 'node:module'
 import { text } from 'node:stream/consumers'
 import { stripVTControlCharacters } from 'node:util'
+import { parseJson } from '../../../shared/support/text.ts'
 import { guard } from '../../system/processes/watchdog.ts'
+import { unmetRequirement } from '../requirements.ts'
 
 export interface WranglerRun {
   readonly cwd: string
@@ -48,8 +50,16 @@ export async function wrangler(
   return { ok: child.exitCode === 0, stdout, stderr }
 }
 
+/** What a quiet run with --json printed. Notices, such as the one about a proxy, may come first. */
+export function printedJson({ stdout }: WranglerResult): unknown {
+  return parseJson(stdout.slice(stdout.indexOf('{')))
+}
+
 /** The remedy for a quiet run that failed, with wrangler's own words. */
 export function complaintOf({ stderr }: WranglerResult): string {
+  // Wrangler does not load on a system for which workerd has no build.
+  const unmet = stderr.includes('Unsupported platform') && unmetRequirement()
+  if (unmet) return unmet
   const said = stripVTControlCharacters(stderr).trim()
   return `Check the network, and CLOUDFLARE_API_TOKEN if you set it. Wrangler said:\n${said}`
 }

@@ -5,6 +5,7 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 import { hasCode } from '../../system/files/errors.ts'
 import { guard } from '../../system/processes/watchdog.ts'
+import { unmetRequirement } from '../requirements.ts'
 import { barBackDoor } from './back-door.ts'
 import { workerOptions } from './worker-options.ts'
 
@@ -68,11 +69,10 @@ export async function startWorkerd({
   } catch (cause) {
     await stop().catch(() => {})
     if (hasCode(cause, 'ERR_ADDRESS_IN_USE')) throw portInUse(port)
-    throw new Problem(
-      'failed',
-      `The relay did not start. Try again, and if it fails too, reinstall pharo-relay. The cause: ${messageOf(cause)}`,
-      { cause },
-    )
+    const advice =
+      unmetRequirement() ??
+      `Try again, and if it fails too, reinstall pharo-relay. The cause: ${messageOf(cause)}`
+    throw new Problem('failed', `The relay did not start. ${advice}`, { cause })
   } finally {
     stopWatching()
   }
