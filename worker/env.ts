@@ -5,7 +5,6 @@ import type {
   Inventory,
   RunnerEntry,
   Tombstone,
-  TopicPage,
   TopicRead,
   Verdict,
 } from '../shared/protocol/transfer.ts'
@@ -21,9 +20,9 @@ export interface Eviction {
 export interface TopicService extends Rpc.DurableObjectBranded {
   destroy(id: string): Promise<void>
   evict(eviction: Eviction, others: readonly string[]): Promise<void>
-  /** As JSON, which spares the Worker's scant processor time. */
-  read(read: TopicRead): string
-  write(id: string, page: TopicPage): Verdict
+  /** Pages are streams of JSON, which the Worker passes on unread: it has only 10 ms of CPU. */
+  read(read: TopicRead): ReadableStream
+  writePage(id: string, json: ReadableStream | null): Promise<Verdict>
 }
 
 /** What the Workspace object offers the other objects. */
@@ -37,7 +36,7 @@ export interface WorkspaceService extends Rpc.DurableObjectBranded {
   report(summary: TopicSummary): Promise<void>
   forget(topic: string): Promise<void>
   pushState(device: string): Promise<PushState>
-  /** These two return their refusal, since one that is thrown loses its code on the way. */
+  /** These two return their refusal, as the Worker of 0.1.0 expects during an upgrade. */
   changePush(device: string, change: PushChange, contact: string): Promise<ProblemData | undefined>
   subscribedDevices(): string[]
   testPush(device: string): Promise<ProblemData | undefined>
@@ -54,8 +53,8 @@ export interface Env {
   readonly RELAY_SECRET?: string
   /** Set on a relay that serves only its own machine. */
   readonly LOCAL_ONLY?: string
-  /** The web app, on such a relay. */
-  readonly ASSETS?: Fetcher
+  /** The web app's files. */
+  readonly ASSETS: Fetcher
 }
 
 export function topicObject(env: Env, id: string): DurableObjectStub<TopicService> {

@@ -18,3 +18,12 @@ export function expectPageHeaders(headers: Record<string, string>) {
     expect(directive).toMatch(/^([a-z-]+ '(none|self)'|img-src 'self' blob:)$/)
   }
 }
+
+/** A page from before an upgrade asks for files that are gone, and must not be given HTML to keep. */
+export async function expectMissingFiles(get: (path: string) => Promise<Response>) {
+  for (const path of ['/assets/gone-1234abcd.js', '/assets/gone', '/favicon.ico']) {
+    const response = await get(path)
+    expect(await response.text()).not.toContain('<html')
+    expect([response.status, response.headers.get('cache-control')]).toEqual([404, 'no-store'])
+  }
+}

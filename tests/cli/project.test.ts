@@ -35,7 +35,7 @@ test('serve runs the Worker as wrangler.toml deploys it', async () => {
   expect(deployed).toMatchObject({ durableObjects, compatibilityDate, compatibilityFlags })
   expect(deployed.assets).toMatchObject({
     directory: assets.directory,
-    assetConfig: assets.assetConfig,
+    binding: assets.binding,
   })
   expect(Object.keys(deployed.durableObjects)).toEqual(Object.keys(durableObjects))
 })

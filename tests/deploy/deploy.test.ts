@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { expectPageHeaders, PAGES } from '../access/page-headers.ts'
+import { expectMissingFiles, expectPageHeaders, PAGES } from '../access/page-headers.ts'
 import { RELAY, succeed, transcriptOf, usedHome } from './support.ts'
 
 test('deploy moves a home to Cloudflare, where up carries on with its topics', async () => {
@@ -14,6 +14,7 @@ test('deploy moves a home to Cloudflare, where up carries on with its topics', a
     await page.text()
     expectPageHeaders(Object.fromEntries(page.headers))
   }
+  await expectMissingFiles((path) => cloud.get('pharo-relay', path))
 
   const up = stack.spawn(['up', '--no-open'])
   await up.printed('Scan the code')

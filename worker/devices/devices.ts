@@ -9,6 +9,7 @@ import type {
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { type ProblemData, toProblemData } from '../../shared/protocol/problem.ts'
 import type { Env, Eviction } from '../env.ts'
+import { asProblem, catchFailures } from '../failures.ts'
 import { newerData } from '../storage/migrate.ts'
 import { evictEverywhere } from './eviction.ts'
 import * as rules from './roster.ts'
@@ -26,6 +27,10 @@ const EVICT_AGAIN_MS = 3_000
  * proxy, which rules out `#private`. Reach it only through `registry`.
  */
 export class Devices extends createDurable({ autoPersist: false }) {
+  static {
+    catchFailures(Devices)
+  }
+
   roster = rules.EMPTY_ROSTER
 
   constructor(state: DurableObjectState, env: Env) {
@@ -117,7 +122,7 @@ export class Devices extends createDurable({ autoPersist: false }) {
       return { value }
     } catch (error) {
       this.roster = before
-      return { problem: toProblemData(error) }
+      return { problem: toProblemData(asProblem(error)) }
     }
   }
 }

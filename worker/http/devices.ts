@@ -9,6 +9,7 @@ import { epochOf } from '../../shared/protocol/primitives.ts'
 import { evictEverywhere } from '../devices/eviction.ts'
 import { registry } from '../devices/registry.ts'
 import { workspaceObject } from '../env.ts'
+import { logIfUnexpected } from '../failures.ts'
 import { type Authenticated, readBody } from './context.ts'
 
 export const devices = new Hono<Authenticated>()
@@ -26,7 +27,7 @@ export const devices = new Hono<Authenticated>()
   .post('/rotations', async (c) => {
     const eviction = await registry(c.env, 'rotate', c.var.device, await readBody(c, Rotation))
     // The rotation stands whatever happens here, and the registry's alarm evicts again.
-    await evictEverywhere(c.env, eviction).catch(() => {})
+    await evictEverywhere(c.env, eviction).catch(logIfUnexpected)
     return c.json({})
   })
   .put('/devices/:id{[\\w-]+}', async (c) => {

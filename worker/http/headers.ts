@@ -1,6 +1,6 @@
 import { createMiddleware } from 'hono/factory'
 
-const HEADERS = {
+export const DATA_HEADERS = {
   'cache-control': 'no-store',
   'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
   'cross-origin-resource-policy': 'same-origin',
@@ -11,5 +11,5 @@ const HEADERS = {
 export const dataHeaders = createMiddleware(async (c, next) => {
   await next()
   if (c.res.status === 101) return
-  for (const [name, value] of Object.entries(HEADERS)) c.header(name, value)
+  for (const [name, value] of Object.entries(DATA_HEADERS)) c.header(name, value)
 })

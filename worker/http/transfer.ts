@@ -6,7 +6,6 @@ import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import {
   RunnerEntry,
   Tombstone,
-  TopicPage,
   TopicRead,
   TRANSFER_REQUEST_BYTES,
 } from '../../shared/protocol/transfer.ts'
@@ -44,8 +43,7 @@ export const transfer = new Hono<Authenticated>()
   })
   .post('/topics/:id/write', async (c) => {
     const id = topicId(c)
-    const page = await readBody(c, TopicPage)
-    return c.json(await topicObject(c.env, id).write(id, page))
+    return c.json(await topicObject(c.env, id).writePage(id, c.req.raw.body))
   })
 
 function topicId(c: Context): string {

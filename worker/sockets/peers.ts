@@ -1,7 +1,6 @@
 import type { MembershipFrame } from '../../shared/protocol/http.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem, parseOrRefuse, toProblemData } from '../../shared/protocol/problem.ts'
-import { quotaInError } from '../../shared/protocol/quota.ts'
 import {
   Ack,
   Envelope,
@@ -13,6 +12,7 @@ import {
 } from '../../shared/protocol/socket.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import type { Eviction } from '../env.ts'
+import { asProblem } from '../failures.ts'
 import { type Caller, Peer } from './peer.ts'
 
 const CALLER_HEADER = 'x-caller'
@@ -137,13 +137,4 @@ function unreadRefusal(text: string): Reply {
     ref: ref ? Number(ref) : undefined,
     problem: { code: 'tooLarge', message },
   }
-}
-
-/** What is not a Problem came from the platform, and may pass. */
-export function asProblem(error: unknown): Problem {
-  const cause = toProblemData(error).message
-  // Looked for first, since another object may have passed it on as a Problem.
-  const known = quotaInError(cause) ?? error
-  if (known instanceof Problem) return known
-  return new Problem('storage', `The relay cannot save just now (${cause}). It will be retried.`)
 }

@@ -3,8 +3,11 @@ import type { Status } from '../../shared/protocol/status.ts'
 import type { TopicStanding } from '../../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import { type Env, workspaceObject } from '../env.ts'
+import { logIfUnexpected } from '../failures.ts'
+import { migrate } from '../storage/migrate.ts'
 import type { Contents } from './contents.ts'
 import type { Queue } from './queue.ts'
+import { TOPIC_TABLES } from './tables.ts'
 
 type Saved = (Omit<TopicSummary, 'card'> & { deleted?: false }) | { id: string; deleted: true }
 
@@ -117,9 +120,24 @@ export class Standing {
       const workspace = workspaceObject(this.#env)
       if (saved.deleted) await workspace.forget(saved.id)
       else await workspace.report({ ...saved, card: this.#contents.card() })
+      if (saved.deleted && this.#env.LOCAL_ONLY) await this.#shrinkFile(saved)
       this.#told = text
-    } catch {
+    } catch (error) {
+      logIfUnexpected(error)
       this.reviseLater(RETRY_MS)
     }
+  }
+
+  /**
+   * Emptied tables keep their space in a local relay's file, and only `deleteAll` gives it back. That
+   * drops the tombstone and the alarm too, so it waits until the Workspace has a tombstone of its own.
+   */
+  async #shrinkFile(tombstone: Saved): Promise<void> {
+    // It takes effect at once. Awaiting it here would let a request find no tombstone.
+    const deleted = this.#storage.deleteAll()
+    this.#alarmAt = 0
+    migrate(this.#storage, TOPIC_TABLES)
+    this.#storage.kv.put('standing', tombstone)
+    await deleted
   }
 }

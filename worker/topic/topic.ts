@@ -1,9 +1,11 @@
 import { DurableObject } from 'cloudflare:workers'
 import { type Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.ts'
-import type { TopicPage, TopicRead, Verdict } from '../../shared/protocol/transfer.ts'
+import { TopicPage, type TopicRead, type Verdict } from '../../shared/protocol/transfer.ts'
+import { parseJson } from '../../shared/support/text.ts'
 import { evictFromTopics } from '../devices/eviction.ts'
 import type { Env, Eviction, TopicService } from '../env.ts'
+import { catchFailures } from '../failures.ts'
 import { Peers, UNFOUNDED_HEADER } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Contents } from './contents.ts'
@@ -17,6 +19,10 @@ import { serveViewer } from './viewer-frames.ts'
 
 /** One topic: its ordered log, its head and its queue of commands, fanned out to its devices. */
 export class Topic extends DurableObject<Env> implements TopicService {
+  static {
+    catchFailures(Topic)
+  }
+
   readonly #parts: TopicParts
   readonly #unusable: Problem | undefined
 
@@ -60,14 +66,15 @@ export class Topic extends DurableObject<Env> implements TopicService {
     if (!this.#unusable) await this.#parts.standing.alarm()
   }
 
-  read(read: TopicRead): string {
+  read(read: TopicRead): ReadableStream {
     if (this.#unusable) throw this.#unusable
-    return JSON.stringify(readTopic(this.#parts, read))
+    return new Blob([JSON.stringify(readTopic(this.#parts, read))]).stream()
   }
 
-  write(id: string, page: TopicPage): Verdict {
+  async writePage(id: string, json: ReadableStream | null): Promise<Verdict> {
+    const page = parseJson(await new Response(json).text())
     if (this.#unusable) throw this.#unusable
-    return writeTopic(this.#parts, id, page)
+    return writeTopic(this.#parts, id, parseOrRefuse(TopicPage, page, 'the request'))
   }
 
   evict(eviction: Eviction, others: readonly string[]): Promise<void> {

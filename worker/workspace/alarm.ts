@@ -1,5 +1,6 @@
 import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
+import { logIfUnexpected } from '../failures.ts'
 import type { Notifier } from '../push/notifier.ts'
 import { type Presence, SILENCE_MS } from './presence.ts'
 
@@ -19,7 +20,11 @@ export class Alarm {
   /** Sends what is due now, which spares an alarm, and leaves the rest to one. */
   attend(topics: readonly TopicSummary[] = []): Promise<void> {
     if (!this.#isRinging && this.#notifier.dueAt <= Date.now()) {
-      this.#ctx.waitUntil(this.ring().then(() => this.set([])))
+      this.#ctx.waitUntil(
+        this.ring()
+          .then(() => this.set([]))
+          .catch(logIfUnexpected),
+      )
     }
     return this.set(topics)
   }

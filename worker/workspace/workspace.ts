@@ -17,8 +17,9 @@ import {
 } from '../../shared/protocol/workspace-frames.ts'
 import { registry } from '../devices/registry.ts'
 import { type Env, type Eviction, topicObject, type WorkspaceService } from '../env.ts'
+import { asProblem, catchFailures, logIfUnexpected } from '../failures.ts'
 import { Notifier } from '../push/notifier.ts'
-import { asProblem, Peers } from '../sockets/peers.ts'
+import { Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Alarm } from './alarm.ts'
 import { Directory, WORKSPACE_TABLES } from './directory.ts'
@@ -34,6 +35,10 @@ const BROKEN = 1006
 
 /** The topic list, who is present, queries and notifications. It never hears of streamed text. */
 export class Workspace extends DurableObject<Env> implements WorkspaceService {
+  static {
+    catchFailures(Workspace)
+  }
+
   readonly #unusable: Problem | undefined
   readonly #peers: Peers<WorkspaceNotes>
   readonly #directory: Directory
@@ -83,7 +88,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   override async webSocketClose(socket: WebSocket, code: number): Promise<void> {
     const { role, device, greeted, notes } = this.#peers.closed(socket).info
     if (!greeted) return
-    void registry(this.env, 'see', device).catch(() => {})
+    void registry(this.env, 'see', device).catch(logIfUnexpected)
     if (role === 'runner') {
       this.#presence.announce(device)
       this.#notifier.lostRunners.review()

@@ -23,10 +23,9 @@ export function workerOptions(dist: string, secret: string): WorkerOptions {
     },
     assets: {
       directory: join(dist, 'web'),
-      // Unlike a deployed relay's, these go through the Worker, which refuses a foreign `Host`.
       binding: 'ASSETS',
+      // Unlike a deployed relay's, all files go through the Worker, which refuses a foreign `Host`.
       routerConfig: { has_user_worker: true, invoke_user_worker_ahead_of_assets: true },
-      assetConfig: { not_found_handling: 'single-page-application' },
     },
   }
 }
