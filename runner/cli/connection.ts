@@ -2,6 +2,7 @@ import { computed, type ReadonlySignal } from '@preact/signals-core'
 import { firstContact } from '../../shared/client/connect.ts'
 import type { Membership } from '../../shared/client/device/membership.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
+import { describeAction, type PendingCommand } from '../../shared/client/topic/pending.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { findTopic } from '../../shared/client/workspace/find-topic.ts'
 import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
@@ -10,12 +11,14 @@ import { type LinkState, refusalOf } from '../../shared/link/link.ts'
 import { isProblem, Problem } from '../../shared/protocol/problem.ts'
 import { systemClock, Timer } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
+import { excerpt } from '../../shared/support/text.ts'
 import { until } from '../../shared/support/until.ts'
 import { nodePlatform } from '../home/platform.ts'
 import { membershipOf, notJoined, unreachable } from '../hosting/membership.ts'
 import type { Context } from './action.ts'
 import { openHome } from './device.ts'
 import type { Output } from './terminal/output.ts'
+import { oneLine, shortId } from './terminal/text.ts'
 
 /** How long a command goes without the relay before it fails. */
 const PATIENCE_MS = 8000
@@ -61,6 +64,7 @@ export async function withClient<T>(
     const result = await (patient ? use(client) : unlessLost(client, use(client)))
     // Gives what an earlier command could not deliver its chance.
     await until(() => client.unsent.value === 0, AbortSignal.timeout(FLUSH_MS)).catch(() => {})
+    await reportUnsent(client, context.out)
     return result
   } catch (error) {
     const lost = isProblem(error, 'offline') && client.state.peek().phase !== 'online'
@@ -92,7 +96,7 @@ export function withTopic<T>(
     computed(() => client.troubleWith(info)).subscribe((trouble) => {
       if (trouble) context.out.note(trouble)
     })
-    const work = use({ client, topic, info })
+    const work = unlessFailing(topic, () => use({ client, topic, info }))
     return manner.patient ? unlessRevoked(client, info, work) : unlessLost(topic, work)
   }
   return withClient(context, open, manner)
@@ -140,6 +144,37 @@ function unlessRevoked<T>(
     throw new Problem('forbidden', RUNNER_REVOKED)
   })
   return Promise.race([work, revoked])
+}
+
+/** Fails once the relay keeps refusing a command that `work` sent. The command stays in the outbox. */
+function unlessFailing<T>(topic: TopicClient, work: () => Promise<T>): Promise<T> {
+  const earlier = topic.waitingCommands.peek().map(({ id }) => id)
+  const failing = until(() =>
+    topic.waitingCommands.value.find(
+      ({ id, state }) => state === 'failing' && !earlier.includes(id),
+    ),
+  ).then((command) => {
+    throw new Problem('storage', describeFailure(command))
+  })
+  return Promise.race([work(), failing])
+}
+
+/** Tells of earlier commands that are stuck. One whose topic is gone is told of once, with its text. */
+async function reportUnsent(client: RelayClient, out: Output): Promise<void> {
+  for (const command of client.outbox.peek()) {
+    const { id, topic, action, state, reason } = command
+    if (state === 'failing') out.note(describeFailure(command))
+    const topics = [...client.allTopics.peek(), ...client.hiddenTopics.peek()]
+    if (state !== 'refused' || topics.some((each) => each.id === topic)) continue
+    out.note(`A prompt from this machine is dropped. ${reason} It said:\n${describeAction(action)}`)
+    await client.withdraw(id)
+  }
+}
+
+function describeFailure({ id, topic, action, reason }: PendingCommand): string {
+  const what = oneLine(excerpt(describeAction(action), 60))
+  const remedy = `pharo-relay queue withdraw ${shortId(topic)} ${shortId(id)}`
+  return `The relay keeps failing to save "${what}". ${reason} It is kept, and tried again with each command. Take it back with \`${remedy}\`.`
 }
 
 async function unlessLost<T>({ state }: Pick<RelayClient, 'state'>, work: Promise<T>): Promise<T> {
