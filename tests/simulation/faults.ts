@@ -69,12 +69,14 @@ export const FAULTS: ((world: World) => void)[] = [
     const { timeline } = world
     const party = anyParty(world)
     timeline.fault('clock skewed', party.name)
-    party.skew = timeline.random.pick([-1, 1]) * timeline.random.pause(24 * HOUR)
+    party.machine.skew = timeline.random.pick([-1, 1]) * timeline.random.pause(24 * HOUR)
   },
   // The first device is never revoked, so that someone is left to look.
   ({ timeline, devices }) => {
-    const outcast = timeline.random.pick(devices.slice(1))
-    const judge = timeline.random.pick(devices.filter((each) => each !== outcast))
+    const outcast = timeline.random.pick(
+      devices.filter(({ machine }) => machine !== devices[0].machine),
+    )
+    const judge = timeline.random.pick(devices.filter(({ machine }) => machine !== outcast.machine))
     if (judge.client && !outcast.isRevoked) judge.revoke(outcast)
   },
 ]

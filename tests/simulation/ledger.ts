@@ -5,12 +5,12 @@ export interface PromptRecord {
   readonly id: string
   readonly text: string
   readonly topic: string
+  /** The machine, and the id that it had in the workspace. */
   readonly sender: string
+  readonly device: string
   /** It was sent to pass others, or in another's place. */
   readonly jumps: boolean
   readonly replaces?: string
-  /** Its sender's store or the relay had it, so no crash excuses its loss. */
-  kept?: boolean
   /** Someone asked to withdraw it, and may not have heard the answer. */
   contested?: boolean
   withdrawn?: boolean
@@ -21,6 +21,8 @@ export interface PromptRecord {
 }
 
 export interface AnswerRecord {
+  readonly id: string
+  readonly device: string
   readonly approval: Approval
   readonly topic: string
   readonly option: string
@@ -36,7 +38,11 @@ export class Ledger {
   readonly decisions = new Map<string, string | undefined>()
   /** The whole output of each tool call, by its title. */
   readonly outputs = new Map<string, string>()
-  /** The names of the devices that someone has tried to revoke. */
+  /** The ids of the commands that a store has, with the time at which it got each. */
+  readonly stored = new Map<string, number>()
+  /** Commands that still waited while their sender was shown that they did not, with who saw that. */
+  readonly unseen = new Map<string, string>()
+  /** The ids of the devices that someone has tried to revoke. */
   readonly outcasts = new Set<string>()
   #serial = 0
 

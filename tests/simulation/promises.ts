@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { places } from '../../shared/crypto/places.ts'
+import { Outcome } from '../../shared/protocol/commands.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Transcript } from '../../shared/transcript/fold.ts'
 import { isFinal, isSegment } from '../../shared/transcript/items.ts'
@@ -15,6 +16,7 @@ export async function checkPromises(world: World) {
     checkPrompts(world, topic, items)
     checkTurns(world, items)
     checkApprovals(world, topic, items)
+    await checkNothingUnseenRan(world, topic)
     await checkBodies(world, topic, items)
   }
   checkRevoked(world)
@@ -64,7 +66,7 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
   const latest = new Map<string, number>()
   for (const record of ledger.prompts.values()) {
     if (record.topic !== topic.id) continue
-    const { id, text, sender, runs, replaces } = record
+    const { id, text, sender, device, runs, replaces } = record
     const place = started.indexOf(id)
     timeline.count('prompts')
     if (runs > 1) timeline.violate('doubled', `${text} ran ${runs} times`)
@@ -77,8 +79,9 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
       // After a revocation, a topic's creation waits for its sender to seal it again.
       const wasTooEarly = ledger.outcasts.size > 0 && refusal?.includes('not set up')
       const isRightlyRefused = refusal && (replaces || wasTooEarly)
-      const isExcused = record.contested || isRightlyRefused || ledger.outcasts.has(sender)
-      if (runs > 0 || (record.kept && !isExcused)) timeline.violate('lost', `${text} has vanished`)
+      const isExcused = record.contested || isRightlyRefused || ledger.outcasts.has(device)
+      if (runs > 0 || (ledger.stored.has(id) && !isExcused))
+        timeline.violate('lost', `${text} has vanished`)
       continue
     }
     if (record.withdrawn) timeline.violate('claim', `${text} was withdrawn, and ran`)
@@ -142,6 +145,22 @@ function checkApprovals({ timeline, ledger }: World, topic: TopicClient, items) 
   }
 }
 
+/** With `checkPrompts`, which finds the lost ones: what runs is what was last shown as waiting. */
+async function checkNothingUnseenRan(
+  { timeline, ledger, relay, devices }: World,
+  topic: TopicClient,
+) {
+  const { keyring } = devices[0].client.membership
+  const settled = relay
+    .topic(topic.id)
+    .storage.sql.exec('SELECT * FROM settled WHERE outcome NOTNULL')
+  for (const { id, outcome } of settled.filter(({ id }) => ledger.unseen.has(id))) {
+    const { problem } = await keyring.open(places.outcome(topic.id, id), outcome, Outcome)
+    const what = ledger.prompts.get(id)?.text ?? `the answer ${id.slice(0, 4)}`
+    if (!problem) timeline.violate('unseen', `${what} ran, though ${ledger.unseen.get(id)} hid it`)
+  }
+}
+
 async function checkBodies({ timeline, ledger }: World, topic: TopicClient, items) {
   for (const { title, content } of items.filter(({ status }) => status === 'completed')) {
     const [{ body }] = content
@@ -174,7 +193,10 @@ function checkVersions({ timeline, relay, workstation, devices }: World) {
       `journal ${name}`,
       JSON.parse(bytes.subarray(0, bytes.indexOf('\n'))).version,
     ]),
-    ...devices.map(({ name, stored }) => [name, JSON.parse(stored.get('identity')).version]),
+    ...devices.map(({ name, machine }) => [
+      name,
+      JSON.parse(machine.storage.values.get('identity')).version,
+    ]),
   ]
   for (const [name, version] of versions) {
     if (!(version >= 1)) timeline.violate('version', `${name} carries no version`)

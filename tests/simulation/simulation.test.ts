@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { HISTORIES } from './histories.ts'
 import { bundleSimulator } from './launch.mjs'
 
 const SEEDS = 200
@@ -45,13 +46,20 @@ test(`${SEEDS} seeds keep every promise, through every kind of fault`, async () 
   expect(results).toHaveLength(SEEDS)
   expect(results.filter(({ violations }) => violations.length > 0)).toEqual([])
   expect([...counted].filter((name) => name.startsWith('fault'))).toHaveLength(17)
+  for (const deed of [
+    'reloads',
+    'second tabs',
+    'answers replaced',
+    'pairings after a revocation',
+  ]) {
+    expect(counted).toContain(deed)
+  }
 })
 
-// Each showed a bug. A change to the product shifts what a seed does, so these only add to the above.
-test('the seeds that once failed keep every promise', async () => {
-  const seeds = [215, 239, 261, 508, 650]
-  const results = await all(simulator.run(seeds, 1))
-  expect(results).toMatchObject(seeds.map((seed) => ({ seed, violations: [] })))
+test('the histories that once failed keep every promise', async () => {
+  const results = await all(simulator.run(1, 1, 'histories'))
+  expect(results.map(({ history }) => history)).toEqual(Object.keys(HISTORIES))
+  expect(results.filter(({ violations }) => violations.length > 0)).toEqual([])
 })
 
 test('a seed gives the same trace twice, whatever ran before it', async () => {

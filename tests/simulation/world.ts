@@ -7,12 +7,15 @@ import { Ledger } from './ledger.ts'
 import { Device } from './parties/device.ts'
 import { RELAY, Relay } from './parties/relay.ts'
 import { Workstation } from './parties/workstation.ts'
+import { Storage } from './platform/store.ts'
 import type { Timeline } from './timeline.ts'
 
 const DEEDS = [
   ...['prompt', 'prompt', 'prompt', 'answer', 'answer', 'answer', 'withdraw', 'withdraw'],
-  ...['promptNow', 'edit', 'cancel', 'wake'],
+  ...['promptNow', 'edit', 'cancel', 'wake', 'reload', 'changeAnswer', 'changeAnswer'],
 ]
+
+const THIRD_DEVICES = [undefined, 'script', 'phone', 'laptop']
 
 /** A relay, a runner and some devices, and what happens to them. */
 export class World {
@@ -22,12 +25,17 @@ export class World {
   readonly workstation: Workstation
   readonly devices: Device[]
 
-  constructor(timeline: Timeline) {
+  /** `third` is the device beside the phone and the laptop. By default the seed picks it. */
+  constructor(timeline: Timeline, third = timeline.random.pick(THIRD_DEVICES)) {
     this.timeline = timeline
     this.relay = new Relay(timeline)
     this.workstation = new Workstation('runner', this)
-    const names = ['phone', 'laptop', 'tablet'].slice(0, timeline.random.between(2, 3))
-    this.devices = names.map((name) => new Device(name, this))
+    this.devices = ['phone', 'laptop'].map(
+      (name) => new Device(name, this, { name, storage: new Storage(timeline, true), skew: 0 }),
+    )
+    const browser = this.devices.find(({ name }) => name === third)?.machine
+    if (browser) timeline.count('second tabs')
+    if (third) this.devices.push(new Device(browser ? `${third}:2` : third, this, browser))
   }
 
   get members() {
@@ -42,11 +50,13 @@ export class World {
     const topics = timeline.random.pick([1, 1, 2])
     const addresses = Array.from({ length: topics }, () => ({ id: newId(), runner: id }))
     for (const device of devices) {
+      device.addresses = addresses
+      if (device.machine.storage.values.has('identity')) continue
       const { link } = await invite(membership)
       await joinRelay(device.platform, { link, name: device.name })
-      device.addresses = addresses
     }
     await Promise.all([workstation, ...devices].map((party) => party.start()))
+    await devices[0].client.until(() => devices[0].client.isRunnerOnline(id))
     await Promise.all(addresses.map((address) => devices[0].createTopic(address)))
   }
 
@@ -65,8 +75,18 @@ export class World {
     timeline.trace?.('world', 'the faults stop')
   }
 
+  /** Follows a fixed history, with no faults but its own. */
+  async follow(history) {
+    await this.timeline.run(5_000)
+    await history(this, ...this.devices)
+    for (const { network } of [this.workstation, ...this.devices]) network.isUnplugged = false
+  }
+
   #act(device: Device, deed: string) {
     const topic = this.timeline.random.pick(device.topics)
-    if (topic && !device.isRevoked) device[deed](topic)
+    if (!topic) return
+    if (!device.isRevoked) device[deed](topic)
+    else if (this.timeline.random.chance(0.3)) device.reload()
+    else device.pairAgain(this.devices[0])
   }
 }

@@ -1,23 +1,28 @@
-import { revokeDevice } from '../../../shared/client/device/devices.ts'
+import { invite, revokeDevice } from '../../../shared/client/device/devices.ts'
+import { joinRelay } from '../../../shared/client/device/enrol.ts'
 import { RelayClient } from '../../../shared/client/relay-client.ts'
 import type { TopicAddress, TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { Party } from './party.ts'
 
 const WAKE_FINDS_MS = 2_500
+/** How long a page may take to show what its store holds. */
+const PAINT_MS = 300
 
-/** A person's phone or browser: the real client, and what a person does with it. */
+/** A tab of a browser, or a script: the real client, and what a person does with it. */
 export class Device extends Party {
   id: string
   client?: RelayClient
   topics: TopicClient[] = []
   addresses: TopicAddress[] = []
+  #isReloading = false
 
   async start() {
     const { life } = this
     const client = await RelayClient.open(this.platform)
     const topics = this.addresses.map((address) => client.openTopic(address))
     if (life.alive) Object.assign(this, { id: client.device.id, client, topics })
+    this.#lookSoon()
   }
 
   get isRevoked() {
@@ -54,17 +59,29 @@ export class Device extends Party {
     })
   }
 
-  answer(topic: TopicClient) {
-    const { random } = this.timeline
-    const approval = random.pick(topic.head.peek().approvals ?? [])
+  answer(
+    topic: TopicClient,
+    approval = this.timeline.random.pick(topic.head.peek().approvals ?? []),
+    option = approval && this.timeline.random.pick(approval.options).id,
+  ) {
     if (!approval) return
-    const option = random.pick(approval.options).id
-    const record = { approval, topic: topic.id, option, sender: this.name, won: false }
+    const shown = () => topic.waitingAnswers.peek().find((each) => each.approval === approval.id)
+    if (shown()) this.timeline.count('answers replaced')
+    const { id, settled } = topic.answer(approval.id, option)
+    if (shown()?.id !== id) this.timeline.violate('unseen', `${this.name} hides its new answer`)
+    const record = { id, approval, option, ...this.#from(topic), won: false }
     this.timeline.trace?.(this.name, `answers ${approval.title} with ${option}`)
     this.ledger.answers.push(record)
-    this.#ifDone(topic.answer(approval.id, option).settled, () => {
+    this.#ifDone(settled, () => {
       record.won = true
     })
+  }
+
+  changeAnswer(topic: TopicClient) {
+    const { approvals = [] } = topic.head.peek()
+    const waiting = topic.waitingAnswers.peek().map(({ approval }) => approval)
+    const approval = approvals.find(({ id }) => waiting.includes(id))
+    if (approval) this.answer(topic, approval)
   }
 
   cancel(topic: TopicClient) {
@@ -81,27 +98,98 @@ export class Device extends Party {
       if (connection.down.isDead) connection.expectClosedWithin(WAKE_FINDS_MS)
     }
     this.client.probe()
+    this.#lookSoon()
+  }
+
+  reload() {
+    this.timeline.trace?.(this.name, 'reloads')
+    this.timeline.count('reloads')
+    this.#isReloading = true
+    this.life.end()
+  }
+
+  /** Like the app, it reloads afterwards. Unlike it, it has not emptied its outbox. */
+  pairAgain(inviter: Device) {
+    const { platform, machine, id } = this
+    if (!inviter.client || JSON.parse(machine.storage.values.get('identity')).id !== id) return
+    this.timeline.trace?.(this.name, 'pairs again')
+    for (const command of this.#commands()) {
+      if (!this.#isAtRelay('queue', command)) this.#noteUnseen(command)
+    }
+    const joined = invite(inviter.client.membership).then(({ link }) =>
+      joinRelay(platform, { link, name: machine.name }),
+    )
+    this.#ifDone(joined, () => {
+      this.timeline.count('pairings after a revocation')
+      this.reload()
+    })
   }
 
   revoke(other: Device) {
-    this.ledger.outcasts.add(other.name)
+    this.ledger.outcasts.add(other.id)
     this.#ifDone(revokeDevice(this.client.membership, other.id), () => {})
   }
 
   protected died() {
-    this.timeline.fault('device killed', this.name)
+    if (!this.#isReloading) this.timeline.fault('device killed', this.name)
+    this.#isReloading = false
     this.client = undefined
     this.topics = []
   }
 
   protected saved(key: string) {
-    const record = this.ledger.prompts.get(key.replace('outbox/', ''))
-    if (record) record.kept = true
+    const id = key.replace('outbox/', '')
+    if (!this.ledger.stored.has(id)) this.ledger.stored.set(id, this.timeline.now)
+  }
+
+  /** The person looks at the page. Whatever of theirs it does not show as waiting must never run. */
+  #lookSoon() {
+    const { now } = this.timeline
+    this.life.after(PAINT_MS, () => {
+      if (this.isRevoked) return
+      for (const command of this.#commands()) {
+        if (this.ledger.stored.get(command.id) < now && !this.#shows(command))
+          this.#noteUnseen(command)
+      }
+    })
+  }
+
+  #shows({ id, topic: topicId }) {
+    const topic = this.topics.find((each) => each.id === topicId)
+    const command = topic.waitingCommands.peek().find((each) => each.id === id)
+    if (!command || command.state === 'refused') return false
+    if (command.action.type !== 'answer' || command.state === 'withdrawing') return true
+    // A card shows one answer, which may be another device's that was there first.
+    const card = topic.waitingAnswers
+      .peek()
+      .find(({ approval }) => approval === command.action.approval)
+    return card.id === id || card.by.id !== this.id
+  }
+
+  #noteUnseen(command) {
+    if (this.#isAtRelay('settled', command)) return
+    this.timeline.trace?.(this.name, `does not show ${command.id.slice(0, 4)}`)
+    this.ledger.unseen.set(command.id, this.name)
+  }
+
+  #isAtRelay(table: 'queue' | 'settled', { id, topic }) {
+    return (
+      this.relay.topic(topic).storage.sql.exec(`SELECT 1 FROM ${table} WHERE id = ?`, id).length > 0
+    )
+  }
+
+  #commands() {
+    const { prompts, answers } = this.ledger
+    return [...prompts.values(), ...answers].filter(({ device }) => device === this.id)
+  }
+
+  #from(topic: TopicClient) {
+    return { topic: topic.id, sender: this.machine.name, device: this.id }
   }
 
   #note(topic: TopicClient, text: string, { id }, how) {
     this.timeline.trace?.(this.name, `sends ${text} as ${id.slice(0, 4)}`)
-    const record = { id, text, topic: topic.id, sender: this.name, runs: 0, said: '', ...how }
+    const record = { id, text, ...this.#from(topic), runs: 0, said: '', ...how }
     this.ledger.prompts.set(id, record)
   }
 

@@ -1,7 +1,8 @@
-import type { Platform, Store } from '../../../shared/client/platform/platform.ts'
+import type { Platform } from '../../../shared/client/platform/platform.ts'
 import type { Ledger } from '../ledger.ts'
 import { Life } from '../life.ts'
 import { Network } from '../platform/network.ts'
+import { Storage } from '../platform/store.ts'
 import type { Timeline } from '../timeline.ts'
 import type { Relay } from './relay.ts'
 
@@ -11,19 +12,28 @@ export interface Surroundings {
   readonly ledger: Ledger
 }
 
-/** A machine with a clock, a store and a network, whose process is started again when it dies. */
+/** What the tabs of one browser have in common. */
+export interface Machine {
+  readonly name: string
+  readonly storage: Storage
+  /** How far its wall clock is off. Timers do not follow it, as on a real machine. */
+  skew: number
+}
+
+/** A process with a clock, a store and a network, which is started again when it dies. */
 export abstract class Party {
   readonly name: string
   readonly network: Network
-  readonly stored = new Map<string, string>()
+  readonly machine: Machine
   life: Life
   platform: Platform
-  /** How far its wall clock is off. Timers do not follow it, as on a real machine. */
-  skew = 0
   protected readonly timeline: Timeline
   protected readonly ledger: Ledger
+  protected readonly relay: Relay
 
-  constructor(name: string, { timeline, relay, ledger }: Surroundings) {
+  constructor(name: string, { timeline, relay, ledger }: Surroundings, machine?: Machine) {
+    this.machine = machine ?? { name, storage: new Storage(timeline), skew: 0 }
+    this.relay = relay
     this.name = name
     this.timeline = timeline
     this.ledger = ledger
@@ -44,8 +54,11 @@ export abstract class Party {
     this.platform = {
       dial: network.dialFor(life),
       fetch: network.fetchFor(life),
-      store: this.#storeFor(life),
-      clock: { now: () => timeline.now + this.skew, after: (ms, task) => life.after(ms, task) },
+      store: this.machine.storage.open(life, (key) => this.saved(key)),
+      clock: {
+        now: () => timeline.now + this.machine.skew,
+        after: (ms, task) => life.after(ms, task),
+      },
     }
     life.onDeath(() => {
       this.died()
@@ -57,27 +70,5 @@ export abstract class Party {
         void this.start()
       })
     })
-  }
-
-  #storeFor(life: Life): Store {
-    const { stored } = this
-    let last = Promise.resolve()
-    const write = (change: () => void) => {
-      last = last
-        .then(() => life.sleep(this.timeline.random.pause(10)))
-        .then(() => (life.step() ? change() : new Promise(() => {})))
-      return last
-    }
-    return {
-      get: async (key) => stored.get(key) && JSON.parse(stored.get(key)),
-      values: async (prefix) =>
-        [...stored].flatMap(([key, text]) => (key.startsWith(prefix) ? JSON.parse(text) : [])),
-      delete: (key) => write(() => stored.delete(key)),
-      set: (key, value) =>
-        write(() => {
-          stored.set(key, JSON.stringify(value))
-          this.saved(key)
-        }),
-    }
   }
 }

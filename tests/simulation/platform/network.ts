@@ -10,6 +10,8 @@ export class Network {
   readonly #relay: Relay
   #connections: Connection[] = []
   #downUntil = 0
+  /** An outage that a history begins and ends itself. */
+  isUnplugged = false
 
   constructor(timeline: Timeline, relay: Relay) {
     this.#timeline = timeline
@@ -69,6 +71,6 @@ export class Network {
   }
 
   get #isDown() {
-    return this.#timeline.stormy && this.#timeline.now < this.#downUntil
+    return this.isUnplugged || (this.#timeline.stormy && this.#timeline.now < this.#downUntil)
   }
 }

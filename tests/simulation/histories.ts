@@ -1,0 +1,116 @@
+import type { Device } from './parties/device.ts'
+import type { World } from './world.ts'
+
+async function until({ timeline }: World, what: string, isDone: () => unknown) {
+  await timeline.run(60_000, () => Boolean(isDone()))
+  if (!isDone()) throw new Error(`The history never got to where ${what}`)
+}
+
+/** Cuts tabs off in a way that they notice. */
+async function goOffline(world: World, ...tabs: Device[]) {
+  for (const { network } of tabs) {
+    for (const connection of network.connections) connection.cut()
+    network.isUnplugged = true
+  }
+  await world.timeline.run(1_000)
+}
+
+async function reload(world: World, tab: Device) {
+  await world.timeline.run(200)
+  tab.reload()
+  await until(world, 'the tab is back', () => tab.client)
+  await world.timeline.run(500)
+}
+
+/** Prompts until a turn waits for an answer, so that later prompts wait too. */
+async function openApproval(world: World, tab: Device) {
+  const [topic] = tab.topics
+  while (!topic.head.peek().approvals?.length) {
+    if (!topic.head.peek().card?.turn && topic.pending.peek().length === 0) tab.prompt(topic)
+    await world.timeline.run(5_000)
+  }
+  await world.timeline.run(1_000)
+  return topic.head.peek().approvals[0]
+}
+
+async function expectDecision(world: World, { title }, option: string) {
+  await until(world, `${title} is decided`, () => world.ledger.decisions.has(title))
+  const given = world.ledger.decisions.get(title)
+  if (given !== option)
+    world.timeline.violate('approval', `the agent got "${given}", not "${option}"`)
+}
+
+/**
+ * Failures that were once found, written out step by step, since what a seed does shifts with each
+ * change to the product. Here a seed sets only the delays. All the usual checks follow.
+ */
+export const HISTORIES: Record<string, (world: World, ...tabs: Device[]) => Promise<void>> = {
+  async 'a queued prompt, and a reload offline'(world, phone) {
+    await openApproval(world, phone)
+    phone.prompt(phone.topics[0])
+    await world.timeline.run(1_000)
+    await goOffline(world, phone)
+    await reload(world, phone)
+  },
+
+  async 'a prompt from a tab that is then closed'(world, _phone, laptop, secondTab) {
+    await goOffline(world, laptop, secondTab)
+    secondTab.prompt(secondTab.topics[0])
+    await reload(world, secondTab)
+    laptop.prompt(laptop.topics[0])
+    laptop.network.isUnplugged = false
+    await world.timeline.run(30_000)
+  },
+
+  async 'Allow offline, a reload, and Deny'(world, phone) {
+    const approval = await openApproval(world, phone)
+    await goOffline(world, phone)
+    phone.answer(phone.topics[0], approval, 'yes')
+    await reload(world, phone)
+    phone.answer(phone.topics[0], approval, 'no')
+    phone.network.isUnplugged = false
+    await expectDecision(world, approval, 'no')
+  },
+
+  async 'Allow into a dead socket, and Deny in another tab'(world, _phone, laptop, secondTab) {
+    const approval = await openApproval(world, laptop)
+    for (const { network } of [laptop, secondTab]) network.partition(5_000)
+    laptop.answer(laptop.topics[0], approval, 'yes')
+    await world.timeline.run(500)
+    secondTab.answer(secondTab.topics[0], approval, 'no')
+    await expectDecision(world, approval, 'no')
+  },
+
+  async 'Allow and then Deny, while the runner is away'(world, phone) {
+    const approval = await openApproval(world, phone)
+    await goOffline(world, world.workstation)
+    for (const option of ['yes', 'no']) {
+      phone.answer(phone.topics[0], approval, option)
+      await world.timeline.run(1_000)
+    }
+    world.workstation.network.isUnplugged = false
+    await expectDecision(world, approval, 'no')
+  },
+
+  async 'a prompt taken back offline in another tab'(world, _phone, laptop, secondTab) {
+    await goOffline(world, laptop, secondTab)
+    laptop.prompt(laptop.topics[0])
+    await world.timeline.run(500)
+    secondTab.withdraw(secondTab.topics[0])
+    await world.timeline.run(500)
+    laptop.network.isUnplugged = false
+    await world.timeline.run(30_000)
+  },
+
+  async 'a revoked browser with an unsent prompt pairs again'(world, phone, laptop, secondTab) {
+    const { id } = laptop
+    await goOffline(world, laptop, secondTab)
+    laptop.prompt(laptop.topics[0])
+    phone.revoke(laptop)
+    await world.timeline.run(5_000)
+    for (const tab of [laptop, secondTab]) tab.network.isUnplugged = false
+    await until(world, 'the laptop knows', () => laptop.isRevoked)
+    laptop.pairAgain(phone)
+    await until(world, 'the laptop has paired', () => laptop.id !== id)
+  },
+}
