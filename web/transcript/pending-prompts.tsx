@@ -75,7 +75,7 @@ function Pending({ pending, onEdit }: { pending: PendingPrompt; onEdit(): void }
             Remove
           </Button>
         )}
-        {state === 'queued' && running && (
+        {state === 'queued' && running && topic.state.value.phase !== 'offline' && (
           <Button variant="quiet" onClick={() => attempt(() => topic.hurry(pending))}>
             Send now
           </Button>
