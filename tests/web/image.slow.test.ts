@@ -73,16 +73,21 @@ test('"Ask agent" reaches each open composer once, and not again on reload', asy
   await Promise.all([app.composer.fill(''), phone.composer.fill('')])
 })
 
-test('on a phone, back closes the panel and a tapped method becomes a mention', async () => {
+test('on a phone, back goes up a level and a tapped method becomes a mention', async () => {
   await openTab(phone, 'Playground')
   await openTab(phone, 'Browse')
   await browse(phone, 'Counter', 'Counter', 'startingAt:')
   await panelOf(phone).getByText('self new setCount: aNumber').waitFor()
   expect(await accessibilityFaults(phone)).toEqual([])
-  await phone.page.goBack()
+  for (const row of ['startingAt:', 'CounterTest', 'Parts']) {
+    await phone.page.evaluate(() => history.back())
+    await panelOf(phone).getByRole('listitem').getByText(row, { exact: true }).waitFor()
+  }
+  await phone.page.evaluate(() => history.back())
   await panelOf(phone).waitFor({ state: 'detached' })
 
   await imageButton(phone).tap()
+  await browse(phone, 'Counter', 'Counter', 'startingAt:')
   await phone.button('Add to the message').tap()
   await panelOf(phone).waitFor({ state: 'detached' })
   await draftOf(phone).toBe('@Counter class>>startingAt: ')

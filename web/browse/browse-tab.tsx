@@ -1,5 +1,7 @@
 import './browse.css'
 import type { VNode } from 'preact'
+import { useLayoutEffect } from 'preact/hooks'
+import { innerLevel } from '../app/router.ts'
 import { useImage } from '../image/image-state.ts'
 import { ControlButton } from '../panel/control-button.tsx'
 import { IconButton } from '../ui/button.tsx'
@@ -33,13 +35,16 @@ function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VN
   const selector = source?.classSide ? undefined : source?.selector
   const oneTest = selector?.startsWith('test') ? selector : undefined
   const target = className ? { className, selector: oneTest } : { package: inPackage }
+  function goUp(): void {
+    browser.place.value = up
+  }
+  useLayoutEffect(() => {
+    innerLevel.leave = goUp
+    return () => (innerLevel.leave = undefined)
+  })
   return (
     <div class="place-bar">
-      <IconButton
-        icon="back"
-        label={`Back to ${parent}`}
-        onClick={() => (browser.place.value = up)}
-      />
+      <IconButton data-harmless icon="back" label={`Back to ${parent}`} onClick={goUp} />
       <div>
         <p class="hint truncate">{parent}</p>
         <h2 class="truncate">{title}</h2>
