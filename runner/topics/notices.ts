@@ -9,10 +9,12 @@ export function postNotice(
   recorder: Recorder,
   level: EntryOf<'system'>['level'],
   text: string,
+  marks: Pick<EntryOf<'system'>, 'achieved'> = {},
 ): void {
   recorder.write({
     kind: 'system',
     ...recorder.position(),
+    ...marks,
     level,
     text: headOf(text, NOTICE_CHARS),
   })

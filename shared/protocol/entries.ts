@@ -85,6 +85,8 @@ const System = z.object({
   kind: z.literal('system'),
   level: z.enum(['info', 'warning', 'error']),
   text: z.string(),
+  /** A goal was achieved, and the text after its first line is the agent's result, in Markdown. */
+  achieved: z.optional(z.boolean()),
 })
 
 const Changes = z.object({ kind: z.literal('changes'), ...ChangesEntry.shape })

@@ -39,6 +39,7 @@ test('a goal is set, paused, resumed and achieved on a phone', async () => {
   await app.said('automatic prompt 1 of 10')
   await app.send(script([{ write: `result-${id}.md`, text: 'Tax is **added**.' }]))
   await app.status('Goal achieved')
+  await banner.getByRole('button', { name: 'Goal achieved' }).click()
   await banner.locator('strong', { hasText: 'added' }).waitFor()
   await banner.getByText('Checked with the command "lint".').waitFor()
   expect(await accessibilityFaults(app)).toEqual([])

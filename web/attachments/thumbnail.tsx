@@ -11,7 +11,7 @@ export function hasThumbnail({ mimeType, blob }: Attachment): boolean {
 }
 
 /** Decoration beside the file's name. */
-export function Thumbnail({ attachment }: { attachment: Attachment | undefined }): VNode {
+export function Thumbnail({ attachment }: { attachment?: Attachment }): VNode {
   return (
     <span class="file-thumbnail">
       {attachment && hasThumbnail(attachment) ? <Picture {...attachment} /> : <Icon name="file" />}

@@ -8,8 +8,8 @@ import {
   type GoalState,
   stateOf,
 } from '../../shared/protocol/goal.ts'
-import { useClient } from '../app/session.ts'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
+import { useRunnerBlocker } from '../runners/blockers.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
@@ -26,7 +26,7 @@ const LOOKS: Record<GoalState, { icon: IconName; label: string }> = {
 
 export function GoalBanner({ goal }: { goal: Goal }): VNode {
   const { topic } = useOpenTopic()
-  const offline = !useClient().isRunnerOnline(topic.runner)
+  const offline = useRunnerBlocker(topic.runner) !== undefined
   const state = stateOf(goal)
   const check = describeCheck(goal.check)
   // The topic reads "Ready" between turns, which could be taken for done.
@@ -41,7 +41,7 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
   const toggle = state === 'active' ? pauseGoal : resumeGoal
   return (
     <section class="card goal" aria-label="Goal" data-state={state}>
-      <Disclosure class="goal-summary" summary={summary} openByDefault={state === 'achieved'}>
+      <Disclosure class="goal-summary" summary={summary}>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
         <div class="goal-details" tabIndex={0}>
           <p class="plain-text">{goal.text}</p>
@@ -52,7 +52,12 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
               <WithCommands text={GIVE_UP_REASONS[goal.gaveUp]} />
             </p>
           )}
-          {goal.result && <Markdown text={goal.result} streaming={false} />}
+          {goal.result && (
+            <>
+              <b>Result</b>
+              <Markdown text={goal.result} streaming={false} />
+            </>
+          )}
           {state === 'achieved' ? (
             <p>Reset the topic, in its menu, to go on.</p>
           ) : (

@@ -19,6 +19,11 @@ const ChangesCard = lazy(
   () => null,
 )
 
+const GoalResult = lazy(
+  async () => (await import('../goal/goal-result.tsx')).GoalResult,
+  () => null,
+)
+
 const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as const
 
 /** Open approvals come from the head instead, since their entry may be on a page not loaded. */
@@ -44,6 +49,7 @@ export function ItemView({ item }: { item: Item }): VNode | null {
     case 'changes':
       return <ChangesCard changes={item} />
     case 'system':
+      if (item.achieved) return <GoalResult text={item.text} />
       return <Notice tone={LEVEL_TONES[item.level]}>{item.text}</Notice>
     case 'turnEnd':
       return <TurnEnd end={item} />

@@ -52,7 +52,7 @@ export function goalFeature(parts: TopicSync): TopicFeature {
     record.note(pursuit)
     if (judgement?.outcome === 'passed') {
       record.achieve(goal, judgement.result)
-      postNotice(recorder, 'info', `Goal achieved.\n${judgement.result}`.trim())
+      postNotice(recorder, 'info', `Goal achieved.\n${judgement.result}`.trim(), { achieved: true })
     } else if (gaveUp) record.giveUp(gaveUp)
     else if (judgement?.outcome === 'unchecked') record.giveUp('unchecked')
     else if (judgement) record.note({ objection: judgement.objection, eager: true })
