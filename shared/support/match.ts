@@ -44,11 +44,19 @@ export function findPhrase(text: string, phrase: string): Snippet | undefined {
   }
 }
 
+/** Markdown about as it reads: without the marks of emphasis and code, or the addresses of links. */
+export function withoutFormatting(markdown: string): string {
+  return markdown
+    .replace(/\[([^[\]]*)\]\([^()\s]*\)/g, '$1')
+    .replace(/(\s[*_]+(?=\s)|[\p{L}\d]_+(?=[\p{L}\d]))|[*_`]|~~/gu, '$1')
+}
+
 function tidy(text: string): string {
   return text.normalize().replace(/\s+/g, ' ')
 }
 
-function fold(text: string): string {
+/** Text without its case and accents. */
+export function fold(text: string): string {
   return text.replace(/\P{ASCII}/gu, foldCharacter).toLowerCase()
 }
 

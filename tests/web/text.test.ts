@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { withoutFormatting } from '../../shared/support/match.ts'
 import { grammarFor } from '../../web/code/grammars.ts'
 import { Pieces } from '../../web/code/pieces.ts'
 import { scan } from '../../web/code/scan.ts'
@@ -7,7 +8,7 @@ import { AnswerTarget, REACTION_MS } from '../../web/composer/answer-target.ts'
 import { BlockStream } from '../../web/markdown/block-stream.ts'
 import { definedLinks, lex } from '../../web/markdown/lex.ts'
 import { inGroups, Sections } from '../../web/markdown/sections.ts'
-import { decodeEntities, safeHref } from '../../web/markdown/text.ts'
+import { safeHref } from '../../web/markdown/text.ts'
 import { splitAtFences } from '../../web/transcript/fences.ts'
 
 const smalltalk = (source: string) =>
@@ -41,7 +42,7 @@ test('Smalltalk is told apart token by token', () => {
 test('highlighting never changes the text', () => {
   const source = fc.string({ unit: fc.constantFrom(...`ab Z1$#'"|:=[\\/*\n😀`) })
   fc.assert(
-    fc.property(source, fc.constantFrom('st', 'ts', 'sh'), (text, language) => {
+    fc.property(source, fc.constantFrom('st', 'ts', 'sh', 'diff'), (text, language) => {
       expect(
         scan(text, grammarFor(language) ?? [])
           .map((token) => token.text)
@@ -168,10 +169,22 @@ test('only web and mail addresses become links', () => {
   }
 })
 
-test('character references are decoded once', () => {
-  expect(decodeEntities('&amp;lt; &#65;&#x42; &constructor; &#9999999;')).toBe(
-    '&lt; AB &constructor; &#9999999;',
-  )
+test('a diff is told apart line by line', () => {
+  const tokens = scan('--- a/x\n+++ b/x\n@@ -1 +1 @@\n a - b + c\n-old\n+new', grammarFor('diff'))
+  expect(tokens.filter(({ kind }) => kind).map(({ kind, text }) => `${kind} ${text}`)).toEqual([
+    'comment --- a/x',
+    'comment +++ b/x',
+    'selector @@ -1 +1 @@',
+    'removed -old',
+    'added +new',
+  ])
+})
+
+test.each([
+  ['a **b** _c_ `d` ~~e~~ [f](https://g.test)', 'a b c d e f'],
+  ['2 * 3 in `snake_case`', '2 * 3 in snake_case'],
+])('%j is searched as it reads', (markdown, read) => {
+  expect(withoutFormatting(markdown)).toBe(read)
 })
 
 test.each([

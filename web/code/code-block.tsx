@@ -28,7 +28,7 @@ export function CodeBlock({ source, language }: { source: string; language: stri
           ))}
         </code>
       </pre>
-      <IconButton icon="copy" label="Copy code" onClick={() => attempt(copy)} />
+      <IconButton data-harmless icon="copy" label="Copy code" onClick={() => attempt(copy)} />
     </div>
   )
 }

@@ -30,7 +30,17 @@ const COMMON: Grammar = [
   [/\w+/y],
 ]
 
+/** Each rule takes a whole line. */
+const DIFF: Grammar = [
+  [/(?:diff |index |--- |\+\+\+ |\\).*/y, 'comment'],
+  [/@@.*/y, 'selector'],
+  [/\+.*/y, 'added'],
+  [/-.*/y, 'removed'],
+  [/.+/y],
+]
+
 const FAMILIES: [string, Grammar][] = [
+  ['diff patch udiff', DIFF],
   ['smalltalk st pharo tonel ston squeak', SMALLTALK],
   [
     'js jsx mjs javascript ts tsx typescript json jsonc java c h cpp cs go rust rs kotlin swift',

@@ -1,4 +1,13 @@
-type TokenKind = 'comment' | 'string' | 'literal' | 'keyword' | 'class' | 'selector' | 'variable'
+type TokenKind =
+  | 'comment'
+  | 'string'
+  | 'literal'
+  | 'keyword'
+  | 'class'
+  | 'selector'
+  | 'variable'
+  | 'added'
+  | 'removed'
 
 /** Past this, scanning would cost more than the colour is worth. */
 export const HIGHLIGHTED_CHARS = 50_000

@@ -34,7 +34,7 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
   const seenGroups = useMemo(() => new WeakMap<Section, VNode>(), [links])
 
   function sectionNode(section: Section): VNode {
-    const props = { text: section.text, links, long }
+    const props = { text: section.text, start: section.start, links, long }
     return section === open ? (
       <SectionView key={section.id} {...props} atEnd streaming={streaming} />
     ) : (
@@ -69,17 +69,23 @@ function Group({ sections, atEnd, draw }: GroupProps): VNode {
   const box = useRef<HTMLDivElement>(null)
   const { near, height } = useNear(box, { atFirst: atEnd, watch: !atEnd, withinPx: GROUP_PX })
   if (near || atEnd) return <div ref={box}>{sections.map(draw)}</div>
-  return undrawn(box, sections.map(({ text }) => text).join(''), height)
+  return undrawn(box, sections[0]?.start ?? 0, sections.map(({ text }) => text).join(''), height)
+}
+
+/** Says which part of the message a box holds, so that a reading place can be found again. */
+function extent(start: number, text: string): Record<string, number> {
+  return { 'data-start': start, 'data-end': start + text.length }
 }
 
 /** Source text, which can still be found, copied and read aloud, in a box of its drawn height. */
 function undrawn(
   box: RefObject<HTMLDivElement | null>,
+  start: number,
   text: string,
   height = text.length * PX_PER_CHAR,
 ): VNode {
   return (
-    <div ref={box} class="markdown-far" style={{ height: `${height}px` }}>
+    <div ref={box} class="markdown-far" {...extent(start, text)} style={{ height: `${height}px` }}>
       <div>{text}</div>
     </div>
   )
@@ -94,15 +100,21 @@ interface BlocksProps {
 function SectionView({
   long,
   atEnd = false,
+  start,
   text,
   ...blocks
-}: BlocksProps & { long: boolean; atEnd?: boolean }): VNode {
+}: BlocksProps & { start: number; long: boolean; atEnd?: boolean }): VNode {
   const box = useRef<HTMLDivElement>(null)
   const { near, height } = useNear(box, { atFirst: atEnd, watch: long, withinPx: SECTION_PX })
   const shown = useGrowthInTurn(text, atEnd || !near)
-  if (long && !near) return undrawn(box, text, height)
+  if (long && !near) return undrawn(box, start, text, height)
   return (
-    <div ref={box} class="markdown-section" data-anchor={long || undefined}>
+    <div
+      ref={box}
+      class="markdown-section"
+      data-anchor={long || undefined}
+      {...(long && extent(start, text))}
+    >
       <Blocks text={shown} {...blocks} />
     </div>
   )

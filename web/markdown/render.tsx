@@ -3,6 +3,9 @@ import { type ComponentChildren, h, type VNode } from 'preact'
 import { CodeBlock } from '../code/code-block.tsx'
 import { decodeEntities, safeHref } from './text.ts'
 
+/** A table's cell with more source text than this may wrap. */
+const SHORT_CELL_CHARS = 24
+
 const renderAll = (tokens: Token[]): ComponentChildren => tokens.map(renderToken)
 
 /** Makes only the elements named here. Markup in the text stays text, and nothing is loaded. */
@@ -41,9 +44,10 @@ export function renderToken(anyToken: Token): ComponentChildren {
     case 'table':
       return table(token)
     case 'link':
-      return link(token.href, renderAll(token.tokens))
+      if (token.autolink) return link(token.href, token.text)
+      return link(decodeEntities(token.href), renderAll(token.tokens))
     case 'image':
-      return link(token.href, `Image: ${token.text || token.href}`)
+      return link(decodeEntities(token.href), decodeEntities(`Image: ${token.text || token.href}`))
     case 'text':
       return token.tokens ? renderAll(token.tokens) : decodeEntities(token.text)
     case 'escape':
@@ -70,7 +74,13 @@ function table({ header, rows }: Tokens.Table): VNode {
     h(
       'tr',
       null,
-      cells.map(({ align, tokens }) => h(tag, { 'data-align': align }, renderAll(tokens))),
+      cells.map(({ align, text, tokens }) =>
+        h(
+          tag,
+          { 'data-align': align, 'data-wraps': text.length > SHORT_CELL_CHARS },
+          renderAll(tokens),
+        ),
+      ),
     )
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it

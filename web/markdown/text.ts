@@ -1,36 +1,23 @@
+import { parseUrl } from '../../shared/support/url.ts'
+
 const SAFE_SCHEMES = ['http:', 'https:', 'mailto:']
+const REFERENCE = /&(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z][\da-z]{1,31});/gi
 
 /** The address to link to, unless it is relative or could run something. */
 export function safeHref(href: string): string | undefined {
-  const url = URL.canParse(href) ? new URL(href) : undefined
+  const url = parseUrl(href)
   return url && SAFE_SCHEMES.includes(url.protocol) ? url.href : undefined
 }
 
-const NAMED = new Map(
-  Object.entries({
-    amp: '&',
-    lt: '<',
-    gt: '>',
-    quot: '"',
-    apos: "'",
-    nbsp: '\u00a0',
-    mdash: '—',
-    ndash: '–',
-    hellip: '…',
-    rarr: '→',
-    larr: '←',
-    copy: '©',
-  }),
-)
-
-/** The lexer leaves character references for an HTML parser, which our text never meets. */
+/**
+ * The lexer leaves character references to the browser's parser. It is given only the references,
+ * never the text around them, so no markup reaches it.
+ */
 export function decodeEntities(text: string): string {
-  return text.replace(
-    /&(?:#(\d{1,7}|x[\da-f]{1,6})|(\w+));/gi,
-    (whole, digits?: string, name = '') => {
-      if (!digits) return NAMED.get(name) ?? whole
-      const code = Number(`0${digits}`)
-      return code > 0 && code <= 0x10ffff ? String.fromCodePoint(code) : whole
-    },
-  )
+  return text.replace(REFERENCE, (reference) => {
+    const template = document.createElement('template')
+    // Outside an attribute, "&copyright;" would be read as "©right;".
+    template.innerHTML = `<a title="${reference}"></a>`
+    return template.content.firstElementChild?.getAttribute('title') ?? reference
+  })
 }

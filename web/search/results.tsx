@@ -13,7 +13,7 @@ import { Activity } from '../ui/activity.tsx'
 import { ListRow } from '../ui/list-row.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'
-import { sought } from './use-reveal.ts'
+import { sought } from './sought.ts'
 
 const TYPING_MS = 250
 
@@ -61,7 +61,7 @@ export function TranscriptResults({ text }: { text: string }): VNode {
             href={paths.topic(topic)}
             title={title}
             at={at}
-            onClick={() => (sought.value = { topic, item })}
+            onClick={() => (sought.value = { topic, item, phrase: snippet.match })}
           >
             <span class="snippet hint">
               {snippet.before}

@@ -25,7 +25,13 @@ export function LongBody({ body, children }: { body: Body; children(text: string
     <>
       {children(text ?? body.text)}
       {whole && text === undefined && (
-        <Button class="show-more" variant="quiet" disabled={busy.value} onClick={fetchRest}>
+        <Button
+          data-harmless
+          class="show-more"
+          variant="quiet"
+          disabled={busy.value}
+          onClick={fetchRest}
+        >
           {busy.value ? 'Loading…' : `Show all (${Math.ceil(whole.bytes / 1000)} kB)`}
         </Button>
       )}

@@ -1,4 +1,5 @@
 import './topic.css'
+import { useComputed } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
@@ -36,17 +37,20 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
   const client = useClient()
   const open = useMemo(() => new OpenTopic(client.openTopic(info)), [client, info.id])
   useEffect(() => () => client.closeTopic(open.topic), [client, open])
+  const asking = useComputed(() => !!open.topic.head.value.approvals?.length).value
   return (
     <OpenTopicContext.Provider value={open}>
       <div class="topic-page" data-panel={tab !== undefined}>
-        <div class="conversation">
+        <div class="conversation" data-asking={asking}>
           <TopicHeader info={info} panelOpen={tab !== undefined} />
           <Transcript />
-          <div class="dock column">
-            <TopicNotices />
+          <div class="dock-cards column">
             <TopicHints />
             <TopicGoal />
             <Plan />
+          </div>
+          <div class="dock column">
+            <TopicNotices />
             <Composer />
             <SessionBar />
           </div>

@@ -5,6 +5,13 @@ const ROUNDING_PX = 2
 const REJOIN_PX = 32
 const GESTURE_MS = 1000
 
+/** A point of an item that is held in view, until the reader scrolls or follows the end. */
+export interface Pin {
+  readonly item: number
+  /** How far the point is below where it belongs, given the item's element. */
+  offset(element: HTMLElement): number
+}
+
 interface Anchor {
   readonly element: HTMLElement
   /** An item whose beginning is still to be loaded grows upwards, so its bottom is held. */
@@ -28,19 +35,26 @@ function anchorAt(element: HTMLElement, byBottom: boolean): Anchor {
 export class ScrollKeeper {
   readonly #scroller: HTMLElement
   readonly #following: Signal<boolean>
+  readonly #pin: Signal<Pin | undefined>
   #lastTop = 0
+  #lastPin: Pin | undefined
+  #wasFollowing = true
   #lastSize = ''
   #gestureAt = Number.NEGATIVE_INFINITY
   /** The best first. The next stands in for one that has left the page. */
   #anchors: Anchor[] = []
 
-  constructor(scroller: HTMLElement, following: Signal<boolean>) {
+  constructor(scroller: HTMLElement, following: Signal<boolean>, pin: Signal<Pin | undefined>) {
     this.#scroller = scroller
     this.#following = following
+    this.#pin = pin
+    const onGesture = ({ type, target }: Event): void => {
+      pin.value = undefined
+      // A press scrolls only on the scroll bar. One on a button may well shrink the content.
+      if (type !== 'pointerdown' || target === scroller) this.#gestureAt = performance.now()
+    }
     for (const gesture of ['wheel', 'touchmove', 'pointerdown', 'keydown']) {
-      scroller.addEventListener(gesture, () => (this.#gestureAt = performance.now()), {
-        passive: true,
-      })
+      scroller.addEventListener(gesture, onGesture, { passive: true })
     }
   }
 
@@ -74,19 +88,40 @@ export class ScrollKeeper {
 
   /** Call after any scroll or change of layout. `showsEnd`: the newest item is rendered. */
   settle(showsEnd: boolean): void {
+    // Scrolling from before a jump to the end must not undo the jump.
+    if (this.#following.peek() && !this.#wasFollowing) {
+      this.#gestureAt = Number.NEGATIVE_INFINITY
+      this.#lastTop = this.above
+    }
     const moved = this.above - this.#lastTop
     const atBottom = this.below <= ROUNDING_PX
     // The browser scrolls up too, when content shrinks for a moment before it grows.
-    const size = `${this.#scroller.scrollHeight}/${this.#scroller.clientHeight}`
-    const byReader = size === this.#lastSize || performance.now() - this.#gestureAt < GESTURE_MS
-    this.#lastSize = size
+    const resized = this.#size !== this.#lastSize
+    const byReader = !resized || performance.now() - this.#gestureAt < GESTURE_MS
+    const leftPin = moved !== 0 && !resized && this.#pin.peek() === this.#lastPin
+    if (this.#following.peek() || leftPin) this.#pin.value = undefined
+    const pin = this.#pin.peek()
     if (moved < 0 && !atBottom && byReader) this.#following.value = false
-    else if (showsEnd && moved > 0 && this.below < REJOIN_PX) this.#following.value = true
+    else if (!pin && showsEnd && moved > 0 && this.below < REJOIN_PX) this.#following.value = true
 
-    if (!this.#following.peek()) this.#restoreAnchor()
-    else if (!atBottom) this.#scroller.scrollTop = this.#scroller.scrollHeight
+    const following = this.#following.peek()
+    if (pin) this.#showPin(pin)
+    else if (!following) this.#restoreAnchor()
+    else if (!atBottom || resized) this.#scroller.scrollTop = this.#scroller.scrollHeight
     this.#lastTop = this.above
-    this.#anchors = this.#following.peek() ? [] : this.#findAnchors()
+    this.#lastSize = this.#size
+    this.#lastPin = pin
+    this.#wasFollowing = following
+    this.#anchors = following ? [] : this.#findAnchors()
+  }
+
+  get #size(): string {
+    return `${this.#scroller.scrollHeight}/${this.#scroller.clientHeight}`
+  }
+
+  #showPin({ item, offset }: Pin): void {
+    const element = this.#scroller.querySelector<HTMLElement>(`[data-item="${item}"]`)
+    if (element) this.#scroller.scrollTop += Math.round(offset(element))
   }
 
   #restoreAnchor(): void {

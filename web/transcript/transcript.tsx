@@ -17,12 +17,17 @@ const PendingPrompts = lazy(
   () => null,
 )
 
+const Places = lazy(
+  async () => (await import('./places.ts')).Places,
+  () => null,
+)
+
 export function Transcript(): VNode {
   const { topic, following } = useOpenTopic()
   const all = usePaced(topic.items)
   const head = topic.head.value
   const items = useMemo(() => all.filter((item) => isDisplayed(item, head)), [all, head])
-  const { scroller, visible, showsEnd } = useWindow(items)
+  const { scroller, pin, visible, showsEnd } = useWindow(items)
   const working = head.card?.status === 'working'
   const hasOlder = topic.hasOlder.value
   const empty = all.length === 0 && topic.pending.value.length === 0 && !hasOlder
@@ -59,8 +64,10 @@ export function Transcript(): VNode {
           )}
         </div>
       </div>
+      <Places scroller={scroller} pin={pin} />
       {!following.value && (
         <IconButton
+          data-harmless
           class="jump-to-end"
           variant="secondary"
           icon="down"

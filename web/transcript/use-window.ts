@@ -1,12 +1,11 @@
-import { useSignal } from '@preact/signals'
+import { type Signal, useSignal } from '@preact/signals'
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { Item } from '../../shared/transcript/items.ts'
-import { useReveal } from '../search/use-reveal.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { beforeFrame } from '../ui/before-frame.ts'
 import { attempt } from '../ui/toast.tsx'
-import { ScrollKeeper } from './scroll-keeper.ts'
+import { type Pin, ScrollKeeper } from './scroll-keeper.ts'
 
 /** The most items in the DOM at once, however long the transcript. */
 const MOST_ITEMS = 150
@@ -20,6 +19,7 @@ const KEEP_PX = 1200
 
 interface ItemWindow {
   readonly scroller: RefObject<HTMLDivElement | null>
+  readonly pin: Signal<Pin | undefined>
   readonly visible: readonly Item[]
   readonly showsEnd: boolean
 }
@@ -29,6 +29,7 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   const { topic, following } = useOpenTopic()
   const scroller = useRef<HTMLDivElement>(null)
   const keeper = useRef<ScrollKeeper>(null)
+  const pin = useSignal<Pin | undefined>(undefined)
   /** The window's ends by item id, since older pages shift every index. */
   const held = useRef({ first: 0, last: -1, showsEnd: true })
   /** Counts the moves of the window, each of which needs a render. */
@@ -37,18 +38,21 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   const loading = useRef(false)
   const nextSlide = useRef<number>(undefined)
 
-  const [start, end] = place(useReveal(items, scroller))
+  const [start, end] = place()
   const showsEnd = end === items.length
   hold(start, end)
 
-  function place(revealed: number): [start: number, end: number] {
+  function place(): [start: number, end: number] {
     const around = (index: number): [number, number] => {
       const from = Math.max(0, Math.min(index - LEAST_ITEMS / 4, items.length - LEAST_ITEMS))
       return [from, Math.min(items.length, from + LEAST_ITEMS)]
     }
-    if (revealed >= 0) return around(revealed)
     const from = indexAfter(items, held.current.first - 1)
     const to = indexAfter(items, held.current.last)
+    if (pin.value && !following.value) {
+      const pinned = indexAfter(items, pin.value.item - 1)
+      if (pinned < from || pinned >= to) return around(pinned)
+    }
     const overtaken = following.value && items.length - to > LEAST_ITEMS
     if (overtaken || from >= to) return around(items.length)
     if (following.value) return [Math.max(from, items.length - MOST_ITEMS), items.length]
@@ -104,7 +108,7 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   useLayoutEffect(() => {
     const element = scroller.current
     if (!element) return undefined
-    keeper.current = new ScrollKeeper(element, following)
+    keeper.current = new ScrollKeeper(element, following, pin)
     const onChange = (): void => update.current()
     const observer = new ResizeObserver(onChange)
     for (const box of [element, ...element.children]) observer.observe(box)
@@ -117,10 +121,10 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   }, [following])
   useLayoutEffect(
     () => beforeFrame(() => update.current()),
-    [start, end, items, rendered, following.value],
+    [start, end, items, rendered, following.value, pin.value],
   )
 
-  return { scroller, visible: items.slice(start, end), showsEnd }
+  return { scroller, pin, visible: items.slice(start, end), showsEnd }
 }
 
 function indexAfter(items: readonly Item[], id: number): number {

@@ -5,7 +5,7 @@ import type { Entry } from '../../../shared/protocol/entries.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { type Hit, SEARCH_CHARS } from '../../../shared/protocol/search.ts'
 import { type Clock, Timer } from '../../../shared/support/clock.ts'
-import { findPhrase } from '../../../shared/support/match.ts'
+import { findPhrase, withoutFormatting } from '../../../shared/support/match.ts'
 import { parseJson } from '../../../shared/support/text.ts'
 import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import { Passage, passageOf } from './passages.ts'
@@ -14,6 +14,8 @@ const GATHER_MS = 250
 const BUFFER_CHARS = 64 * 1024
 /** Room for the longest phrase, even where its accents and spaces take more in the text. */
 const OVERLAP_CHARS = 4 * SEARCH_CHARS
+/** The kinds of item whose marks a reader does not see, and so does not type. */
+const FORMATTED = new Set(['agent', 'thought', 'system'])
 
 /** The text of one topic's transcript, in a file of JSON lines. No failure here fails a turn. */
 export class TextIndex {
@@ -50,7 +52,10 @@ export class TextIndex {
     for await (const { item, at, kind, offset, text: own } of this.#passages()) {
       const text = offset && tail.item === item ? tail.text + own : own
       if (offset !== undefined) tail = { item, text: text.slice(-OVERLAP_CHARS) }
-      const snippet = !hits.has(item) && findPhrase(text, phrase)
+      if (hits.has(item)) continue
+      const snippet =
+        findPhrase(text, phrase) ??
+        (FORMATTED.has(kind) && findPhrase(withoutFormatting(text), phrase))
       if (snippet) hits.set(item, { item, at, kind, snippet })
       if (hits.size > limit) hits.delete(Math.min(...hits.keys()))
     }

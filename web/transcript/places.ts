@@ -1,0 +1,122 @@
+import '../search/search.css'
+import type { Signal } from '@preact/signals'
+import type { RefObject } from 'preact'
+import { useLayoutEffect } from 'preact/hooks'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
+import { type Item, isText } from '../../shared/transcript/items.ts'
+import { MatchFinder } from '../search/match-finder.ts'
+import { sought } from '../search/sought.ts'
+import { useOpenTopic } from '../topic/open-topic.ts'
+import { attempt, toast } from '../ui/toast.tsx'
+import { placeIn, savedPlace, savePlace, topOf } from './reading-place.ts'
+import type { Pin } from './scroll-keeper.ts'
+
+/** How far down the view a match is shown, so that what leads up to it can be read. */
+const MATCH_SHARE = 0.25
+
+interface Props {
+  readonly scroller: RefObject<HTMLElement | null>
+  readonly pin: Signal<Pin | undefined>
+}
+
+/** Takes the transcript to a search's match, or else to where the reader left it. Draws nothing. */
+export function Places({ scroller, pin }: Props): null {
+  const { topic, following } = useOpenTopic()
+
+  useLayoutEffect(() => {
+    const view = scroller.current
+    if (!view) return undefined
+    const unmounted = new AbortController()
+    let latest = new AbortController()
+
+    /** Pins an item once it is loaded, unless the reader has gone elsewhere by then. */
+    async function goTo(target: Pin, isWanted: () => boolean): Promise<void> {
+      latest.abort()
+      latest = new AbortController()
+      const { signal } = latest
+      await loadItem(topic, target.item, signal).catch((error) => {
+        if (!signal.aborted) throw error
+      })
+      if (signal.aborted || !isWanted()) return
+      following.value = false
+      pin.value = target
+    }
+
+    const isThere = (id: number): boolean => topic.items.peek().some(({ item }) => item === id)
+    const place = savedPlace(topic.id)
+    if (place) {
+      // An approval waits at the end, and matters more than the place.
+      const isWanted = (): boolean =>
+        following.peek() && isThere(place.item) && !topic.head.peek().approvals?.length
+      const offset = (item: HTMLElement): number =>
+        topOf(place, item) - view.getBoundingClientRect().top
+      void attempt(() => goTo({ item: place.item, offset }, isWanted))
+      // Whoever sends a message before the place has loaded means to see the reply.
+      addEventListener('submit', () => latest.abort(), { signal: unmounted.signal })
+    }
+
+    const stopSeeking = sought.subscribe((match) => {
+      if (match?.topic !== topic.id) return
+      sought.value = undefined
+      function isWanted(): boolean {
+        if (match && isThere(match.item)) return true
+        toast('That message is not in the transcript.')
+        return false
+      }
+      void attempt(() => goTo(pinOfMatch(match, view, pin), isWanted))
+    })
+
+    const save = (): void => savePlace(topic.id, following.peek() ? undefined : placeIn(view))
+    // After the scroll keeper, which decides whether the transcript still follows.
+    view.addEventListener('scroll', save, { passive: true, signal: unmounted.signal })
+    return () => {
+      stopSeeking()
+      latest.abort()
+      unmounted.abort()
+      if (following.peek()) savePlace(topic.id, undefined)
+    }
+  }, [topic])
+
+  return null
+}
+
+/** Pages back until the whole item is there, or is known not to be. */
+async function loadItem(topic: TopicClient, id: number, signal: AbortSignal): Promise<void> {
+  const isWhole = (item: Item): boolean => item.item === id && !(isText(item) && item.partial)
+  const phase = (): string => topic.state.value.phase
+  // Offline, the device's own copy may have it.
+  const isCached = (): boolean => phase() === 'offline' && topic.items.value.some(isWhole)
+  await topic.until(() => phase() === 'online' || isCached(), signal)
+  if (!isCached()) await topic.ready(signal)
+  while (topic.hasOlder.peek() && !topic.items.peek().some(isWhole)) await topic.loadOlder(signal)
+}
+
+/** The item changes as it unfolds and is drawn, so the match is looked for until it is unpinned. */
+function pinOfMatch(
+  { item, phrase }: { item: number; phrase: string },
+  view: HTMLElement,
+  pin: Signal<Pin | undefined>,
+): Pin {
+  let finder: MatchFinder | undefined
+  function startLooking(element: HTMLElement): MatchFinder {
+    view.querySelector('[data-found]')?.removeAttribute('data-found')
+    element.setAttribute('data-found', '')
+    const started = new MatchFinder(element, phrase)
+    const observer = new MutationObserver(() => {
+      if (pin.peek() === own) started.look()
+      else observer.disconnect()
+    })
+    observer.observe(element, { childList: true, subtree: true, characterData: true })
+    started.look()
+    return started
+  }
+  const own: Pin = {
+    item,
+    offset(element) {
+      finder ??= startLooking(element)
+      const { top, height } = view.getBoundingClientRect()
+      return finder.box.top - top - height * MATCH_SHARE
+    },
+  }
+  return own
+}
