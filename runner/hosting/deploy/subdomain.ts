@@ -70,9 +70,10 @@ export async function ensureSubdomain(
 
 async function authHeaders(cwd: string): Promise<Record<string, string>> {
   // Wrangler copies all that it prints into its log, so this run's log is private and is removed.
-  const env = { WRANGLER_LOG_PATH: join(cwd, 'token.log') }
+  const log = join(cwd, 'token.log')
+  const env = { WRANGLER_LOG_PATH: log }
   const result = await wrangler(['auth', 'token', '--json'], { cwd, env, quiet: true })
-  await rm(env.WRANGLER_LOG_PATH, { force: true })
+  await rm(log, { force: true })
   const login = Credentials.safeParse(printedJson(result)).data
   if (!login) throw new Problem('failed', `Your login cannot be read. ${complaintOf(result)}`)
   return 'token' in login
