@@ -143,6 +143,10 @@ test('a command that keeps failing says so in the app and the CLI, and can be ta
   expect((await stack.cli('queue', 'Failing')).stdout).toContain('No prompts are waiting')
   await runTurn(topic, 'short')
   expect(textsOf(topic, 'human')).toEqual(['short'])
+
+  await stack.cli('send', 'Failing', long)
+  await laptop.deleteTopic(info.id)
+  expect((await stack.cli('topic', 'list')).stderr).toMatch(/deleted before.*\nFar too long/)
 })
 
 test('a revoked browser pairs again with no prompt left to run, and no draft', async () => {
