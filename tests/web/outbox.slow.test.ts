@@ -27,7 +27,10 @@ beforeAll(async () => {
   await app.button('Pair this device').click()
   await app.page.waitForFunction(() => navigator.serviceWorker.controller)
 })
-afterEach(() => expect(app.errors.splice(0)).toEqual([]))
+afterEach(() => {
+  gateway.mend()
+  expect(app.errors.splice(0)).toEqual([])
+})
 afterAll(() => Promise.all([gateway?.stop(), browser?.close(), stack?.stop()]))
 
 async function visit(tab: App, { id }) {
@@ -40,6 +43,19 @@ const newTab = async (info) => visit(new App(await app.page.context().newPage())
 const rows = ({ page }: App) => page.getByRole('list', { name: 'Pending prompts' }).locator('li')
 const shown = (tab: App) => expect.poll(() => rows(tab).locator('.bubble').allTextContents())
 const outbox = () => app.page.getByRole('region', { name: 'Outbox' })
+
+const cached = (name: string) =>
+  app.page.evaluate(
+    (key) =>
+      new Promise((resolve) => {
+        const opening = indexedDB.open('pharo-relay')
+        opening.onsuccess = () => {
+          const copy = opening.result.transaction('values').objectStore('values').get(key)
+          copy.onsuccess = () => resolve(copy.result?.value)
+        }
+      }),
+    `cache/copy/${name}`,
+  )
 
 function mend() {
   gateway.mend()
@@ -54,6 +70,9 @@ test('what waits shows offline in every tab, can be removed there, and runs in o
   await visit(app, info)
   await app.send('queued')
   await rows(app).nth(1).getByText('Queued').waitFor()
+  // Another device's prompt is only in the cache, which is saved every few seconds.
+  await expect.poll(() => cached(info.id)).toMatchObject({ queue: [{}, {}] })
+  await expect.poll(() => cached('topic-list')).toMatchObject({ topics: [{ id: info.id }] })
   gateway.cut()
   await app.page.reload()
   await shown(app).toEqual(['theirs', 'queued'])
