@@ -16,7 +16,9 @@ const MAX_PLAN_STEPS = 100
 export class Narrator {
   readonly #channel: Channel
   readonly #clock: Clock
-  readonly #tools = new Map<string, { item: number; at: number }>()
+  readonly #tools = new Map<string, Pick<EntryOf<'tool'>, 'item' | 'at' | 'outlives'>>()
+  /** The calls that wait for an approval, in their latest state. */
+  readonly #awaiting = new Map<string, ToolCall>()
   readonly #openTools: OpenTools
   /** Agents repeat a finished call's output, which must not be stored twice. */
   #lastStored: { full: FullDetails; fitted: Details } | undefined
@@ -28,10 +30,12 @@ export class Narrator {
     this.#openTools = new OpenTools(channel, clock)
   }
 
-  /** Agents may reuse a tool call's id in a later turn. */
+  /** Forgets the calls of earlier turns, but for those that may still go on. */
   startTurn(): void {
     this.endText()
-    this.#tools.clear()
+    for (const [id, { outlives }] of this.#tools) {
+      if (outlives === undefined && !this.#awaiting.has(id)) this.#tools.delete(id)
+    }
     this.#lastStored = undefined
   }
 
@@ -49,7 +53,25 @@ export class Narrator {
     this.#text = undefined
   }
 
-  tool({ id, title, category, status, input, output, evaluation }: ToolCall): void {
+  /** Notes that `call` waits for as long as `answer` takes. */
+  awaiting<T>(call: ToolCall, answer: Promise<T>): Promise<T> {
+    this.#awaiting.set(call.id, call)
+    return answer.finally(() => this.#awaiting.delete(call.id))
+  }
+
+  /** Keeps a turn's end from closing the calls that wait for an approval. */
+  carryPast(turnEnd: number): void {
+    for (const call of this.#awaiting.values()) {
+      const position = this.#tools.get(call.id)
+      if (!position) continue
+      this.#tools.set(call.id, { ...position, outlives: turnEnd })
+      this.tool(call)
+    }
+  }
+
+  tool(call: ToolCall): void {
+    const { id, title, category, status, input, output, evaluation } = call
+    if (this.#awaiting.has(id)) this.#awaiting.set(id, call)
     const { recorder } = this.#channel
     const isNew = !this.#tools.has(id)
     if (isNew) {

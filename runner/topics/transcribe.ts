@@ -30,7 +30,10 @@ export function transcribe(
         option: timeoutOption(options, settings.aiPermissionTimeoutOption),
       }
       narrator.endText()
-      const { option } = await approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout })
+      const { option } = await narrator.awaiting(
+        call,
+        approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout }),
+      )
       if (!option) return undefined
       // Or a crash could show as unanswered a question that the agent has acted on.
       return recorder.commit().then(

@@ -76,10 +76,15 @@ export class Turns {
   #end(turn: string, { reason, detail }: TurnResult): void {
     const recorder = this.#recorder
     this.#narrator.endText()
-    this.#approvals.closeAll('cancelled', AGENT_SOURCE)
+    // Work that an agent leaves running in the background may still need its answer.
+    if (reason !== 'done') this.#approvals.closeAll('cancelled', AGENT_SOURCE)
     const ending = { turn, reason, detail: detail && headOf(detail, NOTICE_CHARS) }
-    recorder.write({ kind: 'turnEnd', ...recorder.position(), ...ending })
-    amendCard(recorder, { turn: undefined, lastTurn: { id: turn, reason } }, 'turnEnded')
+    const position = recorder.position()
+    recorder.write({ kind: 'turnEnd', ...position, ...ending })
+    const agentWaits = recorder.head.approvals?.some(({ source }) => source === AGENT_SOURCE)
+    if (agentWaits) this.#narrator.carryPast(position.item)
+    const changes = { turn: undefined, lastTurn: { id: turn, reason } }
+    amendCard(recorder, changes, agentWaits ? undefined : 'turnEnded')
     recorder.flush()
   }
 }

@@ -63,6 +63,8 @@ const Human = z.object({
 const Tool = z.object({
   ...position,
   kind: z.literal('tool'),
+  /** The item of a turn's end that does not close this call, which was waiting for an approval. */
+  outlives: z.optional(z.number()),
   title: z.string(),
   /** ACP's kind of tool: read, edit, execute and so on. */
   category: z.string(),

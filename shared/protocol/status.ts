@@ -23,6 +23,7 @@ const TRANSITIONS: Record<Status, Partial<Record<StatusEvent, Status>>> = {
     approvalsClosedInTurn: 'working',
     approvalsClosedBetweenTurns: 'endTurn',
     turnEnded: 'endTurn',
+    goalReached: 'goalAchieved',
   },
   endTurn: { turnStarted: 'working', approvalOpened: 'waitingForHuman', reset: 'initial' },
   goalAchieved: { reset: 'initial' },

@@ -141,7 +141,10 @@ export class Transcript {
   #show(item: Item): void {
     const isLatest = (this.#sources.get(item.item) ?? 0) > this.#lastGap
     const abandoned =
-      item.kind === 'tool' && !isFinal(item) && item.item < this.#lastTurnEnd && isLatest
+      item.kind === 'tool' &&
+      !isFinal(item) &&
+      (item.outlives ?? item.item) < this.#lastTurnEnd &&
+      isLatest
     const shown: Item = abandoned ? { ...item, status: 'cancelled' } : item
     if (isFinal(shown)) this.#unfinished.delete(item.item)
     else this.#unfinished.set(item.item, shown)
