@@ -28,7 +28,11 @@ const SLOWER_TIERS = {
 } satisfies Record<string, Options>
 
 /** These change how modules load, so each needs a process of its own. */
-const ALONE = ['tests/access/routes.test.ts', 'tests/agents/windows.test.ts']
+const ALONE = [
+  'tests/access/routes.test.ts',
+  'tests/files/rename.test.ts',
+  'tests/agents/windows.test.ts',
+]
 
 const TIERS = {
   quick: {

@@ -46,7 +46,7 @@ test('each message that Troubleshooting quotes is in the source', async () => {
   const page = await readFile('docs/troubleshooting.md', 'utf8')
   const quoted = [...page.matchAll(/^\| "(.+?)" +\|/gm)].map((match) => match[1])
   let source = ''
-  for (const top of ['runner', 'shared']) {
+  for (const top of ['runner', 'shared', 'worker']) {
     const names = (await readdir(top, { recursive: true })).filter((name) => name.endsWith('.ts'))
     source += await Promise.all(names.map((name) => readFile(`${top}/${name}`, 'utf8')))
   }

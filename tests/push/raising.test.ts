@@ -45,7 +45,7 @@ test('a quiet topic stays quiet through a restart, but for approvals and its own
   before.recorder.flush()
   const { turn, write, alerts, standing } = open({ volume: before.volume })
   expect(['done', 'failed'].flatMap(turn)).toEqual([])
-  write({ kind: 'approval', approval: { id: '1', title: 'May I?', options: [] } })
+  write({ kind: 'approval', approval: { id: '1', title: 'May I?', options: [], content: [] } })
   alerts.raise({ kind: 'goalAchieved', text: 'All steps are done.' }, 'Run')
   expect(standing()).toEqual(['approval', 'goalAchieved'])
 })
@@ -57,7 +57,10 @@ test('whatever an agent writes, the relay takes its alert', async () => {
   const property = fc.asyncProperty(text, text, text, async (title, question, id) => {
     const { write, recorder, journal } = open({ title })
     const options = ['allow_once', 'reject_once'].map((kind) => ({ id, kind }))
-    write({ kind: 'approval', approval: { id: '1'.repeat(16), title: question, options } })
+    write({
+      kind: 'approval',
+      approval: { id: '1'.repeat(16), title: question, options, content: [] },
+    })
     recorder.flush()
     const batch = await sealBatch(sender, 't', 1, journal.takeForSending(1))
     expect(Batch.parse(batch).alerts.standing).toHaveLength(1)

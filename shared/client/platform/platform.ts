@@ -16,7 +16,7 @@ export interface Store {
   readonly shared?: SharedStore
 }
 
-export interface SharedStore {
+interface SharedStore {
   /** Changes a key's value in one atomic step, and gives the new one. A missing key stays missing. */
   update(key: string, change: (value: unknown) => unknown): Promise<unknown>
   /** Reports each key that another client writes or deletes. Returns a function that stops it. */

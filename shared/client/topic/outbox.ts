@@ -213,6 +213,6 @@ export class Outbox {
   }
 }
 
-export function isAnswerTo(approval: string, { action }: Command): boolean {
+function isAnswerTo(approval: string, { action }: Command): boolean {
   return action.type === 'answer' && action.approval === approval
 }
