@@ -44,13 +44,19 @@ export function Places({ scroller, pin }: Props): null {
 
     const isThere = (id: number): boolean => topic.items.peek().some(({ item }) => item === id)
     const place = savedPlace(topic.id)
+    /** Until the reader moves on from the saved place, positions on the way to it must not replace it. */
+    let isRestoring = (): boolean => false
     if (place) {
       // An approval waits at the end, and matters more than the place.
       const isWanted = (): boolean =>
         following.peek() && isThere(place.item) && !topic.head.peek().approvals?.length
       const offset = (item: HTMLElement): number =>
         topOf(place, item) - view.getBoundingClientRect().top
-      void attempt(() => goTo({ item: place.item, offset }, isWanted))
+      const target = { item: place.item, offset }
+      isRestoring = () => following.peek()
+      void attempt(() => goTo(target, isWanted)).then(() => {
+        isRestoring = () => pin.peek() === target && !following.peek()
+      })
       // Whoever sends a message before the place has loaded means to see the reply.
       addEventListener('submit', () => latest.abort(), { signal: unmounted.signal })
     }
@@ -66,14 +72,20 @@ export function Places({ scroller, pin }: Props): null {
       void attempt(() => goTo(pinOfMatch(match, view, pin), isWanted))
     })
 
-    const save = (): void => savePlace(topic.id, following.peek() ? undefined : placeIn(view))
+    function save(): void {
+      if (view && !isRestoring()) savePlace(topic.id, following.peek() ? undefined : placeIn(view))
+    }
+    // Drawing changes what is at the top of the view without a scroll.
+    const resizes = new ResizeObserver(save)
+    for (const content of view.children) resizes.observe(content)
     // After the scroll keeper, which decides whether the transcript still follows.
     view.addEventListener('scroll', save, { passive: true, signal: unmounted.signal })
     return () => {
       stopSeeking()
+      resizes.disconnect()
       latest.abort()
       unmounted.abort()
-      if (following.peek()) savePlace(topic.id, undefined)
+      if (following.peek() && !isRestoring()) savePlace(topic.id, undefined)
     }
   }, [topic])
 
