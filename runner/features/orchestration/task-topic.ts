@@ -32,6 +32,8 @@ const SHOWN_CHARS = 128 * 1024
 export class TaskTopic {
   readonly tracker: TaskTracker
   readonly #topic: TopicContext
+  /** The attempt whose mode and model are still to be set. */
+  #unpicked: Attempt | undefined
 
   constructor(topic: TopicContext) {
     this.#topic = topic
@@ -48,6 +50,7 @@ export class TaskTopic {
       admit: ({ whole }) => {
         if (whole !== undefined && !tracker.isOpen) throw new Error('The run has stopped.')
       },
+      beforeTurn: () => this.#pick(),
       afterTurn: () => tracker.readLongResult(),
       recorded: (entry) => {
         const isTakenOver = entry.kind === 'human' && entry.by && !tracker.isOpen
@@ -75,10 +78,14 @@ export class TaskTopic {
       this.tracker.halt()
     }
     signal.addEventListener('abort', halt)
+    const stopTelling = topic.agent.isWaiting.subscribe(attempt.waiting)
+    this.#unpicked = attempt
     this.#begin(attempt, signal).catch((error) => this.#fail(error))
     try {
       return await outcome
     } finally {
+      this.#unpicked = undefined
+      stopTelling()
       signal.removeEventListener('abort', halt)
       await topic.agent.stop()
     }
@@ -107,13 +114,6 @@ export class TaskTopic {
     const topic = this.#topic
     const { goal, check } = attempt
     signal.throwIfAborted()
-    for (const picker of ['mode', 'model'] as const) {
-      const wanted = attempt[picker]
-      if (wanted === undefined) continue
-      await topic.agent.connect(topic.card())
-      await topic.agent.pick(picker, matchChoice(topic.recorder.head.offer ?? {}, picker, wanted))
-    }
-    if (!this.tracker.isOpen) return
     const whole = goal === undefined ? attempt.prompt : `${attempt.prompt}\n\n${goal}`
     const cut = whole.length > SHOWN_CHARS ? '\n\n[Cut here. The agent got all of it.]' : ''
     await topic.prompt(headOf(whole, SHOWN_CHARS) + cut, {
@@ -121,6 +121,25 @@ export class TaskTopic {
       goal: goal === undefined ? undefined : { check },
       goalText: goal,
     })
+  }
+
+  /** Runs within the first turn, which waits for a free agent and keeps others from taking it. */
+  async #pick(): Promise<void> {
+    const { agent, recorder } = this.#topic
+    const attempt = this.#unpicked
+    this.#unpicked = undefined
+    try {
+      for (const picker of ['mode', 'model'] as const) {
+        const wanted = attempt?.[picker]
+        if (wanted === undefined) continue
+        await agent.pick(picker, matchChoice(recorder.head.offer ?? {}, picker, wanted))
+      }
+    } catch (error) {
+      // A choice that the agent does not offer would fail a retry too.
+      const final = isProblem(error, 'notFound')
+      this.tracker.close({ ok: false, problem: messageOf(error), final })
+      throw error
+    }
   }
 
   #fail(error: unknown): void {

@@ -66,3 +66,19 @@ test('caps are used in full', async () => {
   await round.settle()
   expect(round.working).toHaveLength(3)
 })
+
+test('the limit stands still during each wait for a free agent', async () => {
+  const round = new Round({ steps: [{ title: 'A', timeoutSeconds: 10 }] }, emptyDisk())
+  await round.settle()
+  const [{ waiting }] = round.started
+  const [{ signal }] = round.working
+  for (const workedMs of [4000, 5999]) {
+    waiting(true)
+    await round.clock.advance(60_000)
+    waiting(false)
+    await round.clock.advance(workedMs)
+  }
+  expect(signal.aborted).toBe(false)
+  await round.clock.advance(1)
+  expect(signal.aborted).toBe(true)
+})

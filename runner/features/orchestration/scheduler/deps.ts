@@ -21,6 +21,8 @@ export interface Attempt {
   dir: string
   /** To be called once the topic exists, so that its node can open it. */
   opened(topic: string): void
+  /** Says when it starts and stops waiting for a free agent, which its limit does not count. */
+  waiting(isWaiting: boolean): void
 }
 
 export type AttemptOutcome =

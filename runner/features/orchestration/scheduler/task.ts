@@ -1,7 +1,8 @@
 import { approvalsOf } from '../../../../shared/orchestration/outline.ts'
 import type { TaskNode } from '../../../../shared/orchestration/resolve.ts'
 import { messageOf } from '../../../../shared/protocol/problem.ts'
-import type { AttemptOutcome, RunEnding } from './deps.ts'
+import { Timer } from '../../../../shared/support/clock.ts'
+import type { Attempt, AttemptOutcome, RunEnding } from './deps.ts'
 import { composePrompt } from './results.ts'
 import type { Execution, Scope } from './scope.ts'
 
@@ -62,8 +63,11 @@ async function attempt(
   const settings = { agent, model, mode, packages, dir, approvals: approvalsOf(values) }
   const opened = (topic: string): void => run.board.change([path], { topic })
   const seconds = run.timeoutSeconds ?? values.timeoutSeconds ?? scope.defaultSeconds
-  return withinLimit(seconds, run, (signal) =>
-    run.deps.attempt({ path, title, number, prompt, goal, check, opened, ...settings }, signal),
+  return withinLimit(seconds, run, (signal, waiting) =>
+    run.deps.attempt(
+      { path, title, number, prompt, goal, check, opened, waiting, ...settings },
+      signal,
+    ),
   )
 }
 
@@ -71,18 +75,28 @@ async function attempt(
 async function withinLimit(
   seconds: number,
   run: Execution,
-  work: (signal: AbortSignal) => Promise<AttemptOutcome>,
+  work: (signal: AbortSignal, waiting: Attempt['waiting']) => Promise<AttemptOutcome>,
 ): Promise<AttemptOutcome> {
   const problem = `Timed out after ${seconds} s. Raise timeoutSeconds, or resume with a longer limit.`
   const limit = new AbortController()
-  const disarm = run.deps.clock.after(seconds * 1000, () => limit.abort(new Error(problem)))
+  const { clock } = run.deps
+  const timer = new Timer(clock)
+  let leftMs = seconds * 1000
+  let countedSince = 0
+  const waiting = (isWaiting: boolean): void => {
+    if (timer.isPending) leftMs -= clock.now() - countedSince
+    countedSince = clock.now()
+    if (isWaiting) timer.stop()
+    else timer.restart(leftMs, () => limit.abort(new Error(problem)))
+  }
+  waiting(false)
   try {
-    const outcome = await work(AbortSignal.any([run.signal, limit.signal]))
+    const outcome = await work(AbortSignal.any([run.signal, limit.signal]), waiting)
     return outcome.ok || !limit.signal.aborted ? outcome : { ok: false, problem }
   } catch (error) {
     if (limit.signal.aborted) return { ok: false, problem }
     throw error
   } finally {
-    disarm()
+    timer.stop()
   }
 }
