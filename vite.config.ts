@@ -1,6 +1,6 @@
 import { defineConfig } from 'vite'
-import { liveReload } from './.ci/live-reload-plugin.ts'
-import { serviceWorker } from './.ci/service-worker-plugin.ts'
+import { liveReload } from './scripts/live-reload-plugin.ts'
+import { serviceWorker } from './scripts/service-worker-plugin.ts'
 
 export default defineConfig({
   root: 'web',

@@ -30,8 +30,8 @@ const SLOWER_TIERS = {
 /** These change how modules load, so each needs a process of its own. */
 const ALONE = [
   'tests/access/routes.test.ts',
-  'tests/files/rename.test.ts',
-  'tests/agents/windows.test.ts',
+  'tests/runner/files/rename.test.ts',
+  'tests/runner/agents/windows.test.ts',
 ]
 
 const TIERS = {

@@ -2,10 +2,10 @@
 
 export { connectDevice, type DeviceOptions, webPlatform } from './client/connect.ts'
 export { joinRelay } from './client/device/enrol.ts'
-export { copyTopic } from './client/features/copy-topic.ts'
-export { onEvents, type WorkspaceEvent } from './client/features/events.ts'
-export { exportTopic } from './client/features/export-topic.ts'
-export { type ForkOptions, forkTopic } from './client/features/fork-topic.ts'
+export { copyTopic } from './features/lifecycle/client.ts'
+export { onEvents, type WorkspaceEvent } from './features/notifications/events.ts'
+export { exportTopic } from './features/export/client.ts'
+export { type ForkOptions, forkTopic } from './features/fork/client.ts'
 export {
   clearGoal,
   type GoalEnd,
@@ -14,9 +14,9 @@ export {
   pauseGoal,
   resumeGoal,
   setGoal,
-} from './client/features/goals.ts'
-export { readModelInput } from './client/features/inspection.ts'
-export { RunFailure, type RunHandle } from './client/features/run-handle.ts'
+} from './features/goals/client.ts'
+export { readModelInput } from './features/inspector/client.ts'
+export { RunFailure, type RunHandle } from './features/orchestration/run-handle.ts'
 export {
   checkRun,
   findRun,
@@ -27,10 +27,10 @@ export {
   type RunOptions,
   run,
   startRun,
-} from './client/features/runs.ts'
-export { search } from './client/features/search.ts'
-export { changeSettings, listSettings } from './client/features/settings.ts'
-export { isPass, runTests } from './client/features/tests.ts'
+} from './features/orchestration/client.ts'
+export { search } from './features/search/client.ts'
+export { changeSettings, listSettings } from './features/settings/client.ts'
+export { isPass, runTests } from './features/results/client.ts'
 export {
   planUndo,
   redoTurn,
@@ -38,7 +38,7 @@ export {
   syncHistory,
   type UndoOptions,
   undoTurn,
-} from './client/features/undo.ts'
+} from './features/undo/client.ts'
 export { memoryStore, type Platform, type Store } from './client/platform/platform.ts'
 export { type NewTopic, RelayClient } from './client/relay-client.ts'
 export type { TopicClient } from './client/topic/topic-client.ts'
@@ -46,12 +46,12 @@ export { arrangeTopics } from './client/workspace/arrange.ts'
 export { findRunner } from './client/workspace/find-runner.ts'
 export { findTopic } from './client/workspace/find-topic.ts'
 export type { RunnerInfo, TopicInfo } from './client/workspace/workspace-view.ts'
-export { orchestration, para, seq, task } from './orchestration/build.ts'
+export { orchestration, para, seq, task } from './features/orchestration/build.ts'
 export type { TestRun, TestTarget } from './protocol/image.ts'
-export { describeMismatch, type Mismatch } from './protocol/mismatch.ts'
-export type { Inherited, Orchestration, Para, Seq, Step, Task } from './protocol/orchestration.ts'
+export { describeMismatch, type Mismatch } from './features/results/mismatch.ts'
+export type { Inherited, Orchestration, Para, Seq, Step, Task } from './features/orchestration/plan.ts'
 export { isProblem, Problem, type ProblemCode } from './protocol/problem.ts'
-export type { PlanMistake, Run, RunNode, RunState } from './protocol/run.ts'
-export type { ChangesEntry, HistoryLine, UndoPlan } from './protocol/undo.ts'
-export { commentOn, reviewPrompt } from './review/comments.ts'
+export type { PlanMistake, Run, RunNode, RunState } from './features/orchestration/schema.ts'
+export type { ChangesEntry, HistoryLine, UndoPlan } from './features/undo/schema.ts'
+export { commentOn, reviewPrompt } from './features/review/comments.ts'
 export type { Item } from './transcript/items.ts'

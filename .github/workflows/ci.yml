@@ -50,7 +50,7 @@ jobs:
       # The others use POSIX signals, file modes or sh.
       - name: The quick tests that need no POSIX
         if: runner.os == 'Windows'
-        run: npm test -- tests/protocol tests/smalltalk tests/simulation
+        run: npm test -- tests/shared/protocol tests/shared/smalltalk tests/simulation
       - name: Install the package, and use it
         if: ${{ !cancelled() && runner.os != 'Linux' }}
         run: npm run test:slow -- tests/install

@@ -1,6 +1,6 @@
 import type { AgentCapabilities, ClientConnection } from '@agentclientprotocol/sdk'
 import * as z from 'zod/mini'
-import type { ForkReach } from '../../shared/protocol/fork.ts'
+import type { ForkReach } from '../../shared/features/fork/schema.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Greeting, HandshakePlan } from './handshake.ts'
 import type { Offered } from './pickers.ts'

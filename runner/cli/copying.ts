@@ -5,7 +5,7 @@ import { kindOf } from '../../shared/protocol/kinds.ts'
 import { isProblem } from '../../shared/protocol/problem.ts'
 import type { Home } from '../home/home.ts'
 import { nodePlatform } from '../home/platform.ts'
-import type { OnProgress } from '../hosting/backup/transfer.ts'
+import type { OnProgress } from '../features/backup/transfer.ts'
 import {
   type LocalRelay,
   type LocalRelayOptions,

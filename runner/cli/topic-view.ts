@@ -1,5 +1,5 @@
 import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { describeCheck, GIVE_UP_REASONS } from '../../shared/protocol/goal.ts'
+import { describeCheck, GIVE_UP_REASONS } from '../../shared/features/goals/schema.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import { type SessionView, sessionFacts, sessionJson } from './session-view.ts'
 import type { Paint } from './terminal/output.ts'

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
-import { ChangeAuthor } from '../../shared/protocol/sync.ts'
+import { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import { expression, INSTALLED } from './expression.ts'

@@ -6,8 +6,8 @@ import type {
   TestReport,
   TestTarget,
 } from '../../shared/protocol/image.ts'
-import type { ObjectPage, ObjectRef } from '../../shared/protocol/objects.ts'
-import type { ChangeAuthor } from '../../shared/protocol/sync.ts'
+import type { ObjectPage, ObjectRef } from '../../shared/features/inspector/objects.ts'
+import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
 import type { Loader } from './loader.ts'
 

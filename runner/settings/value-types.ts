@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import type { SettingType, SettingView } from '../../shared/protocol/settings.ts'
+import type { SettingType, SettingView } from '../../shared/features/settings/schema.ts'
 import { amountOf, countOf, Flag, Line, Name, oneOf, Port, Word } from '../system/files/values.ts'
 
 /** How a value is checked, and how a form asks for it. */

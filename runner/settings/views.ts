@@ -1,4 +1,4 @@
-import type { SettingView } from '../../shared/protocol/settings.ts'
+import type { SettingView } from '../../shared/features/settings/schema.ts'
 import { mayChange } from './changes.ts'
 import { readGlobalSettings, topicOverrides } from './index.ts'
 import { KEYS, SETTING_KEYS, type SettingLevel } from './keys.ts'

@@ -1,4 +1,4 @@
-import type { Snippet } from '../protocol/search.ts'
+import type { Snippet } from '../features/search/schema.ts'
 import { headOf } from './text.ts'
 
 const BEFORE_CHARS = 30

@@ -3,7 +3,7 @@ import { Server } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { listenForCallback } from '../../runner/built-in-agent/login/callback.ts'
+import { listenForCallback } from '../../runner/features/built-in-agent/login/callback.ts'
 import { startWorkerd } from '../../runner/hosting/serve/workerd.ts'
 import { knock } from './knock.ts'
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { scratchStack } from '../cli/support.ts'
+import { scratchStack } from '../runner/cli/support.ts'
 import { Cloudflare } from '../support/cloudflare.ts'
 
 const readme = readFileSync('README.md', 'utf8')

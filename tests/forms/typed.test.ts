@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { pharoUrl } from '../../runner/cli/options.ts'
 import { parsePairingLink } from '../../shared/crypto/pairing.ts'
 import { packageNames } from '../../shared/support/typed.ts'
-import { scratchStack } from '../cli/support.ts'
+import { scratchStack } from '../runner/cli/support.ts'
 import { scripted } from '../support/scripted-agent.ts'
 
 const PASTED = [' _ ', '"_"', "'_'", '<_>', '“_”', '`_`', '\u00a0_\r\n']

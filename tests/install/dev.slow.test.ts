@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { appendFile, readFile, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { scratchStack } from '../cli/support.ts'
+import { scratchStack } from '../runner/cli/support.ts'
 import { launchBrowser, skipTapGuard } from '../support/browser.ts'
 import { CHECKOUT, copyCheckout } from './support.ts'
 
@@ -14,7 +14,7 @@ test.skipIf(process.platform === 'win32')('npm run dev reloads each part', async
   const copy = join(stack.dir, 'checkout')
   await copyCheckout(copy)
   await symlink(join(CHECKOUT, 'node_modules'), join(copy, 'node_modules'))
-  const dev = stack.spawn([], {}, ([node]) => [node, join(copy, '.ci/dev.mjs')])
+  const dev = stack.spawn([], {}, ([node]) => [node, join(copy, 'scripts/dev.mjs')])
   await dev.printed('Watching')
   const [link] = /http\S+#\S+/.exec(dev.stdout) ?? ['']
   const [, home] = /--home (\S+)/.exec(dev.stdout) ?? []

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import manifest from '../../package.json' with { type: 'json' }
-import { scratchStack } from '../cli/support.ts'
+import { scratchStack } from '../runner/cli/support.ts'
 import { installOnce } from '../support/install.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { CHECKOUT, commandIn, expectToWork, NPM_INSTALL, pack, run } from './support.ts'
@@ -68,7 +68,7 @@ test('its dependencies are the packages that it loads', async () => {
     /^dist\/api\//,
     /(?:\bfrom |\bimport\()["']((?:@[\w-]+\/)?\w[\w:-]*)[\w/-]*["']/g,
   )
-  const { INSTALLED } = await import('../../.ci/build-cli.mjs')
+  const { INSTALLED } = await import('../../scripts/build-cli.mjs')
   const declared = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })
   expect(new Set(declared)).toEqual(new Set([...imported, ...INSTALLED]))
 })

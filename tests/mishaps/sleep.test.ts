@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { goalEnd, setGoal } from '../../shared/client/features/goals.ts'
+import { goalEnd, setGoal } from '../../shared/features/goals/client.ts'
 import { script } from '../support/scripted-agent.ts'
 import { newTopic, openApprovals, runTurn, textsOf } from '../support/topics.ts'
 import { ownStack } from './support.ts'

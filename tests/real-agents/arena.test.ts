@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { startRun } from '../../shared/client/features/runs.ts'
+import { startRun } from '../../shared/features/orchestration/client.ts'
 import { prepareRealAgents } from '../support/real-agents/index.ts'
 import { startStack } from '../support/stack.ts'
 

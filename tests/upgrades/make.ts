@@ -5,7 +5,7 @@ import { homedir, hostname } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { version } from '../../package.json' with { type: 'json' }
-import { startRun } from '../../shared/client/features/runs.ts'
+import { startRun } from '../../shared/features/orchestration/client.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { Keyring } from '../../shared/crypto/keyring.ts'
 import { describeItem } from '../../shared/transcript/describe.ts'

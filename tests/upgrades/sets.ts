@@ -4,7 +4,7 @@ import { cp, readdir, readFile, writeFile } from 'node:fs/promises'
 import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { scratchStack } from '../cli/support.ts'
+import { scratchStack } from '../runner/cli/support.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import type { Stack } from '../support/stack.ts'
 

@@ -1,7 +1,7 @@
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { arrangeTopics } from '../../shared/client/workspace/arrange.ts'
 import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { SEARCH_CHARS } from '../../shared/protocol/search.ts'
+import { SEARCH_CHARS } from '../../shared/features/search/schema.ts'
 import type { Action } from '../palette/actions.ts'
 import { focusOn } from '../palette/focus.ts'
 import { SHORTCUTS } from '../palette/shortcuts.ts'

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { RunPage, RunsPage } from '../runs/lazy.tsx'
+import { RunPage, RunsPage } from '../features/orchestration/lazy.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { paths } from './paths.ts'
 import { NotFound, Welcome } from './welcome.tsx'

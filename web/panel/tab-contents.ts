@@ -1,9 +1,9 @@
 import type { FunctionComponent } from 'preact'
-import { BrowseTab } from '../browse/browse-tab.tsx'
-import { CaptureTab } from '../capture/capture-tab.tsx'
-import { PlaygroundTab } from '../playground/playground-tab.tsx'
-import { ReviewTab } from '../review/review-tab.tsx'
-import { SyncTab } from '../sync/sync-tab.tsx'
+import { BrowseTab } from '../features/browse/browse-tab.tsx'
+import { CaptureTab } from '../features/screenshots/capture-tab.tsx'
+import { PlaygroundTab } from '../features/playground/playground-tab.tsx'
+import { ReviewTab } from '../features/review/review-tab.tsx'
+import { SyncTab } from '../features/sync/sync-tab.tsx'
 import type { Tab } from './tabs.ts'
 
 /** Apart from the tabs, so that naming one in a menu does not load them all. */

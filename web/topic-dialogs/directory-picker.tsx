@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
-import type { Listing } from '../../shared/protocol/lifecycle.ts'
+import type { Listing } from '../../shared/features/lifecycle/schema.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { useClient } from '../app/session.ts'
 import { Failure } from '../ui/failure.tsx'

@@ -1,6 +1,6 @@
 import '../ui/field.css'
 import type { VNode } from 'preact'
-import { SEARCH_CHARS } from '../../shared/protocol/search.ts'
+import { SEARCH_CHARS } from '../../shared/features/search/schema.ts'
 import { lazyMenu } from '../palette/lazy-menu.tsx'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { arrange, arrangement } from './arrangement.ts'

@@ -16,7 +16,7 @@ import { arrange, arrangement } from './arrangement.ts'
 import { ListControls } from './list-controls.tsx'
 
 const TranscriptResults = lazy(
-  async () => (await import('../search/results.tsx')).TranscriptResults,
+  async () => (await import('../features/search/results.tsx')).TranscriptResults,
   () => null,
 )
 

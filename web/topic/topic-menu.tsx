@@ -3,7 +3,7 @@ import type { FunctionComponent, VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { navigate, path, paths } from '../app/router.ts'
 import { useClient } from '../app/session.ts'
-import { muteActions } from '../notifications/mute-action.ts'
+import { muteActions } from '../features/notifications/mute-action.ts'
 import { ActionMenu } from '../palette/action-menu.tsx'
 import type { Action } from '../palette/actions.ts'
 import type { MenuLook } from '../palette/lazy-menu.tsx'
@@ -18,21 +18,21 @@ export interface TopicDialogProps {
 
 type TopicDialog = FunctionComponent<TopicDialogProps>
 
-const changes = (): Promise<typeof import('../topic-dialogs/change-dialogs.tsx')> =>
-  import('../topic-dialogs/change-dialogs.tsx')
-const wholeTopic = (): Promise<typeof import('../topic-dialogs/whole-topic-dialogs.tsx')> =>
-  import('../topic-dialogs/whole-topic-dialogs.tsx')
+const changes = (): Promise<typeof import('../features/lifecycle/change-dialogs.tsx')> =>
+  import('../features/lifecycle/change-dialogs.tsx')
+const wholeTopic = (): Promise<typeof import('../features/lifecycle/whole-topic-dialogs.tsx')> =>
+  import('../features/lifecycle/whole-topic-dialogs.tsx')
 
 /** A label, and the dialog that it opens. A dialog may call `useOpenTopic`. */
 type Entry = [label: string, load: () => Promise<TopicDialog>]
 
 const SESSION: Entry = [
   'Model and mode…',
-  async () => (await import('../agent-session/session-dialog.tsx')).SessionDialog,
+  async () => (await import('../features/session/session-dialog.tsx')).SessionDialog,
 ]
 const CHANGES: Entry[] = [
-  ['Set goal…', async () => (await import('../goal/goal-dialog.tsx')).GoalDialog],
-  ['Settings…', async () => (await import('../settings/settings-dialog.tsx')).TopicSettingsDialog],
+  ['Set goal…', async () => (await import('../features/goals/goal-dialog.tsx')).GoalDialog],
+  ['Settings…', async () => (await import('../features/settings/settings-dialog.tsx')).TopicSettingsDialog],
   ['Rename…', async () => (await changes()).RenameDialog],
   ['Change agent…', async () => (await changes()).AgentDialog],
   ['Set directory…', async () => (await changes()).DirectoryDialog],

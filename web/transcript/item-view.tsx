@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import type { Head } from '../../shared/protocol/head.ts'
-import { forkObstacle } from '../../shared/transcript/fork-points.ts'
+import { forkObstacle } from '../../shared/features/fork/fork-points.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { useClient } from '../app/session.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
-import { SentFiles } from '../attachments/lazy.tsx'
+import { SentFiles } from '../features/attachments/lazy.tsx'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
 import { ToolCard } from '../tools/tool-card.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
@@ -15,12 +15,12 @@ import { PromptBubble } from './prompt-bubble.tsx'
 import { TurnEnd } from './turn-end.tsx'
 
 const ChangesCard = lazy(
-  async () => (await import('../image-changes/changes-card.tsx')).ChangesCard,
+  async () => (await import('../features/undo/changes-card.tsx')).ChangesCard,
   () => null,
 )
 
 const GoalResult = lazy(
-  async () => (await import('../goal/goal-result.tsx')).GoalResult,
+  async () => (await import('../features/goals/goal-result.tsx')).GoalResult,
   () => null,
 )
 

@@ -7,7 +7,7 @@ import {
   type PendingState,
 } from '../../shared/client/topic/pending.ts'
 import { useClient } from '../app/session.ts'
-import { SentFiles } from '../attachments/lazy.tsx'
+import { SentFiles } from '../features/attachments/lazy.tsx'
 import { useOpenTopic } from '../topic/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { lazy } from '../ui/lazy.tsx'

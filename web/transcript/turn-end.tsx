@@ -1,10 +1,10 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { describeEnding } from '../../shared/transcript/describe.ts'
-import { forkObstacle } from '../../shared/transcript/fork-points.ts'
+import { forkObstacle } from '../../shared/features/fork/fork-points.ts'
 import type { ItemOf } from '../../shared/transcript/items.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'
-import type { ForkDialog } from '../topic-dialogs/fork-dialog.tsx'
+import type { ForkDialog } from '../features/fork/fork-dialog.tsx'
 import { Button } from '../ui/button.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'
@@ -29,7 +29,7 @@ function ForkButton({ turn }: { turn: string }): VNode {
   const shown = useSignal<typeof ForkDialog | undefined>(undefined)
   const Shown = shown.value
   async function open(): Promise<void> {
-    shown.value = (await import('../topic-dialogs/fork-dialog.tsx')).ForkDialog
+    shown.value = (await import('../features/fork/fork-dialog.tsx')).ForkDialog
   }
   return (
     <>

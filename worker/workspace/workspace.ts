@@ -18,7 +18,7 @@ import {
 import { registry } from '../devices/registry.ts'
 import { type Env, type Eviction, topicObject, type WorkspaceService } from '../env.ts'
 import { asProblem, catchFailures, logIfUnexpected } from '../failures.ts'
-import { Notifier } from '../push/notifier.ts'
+import { Notifier } from '../features/notifications/notifier.ts'
 import { Peers } from '../sockets/peers.ts'
 import { migrate } from '../storage/migrate.ts'
 import { Alarm } from './alarm.ts'

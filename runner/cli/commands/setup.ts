@@ -16,5 +16,5 @@ export function doctorCommand(program: Command): void {
     .description('check the relay, the agents, the image and the configuration')
     .addOption(loopbackOption())
     .option('--live', 'also start each agent, ask the model once, and send a test notification')
-    .action(lazily(async () => (await import('../actions/doctor.ts')).doctor))
+    .action(lazily(async () => (await import('../../features/doctor/actions.ts')).doctor))
 }

@@ -2,9 +2,9 @@ import { type Command, Option } from 'commander'
 import type { Status } from '../../../shared/protocol/status.ts'
 import { lazily } from '../action.ts'
 import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../options.ts'
-import { goalCommand } from './goal.ts'
-import { lifecycleCommands } from './lifecycle.ts'
-import { pickerCommands } from './pickers.ts'
+import { goalCommand } from '../../features/goals/commands.ts'
+import { lifecycleCommands } from '../../features/lifecycle/commands.ts'
+import { pickerCommands } from '../../features/session/commands.ts'
 
 // Not taken from the protocol's schema, which would load zod for every `--help`.
 const STATUSES: Status[] = ['initial', 'working', 'waitingForHuman', 'endTurn', 'goalAchieved']
@@ -38,7 +38,7 @@ export function topicCommands(program: Command): void {
       "one of `pharo-relay runners` (default: this home's own)",
       nonEmpty,
     )
-    .action(lazily(async () => (await import('../actions/adopt.ts')).adopt))
+    .action(lazily(async () => (await import('../../features/lifecycle/adopt-action.ts')).adopt))
 
   topic
     .command('list')
@@ -63,7 +63,7 @@ export function topicCommands(program: Command): void {
     .command('rebind')
     .description('move a topic to the image that is running now')
     .argument(...TOPIC_ARGUMENT)
-    .action(lazily(async () => (await import('../actions/sync.ts')).rebind))
+    .action(lazily(async () => (await import('../../features/sync/actions.ts')).rebind))
 
   topic.commandsGroup('Its agent:')
   pickerCommands(topic)

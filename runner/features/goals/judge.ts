@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { describeCheck, type Goal, RESULT_CHARS } from '../../../shared/protocol/goal.ts'
+import { describeCheck, type Goal, RESULT_CHARS } from '../../../shared/features/goals/schema.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { headOf } from '../../../shared/support/text.ts'
 import type { TopicContext } from '../../topics/feature.ts'

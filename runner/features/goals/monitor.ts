@@ -1,4 +1,4 @@
-import { stateOf } from '../../../shared/protocol/goal.ts'
+import { stateOf } from '../../../shared/features/goals/schema.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { Timer } from '../../../shared/support/clock.ts'
 import type { TopicContext } from '../../topics/feature.ts'

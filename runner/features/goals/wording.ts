@@ -1,4 +1,4 @@
-import { describeCheck, type Goal } from '../../../shared/protocol/goal.ts'
+import { describeCheck, type Goal } from '../../../shared/features/goals/schema.ts'
 import type { Pursuit } from './pursuit.ts'
 
 /** What the agent is told below the goal's text. */

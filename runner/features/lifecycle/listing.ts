@@ -1,7 +1,7 @@
 import type { Dirent } from 'node:fs'
 import { readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import type { Listing } from '../../../shared/protocol/lifecycle.ts'
+import type { Listing } from '../../../shared/features/lifecycle/schema.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { inNaturalOrder } from '../../../shared/support/text.ts'
 import { type Directories, isInside } from '../../topics/directories.ts'

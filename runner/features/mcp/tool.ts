@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import type { SyncReport, SyncResult } from '../../../shared/protocol/sync.ts'
+import type { SyncReport, SyncResult } from '../../../shared/features/sync/schema.ts'
 import type { Bytes } from '../../../shared/support/bytes.ts'
 import type { Image } from '../../image/types.ts'
 import type { Sync } from '../sync/index.ts'

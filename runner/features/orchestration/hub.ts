@@ -1,5 +1,5 @@
-import type { Orchestration } from '../../../shared/protocol/orchestration.ts'
-import type { PlanMistake } from '../../../shared/protocol/run.ts'
+import type { Orchestration } from '../../../shared/features/orchestration/plan.ts'
+import type { PlanMistake } from '../../../shared/features/orchestration/schema.ts'
 import type { QueryHandlers, TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { findMistakes } from './check.ts'
 import type { Machine } from './machine.ts'

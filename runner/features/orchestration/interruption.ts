@@ -1,5 +1,5 @@
-import { isWithin } from '../../../shared/orchestration/resolve.ts'
-import type { RunNode } from '../../../shared/protocol/run.ts'
+import { isWithin } from '../../../shared/features/orchestration/resolve.ts'
+import type { RunNode } from '../../../shared/features/orchestration/schema.ts'
 
 const STOPPED = 'The runner stopped.'
 

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { readStored, writeStored } from '../sync/stored.ts'
+import { readStored, writeStored } from '../../system/files/stored.ts'
 
 const Saved = z.object({ result: z.string() })
 

@@ -2,10 +2,10 @@
 // loaded. The runner also records what it carries, which needs only the stock routes.
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { ChangeAuthor } from '../../../shared/protocol/sync.ts'
+import { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import type { Authors } from '../../image/types.ts'
 import { digest, type Version } from './snapshot.ts'
-import { readStored, writeStored } from './stored.ts'
+import { readStored, writeStored } from '../../system/files/stored.ts'
 
 const CarriedFile = z.object({
   authors: z.array(ChangeAuthor),

@@ -1,4 +1,4 @@
-import { type Difference, isForeign } from '../../../shared/protocol/sync.ts'
+import { type Difference, isForeign } from '../../../shared/features/sync/schema.ts'
 import type { Agreement, Lineage } from './agreement.ts'
 import type { Origin } from './authors.ts'
 import {

@@ -5,7 +5,7 @@ import {
   isForeign,
   nameOfAuthor,
   type SyncResult,
-} from '../../../shared/protocol/sync.ts'
+} from '../../../shared/features/sync/schema.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { amendCard } from '../../topics/card.ts'
 import type { TopicFeature } from '../../topics/feature.ts'

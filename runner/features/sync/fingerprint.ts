@@ -3,7 +3,7 @@ import { lstatSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Clock } from '../../../shared/support/clock.ts'
 import { inSlices } from '../../system/files/many.ts'
-import { gitStateOf } from './git-state.ts'
+import { gitStateOf } from '../../system/files/git-state.ts'
 
 const SKIPPED = new Set(['.git', 'node_modules', 'pharo-local'])
 const MOST_ENTRIES = 20_000

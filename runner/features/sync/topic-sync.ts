@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import type { Difference } from '../../../shared/protocol/sync.ts'
+import type { Difference } from '../../../shared/features/sync/schema.ts'
 import type { ImageBinding } from '../../image/binding.ts'
 import type { TopicContext } from '../../topics/feature.ts'
 import { listNames } from './describe.ts'

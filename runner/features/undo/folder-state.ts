@@ -9,7 +9,7 @@ import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
 import { stampOf } from '../review/contents.ts'
-import { findGitDir } from '../sync/git-state.ts'
+import { findGitDir } from '../../system/files/git-state.ts'
 import {
   isSameFile,
   kindOf,

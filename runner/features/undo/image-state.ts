@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { isForeign } from '../../../shared/protocol/sync.ts'
+import { isForeign } from '../../../shared/features/sync/schema.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import type { Authors } from '../../image/types.ts'

@@ -1,7 +1,7 @@
 // Sorts all that changed between a turn's start and its end into the turn's own work, the work of
 // others, and what could be either.
 import { basename, dirname, join } from 'node:path'
-import { type ChangeAuthor, nameOfAuthor } from '../../../shared/protocol/sync.ts'
+import { type ChangeAuthor, nameOfAuthor } from '../../../shared/features/sync/schema.ts'
 import type { Output } from '../../agents/types.ts'
 import { decodeKeepingForm } from '../../system/files/encoding.ts'
 import { isInside } from '../../topics/directories.ts'

@@ -1,11 +1,11 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { ChangeAuthor } from '../../../shared/protocol/sync.ts'
+import type { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import type {
   ChangesEntry,
   HistoryCause,
   HistoryLine,
   UndoPlan,
-} from '../../../shared/protocol/undo.ts'
+} from '../../../shared/features/undo/schema.ts'
 import { History } from '../sync/history.ts'
 import { tellAgent } from '../sync/topic-sync.ts'
 import { unlessPaused } from './image-state.ts'

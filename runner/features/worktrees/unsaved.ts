@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { Git } from '../../system/processes/git.ts'
-import { gitStateOf } from '../sync/git-state.ts'
+import { gitStateOf } from '../../system/files/git-state.ts'
 
 const NAMED = 5
 

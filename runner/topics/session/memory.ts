@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import type { ForkReach } from '../../../shared/protocol/fork.ts'
+import type { ForkReach } from '../../../shared/features/fork/schema.ts'
 import { type Offer, PickerName } from '../../../shared/protocol/session.ts'
 import type { SessionRequest } from '../../agents/types.ts'
 import type { Recorder } from '../channel/recorder.ts'

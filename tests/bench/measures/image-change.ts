@@ -10,7 +10,7 @@ import { startPharo } from '../../support/pharo/index.ts'
 import { scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic, openApprovals, runTurn } from '../../support/topics.ts'
-import { classText } from '../../sync/support.ts'
+import { classText } from '../../features/sync/support.ts'
 import { atMost, interleaved, type Measure, spread } from '../figures.ts'
 
 const CLASSES = 500

@@ -2,7 +2,7 @@ import { RelayClient } from '../../../shared/client/relay-client.ts'
 import type { Sent } from '../../../shared/client/topic/courier.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
-import { dataOf, type NoticeData } from '../../notifications/shown.ts'
+import { dataOf, type NoticeData } from '../../features/notifications/shown.ts'
 import { platform } from '../../platform/platform.ts'
 import { CHOICES, type Choice, show } from './notices.ts'
 

@@ -1,5 +1,5 @@
-import { closeNotifications, isWebKit } from '../../notifications/closing.ts'
-import { dataOf } from '../../notifications/shown.ts'
+import { closeNotifications, isWebKit } from '../../features/notifications/closing.ts'
+import { dataOf } from '../../features/notifications/shown.ts'
 import { receiptNotice, show } from './notices.ts'
 
 export async function clearAlerts(

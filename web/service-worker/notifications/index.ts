@@ -1,6 +1,6 @@
 import { Membership } from '../../../shared/client/device/membership.ts'
-import { closeOverdue } from '../../notifications/closing.ts'
-import { isWanted, subscribe } from '../../notifications/subscription.ts'
+import { closeOverdue } from '../../features/notifications/closing.ts'
+import { isWanted, subscribe } from '../../features/notifications/subscription.ts'
 import { platform } from '../../platform/platform.ts'
 import { answerFrom, flushOutbox, OUTBOX_SYNC } from './answer.ts'
 import { openTopicOf } from './open.ts'

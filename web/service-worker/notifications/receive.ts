@@ -4,8 +4,8 @@ import { AlertText, PushMessage, type SealedAlert } from '../../../shared/protoc
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { parseJson } from '../../../shared/support/text.ts'
-import { closeNotifications } from '../../notifications/closing.ts'
-import { setBadge } from '../../notifications/shown.ts'
+import { closeNotifications } from '../../features/notifications/closing.ts'
+import { setBadge } from '../../features/notifications/shown.ts'
 import { platform } from '../../platform/platform.ts'
 import { clearAlerts } from './clear.ts'
 import {

@@ -1,13 +1,13 @@
 // The keys of each kind of step, and their values as people type them.
 import * as z from 'zod/mini'
-import { GOAL_CHARS } from '../../../../shared/protocol/goal.ts'
+import { GOAL_CHARS } from '../../../../shared/features/goals/schema.ts'
 import {
   Inherited,
   Orchestration,
   Para,
   Seq,
   Task,
-} from '../../../../shared/protocol/orchestration.ts'
+} from '../../../../shared/features/orchestration/plan.ts'
 import { packageNames } from '../../../../shared/support/typed.ts'
 import { amountOf, countOf, Flag, Name, oneOf } from '../../../system/files/values.ts'
 

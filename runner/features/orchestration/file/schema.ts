@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { GoalCheck } from '../../../../shared/protocol/goal.ts'
+import { GoalCheck } from '../../../../shared/features/goals/schema.ts'
 import { type Key, KINDS } from './keys.ts'
 
 const DESCRIPTIONS: Record<Key, string> = {

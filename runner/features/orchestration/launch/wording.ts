@@ -1,7 +1,7 @@
 import { stringify } from 'yaml'
-import { allowsAll, outline } from '../../../../shared/orchestration/outline.ts'
-import type { Orchestration } from '../../../../shared/protocol/orchestration.ts'
-import type { Run, RunNode } from '../../../../shared/protocol/run.ts'
+import { allowsAll, outline } from '../../../../shared/features/orchestration/outline.ts'
+import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
+import type { Run, RunNode } from '../../../../shared/features/orchestration/schema.ts'
 
 export function summarisePlan(plan: Orchestration): string {
   const approvals = allowsAll(plan)

@@ -1,4 +1,4 @@
-import type { RunNode } from '../../../../shared/protocol/run.ts'
+import type { RunNode } from '../../../../shared/features/orchestration/schema.ts'
 
 /** The state of every node. A node that was reported is never changed, only replaced. */
 export class Board {

@@ -1,5 +1,5 @@
-import type { GoalCheck } from '../../../../shared/protocol/goal.ts'
-import type { RunNode } from '../../../../shared/protocol/run.ts'
+import type { GoalCheck } from '../../../../shared/features/goals/schema.ts'
+import type { RunNode } from '../../../../shared/features/orchestration/schema.ts'
 import type { Clock } from '../../../../shared/support/clock.ts'
 
 /** One try at a task, in a topic of its own, with everything inherited filled in. */

@@ -1,12 +1,12 @@
-import { outline } from '../../../../shared/orchestration/outline.ts'
+import { outline } from '../../../../shared/features/orchestration/outline.ts'
 import {
   flatten,
   type ParaNode,
   type PlanNode,
   resolvePlan,
   tasksOf,
-} from '../../../../shared/orchestration/resolve.ts'
-import type { Orchestration } from '../../../../shared/protocol/orchestration.ts'
+} from '../../../../shared/features/orchestration/resolve.ts'
+import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
 import { Board } from './board.ts'
 import type { Resume, RunEnding, SchedulerDeps } from './deps.ts'
 import { gateOf } from './gates.ts'

@@ -1,4 +1,4 @@
-import type { Task } from '../../../../shared/protocol/orchestration.ts'
+import type { Task } from '../../../../shared/features/orchestration/plan.ts'
 
 export const underHeading = (heading: string, result: string): string =>
   `=== ${heading} ===\n${result}`

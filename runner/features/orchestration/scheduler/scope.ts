@@ -1,4 +1,4 @@
-import type { PlanNode } from '../../../../shared/orchestration/resolve.ts'
+import type { PlanNode } from '../../../../shared/features/orchestration/resolve.ts'
 import type { Board } from './board.ts'
 import type { SchedulerDeps } from './deps.ts'
 import { type Gate, gateOf, nested, OPEN } from './gates.ts'

@@ -1,5 +1,5 @@
-import { approvalsOf } from '../../../../shared/orchestration/outline.ts'
-import type { TaskNode } from '../../../../shared/orchestration/resolve.ts'
+import { approvalsOf } from '../../../../shared/features/orchestration/outline.ts'
+import type { TaskNode } from '../../../../shared/features/orchestration/resolve.ts'
 import { messageOf } from '../../../../shared/protocol/problem.ts'
 import { Timer } from '../../../../shared/support/clock.ts'
 import type { Attempt, AttemptOutcome, RunEnding } from './deps.ts'

@@ -1,0 +1,112 @@
+import type {
+  PermissionOption,
+  PromptResponse,
+  StopReason,
+} from '@agentclientprotocol/sdk/unstable'
+import { Problem } from '../../../../shared/protocol/problem.ts'
+import { unlessAborted } from '../../../../shared/support/abort.ts'
+import type { Settings } from '../../../settings/index.ts'
+import { compact } from '../core/compaction.ts'
+import type { ExchangeContext, Limits } from '../core/context.ts'
+import type { Ending, History, Request } from '../core/history.ts'
+import { answer, exchange } from '../core/loop.ts'
+import type { Model } from '../core/model.ts'
+import { Announcer } from './announcer.ts'
+import type { AgentDeps } from './deps.ts'
+import { instructionsFor } from './instructions.ts'
+import type { Session } from './session.ts'
+import { COMPACT, said, usageOf } from './updates.ts'
+
+const STOP_REASONS: Partial<Record<Ending, StopReason>> = {
+  cancelled: 'cancelled',
+  refused: 'refusal',
+  limit: 'max_turn_requests',
+}
+
+const TEXT_ONLY = '(This model takes no pictures, so it gets only your text.)\n\n'
+
+const ANSWERS: PermissionOption[] = [
+  { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
+  { optionId: 'always', name: 'Allow, and stop asking', kind: 'allow_always' },
+  { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
+]
+
+/** One prompt. Each makes an exchange, even one that fails at once, so a client can count them. */
+export async function takeTurn(
+  deps: AgentDeps,
+  session: Session,
+  request: Request,
+  signal: AbortSignal,
+): Promise<PromptResponse> {
+  const { stored } = session
+  const { text, pictures } = request
+  const announcer = new Announcer(stored, deps.tools, (update) => session.show(update))
+  const compacts = text.trim().split(/\s/, 1)[0] === `/${COMPACT}`
+  // What comes with the command, such as news of the image, is kept for the model.
+  const isCommand = text.trim() === `/${COMPACT}` && !pictures
+  const start = stored.history.length
+  const ending = await exchange(announcer, { ...request, isCommand }, signal, async () => {
+    const settings = await deps.settings()
+    const model = await unlessAborted(openModel(deps, session), signal)
+    if (pictures && model.isTextOnly) session.show(said(TEXT_ONLY))
+    const run: ExchangeContext = {
+      journal: announcer,
+      model,
+      instructions: instructionsFor(settings, session.dir, stored.choices.agent),
+      dir: session.dir,
+      tools: deps.tools,
+      limits: limitsOf(settings),
+      clock: deps.clock,
+      signal,
+      approve: ({ id }) => approve(session, announcer, id),
+      emit: (event) => announcer.emit(event),
+    }
+    try {
+      if (!compacts) return await answer(run)
+      if (!(await compact(run))) session.show(said('There is nothing to compact.'))
+      return 'done'
+    } finally {
+      session.show(usageOf(stored.history, model.capacity))
+    }
+  })
+  const usage = tokensIn(stored.history.slice(start))
+  return { stopReason: STOP_REASONS[ending] ?? 'end_turn', usage }
+}
+
+async function openModel({ catalogue }: AgentDeps, session: Session): Promise<Model> {
+  await session.refreshIfModelless()
+  const { model, effort } = session.stored.choices
+  if (model !== undefined) return catalogue.open({ model, effort })
+  // Rejects with the cause if there is a provider, but it refuses its key or does not answer.
+  await catalogue.list()
+  throw new Problem(
+    'unauthorized',
+    'No model is available. Run `pharo-relay login`, set OPENAI_API_KEY or ANTHROPIC_API_KEY, or name a local server in "smalltalkBaseUrl".',
+  )
+}
+
+async function approve(session: Session, announcer: Announcer, call: string): Promise<boolean> {
+  if (session.stored.choices.mode === 'auto') return true
+  const answer = await session.ask(announcer.view(call), ANSWERS)
+  if (answer === 'always') session.choose('mode', 'auto')
+  return answer === 'allow' || answer === 'always'
+}
+
+function limitsOf(settings: Settings): Limits {
+  return {
+    toolTurns: settings.smalltalkToolTurns,
+    requestSeconds: settings.smalltalkRequestSeconds,
+    evaluationSeconds: settings.smalltalkEvaluationSeconds,
+    outputCharacters: settings.smalltalkOutputCharacters,
+    compactPercent: settings.smalltalkCompactPercent,
+    compactCharacters: settings.smalltalkCompactCharacters,
+  }
+}
+
+function tokensIn(entries: History): PromptResponse['usage'] {
+  const uses = entries.flatMap((entry) => ('use' in entry && entry.use ? [entry.use] : []))
+  if (uses.length === 0) return undefined
+  const inputTokens = uses.reduce((sum, { input }) => sum + input, 0)
+  const outputTokens = uses.reduce((sum, { output }) => sum + output, 0)
+  return { inputTokens, outputTokens, totalTokens: inputTokens + outputTokens }
+}

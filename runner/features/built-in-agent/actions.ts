@@ -1,0 +1,68 @@
+import { join } from 'node:path'
+import { Readable, Writable } from 'node:stream'
+import { ndJsonStream } from '@agentclientprotocol/sdk/unstable'
+import { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
+import { systemClock } from '../../../shared/support/clock.ts'
+import { parseJson } from '../../../shared/support/text.ts'
+import { serveAgent } from './acp/agent.ts'
+import type { AgentDeps } from './acp/deps.ts'
+import { evaluateTool } from './evaluate/index.ts'
+import { accessIn } from './login/access.ts'
+import { openCatalogue } from './providers/catalogue.ts'
+import { SESSIONS_FOLDER } from './store/stored-session.ts'
+import { compareUnsynced } from '../results/unsynced.ts'
+import { Home, locateHome } from '../../home/home.ts'
+import { workFolderOf } from '../../image/binding.ts'
+import { readSettings } from '../../settings/index.ts'
+import { diskVolume } from '../../topics/journal/volume.ts'
+import type { Context } from '../../cli/action.ts'
+import { imageUrl, type PlaceOptions } from '../../cli/options.ts'
+import { findRoot } from '../../cli/root.ts'
+
+interface AgentOptions extends PlaceOptions {
+  readonly baseUrl?: string
+  readonly model?: string
+  readonly name?: string
+}
+
+export async function agent(context: Context, options: AgentOptions): Promise<void> {
+  const home = await Home.create(locateHome(context.home))
+  const dataDir = await home.folder('runner')
+  const root = await findRoot(home, options)
+  const { smalltalkBaseUrl, smalltalkModel } = await readSettings(root)
+  // The setting names a model of the server in the settings, which another need not have.
+  const model = options.model ?? (options.baseUrl ? undefined : smalltalkModel || undefined)
+  const deps: AgentDeps = {
+    volume: diskVolume(join(dataDir, SESSIONS_FOLDER)),
+    catalogue: openCatalogue({
+      findAccess: accessIn({ home: home.dir }),
+      baseUrl: options.baseUrl ?? smalltalkBaseUrl,
+      model,
+      cacheDir: join(dataDir, 'models'),
+    }),
+    tools: [
+      evaluateTool({
+        url: imageUrl(options),
+        home,
+        author: await authorOfChanges(),
+        compare: compareUnsynced,
+      }),
+    ],
+    clock: systemClock,
+    defaults: { model, agent: options.name },
+    settings: () => readSettings(root),
+  }
+  if (process.stdin.isTTY) {
+    context.out.note('Waiting for an ACP client on standard input. Ctrl-C ends this.')
+  }
+  const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin))
+  await serveAgent(deps, stream)
+}
+
+/** A runner names the topic, and starts the agent in its directory. */
+async function authorOfChanges(): Promise<ChangeAuthor> {
+  const folder = await workFolderOf(process.cwd())
+  const topic = Object(parseJson(process.env.PHARO_RELAY_TOPIC ?? ''))
+  const named = ChangeAuthor.safeParse({ ...topic, kind: 'topic', folder })
+  return named.data ?? { kind: 'client', folder }
+}

@@ -1,0 +1,70 @@
+import { Problem } from '../../../../shared/protocol/problem.ts'
+import { unlessAborted } from '../../../../shared/support/abort.ts'
+import type { Clock } from '../../../../shared/support/clock.ts'
+import type { History, HistoryEntry } from './history.ts'
+import type { Completion, Model, ModelCall, ModelInput, Preview } from './model.ts'
+import type { Tool, ToolAction } from './tool.ts'
+
+export interface Limits {
+  readonly toolTurns: number
+  readonly requestSeconds: number
+  readonly evaluationSeconds: number
+  readonly outputCharacters: number
+  /** Of the model's capacity. 0 leaves it to `compactCharacters`. */
+  readonly compactPercent: number
+  /** For a model of unknown capacity. 0 means never. */
+  readonly compactCharacters: number
+}
+
+/** What happens besides the entries, and is not kept. */
+export type ExchangeEvent =
+  | { readonly type: 'preview'; readonly kind: 'text' | 'thought'; readonly delta: string }
+  | { readonly type: 'waiting'; readonly call: string }
+  | { readonly type: 'compacting' }
+
+export interface HistoryJournal {
+  /** Always the entries so far. */
+  readonly history: History
+  /** Returns once the entry is kept, so that nothing is done before it is written down. */
+  record(entry: HistoryEntry): void
+}
+
+/** All that one exchange works with. */
+export interface ExchangeContext {
+  readonly journal: HistoryJournal
+  readonly model: Model
+  readonly instructions: string
+  readonly dir: string
+  readonly tools: readonly Tool[]
+  readonly limits: Limits
+  readonly clock: Clock
+  readonly signal: AbortSignal
+  approve(call: ModelCall, action: ToolAction): Promise<boolean>
+  emit(event: ExchangeEvent): void
+}
+
+/** One request, which ends on a cancel or at its limit whether or not the provider obliges. */
+export async function ask(
+  context: ExchangeContext,
+  input: ModelInput,
+  preview?: Preview,
+): Promise<Completion> {
+  context.signal.throwIfAborted()
+  const { requestSeconds } = context.limits
+  const request = new AbortController()
+  const signal = AbortSignal.any([context.signal, request.signal])
+  const stopTimer = context.clock.after(requestSeconds * 1000, () => {
+    const cause = `The model did not finish its reply within ${requestSeconds} s.`
+    request.abort(new Problem('failed', `${cause} Raise "smalltalkRequestSeconds" if it is slow.`))
+  })
+  try {
+    const completion = context.model.complete(input, signal, (kind, delta) => {
+      if (!signal.aborted) preview?.(kind, delta)
+    })
+    return await unlessAborted(completion, signal)
+  } catch (error) {
+    throw signal.aborted ? signal.reason : error
+  } finally {
+    stopTimer()
+  }
+}

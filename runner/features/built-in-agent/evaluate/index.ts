@@ -1,0 +1,92 @@
+import * as z from 'zod/mini'
+import { type Mismatch, withMismatch } from '../../../../shared/features/results/mismatch.ts'
+import { Problem } from '../../../../shared/protocol/problem.ts'
+import type { ChangeAuthor } from '../../../../shared/features/sync/schema.ts'
+import { unlessAborted } from '../../../../shared/support/abort.ts'
+import { type Clock, systemClock } from '../../../../shared/support/clock.ts'
+import { excerpt } from '../../../../shared/support/text.ts'
+import type { Home } from '../../../home/home.ts'
+import { bounded } from '../../../image/evaluate.ts'
+import { Interop } from '../../../image/interop.ts'
+import { stockImage } from '../../../image/stock.ts'
+import type { StockImage } from '../../../image/types.ts'
+import type { Tool, ToolContext, ToolResult } from '../core/tool.ts'
+import { holdImage } from './hold.ts'
+import { evaluateLive } from './live-image.ts'
+
+const TITLE_CHARS = 80
+
+const Input = z.strictObject({ source: z.string().check(z.regex(/\S/)) })
+
+const SPEC: Tool['spec'] = {
+  name: 'evaluate',
+  description: [
+    'Evaluates Smalltalk in the live Pharo image, as a Playground does, and answers',
+    '"<ClassName>: <printed value>" for the last statement, or the error.',
+    'Declare temporaries, as in "| a b |". They do not outlive the call; changes to the image do.',
+    'Long output is cut and ends in "…", and code that runs too long is stopped.',
+    'To show the user something, send "pharo browse: aClassOrMethod" or "pharo inspect: anObject".',
+  ].join(' '),
+  parameters: {
+    type: 'object',
+    properties: { source: { type: 'string', description: 'Smalltalk statements.' } },
+    required: ['source'],
+    additionalProperties: false,
+  },
+}
+
+export interface EvaluateOptions {
+  /** The interop server's URL. Undefined where `--pharo` is none. */
+  readonly url: string | undefined
+  /** Agents that share a home take turns at an image. */
+  readonly home: Pick<Home, 'folder'>
+  /** Who is credited with what the evaluations change. */
+  readonly author?: ChangeAuthor
+  /** How the image's code differs from that of the project in `dir`. */
+  compare?(image: StockImage, dir: string): Promise<Mismatch | undefined>
+  readonly clock?: Clock
+}
+
+/** The built-in agent's one tool. Its results' `details` are a `LiveResult`. */
+export function evaluateTool({
+  url,
+  home,
+  author,
+  compare,
+  clock = systemClock,
+}: EvaluateOptions): Tool {
+  const interop = new Interop(url, clock)
+
+  async function run(source: string, context: ToolContext): Promise<ToolResult> {
+    const { signal, timeoutSeconds, outputLimit, dir } = context
+    const mismatch = compare && (await unlessAborted(compare(stockImage(interop), dir), signal))
+    const limits = { timeoutSeconds, outputChars: outputLimit }
+    const { className, text, failed, truncated, live } = await evaluateLive(
+      interop,
+      source,
+      limits,
+      signal,
+      author,
+    )
+    const shown = bounded(
+      withMismatch(className ? `${className}: ${text}` : text, mismatch),
+      outputLimit,
+    )
+    const isTruncated = truncated || shown.truncated
+    return { output: shown.text, isError: failed, isTruncated, details: live }
+  }
+
+  return {
+    spec: SPEC,
+    prepare(input) {
+      const source = Input.safeParse(input).data?.source
+      if (!source) {
+        const rule = 'evaluate takes exactly one argument, "source": a string of Smalltalk code.'
+        throw new Problem('invalid', rule)
+      }
+      const title = `Evaluate ${excerpt(source, TITLE_CHARS)}`
+      return { title, source, run: (context) => run(source, context) }
+    },
+    ...(url && { hold: (signal, onWait) => holdImage(home, url, { signal, onWait }) }),
+  }
+}

@@ -1,0 +1,100 @@
+import { Problem } from '../../../../shared/protocol/problem.ts'
+import { unlessAborted } from '../../../../shared/support/abort.ts'
+import { type Keychain, systemKeychain } from './keychain.ts'
+import { type AccountLogin, Secret } from './login.ts'
+import { freshAccount, renew } from './renewal.ts'
+import type { FindAccess, ProviderName } from './types.ts'
+import { Vault } from './vault.ts'
+
+export interface AccessOptions {
+  /** The home's directory. */
+  readonly home: string
+  readonly env?: NodeJS.ProcessEnv
+  readonly fetch?: typeof fetch
+  readonly keychain?: Keychain
+}
+
+export const KEY_VARIABLES: Record<ProviderName, string> = {
+  openai: 'OPENAI_API_KEY',
+  anthropic: 'ANTHROPIC_API_KEY',
+  compatible: 'OPENAI_API_KEY',
+}
+
+/** A login comes before the environment. Each request reads it anew, so a logout holds at once. */
+export function accessIn({
+  home,
+  env = process.env,
+  fetch: send = fetch,
+  keychain = systemKeychain(env),
+}: AccessOptions): FindAccess {
+  const vaults: Partial<Record<ProviderName, Vault>> = {}
+  return async (provider) => {
+    vaults[provider] ??= new Vault(home, provider, keychain)
+    const vault = vaults[provider]
+    const login = (await vault.read())?.login
+    if (login?.kind === 'account') return { kind: 'account', fetch: accountFetch(vault, send) }
+    if (!login && !keyInEnvironment(provider, env)) return undefined
+    return { kind: 'key', fetch: keyFetch(vault, provider, env, send) }
+  }
+}
+
+export function keyInEnvironment(
+  provider: ProviderName,
+  env: NodeJS.ProcessEnv,
+): string | undefined {
+  const variable = KEY_VARIABLES[provider]
+  const key = env[variable]?.trim()
+  if (!key) return undefined
+  if (Secret.safeParse(key).success) return key
+  throw new Problem('invalid', `${variable} holds more than a key. Set it to the key alone.`)
+}
+
+function keyFetch(
+  vault: Vault,
+  provider: ProviderName,
+  env: NodeJS.ProcessEnv,
+  send: typeof fetch,
+): typeof fetch {
+  return async (input, init) => {
+    const { origin } = new URL(input instanceof Request ? input.url : input)
+    const login = (await vault.read())?.login
+    const fits = login?.kind === 'key' && (login.origin ?? origin) === origin
+    const key = fits ? login.key : keyInEnvironment(provider, env)
+    if (!key && provider !== 'compatible') {
+      const remedy = `Run \`pharo-relay login ${provider}\`.`
+      throw new Problem('unauthorized', `There is no key for ${provider} any more. ${remedy}`)
+    }
+    const credentials: Record<string, string> = {}
+    if (key && provider === 'anthropic') credentials['x-api-key'] = key
+    else if (key) credentials.authorization = `Bearer ${key}`
+    return send(input, withCredentials(input, init, credentials))
+  }
+}
+
+function accountFetch(vault: Vault, send: typeof fetch): typeof fetch {
+  return async (input, init) => {
+    const sendAs = ({ accessToken, accountId }: AccountLogin): Promise<Response> => {
+      const headers = { authorization: `Bearer ${accessToken}`, 'chatgpt-account-id': accountId }
+      const copy = input instanceof Request ? input.clone() : input
+      return send(copy, withCredentials(input, init, headers))
+    }
+    // A cancel ends the wait, never the renewal, whose reply holds the only refresh token left.
+    const signal = init?.signal ?? undefined
+    const login = await unlessAborted(freshAccount(vault), signal)
+    const response = await sendAs(login)
+    if (response.status !== 401) return response
+    await response.body?.cancel()
+    return sendAs(await unlessAborted(renew(vault, login), signal))
+  }
+}
+
+function withCredentials(
+  input: Parameters<typeof fetch>[0],
+  init: RequestInit | undefined,
+  credentials: Record<string, string>,
+): RequestInit {
+  const headers = new Headers(init?.headers ?? (input instanceof Request ? input.headers : {}))
+  for (const [name, value] of Object.entries(credentials)) headers.set(name, value)
+  // A redirect would carry `x-api-key` to whichever server it names.
+  return { ...init, headers, redirect: 'error' }
+}

@@ -1,0 +1,37 @@
+import type { Command } from 'commander'
+import { lazily } from '../../cli/action.ts'
+import { nonEmpty } from '../../cli/options.ts'
+
+const DEVICE = 'its id, the beginning of its id, or its name'
+
+export function deviceCommands(program: Command): void {
+  program
+    .command('pair')
+    .description('make a link that lets one more device join')
+    .action(lazily(async () => (await import('./actions.ts')).pair))
+
+  program
+    .command('join')
+    .description('make this home a device of a relay')
+    .argument('<link>', 'a link from `pharo-relay pair`')
+    .option('--name <name>', 'what other devices call this one (default: the host name)', nonEmpty)
+    .action(lazily(async () => (await import('./actions.ts')).join))
+
+  const devices = program
+    .command('devices')
+    .description('list, rename or revoke the paired devices')
+    .action(lazily(async () => (await import('./actions.ts')).devices))
+
+  devices
+    .command('rename')
+    .description('change what a device is called')
+    .argument('<device>', DEVICE)
+    .argument('<name>', 'its new name', nonEmpty)
+    .action(lazily(async () => (await import('./actions.ts')).rename))
+
+  devices
+    .command('revoke')
+    .description("remove a device, and change the workspace's key")
+    .argument('<device>', DEVICE)
+    .action(lazily(async () => (await import('./actions.ts')).revoke))
+}

@@ -1,0 +1,75 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { Membership } from '../../../shared/client/device/membership.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { nodePlatform } from '../../home/platform.ts'
+import { notJoined } from '../../hosting/membership.ts'
+import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
+import { proxyFor } from '../../system/network/proxy.ts'
+import { request } from '../../system/network/request.ts'
+import type { Context } from '../../cli/action.ts'
+import { withClient, withTopic } from '../../cli/connection.ts'
+import { RUNNER_OFFLINE } from '../../cli/delivery.ts'
+import { openHome } from '../../cli/device.ts'
+import { DIST } from '../../cli/service/relay.ts'
+import { type Check, ok, warning } from './check.ts'
+
+const TIMEOUT_MS = 8000
+const UNAUTHORIZED = 401
+
+/** Reaches all three of the relay's objects: the devices, the workspace and the latest topic. */
+export const checkRelay: Check = async (context) => {
+  const home = await openHome(context)
+  if (!(await Membership.load(nodePlatform(home)))) return warning(notJoined(home).message)
+  const { url, topic } = await withClient(context, async ({ url, topics }) => ({
+    url,
+    topic: topics.peek()[0],
+  }))
+  if (topic) await withTopic(context, topic.id, async () => {})
+  const { status } = await get(`${url}/api/devices`)
+  if (status !== UNAUTHORIZED) {
+    const remedy = 'Look at what stands in front of it, and run `pharo-relay deploy` again.'
+    throw new Problem('failed', `${url} answers ${status}, not 401, to a stranger. ${remedy}`)
+  }
+  const proxy = proxyFor(url)
+  const place = proxy ? `${url}, through the proxy ${proxy.host},` : url
+  return ok(`${place} ${topic ? 'opens a topic' : 'answers'}, and refuses strangers`)
+}
+
+/** A deployed relay keeps the app that it was given, whatever has been installed here since. */
+export const checkApp: Check = async (context) => {
+  const url = await relayUrl(context)
+  if (!url) return undefined
+  const isSame = async (path: string, file: string): Promise<boolean> =>
+    (await (await get(url + path)).text()) === (await readFile(join(DIST, 'web', file), 'utf8'))
+  if ((await isSame('/', 'index.html')) && (await isSame('/sw.js', 'sw.js'))) {
+    return ok('The relay serves the page and the service worker of this version')
+  }
+  const remedy = (await remoteRelayOf(await openHome(context)))
+    ? 'Update pharo-relay, and run `pharo-relay deploy` where it was deployed from.'
+    : 'Restart `pharo-relay up`.'
+  return warning(`The relay serves another app than this version's. ${remedy}`)
+}
+
+export const checkRunner: Check = async (context) => {
+  if (!(await relayUrl(context))) return undefined
+  return withClient(context, async (client) => {
+    const online = client.runners.peek().filter((runner) => runner.online)
+    if (online.length === 0) return warning(`${RUNNER_OFFLINE}.`)
+    const answers = online.map(async ({ id, name }) => {
+      const start = performance.now()
+      await client.query(id, 'directories', {})
+      return `${name} answers through the relay in ${Math.ceil(performance.now() - start)} ms`
+    })
+    return ok((await Promise.all(answers)).join('; '))
+  })
+}
+
+/** Undefined where the relay cannot be asked, which its own check reports. */
+export function relayUrl(context: Context): Promise<string | undefined> {
+  return withClient(context, async ({ url }) => url).catch(() => undefined)
+}
+
+function get(url: string): ReturnType<typeof request> {
+  return request(url, { method: 'GET', headers: {}, signal: AbortSignal.timeout(TIMEOUT_MS) })
+}

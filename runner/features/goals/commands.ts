@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander'
+import { lazily } from '../../cli/action.ts'
+import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
+
+const STEERING = ['pause', 'resume', 'clear']
+const SETTING = ['checkPackages', 'checkCommand', 'wait']
+
+/** Adds `goal` to the `topic` command. */
+export function goalCommand(topic: Command): void {
+  const alone = (name: string, help: string): Option =>
+    new Option(`--${name}`, help).conflicts(
+      [...STEERING, ...SETTING].filter((each) => each !== name),
+    )
+
+  topic
+    .command('goal')
+    .description('keep the agent working until a goal is met')
+    .argument(...TOPIC_ARGUMENT)
+    .argument('[text]', 'what must be true in the end')
+    .option(
+      '--check-packages <names>',
+      'packages whose tests must pass, separated by commas',
+      commaList,
+    )
+    .option(
+      '--check-command <name>',
+      "one of the runner's `goalChecks`, which must succeed",
+      nonEmpty,
+    )
+    .option('--wait', 'show the work until the goal ends; exit 1 unless it is achieved')
+    .addOption(alone('pause', 'stop prompting the agent on'))
+    .addOption(alone('resume', 'take up a goal that is paused or given up'))
+    .addOption(alone('clear', 'drop the goal'))
+    .hook('preAction', (command) => {
+      const steers = STEERING.some((name) => command.getOptionValue(name))
+      if (steers !== (command.args[1] === undefined)) {
+        command.error("error: give either the goal's text, or one of --pause, --resume and --clear")
+      }
+    })
+    .action(lazily(async () => (await import('./actions.ts')).goal))
+}

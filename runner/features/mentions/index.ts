@@ -1,0 +1,136 @@
+import { pathToFileURL } from 'node:url'
+import type { CodeRef } from '../../../shared/protocol/image.ts'
+import { type Differing, mismatchOf, whatDiffers } from '../../../shared/features/results/mismatch.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
+import { findMentions, formatMention, formatRef } from '../../../shared/smalltalk/mentions.ts'
+import type { PromptBlock } from '../../agents/types.ts'
+import { completeCode, MAX_COMPLETIONS } from '../../image/library/complete.ts'
+import { folderLibrary } from '../../image/library/folder-library.ts'
+import { findSource, type Source } from '../../image/library/library.ts'
+import { sourceDirOf } from '../../image/library/source-folder.ts'
+import { fromImageOrFiles } from '../../image/library/topic-libraries.ts'
+import type { TopicFeature } from '../../topics/feature.ts'
+import { postNotice } from '../../topics/notices.ts'
+import { type Comparison, codeOf, differencesNow } from '../results/index.ts'
+import type { ScreenshotFolder } from '../screenshots/folder.ts'
+import { classOfKey } from '../sync/snapshot.ts'
+import type { TopicSync } from '../sync/topic-sync.ts'
+
+const MAX_MENTIONS = 50
+
+interface Resolved {
+  readonly block: Exclude<PromptBlock, { type: 'text' }>
+  /** For the agent and the user, where image and files are not known to agree on it. */
+  readonly caveat?: string
+}
+
+/** Sends the agent what a prompt mentions, and completes mentions as they are typed. */
+export function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicFeature {
+  const { topic, binding } = parts
+
+  async function pictureNamed(name: string): Promise<Resolved> {
+    const found = await screenshots.read(name)
+    if (!found) throw new Error("It is not in the root's screenshots folder.")
+    const uri = pathToFileURL(found.path).href
+    const base64 = found.png.toString('base64')
+    return { block: { type: 'image', uri, mimeType: 'image/png', base64 } }
+  }
+
+  async function sourceOf(ref: CodeRef, comparison?: Comparison): Promise<Resolved> {
+    const dir = await topic.directory()
+    const found = await fromImageOrFiles(binding, dir, (library) => findSource(library, ref))
+    if (!found) {
+      throw new Error(
+        binding.find()
+          ? "It is neither in the image nor in the topic's Tonel files. Check its spelling and case."
+          : "The topic's image is not answering, and it is not in the topic's Tonel files.",
+      )
+    }
+    const { differences = [], unknown } = comparison ?? {}
+    if (unknown !== undefined) {
+      const caveat = `It is not known whether ${formatMention(ref)} is the same in the topic's files. ${unknown}`
+      return { block: resourceOf(found), caveat }
+    }
+    if (differences.length === 0) return { block: resourceOf(found) }
+    const inFiles = await findSource(await folderLibrary(await sourceDirOf(dir)), ref)
+    return choose(found, inFiles, differences)
+  }
+
+  /** With no image, the files' source is sent, and there is nothing to compare it with. */
+  async function compare(signal: AbortSignal): Promise<Comparison> {
+    const code = binding.find() && (await codeOf(parts).catch(() => undefined))
+    if (!code) return { differences: [] }
+    return differencesNow(code, signal).then(
+      (differences) => ({ differences }),
+      (error) => ({ differences: [], unknown: messageOf(error) }),
+    )
+  }
+
+  return {
+    async beforeTurn({ text, blocks, signal }) {
+      const mentions = findMentions(text)
+      const warn = (message: string): void => postNotice(topic.recorder, 'warning', message)
+      if (mentions.length > MAX_MENTIONS) warn(`Only the first ${MAX_MENTIONS} mentions were sent.`)
+      const sent = new Set<string>()
+      let comparison: Comparison | undefined
+      for (const mention of mentions.slice(0, MAX_MENTIONS)) {
+        if (mention.type === 'code') comparison ??= await compare(signal)
+        signal.throwIfAborted()
+        const name = mention.type === 'code' ? formatMention(mention.ref) : `@${mention.name}`
+        try {
+          const { block, caveat } =
+            mention.type === 'code'
+              ? await sourceOf(mention.ref, comparison)
+              : await pictureNamed(mention.name)
+          // Two mentions can lead to one inherited method.
+          if (sent.has(block.uri)) continue
+          sent.add(block.uri)
+          blocks.push(block)
+          if (!caveat) continue
+          blocks.push({ type: 'text', text: caveat })
+          warn(caveat)
+        } catch (error) {
+          warn(`${name} was not sent to the agent. ${messageOf(error)}`)
+        }
+      }
+    },
+
+    queries: {
+      async completeMention({ typed }) {
+        const code = await fromImageOrFiles(binding, await topic.directory(), async (library) => {
+          const mentions = await completeCode(library, typed)
+          return mentions.length > 0 ? mentions : undefined
+        })
+        const pictures = (await screenshots.names()).map((name) => `@${name}`)
+        const all = [...(code ?? []), ...pictures.filter((mention) => mention.startsWith(typed))]
+        return all.slice(0, MAX_COMPLETIONS)
+      },
+    },
+  }
+}
+
+/** The files' source, unless all that differs is newer in the image. */
+function choose(found: Source, inFiles: Source | undefined, all: readonly Differing[]): Resolved {
+  const names = [found, inFiles ?? found].map(({ ref }) => formatRef(ref))
+  const isClass = found.ref.selector === undefined
+  const differences = all.filter(({ name }) => names.includes(isClass ? classOfKey(name) : name))
+  const mismatch = mismatchOf(differences)
+  if (!mismatch) return { block: resourceOf(found) }
+  const chosen = differences.every(({ cause }) => cause === 'image') ? found : (inFiles ?? found)
+  const [from, other] = chosen === inFiles ? ['files', 'image differs'] : ['image', 'files differ']
+  const caveat = [
+    `${formatMention(chosen.ref)} is sent from the ${from}, and the ${other}.`,
+    ...whatDiffers(mismatch),
+  ]
+  return { block: resourceOf(chosen), caveat: caveat.join(' ') }
+}
+
+function resourceOf({ ref, tonel }: Source): Resolved['block'] {
+  return { type: 'resource', uri: uriOf(ref), text: tonel }
+}
+
+/** Not the interop server's address: an agent that fetched that would learn to go around the sync. */
+function uriOf({ className, classSide, selector }: CodeRef): string {
+  const steps = [className, classSide ? 'class' : undefined, selector]
+  return `pharo:///${steps.flatMap((step) => (step ? encodeURIComponent(step) : [])).join('/')}`
+}

@@ -1,0 +1,56 @@
+import type { Command } from 'commander'
+import { lazily } from '../../cli/action.ts'
+import { count, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
+
+const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
+const worktreeActions = (): Promise<typeof import('../worktrees/actions.ts')> =>
+  import('../worktrees/actions.ts')
+
+const FILE = "a path from the topic's directory"
+
+export function reviewCommands(program: Command): void {
+  const review = program.command('review').description("read and comment on a topic's changes")
+  const command = (name: string, description: string): Command =>
+    review
+      .command(name, { isDefault: name === 'show' })
+      .description(description)
+      .argument(...TOPIC_ARGUMENT)
+
+  command('show', 'list the changes, or show a file')
+    .argument('[file]', FILE)
+    .action(lazily(async () => (await actions()).showReview))
+  command('comment', 'keep a comment, to send later')
+    .argument('<file>', FILE)
+    .argument('<line>', 'its number in the diff', count)
+    .argument('<text>', 'the comment', nonEmpty)
+    .option('--removed', 'the line is a removed one')
+    .action(lazily(async () => (await actions()).addComment))
+  command('comments', 'list the comments not yet sent').action(
+    lazily(async () => (await actions()).listComments),
+  )
+  command('send', 'send the comments as one prompt').action(
+    lazily(async () => (await actions()).sendComments),
+  )
+  command('discard', 'drop the comments').action(
+    lazily(async () => (await actions()).discardComments),
+  )
+}
+
+/** Goes under `topic`, which must be declared first. */
+export function worktreeCommands(program: Command): void {
+  const topic = program.commands.find((command) => command.name() === 'topic') ?? program
+  const worktree = topic
+    .command('worktree')
+    .helpGroup('Changing one:')
+    .description('give a topic a git worktree of its own')
+  worktree
+    .command('add')
+    .description('move the topic to a new worktree, on a new branch')
+    .argument(...TOPIC_ARGUMENT)
+    .action(lazily(async () => (await worktreeActions()).addWorktree))
+  worktree
+    .command('remove')
+    .description('remove it unless work would be lost; its branch stays')
+    .argument(...TOPIC_ARGUMENT)
+    .action(lazily(async () => (await worktreeActions()).removeWorktree))
+}

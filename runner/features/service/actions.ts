@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import { locateHome, resolvePath } from '../../home/home.ts'
+import { serviceEnvironment } from './environment.ts'
+import { installService, managerFor, uninstallService } from './managers.ts'
+import type { Job } from './manager.ts'
+import { logFileOf } from '../../system/log/log.ts'
+import type { Context } from '../../cli/action.ts'
+import { table } from '../../cli/terminal/table.ts'
+import { neutralise, oneLine } from '../../cli/terminal/text.ts'
+import type { RunOptions } from './run-action.ts'
+
+/** The build puts all of the command line's code directly in dist/cli. */
+const MAIN = fileURLToPath(new URL('main.js', import.meta.url))
+
+interface InstallOptions extends RunOptions {
+  readonly env?: string[]
+  readonly dryRun?: boolean
+}
+
+export async function install(context: Context, options: InstallOptions): Promise<void> {
+  const { out } = context
+  const home = locateHome(context.home)
+  const manager = managerFor(home)
+  const job: Job = {
+    argv: [process.execPath, MAIN, 'service', 'run', ...flagsOf(home, options)],
+    env: serviceEnvironment(process.env, options.env ?? []),
+  }
+  if (options.dryRun) {
+    const definition = manager.define(job)
+    return out.result({ file: manager.file, definition }, neutralise(definition.trimEnd()))
+  }
+  await installService(manager, job)
+  await status(context)
+  out.note('Add a browser or a phone with `pharo-relay pair`.')
+  if (manager.hint) out.note(manager.hint)
+}
+
+export async function uninstall({ home, out }: Context): Promise<void> {
+  const manager = managerFor(locateHome(home))
+  const removed = await uninstallService(manager)
+  const text = removed ? 'The service is removed. Your keys and topics are kept.' : NOT_INSTALLED
+  out.result({ name: manager.name, removed }, text)
+}
+
+const NOT_INSTALLED = 'This home has no service. `pharo-relay service install` makes one.'
+
+export async function status({ home: flag, out }: Context): Promise<void> {
+  const { dim, green, yellow } = out.paint
+  const home = locateHome(flag)
+  const manager = managerFor(home)
+  const { name, file } = manager
+  const installed = existsSync(file)
+  const running = installed && (await manager.isRunning())
+  const log = logFileOf(home)
+  const facts = table([
+    [dim('Service'), name],
+    [dim('State'), running ? green('running') : yellow('not running: see the log')],
+    [dim('File'), oneLine(file)],
+    [dim('Log'), oneLine(log)],
+  ])
+  out.result({ name, installed, running, file, log }, installed ? facts : NOT_INSTALLED)
+}
+
+/** Paths are made absolute, since the service starts in another folder. */
+function flagsOf(home: string, options: RunOptions): string[] {
+  const { pharo, root, allowDir = [], port, bindLoopback } = options
+  return [
+    `--home=${home}`,
+    `--pharo=${pharo}`,
+    ...(root ? [`--root=${resolvePath(root)}`] : []),
+    ...allowDir.map((dir) => `--allow-dir=${resolvePath(dir)}`),
+    ...(port === undefined ? [] : [`--port=${port}`]),
+    ...(bindLoopback ? ['--bind-loopback'] : []),
+  ]
+}

@@ -1,0 +1,28 @@
+import type { TestRun, TestTarget } from '../../protocol/image.ts'
+import type { TopicClient } from '../../client/topic/topic-client.ts'
+
+/**
+ * Runs tests in the topic's image: packages, patterns, classes or `Class>>test`, by default all of
+ * the topic's. Aborting stops them in the image, and the promise rejects once they have stopped.
+ */
+export async function runTests(
+  topic: Pick<TopicClient, 'control'>,
+  targets: readonly (string | TestTarget)[] = [],
+  signal?: AbortSignal,
+): Promise<TestRun> {
+  signal?.throwIfAborted()
+  const run = crypto.randomUUID()
+  // Whatever keeps this from the runner fails the run's own command too.
+  const stop = (): void => void topic.control('stopTests', { run }).catch(() => {})
+  signal?.addEventListener('abort', stop)
+  try {
+    return await topic.control('test', { run, targets: [...targets] })
+  } finally {
+    signal?.removeEventListener('abort', stop)
+  }
+}
+
+/** Whether tests ran, on the code in the topic's files, and none failed. */
+export function isPass({ ran, failures, stale }: TestRun): boolean {
+  return ran > 0 && failures.length === 0 && !stale
+}

@@ -1,0 +1,64 @@
+import { readFile, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { launchShell } from '../../support/browser.ts'
+import { startPharo } from '../../support/pharo/index.ts'
+import { hangingIn } from '../../support/pharo/scripts.ts'
+import { scripted } from '../../support/scripted-agent.ts'
+import { startStack } from '../../support/stack.ts'
+import { newTopic } from '../../support/topics.ts'
+import { accessibilityFaults } from '../../web/accessibility.ts'
+import { App, PHONE } from '../../web/app.ts'
+import { loadCounter, openTab } from '../../web/pharo-app.ts'
+
+let pharo
+let stack
+let browser
+let app: App
+let file: string
+
+beforeAll(async () => {
+  pharo = await startPharo()
+  loadCounter(pharo, 'Counter')
+  stack = await startStack({ pharo, codingAgents: [scripted] })
+  browser = await launchShell()
+  const { topic, dir } = await newTopic(await stack.client(), 'Counting', { packages: ['Counter'] })
+  await topic.control('sync', { direction: 'export' })
+  file = join(dir, 'src/Counter/Counter.class.st')
+  app = await App.paired(browser, stack, 'Phone', PHONE)
+  await app.openTopic('Counting')
+})
+afterEach(() => expect(app.errors.splice(0)).toEqual([]))
+afterAll(() => Promise.all([browser?.close(), stack?.stop(), pharo?.stop()]))
+
+const results = () => app.page.getByRole('region', { name: 'Test results' })
+
+test('results on old code say so, and one button imports and runs again', async () => {
+  await writeFile(file, (await readFile(file, 'utf8')).replace('count + 1', 'count + 2'))
+  await openTab(app, 'Playground')
+  await app.page.getByLabel('Smalltalk code').fill('3 + 4')
+  await app.button('Print it').click()
+  const printed = app.page.getByRole('status', { name: 'Result' })
+  await printed.getByText('Not imported: Counter>>increment.').waitFor()
+
+  pharo.testOutcome = (name) => (name.endsWith('testCount') ? { kind: 'skipped' } : undefined)
+  await openTab(app, 'Browse')
+  await app.button("Run the topic's tests").click()
+  await results().getByText('Not imported: Counter>>increment.').waitFor()
+  expect(await results().getByRole('status').innerText()).toMatch(/^Stale.*1 skipped/)
+  expect(await results().getAttribute('data-outcome')).toBe('warning')
+  expect(await accessibilityFaults(app)).toEqual([])
+  await app.button('Import and run again').click()
+  await results().getByText('1 of 1 test passed', { exact: true }).waitFor()
+  expect(await results().getAttribute('data-outcome')).toBe('success')
+  expect(pharo.source('Counter>>increment')).toContain('count + 2')
+})
+
+test('Stop ends the run in the image', async () => {
+  pharo.testOutcome = () => ({ kind: 'hangs' })
+  await app.button("Run the topic's tests").click()
+  await expect.poll(() => hangingIn(pharo).size, { timeout: 10_000 }).toBe(1)
+  await app.page.getByRole('region', { name: 'Test run' }).getByRole('button').click()
+  await results().getByText('The tests were stopped.').waitFor()
+  expect(hangingIn(pharo).size).toBe(0)
+})

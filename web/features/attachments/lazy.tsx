@@ -1,0 +1,11 @@
+import { lazy } from '../../ui/lazy.tsx'
+
+export const DraftChips = lazy(
+  async () => (await import('./draft-chips.tsx')).DraftChips,
+  () => null,
+)
+
+export const SentFiles = lazy(
+  async () => (await import('./sent-files.tsx')).SentFiles,
+  () => null,
+)

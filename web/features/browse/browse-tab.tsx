@@ -1,0 +1,78 @@
+import './browse.css'
+import type { VNode } from 'preact'
+import { useLayoutEffect } from 'preact/hooks'
+import { innerLevel } from '../../app/router.ts'
+import { useImage } from '../../image/image-state.ts'
+import { ControlButton } from '../../panel/control-button.tsx'
+import { IconButton } from '../../ui/button.tsx'
+import { type Place, useBrowser } from './browser-state.ts'
+import { Classes, Methods, Packages, Source } from './levels.tsx'
+import { RunAllTests, TestResults, useTests } from './test-results.tsx'
+
+export function BrowseTab(): VNode {
+  const place = useBrowser().place.value
+  return (
+    <>
+      {place.package ? <PlaceBar place={place} inPackage={place.package} /> : <RunAllTests />}
+      <TestResults />
+      <Level place={place} />
+    </>
+  )
+}
+
+function Level({ place }: { place: Place }): VNode {
+  if (place.source) return <Source of={place.source} />
+  if (place.className) return <Methods of={place.className} place={place} />
+  return place.package ? <Classes of={place.package} /> : <Packages />
+}
+
+function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VNode {
+  const browser = useBrowser()
+  const tests = useTests()
+  const { imageBlocker } = useImage()
+  const { className, source } = place
+  const { title, parent, up } = describe(place, inPackage)
+  const selector = source?.classSide ? undefined : source?.selector
+  const oneTest = selector?.startsWith('test') ? selector : undefined
+  const target = className ? { className, selector: oneTest } : { package: inPackage }
+  function goUp(): void {
+    browser.place.value = up
+  }
+  useLayoutEffect(() => {
+    innerLevel.leave = goUp
+    return () => (innerLevel.leave = undefined)
+  })
+  return (
+    <div class="place-bar">
+      <IconButton data-harmless icon="back" label={`Back to ${parent}`} onClick={goUp} />
+      <div>
+        <p class="hint truncate">{parent}</p>
+        <h2 class="truncate">{title}</h2>
+      </div>
+      {(!source || oneTest) && (
+        <ControlButton
+          variant="quiet"
+          icon="play"
+          blocker={imageBlocker}
+          busy={tests.task.state.value.busy}
+          onClick={() => tests.run(title, [target])}
+        >
+          {oneTest ? 'Run test' : 'Run tests'}
+        </ControlButton>
+      )}
+    </div>
+  )
+}
+
+function describe(
+  { className, source }: Place,
+  inPackage: string,
+): { title: string; parent: string; up: Place } {
+  if (!className) return { title: inPackage, parent: 'Packages', up: {} }
+  if (!source) return { title: className, parent: inPackage, up: { package: inPackage } }
+  return {
+    title: source.selector ?? 'Class definition',
+    parent: source.classSide ? `${className} class` : className,
+    up: { package: inPackage, className },
+  }
+}

@@ -1,0 +1,135 @@
+import './test-results.css'
+import type { VNode } from 'preact'
+import { isPass, runTests } from '../../../shared/features/results/client.ts'
+import type { TestRun, TestTarget } from '../../../shared/protocol/image.ts'
+import { describeMismatch } from '../../../shared/features/results/mismatch.ts'
+import { useImage } from '../../image/image-state.ts'
+import { ControlButton } from '../../panel/control-button.tsx'
+import { perTopic } from '../../panel/per-topic.ts'
+import { useAddToMessage } from '../../panel/use-add-to-message.ts'
+import { Activity } from '../../ui/activity.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { count } from '../../ui/count.ts'
+import { WithCommands } from '../../ui/notice.tsx'
+import { Task } from '../../ui/task.ts'
+
+export const useTests = perTopic(({ topic }) => {
+  const task = new Task<{ name: string; targets: TestTarget[]; report: TestRun }>()
+  let stopping = new AbortController()
+  return {
+    task,
+    run: (name: string, targets: TestTarget[], { importFirst = false } = {}): Promise<void> =>
+      task.run(async () => {
+        stopping = new AbortController()
+        if (importFirst) await topic.control('sync', { direction: 'import' })
+        if (stopping.signal.aborted) throw new Error('The tests were stopped.')
+        return { name, targets, report: await runTests(topic, targets, stopping.signal) }
+      }),
+    stop: (): void => stopping.abort(),
+  }
+})
+
+export function RunAllTests(): VNode {
+  const { task, run } = useTests()
+  return (
+    <div class="run-all-tests">
+      <ControlButton
+        variant="quiet"
+        icon="play"
+        blocker={useImage().imageBlocker}
+        busy={task.state.value.busy}
+        onClick={() => run('this topic', [])}
+      >
+        Run the topic's tests
+      </ControlButton>
+    </div>
+  )
+}
+
+export function TestResults(): VNode | null {
+  const { task, run, stop } = useTests()
+  const { imageBlocker } = useImage()
+  const { busy, value, error } = task.state.value
+  if (busy) {
+    return (
+      <section class="test-results panel-row" aria-label="Test run">
+        <Activity label="Running the tests…" />
+        <Button variant="quiet" icon="stop" onClick={stop}>
+          Stop
+        </Button>
+      </section>
+    )
+  }
+  if (!value && !error) return null
+  const { tone, text } = value ? verdictOn(value.report) : { tone: 'danger', text: 'No result' }
+  const { mismatch, failures = [], unlisted = 0 } = value?.report ?? {}
+  return (
+    <section class="test-results" aria-label="Test results" data-outcome={tone}>
+      <div class="panel-row">
+        <p role="status">
+          <b data-tone={tone}>{text}</b> {value && `in ${value.name}${asides(value.report)}`}
+          <WithCommands text={error ?? ''} />
+        </p>
+        <IconButton icon="close" label="Dismiss the results" onClick={() => task.dismiss()} />
+      </div>
+      {value && mismatch && (
+        <div class="test-mismatch">
+          <p class="plain-text" role="alert">
+            <WithCommands text={describeMismatch(mismatch)} />
+          </p>
+          {mismatch.differences.some(({ cause }) => cause === 'files') && (
+            <ControlButton
+              blocker={imageBlocker}
+              onClick={() => run(value.name, value.targets, { importFirst: true })}
+            >
+              Import and run again
+            </ControlButton>
+          )}
+        </div>
+      )}
+      <ul class="plain-list">
+        {failures.map((failure, index) => (
+          <FailedTest key={index} {...failure} />
+        ))}
+        {unlisted > 0 && <li class="hint">And {unlisted} more.</li>}
+      </ul>
+    </section>
+  )
+}
+
+function FailedTest({ test, kind, message }: TestRun['failures'][number]): VNode {
+  const add = useAddToMessage()
+  // SUnit prints `Sub(Super)>>#test` for an inherited test, and `>>#test(#n->2)` for a case.
+  const mention = `@${test.replace(/(\(\w+\))?>>#(\w+).*/s, '>>$2')}`
+  return (
+    <li class="panel-row">
+      <div>
+        <code>{test}</code>
+        <p class="hint plain-text">
+          {kind === 'error' ? 'Error' : 'Failed'}
+          {message && `: ${message}`}
+        </p>
+      </div>
+      <IconButton icon="at" label={`Add ${mention}`} onClick={() => add(mention)} />
+    </li>
+  )
+}
+
+function verdictOn(report: TestRun): { tone: string; text: string } {
+  const { ran, passed, skipped, failures, stale } = report
+  if (ran === 0 && failures.length === 0) {
+    return { tone: stale ? 'warning' : 'muted', text: skipped ? 'No test ran' : 'No tests' }
+  }
+  const text = `${passed} of ${count(ran, 'test')} passed`
+  if (isPass(report)) return { tone: 'success', text }
+  if (failures.length > 0) return { tone: 'danger', text }
+  return { tone: 'warning', text: `Stale: ${text}` }
+}
+
+function asides({ skipped, expectedFailures }: TestRun): string {
+  const parts = [
+    skipped && `${skipped} skipped`,
+    expectedFailures && count(expectedFailures, 'expected failure'),
+  ].filter(Boolean)
+  return parts.length > 0 ? ` (${parts.join(', ')})` : ''
+}

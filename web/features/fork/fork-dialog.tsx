@@ -1,0 +1,33 @@
+import type { VNode } from 'preact'
+import { forkTopic, titleOfFork } from '../../../shared/features/fork/client.ts'
+import { navigate, paths } from '../../app/router.ts'
+import { useClient } from '../../app/session.ts'
+import { useRunnerBlocker } from '../../runners/blockers.ts'
+import { useOpenTopic } from '../../topic/open-topic.ts'
+import { FormDialog } from '../../ui/form.tsx'
+import type { ReadField } from '../../ui/use-submit.ts'
+import { TitleField } from '../../topic-dialogs/title-field.tsx'
+
+export function ForkDialog({ turn, onClose }: { turn: string; onClose(): void }): VNode {
+  const client = useClient()
+  const { topic } = useOpenTopic()
+  async function fork(field: ReadField, signal: AbortSignal): Promise<void> {
+    const { id } = await forkTopic(client, topic, { turn, title: field('title'), signal })
+    navigate(paths.topic(id))
+  }
+  return (
+    <FormDialog
+      onClose={onClose}
+      title="Fork topic"
+      verb="Fork"
+      blocker={useRunnerBlocker(topic.runner)}
+      action={fork}
+    >
+      <TitleField initial={titleOfFork(topic.head.peek().card?.title ?? '')} />
+      <p>
+        The fork goes on from this exchange, and its agent remembers nothing later. It shares this
+        topic's files and image as they are now.
+      </p>
+    </FormDialog>
+  )
+}

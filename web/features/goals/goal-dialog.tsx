@@ -1,0 +1,76 @@
+import type { VNode } from 'preact'
+import { setGoal } from '../../../shared/features/goals/client.ts'
+import { packageNames } from '../../../shared/support/typed.ts'
+import { useClient } from '../../app/session.ts'
+import { useOpenTopic } from '../../topic/open-topic.ts'
+import { Dialog } from '../../ui/dialog.tsx'
+import { Field } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import type { ReadField } from '../../ui/use-submit.ts'
+import { VERBATIM } from '../../ui/verbatim.ts'
+
+export function GoalDialog({ onClose }: { onClose(): void }): VNode {
+  const { topic, following } = useOpenTopic()
+  const runner = useClient().runners.value.find(({ id }) => id === topic.runner)
+  const checks = runner?.goalChecks ?? []
+  const current = topic.head.value.card?.goal
+  function save(field: ReadField): void {
+    const packages = packageNames(field('packages'))
+    setGoal(topic, field('text'), { packages, command: field('command') || undefined })
+    following.value = true
+  }
+  if (current?.result !== undefined) {
+    return (
+      <Dialog title="Set a goal" onClose={onClose}>
+        <Notice tone="muted">This topic's goal is achieved. Reset the topic to set another.</Notice>
+      </Dialog>
+    )
+  }
+  return (
+    <FormDialog
+      title={current ? 'Replace the goal' : 'Set a goal'}
+      verb="Set goal"
+      action={save}
+      onClose={onClose}
+    >
+      <Field label="Goal" hint="The agent is prompted on until it reports that this is true.">
+        {(control) => (
+          <textarea
+            {...control}
+            name="text"
+            rows={4}
+            required
+            autofocus
+            defaultValue={current?.text}
+          />
+        )}
+      </Field>
+      <Field label="Tests that must pass" hint="Packages of SUnit tests, separated by commas.">
+        {(control) => (
+          <input
+            {...control}
+            {...VERBATIM}
+            name="packages"
+            placeholder="Optional"
+            defaultValue={current?.check?.packages?.join(', ')}
+          />
+        )}
+      </Field>
+      {checks.length > 0 && (
+        <Field label="Command that must succeed">
+          {(control) => (
+            <select {...control} name="command">
+              <option value="">None</option>
+              {checks.map((name) => (
+                <option key={name} selected={name === current?.check?.command}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          )}
+        </Field>
+      )}
+    </FormDialog>
+  )
+}

@@ -1,0 +1,40 @@
+import './inspector.css'
+import type { VNode } from 'preact'
+import type { Evaluated } from '../../../shared/features/inspector/schema.ts'
+import type { ViewRequest } from '../../../shared/features/inspector/objects.ts'
+import { formatRef } from '../../../shared/smalltalk/mentions.ts'
+import { Button } from '../../ui/button.tsx'
+import { useInspection } from './inspection.ts'
+
+export function describeRequest(request: ViewRequest): string {
+  return request.kind === 'browse' ? `Browse ${formatRef(request.ref)}` : `Inspect ${request.text}`
+}
+
+/** Under an evaluation's card: its inspector, and each thing that it asked to have shown. */
+export function EvaluationActions({
+  item,
+  evaluation,
+}: {
+  item: number
+  evaluation: Evaluated
+}): VNode {
+  const { show } = useInspection()
+  return (
+    <div class="evaluation-actions">
+      <Button variant="quiet" icon="search" onClick={() => show({ kind: 'evaluation', item })}>
+        Inspect
+      </Button>
+      {evaluation.requests.map((request, index) => (
+        <Button
+          key={index}
+          variant="quiet"
+          icon="spark"
+          title="The agent asked to show this"
+          onClick={() => show({ kind: 'requests', requests: [request] })}
+        >
+          <span class="truncate">{describeRequest(request)}</span>
+        </Button>
+      ))}
+    </div>
+  )
+}

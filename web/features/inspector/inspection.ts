@@ -1,0 +1,27 @@
+import { signal } from '@preact/signals'
+import type { ViewRequest } from '../../../shared/features/inspector/objects.ts'
+import { perTopic } from '../../panel/per-topic.ts'
+import { readLocal, writeLocal } from '../../platform/local-text.ts'
+
+export type Subject =
+  | { readonly kind: 'evaluation'; readonly item: number }
+  | { readonly kind: 'context' }
+  | { readonly kind: 'requests'; readonly requests: readonly ViewRequest[] }
+
+/** What the topic's inspector shows, and whether this device follows its agent. */
+export const useInspection = perTopic(({ topic }) => {
+  const key = `follow/${topic.id}`
+  const subject = signal<Subject | undefined>(undefined)
+  const followsAgent = signal(readLocal(key) !== '')
+  return {
+    subject,
+    followsAgent,
+    show(next: Subject | undefined): void {
+      subject.value = next
+    },
+    follow(on: boolean): void {
+      followsAgent.value = on
+      writeLocal(key, on ? 'on' : '')
+    },
+  }
+})

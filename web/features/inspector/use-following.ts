@@ -1,0 +1,15 @@
+import { useEffect } from 'preact/hooks'
+import { followRequests } from '../../../shared/features/inspector/client.ts'
+import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useInspection } from './inspection.ts'
+
+/** While "Follow agent" is on, shows what the agent asks to have shown. */
+export function useFollowing(): void {
+  const { topic } = useOpenTopic()
+  const { followsAgent, show } = useInspection()
+  const on = followsAgent.value
+  useEffect(() => {
+    if (!on) return undefined
+    return followRequests(topic, (requests) => show({ kind: 'requests', requests }))
+  }, [on, topic, show])
+}

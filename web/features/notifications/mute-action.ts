@@ -1,0 +1,15 @@
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
+import type { Action } from '../../palette/actions.ts'
+import { toast } from '../../ui/toast.tsx'
+import { isOn, pushState, setMuted } from './push-state.ts'
+
+/** For a topic's menu. A device that gets no notifications has nothing to mute. */
+export function muteActions(client: RelayClient, topic: string): Action[] {
+  if (!isOn.value) return []
+  const muted = pushState.value?.choices.muted.includes(topic)
+  async function toggle(): Promise<void> {
+    await setMuted(client, topic, !muted)
+    toast(`This topic is ${muted ? 'no longer ' : ''}muted on this device.`)
+  }
+  return [{ label: muted ? 'Unmute' : 'Mute', run: toggle }]
+}

@@ -1,0 +1,42 @@
+import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
+import { needsHuman } from '../../../shared/client/workspace/workspace-view.ts'
+import { navigate } from '../../app/router.ts'
+import { useClient } from '../../app/session.ts'
+import { followAttention } from './attention.ts'
+import { Offer } from './offer.tsx'
+import { refresh } from './push-state.ts'
+import { OpenRequest, setBadge } from './shown.ts'
+
+/** The page's standing duties towards notifications. All that shows of them is the offer. */
+export function Notifications(): VNode {
+  const client = useClient()
+  const online = client.state.value.phase === 'online'
+  const waiting = client.topics.value.filter(needsHuman).length
+
+  useEffect(() => {
+    const unmounted = new AbortController()
+    followAttention(client, unmounted.signal)
+    followTaps(unmounted.signal)
+    return () => unmounted.abort()
+  }, [client])
+
+  useEffect(() => {
+    // The next connection tries again, and the dialog shows a failure that lasts.
+    if (online) refresh(client).catch(() => {})
+  }, [client, online])
+
+  useEffect(() => {
+    if (online) void setBadge(waiting)
+  }, [online, waiting])
+
+  return <Offer />
+}
+
+function followTaps(signal: AbortSignal): void {
+  const open = ({ data }: MessageEvent): void => {
+    const request = OpenRequest.safeParse(data).data
+    if (request) navigate(request.path)
+  }
+  navigator.serviceWorker?.addEventListener('message', open, { signal })
+}

@@ -1,0 +1,31 @@
+import type { VNode } from 'preact'
+import type { Content } from '../../../shared/protocol/content.ts'
+import { Diff } from '../../code/lazy-diff.tsx'
+import { LongBody } from '../../tools/long-body.tsx'
+import { ToolDetails } from '../../tools/tool-details.tsx'
+import { ShowMore } from '../../ui/show-more.tsx'
+
+interface Props {
+  readonly content: readonly Content[]
+  /** Where only this many name definitions, the rest name files. */
+  readonly definitions?: number
+}
+
+/** Diffs whose paths name Smalltalk definitions. */
+export function DefinitionDiffs({ content, definitions = content.length }: Props): VNode {
+  return (
+    <ShowMore items={content} atFirst={3}>
+      {(part, index) =>
+        part.type === 'diff' ? (
+          <div key={index} class="tool-section">
+            <LongBody body={part.body}>
+              {(hunks) => <Diff definition={index < definitions} path={part.path} hunks={hunks} />}
+            </LongBody>
+          </div>
+        ) : (
+          <ToolDetails key={index} content={[part]} />
+        )
+      }
+    </ShowMore>
+  )
+}
