@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { runCli } from './cli/program.ts'
 
 const LINGER_MS = 2000

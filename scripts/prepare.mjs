@@ -64,7 +64,11 @@ const OUTPUTS = [
   'dist/web/index.html',
 ]
 const configuration = readdirSync('.').filter((name) => /\.(json|toml|ts)$/.test(name))
-const sources = digest([...new Set(Object.values(SOURCES).flat()), 'scripts', ...configuration.sort()])
+const sources = digest([
+  ...new Set(Object.values(SOURCES).flat()),
+  'scripts',
+  ...configuration.sort(),
+])
 if (!OUTPUTS.every(existsSync) || readFileSync(STAMP, 'utf8') !== sources) {
   run('Building', 'node scripts/build.mjs')
   writeFileSync(STAMP, sources)

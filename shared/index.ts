@@ -2,8 +2,13 @@
 
 export { connectDevice, type DeviceOptions, webPlatform } from './client/connect.ts'
 export { joinRelay } from './client/device/enrol.ts'
-export { copyTopic } from './features/lifecycle/client.ts'
-export { onEvents, type WorkspaceEvent } from './features/notifications/events.ts'
+export { memoryStore, type Platform, type Store } from './client/platform/platform.ts'
+export { type NewTopic, RelayClient } from './client/relay-client.ts'
+export type { TopicClient } from './client/topic/topic-client.ts'
+export { arrangeTopics } from './client/workspace/arrange.ts'
+export { findRunner } from './client/workspace/find-runner.ts'
+export { findTopic } from './client/workspace/find-topic.ts'
+export type { RunnerInfo, TopicInfo } from './client/workspace/workspace-view.ts'
 export { exportTopic } from './features/export/client.ts'
 export { type ForkOptions, forkTopic } from './features/fork/client.ts'
 export {
@@ -16,7 +21,9 @@ export {
   setGoal,
 } from './features/goals/client.ts'
 export { readModelInput } from './features/inspector/client.ts'
-export { RunFailure, type RunHandle } from './features/orchestration/run-handle.ts'
+export { copyTopic } from './features/lifecycle/client.ts'
+export { onEvents, type WorkspaceEvent } from './features/notifications/events.ts'
+export { orchestration, para, seq, task } from './features/orchestration/build.ts'
 export {
   checkRun,
   findRun,
@@ -28,9 +35,21 @@ export {
   run,
   startRun,
 } from './features/orchestration/client.ts'
+export type {
+  Inherited,
+  Orchestration,
+  Para,
+  Seq,
+  Step,
+  Task,
+} from './features/orchestration/plan.ts'
+export { RunFailure, type RunHandle } from './features/orchestration/run-handle.ts'
+export type { PlanMistake, Run, RunNode, RunState } from './features/orchestration/schema.ts'
+export { isPass, runTests } from './features/results/client.ts'
+export { describeMismatch, type Mismatch } from './features/results/mismatch.ts'
+export { commentOn, reviewPrompt } from './features/review/comments.ts'
 export { search } from './features/search/client.ts'
 export { changeSettings, listSettings } from './features/settings/client.ts'
-export { isPass, runTests } from './features/results/client.ts'
 export {
   planUndo,
   redoTurn,
@@ -39,19 +58,7 @@ export {
   type UndoOptions,
   undoTurn,
 } from './features/undo/client.ts'
-export { memoryStore, type Platform, type Store } from './client/platform/platform.ts'
-export { type NewTopic, RelayClient } from './client/relay-client.ts'
-export type { TopicClient } from './client/topic/topic-client.ts'
-export { arrangeTopics } from './client/workspace/arrange.ts'
-export { findRunner } from './client/workspace/find-runner.ts'
-export { findTopic } from './client/workspace/find-topic.ts'
-export type { RunnerInfo, TopicInfo } from './client/workspace/workspace-view.ts'
-export { orchestration, para, seq, task } from './features/orchestration/build.ts'
-export type { TestRun, TestTarget } from './protocol/image.ts'
-export { describeMismatch, type Mismatch } from './features/results/mismatch.ts'
-export type { Inherited, Orchestration, Para, Seq, Step, Task } from './features/orchestration/plan.ts'
-export { isProblem, Problem, type ProblemCode } from './protocol/problem.ts'
-export type { PlanMistake, Run, RunNode, RunState } from './features/orchestration/schema.ts'
 export type { ChangesEntry, HistoryLine, UndoPlan } from './features/undo/schema.ts'
-export { commentOn, reviewPrompt } from './features/review/comments.ts'
+export type { TestRun, TestTarget } from './protocol/image.ts'
+export { isProblem, Problem, type ProblemCode } from './protocol/problem.ts'
 export type { Item } from './transcript/items.ts'

@@ -1,7 +1,7 @@
-import type { ApprovalOption, EndReason, ToolStatus } from '../../shared/protocol/entries.ts'
 import type { ForkReach } from '../../shared/features/fork/schema.ts'
-import type { PlanStep } from '../../shared/protocol/head.ts'
 import type { Evaluated } from '../../shared/features/inspector/schema.ts'
+import type { ApprovalOption, EndReason, ToolStatus } from '../../shared/protocol/entries.ts'
+import type { PlanStep } from '../../shared/protocol/head.ts'
 import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
 import type { Offer, PickerName, Usage } from '../../shared/protocol/session.ts'
 

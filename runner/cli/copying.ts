@@ -3,9 +3,9 @@ import { formatSize } from '../../shared/attachments/size.ts'
 import { Membership } from '../../shared/client/device/membership.ts'
 import { kindOf } from '../../shared/protocol/kinds.ts'
 import { isProblem } from '../../shared/protocol/problem.ts'
+import type { OnProgress } from '../features/backup/transfer.ts'
 import type { Home } from '../home/home.ts'
 import { nodePlatform } from '../home/platform.ts'
-import type { OnProgress } from '../features/backup/transfer.ts'
 import {
   type LocalRelay,
   type LocalRelayOptions,

@@ -1,6 +1,6 @@
+import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import { isAnswering } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import type { Recorder } from '../topics/channel/recorder.ts'
 import { sourceDirOf } from './library/source-folder.ts'
 import type { Image } from './types.ts'

@@ -1,6 +1,6 @@
+import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import type { TestReport, TestTarget } from '../../shared/protocol/image.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
-import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { Slots } from '../../shared/support/slots.ts'
 import { evaluate } from './evaluate.ts'

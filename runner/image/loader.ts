@@ -1,8 +1,8 @@
 // Reads and loads single definitions, through PharoRelayReader and PharoRelayLoader.
 import * as z from 'zod/mini'
-import type { CodeRef } from '../../shared/protocol/image.ts'
 import type { Undeclared } from '../../shared/features/sync/load.ts'
 import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
+import type { CodeRef } from '../../shared/protocol/image.ts'
 import { formatRef } from '../../shared/smalltalk/mentions.ts'
 import { ClassCode, Code, tonelOfClass, tonelOfPackage } from './code.ts'
 import { expression } from './expression.ts'

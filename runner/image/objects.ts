@@ -1,6 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import * as z from 'zod/mini'
-import { ObjectPage, type ObjectRef, SLOTS_PER_PAGE } from '../../shared/features/inspector/objects.ts'
+import {
+  ObjectPage,
+  type ObjectRef,
+  SLOTS_PER_PAGE,
+} from '../../shared/features/inspector/objects.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { bounded } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'

@@ -1,4 +1,6 @@
 import type { ReadonlySignal } from '@preact/signals-core'
+import type { ObjectPage, ObjectRef } from '../../shared/features/inspector/objects.ts'
+import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import type {
   CodeRef,
   Evaluation,
@@ -6,8 +8,6 @@ import type {
   TestReport,
   TestTarget,
 } from '../../shared/protocol/image.ts'
-import type { ObjectPage, ObjectRef } from '../../shared/features/inspector/objects.ts'
-import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
 import type { Loader } from './loader.ts'
 

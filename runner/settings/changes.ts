@@ -1,5 +1,5 @@
-import { Problem } from '../../shared/protocol/problem.ts'
 import type { SettingChanges } from '../../shared/features/settings/schema.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
 import { excerpt, parseJson } from '../../shared/support/text.ts'
 import { fieldName } from '../system/files/json-file.ts'
 import { SETTINGS_FILE } from './index.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { Attachment } from './attachment.ts'
 import { GoalCheck } from '../features/goals/schema.ts'
+import { Attachment } from './attachment.ts'
 import { LIMITS } from './limits.ts'
 import { Author, Id } from './primitives.ts'
 import { Problem, ProblemData } from './problem.ts'

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini'
+import { Evaluated } from '../features/inspector/schema.ts'
+import { ChangesEntry } from '../features/undo/schema.ts'
 import { Attachment } from './attachment.ts'
 import { Body, Content } from './content.ts'
-import { Evaluated } from '../features/inspector/schema.ts'
 import { Author, Count, Id } from './primitives.ts'
-import { ChangesEntry } from '../features/undo/schema.ts'
 
 export const ToolStatus = z.enum(['pending', 'running', 'completed', 'failed', 'cancelled'])
 export type ToolStatus = z.infer<typeof ToolStatus>

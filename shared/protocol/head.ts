@@ -1,12 +1,12 @@
 import * as z from 'zod/mini'
-import { Approval, EndReason } from './entries.ts'
 import { Forking, ForkOrigin } from '../features/fork/schema.ts'
 import { Goal } from '../features/goals/schema.ts'
-import { Count, Id } from './primitives.ts'
 import { Run, RunPart, RunProgress } from '../features/orchestration/schema.ts'
+import { Watch } from '../features/sync/schema.ts'
+import { Approval, EndReason } from './entries.ts'
+import { Count, Id } from './primitives.ts'
 import { Offer, Usage } from './session.ts'
 import { Status } from './status.ts'
-import { Watch } from '../features/sync/schema.ts'
 
 /** What the topic list shows of a topic. */
 export const TopicCard = z.object({

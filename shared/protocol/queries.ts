@@ -1,17 +1,17 @@
 import * as z from 'zod/mini'
-import { TopicDraft } from './commands.ts'
-import { IMAGE_QUERIES } from './image.ts'
+import { OBJECT_QUERIES } from '../features/inspector/objects.ts'
 import { INSPECTION_QUERIES } from '../features/inspector/schema.ts'
 import { LIFECYCLE_QUERIES } from '../features/lifecycle/schema.ts'
-import { OBJECT_QUERIES } from '../features/inspector/objects.ts'
-import { REVIEW_QUERIES } from '../features/review/schema.ts'
 import { RUN_QUERIES } from '../features/orchestration/schema.ts'
-import { AgentInfo } from './runner-card.ts'
+import { REVIEW_QUERIES } from '../features/review/schema.ts'
 import { SEARCH_QUERIES } from '../features/search/schema.ts'
 import { SETTINGS_QUERIES } from '../features/settings/schema.ts'
 import { SYNC_QUERIES } from '../features/sync/schema.ts'
-import { UNDO_QUERIES } from '../features/undo/schema.ts'
 import { WATCH_QUERIES } from '../features/sync/watch.ts'
+import { UNDO_QUERIES } from '../features/undo/schema.ts'
+import { TopicDraft } from './commands.ts'
+import { IMAGE_QUERIES } from './image.ts'
+import { AgentInfo } from './runner-card.ts'
 
 /**
  * Questions that a device may put to a runner. The relay could repeat any of them, so none may

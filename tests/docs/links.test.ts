@@ -48,7 +48,8 @@ test('every link leads to a file, and to a heading if it names one', () => {
 
 test('every path in the source that a page names is there', () => {
   // A placeholder such as NAME is not checked, nor is a path that starts `<home>/`.
-  const path = /(?<![\w./-])(shared|worker|runner|web|tests|docs|\.ci|\.github)\/[^\s`'",:;)]*/g
+  const path =
+    /(?<![\w./-])(shared|worker|runner|web|tests|scripts|docs|\.ci|\.github)\/[^\s`'",:;)]*/g
   const missing = faultsIn((page) =>
     [...tokensOf(page, 'codespan'), ...tokensOf(page, 'code')]
       .flatMap(({ text }) => text.match(path) ?? [])

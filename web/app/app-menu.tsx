@@ -22,9 +22,13 @@ function opens(label: string, load: () => Promise<AppDialog>): Action {
 const DIALOGS = [
   opens(
     'Notifications…',
-    async () => (await import('../features/notifications/notifications-dialog.tsx')).NotificationsDialog,
+    async () =>
+      (await import('../features/notifications/notifications-dialog.tsx')).NotificationsDialog,
   ),
-  opens('Devices…', async () => (await import('../features/devices/devices-dialog.tsx')).DevicesDialog),
+  opens(
+    'Devices…',
+    async () => (await import('../features/devices/devices-dialog.tsx')).DevicesDialog,
+  ),
   opens('Runners…', async () => (await import('../runners/runners-dialog.tsx')).RunnersDialog),
 ]
 

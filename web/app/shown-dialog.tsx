@@ -12,5 +12,7 @@ export function ShownDialog(): VNode | null {
 }
 
 export async function showSettings(): Promise<void> {
-  shownDialog.value = (await import('../features/settings/settings-dialog.tsx')).GlobalSettingsDialog
+  shownDialog.value = (
+    await import('../features/settings/settings-dialog.tsx')
+  ).GlobalSettingsDialog
 }

@@ -1,8 +1,8 @@
 import type { FunctionComponent } from 'preact'
 import { BrowseTab } from '../features/browse/browse-tab.tsx'
-import { CaptureTab } from '../features/screenshots/capture-tab.tsx'
 import { PlaygroundTab } from '../features/playground/playground-tab.tsx'
 import { ReviewTab } from '../features/review/review-tab.tsx'
+import { CaptureTab } from '../features/screenshots/capture-tab.tsx'
 import { SyncTab } from '../features/sync/sync-tab.tsx'
 import type { Tab } from './tabs.ts'
 

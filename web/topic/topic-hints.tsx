@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { matchesAny } from '../../shared/smalltalk/patterns.ts'
-import { useQuery } from '../image/use-query.ts'
 import { Offer } from '../features/notifications/offer.tsx'
+import { useQuery } from '../image/use-query.ts'
 import { Notice } from '../ui/notice.tsx'
 import { useOpenTopic } from './open-topic.ts'
 

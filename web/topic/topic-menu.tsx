@@ -32,7 +32,10 @@ const SESSION: Entry = [
 ]
 const CHANGES: Entry[] = [
   ['Set goal…', async () => (await import('../features/goals/goal-dialog.tsx')).GoalDialog],
-  ['Settings…', async () => (await import('../features/settings/settings-dialog.tsx')).TopicSettingsDialog],
+  [
+    'Settings…',
+    async () => (await import('../features/settings/settings-dialog.tsx')).TopicSettingsDialog,
+  ],
   ['Rename…', async () => (await changes()).RenameDialog],
   ['Change agent…', async () => (await changes()).AgentDialog],
   ['Set directory…', async () => (await changes()).DirectoryDialog],

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import type { Head } from '../../shared/protocol/head.ts'
 import { forkObstacle } from '../../shared/features/fork/fork-points.ts'
+import type { Head } from '../../shared/protocol/head.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { useClient } from '../app/session.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'

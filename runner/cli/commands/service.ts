@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
+import { runnerNameOption } from '../../features/devices/runner-commands.ts'
 import { lazily } from '../action.ts'
 import { loopbackOption, portOption, withPlaceOptions } from '../options.ts'
-import { runnerNameOption } from '../../features/devices/runner-commands.ts'
 
 export function upCommand(program: Command): void {
   withPlaceOptions(program.command('up'))

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander'
 import type { Status } from '../../../shared/protocol/status.ts'
-import { lazily } from '../action.ts'
-import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../options.ts'
 import { goalCommand } from '../../features/goals/commands.ts'
 import { lifecycleCommands } from '../../features/lifecycle/commands.ts'
 import { pickerCommands } from '../../features/session/commands.ts'
+import { lazily } from '../action.ts'
+import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../options.ts'
 
 // Not taken from the protocol's schema, which would load zod for every `--help`.
 const STATUSES: Status[] = ['initial', 'working', 'waitingForHuman', 'endTurn', 'goalAchieved']

@@ -1,10 +1,5 @@
 import { formatSize } from '../../../shared/attachments/size.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { resolvePath } from '../../home/home.ts'
-import { writeBackup } from './backup.ts'
-import { membershipOf } from '../../hosting/membership.ts'
-import { loadHosting } from '../../hosting/serve/hosting.ts'
-import { refuseExisting } from '../../system/files/new-file.ts'
 import type { Context } from '../../cli/action.ts'
 import {
   countTopics,
@@ -18,6 +13,11 @@ import { lastRoot } from '../../cli/root.ts'
 import { runnerName } from '../../cli/runner-name.ts'
 import { readSecret } from '../../cli/terminal/secret.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
+import { resolvePath } from '../../home/home.ts'
+import { membershipOf } from '../../hosting/membership.ts'
+import { loadHosting } from '../../hosting/serve/hosting.ts'
+import { refuseExisting } from '../../system/files/new-file.ts'
+import { writeBackup } from './backup.ts'
 
 const SHORTEST_PASSPHRASE = 8
 

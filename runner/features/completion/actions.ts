@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
 import type { Context } from '../../cli/action.ts'
+import { oneLine } from '../../cli/terminal/text.ts'
 import { extend, splitLine } from './bash.ts'
 import { type Candidate, candidatesFor, type LookUp } from './candidates.ts'
 import { namesFor } from './names.ts'
 import { FILES, SCRIPTS, type Shell } from './scripts.ts'
-import { oneLine } from '../../cli/terminal/text.ts'
 
 export async function printScript({ out }: Context, shell: Shell): Promise<void> {
   out.result({ shell, script: SCRIPTS[shell] }, SCRIPTS[shell])

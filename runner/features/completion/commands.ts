@@ -2,8 +2,7 @@ import { Argument, type Command } from 'commander'
 import { lazily } from '../../cli/action.ts'
 import { CANDIDATES_COMMAND, SCRIPTS } from './scripts.ts'
 
-const actions = (): Promise<typeof import('./actions.ts')> =>
-  import('./actions.ts')
+const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
 const SET_UP = `
 Add the line for your shell to its start-up file:

@@ -1,10 +1,10 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { listDevices } from '../../../shared/client/device/devices.ts'
-import { KEYS, SETTING_KEYS } from '../../settings/keys.ts'
 import type { Context } from '../../cli/action.ts'
 import { listAgents } from '../../cli/agent-list.ts'
 import { withClient, withMembership } from '../../cli/connection.ts'
 import { oneLine, shortId } from '../../cli/terminal/text.ts'
+import { KEYS, SETTING_KEYS } from '../../settings/keys.ts'
 import type { Candidate } from './candidates.ts'
 
 /** The shell is frozen meanwhile. */

@@ -2,10 +2,15 @@ import { loadIdentity } from '../../../shared/client/device/identity.ts'
 import { randomSecret } from '../../../shared/crypto/secrets.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { Home } from '../../home/home.ts'
+import {
+  loadDeployment,
+  saveDeployment,
+  USUAL_NAME,
+  workerNameOf,
+} from '../../hosting/deployment.ts'
+import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import { isLoopback } from '../../system/network/proxy.ts'
 import type { TransferResult } from '../backup/transfer.ts'
-import { loadDeployment, saveDeployment, USUAL_NAME, workerNameOf } from '../../hosting/deployment.ts'
-import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import { chooseAccount, logIn } from './account.ts'
 import { type Destination, type Mover, moveHome, stayMember, whileStill } from './move.ts'
 import { type Dialogue, ensureSubdomain } from './subdomain.ts'

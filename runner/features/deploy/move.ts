@@ -11,9 +11,9 @@ import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { Home } from '../../home/home.ts'
 import { lockHome } from '../../home/lock.ts'
 import { nodePlatform } from '../../home/platform.ts'
-import { type TransferProgress, type TransferResult, transferTopics } from '../backup/transfer.ts'
 import { forgetHosting, loadHosting } from '../../hosting/serve/hosting.ts'
 import { startLocalRelay } from '../../hosting/serve/local-relay.ts'
+import { type TransferProgress, type TransferResult, transferTopics } from '../backup/transfer.ts'
 
 const RETRY_MS = 2000
 const RESET_PAUSES_MS = [250, 1000, 2000, 4000, 8000]

@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { parseJson } from '../../../shared/support/text.ts'
-import { writePrivateJson } from '../../system/files/private.ts'
 import type { Deployment } from '../../hosting/deployment.ts'
+import { writePrivateJson } from '../../system/files/private.ts'
 import { wrangler } from './wrangler.ts'
 
 /** Wrangler's record of a deploy. It has no targets if the user declined a question. */

@@ -4,8 +4,8 @@ import { createRequire } from 'node:module'
 import { text } from 'node:stream/consumers'
 import { stripVTControlCharacters } from 'node:util'
 import { parseJson } from '../../../shared/support/text.ts'
-import { guard } from '../../system/processes/watchdog.ts'
 import { unmetRequirement } from '../../hosting/requirements.ts'
+import { guard } from '../../system/processes/watchdog.ts'
 
 export interface WranglerRun {
   readonly cwd: string

@@ -1,11 +1,11 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
-import { type DoctorOptions, findingsOf, type NamedFinding } from './check.ts'
-import { examineImage } from './image.ts'
-import { CHECKS } from './checks.ts'
 import { LiveOutput } from '../../cli/terminal/live-output.ts'
 import type { Paint } from '../../cli/terminal/output.ts'
 import { oneLine, wrap } from '../../cli/terminal/text.ts'
+import { type DoctorOptions, findingsOf, type NamedFinding } from './check.ts'
+import { CHECKS } from './checks.ts'
+import { examineImage } from './image.ts'
 
 const NAME_COLUMNS = 14
 

@@ -1,15 +1,20 @@
 import { type ImageStatus, isAnswering } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { systemClock } from '../../../shared/support/clock.ts'
+import { imageUrl, type LoopbackOptions } from '../../cli/options.ts'
+import {
+  BOUND,
+  exposureWarning,
+  MAY_BE_EXPOSED,
+  wantsLoopback,
+} from '../../cli/service/exposure.ts'
+import type { LiveOutput } from '../../cli/terminal/live-output.ts'
 import { bindToLoopback, isExposed } from '../../image/exposure.ts'
 import { openImage } from '../../image/index.ts'
 import { Interop } from '../../image/interop.ts'
 import { OUR_PREFIX, ourPackage } from '../../image/package-files.ts'
 import { Scripts } from '../../image/scripts.ts'
 import type { Image } from '../../image/types.ts'
-import { imageUrl, type LoopbackOptions } from '../../cli/options.ts'
-import { BOUND, exposureWarning, MAY_BE_EXPOSED, wantsLoopback } from '../../cli/service/exposure.ts'
-import type { LiveOutput } from '../../cli/terminal/live-output.ts'
 import { type Finding, findingsOf, type NamedFinding, ok, warning } from './check.ts'
 import { tryScreenshot, tryTools } from './image-tools.ts'
 import { roundTrip, SCRATCH_PACKAGE } from './round-trip.ts'

@@ -1,11 +1,11 @@
 import { join } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { accessIn } from '../built-in-agent/login/access.ts'
-import { openCatalogue } from '../built-in-agent/providers/catalogue.ts'
-import { readSettings } from '../../settings/index.ts'
 import { createHome, openHome } from '../../cli/device.ts'
-import { listLogins } from '../built-in-agent/login/logins.ts'
 import { findRoot } from '../../cli/root.ts'
+import { readSettings } from '../../settings/index.ts'
+import { accessIn } from '../built-in-agent/login/access.ts'
+import { listLogins } from '../built-in-agent/login/logins.ts'
+import { openCatalogue } from '../built-in-agent/providers/catalogue.ts'
 import { type Check, ok, warning } from './check.ts'
 
 export const checkLogins: Check = async (context) => {

@@ -1,10 +1,10 @@
 import { pipeline } from 'node:stream/promises'
 import { type ExportFormat, exportTopic } from '../../../shared/features/export/client.ts'
-import { resolvePath } from '../../home/home.ts'
-import { writeNewFile } from '../../system/files/new-file.ts'
 import type { Context } from '../../cli/action.ts'
 import { withTopic } from '../../cli/connection.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
+import { resolvePath } from '../../home/home.ts'
+import { writeNewFile } from '../../system/files/new-file.ts'
 
 interface Options {
   readonly format?: ExportFormat

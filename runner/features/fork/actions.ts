@@ -1,11 +1,11 @@
-import { forkTopic } from '../../../shared/features/fork/client.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
+import { forkTopic } from '../../../shared/features/fork/client.ts'
 import { isTurnEnd } from '../../../shared/features/fork/fork-points.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
+import { show, viewOf } from '../../cli/actions/topic.ts'
 import { withTopic } from '../../cli/connection.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
-import { show, viewOf } from '../../cli/actions/topic.ts'
 
 export function fork(
   context: Context,

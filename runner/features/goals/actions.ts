@@ -1,5 +1,5 @@
-import { endOf, type GoalEnd, setGoal } from '../../../shared/features/goals/client.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
+import { endOf, type GoalEnd, setGoal } from '../../../shared/features/goals/client.ts'
 import { GIVE_UP_REASONS } from '../../../shared/features/goals/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Context, EXIT_INTERRUPTED } from '../../cli/action.ts'

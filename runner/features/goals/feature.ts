@@ -1,6 +1,6 @@
 import { checkGoalText } from '../../../shared/features/goals/client.ts'
-import type { EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import type { Goal } from '../../../shared/features/goals/schema.ts'
+import type { EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Prompt, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'

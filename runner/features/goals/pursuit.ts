@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import type { EndReason } from '../../../shared/protocol/entries.ts'
 import { type GiveUpReason, stateOf } from '../../../shared/features/goals/schema.ts'
+import type { EndReason } from '../../../shared/protocol/entries.ts'
 import type { TopicCard } from '../../../shared/protocol/head.ts'
 
 /** How a goal has fared since a person last took a hand in it. */

@@ -1,4 +1,8 @@
-import { GIVE_UP_REASONS, type GiveUpReason, type Goal } from '../../../shared/features/goals/schema.ts'
+import {
+  GIVE_UP_REASONS,
+  type GiveUpReason,
+  type Goal,
+} from '../../../shared/features/goals/schema.ts'
 import { amendCard } from '../../topics/card.ts'
 import type { Recorder } from '../../topics/channel/recorder.ts'
 import { postNotice } from '../../topics/notices.ts'

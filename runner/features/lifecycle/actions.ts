@@ -1,13 +1,13 @@
-import { copyTopic } from '../../../shared/features/lifecycle/client.ts'
 import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
+import { copyTopic } from '../../../shared/features/lifecycle/client.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Context } from '../../cli/action.ts'
+import { locateDir, show, viewOf } from '../../cli/actions/topic.ts'
 import { noteCaution } from '../../cli/agent-list.ts'
 import { type OpenTopic, withClient, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
 import { confirmDeletion } from '../../cli/terminal/confirm.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
-import { locateDir, show, viewOf } from '../../cli/actions/topic.ts'
 
 export function rename(context: Context, name: string, title: string): Promise<void> {
   return change(context, name, 'rename', { title })

@@ -4,8 +4,7 @@ import { commaList, count, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts
 
 const MOST_HITS = 1000
 
-const actions = (): Promise<typeof import('./actions.ts')> =>
-  import('./actions.ts')
+const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
 /** The subcommands of `topic` that change, copy, export or delete one. */
 export function lifecycleCommands(topic: Command): void {

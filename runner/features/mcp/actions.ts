@@ -1,15 +1,15 @@
 import { systemClock } from '../../../shared/support/clock.ts'
-import { SERVER_NAMES, type ServerName } from './names.ts'
-import { serveTools } from './server.ts'
-import type { ToolContext } from './tool.ts'
-import { Sync } from '../sync/index.ts'
+import type { Context } from '../../cli/action.ts'
+import type { PlaceOptions } from '../../cli/options.ts'
+import { findRoot } from '../../cli/root.ts'
 import { Home, locateHome, resolvePath } from '../../home/home.ts'
 import { workFolderOf } from '../../image/binding.ts'
 import { openImage } from '../../image/index.ts'
 import { resolveLinks } from '../../topics/directories.ts'
-import type { Context } from '../../cli/action.ts'
-import type { PlaceOptions } from '../../cli/options.ts'
-import { findRoot } from '../../cli/root.ts'
+import { Sync } from '../sync/index.ts'
+import { SERVER_NAMES, type ServerName } from './names.ts'
+import { serveTools } from './server.ts'
+import type { ToolContext } from './tool.ts'
 
 export async function mcp(
   context: Context,

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
-import { BRIDGE_COMMAND, SERVER_NAMES } from './names.ts'
 import { lazily } from '../../cli/action.ts'
 import { withPlaceOptions } from '../../cli/options.ts'
+import { BRIDGE_COMMAND, SERVER_NAMES } from './names.ts'
 
 export function mcpCommands(program: Command): void {
   withPlaceOptions(program.command('mcp'))

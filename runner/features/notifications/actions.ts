@@ -1,18 +1,18 @@
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
+import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
+import type { TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
 import {
   needsAttention,
   onEvents,
   type WorkspaceEvent,
 } from '../../../shared/features/notifications/events.ts'
-import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
-import type { TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
-import { type Notice, notifyDesktop } from '../../system/desktop/notify.ts'
 import type { Context } from '../../cli/action.ts'
 import { withClient } from '../../cli/connection.ts'
-import { describeEvent } from './event-view.ts'
 import { runService } from '../../cli/service/service.ts'
 import type { Output } from '../../cli/terminal/output.ts'
+import { type Notice, notifyDesktop } from '../../system/desktop/notify.ts'
+import { describeEvent } from './event-view.ts'
 
 const BELL = '\x07'
 

@@ -1,9 +1,9 @@
+import { GIVE_UP_REASONS } from '../../../shared/features/goals/schema.ts'
 import type { WorkspaceEvent } from '../../../shared/features/notifications/events.ts'
 import type { EndReason } from '../../../shared/protocol/entries.ts'
-import { GIVE_UP_REASONS } from '../../../shared/features/goals/schema.ts'
 import { headOf } from '../../../shared/support/text.ts'
-import type { Notice } from '../../system/desktop/notify.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
+import type { Notice } from '../../system/desktop/notify.ts'
 
 const TITLE_CHARS = 80
 const BODY_CHARS = 240

@@ -1,8 +1,8 @@
 import { checkGoalText } from '../../../shared/features/goals/client.ts'
-import { flatten, resolvePlan, tasksOf } from '../../../shared/features/orchestration/resolve.ts'
 import type { Orchestration } from '../../../shared/features/orchestration/plan.ts'
-import { messageOf } from '../../../shared/protocol/problem.ts'
+import { flatten, resolvePlan, tasksOf } from '../../../shared/features/orchestration/resolve.ts'
 import type { PlanMistake } from '../../../shared/features/orchestration/schema.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
 import { commandNamed } from '../goals/check.ts'
 import type { Machine } from './machine.ts'
 

@@ -1,5 +1,5 @@
-import type { EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import { GIVE_UP_REASONS, type Goal } from '../../../shared/features/goals/schema.ts'
+import type { EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import type { AttemptOutcome } from './scheduler/deps.ts'
 
 const FAILURES: Record<Exclude<EndReason, 'done'>, string> = {

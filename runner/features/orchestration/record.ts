@@ -1,5 +1,5 @@
-import { LIMITS } from '../../../shared/protocol/limits.ts'
 import type { Run, RunNode } from '../../../shared/features/orchestration/schema.ts'
+import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { toUtf8 } from '../../../shared/support/bytes.ts'
 import { excerpt, headOf } from '../../../shared/support/text.ts'
 import { amendCard } from '../../topics/card.ts'

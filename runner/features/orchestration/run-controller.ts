@@ -1,6 +1,6 @@
 import { allowsAll, outline } from '../../../shared/features/orchestration/outline.ts'
-import type { ControlParams } from '../../../shared/protocol/controls.ts'
 import { Orchestration } from '../../../shared/features/orchestration/plan.ts'
+import type { ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Author } from '../../../shared/protocol/primitives.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'

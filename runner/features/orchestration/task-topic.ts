@@ -1,6 +1,6 @@
+import type { RunPart } from '../../../shared/features/orchestration/schema.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { isProblem, messageOf } from '../../../shared/protocol/problem.ts'
-import type { RunPart } from '../../../shared/features/orchestration/schema.ts'
 import { headOf } from '../../../shared/support/text.ts'
 import type { Settings } from '../../settings/index.ts'
 import { amendCard } from '../../topics/card.ts'

@@ -1,14 +1,14 @@
 import { isAbsolute, normalize, relative, sep } from 'node:path'
-import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import { commentOn, placeOf, reviewPrompt } from '../../../shared/features/review/comments.ts'
 import { diffLines } from '../../../shared/features/review/lines.ts'
+import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import type { Context } from '../../cli/action.ts'
 import { type OpenTopic, withTopic } from '../../cli/connection.ts'
 import { accepted } from '../../cli/delivery.ts'
-import { keepComment, keptComments } from './comments.ts'
 import type { Paint } from '../../cli/terminal/output.ts'
 import { table } from '../../cli/terminal/table.ts'
 import { indent, neutralise, oneLine } from '../../cli/terminal/text.ts'
+import { keepComment, keptComments } from './comments.ts'
 
 export function showReview(context: Context, name: string, file?: string): Promise<void> {
   const { out } = context

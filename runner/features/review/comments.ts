@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto'
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Comment } from '../../../shared/features/review/comments.ts'
-import { readStored, writeStored } from '../../system/files/stored.ts'
-import { hasCode } from '../../system/files/errors.ts'
-import { removeFile } from '../../system/files/private.ts'
 import type { Context } from '../../cli/action.ts'
 import { openHome } from '../../cli/device.ts'
+import { hasCode } from '../../system/files/errors.ts'
+import { removeFile } from '../../system/files/private.ts'
+import { readStored, writeStored } from '../../system/files/stored.ts'
 
 export interface KeptComments {
   readonly comments: Comment[]

@@ -1,5 +1,5 @@
-import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import { diffLines } from '../../../shared/features/review/lines.ts'
+import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import { hunksOf } from '../../agents/content.ts'
 import { decodeText } from '../../system/files/text-file.ts'
 import { type Candidate, type Contents, readWorking } from './contents.ts'

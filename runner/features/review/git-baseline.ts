@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
-import { Git } from '../../system/processes/git.ts'
 import { findGitDir } from '../../system/files/git-state.ts'
+import { Git } from '../../system/processes/git.ts'
 import { type Candidate, type Contents, contentsOf, MAX_FILE_BYTES, TOO_LARGE } from './contents.ts'
 
 const ABSENT = '000000'

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
+import type { Hit, Hits } from '../../../shared/features/search/schema.ts'
 import type { Entry } from '../../../shared/protocol/entries.ts'
 import type { QueryParams } from '../../../shared/protocol/queries.ts'
-import type { Hit, Hits } from '../../../shared/features/search/schema.ts'
 import type { RunnerOptions } from '../../options.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { TextIndex } from './text-index.ts'

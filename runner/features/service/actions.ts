@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { locateHome, resolvePath } from '../../home/home.ts'
-import { serviceEnvironment } from './environment.ts'
-import { installService, managerFor, uninstallService } from './managers.ts'
-import type { Job } from './manager.ts'
-import { logFileOf } from '../../system/log/log.ts'
 import type { Context } from '../../cli/action.ts'
 import { table } from '../../cli/terminal/table.ts'
 import { neutralise, oneLine } from '../../cli/terminal/text.ts'
+import { locateHome, resolvePath } from '../../home/home.ts'
+import { logFileOf } from '../../system/log/log.ts'
+import { serviceEnvironment } from './environment.ts'
+import type { Job } from './manager.ts'
+import { installService, managerFor, uninstallService } from './managers.ts'
 import type { RunOptions } from './run-action.ts'
 
 /** The build puts all of the command line's code directly in dist/cli. */

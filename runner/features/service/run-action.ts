@@ -1,5 +1,3 @@
-import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
-import { troubleOf } from '../../system/log/trouble.ts'
 import type { Context } from '../../cli/action.ts'
 import { createHome } from '../../cli/device.ts'
 import type { LoopbackOptions } from '../../cli/options.ts'
@@ -9,6 +7,8 @@ import { runRelay } from '../../cli/service/relay.ts'
 import { runRunner } from '../../cli/service/runner.ts'
 import { runService } from '../../cli/service/service.ts'
 import { Output } from '../../cli/terminal/output.ts'
+import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
+import { troubleOf } from '../../system/log/trouble.ts'
 
 export interface RunOptions extends LoopbackOptions {
   readonly port?: number

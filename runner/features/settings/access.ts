@@ -1,14 +1,18 @@
 import { join } from 'node:path'
 import { Membership } from '../../../shared/client/device/membership.ts'
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
+import { findRunner } from '../../../shared/client/workspace/find-runner.ts'
+import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
 import {
   changeSettings,
   listSettings,
   type SettingsScope,
 } from '../../../shared/features/settings/client.ts'
-import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import { findRunner } from '../../../shared/client/workspace/find-runner.ts'
-import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
 import type { SettingChanges, SettingView } from '../../../shared/features/settings/schema.ts'
+import type { Context } from '../../cli/action.ts'
+import { withClient } from '../../cli/connection.ts'
+import { openHome } from '../../cli/device.ts'
+import { findRoot, lastRoot } from '../../cli/root.ts'
 import type { Home } from '../../home/home.ts'
 import { nodePlatform } from '../../home/platform.ts'
 import { loadHosting } from '../../hosting/serve/hosting.ts'
@@ -16,10 +20,6 @@ import { checkChanges } from '../../settings/changes.ts'
 import { SETTINGS_FILE } from '../../settings/index.ts'
 import { viewSettings } from '../../settings/views.ts'
 import { writeSettings } from '../../settings/write.ts'
-import type { Context } from '../../cli/action.ts'
-import { withClient } from '../../cli/connection.ts'
-import { openHome } from '../../cli/device.ts'
-import { findRoot, lastRoot } from '../../cli/root.ts'
 
 export interface SettingsOptions {
   readonly topic?: string

@@ -1,11 +1,11 @@
-import { Problem } from '../../../shared/protocol/problem.ts'
 import type { SettingView } from '../../../shared/features/settings/schema.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../shared/support/text.ts'
-import { unknownSetting } from '../../settings/changes.ts'
 import type { Context } from '../../cli/action.ts'
-import { reachSettings, type SettingsOptions } from './access.ts'
 import { table } from '../../cli/terminal/table.ts'
 import { neutralise } from '../../cli/terminal/text.ts'
+import { unknownSetting } from '../../settings/changes.ts'
+import { reachSettings, type SettingsOptions } from './access.ts'
 
 export async function list(context: Context, options: SettingsOptions): Promise<void> {
   const { dim, bold } = context.out.paint

@@ -2,8 +2,7 @@ import type { Command } from 'commander'
 import { lazily } from '../../cli/action.ts'
 import { nonEmpty, rootOption } from '../../cli/options.ts'
 
-const actions = (): Promise<typeof import('./actions.ts')> =>
-  import('./actions.ts')
+const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
 const KEY_ARGUMENT = ['<key>', 'as `settings list` shows it'] as const
 

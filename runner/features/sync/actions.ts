@@ -1,6 +1,5 @@
 import { fitDecisions, withWholeDiffs } from '../../../shared/features/sync/client.ts'
 import { describeLoad } from '../../../shared/features/sync/load.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
 import {
   type ChangeAuthor,
   type Difference,
@@ -9,6 +8,7 @@ import {
   type SyncReport,
   type SyncResult,
 } from '../../../shared/features/sync/schema.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
 import { type OpenTopic, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'

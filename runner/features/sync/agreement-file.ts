@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
+import { readStored, writeStored } from '../../system/files/stored.ts'
 import { AgreementData } from './agreement.ts'
 import { Recent } from './recent.ts'
-import { readStored, writeStored } from '../../system/files/stored.ts'
 
 /** By path, with this many lineages in all. Parsing a large package's takes longer than a look. */
 const remembered = new Recent<{ stamp: string; data: AgreementData }>(50_000)

@@ -1,5 +1,5 @@
-import { LIMITS } from '../../../shared/protocol/limits.ts'
 import type { Difference, SyncResult } from '../../../shared/features/sync/schema.ts'
+import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { excerpt, headOf } from '../../../shared/support/text.ts'
 import { hunksOf } from '../../agents/content.ts'
 import { type Change, sourceOf } from './compare.ts'

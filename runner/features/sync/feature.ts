@@ -1,11 +1,11 @@
-import type { ControlParams } from '../../../shared/protocol/controls.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
 import {
   type Difference,
   isForeign,
   nameOfAuthor,
   type SyncResult,
 } from '../../../shared/features/sync/schema.ts'
+import type { ControlParams } from '../../../shared/protocol/controls.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { amendCard } from '../../topics/card.ts'
 import type { TopicFeature } from '../../topics/feature.ts'

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto'
 import { lstatSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Clock } from '../../../shared/support/clock.ts'
-import { inSlices } from '../../system/files/many.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
+import { inSlices } from '../../system/files/many.ts'
 
 const SKIPPED = new Set(['.git', 'node_modules', 'pharo-local'])
 const MOST_ENTRIES = 20_000

@@ -1,5 +1,9 @@
+import {
+  type Difference,
+  isForeign,
+  type SyncResult,
+} from '../../../shared/features/sync/schema.ts'
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
-import { type Difference, isForeign, type SyncResult } from '../../../shared/features/sync/schema.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import type { CancelTimer } from '../../../shared/support/clock.ts'
 import { Serial } from '../../../shared/support/serial.ts'

@@ -6,10 +6,10 @@ import { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import { HistoryCause } from '../../../shared/features/undo/schema.ts'
 import { Copies, FileVersion } from '../../system/files/copies.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
+import { readStored, writeStored } from '../../system/files/stored.ts'
 import { Excerpt, excerptOf } from './excerpt.ts'
 import type { Move } from './import-plan.ts'
 import { digest, type Side, type Snapshot } from './snapshot.ts'
-import { readStored, writeStored } from '../../system/files/stored.ts'
 
 const ReplacedDefinition = z.object({
   side: z.enum(['image', 'files']),

@@ -1,7 +1,11 @@
-import type { ApprovalOption, Verdict } from '../../../shared/protocol/entries.ts'
 import { describeLoad } from '../../../shared/features/sync/load.ts'
+import {
+  type Difference,
+  nameOfAuthor,
+  type SyncResult,
+} from '../../../shared/features/sync/schema.ts'
+import type { ApprovalOption, Verdict } from '../../../shared/protocol/entries.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
-import { type Difference, nameOfAuthor, type SyncResult } from '../../../shared/features/sync/schema.ts'
 import type { Output } from '../../agents/types.ts'
 import { type Question, timeoutOption } from '../../topics/approvals.ts'
 import { postNotice } from '../../topics/notices.ts'

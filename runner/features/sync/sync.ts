@@ -1,7 +1,6 @@
 import { rmdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import type { LoadReport } from '../../../shared/features/sync/load.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
 import {
   type ChangeAuthor,
   isForeign,
@@ -10,12 +9,13 @@ import {
   type SyncResult,
 } from '../../../shared/features/sync/schema.ts'
 import type { HistoryCause } from '../../../shared/features/undo/schema.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral } from '../../../shared/smalltalk/patterns.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { gitStateOf } from '../../system/files/git-state.ts'
 import type { Carried } from './authors.ts'
 import { type Change, compare, type Pair, relocationOf, sourceOf } from './compare.ts'
 import { describeChanges, namesOf } from './describe.ts'
-import { gitStateOf } from '../../system/files/git-state.ts'
 import { History } from './history.ts'
 import type { Move } from './import-plan.ts'
 import { movesOf, prepareHandover } from './moves.ts'

@@ -1,7 +1,7 @@
 // Carries moves out. What goes to the image is read back before it counts as agreed.
 import { join } from 'node:path'
-import type { CodeRef } from '../../../shared/protocol/image.ts'
 import type { LoadReport, NotLoaded } from '../../../shared/features/sync/load.ts'
+import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { formatRef } from '../../../shared/smalltalk/mentions.ts'
 import { type Code, classRef, codeOf, tonelOfPackage } from '../../image/code.ts'

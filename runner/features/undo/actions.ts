@@ -1,7 +1,11 @@
-import { planUndo, syncHistory } from '../../../shared/features/undo/client.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
 import { nameOfAuthor } from '../../../shared/features/sync/schema.ts'
-import type { ChangesEntry, HistoryLine, UndoQuestion } from '../../../shared/features/undo/schema.ts'
+import { planUndo, syncHistory } from '../../../shared/features/undo/client.ts'
+import type {
+  ChangesEntry,
+  HistoryLine,
+  UndoQuestion,
+} from '../../../shared/features/undo/schema.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { describeReplaced } from '../../../shared/transcript/changes.ts'
 import type { Context } from '../../cli/action.ts'
 import { withTopic } from '../../cli/connection.ts'

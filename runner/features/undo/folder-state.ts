@@ -5,11 +5,11 @@ import { basename, dirname, join, relative, sep } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Copies, FileVersion } from '../../system/files/copies.ts'
+import { findGitDir } from '../../system/files/git-state.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
 import { stampOf } from '../review/contents.ts'
-import { findGitDir } from '../../system/files/git-state.ts'
 import {
   isSameFile,
   kindOf,

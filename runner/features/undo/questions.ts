@@ -1,7 +1,8 @@
 // What an undo asks before it starts, and the work that is left once that is answered.
-import { Problem } from '../../../shared/protocol/problem.ts'
+
 import { isForeign } from '../../../shared/features/sync/schema.ts'
 import type { UndoQuestion } from '../../../shared/features/undo/schema.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Pair } from '../sync/compare.ts'
 import { definitionsDiffOf, listNames } from '../sync/describe.ts'
 import { excerptOf } from '../sync/excerpt.ts'

@@ -1,7 +1,8 @@
 // Lists what the history holds, and brings an entry back to the side that it was taken from.
-import { Problem } from '../../../shared/protocol/problem.ts'
+
 import { type ChangeAuthor, isForeign } from '../../../shared/features/sync/schema.ts'
 import type { HistoryItem, HistoryLine } from '../../../shared/features/undo/schema.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { headOf } from '../../../shared/support/text.ts'
 import { decodeText } from '../../system/files/text-file.ts'
 import { isBinary } from '../review/compare.ts'

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
-import type { Entry } from '../../../shared/protocol/entries.ts'
 import { type ChangeAuthor, isForeign } from '../../../shared/features/sync/schema.ts'
+import type { Entry } from '../../../shared/protocol/entries.ts'
 import { isInside } from '../../topics/directories.ts'
 import { excerptOf } from '../sync/excerpt.ts'
 import type { Move } from '../sync/import-plan.ts'

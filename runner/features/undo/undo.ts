@@ -1,4 +1,3 @@
-import { Problem } from '../../../shared/protocol/problem.ts'
 import type { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import type {
   ChangesEntry,
@@ -6,6 +5,7 @@ import type {
   HistoryLine,
   UndoPlan,
 } from '../../../shared/features/undo/schema.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { History } from '../sync/history.ts'
 import { tellAgent } from '../sync/topic-sync.ts'
 import { unlessPaused } from './image-state.ts'

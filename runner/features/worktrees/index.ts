@@ -1,5 +1,5 @@
-import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { Worktree } from '../../../shared/features/review/schema.ts'
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import type { RunnerOptions } from '../../options.ts'
 import { amendCard } from '../../topics/card.ts'

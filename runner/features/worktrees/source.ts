@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { findGitDir } from '../../system/files/git-state.ts'
 import { Git } from '../../system/processes/git.ts'
 import type { Directories } from '../../topics/directories.ts'
-import { findGitDir } from '../../system/files/git-state.ts'
 
 /** The repository and commit from which a worktree of `dir` would be made. Has no effect. */
 export async function sourceOf(

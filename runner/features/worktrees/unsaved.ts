@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { Git } from '../../system/processes/git.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
+import { Git } from '../../system/processes/git.ts'
 
 const NAMED = 5
 

@@ -1,5 +1,5 @@
-import type { Approval, EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import { GIVE_UP_REASONS, type Goal, stateOf } from '../../../shared/features/goals/schema.ts'
+import type { Approval, EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import type { AlertText } from '../../../shared/protocol/push.ts'
 import { toUtf8 } from '../../../shared/support/bytes.ts'
 import { neutralise } from '../../../shared/support/inert.ts'

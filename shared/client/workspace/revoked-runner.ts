@@ -1,6 +1,6 @@
+import type { RunState } from '../../features/orchestration/schema.ts'
 import type { Head, TopicCard } from '../../protocol/head.ts'
 import { Problem } from '../../protocol/problem.ts'
-import type { RunState } from '../../features/orchestration/schema.ts'
 
 export const RUNNER_REVOKED =
   'Its runner was revoked, so this can be read, exported and deleted, but not continued. Start a new topic on another runner.'

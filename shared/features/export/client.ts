@@ -1,8 +1,8 @@
+import type { TopicClient } from '../../client/topic/topic-client.ts'
 import { unlessAborted } from '../../support/abort.ts'
 import { neutralise, neutraliseJson } from '../../support/inert.ts'
 import { type ExportedItem, exportItem, toJson } from './export.ts'
 import { toMarkdown } from './markdown.ts'
-import type { TopicClient } from '../../client/topic/topic-client.ts'
 
 /** An export ends up in `cat` or an editor sooner or later, so it holds no live controls. */
 const WRITERS = {

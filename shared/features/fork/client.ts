@@ -1,10 +1,10 @@
-import { LIMITS } from '../../protocol/limits.ts'
-import { Problem } from '../../protocol/problem.ts'
-import { headOf } from '../../support/text.ts'
+import { controlNow, runnerOffline } from '../../client/features/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
 import type { TopicInfo } from '../../client/workspace/workspace-view.ts'
-import { controlNow, runnerOffline } from '../../client/features/control-now.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { headOf } from '../../support/text.ts'
 
 export interface ForkOptions {
   /** The id of the last prompt to keep. By default, the latest whose turn has ended. */

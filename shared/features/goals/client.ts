@@ -1,8 +1,8 @@
-import { type GiveUpReason, GOAL_CHARS, type Goal, type GoalCheck } from './schema.ts'
-import { Problem } from '../../protocol/problem.ts'
-import { unlessAborted } from '../../support/abort.ts'
 import type { Sent } from '../../client/topic/courier.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
+import { Problem } from '../../protocol/problem.ts'
+import { unlessAborted } from '../../support/abort.ts'
+import { type GiveUpReason, GOAL_CHARS, type Goal, type GoalCheck } from './schema.ts'
 
 export type GoalEnd =
   | { readonly outcome: 'achieved'; readonly result: string }

@@ -1,11 +1,11 @@
 import { effect, untracked } from '@preact/signals-core'
-import { type InputPage, type InputPoint, ModelRequest } from './schema.ts'
-import type { ViewRequest } from './objects.ts'
+import type { RelayClient } from '../../client/relay-client.ts'
+import type { TopicAddress, TopicClient } from '../../client/topic/topic-client.ts'
 import { Problem, parseOrRefuse } from '../../protocol/problem.ts'
 import { parseJson } from '../../support/text.ts'
 import { type Item, isFinal } from '../../transcript/items.ts'
-import type { RelayClient } from '../../client/relay-client.ts'
-import type { TopicAddress, TopicClient } from '../../client/topic/topic-client.ts'
+import type { ViewRequest } from './objects.ts'
+import { type InputPage, type InputPoint, ModelRequest } from './schema.ts'
 
 /** Far more than any model takes, and little enough for a phone to hold. */
 const INPUT_CHARS = 64 * 1024 * 1024

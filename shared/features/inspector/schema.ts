@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { LiveResult } from './objects.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
+import { LiveResult } from './objects.ts'
 
 /** The agent's own id for a tool call. */
 export const CallId = z.string().check(z.maxLength(1000))

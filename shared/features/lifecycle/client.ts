@@ -1,8 +1,8 @@
-import { LIMITS } from '../../protocol/limits.ts'
-import { headOf } from '../../support/text.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
 import type { TopicInfo } from '../../client/workspace/workspace-view.ts'
+import { LIMITS } from '../../protocol/limits.ts'
+import { headOf } from '../../support/text.ts'
 
 export function titleOfCopy(title: string): string {
   return headOf(`(Copy) ${title}`, LIMITS.titleChars)

@@ -1,5 +1,5 @@
-import type { Orchestration, Para, Seq, Step, Task } from './plan.ts'
 import { Problem } from '../../protocol/problem.ts'
+import type { Orchestration, Para, Seq, Step, Task } from './plan.ts'
 
 // Each builder gives the plain data that a file would hold, so plans can be stored and mixed.
 

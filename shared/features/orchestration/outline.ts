@@ -1,6 +1,6 @@
 import type { Inherited, Orchestration } from './plan.ts'
-import type { RunNode } from './schema.ts'
 import { flatten, resolvePlan, tasksOf } from './resolve.ts'
+import type { RunNode } from './schema.ts'
 
 /** A run's nodes before anything has started, each parent before its children. */
 export function outline(plan: Orchestration): RunNode[] {

@@ -1,5 +1,5 @@
-import type { Inherited, Orchestration, Para, Seq, Step, Task } from './plan.ts'
 import { derivedHeading, oneLine, toldApart } from './headings.ts'
+import type { Inherited, Orchestration, Para, Seq, Step, Task } from './plan.ts'
 
 interface Resolved<Type, Written> {
   type: Type

@@ -1,11 +1,11 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core'
-import type { ControlParams } from '../../protocol/controls.ts'
-import type { Orchestration } from './plan.ts'
-import { Problem } from '../../protocol/problem.ts'
-import type { Run, RunNode, RunState } from './schema.ts'
+import { controlNow } from '../../client/features/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
-import { controlNow } from '../../client/features/control-now.ts'
+import type { ControlParams } from '../../protocol/controls.ts'
+import { Problem } from '../../protocol/problem.ts'
+import type { Orchestration } from './plan.ts'
+import type { Run, RunNode, RunState } from './schema.ts'
 
 /** A run that failed or was cancelled. Its message names the topic at fault. */
 export class RunFailure extends Problem {

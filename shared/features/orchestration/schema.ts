@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { Body } from '../../protocol/content.ts'
-import { Orchestration } from './plan.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
+import { Orchestration } from './plan.ts'
 
 export const RunState = z.enum(['waiting', 'running', 'done', 'failed', 'cancelled', 'skipped'])
 export type RunState = z.infer<typeof RunState>

@@ -1,5 +1,5 @@
-import type { TestRun, TestTarget } from '../../protocol/image.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
+import type { TestRun, TestTarget } from '../../protocol/image.ts'
 
 /**
  * Runs tests in the topic's image: packages, patterns, classes or `Class>>test`, by default all of

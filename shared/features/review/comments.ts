@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
 import { Problem } from '../../protocol/problem.ts'
-import type { FileDiff } from './schema.ts'
 import { headOf } from '../../support/text.ts'
 import { diffLines, isSamePlace, type LinePlace } from './lines.ts'
+import type { FileDiff } from './schema.ts'
 
 const QUOTE_CHARS = 500
 

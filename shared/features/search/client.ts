@@ -1,8 +1,8 @@
-import { messageOf, Problem } from '../../protocol/problem.ts'
-import { type Hit, type Hits, SEARCH_CHARS } from './schema.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
 import { arrangeTopics } from '../../client/workspace/arrange.ts'
 import type { RunnerInfo, TopicInfo } from '../../client/workspace/workspace-view.ts'
+import { messageOf, Problem } from '../../protocol/problem.ts'
+import { type Hit, type Hits, SEARCH_CHARS } from './schema.ts'
 
 export interface SearchResults {
   /** The topics whose titles match. */

@@ -1,7 +1,7 @@
-import type { SettingChanges, SettingView } from './schema.ts'
-import type { RelayClient } from '../../client/relay-client.ts'
 import { controlNow, requireRunner } from '../../client/features/control-now.ts'
+import type { RelayClient } from '../../client/relay-client.ts'
 import { openDesk } from './runner-topic.ts'
+import type { SettingChanges, SettingView } from './schema.ts'
 
 /** A runner's global settings, or with `topic`, those of one of its topics. */
 export interface SettingsScope {

@@ -1,6 +1,6 @@
-import { DESK, hiddenTopicId } from '../../protocol/kinds.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
+import { DESK, hiddenTopicId } from '../../protocol/kinds.ts'
 
 /** Opens a runner's desk, and founds it on first use. Pair each call with `closeTopic`. */
 export function openDesk(client: RelayClient, runner: string): TopicClient {

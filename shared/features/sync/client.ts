@@ -1,6 +1,6 @@
+import type { RelayClient } from '../../client/relay-client.ts'
 import type { ControlParams } from '../../protocol/controls.ts'
 import type { Difference } from './schema.ts'
-import type { RelayClient } from '../../client/relay-client.ts'
 
 type Side = 'image' | 'files'
 type TopicAddress = { readonly id: string; readonly runner: string }

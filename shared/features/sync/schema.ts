@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { LoadReport } from './load.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
+import { LoadReport } from './load.ts'
 
 /** Who changed a definition in the image. `folder` is the source folder that they work in. */
 export const ChangeAuthor = z.discriminatedUnion('kind', [

@@ -6,11 +6,11 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { writePackage } from '../../../runner/image/package-files.ts'
+import { classText } from '../../features/sync/support.ts'
 import { startPharo } from '../../support/pharo/index.ts'
 import { scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic, openApprovals, runTurn } from '../../support/topics.ts'
-import { classText } from '../../features/sync/support.ts'
 import { atMost, interleaved, type Measure, spread } from '../figures.ts'
 
 const CLASSES = 500

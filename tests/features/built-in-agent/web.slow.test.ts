@@ -4,14 +4,8 @@ import { evaluate, startModelServer } from '../../support/model-server.ts'
 import { type Pharo, startPharo } from '../../support/pharo/index.ts'
 import { type Stack, startStack } from '../../support/stack.ts'
 import { App } from '../../web/app.ts'
-import {
-  closeInspector,
-  inspectContext,
-  inspectLast,
-  inspectorOf,
-  openSession,
-} from './app.ts'
 import { loadCounter } from '../../web/pharo-app.ts'
+import { closeInspector, inspectContext, inspectLast, inspectorOf, openSession } from './app.ts'
 
 let pharo: Pharo
 let model: Awaited<ReturnType<typeof startModelServer>>['model']

@@ -2,10 +2,10 @@ import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { startRun } from '../../../shared/features/orchestration/client.ts'
-import { commit, git, repository, write } from '../review/support.ts'
 import { script, scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic, openTopic, runTurn, textsOf } from '../../support/topics.ts'
+import { commit, git, repository, write } from '../review/support.ts'
 
 const OFFER = { models: { currentModelId: 'a', availableModels: [{ modelId: 'b', name: 'B' }] } }
 const choosy = { ...scripted, name: 'choosy', env: { SCRIPTED_OFFER: JSON.stringify(OFFER) } }

@@ -5,9 +5,9 @@ import fc from 'fast-check'
 import { marked } from 'marked'
 import { afterAll, expect, test } from 'vitest'
 import { TextIndex } from '../../../runner/features/search/text-index.ts'
+import { toMarkdown } from '../../../shared/features/export/markdown.ts'
 import { systemClock } from '../../../shared/support/clock.ts'
 import { findPhrase } from '../../../shared/support/match.ts'
-import { toMarkdown } from '../../../shared/features/export/markdown.ts'
 
 const dir = mkdtempSync(join(tmpdir(), 'search-'))
 afterAll(() => rmSync(dir, { recursive: true }))

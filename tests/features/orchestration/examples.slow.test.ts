@@ -1,12 +1,12 @@
 import { copyFile, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
-import { listRuns, startRun } from '../../../shared/features/orchestration/client.ts'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import { connect } from '../mcp/support.ts'
+import { listRuns, startRun } from '../../../shared/features/orchestration/client.ts'
 import { script, scripted } from '../../support/scripted-agent.ts'
 import { type Stack, startStack } from '../../support/stack.ts'
 import { newTopic, openApprovals, runTurn, textsOf } from '../../support/topics.ts'
+import { connect } from '../mcp/support.ts'
 
 let stack: Stack
 let client: RelayClient

@@ -8,12 +8,12 @@ import { Home } from '../../../runner/home/home.ts'
 import { clearGoal, goalEnd, setGoal } from '../../../shared/features/goals/client.ts'
 import { startRun } from '../../../shared/features/orchestration/client.ts'
 import { runTests } from '../../../shared/features/results/client.ts'
-import { connect } from '../mcp/support.ts'
 import { ON_REAL_PHARO, startImage, type TestImage } from '../../support/pharo/driver.ts'
 import { hangingIn } from '../../support/pharo/scripts.ts'
 import { script, scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic, openTopic, runTurn, textsOf } from '../../support/topics.ts'
+import { connect } from '../mcp/support.ts'
 import { tonel } from './support.ts'
 
 const NOT_THE_FILES = "This did not run on the code in the topic's files."

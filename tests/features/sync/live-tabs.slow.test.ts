@@ -4,11 +4,11 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { launchBrowser } from '../../support/browser.ts'
 import { script } from '../../support/scripted-agent.ts'
 import { runTurn } from '../../support/topics.ts'
-import { startWatching } from './watching.ts'
 import { accessibilityFaults } from '../../web/accessibility.ts'
 import { App, DESKTOP, PHONE } from '../../web/app.ts'
 import { browse, openTab, panelOf } from '../../web/pharo-app.ts'
 import { smallTargets } from '../../web/touch-targets.ts'
+import { startWatching } from './watching.ts'
 
 // The page is a second device here: all that changes is done by the test's own client, or by hand.
 /** A file that changes in a turn with no such tool call is not taken for the agent's work. */

@@ -4,11 +4,11 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest'
 import { syncHistory, undoTurn } from '../../../shared/features/undo/client.ts'
-import { connect } from '../mcp/support.ts'
 import { type ImageOptions, startImage } from '../../support/pharo/driver.ts'
 import { script, scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic, runTurn } from '../../support/topics.ts'
+import { connect } from '../mcp/support.ts'
 import { bodiesIn, classText, packageText } from '../sync/support.ts'
 
 export function git(dir: string, ...args: string[]) {

@@ -2,10 +2,10 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { launchShell } from '../../support/browser.ts'
-import { useStack } from './support.ts'
 import { accessibilityFaults } from '../../web/accessibility.ts'
 import { App, DESKTOP, PHONE } from '../../web/app.ts'
 import { openTab, panelOf } from '../../web/pharo-app.ts'
+import { useStack } from './support.ts'
 
 const world = useStack()
 let browser: Awaited<ReturnType<typeof launchShell>>

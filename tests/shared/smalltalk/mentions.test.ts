@@ -1,6 +1,10 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findMentions, formatMention, mentionBeingTyped } from '../../../shared/smalltalk/mentions.ts'
+import {
+  findMentions,
+  formatMention,
+  mentionBeingTyped,
+} from '../../../shared/smalltalk/mentions.ts'
 
 const found = (text) =>
   findMentions(text).map((one) => (one.ref ? formatMention(one.ref) : one.name))

@@ -32,7 +32,9 @@ function kit(files: Record<string, string> = {}) {
 }
 
 describe("files that Pharo was recorded importing, against Pharo's export of them", () => {
-  const recordings = readFileSync(new URL('../../runner/image/recordings/imports.jsonl', import.meta.url))
+  const recordings = readFileSync(
+    new URL('../../runner/image/recordings/imports.jsonl', import.meta.url),
+  )
     .toString()
     .trimEnd()
     .split('\n')

@@ -4,9 +4,9 @@ import { navigate, paths } from '../../app/router.ts'
 import { useClient } from '../../app/session.ts'
 import { useRunnerBlocker } from '../../runners/blockers.ts'
 import { useOpenTopic } from '../../topic/open-topic.ts'
+import { TitleField } from '../../topic-dialogs/title-field.tsx'
 import { FormDialog } from '../../ui/form.tsx'
 import type { ReadField } from '../../ui/use-submit.ts'
-import { TitleField } from '../../topic-dialogs/title-field.tsx'
 
 export function ForkDialog({ turn, onClose }: { turn: string; onClose(): void }): VNode {
   const client = useClient()

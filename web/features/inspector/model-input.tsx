@@ -2,7 +2,11 @@ import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import { readModelInput } from '../../../shared/features/inspector/client.ts'
-import type { InputMessage, InputPoint, ModelRequest } from '../../../shared/features/inspector/schema.ts'
+import type {
+  InputMessage,
+  InputPoint,
+  ModelRequest,
+} from '../../../shared/features/inspector/schema.ts'
 import { headOf } from '../../../shared/support/text.ts'
 import { useClient } from '../../app/session.ts'
 import { useImage } from '../../image/image-state.ts'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
-import type { CodeRef } from '../../../shared/protocol/image.ts'
 import type { ViewRequest } from '../../../shared/features/inspector/objects.ts'
+import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { CodeBlock } from '../../code/code-block.tsx'
 import { useQuery } from '../../image/use-query.ts'
 import { useOpenTopic } from '../../topic/open-topic.ts'

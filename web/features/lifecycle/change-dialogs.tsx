@@ -3,13 +3,13 @@ import { packageNames } from '../../../shared/support/typed.ts'
 import { useClient } from '../../app/session.ts'
 import { useIdleBlocker, useRunnerBlocker } from '../../runners/blockers.ts'
 import type { TopicDialogProps } from '../../topic/topic-menu.tsx'
-import { Field } from '../../ui/field.tsx'
-import { FormDialog } from '../../ui/form.tsx'
-import { VERBATIM } from '../../ui/verbatim.ts'
 import { AgentField } from '../../topic-dialogs/agent-field.tsx'
 import { DirectoryField } from '../../topic-dialogs/directory-field.tsx'
 import { TitleField } from '../../topic-dialogs/title-field.tsx'
 import { useControl } from '../../topic-dialogs/use-control.ts'
+import { Field } from '../../ui/field.tsx'
+import { FormDialog } from '../../ui/form.tsx'
+import { VERBATIM } from '../../ui/verbatim.ts'
 
 export function RenameDialog({ info, onClose }: TopicDialogProps): VNode {
   const control = useControl()

@@ -1,17 +1,17 @@
 import type { VNode } from 'preact'
-import { copyTopic, titleOfCopy } from '../../../shared/features/lifecycle/client.ts'
-import { exportTopic } from '../../../shared/features/export/client.ts'
 import { RUNNER_REVOKED } from '../../../shared/client/workspace/revoked-runner.ts'
+import { exportTopic } from '../../../shared/features/export/client.ts'
+import { copyTopic, titleOfCopy } from '../../../shared/features/lifecycle/client.ts'
 import { navigate, paths } from '../../app/router.ts'
 import { useClient } from '../../app/session.ts'
 import { useRelayBlocker } from '../../runners/blockers.ts'
 import { StartsLater } from '../../runners/runner-field.tsx'
 import { useOpenTopic } from '../../topic/open-topic.ts'
 import type { TopicDialogProps } from '../../topic/topic-menu.tsx'
+import { TitleField } from '../../topic-dialogs/title-field.tsx'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form.tsx'
 import type { ReadField } from '../../ui/use-submit.ts'
-import { TitleField } from '../../topic-dialogs/title-field.tsx'
 
 /** A browser may not start reading a download until the user has said where it goes. */
 const DOWNLOAD_MS = 60_000

@@ -1,5 +1,5 @@
-import { listRuns, type RunInfo } from '../../../shared/features/orchestration/client.ts'
 import { needsHuman } from '../../../shared/client/workspace/workspace-view.ts'
+import { listRuns, type RunInfo } from '../../../shared/features/orchestration/client.ts'
 import { useClient } from '../../app/session.ts'
 
 export interface ListedRun extends RunInfo {

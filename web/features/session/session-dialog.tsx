@@ -3,7 +3,6 @@ import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import { type Offer, type Picker, PickerName } from '../../../shared/protocol/session.ts'
 import { describeUsage } from '../../../shared/support/usage.ts'
-import { SessionActions } from '../inspector/session-actions.tsx'
 import { useRunnerBlocker } from '../../runners/blockers.ts'
 import { useOpenTopic } from '../../topic/open-topic.ts'
 import { useControl } from '../../topic-dialogs/use-control.ts'
@@ -13,6 +12,7 @@ import { Failure } from '../../ui/failure.tsx'
 import { Field } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { Task } from '../../ui/task.ts'
+import { SessionActions } from '../inspector/session-actions.tsx'
 
 const LABELS: Record<PickerName, string> = { model: 'Model', mode: 'Mode', effort: 'Effort' }
 

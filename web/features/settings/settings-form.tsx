@@ -6,8 +6,8 @@ import {
   listSettings,
   type SettingsScope,
 } from '../../../shared/features/settings/client.ts'
-import { messageOf } from '../../../shared/protocol/problem.ts'
 import type { SettingChanges, SettingView } from '../../../shared/features/settings/schema.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
 import { useClient } from '../../app/session.ts'
 import { useRunnerBlocker } from '../../runners/blockers.ts'
 import { Activity } from '../../ui/activity.tsx'

@@ -1,5 +1,9 @@
-import type { ContextReport, InputPage, InputPoint } from '../../../../shared/features/inspector/schema.ts'
 import { LiveResult } from '../../../../shared/features/inspector/objects.ts'
+import type {
+  ContextReport,
+  InputPage,
+  InputPoint,
+} from '../../../../shared/features/inspector/schema.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { headOf } from '../../../../shared/support/text.ts'
 import { EVALUATION_META, type EvaluationMeta } from '../../../agents/inspection.ts'

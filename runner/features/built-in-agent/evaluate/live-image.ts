@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import type { Evaluation } from '../../../../shared/protocol/image.ts'
 import { type LiveResult, ViewRequest } from '../../../../shared/features/inspector/objects.ts'
 import type { ChangeAuthor } from '../../../../shared/features/sync/schema.ts'
+import type { Evaluation } from '../../../../shared/protocol/image.ts'
 import { unlessAborted } from '../../../../shared/support/abort.ts'
 import { evaluateBy } from '../../../image/evaluate.ts'
 import { authorTag } from '../../../image/feed.ts'

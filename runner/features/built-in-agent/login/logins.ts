@@ -1,10 +1,10 @@
+import type { Context } from '../../../cli/action.ts'
+import { locateHome } from '../../../home/home.ts'
 import { systemKeychain } from './keychain.ts'
 import { PROVIDERS } from './login.ts'
 import { type LoginStatus, statusOf } from './manage.ts'
 import type { ProviderName } from './types.ts'
 import { Vault } from './vault.ts'
-import { locateHome } from '../../../home/home.ts'
-import type { Context } from '../../../cli/action.ts'
 
 export function vaultOf({ home }: Context, provider: ProviderName): Vault {
   return new Vault(locateHome(home), provider, systemKeychain(process.env))

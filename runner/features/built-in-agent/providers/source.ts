@@ -2,7 +2,11 @@ import { createHash } from 'node:crypto'
 import { dirname, join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../../shared/protocol/problem.ts'
-import { makePrivateFolder, readPrivateJson, writePrivateJson } from '../../../system/files/private.ts'
+import {
+  makePrivateFolder,
+  readPrivateJson,
+  writePrivateJson,
+} from '../../../system/files/private.ts'
 import type { Access } from '../login/types.ts'
 import { connectProvider } from './connection.ts'
 import { ListedModel, type Provider } from './provider.ts'

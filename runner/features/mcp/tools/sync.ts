@@ -2,8 +2,12 @@ import { existsSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import * as z from 'zod/mini'
 import type { Undeclared } from '../../../../shared/features/sync/load.ts'
+import {
+  type Difference,
+  nameOfAuthor,
+  type SyncReport,
+} from '../../../../shared/features/sync/schema.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
-import { type Difference, nameOfAuthor, type SyncReport } from '../../../../shared/features/sync/schema.ts'
 import { sourceDirOf } from '../../../image/library/source-folder.ts'
 import { confine } from '../paths.ts'
 import { described, type ToolContext, type ToolOutput, tool } from '../tool.ts'

@@ -1,14 +1,19 @@
+import {
+  findRun,
+  listRuns,
+  openRun,
+  type RunInfo,
+} from '../../../../shared/features/orchestration/client.ts'
 import { hasEnded } from '../../../../shared/features/orchestration/run-handle.ts'
-import { findRun, listRuns, openRun, type RunInfo } from '../../../../shared/features/orchestration/client.ts'
 import { hiddenTopicId, RUN } from '../../../../shared/protocol/kinds.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import type { Context } from '../../../cli/action.ts'
 import { withClient } from '../../../cli/connection.ts'
 import { RUNNER_OFFLINE } from '../../../cli/delivery.ts'
-import { follow } from './follow.ts'
-import { howToResume, progressText, runTable, stateText, treeLines } from './view.ts'
 import { confirmDeletion } from '../../../cli/terminal/confirm.ts'
 import { neutralise, oneLine } from '../../../cli/terminal/text.ts'
+import { follow } from './follow.ts'
+import { howToResume, progressText, runTable, stateText, treeLines } from './view.ts'
 
 export function list(context: Context): Promise<void> {
   const { out } = context

@@ -1,7 +1,7 @@
-import type { RunHandle } from '../../../../shared/features/orchestration/run-handle.ts'
 import type { RelayClient } from '../../../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../../../shared/client/topic/topic-client.ts'
 import type { TopicInfo } from '../../../../shared/client/workspace/workspace-view.ts'
+import type { RunHandle } from '../../../../shared/features/orchestration/run-handle.ts'
 import type { RunNode } from '../../../../shared/features/orchestration/schema.ts'
 import type { Output } from '../../../cli/terminal/output.ts'
 import { canAsk } from '../../../cli/terminal/question.ts'

@@ -1,14 +1,14 @@
 import { checkRun } from '../../../../shared/features/orchestration/client.ts'
 import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
-import { isProblem } from '../../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../../shared/features/orchestration/schema.ts'
+import { isProblem } from '../../../../shared/protocol/problem.ts'
 import { createAgents } from '../../../agents/index.ts'
-import { findMistakes } from '../check.ts'
-import { readSettings } from '../../../settings/index.ts'
 import type { Context } from '../../../cli/action.ts'
 import { withClient } from '../../../cli/connection.ts'
 import { openHome } from '../../../cli/device.ts'
 import { findRoot } from '../../../cli/root.ts'
+import { readSettings } from '../../../settings/index.ts'
+import { findMistakes } from '../check.ts'
 
 /** Asks a runner. With none to ask, checks what it can against the root of this home. */
 export async function checkPlan(

@@ -1,9 +1,14 @@
-import { findRun, openRun, PlanRefusal, startRun } from '../../../../shared/features/orchestration/client.ts'
+import {
+  findRun,
+  openRun,
+  PlanRefusal,
+  startRun,
+} from '../../../../shared/features/orchestration/client.ts'
 import { allowsAll, outline } from '../../../../shared/features/orchestration/outline.ts'
-import { isProblem, Problem } from '../../../../shared/protocol/problem.ts'
 import type { PlanMistake } from '../../../../shared/features/orchestration/schema.ts'
-import { type PlanFile, readPlanFile } from '../file/read.ts'
+import { isProblem, Problem } from '../../../../shared/protocol/problem.ts'
 import type { Context } from '../../../cli/action.ts'
+import { type PlanFile, readPlanFile } from '../file/read.ts'
 import { checkPlan } from './check.ts'
 import { follow } from './follow.ts'
 import { ALLOWS_ALL, treeLines } from './view.ts'

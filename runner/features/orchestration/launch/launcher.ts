@@ -1,6 +1,6 @@
-import { startRun } from '../../../../shared/features/orchestration/client.ts'
 import type { Platform } from '../../../../shared/client/platform/platform.ts'
 import { RelayClient } from '../../../../shared/client/relay-client.ts'
+import { startRun } from '../../../../shared/features/orchestration/client.ts'
 import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
 import { messageOf, Problem } from '../../../../shared/protocol/problem.ts'
 import type { TurnResult } from '../../../agents/types.ts'

@@ -1,4 +1,5 @@
 import { outline } from '../../../../shared/features/orchestration/outline.ts'
+import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
 import {
   flatten,
   type ParaNode,
@@ -6,7 +7,6 @@ import {
   resolvePlan,
   tasksOf,
 } from '../../../../shared/features/orchestration/resolve.ts'
-import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
 import { Board } from './board.ts'
 import type { Resume, RunEnding, SchedulerDeps } from './deps.ts'
 import { gateOf } from './gates.ts'
