@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { controlNow } from '../../shared/client/features/control-now.ts'
+import { controlNow } from '../../shared/client/topic/control-now.ts'
 import type { Sent } from '../../shared/client/topic/courier.ts'
 import type { ControlName, ControlParams, ControlResult } from '../../shared/protocol/controls.ts'
 import { Problem } from '../../shared/protocol/problem.ts'

@@ -1,4 +1,4 @@
-import { controlNow } from '../../shared/client/features/control-now.ts'
+import { controlNow } from '../../shared/client/topic/control-now.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { useClient } from '../app/session.ts'
 import { useOpenTopic } from '../topic/open-topic.ts'

@@ -1,5 +1,5 @@
-import { controlNow, requireRunner } from '../../client/features/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
+import { controlNow, requireRunner } from '../../client/topic/control-now.ts'
 import { openDesk } from './runner-topic.ts'
 import type { SettingChanges, SettingView } from './schema.ts'
 
