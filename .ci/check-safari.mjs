@@ -16,7 +16,7 @@ const PROJECTS = ['web/tsconfig.json', 'web/service-worker/tsconfig.json']
 /** APIs that a file may name, because it does without them where they are missing. */
 const OPTIONAL = {
   'web/markdown/warm-up.tsx': ['requestIdleCallback'],
-  'web/features/search/match-finder.ts': ['CSS.highlights', 'Highlight'],
+  'web/transcript/match-finder.ts': ['CSS.highlights', 'Highlight'],
   'web/service-worker/notifications/clear.ts': ['Notification.title'],
   'web/ui/before-frame.ts': ['scheduler', 'Scheduler.postTask'],
   'web/ui/tap-guard.ts': ['Element.checkVisibility'],

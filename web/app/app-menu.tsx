@@ -8,11 +8,11 @@ import type { MenuLook } from '../palette/lazy-menu.tsx'
 import { Palette } from '../palette/palette.tsx'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
 import { ShortcutsSheet } from '../palette/shortcuts-sheet.tsx'
+import { useClient } from '../state/session.ts'
+import { type AppDialog, shownDialog, showSettings } from '../state/shown-dialog.tsx'
 import { Button } from '../ui/button.tsx'
 import { isTouch } from '../ui/pointer.ts'
 import { moves, search } from './moves.ts'
-import { useClient } from './session.ts'
-import { type AppDialog, shownDialog, showSettings } from './shown-dialog.tsx'
 import { theme } from './theme.ts'
 
 function opens(label: string, load: () => Promise<AppDialog>): Action {

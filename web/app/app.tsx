@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import { updateReady } from '../install/updates.ts'
+import { session } from '../state/session.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { Toasts } from '../ui/toast.tsx'
-import { session } from './session.ts'
 import { Shell } from './shell.tsx'
 
 const PairingScreen = lazy<{ notice?: string }>(

@@ -5,9 +5,9 @@ import { SEARCH_CHARS } from '../../shared/features/search/schema.ts'
 import type { Action } from '../palette/actions.ts'
 import { focusOn } from '../palette/focus.ts'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
+import { navigate, path, paths } from '../state/router.ts'
 import { arrange, arrangement } from '../topic-list/arrangement.ts'
 import { toast } from '../ui/toast.tsx'
-import { navigate, path, paths } from './router.ts'
 
 const NONE_LISTED = 'The list shows no topic.'
 

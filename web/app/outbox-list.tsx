@@ -1,10 +1,10 @@
 import './outbox-list.css'
 import type { VNode } from 'preact'
 import { describeAction, type PendingCommand } from '../../shared/client/topic/pending.ts'
+import { useClient } from '../state/session.ts'
 import { PENDING_LABELS } from '../transcript/pending-prompts.tsx'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
-import { useClient } from './session.ts'
 
 /** What has not reached the relay, from all topics. A deleted topic has no other place to show it. */
 export function OutboxList({ commands }: { commands: readonly PendingCommand[] }): VNode {

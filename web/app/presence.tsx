@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { CONDITIONS } from '../image/image-state.ts'
-import { useClient } from './session.ts'
+import { useClient } from '../state/session.ts'
 
 /** The state of the connection and of the runners, in one line. */
 export function Presence(): VNode {

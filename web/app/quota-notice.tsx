@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { refusalOf } from '../../shared/link/link.ts'
+import { listLoaded, useClient } from '../state/session.ts'
 import { Notice } from '../ui/notice.tsx'
-import { listLoaded, useClient } from './session.ts'
 
 /** Says why the relay is away, when it has given a reason. */
 export function QuotaNotice(): VNode | null {

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { RunPage, RunsPage } from '../features/orchestration/lazy.tsx'
+import { paths } from '../state/paths.ts'
+import { NotFound, Welcome } from '../status/welcome.tsx'
 import { lazy } from '../ui/lazy.tsx'
-import { paths } from './paths.ts'
-import { NotFound, Welcome } from './welcome.tsx'
 
 // It arrives while the store opens and the socket connects, before there is a topic to show.
 const TopicPage = lazy<{ id: string; tab?: string }>(

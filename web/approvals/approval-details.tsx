@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Approval } from '../../shared/protocol/entries.ts'
-import { DefinitionDiffs } from '../features/undo/definition-diffs.tsx'
+import { DefinitionDiffs } from '../tools/definition-diffs.tsx'
 import { ToolDetails } from '../tools/tool-details.tsx'
 
 export function ApprovalDetails({ approval }: { approval: Approval }): VNode {

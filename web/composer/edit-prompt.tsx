@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { type PendingPrompt, reworded } from '../../shared/client/topic/pending.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form.tsx'
 import { Notice } from '../ui/notice.tsx'

@@ -3,8 +3,8 @@ import { useLayoutEffect, useMemo } from 'preact/hooks'
 import type { Approval } from '../../shared/protocol/entries.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { parseTypedAnswer } from '../../shared/transcript/answers.ts'
-import type { DraftFiles } from '../features/attachments/draft-files.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import type { DraftFiles } from '../attachments/draft-files.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { AnswerTarget } from './answer-target.ts'
 
 interface Reply {

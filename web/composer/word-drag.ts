@@ -1,4 +1,4 @@
-import type { Draft } from './draft.ts'
+import type { Draft } from '../state/draft.ts'
 
 const WORD = 'application/x-pharo-relay-word'
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { attempt } from '../ui/toast.tsx'

@@ -1,9 +1,9 @@
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
 import { parseUrl } from '../../shared/support/url.ts'
-import { useClient } from '../app/session.ts'
-import { useRunnerBlocker } from '../runners/blockers.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useRunnerBlocker } from '../state/blockers.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { useClient } from '../state/session.ts'
 
 type Condition = ImageStatus['state'] | 'other' | 'unknown'
 

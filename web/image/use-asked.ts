@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { useRunner } from './image-state.ts'
 
 /** Puts in the draft what "Ask agent" picks in the System Browser while this topic is open. */

@@ -3,8 +3,8 @@ import { useEffect, useMemo } from 'preact/hooks'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import { useClient } from '../app/session.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { useClient } from '../state/session.ts'
 import { useImage } from './image-state.ts'
 
 export interface Answer<T> {

@@ -3,8 +3,8 @@ import { useEffect } from 'preact/hooks'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import type { Revision } from '../../shared/features/sync/watch.ts'
-import { useClient } from '../app/session.ts'
-import { perTopic } from '../panel/per-topic.ts'
+import { perTopic } from '../state/per-topic.ts'
+import { useClient } from '../state/session.ts'
 import { useImage } from './image-state.ts'
 
 /** A burst of changes refreshes a tab at this pace. */

@@ -1,6 +1,6 @@
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { navigate, paths } from '../app/router.ts'
-import { filterByName } from '../features/browse/filter.ts'
+import { navigate, paths } from '../state/router.ts'
+import { filterByName } from '../ui/filter.ts'
 import type { Action, Offer } from './actions.ts'
 
 /** Before anything is typed, these leave room for the actions. */

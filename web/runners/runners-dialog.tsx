@@ -1,11 +1,11 @@
 import './runners.css'
 import type { VNode } from 'preact'
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { useClient } from '../app/session.ts'
+import { useRelayBlocker } from '../state/blockers.ts'
+import { useClient } from '../state/session.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Facts } from '../ui/facts.tsx'
 import { Notice } from '../ui/notice.tsx'
-import { useRelayBlocker } from './blockers.ts'
 import { describeImage } from './describe-image.ts'
 
 export function RunnersDialog({ onClose }: { onClose(): void }): VNode {

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import type { Body } from '../../shared/protocol/content.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 

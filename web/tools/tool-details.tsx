@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import type { Body, Content } from '../../shared/protocol/content.ts'
 import { Diff } from '../code/lazy-diff.tsx'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { BlobImage } from './blob-image.tsx'
 import { LongBody } from './long-body.tsx'

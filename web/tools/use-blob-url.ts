@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals'
 import { useEffect } from 'preact/hooks'
 import type { BlobRef } from '../../shared/protocol/content.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 
 interface Loaded {
   readonly url?: string

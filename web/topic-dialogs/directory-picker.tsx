@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import { useEffect, useRef } from 'preact/hooks'
 import type { Listing } from '../../shared/features/lifecycle/schema.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
-import { useClient } from '../app/session.ts'
+import { useClient } from '../state/session.ts'
 import { Failure } from '../ui/failure.tsx'
 import { Icon } from '../ui/icon.tsx'
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { Status } from '../../shared/protocol/status.ts'
 import { ActionMenu } from '../palette/action-menu.tsx'
 import type { MenuLook } from '../palette/lazy-menu.tsx'
-import { labelOf } from '../topic/status.tsx'
+import { labelOf } from '../status/topic-status.tsx'
 import { arrange, arrangement, ORDERS } from './arrangement.ts'
 
 export function ListMenu(look: MenuLook): VNode {

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import type { PlanStep } from '../../shared/protocol/head.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon, type IconName } from '../ui/icon.tsx'
-import { useOpenTopic } from './open-topic.ts'
 
 const LOOKS: Record<PlanStep['status'], { icon: IconName; label: string }> = {
   pending: { icon: 'circle', label: 'To do' },

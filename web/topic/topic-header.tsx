@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { paths, returnTo } from '../app/router.ts'
 import { ImageButton } from '../image/image-button.tsx'
 import { lazyMenu } from '../palette/lazy-menu.tsx'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { paths, returnTo } from '../state/router.ts'
+import { useAgentLabel } from '../status/agent-label.ts'
+import { TopicStatus } from '../status/topic-status.tsx'
 import { IconButton } from '../ui/button.tsx'
-import { useAgentLabel } from './agent-label.ts'
-import { useOpenTopic } from './open-topic.ts'
-import { TopicStatus } from './status.tsx'
 
 const TopicMenu = lazyMenu(async () => (await import('./topic-menu.tsx')).TopicMenu)
 

@@ -2,8 +2,8 @@ import type { VNode } from 'preact'
 import { matchesAny } from '../../shared/smalltalk/patterns.ts'
 import { Offer } from '../features/notifications/offer.tsx'
 import { useQuery } from '../image/use-query.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
 import { Notice } from '../ui/notice.tsx'
-import { useOpenTopic } from './open-topic.ts'
 
 /** Advice above the composer, none of which the first paint needs. */
 export function TopicHints(): VNode {

@@ -1,14 +1,14 @@
 import { useSignal } from '@preact/signals'
 import type { FunctionComponent, VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { navigate, path, paths } from '../app/router.ts'
-import { useClient } from '../app/session.ts'
 import { muteActions } from '../features/notifications/mute-action.ts'
 import { ActionMenu } from '../palette/action-menu.tsx'
 import type { Action } from '../palette/actions.ts'
 import type { MenuLook } from '../palette/lazy-menu.tsx'
 import { TABS, type Tab } from '../panel/tabs.ts'
-import { useOpenTopic } from './open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { navigate, path, paths } from '../state/router.ts'
+import { useClient } from '../state/session.ts'
 import { turnActions } from './turn-actions.ts'
 
 export interface TopicDialogProps {

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
 import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
-import { useClient } from '../app/session.ts'
-import { StorageNotice } from '../app/storage-notice.tsx'
 import { ImageNotice } from '../image/image-notice.tsx'
 import { useImage } from '../image/image-state.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { useClient } from '../state/session.ts'
+import { ConflictNotice } from '../status/conflict-notice.tsx'
+import { StorageNotice } from '../status/storage-notice.tsx'
 import { Notice } from '../ui/notice.tsx'
-import { ConflictNotice } from './conflict-notice.tsx'
-import { useOpenTopic } from './open-topic.ts'
 
 export function TopicNotices(): VNode {
   const trouble = useConnectionTrouble()

@@ -1,10 +1,10 @@
-import { navigate, paths } from '../app/router.ts'
 import type { Action } from '../palette/actions.ts'
 import { focusOn } from '../palette/focus.ts'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
+import type { OpenTopic } from '../state/open-topic.ts'
+import { navigate, paths } from '../state/router.ts'
 import { SETTLE_MS } from '../ui/tap-guard.ts'
 import { toast } from '../ui/toast.tsx'
-import type { OpenTopic } from './open-topic.ts'
 
 let stoppedAt = Number.NEGATIVE_INFINITY
 

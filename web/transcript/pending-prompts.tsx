@@ -6,9 +6,9 @@ import {
   type PendingPrompt,
   type PendingState,
 } from '../../shared/client/topic/pending.ts'
-import { useClient } from '../app/session.ts'
-import { SentFiles } from '../features/attachments/lazy.tsx'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { SentFiles } from '../attachments/lazy.tsx'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { useClient } from '../state/session.ts'
 import { Button } from '../ui/button.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'

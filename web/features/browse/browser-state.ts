@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
-import { perTopic } from '../../panel/per-topic.ts'
+import { perTopic } from '../../state/per-topic.ts'
 
 /** Where the user is: each field needs those before it. */
 export interface Place {

@@ -4,13 +4,13 @@ import { useMemo } from 'preact/hooks'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { formatMention } from '../../../shared/smalltalk/mentions.ts'
 import { draggableWord } from '../../composer/word-drag.ts'
-import { useAddToMessage } from '../../panel/use-add-to-message.ts'
+import { useAddToMessage } from '../../state/use-add-to-message.ts'
 import { IconButton } from '../../ui/button.tsx'
+import { filterByName } from '../../ui/filter.ts'
 import { Icon } from '../../ui/icon.tsx'
 import { VERBATIM } from '../../ui/verbatim.ts'
 import { VirtualList } from '../../ui/virtual-list.tsx'
 import { type Place, useBrowser } from './browser-state.ts'
-import { filterByName } from './filter.ts'
 
 export interface Row {
   readonly name: string

@@ -4,8 +4,8 @@ import {
   renameDevice,
   revokeDevice,
 } from '../../../shared/client/device/devices.ts'
-import { useClient } from '../../app/session.ts'
-import { useRelayBlocker } from '../../runners/blockers.ts'
+import { useRelayBlocker } from '../../state/blockers.ts'
+import { useClient } from '../../state/session.ts'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form.tsx'
 import { Notice } from '../../ui/notice.tsx'

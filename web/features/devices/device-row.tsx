@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Device } from '../../../shared/client/device/devices.ts'
-import { useClient } from '../../app/session.ts'
+import { useClient } from '../../state/session.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 
 /** A device as the list shows it. */

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals'
 import { useEffect } from 'preact/hooks'
 import type { Device } from '../../../shared/client/device/devices.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
-import { useClient } from '../../app/session.ts'
+import { useClient } from '../../state/session.ts'
 import type { ListedDevice } from './device-row.tsx'
 
 interface Listing {

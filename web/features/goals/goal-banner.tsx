@@ -9,8 +9,8 @@ import {
   stateOf,
 } from '../../../shared/features/goals/schema.ts'
 import { Markdown } from '../../markdown/lazy-markdown.tsx'
-import { useRunnerBlocker } from '../../runners/blockers.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useRunnerBlocker } from '../../state/blockers.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
 import { Button } from '../../ui/button.tsx'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { Icon, type IconName } from '../../ui/icon.tsx'

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Goal } from '../../../shared/features/goals/schema.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
 import { lazy } from '../../ui/lazy.tsx'
 
 const Banner = lazy<{ goal: Goal }>(

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals'
 import type { ViewRequest } from '../../../shared/features/inspector/objects.ts'
-import { perTopic } from '../../panel/per-topic.ts'
 import { readLocal, writeLocal } from '../../platform/local-text.ts'
+import { perTopic } from '../../state/per-topic.ts'
 
 export type Subject =
   | { readonly kind: 'evaluation'; readonly item: number }

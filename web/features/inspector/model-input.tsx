@@ -8,9 +8,9 @@ import type {
   ModelRequest,
 } from '../../../shared/features/inspector/schema.ts'
 import { headOf } from '../../../shared/support/text.ts'
-import { useClient } from '../../app/session.ts'
 import { useImage } from '../../image/image-state.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
+import { useClient } from '../../state/session.ts'
 import { Button } from '../../ui/button.tsx'
 import { count } from '../../ui/count.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'

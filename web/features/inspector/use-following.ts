@@ -1,6 +1,6 @@
 import { useEffect } from 'preact/hooks'
 import { followRequests } from '../../../shared/features/inspector/client.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
 import { useInspection } from './inspection.ts'
 
 /** While "Follow agent" is on, shows what the agent asks to have shown. */

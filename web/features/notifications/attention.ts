@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import { path, paths } from '../../app/router.ts'
-import { closeNotifications, closeOverdue } from './closing.ts'
+import { closeNotifications, closeOverdue } from '../../push/closing.ts'
+import { path, paths } from '../../state/router.ts'
 
 /** Tells the relay which topic is open, visible and focused, and closes its notifications. */
 export function followAttention(client: RelayClient, stopped: AbortSignal): void {

@@ -1,7 +1,7 @@
 import './notifications.css'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
-import { useClient } from '../../app/session.ts'
+import { useClient } from '../../state/session.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Notice } from '../../ui/notice.tsx'

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { needsHuman } from '../../../shared/client/workspace/workspace-view.ts'
-import { navigate } from '../../app/router.ts'
-import { useClient } from '../../app/session.ts'
+import { OpenRequest, setBadge } from '../../push/shown.ts'
+import { navigate } from '../../state/router.ts'
+import { useClient } from '../../state/session.ts'
 import { followAttention } from './attention.ts'
 import { Offer } from './offer.tsx'
 import { refresh } from './push-state.ts'
-import { OpenRequest, setBadge } from './shown.ts'
 
 /** The page's standing duties towards notifications. All that shows of them is the offer. */
 export function Notifications(): VNode {

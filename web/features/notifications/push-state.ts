@@ -6,8 +6,8 @@ import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { AlertKind, PushChoices, PushState } from '../../../shared/protocol/push.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { isWanted, subscribe, unsubscribe } from '../../push/subscription.ts'
 import { whyUnavailable } from './availability.ts'
-import { isWanted, subscribe, unsubscribe } from './subscription.ts'
 
 const WORKER_TIMEOUT_MS = 15_000
 

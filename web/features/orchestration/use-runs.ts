@@ -1,6 +1,6 @@
 import { needsHuman } from '../../../shared/client/workspace/workspace-view.ts'
 import { listRuns, type RunInfo } from '../../../shared/features/orchestration/client.ts'
-import { useClient } from '../../app/session.ts'
+import { useClient } from '../../state/session.ts'
 
 export interface ListedRun extends RunInfo {
   /** Whether one of its topics waits for an answer. */

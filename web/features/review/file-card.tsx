@@ -7,7 +7,7 @@ import type { ChangedFile, FileDiff } from '../../../shared/features/review/sche
 import { highlight } from '../../code/highlight.tsx'
 import { Answered } from '../../image/answered.tsx'
 import { useQuery } from '../../image/use-query.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
 import { Button } from '../../ui/button.tsx'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { CommentBox } from './comment-box.tsx'

@@ -4,8 +4,8 @@ import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { Comment, reviewPrompt } from '../../../shared/features/review/comments.ts'
 import { isSamePlace } from '../../../shared/features/review/lines.ts'
 import { parseJson } from '../../../shared/support/text.ts'
-import { perTopic } from '../../panel/per-topic.ts'
 import { readLocal, writeLocal } from '../../platform/local-text.ts'
+import { perTopic } from '../../state/per-topic.ts'
 
 export type Anchor = Omit<Comment, 'text'>
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { useImage } from '../../image/image-state.ts'
-import { ControlButton } from '../../panel/control-button.tsx'
-import { perTopic } from '../../panel/per-topic.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
+import { perTopic } from '../../state/per-topic.ts'
+import { ControlButton } from '../../ui/control-button.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Task } from '../../ui/task.ts'
 

@@ -7,13 +7,13 @@ import {
   type SearchResults,
   search,
 } from '../../../shared/features/search/client.ts'
-import { paths } from '../../app/router.ts'
-import { useClient } from '../../app/session.ts'
+import { paths } from '../../state/router.ts'
+import { sought } from '../../state/search-match.ts'
+import { useClient } from '../../state/session.ts'
 import { Activity } from '../../ui/activity.tsx'
 import { ListRow } from '../../ui/list-row.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { sought } from './sought.ts'
 
 const TYPING_MS = 250
 

@@ -3,7 +3,7 @@ import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import type { Picker } from '../../../shared/protocol/session.ts'
 import { percentUsed } from '../../../shared/support/usage.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
 import { Icon } from '../../ui/icon.tsx'
 import { lazy } from '../../ui/lazy.tsx'
 

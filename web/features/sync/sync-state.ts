@@ -6,7 +6,7 @@ import {
   nameOfAuthor,
   type SyncResult,
 } from '../../../shared/features/sync/schema.ts'
-import { perTopic } from '../../panel/per-topic.ts'
+import { perTopic } from '../../state/per-topic.ts'
 import { count } from '../../ui/count.ts'
 import { Task } from '../../ui/task.ts'
 import { toast } from '../../ui/toast.tsx'

@@ -1,5 +1,5 @@
-import { closeNotifications, isWebKit } from '../../features/notifications/closing.ts'
-import { dataOf } from '../../features/notifications/shown.ts'
+import { closeNotifications, isWebKit } from '../../push/closing.ts'
+import { dataOf } from '../../push/shown.ts'
 import { receiptNotice, show } from './notices.ts'
 
 export async function clearAlerts(

@@ -1,6 +1,6 @@
 import type { AlertKind, AlertText, SealedAlert } from '../../../shared/protocol/push.ts'
-import { closeNotifications } from '../../features/notifications/closing.ts'
-import type { NoticeData } from '../../features/notifications/shown.ts'
+import { closeNotifications } from '../../push/closing.ts'
+import type { NoticeData } from '../../push/shown.ts'
 
 export type Choice = 'allow' | 'deny'
 

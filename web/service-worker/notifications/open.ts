@@ -1,5 +1,5 @@
-import { paths } from '../../app/paths.ts'
-import { dataOf, type OpenRequest } from '../../features/notifications/shown.ts'
+import { dataOf, type OpenRequest } from '../../push/shown.ts'
+import { paths } from '../../state/paths.ts'
 
 /** Brings up the page that shows the topic, else turns an open page to it, else opens one. */
 export async function openTopicOf(

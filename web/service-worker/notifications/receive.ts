@@ -4,9 +4,9 @@ import { AlertText, PushMessage, type SealedAlert } from '../../../shared/protoc
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { parseJson } from '../../../shared/support/text.ts'
-import { closeNotifications } from '../../features/notifications/closing.ts'
-import { setBadge } from '../../features/notifications/shown.ts'
 import { platform } from '../../platform/platform.ts'
+import { closeNotifications } from '../../push/closing.ts'
+import { setBadge } from '../../push/shown.ts'
 import { clearAlerts } from './clear.ts'
 import {
   alertNotice,

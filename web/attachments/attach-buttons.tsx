@@ -1,7 +1,7 @@
 import type { ComponentProps, VNode } from 'preact'
 import { useRef } from 'preact/hooks'
-import { IconButton } from '../../ui/button.tsx'
-import type { IconName } from '../../ui/icon.tsx'
+import { IconButton } from '../ui/button.tsx'
+import type { IconName } from '../ui/icon.tsx'
 
 type OnFiles = (files: FileList | null) => void
 

@@ -1,8 +1,8 @@
-import type { Membership } from '../../../shared/client/device/membership.ts'
-import { changePush, readPush } from '../../../shared/client/device/push.ts'
-import { Problem, parseOrRefuse } from '../../../shared/protocol/problem.ts'
-import { type PushState, PushSubscription as Subscription } from '../../../shared/protocol/push.ts'
-import { fromBase64, toBase64 } from '../../../shared/support/bytes.ts'
+import type { Membership } from '../../shared/client/device/membership.ts'
+import { changePush, readPush } from '../../shared/client/device/push.ts'
+import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import { type PushState, PushSubscription as Subscription } from '../../shared/protocol/push.ts'
+import { fromBase64, toBase64 } from '../../shared/support/bytes.ts'
 
 /** In the client's store, because the service worker reads it too. */
 const WANTED = 'notifications/wanted'

@@ -6,8 +6,8 @@ import { isWithdrawn, type PendingAnswer } from '../../shared/client/topic/pendi
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import type { Approval } from '../../shared/protocol/entries.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
-import { Draft } from '../composer/draft.ts'
 import { toast } from '../ui/toast.tsx'
+import { Draft } from './draft.ts'
 
 /** What the parts of a topic's page share. */
 export class OpenTopic {

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
-import { type Attachment, MAX_IMAGE_BYTES } from '../../../shared/protocol/attachment.ts'
-import { useBlobUrl } from '../../tools/use-blob-url.ts'
-import { Icon } from '../../ui/icon.tsx'
+import { type Attachment, MAX_IMAGE_BYTES } from '../../shared/protocol/attachment.ts'
+import { useBlobUrl } from '../tools/use-blob-url.ts'
+import { Icon } from '../ui/icon.tsx'
 
 /** Never SVG: opened in a tab of its own, it would be a document of this origin. */
 const PICTURE = /^image\/(png|jpeg|gif|webp)$/

@@ -1,4 +1,4 @@
-import { type OpenTopic, useOpenTopic } from '../topic/open-topic.ts'
+import { type OpenTopic, useOpenTopic } from './open-topic.ts'
 
 /** Makes a hook for state that outlives its tab, and lasts as long as the topic's page. */
 export function perTopic<State extends object>(create: (open: OpenTopic) => State): () => State {

@@ -1,8 +1,8 @@
 import { controlNow } from '../../shared/client/topic/control-now.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
-import { useClient } from '../app/session.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
 import { useClosed } from '../ui/use-submit.ts'
+import { useOpenTopic } from './open-topic.ts'
+import { useClient } from './session.ts'
 
 /** The open topic's `control`, for a dialog: what still waits when it closes is taken back. */
 export function useControl(): TopicClient['control'] {

@@ -1,5 +1,5 @@
-import { isNarrow, paths, returnTo } from '../app/router.ts'
-import { useOpenTopic } from '../topic/open-topic.ts'
+import { useOpenTopic } from './open-topic.ts'
+import { isNarrow, paths, returnTo } from './router.ts'
 
 /** Puts a word in the composer, and closes the panel where that hides it. */
 export function useAddToMessage(): (word: string) => void {

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { Id } from '../../../shared/protocol/primitives.ts'
-import { AlertText } from '../../../shared/protocol/push.ts'
+import { Id } from '../../shared/protocol/primitives.ts'
+import { AlertText } from '../../shared/protocol/push.ts'
 
 /** What a notification carries. It may be read by a later version of the app than showed it. */
 export const NoticeData = z.object({

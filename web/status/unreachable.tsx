@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { refusalOf } from '../../shared/link/link.ts'
+import { useClient } from '../state/session.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { useClient } from './session.ts'
 
 /** Stands in for a page that needs the topic list, until that arrives. */
 export function Unreached(): VNode | null {

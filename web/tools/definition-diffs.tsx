@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
-import type { Content } from '../../../shared/protocol/content.ts'
-import { Diff } from '../../code/lazy-diff.tsx'
-import { LongBody } from '../../tools/long-body.tsx'
-import { ToolDetails } from '../../tools/tool-details.tsx'
-import { ShowMore } from '../../ui/show-more.tsx'
+import type { Content } from '../../shared/protocol/content.ts'
+import { Diff } from '../code/lazy-diff.tsx'
+import { ShowMore } from '../ui/show-more.tsx'
+import { LongBody } from './long-body.tsx'
+import { ToolDetails } from './tool-details.tsx'
 
 interface Props {
   readonly content: readonly Content[]

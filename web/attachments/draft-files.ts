@@ -1,12 +1,12 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import * as z from 'zod/mini'
-import { freeName, namedIn, tokenOf } from '../../../shared/attachments/tokens.ts'
-import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
-import { Attachment } from '../../../shared/protocol/attachment.ts'
-import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
-import { parseJson } from '../../../shared/support/text.ts'
-import type { Draft } from '../../composer/draft.ts'
-import { readLocal, writeLocal } from '../../platform/local-text.ts'
+import { freeName, namedIn, tokenOf } from '../../shared/attachments/tokens.ts'
+import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
+import { Attachment } from '../../shared/protocol/attachment.ts'
+import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import { parseJson } from '../../shared/support/text.ts'
+import { readLocal, writeLocal } from '../platform/local-text.ts'
+import type { Draft } from '../state/draft.ts'
 
 /** Uploaded once it has `attachment`, failed if it has `error`, and otherwise on its way. */
 export interface DraftFile {

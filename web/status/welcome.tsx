@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
+import { navigate, paths } from '../state/router.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { navigate, paths } from './router.ts'
 
 export function Welcome(): VNode {
   const start = (

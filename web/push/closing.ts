@@ -1,6 +1,6 @@
 // Safari ignores `close()` for a notification's first 30 s. Such a notification is noted in the
 // store and closed when its time is up or, if the app is stopped before then, at the next chance.
-import { platform } from '../../platform/platform.ts'
+import { platform } from '../platform/platform.ts'
 import { dataOf, type NoticeData } from './shown.ts'
 
 /** With a second to spare, as Safari starts counting after we do. */

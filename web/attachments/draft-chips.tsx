@@ -1,7 +1,7 @@
 import './attachments.css'
 import type { VNode } from 'preact'
-import { describeSize } from '../../../shared/attachments/size.ts'
-import { IconButton } from '../../ui/button.tsx'
+import { describeSize } from '../../shared/attachments/size.ts'
+import { IconButton } from '../ui/button.tsx'
 import type { DraftFile, DraftFiles } from './draft-files.ts'
 import { Thumbnail } from './thumbnail.tsx'
 

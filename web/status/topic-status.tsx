@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import type { Status } from '../../shared/protocol/status.ts'
-import { useClient } from '../app/session.ts'
+import { useClient } from '../state/session.ts'
 import { type Look, StatusLabel } from '../ui/status-label.tsx'
 
 const LOOKS: Record<Status, Look> = {

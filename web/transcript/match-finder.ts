@@ -1,4 +1,4 @@
-import { fold } from '../../../shared/support/match.ts'
+import { fold } from '../../shared/support/match.ts'
 
 /** What is compared of a text. The page drops white space between blocks, and Markdown's marks. */
 type Key = (text: string) => string

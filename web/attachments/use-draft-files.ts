@@ -1,6 +1,6 @@
 import { useEffect, useMemo } from 'preact/hooks'
-import { useClient } from '../../app/session.ts'
-import { useOpenTopic } from '../../topic/open-topic.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { useClient } from '../state/session.ts'
 import { DraftFiles } from './draft-files.ts'
 import { fitForModels } from './photo.ts'
 

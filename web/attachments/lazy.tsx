@@ -1,4 +1,4 @@
-import { lazy } from '../../ui/lazy.tsx'
+import { lazy } from '../ui/lazy.tsx'
 
 export const DraftChips = lazy(
   async () => (await import('./draft-chips.tsx')).DraftChips,

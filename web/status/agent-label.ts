@@ -1,5 +1,5 @@
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { useClient } from '../app/session.ts'
+import { useClient } from '../state/session.ts'
 
 /** The topic's agent, and where it runs if there is more than one place. */
 export function useAgentLabel({ runner: id, agent }: TopicInfo): string {

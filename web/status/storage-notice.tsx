@@ -1,8 +1,8 @@
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { storeWiped } from '../platform/platform.ts'
+import { useClient } from '../state/session.ts'
 import { Notice } from '../ui/notice.tsx'
-import { useClient } from './session.ts'
 
 const WIPED = "This site's data was cleared. Once you close this page, it must be paired again."
 const FULL = "This browser's storage is full."

@@ -1,5 +1,5 @@
-import { splitExtension } from '../../../shared/attachments/tokens.ts'
-import { MAX_IMAGE_BYTES } from '../../../shared/protocol/attachment.ts'
+import { splitExtension } from '../../shared/attachments/tokens.ts'
+import { MAX_IMAGE_BYTES } from '../../shared/protocol/attachment.ts'
 
 const TAKEN_BY_MODELS = /^image\/(png|jpeg|webp)$/
 const CONVERTIBLE = /^image\/(heic|heif|avif|bmp)$/

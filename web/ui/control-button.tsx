@@ -1,5 +1,5 @@
 import type { ComponentProps, VNode } from 'preact'
-import { Button } from '../ui/button.tsx'
+import { Button } from './button.tsx'
 
 type Props = ComponentProps<typeof Button> & {
   /** Why it cannot be used, which disables it. */

@@ -1,7 +1,7 @@
 import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { refusalOf } from '../../shared/link/link.ts'
-import { useClient } from '../app/session.ts'
+import { useClient } from './session.ts'
 
 /** Why the relay cannot be asked to do anything now. */
 export function useRelayBlocker(): string | undefined {

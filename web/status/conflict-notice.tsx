@@ -1,9 +1,9 @@
 import type { VNode } from 'preact'
-import { navigate, path, paths } from '../app/router.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { navigate, path, paths } from '../state/router.ts'
 import { Button } from '../ui/button.tsx'
 import { count } from '../ui/count.ts'
 import { Notice } from '../ui/notice.tsx'
-import { useOpenTopic } from './open-topic.ts'
 
 export function describeConflicts(conflicts: number): string {
   return `${count(conflicts, 'conflict')} between the image and the files`
