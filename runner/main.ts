@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { runCli } from './cli/program.ts'
+import { runCli } from './program/program.ts'
 
 const LINGER_MS = 2000
 

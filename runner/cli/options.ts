@@ -14,6 +14,14 @@ export interface PlaceOptions {
   readonly allowDir?: string[]
 }
 
+/** Adds a subcommand whose first argument is a topic. */
+export function topicCommand(parent: Command, name: string, description: string): Command {
+  return parent
+    .command(name)
+    .description(description)
+    .argument(...TOPIC_ARGUMENT)
+}
+
 export function withPlaceOptions(command: Command): Command {
   return command
     .addOption(pharoOption())
@@ -35,6 +43,15 @@ export function pharoOption(): Option {
 
 export interface LoopbackOptions extends PlaceOptions {
   readonly bindLoopback?: boolean
+}
+
+export interface StartOptions extends LoopbackOptions {
+  readonly port?: number
+}
+
+/** The flags that `service install` passes on to `service run`. */
+export function withStartOptions(command: Command): Command {
+  return withPlaceOptions(command).addOption(portOption()).addOption(loopbackOption())
 }
 
 export function loopbackOption(): Option {

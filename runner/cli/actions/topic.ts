@@ -4,13 +4,13 @@ import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.
 import { type Arrangement, arrangeTopics } from '../../../shared/client/workspace/arrange.ts'
 import { findRunner } from '../../../shared/client/workspace/find-runner.ts'
 import type { RunnerInfo, TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
+import { leftFolders } from '../../features/lifecycle/left-folders.ts'
 import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
 import { noteCaution } from '../agent-list.ts'
 import { withClient, withTopic } from '../connection.ts'
 import { RUNNER_OFFLINE } from '../delivery.ts'
-import { leftFolders } from '../left-folders.ts'
 import {
   howToAnswer,
   howToPrompt,

@@ -1,13 +1,6 @@
 import { formatSize } from '../../../shared/attachments/size.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
-import {
-  countTopics,
-  PASSPHRASE_VARIABLE,
-  serveIfStopped,
-  topicsInWords,
-  withProgress,
-} from '../../cli/copying.ts'
 import { openHome } from '../../cli/device.ts'
 import { lastRoot } from '../../cli/root.ts'
 import { runnerName } from '../../cli/runner-name.ts'
@@ -18,6 +11,13 @@ import { membershipOf } from '../../hosting/membership.ts'
 import { loadHosting } from '../../hosting/serve/hosting.ts'
 import { refuseExisting } from '../../system/files/new-file.ts'
 import { writeBackup } from './backup.ts'
+import {
+  countTopics,
+  PASSPHRASE_VARIABLE,
+  serveIfStopped,
+  topicsInWords,
+  withProgress,
+} from './copying.ts'
 
 const SHORTEST_PASSPHRASE = 8
 

@@ -1,8 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { nonEmpty, portOption } from '../../cli/options.ts'
 
-export function backupCommands(program: Command): void {
+export const backupCommands: CommandGroup[] = [
+  { heading: 'Set-up:', order: 40, declare: declareBackup },
+]
+
+function declareBackup(program: Command): void {
   program
     .command('backup')
     .summary('save the workspace in one sealed file')

@@ -10,13 +10,6 @@ import {
 import { Membership } from '../../../shared/client/device/membership.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
-import {
-  countTopics,
-  PASSPHRASE_VARIABLE,
-  serveIfStopped,
-  topicsInWords,
-  withProgress,
-} from '../../cli/copying.ts'
 import { createHome } from '../../cli/device.ts'
 import { lastRoot, rememberRoot } from '../../cli/root.ts'
 import { runnerName } from '../../cli/runner-name.ts'
@@ -31,6 +24,13 @@ import { forgetHosting, loadHosting } from '../../hosting/serve/hosting.ts'
 import { isLoopback } from '../../system/network/proxy.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { openArchive } from './archive.ts'
+import {
+  countTopics,
+  PASSPHRASE_VARIABLE,
+  serveIfStopped,
+  topicsInWords,
+  withProgress,
+} from './copying.ts'
 import type { Manifest } from './records.ts'
 import { relocate } from './relocation.ts'
 import { restoreArchive } from './restore.ts'

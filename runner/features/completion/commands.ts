@@ -1,5 +1,5 @@
 import { Argument, type Command } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { CANDIDATES_COMMAND, SCRIPTS } from './scripts.ts'
 
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
@@ -11,7 +11,11 @@ Add the line for your shell to its start-up file:
   fish        pharo-relay completion fish | source
   powershell  pharo-relay completion powershell | Out-String | Invoke-Expression`
 
-export function completionCommands(program: Command): void {
+export const completionCommands: CommandGroup[] = [
+  { heading: 'Set-up:', order: 50, declare: declareCompletion },
+]
+
+function declareCompletion(program: Command): void {
   program
     .command('completion')
     .description('print the script that makes Tab complete')

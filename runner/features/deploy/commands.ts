@@ -1,8 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { nonEmpty } from '../../cli/options.ts'
 
-export function deployCommands(program: Command): void {
+export const deployCommands: CommandGroup[] = [
+  { heading: 'Start here:', order: 30, declare: declareDeploy },
+]
+
+function declareDeploy(program: Command): void {
   program
     .command('deploy')
     .summary('put the relay on Cloudflare, for phones')

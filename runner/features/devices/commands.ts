@@ -1,10 +1,14 @@
 import type { Command } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { nonEmpty } from '../../cli/options.ts'
 
 const DEVICE = 'its id, the beginning of its id, or its name'
 
-export function deviceCommands(program: Command): void {
+export const deviceCommands: CommandGroup[] = [
+  { heading: 'Devices:', order: 10, declare: declareDevices },
+]
+
+function declareDevices(program: Command): void {
   program
     .command('pair')
     .description('make a link that lets one more device join')
@@ -34,4 +38,9 @@ export function deviceCommands(program: Command): void {
     .description("remove a device, and change the workspace's key")
     .argument('<device>', DEVICE)
     .action(lazily(async () => (await import('./actions.ts')).revoke))
+
+  program
+    .command('runners')
+    .description('list the runners, with their agents and images')
+    .action(lazily(async () => (await import('./runner-actions.ts')).runners))
 }

@@ -1,12 +1,15 @@
 import { type Command, Option } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
 
 const STEERING = ['pause', 'resume', 'clear']
 const SETTING = ['checkPackages', 'checkCommand', 'wait']
 
-/** Adds `goal` to the `topic` command. */
-export function goalCommand(topic: Command): void {
+export const goalCommands: CommandGroup[] = [
+  { parent: 'topic', heading: 'Topics:', order: 40, declare: declareGoal },
+]
+
+function declareGoal(topic: Command): void {
   const alone = (name: string, help: string): Option =>
     new Option(`--${name}`, help).conflicts(
       [...STEERING, ...SETTING].filter((each) => each !== name),

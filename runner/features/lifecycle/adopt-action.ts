@@ -2,9 +2,9 @@ import type { Context } from '../../cli/action.ts'
 import { chooseRunner, viewOf } from '../../cli/actions/topic.ts'
 import { noteCaution } from '../../cli/agent-list.ts'
 import { withClient } from '../../cli/connection.ts'
-import { leftFolders } from '../../cli/left-folders.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
 import { topicJson } from '../../cli/topic-view.ts'
+import { leftFolders } from './left-folders.ts'
 
 export function adopt(
   context: Context,

@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { withPlaceOptions } from '../../cli/options.ts'
 import { BRIDGE_COMMAND, SERVER_NAMES } from './names.ts'
 
-export function mcpCommands(program: Command): void {
+export const mcpCommands: CommandGroup[] = [{ heading: 'Parts:', order: 20, declare: declareMcp }]
+
+function declareMcp(program: Command): void {
   withPlaceOptions(program.command('mcp'))
     .summary("serve the image's tools to an MCP client")
     .description("serve the image's tools to any MCP client, over stdio")

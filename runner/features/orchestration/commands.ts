@@ -1,10 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { nonEmpty } from '../../cli/options.ts'
 
 const RUN_ARGUMENT = ['<run>', 'its name, its id, or the start of its id'] as const
 
-export function runCommands(program: Command): void {
+export const orchestrationCommands: CommandGroup[] = [
+  { heading: 'Topics:', order: 50, declare: declareRun },
+]
+
+function declareRun(program: Command): void {
   const run = program
     .command('run')
     .summary('run agents in sequence and in parallel')

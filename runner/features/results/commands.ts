@@ -1,8 +1,12 @@
 import type { Command } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { TOPIC_ARGUMENT } from '../../cli/options.ts'
 
-export function testCommand(program: Command): void {
+export const resultsCommands: CommandGroup[] = [
+  { heading: 'Code:', order: 30, declare: declareTest },
+]
+
+function declareTest(program: Command): void {
   program
     .command('test')
     .description("run SUnit tests on a topic's code")

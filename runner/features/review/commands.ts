@@ -1,14 +1,16 @@
 import type { Command } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { count, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
 
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
-const worktreeActions = (): Promise<typeof import('../worktrees/actions.ts')> =>
-  import('../worktrees/actions.ts')
 
 const FILE = "a path from the topic's directory"
 
-export function reviewCommands(program: Command): void {
+export const reviewCommands: CommandGroup[] = [
+  { heading: 'Code:', order: 10, declare: declareReview },
+]
+
+function declareReview(program: Command): void {
   const review = program.command('review').description("read and comment on a topic's changes")
   const command = (name: string, description: string): Command =>
     review
@@ -34,23 +36,4 @@ export function reviewCommands(program: Command): void {
   command('discard', 'drop the comments').action(
     lazily(async () => (await actions()).discardComments),
   )
-}
-
-/** Goes under `topic`, which must be declared first. */
-export function worktreeCommands(program: Command): void {
-  const topic = program.commands.find((command) => command.name() === 'topic') ?? program
-  const worktree = topic
-    .command('worktree')
-    .helpGroup('Changing one:')
-    .description('give a topic a git worktree of its own')
-  worktree
-    .command('add')
-    .description('move the topic to a new worktree, on a new branch')
-    .argument(...TOPIC_ARGUMENT)
-    .action(lazily(async () => (await worktreeActions()).addWorktree))
-  worktree
-    .command('remove')
-    .description('remove it unless work would be lost; its branch stays')
-    .argument(...TOPIC_ARGUMENT)
-    .action(lazily(async () => (await worktreeActions()).removeWorktree))
 }

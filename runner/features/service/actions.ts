@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import type { Context } from '../../cli/action.ts'
+import type { StartOptions } from '../../cli/options.ts'
 import { table } from '../../cli/terminal/table.ts'
 import { neutralise, oneLine } from '../../cli/terminal/text.ts'
 import { locateHome, resolvePath } from '../../home/home.ts'
@@ -8,12 +9,11 @@ import { logFileOf } from '../../system/log/log.ts'
 import { serviceEnvironment } from './environment.ts'
 import type { Job } from './manager.ts'
 import { installService, managerFor, uninstallService } from './managers.ts'
-import type { RunOptions } from './run-action.ts'
 
 /** The build puts all of the command line's code directly in dist/cli. */
 const MAIN = fileURLToPath(new URL('main.js', import.meta.url))
 
-interface InstallOptions extends RunOptions {
+interface InstallOptions extends StartOptions {
   readonly env?: string[]
   readonly dryRun?: boolean
 }
@@ -63,7 +63,7 @@ export async function status({ home: flag, out }: Context): Promise<void> {
 }
 
 /** Paths are made absolute, since the service starts in another folder. */
-function flagsOf(home: string, options: RunOptions): string[] {
+function flagsOf(home: string, options: StartOptions): string[] {
   const { pharo, root, allowDir = [], port, bindLoopback } = options
   return [
     `--home=${home}`,

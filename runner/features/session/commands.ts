@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { PickerName } from '../../../shared/protocol/session.ts'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
 
 const PICKERS: Record<PickerName, string> = {
@@ -9,8 +9,11 @@ const PICKERS: Record<PickerName, string> = {
   effort: 'list how hard the model can think, or choose',
 }
 
-/** Subcommands of `topic`. */
-export function pickerCommands(topic: Command): void {
+export const sessionCommands: CommandGroup[] = [
+  { parent: 'topic', heading: 'Its agent:', order: 10, declare: declarePickers },
+]
+
+function declarePickers(topic: Command): void {
   for (const picker of Object.keys(PICKERS) as PickerName[]) {
     topic
       .command(picker)

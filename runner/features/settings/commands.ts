@@ -1,12 +1,16 @@
 import type { Command } from 'commander'
-import { lazily } from '../../cli/action.ts'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { nonEmpty, rootOption } from '../../cli/options.ts'
 
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
 const KEY_ARGUMENT = ['<key>', 'as `settings list` shows it'] as const
 
-export function settingsCommands(program: Command): void {
+export const settingsCommands: CommandGroup[] = [
+  { heading: 'Set-up:', order: 20, declare: declareSettings },
+]
+
+function declareSettings(program: Command): void {
   const settings = program.command('settings').description('show and change settings')
   const command = (name: string, description: string): Command =>
     settings

@@ -1,7 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { expect, test } from 'vitest'
 import { descendantsOf, pathOf } from '../../../runner/cli/position.ts'
-import { buildProgram } from '../../../runner/cli/program.ts'
+import { buildProgram } from '../../../runner/program/program.ts'
 
 const manual = await readFile('docs/cli.md', 'utf8')
 const program = buildProgram(false)

@@ -1,4 +1,4 @@
-import type { RelayClient } from '../../shared/client/relay-client.ts'
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
 
 /** As pharo-agentic-browser names a topic's folder, and as we do: the title, then part of the id. */
 const TOPIC_FOLDER = /^(.+)-[0-9a-f]{8}$/

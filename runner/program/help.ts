@@ -1,7 +1,7 @@
 import { type Command, Help, type HelpConfiguration } from 'commander'
+import { pathOf, positionAfter } from '../cli/position.ts'
+import type { Paint } from '../cli/terminal/output.ts'
 import { refuseUnknownCommand } from './mistakes.ts'
-import { pathOf, positionAfter } from './position.ts'
-import type { Paint } from './terminal/output.ts'
 
 const FIRST_STEPS = `
 First steps:

@@ -1,7 +1,7 @@
-import type { Context } from '../action.ts'
-import { createHome } from '../device.ts'
-import { runRelay } from '../service/relay.ts'
-import { runService } from '../service/service.ts'
+import type { Context } from '../cli/action.ts'
+import { createHome } from '../cli/device.ts'
+import { runRelay } from '../cli/service/relay.ts'
+import { runService } from '../cli/service/service.ts'
 
 export function serve(context: Context, { port }: { port?: number }): Promise<void> {
   const { out } = context

@@ -1,19 +1,19 @@
 import * as z from 'zod/mini'
-import { formatSize } from '../../shared/attachments/size.ts'
-import { Membership } from '../../shared/client/device/membership.ts'
-import { kindOf } from '../../shared/protocol/kinds.ts'
-import { isProblem } from '../../shared/protocol/problem.ts'
-import type { OnProgress } from '../features/backup/transfer.ts'
-import type { Home } from '../home/home.ts'
-import { nodePlatform } from '../home/platform.ts'
+import { formatSize } from '../../../shared/attachments/size.ts'
+import { Membership } from '../../../shared/client/device/membership.ts'
+import { kindOf } from '../../../shared/protocol/kinds.ts'
+import { isProblem } from '../../../shared/protocol/problem.ts'
+import { machineName } from '../../cli/device.ts'
+import { DIST } from '../../cli/service/relay.ts'
+import type { Output } from '../../cli/terminal/output.ts'
+import type { Home } from '../../home/home.ts'
+import { nodePlatform } from '../../home/platform.ts'
 import {
   type LocalRelay,
   type LocalRelayOptions,
   startLocalRelay,
-} from '../hosting/serve/local-relay.ts'
-import { machineName } from './device.ts'
-import { DIST } from './service/relay.ts'
-import type { Output } from './terminal/output.ts'
+} from '../../hosting/serve/local-relay.ts'
+import type { OnProgress } from './transfer.ts'
 
 export const PASSPHRASE_VARIABLE = 'PHARO_RELAY_PASSPHRASE'
 

@@ -1,23 +1,22 @@
-import { invite } from '../../../shared/client/device/devices.ts'
-import { createAgents } from '../../agents/index.ts'
-import { membershipOf } from '../../hosting/membership.ts'
-import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
-import type { Context } from '../action.ts'
-import { createHome } from '../device.ts'
-import { imageUrl, type LoopbackOptions } from '../options.ts'
-import { imageDirectory, overlookedRoot } from '../root.ts'
-import { watchExposure } from '../service/exposure.ts'
-import { runRelay } from '../service/relay.ts'
-import { runRunner } from '../service/runner.ts'
-import { runService } from '../service/service.ts'
-import { openOnDesktop } from '../terminal/browser.ts'
-import { describeInvitation } from '../terminal/invitation.ts'
-import { LiveOutput } from '../terminal/live-output.ts'
-import { table } from '../terminal/table.ts'
-import { indent, oneLine } from '../terminal/text.ts'
+import { invite } from '../../shared/client/device/devices.ts'
+import { createAgents } from '../agents/index.ts'
+import type { Context } from '../cli/action.ts'
+import { createHome } from '../cli/device.ts'
+import { imageUrl, type StartOptions } from '../cli/options.ts'
+import { imageDirectory, overlookedRoot } from '../cli/root.ts'
+import { watchExposure } from '../cli/service/exposure.ts'
+import { runRelay } from '../cli/service/relay.ts'
+import { runService } from '../cli/service/service.ts'
+import { openOnDesktop } from '../cli/terminal/browser.ts'
+import { describeInvitation } from '../cli/terminal/invitation.ts'
+import { LiveOutput } from '../cli/terminal/live-output.ts'
+import { table } from '../cli/terminal/table.ts'
+import { indent, oneLine } from '../cli/terminal/text.ts'
+import { membershipOf } from '../hosting/membership.ts'
+import { remoteRelayOf } from '../hosting/serve/hosting.ts'
+import { runRunner } from './run-runner.ts'
 
-interface UpOptions extends LoopbackOptions {
-  readonly port?: number
+interface UpOptions extends StartOptions {
   readonly open: boolean
 }
 

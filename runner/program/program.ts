@@ -1,11 +1,14 @@
 import { Command, CommanderError } from 'commander'
 import picocolors from 'picocolors'
-import { COMMANDS } from './commands/index.ts'
+import { type CommandGroup, HEADINGS } from '../cli/action.ts'
+import { coreCommands } from '../cli/commands.ts'
+import { nonEmpty } from '../cli/options.ts'
+import { Output } from '../cli/terminal/output.ts'
+import { neutralise } from '../cli/terminal/text.ts'
+import { FEATURES } from '../features/index.ts'
+import { startCommands } from './commands.ts'
 import { addHelp, helpStyle } from './help.ts'
 import { refuseUnknownCommand, withRemedy } from './mistakes.ts'
-import { nonEmpty } from './options.ts'
-import { Output } from './terminal/output.ts'
-import { neutralise } from './terminal/text.ts'
 
 /** Set by the build. */
 declare const PHARO_RELAY_VERSION: string
@@ -44,13 +47,28 @@ export function buildProgram(json: boolean): Command {
     new Output(json).result({ version: PHARO_RELAY_VERSION }, PHARO_RELAY_VERSION)
     throw new CommanderError(0, 'commander.version', PHARO_RELAY_VERSION)
   })
-  for (const [heading, commands] of Object.entries(COMMANDS)) {
-    program.commandsGroup(heading)
-    for (const declare of commands) declare(program)
-  }
+  const featureCommands = FEATURES.flatMap(({ commands = [] }) => commands)
+  declareCommands(program, [...startCommands, ...coreCommands, ...featureCommands])
   addHelp(program)
   takeChoicesInAnyCase(program)
   return program
+}
+
+/** Help lists commands in the order of their declaration, and a parent must precede its children. */
+function declareCommands(program: Command, groups: readonly CommandGroup[]): void {
+  const depth = ({ parent }: CommandGroup): number => (parent ? 1 : 0)
+  const section = ({ heading }: CommandGroup): number => (heading ? HEADINGS.indexOf(heading) : -1)
+  const sorted = groups.toSorted(
+    (a, b) => depth(a) - depth(b) || section(a) - section(b) || a.order - b.order,
+  )
+  for (const group of sorted) {
+    const parent = group.parent
+      ? program.commands.find((command) => command.name() === group.parent)
+      : program
+    if (!parent) throw new Error(`No feature declares the command \`${group.parent}\`.`)
+    parent.commandsGroup(group.heading ?? 'Commands:')
+    group.declare(parent)
+  }
 }
 
 function takeChoicesInAnyCase(command: Command): void {

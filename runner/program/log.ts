@@ -1,9 +1,9 @@
 import type { ReadonlySignal } from '@preact/signals-core'
-import type { LinkState } from '../../../shared/link/link.ts'
-import type { Home } from '../../home/home.ts'
-import { fileLog, type Log, logFileOf } from '../../system/log/log.ts'
-import { troubleOf } from '../../system/log/trouble.ts'
-import type { Service } from './service.ts'
+import type { LinkState } from '../../shared/link/link.ts'
+import type { Service } from '../cli/service/service.ts'
+import type { Home } from '../home/home.ts'
+import { fileLog, type Log, logFileOf } from '../system/log/log.ts'
+import { troubleOf } from '../system/log/trouble.ts'
 
 /** Set by the build. */
 declare const PHARO_RELAY_VERSION: string

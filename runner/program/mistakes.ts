@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
-import { defaultOf, descendantsOf, pathOf, positionAfter, shownBelow } from './position.ts'
+import { defaultOf, descendantsOf, pathOf, positionAfter, shownBelow } from '../cli/position.ts'
 
 const HOW_TO_STOP =
   'Ctrl-C stops `pharo-relay up`, and `pharo-relay service uninstall` the service.'

@@ -1,18 +1,14 @@
-import type { Context } from '../../cli/action.ts'
-import { createHome } from '../../cli/device.ts'
-import type { LoopbackOptions } from '../../cli/options.ts'
-import { watchExposure } from '../../cli/service/exposure.ts'
-import { startLog } from '../../cli/service/log.ts'
-import { runRelay } from '../../cli/service/relay.ts'
-import { runRunner } from '../../cli/service/runner.ts'
-import { runService } from '../../cli/service/service.ts'
-import { Output } from '../../cli/terminal/output.ts'
-import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
-import { troubleOf } from '../../system/log/trouble.ts'
-
-export interface RunOptions extends LoopbackOptions {
-  readonly port?: number
-}
+import type { Context } from '../cli/action.ts'
+import { createHome } from '../cli/device.ts'
+import type { StartOptions } from '../cli/options.ts'
+import { watchExposure } from '../cli/service/exposure.ts'
+import { runRelay } from '../cli/service/relay.ts'
+import { runService } from '../cli/service/service.ts'
+import { Output } from '../cli/terminal/output.ts'
+import { remoteRelayOf } from '../hosting/serve/hosting.ts'
+import { troubleOf } from '../system/log/trouble.ts'
+import { startLog } from './log.ts'
+import { runRunner } from './run-runner.ts'
 
 /** For where nobody reads the output, and a supervisor may keep it. */
 class Unattended extends Output {
@@ -28,7 +24,7 @@ class Unattended extends Output {
   }
 }
 
-export function run(context: Context, options: RunOptions): Promise<void> {
+export function run(context: Context, options: StartOptions): Promise<void> {
   return runService(async (service) => {
     const home = await createHome(context)
     const log = startLog(service, home)

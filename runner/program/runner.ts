@@ -1,10 +1,10 @@
-import type { Context } from '../action.ts'
-import { openHome } from '../device.ts'
-import type { LoopbackOptions } from '../options.ts'
-import { watchExposure } from '../service/exposure.ts'
-import { runRunner } from '../service/runner.ts'
-import { runService } from '../service/service.ts'
-import { oneLine } from '../terminal/text.ts'
+import type { Context } from '../cli/action.ts'
+import { openHome } from '../cli/device.ts'
+import type { LoopbackOptions } from '../cli/options.ts'
+import { watchExposure } from '../cli/service/exposure.ts'
+import { runService } from '../cli/service/service.ts'
+import { oneLine } from '../cli/terminal/text.ts'
+import { runRunner } from './run-runner.ts'
 
 export function runner(context: Context, options: LoopbackOptions): Promise<void> {
   const { out } = context

@@ -1,0 +1,21 @@
+import type { Command } from 'commander'
+import { type CommandGroup, lazily } from '../../cli/action.ts'
+import { TOPIC_ARGUMENT } from '../../cli/options.ts'
+
+export const worktreeCommands: CommandGroup[] = [
+  { parent: 'topic', heading: 'Changing one:', order: 60, declare: declareWorktree },
+]
+
+function declareWorktree(topic: Command): void {
+  const worktree = topic.command('worktree').description('give a topic a git worktree of its own')
+  worktree
+    .command('add')
+    .description('move the topic to a new worktree, on a new branch')
+    .argument(...TOPIC_ARGUMENT)
+    .action(lazily(async () => (await import('./actions.ts')).addWorktree))
+  worktree
+    .command('remove')
+    .description('remove it unless work would be lost; its branch stays')
+    .argument(...TOPIC_ARGUMENT)
+    .action(lazily(async () => (await import('./actions.ts')).removeWorktree))
+}
