@@ -13,7 +13,7 @@ import { deferred } from '../../shared/support/deferred.ts'
 import { Authentication } from './authentication.ts'
 import { AFTER_AN_ERROR, causeOf } from './failures.ts'
 import { forkReach } from './forking.ts'
-import { type HandshakePlan, initialize, openSession } from './handshake.ts'
+import { type HandshakePlan, initialize, openAcpSession } from './handshake.ts'
 import { isInspectable } from './inspection.ts'
 import { Pickers } from './pickers.ts'
 import { signalsFailure, straighten, tokensBeside, usageOnRestoring } from './quirks.ts'
@@ -67,7 +67,7 @@ export class AcpSession {
     this.#agentName = greeting.name
     this.#authentication = new Authentication(agent, spec, greeting.authMethods, clock)
     this.isRestoring = resume !== undefined
-    const { id, offered, by } = await openSession(
+    const { id, offered, by } = await openAcpSession(
       agent,
       this.#plan,
       greeting,

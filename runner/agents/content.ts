@@ -4,7 +4,7 @@ import { isAbsolute, relative, sep } from 'node:path'
 import type { ContentBlock, ToolCallContent } from '@agentclientprotocol/sdk'
 import { structuredPatch } from 'diff'
 import { shallow } from './shallow.ts'
-import type { Output } from './types.ts'
+import type { CallOutput } from './types.ts'
 
 /** Finding the shortest diff takes quadratic time, during which no other topic would move. */
 const MOST_EDITS = 2000
@@ -23,7 +23,7 @@ export function textOf(block: ContentBlock): string {
   }
 }
 
-export function outputsOf(content: ToolCallContent, dir: string): Output[] {
+export function outputsOf(content: ToolCallContent, dir: string): CallOutput[] {
   if (content.type === 'diff') {
     const text = hunksOf(content.oldText ?? '', content.newText)
     return [{ type: 'diff', path: shortPath(content.path, dir), text }]

@@ -83,7 +83,7 @@ export async function initialize(
 }
 
 /** Forks if asked to. Otherwise resumes the earlier session, else loads it, else starts anew and says so. */
-export async function openSession(
+export async function openAcpSession(
   agent: Agent,
   plan: HandshakePlan,
   greeting: Greeting,

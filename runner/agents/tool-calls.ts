@@ -5,7 +5,7 @@ import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import { outputsOf, rawTextOf } from './content.ts'
 import { evaluationIn } from './inspection.ts'
 import { shallow } from './shallow.ts'
-import type { Output, ToolCall } from './types.ts'
+import type { CallOutput, ToolCall } from './types.ts'
 
 /** Finished calls are kept for late updates, but not for ever. */
 const REMEMBERED_CALLS = 64
@@ -16,7 +16,7 @@ const TerminalDelta = z.object({ terminal_output_delta: z.object({ data: z.strin
 
 interface Tracked {
   readonly call: ToolCall
-  readonly content: readonly Output[]
+  readonly content: readonly CallOutput[]
   readonly terminal: string
   readonly turn: number
 }

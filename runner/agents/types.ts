@@ -6,7 +6,7 @@ import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
 import type { Offer, PickerName, Usage } from '../../shared/protocol/session.ts'
 
 /** Something that a tool shows, at its full size. */
-export type Output =
+export type CallOutput =
   | { readonly type: 'text'; readonly text: string }
   /** `text` holds the hunks of a unified diff, without file headers. */
   | { readonly type: 'diff'; readonly path: string; readonly text: string }
@@ -19,7 +19,7 @@ export interface ToolCall {
   readonly category: string
   readonly status: ToolStatus
   readonly input?: string
-  readonly output: readonly Output[]
+  readonly output: readonly CallOutput[]
   readonly evaluation?: Evaluated
 }
 

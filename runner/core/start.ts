@@ -4,9 +4,9 @@ import { createAgents } from '../agents/index.ts'
 import type { Agents } from '../agents/types.ts'
 import type { RunnerOptions } from '../options.ts'
 import { readSettings } from '../settings/index.ts'
+import { AgentLimit } from '../topics/agent-limit.ts'
 import { confinedDirectories } from '../topics/directories.ts'
 import { diskVolume } from '../topics/journal/volume.ts'
-import { Seats } from '../topics/session/seats.ts'
 import { startFeatures } from './features.ts'
 import { Runner } from './runner.ts'
 
@@ -23,7 +23,7 @@ export async function startRunner(options: RunnerOptions, agents?: Agents): Prom
   return new Runner({
     ...options,
     ...machine,
-    seats: new Seats(),
+    agentLimit: new AgentLimit(),
     ...startFeatures(options, machine),
   })
 }

@@ -4,12 +4,12 @@ import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
 import type { AgentEvents, McpServer, RunningAgent, SessionRequest } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
+import type { Occupant } from './agent-limit.ts'
 import { AGENT_SOURCE } from './approvals.ts'
 import type { TopicDeps } from './deps.ts'
 import { postNotice } from './notices.ts'
 import { SessionMemory } from './session/memory.ts'
 import { Meter } from './session/meter.ts'
-import type { Occupant } from './session/seats.ts'
 import { type TranscriptParts, transcribe } from './transcribe.ts'
 
 interface Parts extends TranscriptParts {
@@ -117,7 +117,7 @@ export class AgentSlot {
         else this.rest()
       })
     }
-    this.#deps.seats.review()
+    this.#deps.agentLimit.review()
   }
 
   async stop(): Promise<void> {
@@ -190,12 +190,12 @@ export class AgentSlot {
     signal: AbortSignal,
     mustWait: () => void,
   ): Promise<RunningAgent> {
-    const { agents, seats } = this.#deps
+    const { agents, agentLimit } = this.#deps
     const occupant: Occupant = {
       idleSince: () => (this.#isIdle && this.isRunning ? this.#lastUsed : undefined),
       evict: () => void this.stop(),
     }
-    await seats.take(occupant, limit, signal, mustWait).finally(() => {
+    await agentLimit.acquire(occupant, limit, signal, mustWait).finally(() => {
       this.#isWaiting.value = false
     })
     try {
@@ -203,7 +203,7 @@ export class AgentSlot {
       const topic = { id: this.#parts.id, title: this.#parts.recorder.head.card?.title ?? '' }
       const request = { ...this.#memory.recall({ agent, dir }), topic, mcpServers }
       const running = await agents.start(request, this.#events(), signal)
-      void running.ended.then(() => seats.leave(occupant))
+      void running.ended.then(() => agentLimit.release(occupant))
       if (running.isFresh) {
         this.#memory.resumeFrom(undefined)
         this.#meter.newSession()
@@ -211,7 +211,7 @@ export class AgentSlot {
       this.#running = running
       return running
     } catch (error) {
-      seats.leave(occupant)
+      agentLimit.release(occupant)
       throw error
     }
   }

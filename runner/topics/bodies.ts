@@ -2,7 +2,7 @@ import type { Body, Content } from '../../shared/protocol/content.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
 import { headOf } from '../../shared/support/text.ts'
-import type { Output } from '../agents/types.ts'
+import type { CallOutput } from '../agents/types.ts'
 import type { Recorder } from './channel/recorder.ts'
 
 export interface Details {
@@ -12,7 +12,7 @@ export interface Details {
 
 export interface FullDetails {
   readonly input?: string
-  readonly output: readonly Output[]
+  readonly output: readonly CallOutput[]
 }
 
 const MAX_OUTPUTS = 200
@@ -31,7 +31,7 @@ export function fitDetails({ input, output }: FullDetails, recorder?: Recorder):
     if (preview.length === text.length) return { text }
     return { text: preview, whole: recorder?.storeBlob(toUtf8(text)) }
   }
-  const toContent = (one: Output): Content[] => {
+  const toContent = (one: CallOutput): Content[] => {
     switch (one.type) {
       case 'text':
         return [{ type: 'text', body: toBody(one.text) }]
@@ -45,7 +45,7 @@ export function fitDetails({ input, output }: FullDetails, recorder?: Recorder):
     }
   }
   const left = output.length - MAX_OUTPUTS
-  const note: Output[] = left > 0 ? [{ type: 'text', text: `${left} more are not shown.` }] : []
+  const note: CallOutput[] = left > 0 ? [{ type: 'text', text: `${left} more are not shown.` }] : []
   return {
     input: input === undefined ? undefined : toBody(input),
     content: [...note, ...output.slice(0, MAX_OUTPUTS)].flatMap(toContent),

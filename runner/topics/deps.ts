@@ -1,14 +1,14 @@
 import type { Agents } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
+import type { AgentLimit } from './agent-limit.ts'
 import type { ChannelDeps } from './channel/channel.ts'
 import type { Directories } from './directories.ts'
 import type { TopicContext, TopicFeature } from './feature.ts'
-import type { Seats } from './session/seats.ts'
 
 /** All that topics need from the machine. Tests hand in others. */
 export interface TopicDeps extends ChannelDeps {
   readonly agents: Agents
-  readonly seats: Seats
+  readonly agentLimit: AgentLimit
   readonly directories: Directories
   /** Read afresh each time, so that an edit to the file needs no restart. */
   settings(overrides?: Readonly<Record<string, unknown>>): Promise<Settings>

@@ -9,7 +9,7 @@ import type { Clock } from '../../shared/support/clock.ts'
 import type { McpServer, PromptBlock, TurnResult } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import type { AgentSlot } from './agent-slot.ts'
-import type { Alerts } from './alerts/alerts.ts'
+import type { AlertWriter } from './alerts/alerts.ts'
 import type { Approvals } from './approvals.ts'
 import type { Channel } from './channel/channel.ts'
 import type { Recorder } from './channel/recorder.ts'
@@ -32,7 +32,7 @@ export interface TopicContext {
   readonly channel: Channel
   readonly recorder: Recorder
   readonly approvals: Approvals
-  readonly alerts: Alerts
+  readonly alerts: AlertWriter
   readonly agent: AgentSlot
   /** Throws a Problem until the topic has its directory. */
   card(): SetUpCard
@@ -54,9 +54,9 @@ export interface TopicContext {
   /** Cancels the turn under way, if there is one. */
   cancel(): void
   /** Makes a topic that no device asked for, and with it the topic's place at the relay. */
-  found(draft: TopicDraft, partOf: RunPart): Promise<void>
+  create(draft: TopicDraft, partOf: RunPart): Promise<void>
   /** Has the runner load another topic, and so make its features. */
-  summon(id: string): void
+  load(id: string): void
 }
 
 export interface TurnPlan extends Readonly<Prompt> {
@@ -84,7 +84,7 @@ export interface TopicFeature {
   readonly controls?: ControlHandlers
   readonly queries?: QueryHandlers
   /** The topic has been created, and has its directory. */
-  founded?(draft: TopicDraft): Eventually<void>
+  created?(draft: TopicDraft): Eventually<void>
   /** The topic has been given a directory; `created` if it did not exist before. */
   directoryChosen?(dir: string, created: boolean): Eventually<void>
   /** Asked each time that the agent starts. */

@@ -43,7 +43,7 @@ export class Placement {
     )
   }
 
-  async found(draft: TopicDraft, partOf?: RunPart): Promise<void> {
+  async create(draft: TopicDraft, partOf?: RunPart): Promise<void> {
     const { recorder, id } = this.#channel
     const { agents, directories, membership } = this.#deps
     const { kind, title, agent, packages } = draft
@@ -65,7 +65,7 @@ export class Placement {
     }
     if (kind) {
       recorder.setHead({ card: { ...card, kind } })
-      return this.#founded(draft)
+      return this.#runCreatedHooks(draft)
     }
     try {
       const dir = await directories.choose({ id, title }, draft.dir)
@@ -74,7 +74,7 @@ export class Placement {
       recorder.setLocal(SETTING_UP, { created })
       recorder.setHead({ card: { ...card, agent: properName, dir } })
       await this.#announce(dir, created)
-      await this.#founded(draft)
+      await this.#runCreatedHooks(draft)
     } catch (error) {
       recorder.setHead({ card })
       postNotice(recorder, 'error', `This topic could not be set up. ${messageOf(error)}`)
@@ -93,8 +93,8 @@ export class Placement {
     await this.#announce(dir, created)
   }
 
-  async #founded(draft: TopicDraft): Promise<void> {
-    for (const feature of this.#features()) await feature.founded?.(draft)
+  async #runCreatedHooks(draft: TopicDraft): Promise<void> {
+    for (const feature of this.#features()) await feature.created?.(draft)
   }
 
   async #announce(dir: string, created: boolean): Promise<void> {

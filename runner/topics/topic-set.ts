@@ -1,13 +1,13 @@
 import { type ReadonlySignal, signal } from '@preact/signals-core'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { TopicDeps } from './deps.ts'
-import { bury, isBuried, topicsOn } from './journal/tombstones.ts'
-import { Topic } from './topic.ts'
+import { deleteJournal, isDeleted, topicsOn } from './journal/tombstones.ts'
+import { TopicRunner } from './topic.ts'
 
 /** All of a runner's topics. One that cannot be loaded is reported, and does not stop the others. */
 export class TopicSet {
   readonly #deps: TopicDeps
-  readonly #topics = new Map<string, Topic>()
+  readonly #topics = new Map<string, TopicRunner>()
   readonly #troubles = signal<Record<string, string>>({})
 
   /** By topic, why it stands still. Its own transcript cannot say so, since that needs its journal. */
@@ -18,11 +18,11 @@ export class TopicSet {
     for (const id of topicsOn(deps.volume)) this.#load(id)
   }
 
-  all(): Topic[] {
+  all(): TopicRunner[] {
     return [...this.#topics.values()]
   }
 
-  get(id: string): Topic | undefined {
+  get(id: string): TopicRunner | undefined {
     return this.#topics.get(id)
   }
 
@@ -34,15 +34,16 @@ export class TopicSet {
     const topic = this.#topics.get(id)
     this.#topics.delete(id)
     this.#note(id, undefined)
-    const erased = topic?.erase() ?? Promise.resolve().then(() => bury(this.#deps.volume, id))
+    const erased =
+      topic?.erase() ?? Promise.resolve().then(() => deleteJournal(this.#deps.volume, id))
     erased.catch((error) => this.#deps.report(`Cannot forget a deleted topic: ${messageOf(error)}`))
   }
 
-  #load(id: string): Topic | undefined {
+  #load(id: string): TopicRunner | undefined {
     if (this.#topics.has(id)) return this.#topics.get(id)
     try {
-      if (isBuried(this.#deps.volume, id)) return undefined
-      const topic = new Topic(id, this.#deps, (other) => this.#load(other))
+      if (isDeleted(this.#deps.volume, id)) return undefined
+      const topic = new TopicRunner(id, this.#deps, (other) => this.#load(other))
       this.#topics.set(id, topic)
       topic.channel.recorder.trouble.subscribe((trouble) => this.#note(id, trouble))
       return topic

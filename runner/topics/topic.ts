@@ -1,19 +1,19 @@
 import type { Settings } from '../settings/index.ts'
 import { AgentSlot } from './agent-slot.ts'
-import { Alerts } from './alerts/alerts.ts'
+import { AlertWriter } from './alerts/alerts.ts'
 import { Approvals } from './approvals.ts'
 import { Channel, type Order } from './channel/channel.ts'
-import { FOUNDED_HERE } from './channel/uplink.ts'
+import { CREATED_HERE } from './channel/topic-socket.ts'
 import { runControl } from './controls.ts'
 import type { TopicDeps } from './deps.ts'
 import { collectMcpServers, type SetUpCard, type TopicFeature } from './feature.ts'
-import { Narrator } from './narrator.ts'
 import { Placement } from './placement.ts'
+import { TranscriptWriter } from './transcript-writer.ts'
 import { TurnDriver } from './turn-driver.ts'
 import { Turns } from './turns.ts'
 
 /** One topic on the runner. It composes the features, and routes each command to one of them. */
-export class Topic {
+export class TopicRunner {
   readonly channel: Channel
   readonly features: readonly TopicFeature[]
   readonly #approvals: Approvals
@@ -22,9 +22,9 @@ export class Topic {
   readonly #placement: Placement
   readonly #driver: TurnDriver
   /** A prompt can arrive on the heels of the command that creates its topic. */
-  #founding: Promise<unknown> = Promise.resolve()
+  #creating: Promise<unknown> = Promise.resolve()
 
-  constructor(id: string, deps: TopicDeps, summon: (id: string) => void) {
+  constructor(id: string, deps: TopicDeps, load: (id: string) => void) {
     const { clock } = deps.membership.platform
     const features = (): readonly TopicFeature[] => this.features
     const card = (): SetUpCard => this.#placement.card()
@@ -38,13 +38,13 @@ export class Topic {
       isActive: () => this.#turns.current !== undefined || this.#agent.isRunning,
     })
     const { recorder } = channel
-    const alerts = new Alerts(recorder)
-    const narrator = new Narrator(channel, clock)
+    const alerts = new AlertWriter(recorder)
+    const transcript = new TranscriptWriter(channel, clock)
     const approvals = new Approvals(recorder, clock)
     const mcpServers = (): ReturnType<typeof collectMcpServers> => collectMcpServers(features())
-    const agent = new AgentSlot(deps, { id, recorder, narrator, approvals, settings, mcpServers })
-    const turns = new Turns(recorder, narrator, approvals)
-    const driver = new TurnDriver({ channel, turns, narrator, agent, card, features })
+    const agent = new AgentSlot(deps, { id, recorder, transcript, approvals, settings, mcpServers })
+    const turns = new Turns(recorder, transcript, approvals)
+    const driver = new TurnDriver({ channel, turns, transcript, agent, card, features })
     const placement = new Placement(deps, channel, features)
     this.channel = channel
     this.#approvals = approvals
@@ -71,11 +71,11 @@ export class Topic {
       moveTo: (dir) => this.#placement.moveTo(dir),
       prompt: (text, rest) => driver.promptOwn({ ...rest, text }),
       cancel: () => turns.current && turns.cancel(turns.current),
-      found(draft, partOf) {
-        recorder.setLocal(FOUNDED_HERE, true)
-        return placement.found(draft, partOf)
+      create(draft, partOf) {
+        recorder.setLocal(CREATED_HERE, true)
+        return placement.create(draft, partOf)
       },
-      summon,
+      load,
     })
   }
 
@@ -110,12 +110,12 @@ export class Topic {
     let value: unknown
     switch (action.type) {
       case 'prompt':
-        await this.#founding
+        await this.#creating
         return this.#driver.obey({ ...action, id, by })
       case 'create': {
-        const founding = this.#placement.found(action.draft)
-        this.#founding = founding.catch(() => {})
-        await founding
+        const creating = this.#placement.create(action.draft)
+        this.#creating = creating.catch(() => {})
+        await creating
         break
       }
       case 'answer':
@@ -127,7 +127,7 @@ export class Topic {
       case 'control':
         // Its effects may reach past the journal, so a crash must not let it run again.
         recorder.take(id)
-        await Promise.all([this.#founding, recorder.commit()])
+        await Promise.all([this.#creating, recorder.commit()])
         value = await runControl(this.features, action, by)
         break
     }

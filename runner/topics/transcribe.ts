@@ -1,26 +1,26 @@
 import type { AgentEvents } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import { AGENT_SOURCE, type Approvals, timeoutOption } from '../topics/approvals.ts'
-import type { Narrator } from '../topics/narrator.ts'
 import { postNotice } from '../topics/notices.ts'
 import type { Recorder } from './channel/recorder.ts'
+import type { TranscriptWriter } from './transcript-writer.ts'
 
 export interface TranscriptParts {
   readonly recorder: Recorder
-  readonly narrator: Narrator
+  readonly transcript: TranscriptWriter
   readonly approvals: Approvals
 }
 
 /** Puts what an agent says and asks in its topic's transcript. */
 export function transcribe(
-  { recorder, narrator, approvals }: TranscriptParts,
+  { recorder, transcript, approvals }: TranscriptParts,
   currentSettings: () => Settings | undefined,
 ): AgentEvents {
   return {
-    text: (kind, text) => narrator.text(kind, text),
-    messageEnded: () => narrator.endText(),
-    tool: (call) => narrator.tool(call),
-    plan: (steps) => narrator.plan(steps),
+    text: (kind, text) => transcript.text(kind, text),
+    messageEnded: () => transcript.endText(),
+    tool: (call) => transcript.tool(call),
+    plan: (steps) => transcript.plan(steps),
     notice: (level, text) => postNotice(recorder, level, text),
     room: () => recorder.room(),
     async ask(call, options) {
@@ -29,8 +29,8 @@ export function transcribe(
         seconds: settings.aiPermissionWaitTimeoutSeconds,
         option: timeoutOption(options, settings.aiPermissionTimeoutOption),
       }
-      narrator.endText()
-      const { option } = await narrator.awaiting(
+      transcript.endText()
+      const { option } = await transcript.awaiting(
         call,
         approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout }),
       )
@@ -42,7 +42,7 @@ export function transcribe(
       )
     },
     exited(detail) {
-      narrator.endText()
+      transcript.endText()
       approvals.closeAll('agentExited', AGENT_SOURCE)
       if (!recorder.head.card?.turn) postNotice(recorder, 'warning', detail)
     },

@@ -5,13 +5,13 @@ import type { TurnResult } from '../agents/types.ts'
 import type { AgentSlot } from './agent-slot.ts'
 import type { Channel } from './channel/channel.ts'
 import type { Prompt, SetUpCard, TopicFeature, TurnPlan } from './feature.ts'
-import type { Narrator } from './narrator.ts'
+import type { TranscriptWriter } from './transcript-writer.ts'
 import type { Turn, Turns } from './turns.ts'
 
 interface Parts {
   readonly channel: Channel
   readonly turns: Turns
-  readonly narrator: Narrator
+  readonly transcript: TranscriptWriter
   readonly agent: AgentSlot
   card(): SetUpCard
   features(): readonly TopicFeature[]
@@ -73,11 +73,11 @@ export class TurnDriver {
   }
 
   async #converse(turn: TurnPlan): Promise<TurnResult> {
-    const { agent, narrator, card, features } = this.#parts
+    const { agent, transcript, card, features } = this.#parts
     const running = await agent.forTurn(card(), turn.signal)
     for (const feature of features()) await feature.beforeTurn?.(turn)
     const result = await running.prompt(turn.blocks, turn.signal, turn.id)
-    narrator.endText()
+    transcript.endText()
     if (result.reason === 'done') agent.succeeded()
     for (const feature of features()) await feature.afterTurn?.(turn, result)
     return result

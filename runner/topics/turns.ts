@@ -5,8 +5,8 @@ import { AGENT_SOURCE, type Approvals } from './approvals.ts'
 import { amendCard } from './card.ts'
 import type { Recorder } from './channel/recorder.ts'
 import type { TurnPlan } from './feature.ts'
-import type { Narrator } from './narrator.ts'
 import { NOTICE_CHARS } from './notices.ts'
+import type { TranscriptWriter } from './transcript-writer.ts'
 
 export type Turn = Omit<TurnPlan, 'blocks' | 'signal'>
 
@@ -15,13 +15,13 @@ const NOT_RERUN = 'Its prompt was not run again; send it once more if you want t
 /** Starts and ends a topic's turns. Whatever happens in between, a turn that starts ends. */
 export class Turns {
   readonly #recorder: Recorder
-  readonly #narrator: Narrator
+  readonly #transcript: TranscriptWriter
   readonly #approvals: Approvals
   #cancel: AbortController | undefined
 
-  constructor(recorder: Recorder, narrator: Narrator, approvals: Approvals) {
+  constructor(recorder: Recorder, transcript: TranscriptWriter, approvals: Approvals) {
     this.#recorder = recorder
-    this.#narrator = narrator
+    this.#transcript = transcript
     this.#approvals = approvals
   }
 
@@ -40,7 +40,7 @@ export class Turns {
     const recorder = this.#recorder
     this.#cancel = new AbortController()
     const { signal } = this.#cancel
-    this.#narrator.startTurn()
+    this.#transcript.startTurn()
     recorder.write({ kind: 'human', ...recorder.position(), turn: id, text, attachments, by })
     amendCard(recorder, { turn: id }, 'turnStarted')
     let result: TurnResult
@@ -68,21 +68,21 @@ export class Turns {
   interrupt(): void {
     const turn = this.current
     this.#cancel?.abort()
-    this.#narrator.endText()
+    this.#transcript.endText()
     this.#approvals.closeAll('restart')
     if (turn) this.#end(turn, { reason: 'interrupted', detail: `The runner stopped. ${NOT_RERUN}` })
   }
 
   #end(turn: string, { reason, detail }: TurnResult): void {
     const recorder = this.#recorder
-    this.#narrator.endText()
+    this.#transcript.endText()
     // Work that an agent leaves running in the background may still need its answer.
     if (reason !== 'done') this.#approvals.closeAll('cancelled', AGENT_SOURCE)
     const ending = { turn, reason, detail: detail && headOf(detail, NOTICE_CHARS) }
     const position = recorder.position()
     recorder.write({ kind: 'turnEnd', ...position, ...ending })
     const agentWaits = recorder.head.approvals?.some(({ source }) => source === AGENT_SOURCE)
-    if (agentWaits) this.#narrator.carryPast(position.item)
+    if (agentWaits) this.#transcript.carryPast(position.item)
     const changes = { turn: undefined, lastTurn: { id: turn, reason } }
     amendCard(recorder, changes, agentWaits ? undefined : 'turnEnded')
     recorder.flush()

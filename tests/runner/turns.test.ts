@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { Approvals } from '../../runner/topics/approvals.ts'
 import { Recorder } from '../../runner/topics/channel/recorder.ts'
 import { Journal } from '../../runner/topics/journal/journal.ts'
-import { Narrator } from '../../runner/topics/narrator.ts'
+import { TranscriptWriter } from '../../runner/topics/transcript-writer.ts'
 import { Turns } from '../../runner/topics/turns.ts'
 import { EndReason } from '../../shared/protocol/entries.ts'
 import { Transcript } from '../../shared/transcript/fold.ts'
@@ -26,12 +26,12 @@ function boot(volume) {
   const clock = new FakeClock()
   const journal = new Journal(volume, 'j')
   const recorder = new Recorder(journal, clock, { journaled() {}, recorded() {}, report() {} })
-  const narrator = new Narrator({ recorder, sendLive() {} }, clock)
+  const transcript = new TranscriptWriter({ recorder, sendLive() {} }, clock)
   const approvals = new Approvals(recorder, clock)
-  const turns = new Turns(recorder, narrator, approvals)
+  const turns = new Turns(recorder, transcript, approvals)
   if (!recorder.head.card) recorder.setHead({ card })
   turns.interrupt()
-  return { clock, volume, journal, recorder, narrator, approvals, turns, work: undefined }
+  return { clock, volume, journal, recorder, transcript, approvals, turns, work: undefined }
 }
 
 function prompt(life, id) {
@@ -48,7 +48,7 @@ function prompt(life, id) {
 
 const events = {
   prompt: (life, n) => prompt(life, `turn${n}`),
-  say: (life) => life.turns.current && life.narrator.text('agent', 'text'),
+  say: (life) => life.turns.current && life.transcript.text('agent', 'text'),
   ask: (life) =>
     void life.approvals.ask({
       source: 'agent',

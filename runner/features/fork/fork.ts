@@ -105,14 +105,14 @@ async function forkConversation(
   const { agent, dir, turn: running } = source.card()
   const memory = new SessionMemory(source.recorder)
   const session = memory.sessionAt(end.item)
-  if (session === undefined) return memory.bequeath(heir, { agent, dir }, end.item, undefined)
+  if (session === undefined) return memory.copyToFork(heir, { agent, dir }, end.item, undefined)
   const ends = past.filter(isTurnEnd)
   const turns = ends.filter(({ item }) => item <= end.item).map(({ turn }) => turn)
   const fork = { session, turns, isWhole: turns.length === ends.length && !running }
   // After a reset the source knows no offer, and the fork's devices need one.
   const offered = (offer: Offer): void => heir.setHead({ offer: fitOffer(offer) })
   const copy = await agents.start({ agent, dir, fork }, { ...UNHEARD, offered }, signal)
-  memory.bequeath(heir, { agent, dir }, end.item, copy.id)
+  memory.copyToFork(heir, { agent, dir }, end.item, copy.id)
   await copy.stop()
 }
 

@@ -27,7 +27,7 @@ export function forkFeatures(
   async function fork(job: ForkJob): Promise<{ id: string }> {
     const id = newId()
     const items = await staging.raise(id, (heir) => writeFork(job, heir))
-    job.source.summon(id)
+    job.source.load(id)
     const heir = topics.get(id)
     if (!heir) throw new Problem('storage', "The fork could not be opened. See the runner's log.")
     for (const item of items) for (const entry of entriesOf(item)) inherited(id, entry)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Clock } from '../../../shared/support/clock.ts'
 import { Recorder } from '../../topics/channel/recorder.ts'
-import { FOUNDED_HERE } from '../../topics/channel/uplink.ts'
+import { CREATED_HERE } from '../../topics/channel/topic-socket.ts'
 import { Journal } from '../../topics/journal/journal.ts'
 import { linesOf } from '../../topics/journal/lines.ts'
 import { diskVolume, type Volume } from '../../topics/journal/volume.ts'
@@ -35,7 +35,7 @@ export class Staging {
       },
     })
     try {
-      recorder.setLocal(FOUNDED_HERE, true)
+      recorder.setLocal(CREATED_HERE, true)
       const written = await write(recorder)
       recorder.flush()
       if (trouble) throw new Problem('storage', `${trouble} No fork was made.`)

@@ -24,7 +24,7 @@ export class RunTopics {
   readonly #run: string
   readonly #results: Results
   /** The first topic in a directory copies the template there, and the others must not start before. */
-  readonly #founding = new Serial()
+  readonly #creating = new Serial()
 
   constructor(topic: TopicContext, machine: Machine, taskTopics: ReadonlyMap<string, TaskTopic>) {
     this.#topic = topic
@@ -35,7 +35,7 @@ export class RunTopics {
   }
 
   async attempt(attempt: Attempt, signal: AbortSignal): Promise<AttemptOutcome> {
-    const taskTopic = await this.#founding.run(() => this.#found(attempt, signal))
+    const taskTopic = await this.#creating.run(() => this.#create(attempt, signal))
     // After a crash, the node is how the run finds a result that only the topic has.
     await this.#topic.recorder.commit()
     return taskTopic.perform(attempt, signal)
@@ -89,14 +89,14 @@ export class RunTopics {
     return id === undefined ? undefined : this.#taskTopics.get(id)
   }
 
-  async #found(attempt: Attempt, signal: AbortSignal): Promise<TaskTopic> {
+  async #create(attempt: Attempt, signal: AbortSignal): Promise<TaskTopic> {
     signal.throwIfAborted()
     const id = newId()
-    this.#topic.summon(id)
+    this.#topic.load(id)
     const taskTopic = this.#taskTopics.get(id)
     if (!taskTopic)
       throw new Problem('storage', "Its topic could not be made. See the runner's log.")
-    await taskTopic.found(this.#run, attempt).finally(() => attempt.opened(id))
+    await taskTopic.create(this.#run, attempt).finally(() => attempt.opened(id))
     return taskTopic
   }
 }

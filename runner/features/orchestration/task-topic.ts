@@ -61,12 +61,12 @@ export class TaskTopic {
     }
   }
 
-  async found(run: string, attempt: Attempt): Promise<void> {
+  async create(run: string, attempt: Attempt): Promise<void> {
     const { agent = '', dir, packages = [], approvals } = attempt
     const title = headOf(attempt.title, LIMITS.titleChars)
     const settings = approvals === 'allow' ? ALLOW_ALL : undefined
     this.#topic.alerts.setQuiet(true)
-    await this.#topic.found({ title, agent, dir, packages, settings }, { run, shelved: false })
+    await this.#topic.create({ title, agent, dir, packages, settings }, { run, shelved: false })
   }
 
   /** Settles only once the agent has stopped, so that nothing of it overlaps what comes next. */

@@ -66,7 +66,7 @@ function topicFeature(root: string, { recorder }: TopicContext): TopicFeature {
     recorder.setHead({ settings: Object.fromEntries(kept) })
   }
   return {
-    founded: ({ settings }) => settings && override(settings),
+    created: ({ settings }) => settings && override(settings),
     queries: { topicSettings: view },
     controls: {
       async changeTopicSettings({ changes }) {

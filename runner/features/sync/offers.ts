@@ -6,7 +6,7 @@ import {
 } from '../../../shared/features/sync/schema.ts'
 import type { ApprovalOption, Verdict } from '../../../shared/protocol/entries.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
-import type { Output } from '../../agents/types.ts'
+import type { CallOutput } from '../../agents/types.ts'
 import { type Question, timeoutOption } from '../../topics/approvals.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { listNames, namesOf } from './describe.ts'
@@ -219,7 +219,7 @@ function authorsOf(differences: readonly Difference[], host: string): string {
   return hasStranger ? ` by ${listNames([...new Set(authors.map(nameOfAuthor))])}` : ''
 }
 
-function diffsOf(differences: readonly Difference[]): Output[] {
+function diffsOf(differences: readonly Difference[]): CallOutput[] {
   return differences.map(({ name, change, diff }) =>
     diff ? { type: 'diff', path: name, text: diff } : { type: 'text', text: `${name}: ${change}` },
   )

@@ -2,7 +2,7 @@
 // others, and what could be either.
 import { basename, dirname, join } from 'node:path'
 import { type ChangeAuthor, nameOfAuthor } from '../../../shared/features/sync/schema.ts'
-import type { Output } from '../../agents/types.ts'
+import type { CallOutput } from '../../agents/types.ts'
 import { decodeKeepingForm } from '../../system/files/encoding.ts'
 import { isInside } from '../../topics/directories.ts'
 import { diffContents } from '../review/compare.ts'
@@ -40,7 +40,7 @@ export interface Evidence {
 export interface TurnWork {
   readonly work: Work
   /** For the card: the definitions' diffs, and then those of other files. */
-  readonly diffs: Output[]
+  readonly diffs: CallOutput[]
   readonly counts: { readonly definitions: number; readonly files: number }
 }
 

@@ -86,7 +86,7 @@ export function worktreeFeatures(
           }),
         removeWorktree: () => topic.whileIdle('remove the worktree', () => remove(topic)),
       },
-      async founded({ worktree }) {
+      async created({ worktree }) {
         if (worktree) await add(topic)
       },
       // The card follows the directory, so it is also right for a copy and after a move.

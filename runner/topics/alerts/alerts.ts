@@ -12,7 +12,7 @@ const QUIET_KEY = 'alerts.quiet'
  * What a topic has to tell people who are away: its open approvals, and how its last work ended.
  * An alert is journaled in the same step as its cause, so a crash can neither lose nor repeat it.
  */
-export class Alerts {
+export class AlertWriter {
   readonly #recorder: Recorder
   /** How the agent's latest message begins. */
   #reply = ''

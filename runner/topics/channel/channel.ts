@@ -13,7 +13,7 @@ import { Journal } from '../journal/journal.ts'
 import type { Volume } from '../journal/volume.ts'
 import { openCommand } from './open-command.ts'
 import { Recorder } from './recorder.ts'
-import { Uplink } from './uplink.ts'
+import { TopicSocket } from './topic-socket.ts'
 
 /** A command that has opened, and has not been seen before. */
 export interface Order extends Command {
@@ -53,7 +53,7 @@ export class Channel {
   readonly #idle: Timer
   readonly #inHand = new Set<string>()
   readonly #drained = signal(true)
-  #uplink: Uplink | undefined
+  #socket: TopicSocket | undefined
   /** Turns under way or about to be. While there are any, prompts stay in the relay's queue. */
   #holds = 0
   #takesOrders = true
@@ -77,12 +77,12 @@ export class Channel {
 
   /** Connects, or checks the connection: commands are waiting. */
   wake(): void {
-    if (this.#uplink?.isOnline === false) this.#uplink.probe()
+    if (this.#socket?.isOnline === false) this.#socket.probe()
     this.#connect()
   }
 
   probe(): void {
-    this.#uplink?.probe()
+    this.#socket?.probe()
   }
 
   sendLive(delta: Delta): void {
@@ -90,8 +90,8 @@ export class Channel {
   }
 
   readBlob(blob: BlobRef, signal: AbortSignal): Promise<Bytes> {
-    const uplink = this.#connect()
-    return uplink?.readBlob(blob, signal) ?? Promise.reject(new Error('The topic was closed.'))
+    const socket = this.#connect()
+    return socket?.readBlob(blob, signal) ?? Promise.reject(new Error('The topic was closed.'))
   }
 
   /** Resolves when the relay has all that has been recorded. */
@@ -102,7 +102,7 @@ export class Channel {
 
   /** Leaves prompts with the relay, where they can still be edited, until `work` is done. */
   holdPrompts(work: () => Promise<void>): Promise<void> {
-    if (this.#holds === 0) this.#uplink?.send({ type: 'unclaim' })
+    if (this.#holds === 0) this.#socket?.send({ type: 'unclaim' })
     return this.#withoutClaim(work)
   }
 
@@ -118,7 +118,7 @@ export class Channel {
   giveWay({ ownsJournals }: { ownsJournals: boolean }): void {
     this.#closed = true
     this.#ownsJournal = ownsJournals
-    this.#uplink?.closeWithSocket()
+    this.#socket?.closeWithSocket()
     if (!ownsJournals) this.recorder.stop()
   }
 
@@ -142,10 +142,10 @@ export class Channel {
     this.#connect()?.pump()
   }
 
-  #connect(): Uplink | undefined {
-    if (this.#closed) return this.#uplink
+  #connect(): TopicSocket | undefined {
+    if (this.#closed) return this.#socket
     this.#idle.startIfIdle(IDLE_SOCKET_MS, () => this.#closeIfIdle())
-    this.#uplink ??= new Uplink(this.id, this.#deps.membership, this.#journal, {
+    this.#socket ??= new TopicSocket(this.id, this.#deps.membership, this.#journal, {
       command: (command) => this.#receive(command),
       diverged: () => {
         this.recorder.setHead(this.recorder.head)
@@ -157,7 +157,7 @@ export class Channel {
         this.#compactOver(COMPACT_BYTES)
       },
     })
-    return this.#uplink
+    return this.#socket
   }
 
   #closeIfIdle(): void {
@@ -167,8 +167,8 @@ export class Channel {
 
   #disconnect(): void {
     this.#idle.stop()
-    this.#uplink?.close()
-    this.#uplink = undefined
+    this.#socket?.close()
+    this.#socket = undefined
     if (this.#drained.peek()) this.#compactOver(0)
   }
 
@@ -181,7 +181,7 @@ export class Channel {
   }
 
   #claim(): void {
-    if (this.#takesOrders && this.#holds === 0) this.#uplink?.send({ type: 'claim' })
+    if (this.#takesOrders && this.#holds === 0) this.#socket?.send({ type: 'claim' })
   }
 
   async #receive(sealed: SealedCommand): Promise<void> {
@@ -197,7 +197,7 @@ export class Channel {
       // Its key could not be fetched. The next socket brings the command again.
       if (isProblem(error, 'offline')) throw error
       if (isProblem(error, 'staleEpoch')) {
-        this.#uplink?.send({ type: 'stale', id, epoch: epochOf(body) })
+        this.#socket?.send({ type: 'stale', id, epoch: epochOf(body) })
       } else {
         this.#refuse(id, error)
       }

@@ -4,7 +4,7 @@ import { fromUtf8, toUtf8 } from '../../../shared/support/bytes.ts'
 import { parseJson } from '../../../shared/support/text.ts'
 import { linesOf, type Span } from './lines.ts'
 import { JOURNAL_VERSION, JournalSnapshot, JournalStep, type PlainBatch } from './records.ts'
-import { bury } from './tombstones.ts'
+import { deleteJournal } from './tombstones.ts'
 import type { Volume } from './volume.ts'
 
 /**
@@ -128,7 +128,7 @@ export class Journal {
   }
 
   remove(): void {
-    bury(this.#volume, this.#name)
+    deleteJournal(this.#volume, this.#name)
   }
 
   get #pending(): Span[] {

@@ -11,13 +11,13 @@ export function topicsOn(volume: Volume): string[] {
 }
 
 /** Removes a topic's journal for good. */
-export function bury(volume: Volume, topic: string): void {
+export function deleteJournal(volume: Volume, topic: string): void {
   if (!volume.names().includes(topic)) return
   volume.replace(topic + SUFFIX, [])
   volume.remove(topic)
 }
 
 /** A journal that a backup has brought back counts for more than the tombstone beside it. */
-export function isBuried(volume: Volume, topic: string): boolean {
+export function isDeleted(volume: Volume, topic: string): boolean {
   return volume.size(topic) === 0 && volume.names().includes(topic + SUFFIX)
 }

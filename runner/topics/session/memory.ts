@@ -82,7 +82,7 @@ export class SessionMemory {
   }
 
   /** Gives a fork at `item` these picks and this past, with `session` in place of the one then. */
-  bequeath(heir: Recorder, place: Place, item: number, session: string | undefined): void {
+  copyToFork(heir: Recorder, place: Place, item: number, session: string | undefined): void {
     const history = this.#historyUntil(item)
     const since = history.pop()?.since ?? 0
     heir.setLocal(HISTORY_KEY, [...history, { since, session }] satisfies History)

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Recorder } from '../../../runner/topics/channel/recorder.ts'
-import { FOUNDED_HERE, Uplink } from '../../../runner/topics/channel/uplink.ts'
+import { CREATED_HERE, TopicSocket } from '../../../runner/topics/channel/topic-socket.ts'
 import { Journal } from '../../../runner/topics/journal/journal.ts'
 import { diskVolume } from '../../../runner/topics/journal/volume.ts'
 import type { Membership } from '../../../shared/client/device/membership.ts'
@@ -21,25 +21,25 @@ export function toolCall(position: { item: number; at: number }): Entry {
   }
 }
 
-/** A new topic that is written by the runner's own recorder, journal and uplink, with no agent. */
+/** A new topic that is written by the runner's own recorder, journal and socket, with no agent. */
 export class Feed {
   readonly id = newId()
   readonly runner: string
   readonly #journal: Journal
   readonly #recorder: Recorder
-  readonly #uplink: Uplink
+  readonly #socket: TopicSocket
   #drained = deferred<void>()
 
   private constructor(membership: Membership, dir: string) {
     this.runner = membership.device.id
     this.#journal = new Journal(diskVolume(join(dir, 'feeds')), this.id)
-    this.#journal.append({ local: { [FOUNDED_HERE]: true } }, true)
+    this.#journal.append({ local: { [CREATED_HERE]: true } }, true)
     this.#recorder = new Recorder(this.#journal, membership.platform.clock, {
-      journaled: () => this.#uplink.pump(),
+      journaled: () => this.#socket.pump(),
       recorded() {},
       report: (message) => this.#drained.reject(new Error(message)),
     })
-    this.#uplink = new Uplink(this.id, membership, this.#journal, {
+    this.#socket = new TopicSocket(this.id, membership, this.#journal, {
       drained: () => this.#drained.resolve(),
       async command() {},
       diverged() {},
@@ -88,7 +88,7 @@ export class Feed {
 
   stop() {
     this.#recorder.stop()
-    this.#uplink.close()
+    this.#socket.close()
   }
 
   #write() {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { GoalRecord } from '../../../runner/features/goals/record.ts'
-import { Alerts } from '../../../runner/topics/alerts/alerts.ts'
+import { AlertWriter } from '../../../runner/topics/alerts/alerts.ts'
 import { Recorder } from '../../../runner/topics/channel/recorder.ts'
 import { sealBatch } from '../../../runner/topics/channel/seal-batch.ts'
 import { Journal } from '../../../runner/topics/journal/journal.ts'
@@ -15,7 +15,7 @@ function open({ volume = new MemoryVolume(), ...card } = {}) {
   const events = { journaled() {}, report() {}, recorded: (entry) => alerts.recorded(entry) }
   const recorder = new Recorder(journal, new FakeClock(), events)
   recorder.setHead({ card: { title: 'Topic', status: 'working', ...card } })
-  const alerts = new Alerts(recorder)
+  const alerts = new AlertWriter(recorder)
   const write = (entry) => recorder.write({ ...recorder.position(), ...entry })
   const standing = () => recorder.alerts.standing.map(({ kind }) => kind)
   const turn = (reason) => {

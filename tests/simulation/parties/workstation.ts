@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals-core'
 import { Runner } from '../../../runner/core/runner.ts'
 import { DEFAULT_SETTINGS } from '../../../runner/settings/index.ts'
-import { Seats } from '../../../runner/topics/session/seats.ts'
+import { AgentLimit } from '../../../runner/topics/agent-limit.ts'
 import { Membership } from '../../../shared/client/device/membership.ts'
 import { Disk } from '../platform/disk.ts'
 import { Agent } from './agent.ts'
@@ -39,7 +39,7 @@ export class Workstation extends Party {
       },
       directories: { choose: ({ id }) => slowly(`/root/${id}`), prepare: () => slowly(false) },
       settings: async () => this.#settings,
-      seats: new Seats(),
+      agentLimit: new AgentLimit(),
       features: () => [],
       queries: {},
       news: signal({}),

@@ -1,36 +1,36 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { findChoice, fitOffer } from '../../../runner/topics/session/offers.ts'
-import { Seats } from '../../../runner/topics/session/seats.ts'
+import { AgentLimit } from '../../../runner/topics/agent-limit.ts'
 
 const never = new AbortController().signal
 const settle = () => new Promise(setImmediate)
 
-test('only the agent that has been idle longest gives up its seat', async () => {
-  const seats = new Seats()
+test('only the agent that has been idle longest is stopped to make room', async () => {
+  const agentLimit = new AgentLimit()
   const evicted: unknown[] = []
   const take = (since?: number) => {
     const occupant = {
       idleSince: () => since,
       evict() {
         evicted.push(since)
-        setImmediate(() => seats.leave(occupant))
+        setImmediate(() => agentLimit.release(occupant))
       },
     }
-    return seats.take(occupant, 3, never, () => expect.unreachable())
+    return agentLimit.acquire(occupant, 3, never, () => expect.unreachable())
   }
   await Promise.all([take(20), take(), take(10)])
   await take()
   expect(evicted).toEqual([10])
 })
 
-test('whatever the order of events, the cap holds and everyone who waits is seated', async () => {
+test('whatever the order of events, the cap holds and everyone who waits gets a slot', async () => {
   const events = fc.array(fc.tuple(fc.constantFrom('ask', 'rest', 'exit', 'cancel'), fc.nat(5)), {
     size: 'medium',
   })
   await fc.assert(
     fc.asyncProperty(fc.integer({ min: 1, max: 3 }), events, async (limit, steps) => {
-      const seats = new Seats()
+      const agentLimit = new AgentLimit()
       const topics = Array.from({ length: 6 }, () => {
         const topic = {
           state: 'out',
@@ -48,18 +48,18 @@ test('whatever the order of events, the cap holds and everyone who waits is seat
       const step = async (event: string, topic) => {
         if (event === 'ask' && topic.state === 'out') {
           Object.assign(topic, { state: 'waiting', cancel: new AbortController() })
-          seats
-            .take(topic, limit, topic.cancel.signal, () => {})
+          agentLimit
+            .acquire(topic, limit, topic.cancel.signal, () => {})
             .then(
               () => (topic.state = 'busy'),
               () => (topic.state = 'out'),
             )
         } else if (event === 'rest' && topic.state === 'busy') {
           topic.state = 'idle'
-          seats.review()
+          agentLimit.review()
         } else if (event === 'exit' && topic.state === 'leaving') {
           topic.state = 'out'
-          seats.leave(topic)
+          agentLimit.release(topic)
         } else if (event === 'cancel') topic.cancel.abort()
         await settle()
         expect(count('busy', 'idle', 'leaving')).toBeLessThanOrEqual(limit)

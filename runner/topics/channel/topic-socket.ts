@@ -17,7 +17,7 @@ import { Serial } from '../../../shared/support/serial.ts'
 import type { Journal } from '../journal/journal.ts'
 import { sealBatch } from './seal-batch.ts'
 
-export interface UplinkEvents {
+export interface TopicSocketEvents {
   command(command: SealedCommand): Promise<void>
   /** The relay's log is not the one that the journal remembers, so its head may be out of date. */
   diverged(): void
@@ -30,14 +30,14 @@ const BATCHES_IN_FLIGHT = 16
 const FIRST_QUOTA_RETRY_MS = 500
 
 /** In the journal of a topic that the runner made, and that the relay may not know yet. */
-export const FOUNDED_HERE = 'foundedHere'
+export const CREATED_HERE = 'foundedHere'
 
 /** A runner's socket to one topic: it sends the journal's batches in order until each is saved. */
-export class Uplink {
+export class TopicSocket {
   readonly #topic: string
   readonly #membership: Membership
   readonly #journal: Journal
-  readonly #events: UplinkEvents
+  readonly #events: TopicSocketEvents
   readonly #link: Link<ToTopicRunner, FromTopicRunner>
   readonly #liveOrder = new Serial()
   readonly #quotaRetry: Timer
@@ -45,7 +45,7 @@ export class Uplink {
   /** The progress on the present socket. A new socket starts a new one. */
   #round = { sent: 0, pumping: false }
 
-  constructor(topic: string, membership: Membership, journal: Journal, events: UplinkEvents) {
+  constructor(topic: string, membership: Membership, journal: Journal, events: TopicSocketEvents) {
     this.#topic = topic
     this.#membership = membership
     this.#journal = journal
@@ -53,7 +53,7 @@ export class Uplink {
     this.#quotaRetry = new Timer(membership.platform.clock)
     this.#link = membership.link(`/topics/${topic}`, 'runner', {
       incoming: ToTopicRunner,
-      hello: (): FromTopicRunner => ({ type: 'hello', found: FOUNDED_HERE in journal.local }),
+      hello: (): FromTopicRunner => ({ type: 'hello', found: CREATED_HERE in journal.local }),
       receive: (frame) =>
         frame.type === 'welcome' ? this.#resume(frame.seq) : events.command(frame.command),
       online: () => {

@@ -1,4 +1,4 @@
-import { deferred } from '../../../shared/support/deferred.ts'
+import { deferred } from '../../shared/support/deferred.ts'
 
 /** Something that keeps an agent process alive. */
 export interface Occupant {
@@ -15,13 +15,13 @@ interface Waiter {
 }
 
 /** The cap on a runner's live agent processes. Topics are seated in the order in which they ask. */
-export class Seats {
+export class AgentLimit {
   readonly #seated = new Set<Occupant>()
   readonly #leaving = new Set<Occupant>()
   readonly #line = new Set<Waiter>()
 
   /** `mustWait` is called if every agent is in use, and may throw to give up. A limit of 0 is none. */
-  async take(
+  async acquire(
     occupant: Occupant,
     limit: number,
     signal: AbortSignal,
@@ -39,20 +39,20 @@ export class Seats {
       await seat.promise
     } catch (error) {
       this.#line.delete(waiter)
-      this.leave(occupant)
+      this.release(occupant)
       throw error
     } finally {
       signal.removeEventListener('abort', giveUp)
     }
   }
 
-  leave(occupant: Occupant): void {
+  release(occupant: Occupant): void {
     this.#seated.delete(occupant)
     this.#leaving.delete(occupant)
     this.review()
   }
 
-  /** Seats those for whom there is room, and makes room for the rest. Call it when one goes idle. */
+  /** AgentLimit those for whom there is room, and makes room for the rest. Call it when one goes idle. */
   review(): void {
     for (const waiter of this.#line) {
       if (this.#seated.size >= waiter.limit) break

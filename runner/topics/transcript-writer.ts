@@ -13,7 +13,7 @@ const TITLE_CHARS = 500
 const MAX_PLAN_STEPS = 100
 
 /** Turns what an agent says and does into entries. */
-export class Narrator {
+export class TranscriptWriter {
   readonly #channel: Channel
   readonly #clock: Clock
   readonly #tools = new Map<string, Pick<EntryOf<'tool'>, 'item' | 'at' | 'outlives'>>()
