@@ -6,7 +6,7 @@ import { damaged } from '../system/files/errors.ts'
 import {
   makePrivateFolder,
   readPrivateJson,
-  removeAbandonedDrafts,
+  removeAbandonedTempFiles,
   writePrivateJson,
 } from '../system/files/private.ts'
 import { expandTilde } from '../system/files/tilde.ts'
@@ -43,7 +43,7 @@ export class Home {
       if ((await readdir(dir)).length === 0) await chmod(dir, 0o700)
       await writePrivateJson(join(dir, MARKER_FILE), { version: HOME_VERSION })
     }
-    await Promise.all(JSON_FOLDERS.map((name) => removeAbandonedDrafts(join(dir, name))))
+    await Promise.all(JSON_FOLDERS.map((name) => removeAbandonedTempFiles(join(dir, name))))
     return new Home(dir)
   }
 

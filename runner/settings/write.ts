@@ -1,10 +1,11 @@
 import { join } from 'node:path'
 import { Problem } from '../../shared/protocol/problem.ts'
-import { decodeKeepingForm, encodeLike, refuseMixedEncodings } from '../system/files/encoding.ts'
+import { decodeBytes, decodeText } from '../../shared/support/encoding.ts'
+import { encodeLike } from '../system/files/encoding.ts'
 import { withField } from '../system/files/json-edit.ts'
 import { parseJsonFile } from '../system/files/json-file.ts'
 import { rewriteFile } from '../system/files/rewrite.ts'
-import { decodeText } from '../system/files/text-file.ts'
+import { refuseMixedEncodings } from '../system/files/text-file.ts'
 import type { Changes } from './changes.ts'
 import { SETTINGS_FILE } from './index.ts'
 import { FORMER_KEYS, StoredSettings } from './stored.ts'
@@ -17,7 +18,7 @@ export function writeSettings(root: string, changes: Changes): Promise<void> {
       refuseMixedEncodings(path, bytes)
       parseJsonFile(path, decodeText(bytes), StoredSettings)
     }
-    const before = bytes && decodeKeepingForm(bytes)
+    const before = bytes && decodeBytes(bytes)
     let text = before?.text ?? '{}\n'
     for (const [key, value] of changes) {
       text = withField(text, key, value)

@@ -1,4 +1,4 @@
-export type TextEncoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252'
+import { decodeBytes, encodingOf, type TextEncoding } from '../support/encoding.ts'
 
 export type FileKind =
   | { readonly type: 'text'; readonly mimeType: string; readonly encoding: TextEncoding }
@@ -53,32 +53,8 @@ export function cutText<Data extends Uint8Array>(
   return bytes.subarray(0, end) as Data
 }
 
-/** Without its byte order mark, and with `\n` where Pharo or Windows ended a line. */
-export function readText(bytes: Uint8Array, encoding: TextEncoding): string {
-  return decode(bytes, encoding)
-    .replace(/^\uFEFF+/, '')
-    .replace(/\r\n?/g, '\n')
-}
-
-function encodingOf(bytes: Uint8Array): TextEncoding {
-  const [first, second, third, fourth] = bytes
-  // Without a byte order mark, the zero halves of ASCII characters give UTF-16 away.
-  if ((first === 0xff && second === 0xfe) || (second === 0 && !fourth)) return 'utf-16le'
-  if ((first === 0xfe && second === 0xff) || (first === 0 && !third)) return 'utf-16be'
-  // A stray byte does not make the rest of a UTF-8 file something else.
-  const beyondAscii = decode(bytes, 'utf-8').replace(/\p{ASCII}+/gu, '')
-  const sound = beyondAscii.replaceAll('\uFFFD', '')
-  return sound.length * 2 >= beyondAscii.length ? 'utf-8' : 'windows-1252'
-}
-
 function readsAsText(sample: Uint8Array, encoding: TextEncoding): boolean {
-  const text = decode(sample, encoding)
+  const { text } = decodeBytes(sample, encoding)
   const unprintable = text.match(UNPRINTABLE)?.filter((character) => character !== ESCAPE) ?? []
   return !text.includes('\0') && unprintable.length <= 1 + text.length * MAX_UNPRINTABLE_SHARE
-}
-
-function decode(bytes: Uint8Array, encoding: TextEncoding): string {
-  // Streaming keeps some versions of Node from reading windows-1252 as Latin-1.
-  const decoder = new TextDecoder(encoding)
-  return decoder.decode(bytes, { stream: true }) + decoder.decode()
 }

@@ -11,8 +11,9 @@ import { checkChanges } from '../../runner/settings/changes.ts'
 import { readSettings } from '../../runner/settings/index.ts'
 import { writeSettings } from '../../runner/settings/write.ts'
 import { readTextFile } from '../../runner/system/files/text-file.ts'
-import { attachmentKindOf, readText } from '../../shared/attachments/kind.ts'
+import { attachmentKindOf } from '../../shared/attachments/kind.ts'
 import { parseTonel } from '../../shared/smalltalk/tonel/index.ts'
+import { decodeText } from '../../shared/support/encoding.ts'
 
 const TEXT = 'L’été à 5 €'
 const WINDOWS_1252 = { '’': 0x92, '€': 0x80 }
@@ -123,7 +124,7 @@ const KINDS = [
     text: `Notes\n${TEXT}\n`,
     async read(path) {
       const bytes = await readFile(path)
-      return readText(bytes, attachmentKindOf(bytes).encoding)
+      return decodeText(bytes, attachmentKindOf(bytes).encoding)
     },
     expected: `Notes\n${TEXT}\n`,
   },

@@ -1,14 +1,10 @@
 import { pathToFileURL } from 'node:url'
-import {
-  attachmentKindOf,
-  cutText,
-  readText,
-  type TextEncoding,
-} from '../../../shared/attachments/kind.ts'
+import { attachmentKindOf, cutText } from '../../../shared/attachments/kind.ts'
 import { formatSize } from '../../../shared/attachments/size.ts'
 import { tokenOf } from '../../../shared/attachments/tokens.ts'
 import { type Attachment, MAX_IMAGE_BYTES } from '../../../shared/protocol/attachment.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { decodeText, type TextEncoding } from '../../../shared/support/encoding.ts'
 import type { PromptBlock } from '../../agents/types.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
@@ -24,7 +20,7 @@ export function attachmentFeature(topic: TopicContext): TopicFeature {
     const kept = cutText(bytes, encoding, (await topic.settings()).maxAttachmentSize)
     const whole = attachment.cutFrom ?? bytes.length
     const uri = `attachment:///${encodeURIComponent(attachment.name)}`
-    const text = readText(kept, encoding)
+    const text = decodeText(kept, encoding)
     if (kept.length === whole) return { type: 'resource', uri, text }
     const cut = `${tokenOf(attachment)} was cut to the first ${formatSize(kept.length)} of ${formatSize(whole)}.`
     postNotice(topic.recorder, 'warning', `${cut} Raise \`maxAttachmentSize\` to send more.`)

@@ -1,7 +1,7 @@
 import { diffLines } from '../../../shared/features/review/lines.ts'
 import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
+import { decodeText } from '../../../shared/support/encoding.ts'
 import { hunksOf } from '../../agents/content.ts'
-import { decodeText } from '../../system/files/text-file.ts'
 import { type Candidate, type Contents, readWorking } from './contents.ts'
 
 const AT_ONCE = 8

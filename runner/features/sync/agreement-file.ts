@@ -1,14 +1,17 @@
 import { stat } from 'node:fs/promises'
+import { LRUCache } from 'lru-cache'
 import { readStored, writeStored } from '../../system/files/stored.ts'
 import { AgreementData } from './agreement.ts'
-import { Recent } from './recent.ts'
 
-/** By path, with this many lineages in all. Parsing a large package's takes longer than a look. */
-const remembered = new Recent<{ stamp: string; data: AgreementData }>(50_000)
+/** Cached by path, since parsing a large package's file takes longer than comparing the package. */
+const cache = new LRUCache<string, { stamp: string; data: AgreementData }>({
+  maxSize: 50_000,
+  sizeCalculation: ({ data }) => 1 + data.lineages.length,
+})
 
 export async function readAgreement(path: string): Promise<AgreementData | undefined> {
   const stamp = await stampOf(path)
-  const known = remembered.get(path)
+  const known = cache.get(path)
   if (known && known.stamp === stamp) return known.data
   const data = await readStored(path, AgreementData)
   if (data) remember(path, stamp, data)
@@ -21,7 +24,7 @@ export async function writeAgreement(path: string, data: AgreementData): Promise
 }
 
 function remember(path: string, stamp: string | undefined, data: AgreementData): void {
-  if (stamp) remembered.set(path, { stamp, data }, 1 + data.lineages.length)
+  if (stamp) cache.set(path, { stamp, data })
 }
 
 /** Changes when the file is edited, replaced or restored. */

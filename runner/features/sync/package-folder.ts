@@ -8,18 +8,15 @@ import {
   type Style,
   styleOf,
 } from '../../../shared/smalltalk/tonel/index.ts'
+import { type DecodedFile, decodeBytes } from '../../../shared/support/encoding.ts'
 import { packagesIn, refuseFileTree } from '../../image/library/source-folder.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { readBoundedFile } from '../../system/files/bounded.ts'
-import {
-  type Decoded,
-  decodeKeepingForm,
-  encodeLike,
-  refuseMixedEncodings,
-} from '../../system/files/encoding.ts'
+import { encodeLike } from '../../system/files/encoding.ts'
 import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { replaceFile } from '../../system/files/replace.ts'
+import { refuseMixedEncodings } from '../../system/files/text-file.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { Snapshot } from './snapshot.ts'
 
@@ -32,7 +29,7 @@ const MAX_NEIGHBOURS = 15
 
 interface ReadFile {
   readonly path: string
-  readonly decoded: Decoded | undefined
+  readonly decoded: DecodedFile | undefined
 }
 
 /** The user's folder for one package. Files that are not Tonel are never read or written. */
@@ -82,7 +79,7 @@ export class PackageFolder {
       const files = entries.filter((entry) => entry.isFile() && TONEL_FILE.test(entry.name))
       const file = files.find((entry) => entry.name.endsWith('.class.st')) ?? files[0]
       const bytes = file && readSmallFile(join(dir, file.name))
-      if (bytes) styles.push(styleOf(decodeKeepingForm(bytes)))
+      if (bytes) styles.push(styleOf(decodeBytes(bytes)))
     }
     const votes = ({ spelling, lineEnd }: Style): number =>
       styles.filter((each) => each.spelling === spelling && each.lineEnd === lineEnd).length
@@ -152,7 +149,7 @@ export class PackageFolder {
 
 function decodeFile(path: string, bytes: Uint8Array | undefined): ReadFile {
   if (bytes) refuseMixedEncodings(path, bytes)
-  return { path, decoded: bytes && decodeKeepingForm(bytes) }
+  return { path, decoded: bytes && decodeBytes(bytes) }
 }
 
 /** `check` runs as late as it can, so that an edit made meanwhile is not written over. */
@@ -161,9 +158,9 @@ async function replaceUserFile(
   bytes: Uint8Array,
   check: () => Promise<void>,
 ): Promise<void> {
-  const draft = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`)
+  const temp = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`)
   const old = await unlessMissing(path, stat(path))
-  await replaceFile(path, bytes, { draft, keepMode: old?.mode, check })
+  await replaceFile(path, bytes, { temp, keepMode: old?.mode, check })
 }
 
 /** Inside a method's brackets, the markers would pass for its source. */

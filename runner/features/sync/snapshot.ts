@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { basename, join } from 'node:path'
+import { LRUCache } from 'lru-cache'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
   canonicalHeader,
@@ -19,7 +20,6 @@ import {
   UNCLASSIFIED,
 } from '../../../shared/smalltalk/tonel/index.ts'
 import type { PackageFiles } from '../../image/types.ts'
-import { Recent } from './recent.ts'
 
 export type Side = 'image' | 'files'
 
@@ -62,7 +62,7 @@ interface ParsedPackage {
 }
 
 /** By folder, with this many characters of source in all. Few files change between two looks. */
-const lastParsed = new Recent<ParsedPackage>(8_000_000)
+const lastParsed = new LRUCache<string, ParsedPackage>({ maxSize: 8_000_000 })
 
 /** One package on one side, at one moment. */
 export class Snapshot {
@@ -81,7 +81,7 @@ export class Snapshot {
   ) {
     const parsed = parsePackage(texts, folder, name)
     const chars = [...texts.values()].reduce((sum, text) => sum + text.length, folder.length)
-    lastParsed.set(folder, parsed, chars)
+    lastParsed.set(folder, parsed, { size: 1 + chars })
     this.name = name
     this.neighbours = neighbours
     this.texts = texts

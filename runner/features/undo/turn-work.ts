@@ -1,9 +1,10 @@
 // Sorts all that changed between a turn's start and its end into the turn's own work, the work of
 // others, and what could be either.
+
 import { basename, dirname, join } from 'node:path'
 import { type ChangeAuthor, nameOfAuthor } from '../../../shared/features/sync/schema.ts'
+import { decodeBytes } from '../../../shared/support/encoding.ts'
 import type { CallOutput } from '../../agents/types.ts'
-import { decodeKeepingForm } from '../../system/files/encoding.ts'
 import { isInside } from '../../topics/directories.ts'
 import { diffContents } from '../review/compare.ts'
 import { type Contents, MAX_FILE_BYTES, TOO_LARGE } from '../review/contents.ts'
@@ -116,7 +117,7 @@ export function spanOf(files: readonly ChangedFile[]): Span | undefined {
     for (const { path, [moment]: file } of files) {
       // An empty text is no valid Tonel, which suits a link and a file that was not read.
       const bytes = (file?.kind !== 'link' && file?.bytes) || Buffer.alloc(0)
-      if (file) texts.set(basename(path), decodeKeepingForm(bytes).text)
+      if (file) texts.set(basename(path), decodeBytes(bytes).text)
     }
     return new Snapshot(texts)
   }

@@ -81,15 +81,15 @@ async function writeOne(dir: string, { path, from, to }: FileWrite): Promise<voi
     return removeIfEmpty(dir, folder)
   }
   await mkdir(folder, { recursive: true })
-  const draft = join(folder, `.${randomUUID()}.tmp`)
+  const temp = join(folder, `.${randomUUID()}.tmp`)
   if (to.kind === 'link') {
     await check()
-    await symlink(to.bytes, draft)
-    return renameFile(draft, file)
+    await symlink(to.bytes, temp)
+    return renameFile(temp, file)
   }
   const mode = to.kind === 'executable' ? 0o777 : 0o666
   const keepMode = from?.kind === to.kind ? (await lstat(file)).mode : undefined
-  await replaceFile(file, to.bytes, { draft, mode, keepMode, check })
+  await replaceFile(file, to.bytes, { temp, mode, keepMode, check })
 }
 
 async function removeIfEmpty(top: string, folder: string): Promise<void> {

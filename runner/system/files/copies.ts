@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -34,7 +34,7 @@ export class Copies {
     const path = join(this.#folder, id)
     await makePrivateFolder(this.#folder)
     try {
-      if (flush) await replaceFile(path, bytes, { draft: `${path}.${randomUUID()}`, mode: 0o600 })
+      if (flush) await replaceFile(path, bytes, { mode: 0o600 })
       else await writeFile(path, bytes, { mode: 0o600 })
     } catch (cause) {
       await rm(path, { force: true })

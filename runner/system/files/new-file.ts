@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { createWriteStream, existsSync, openSync, rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { constants } from 'node:os'
-import { pipeline } from 'node:stream/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { storageProblem } from './errors.ts'
-import { renameFile } from './rename.ts'
+import { replaceFile } from './replace.ts'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
@@ -23,18 +22,12 @@ export async function writeNewFile(
   mode?: number,
 ): Promise<void> {
   refuseExisting(path)
-  const draft = `${path}.${randomUUID().slice(0, 8)}.part`
-  const discard = (): void => rmSync(draft, { force: true })
+  const temp = `${path}.${randomUUID().slice(0, 8)}.part`
+  const discard = (): void => rmSync(temp, { force: true })
   process.on('exit', discard)
   for (const signal of STOP_SIGNALS) process.on(signal, exitBy)
   try {
-    const fd = openSync(draft, 'wx', mode)
-    try {
-      await pipeline(pieces, createWriteStream(draft, { fd, flush: true }))
-      await renameFile(draft, path, async () => refuseExisting(path))
-    } finally {
-      discard()
-    }
+    await replaceFile(path, pieces, { temp, mode, check: async () => refuseExisting(path) })
   } catch (cause) {
     throw cause instanceof Problem ? cause : storageProblem('write', path, cause)
   } finally {

@@ -1,12 +1,11 @@
-import { randomUUID } from 'node:crypto'
 import { mkdir, open, readdir, readFile, rm, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { parseJson } from '../../../shared/support/text.ts'
 import { damaged, hasCode, storageProblem, unlessMissing } from './errors.ts'
 import { replaceFile } from './replace.ts'
 
-const DRAFT_NAME = /\.json\.[\da-f-]{36}\.tmp$/
-/** A younger draft may be one that another process is still writing. */
+const TEMP_NAME = /\.json\.[\da-f-]{36}\.tmp$/
+/** A younger file may be one that another process is still writing. */
 const ABANDONED_AFTER_MS = 10 * 60_000
 
 export async function makePrivateFolder(path: string): Promise<void> {
@@ -29,22 +28,21 @@ export async function readPrivateJson(path: string): Promise<unknown> {
 
 /** Readers see the old value or the new one, never a part, and it survives a loss of power. */
 export async function writePrivateJson(path: string, value: unknown): Promise<void> {
-  const draft = `${path}.${randomUUID()}.tmp`
   try {
-    await replaceFile(path, `${JSON.stringify(value)}\n`, { draft, mode: 0o600 })
+    await replaceFile(path, `${JSON.stringify(value)}\n`, { mode: 0o600 })
     await syncFolder(dirname(path))
   } catch (cause) {
     throw storageProblem('write', path, cause)
   }
 }
 
-/** Removes what killed calls of `writePrivateJson` left, which may hold keys that are since deleted. */
-export async function removeAbandonedDrafts(folder: string): Promise<void> {
+/** A killed `writePrivateJson` leaves a temporary file, which may hold keys that were deleted since. */
+export async function removeAbandonedTempFiles(folder: string): Promise<void> {
   const names = await readdir(folder).catch(() => [])
-  const drafts = names.filter((name) => DRAFT_NAME.test(name)).map((name) => join(folder, name))
+  const paths = names.filter((name) => TEMP_NAME.test(name)).map((name) => join(folder, name))
   await Promise.allSettled(
-    drafts.map(async (draft) => {
-      if (Date.now() - (await stat(draft)).mtimeMs > ABANDONED_AFTER_MS) await rm(draft)
+    paths.map(async (path) => {
+      if (Date.now() - (await stat(path)).mtimeMs > ABANDONED_AFTER_MS) await rm(path)
     }),
   )
 }

@@ -5,15 +5,15 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { readBoundedFile } from './bounded.ts'
 import { hasCode, storageProblem } from './errors.ts'
-import { renameFile } from './rename.ts'
+import { fillAndRename } from './replace.ts'
 
-/** No write takes this long, so a draft of this age was left by a crash. */
+/** No write takes this long, so a lock of this age was left by a crash. */
 const STALE_MS = 5_000
 const RETRY_MS = 20
 
 /**
- * Replaces a user's file with what `change` makes of it, in one step, keeping its permissions and
- * any link to it. The draft is also the lock, so processes that write at once take turns.
+ * Replaces a user's file atomically with the result of `change`, and keeps its permissions and any
+ * link to it. The temporary file is also the lock, so processes that write at once take turns.
  */
 export async function rewriteFile(
   wanted: string,
@@ -22,36 +22,23 @@ export async function rewriteFile(
   try {
     await mkdir(dirname(wanted), { recursive: true })
     const path = (await realpath(wanted).catch(ifMissing)) ?? wanted
-    const draftPath = `${path}.lock`
-    const draft = await claim(draftPath)
-    try {
-      await fill(draft, path, change).finally(() => draft.close())
-      await renameFile(draftPath, path)
-    } catch (error) {
-      await rm(draftPath, { force: true })
-      throw error
-    }
+    const temp = `${path}.lock`
+    const file = await openExclusively(temp)
+    await fillAndRename({ file, temp, path }, async () => {
+      const before = await readBoundedFile(path).catch(ifMissing)
+      if (before) {
+        // A rename would replace even a file that its owner has made read-only.
+        await access(path, constants.W_OK)
+        await file.chmod((await stat(path)).mode)
+      }
+      await file.writeFile(change(before))
+    })
   } catch (error) {
     throw error instanceof Problem ? error : storageProblem('write', wanted, error)
   }
 }
 
-async function fill(
-  draft: FileHandle,
-  path: string,
-  change: Parameters<typeof rewriteFile>[1],
-): Promise<void> {
-  const before = await readBoundedFile(path).catch(ifMissing)
-  if (before) {
-    // Renaming would get past a file that its owner has made read-only.
-    await access(path, constants.W_OK)
-    await draft.chmod((await stat(path)).mode)
-  }
-  await draft.writeFile(change(before))
-  await draft.sync()
-}
-
-async function claim(path: string): Promise<FileHandle> {
+async function openExclusively(path: string): Promise<FileHandle> {
   for (;;) {
     try {
       return await open(path, 'wx', 0o600)

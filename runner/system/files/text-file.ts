@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { decodeText, encodingOf } from '../../../shared/support/encoding.ts'
 import { readBoundedFile } from './bounded.ts'
-import { decodeKeepingForm, refuseMixedEncodings } from './encoding.ts'
 import { hasCode } from './errors.ts'
 
 /** A file that a person saved, with `\n` for line ends. Undefined if there is no such file. */
@@ -18,7 +19,11 @@ export async function readTextFile(path: string): Promise<string | undefined> {
   return decodeText(bytes)
 }
 
-/** Pharo ends lines with CR, and Windows tools save UTF-16 or their own code page. */
-export function decodeText(bytes: Uint8Array): string {
-  return decodeKeepingForm(bytes).text.replace(/\r\n?/g, '\n')
+/** A stray byte in a UTF-8 file would be replaced when it is read, and lost when it is written. */
+export function refuseMixedEncodings(path: string, bytes: Uint8Array): void {
+  if (isUtf8(bytes) || encodingOf(bytes) !== 'utf-8') return
+  const text = decodeText(bytes)
+  const line = text.slice(0, text.indexOf('\uFFFD')).split('\n').length
+  const cause = 'a character is not in UTF-8, as the rest of the file is'
+  throw new Problem('invalid', `${path}, line ${line}: ${cause}. Type it again, and save.`)
 }

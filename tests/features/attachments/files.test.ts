@@ -2,8 +2,9 @@ import { win32 } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { safeFileName } from '../../../runner/features/attachments/folder.ts'
-import { attachmentKindOf, cutText, readText } from '../../../shared/attachments/kind.ts'
+import { attachmentKindOf, cutText } from '../../../shared/attachments/kind.ts'
 import { freeName, namedIn, withTokens } from '../../../shared/attachments/tokens.ts'
+import { decodeText } from '../../../shared/support/encoding.ts'
 
 const ENCODERS = {
   'utf-8': (text) => Buffer.from(text),
@@ -14,7 +15,7 @@ const ENCODINGS = ['utf-8', 'utf-16le', 'utf-16be'] as const
 
 function read(bytes) {
   const kind = attachmentKindOf(bytes)
-  return kind.type === 'text' ? readText(bytes, kind.encoding) : kind.mimeType
+  return kind.type === 'text' ? decodeText(bytes, kind.encoding) : kind.mimeType
 }
 
 test.each(ENCODINGS)('%s is text, with or without a byte order mark', (encoding) => {
@@ -44,7 +45,7 @@ test('a cut keeps as many whole characters as fit', () => {
       const encode = ENCODERS[encoding]
       const characters = [...text]
       while (encode(characters.join('')).length > limit) characters.pop()
-      expect(readText(cutText(encode(text), encoding, limit), encoding)).toBe(characters.join(''))
+      expect(decodeText(cutText(encode(text), encoding, limit), encoding)).toBe(characters.join(''))
     }),
   )
 })

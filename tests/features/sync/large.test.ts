@@ -1,6 +1,6 @@
+import { LRUCache } from 'lru-cache'
 import { expect, test } from 'vitest'
 import { fitResult } from '../../../runner/features/sync/describe.ts'
-import { Recent } from '../../../runner/features/sync/recent.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 
 test('a result too long for a command lists what fits, and counts the rest', () => {
@@ -22,12 +22,12 @@ test('a result too long for a command lists what fits, and counts the rest', () 
 })
 
 test('what is remembered between looks is bounded, and the least used goes first', () => {
-  const recent = new Recent<number>(10)
-  recent.set('a', 1, 4)
-  recent.set('b', 2, 4)
+  const recent = new LRUCache({ maxSize: 10 })
+  recent.set('a', 1, { size: 4 })
+  recent.set('b', 2, { size: 4 })
   recent.get('a')
-  recent.set('c', 3, 4)
+  recent.set('c', 3, { size: 4 })
   expect(['a', 'b', 'c'].map((key) => recent.get(key))).toEqual([1, undefined, 3])
-  recent.set('huge', 4, 11)
+  recent.set('huge', 4, { size: 11 })
   expect(recent.get('huge')).toBeUndefined()
 })

@@ -62,7 +62,7 @@ test('an edit that is saved during the wait is not written over', async () => {
   on('win32')
   refusals.push('EPERM')
   const check = vi.fn().mockResolvedValueOnce(undefined).mockRejectedValue(new Error('Edited'))
-  await expect(replaceFile(to, 'new', { draft: `${to}.tmp`, check })).rejects.toThrow('Edited')
+  await expect(replaceFile(to, 'new', { temp: `${to}.tmp`, check })).rejects.toThrow('Edited')
   expect(readFileSync(to, 'utf8')).toBe('old')
 })
 
