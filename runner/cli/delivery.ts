@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { controlNow } from '../../shared/client/topic/control-now.ts'
-import type { Sent } from '../../shared/client/topic/courier.ts'
+import { controlNow } from '../../shared/client/control-now.ts'
+import type { Sent } from '../../shared/client/topic/command-sender.ts'
 import type { ControlName, ControlParams, ControlResult } from '../../shared/protocol/controls.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { OpenTopic } from './connection.ts'

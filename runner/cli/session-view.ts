@@ -1,5 +1,5 @@
 import type { Head } from '../../shared/protocol/head.ts'
-import { describeUsage } from '../../shared/support/usage.ts'
+import { describeUsage } from '../../shared/protocol/usage.ts'
 import { oneLine } from './terminal/text.ts'
 
 export type SessionView = Pick<Head, 'offer' | 'usage'>

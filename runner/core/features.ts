@@ -1,5 +1,5 @@
 import { computed } from '@preact/signals-core'
-import { DESK, kindOf, RUN } from '../../shared/protocol/kinds.ts'
+import { kindOf, RUN, RUNNER_TOPIC } from '../../shared/protocol/kinds.ts'
 import { attachmentFeature } from '../features/attachments/feature.ts'
 import { Wakefulness } from '../features/awake/wakefulness.ts'
 import { browsingFeature } from '../features/browse/index.ts'
@@ -52,7 +52,7 @@ export function startFeatures(
   const awake = new Wakefulness(options.membership.platform.clock, report)
   const runs = createRunHub({ ...options, ...machine })
   const hiddenKinds = new Map<string, (topic: TopicContext) => TopicFeature[]>([
-    [DESK, () => [settings.deskFeature]],
+    [RUNNER_TOPIC, () => [settings.deskFeature]],
     [RUN, (topic) => [runs.runFeature(topic)]],
   ])
   return {

@@ -14,7 +14,7 @@ import type { Device, Invitation } from './device/devices.ts'
 import { Membership } from './device/membership.ts'
 import type { Platform } from './platform/platform.ts'
 import { Outbox } from './topic/outbox.ts'
-import { fromLetter, type PendingCommand } from './topic/pending.ts'
+import { type PendingCommand, pendingOf } from './topic/pending.ts'
 import type { TopicAddress, TopicClient } from './topic/topic-client.ts'
 import { TopicPool } from './topic/topic-pool.ts'
 import { QueryCaller } from './workspace/query-caller.ts'
@@ -81,7 +81,7 @@ export class RelayClient {
     this.hiddenTopics = this.#view.hiddenTopics
     this.runners = this.#view.runners
     this.outbox = computed(() =>
-      outbox.letters.value.flatMap(fromLetter).filter(({ state }) => state !== 'queued'),
+      outbox.entries.value.flatMap(pendingOf).filter(({ state }) => state !== 'queued'),
     )
     this.unsent = this.#pool.undelivered
     this.unkept = outbox.unkept
@@ -172,18 +172,18 @@ export class RelayClient {
       .peek()
       .filter(({ partOf }) => partOf?.shelved && hiddenTopicId(RUN, partOf.run) === id)
     for (const topic of shelved) await this.deleteTopic(topic.id)
-    const queued = this.#outbox.letters
+    const queued = this.#outbox.entries
       .peek()
-      .filter((letter) => letter.topic === id && letter.acceptedEpoch)
+      .filter((entry) => entry.topic === id && entry.acceptedEpoch)
     await this.#link.request({ type: 'deleteTopic', id })
-    await Promise.all(queued.map((letter) => this.#outbox.remove(letter.id)))
+    await Promise.all(queued.map((entry) => this.#outbox.remove(entry.id)))
   }
 
   /** Takes back one of `outbox`, as `TopicClient.withdraw` does. */
   async withdraw(id: string): Promise<void> {
-    const letter = this.#outbox.find(id)
-    if (!letter) return
-    const topic = this.openTopic({ id: letter.topic, runner: letter.command.runner })
+    const entry = this.#outbox.find(id)
+    if (!entry) return
+    const topic = this.openTopic({ id: entry.topic, runner: entry.command.runner })
     await topic.withdraw(id).finally(() => this.closeTopic(topic))
   }
 

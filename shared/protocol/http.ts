@@ -11,7 +11,11 @@ const Epoch = z.int().check(z.positive())
 const Newcomer = z.object({ id: Id, tokenHash: Secret })
 export type Newcomer = z.infer<typeof Newcomer>
 
-export const ClaimRequest = z.object({ secret: Secret, device: Newcomer, epoch: z.optional(Epoch) })
+export const FirstDeviceRequest = z.object({
+  secret: Secret,
+  device: Newcomer,
+  epoch: z.optional(Epoch),
+})
 export const JoinRequest = z.object({ redeem: Secret, device: Newcomer })
 
 export const InviteRequest = z.object({ redeemHash: Secret, wrappedKey: SealedKeys, epoch: Epoch })

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
-import { Mismatch } from '../features/results/mismatch.ts'
 import { BlobRef } from './content.ts'
+import { Mismatch } from './mismatch.ts'
 import { Count, Id } from './primitives.ts'
 
 const Name = z.string().check(z.minLength(1), z.maxLength(500))

@@ -2,7 +2,7 @@
 // the list. Its id starts with the kind, so a runner can choose its features before it has a card.
 
 /** Carries the commands that concern a runner as a whole. Its name is the runner's id. */
-export const DESK = 'desk'
+export const RUNNER_TOPIC = 'desk'
 
 /** Holds an orchestration's plan, progress and log. Its name is the run's id. */
 export const RUN = 'run'

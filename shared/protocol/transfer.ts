@@ -64,8 +64,8 @@ export const TopicPage = z.discriminatedUnion('type', [
 export type TopicPage = z.infer<typeof TopicPage>
 
 /** Unless a page is `taken`, the relay has changed nothing and wants no more of that topic. */
-export const Verdict = z.enum(['taken', 'deleted', 'movedOn'])
-export type Verdict = z.infer<typeof Verdict>
+export const TransferVerdict = z.enum(['taken', 'deleted', 'movedOn'])
+export type TransferVerdict = z.infer<typeof TransferVerdict>
 
 /** Cuts items into pages, reading no more than one item past the page that is asked for. */
 export function* inPages<T>(items: Iterable<T>, sizeOf: (item: T) => number): Generator<T[]> {

@@ -1,5 +1,5 @@
+import { describeChanges } from '../features/undo/describe.ts'
 import type { EndReason, Verdict } from '../protocol/entries.ts'
-import { describeChanges } from './changes.ts'
 import type { Item } from './items.ts'
 
 const ENDINGS: Record<EndReason, string> = {

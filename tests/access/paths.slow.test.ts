@@ -20,7 +20,7 @@ import { confinedDirectories } from '../../runner/topics/directories.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { setGoal } from '../../shared/features/goals/client.ts'
 import { startRun } from '../../shared/features/orchestration/client.ts'
-import { openDesk } from '../../shared/features/settings/runner-topic.ts'
+import { openRunnerTopic } from '../../shared/features/settings/client.ts'
 import { CONTROLS } from '../../shared/protocol/controls.ts'
 import { Id } from '../../shared/protocol/primitives.ts'
 import { QUERIES } from '../../shared/protocol/queries.ts'
@@ -113,7 +113,7 @@ test('no string in any control or query leads outside', async () => {
   const { topic, dir } = await newTopic(client, 'Walked', { packages: ['Demo'] })
   const run = await startRun(client, { agent: 'scripted', steps: [{ title: 'One' }] })
   await run.ended()
-  const topics = [topic, openDesk(client, runner), run.topic]
+  const topics = [topic, openRunnerTopic(client, runner), run.topic]
   const fixed = { topic: topic.id, agent: 'scripted', kind: undefined, settings: undefined }
   async function control(name, params) {
     for (const each of topics) {

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 
 import WebSocket from 'ws'
 import { nodePlatform } from '../../runner/home/platform.ts'
 import { revokeDevice } from '../../shared/client/device/devices.ts'
-import { claimRelay, joinRelay } from '../../shared/client/device/enrol.ts'
+import { enrolFirstDevice, joinRelay } from '../../shared/client/device/enrol.ts'
 import { loadIdentity } from '../../shared/client/device/identity.ts'
 import { memoryStore } from '../../shared/client/platform/platform.ts'
 import { CLOSE, SUBPROTOCOL } from '../../shared/protocol/socket.ts'
@@ -106,7 +106,7 @@ test('the table has the public routes, and a path outside it needs a token too',
 })
 
 test('claiming needs the secret, and a pairing link works once', async () => {
-  const claim = claimRelay(stranger(), { url: stack.url, secret: 'guess', name: 'X' })
+  const claim = enrolFirstDevice(stranger(), { url: stack.url, secret: 'guess', name: 'X' })
   await expect(claim).rejects.toThrow("not this relay's secret")
   const link = await stack.pairingLink()
   await joinRelay(stranger(), { link, name: 'First' })

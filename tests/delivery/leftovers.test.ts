@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { Home } from '../../runner/home/home.ts'
 import { nodePlatform } from '../../runner/home/platform.ts'
-import { claimRelay } from '../../shared/client/device/enrol.ts'
+import { enrolFirstDevice } from '../../shared/client/device/enrol.ts'
 import { memoryStore } from '../../shared/client/platform/platform.ts'
 
 test('a start removes the drafts that a killed process left, and no other file', async () => {
@@ -25,7 +25,7 @@ test('a device that died as it finished pairing gets a new token when it pairs a
   const platform = { ...nodePlatform({ store }), fetch: async () => Response.json({}) }
   const pair = async () => {
     const relay = { url: 'http://127.0.0.1', secret: 'secret', name: 'Laptop' }
-    await expect(claimRelay(platform, relay)).rejects.toThrow('killed')
+    await expect(enrolFirstDevice(platform, relay)).rejects.toThrow('killed')
     return store.get('identity')
   }
   const first = await pair()

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { CACHED_TOPICS, SAVE_EVERY_MS } from '../../shared/client/platform/cache-shelf.ts'
+import { CACHED_TOPICS, SAVE_EVERY_MS } from '../../shared/client/platform/cache-store.ts'
 import { CACHED_CHARS, OfflineCache } from '../../shared/client/platform/offline-cache.ts'
 import { memoryStore } from '../../shared/client/platform/platform.ts'
 import { FakeClock } from '../support/fake-clock.ts'

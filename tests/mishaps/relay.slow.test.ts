@@ -6,7 +6,7 @@ import * as z from 'zod/mini'
 import { RelayCopy } from '../../runner/features/backup/relay-copy.ts'
 import { nodePlatform } from '../../runner/home/platform.ts'
 import { workerOptions } from '../../runner/hosting/serve/worker-options.ts'
-import { claimRelay } from '../../shared/client/device/enrol.ts'
+import { enrolFirstDevice } from '../../shared/client/device/enrol.ts'
 import { memoryStore } from '../../shared/client/platform/platform.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
 import { expectMissingFiles } from '../access/page-headers.ts'
@@ -55,7 +55,7 @@ test('an unexpected exception is logged with its stack and no content, and is to
   })
   onTestFinished(() => miniflare.dispose())
   const platform = nodePlatform({ store: memoryStore() })
-  await claimRelay(platform, {
+  await enrolFirstDevice(platform, {
     url: (await miniflare.ready).origin,
     secret: 'secret',
     name: 'Test',

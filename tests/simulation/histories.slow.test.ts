@@ -20,7 +20,7 @@ const MUTATIONS = [
   {
     history: 'Allow offline, a reload, and Deny',
     file: 'shared/client/topic/outbox.ts',
-    from: /this\.#withdrawEarlierAnswers\(letter\)/,
+    from: /this\.#withdrawEarlierAnswers\(entry\)/,
     to: '{}',
     caught: 'approval',
   },
@@ -34,7 +34,7 @@ const MUTATIONS = [
   {
     history: 'a revoked browser with an unsent prompt pairs again',
     file: 'shared/client/topic/outbox.ts',
-    from: /(letter\.)?command\.by\.id === (this\.#)?device/,
+    from: /(entry\.)?command\.by\.id === (this\.#)?device/,
     to: 'true',
     caught: 'unseen',
   },

@@ -1,5 +1,5 @@
 import { invite } from '../../shared/client/device/devices.ts'
-import { claimRelay, joinRelay } from '../../shared/client/device/enrol.ts'
+import { enrolFirstDevice, joinRelay } from '../../shared/client/device/enrol.ts'
 import { Membership } from '../../shared/client/device/membership.ts'
 import { newId } from '../../shared/crypto/secrets.ts'
 import { FAULTS } from './faults.ts'
@@ -45,7 +45,10 @@ export class World {
   /** Pairs everyone. It ends when the relay has the topics, which the runner may not have yet. */
   async setUp() {
     const { workstation, devices, timeline } = this
-    const { id } = await claimRelay(workstation.platform, { ...RELAY, name: workstation.name })
+    const { id } = await enrolFirstDevice(workstation.platform, {
+      ...RELAY,
+      name: workstation.name,
+    })
     const membership = await Membership.load(workstation.platform)
     const topics = timeline.random.pick([1, 1, 2])
     const addresses = Array.from({ length: topics }, () => ({ id: newId(), runner: id }))

@@ -8,7 +8,7 @@ import WebSocket from 'ws'
 import { startRunner } from '../../runner/core/start.ts'
 import { nodePlatform } from '../../runner/home/platform.ts'
 import { workerOptions } from '../../runner/hosting/serve/worker-options.ts'
-import { claimRelay } from '../../shared/client/device/enrol.ts'
+import { enrolFirstDevice } from '../../shared/client/device/enrol.ts'
 import { Membership } from '../../shared/client/device/membership.ts'
 import { memoryStore } from '../../shared/client/platform/platform.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
@@ -56,7 +56,11 @@ test("the Worker's heap is level over thousands of frames and many sockets", asy
     cf: false,
   })
   const platform = nodePlatform({ store: memoryStore() })
-  await claimRelay(platform, { url: (await miniflare.ready).origin, secret, name: 'Workstation' })
+  await enrolFirstDevice(platform, {
+    url: (await miniflare.ready).origin,
+    secret,
+    name: 'Workstation',
+  })
   const membership = await Membership.load(platform)
   const puppet = new Puppet()
   await writeFile(join(dir, 'ab-settings.json'), JSON.stringify({ keepAwake: false }))

@@ -6,7 +6,7 @@ import { startRunner } from '../../runner/core/start.ts'
 import { nodePlatform } from '../../runner/home/platform.ts'
 import { startWorkerd } from '../../runner/hosting/serve/workerd.ts'
 import { invite } from '../../shared/client/device/devices.ts'
-import { claimRelay, joinRelay } from '../../shared/client/device/enrol.ts'
+import { enrolFirstDevice, joinRelay } from '../../shared/client/device/enrol.ts'
 import { Membership } from '../../shared/client/device/membership.ts'
 import { memoryStore, type Platform } from '../../shared/client/platform/platform.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
@@ -35,7 +35,7 @@ export async function converse(url: string, dir: string, wrap: (platform: Platfo
   await Promise.all([root, dataDir].map((each) => mkdir(each, { recursive: true })))
   await writeFile(join(root, 'ab-settings.json'), JSON.stringify({ codingAgents: [scripted] }))
   const [laptop, phone] = [wrap(newPlatform()), wrap(newPlatform())]
-  const identity = await claimRelay(laptop, { url, secret: SECRET, name: 'Laptop' })
+  const identity = await enrolFirstDevice(laptop, { url, secret: SECRET, name: 'Laptop' })
   const membership = new Membership(laptop, identity)
   const place = { dataDir, root, allowDirs: [] }
   const runner = await startRunner({ ...place, membership, name: 'Laptop', report() {} })

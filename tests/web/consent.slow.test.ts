@@ -1,5 +1,5 @@
 import { afterAll, afterEach, describe, expect, test } from 'vitest'
-import { SAVE_EVERY_MS } from '../../shared/client/platform/cache-shelf.ts'
+import { SAVE_EVERY_MS } from '../../shared/client/platform/cache-store.ts'
 import { launchShell, middleOf, realTaps, tapAt } from '../support/browser.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'

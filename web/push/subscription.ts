@@ -1,5 +1,5 @@
 import type { Membership } from '../../shared/client/device/membership.ts'
-import { changePush, readPush } from '../../shared/client/device/push.ts'
+import { changePush, readPush } from '../../shared/features/notifications/client.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { type PushState, PushSubscription as Subscription } from '../../shared/protocol/push.ts'
 import { fromBase64, toBase64 } from '../../shared/support/bytes.ts'

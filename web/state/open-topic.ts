@@ -1,7 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import { createContext } from 'preact'
 import { useContext } from 'preact/hooks'
-import type { Sent } from '../../shared/client/topic/courier.ts'
+import type { Sent } from '../../shared/client/topic/command-sender.ts'
 import { isWithdrawn, type PendingAnswer } from '../../shared/client/topic/pending.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import type { Approval } from '../../shared/protocol/entries.ts'

@@ -1,4 +1,4 @@
-import { controlNow } from '../../shared/client/topic/control-now.ts'
+import { controlNow } from '../../shared/client/control-now.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { useClosed } from '../ui/use-submit.ts'
 import { useOpenTopic } from './open-topic.ts'

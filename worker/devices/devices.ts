@@ -8,11 +8,11 @@ import type {
 } from '../../shared/protocol/http.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { type ProblemData, toProblemData } from '../../shared/protocol/problem.ts'
-import type { Env, Eviction } from '../env.ts'
-import { asProblem, catchFailures } from '../failures.ts'
-import { newerData } from '../storage/migrate.ts'
+import type { Env, Eviction } from '../support/env.ts'
+import { asProblem, catchFailures } from '../support/failures.ts'
+import { newerData } from '../support/migrate.ts'
 import { evictEverywhere } from './eviction.ts'
-import * as rules from './roster.ts'
+import * as rules from './rules.ts'
 
 /** itty-durable would flatten a thrown Problem to its message, so failures travel as values. */
 export type Answer<T> = { value: T } | { problem: ProblemData }
@@ -31,7 +31,7 @@ export class Devices extends createDurable({ autoPersist: false }) {
     catchFailures(Devices)
   }
 
-  roster = rules.EMPTY_ROSTER
+  roster = rules.EMPTY_REGISTRY
 
   constructor(state: DurableObjectState, env: Env) {
     super(state, env)
@@ -40,9 +40,9 @@ export class Devices extends createDurable({ autoPersist: false }) {
   }
 
   async authenticate(tokenHash: string): Promise<Answer<Bearer | null>> {
-    const answer = await this.transact((roster) => {
-      const member = rules.holderOf(roster, tokenHash)
-      return { value: member ? { id: member.id, epoch: roster.epoch, card: member.card } : null }
+    const answer = await this.transact((registry) => {
+      const member = rules.holderOf(registry, tokenHash)
+      return { value: member ? { id: member.id, epoch: registry.epoch, card: member.card } : null }
     })
     // Its answer is ignored: a relay that cannot write must still let its devices in.
     if ('value' in answer && answer.value) await this.see(answer.value.id)
@@ -50,7 +50,7 @@ export class Devices extends createDurable({ autoPersist: false }) {
   }
 
   see(id: string): Promise<Answer<null>> {
-    return this.transact((roster) => ({ next: rules.see(roster, id, Date.now()), value: null }))
+    return this.transact((registry) => ({ next: rules.see(registry, id, Date.now()), value: null }))
   }
 
   keys(id: string): Promise<Answer<KeysReply>> {
@@ -62,8 +62,8 @@ export class Devices extends createDurable({ autoPersist: false }) {
 
   async rotate(by: string, rotation: Rotation): Promise<Answer<Eviction>> {
     await this.setAlarm(Date.now() + EVICT_AGAIN_MS)
-    return this.transact((roster) => {
-      const next = rules.rotate(roster, by, rotation)
+    return this.transact((registry) => {
+      const next = rules.applyRotation(registry, by, rotation)
       return { next, value: evictionOf(next) }
     })
   }
@@ -87,8 +87,8 @@ export class Devices extends createDurable({ autoPersist: false }) {
   }
 
   claim(device: Newcomer, epoch: number): Promise<Answer<null>> {
-    return this.transact((roster) => ({
-      next: rules.claim(roster, device, Date.now(), epoch),
+    return this.transact((registry) => ({
+      next: rules.admitFirst(registry, device, Date.now(), epoch),
       value: null,
     }))
   }
@@ -96,26 +96,29 @@ export class Devices extends createDurable({ autoPersist: false }) {
   invite(request: InviteRequest): Promise<Answer<number>> {
     const now = Date.now()
     const value = now + LIMITS.invitationMs
-    return this.transact((roster) => ({ next: rules.invite(roster, request, now), value }))
+    return this.transact((registry) => ({
+      next: rules.addInvitation(registry, request, now),
+      value,
+    }))
   }
 
   join(redeemHash: string, device: Newcomer): Promise<Answer<string>> {
-    return this.transact((roster) => {
-      const joined = rules.join(roster, redeemHash, device, Date.now())
-      return { next: joined.roster, value: joined.wrappedKey }
+    return this.transact((registry) => {
+      const joined = rules.redeemInvitation(registry, redeemHash, device, Date.now())
+      return { next: joined.registry, value: joined.wrappedKey }
     })
   }
 
   setCard(id: string, card: string): Promise<Answer<null>> {
-    return this.transact((roster) => ({ next: rules.setCard(roster, id, card), value: null }))
+    return this.transact((registry) => ({ next: rules.setCard(registry, id, card), value: null }))
   }
 
   private async transact<T>(
-    step: (roster: rules.Roster) => { next?: rules.Roster; value: T },
+    step: (registry: rules.Registry) => { next?: rules.Registry; value: T },
   ): Promise<Answer<T>> {
     const before = this.roster
     try {
-      if (before.version > rules.ROSTER_VERSION) throw newerData()
+      if (before.version > rules.REGISTRY_VERSION) throw newerData()
       const { next = before, value } = step(before)
       this.roster = next
       if (next !== before) await this.persist()
@@ -127,6 +130,6 @@ export class Devices extends createDurable({ autoPersist: false }) {
   }
 }
 
-function evictionOf({ epoch, revoked }: rules.Roster): Eviction {
+function evictionOf({ epoch, revoked }: rules.Registry): Eviction {
   return { epoch, revoked: revoked.map(({ id }) => id) }
 }

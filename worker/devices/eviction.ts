@@ -1,4 +1,4 @@
-import { type Env, type Eviction, topicObject, workspaceObject } from '../env.ts'
+import { type Env, type Eviction, topicObject, workspaceObject } from '../support/env.ts'
 
 /** Well inside the 50 subrequests that the free plan gives one invocation. */
 const FAN_OUT = 20

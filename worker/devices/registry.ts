@@ -1,6 +1,6 @@
 import { proxyDurable } from 'itty-durable'
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { Env } from '../env.ts'
+import type { Env } from '../support/env.ts'
 import type { Answer, Devices } from './devices.ts'
 
 type Method =

@@ -3,7 +3,7 @@ import type * as z from 'zod/mini'
 import type { MembershipFrame } from '../../shared/protocol/http.ts'
 import { parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { parseJson } from '../../shared/support/text.ts'
-import type { Env } from '../env.ts'
+import type { Env } from '../support/env.ts'
 
 export interface Public {
   Bindings: Env

@@ -8,8 +8,8 @@ import {
 import { epochOf } from '../../shared/protocol/primitives.ts'
 import { evictEverywhere } from '../devices/eviction.ts'
 import { registry } from '../devices/registry.ts'
-import { workspaceObject } from '../env.ts'
-import { logIfUnexpected } from '../failures.ts'
+import { workspaceObject } from '../support/env.ts'
+import { logIfUnexpected } from '../support/failures.ts'
 import { type Authenticated, readBody } from './context.ts'
 
 export const devices = new Hono<Authenticated>()

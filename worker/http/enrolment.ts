@@ -1,6 +1,6 @@
 import { Hono } from 'hono'
 import { hashSecret } from '../../shared/crypto/secrets.ts'
-import { ClaimRequest, JoinRequest } from '../../shared/protocol/http.ts'
+import { FirstDeviceRequest, JoinRequest } from '../../shared/protocol/http.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { registry } from '../devices/registry.ts'
 import { type Public, readBody } from './context.ts'
@@ -8,7 +8,7 @@ import { type Public, readBody } from './context.ts'
 /** The two ways in, each with a secret of its own in place of a token. */
 export const enrolment = new Hono<Public>()
   .post('/claim', async (c) => {
-    const { secret, device, epoch } = await readBody(c, ClaimRequest)
+    const { secret, device, epoch } = await readBody(c, FirstDeviceRequest)
     const expected = c.env.RELAY_SECRET
     if (!expected) {
       const remedy = 'Set one with `wrangler secret put RELAY_SECRET`.'

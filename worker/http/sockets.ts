@@ -2,8 +2,8 @@ import { type Context, Hono } from 'hono'
 import { Id } from '../../shared/protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { Role, SUBPROTOCOL } from '../../shared/protocol/socket.ts'
-import { topicObject, workspaceObject } from '../env.ts'
 import { UNFOUNDED_HEADER, upgradeRequest } from '../sockets/peers.ts'
+import { topicObject, workspaceObject } from '../support/env.ts'
 import { type Authenticated, subprotocols } from './context.ts'
 
 export const sockets = new Hono<Authenticated>()

@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
-import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
+import { kindOf, RUNNER_TOPIC } from '../../shared/protocol/kinds.ts'
 import { Id } from '../../shared/protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import {
@@ -9,7 +9,7 @@ import {
   TopicRead,
   TRANSFER_REQUEST_BYTES,
 } from '../../shared/protocol/transfer.ts'
-import { topicObject, workspaceObject } from '../env.ts'
+import { topicObject, workspaceObject } from '../support/env.ts'
 import { type Authenticated, readBody } from './context.ts'
 import { deviceOnly } from './guards.ts'
 
@@ -31,7 +31,8 @@ export const transfer = new Hono<Authenticated>()
   .post('/tombstones', async (c) => {
     const tombstone = await readBody(c, Tombstone)
     const { id } = tombstone
-    if (kindOf(id) === DESK) throw new Problem('forbidden', "A runner's desk cannot be deleted.")
+    if (kindOf(id) === RUNNER_TOPIC)
+      throw new Problem('forbidden', "A runner's desk cannot be deleted.")
     await topicObject(c.env, id).destroy(id)
     await workspaceObject(c.env).adopt(tombstone)
     return c.json({})

@@ -11,8 +11,8 @@ import {
   SUBPROTOCOL,
 } from '../../shared/protocol/socket.ts'
 import { parseJson } from '../../shared/support/text.ts'
-import type { Eviction } from '../env.ts'
-import { asProblem } from '../failures.ts'
+import type { Eviction } from '../support/env.ts'
+import { asProblem } from '../support/failures.ts'
 import { type Caller, Peer } from './peer.ts'
 
 const CALLER_HEADER = 'x-caller'

@@ -1,5 +1,5 @@
 import { toProblemData } from '../../shared/protocol/problem.ts'
-import { asProblem } from '../failures.ts'
+import { asProblem } from '../support/failures.ts'
 import { type TopicParts, type TopicPeer, tell, tellViewers } from './dispatch.ts'
 
 /**

@@ -5,7 +5,7 @@ import type { Peer } from '../sockets/peer.ts'
 import type { Peers } from '../sockets/peers.ts'
 import type { Contents } from './contents.ts'
 import type { Queue } from './queue.ts'
-import type { Standing } from './standing.ts'
+import type { Standing } from './summary.ts'
 
 interface TopicNotes {
   /** The runner is idle, and has asked for the next prompt. */

@@ -1,18 +1,18 @@
 import { DurableObject } from 'cloudflare:workers'
 import { type Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.ts'
-import { TopicPage, type TopicRead, type Verdict } from '../../shared/protocol/transfer.ts'
+import { TopicPage, type TopicRead, type TransferVerdict } from '../../shared/protocol/transfer.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import { evictFromTopics } from '../devices/eviction.ts'
-import type { Env, Eviction, TopicService } from '../env.ts'
-import { catchFailures } from '../failures.ts'
 import { Peers, UNFOUNDED_HEADER } from '../sockets/peers.ts'
-import { migrate } from '../storage/migrate.ts'
+import type { Env, Eviction, TopicService } from '../support/env.ts'
+import { catchFailures } from '../support/failures.ts'
+import { migrate } from '../support/migrate.ts'
 import { Contents } from './contents.ts'
 import { dispatch, type TopicParts } from './dispatch.ts'
 import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
-import { Standing } from './standing.ts'
+import { Standing } from './summary.ts'
 import { EMPTY_TOPIC_TABLES, TOPIC_TABLES } from './tables.ts'
 import { readTopic, writeTopic } from './transfer.ts'
 import { serveViewer } from './viewer-frames.ts'
@@ -71,7 +71,7 @@ export class Topic extends DurableObject<Env> implements TopicService {
     return new Blob([JSON.stringify(readTopic(this.#parts, read))]).stream()
   }
 
-  async writePage(id: string, json: ReadableStream | null): Promise<Verdict> {
+  async writePage(id: string, json: ReadableStream | null): Promise<TransferVerdict> {
     const page = parseJson(await new Response(json).text())
     if (this.#unusable) throw this.#unusable
     return writeTopic(this.#parts, id, parseOrRefuse(TopicPage, page, 'the request'))

@@ -5,7 +5,7 @@ import {
   type TopicPage,
   type TopicRead,
   type TopicState,
-  type Verdict,
+  type TransferVerdict,
 } from '../../shared/protocol/transfer.ts'
 import type { TopicParts } from './dispatch.ts'
 
@@ -39,7 +39,7 @@ export function readTopic(topic: TopicParts, read: TopicRead): TopicState | Topi
 }
 
 /** One step of copying a topic in. It only ever adds, so a page may come any number of times. */
-export function writeTopic(topic: TopicParts, id: string, page: TopicPage): Verdict {
+export function writeTopic(topic: TopicParts, id: string, page: TopicPage): TransferVerdict {
   if (topic.standing.isDeleted) return 'deleted'
   const verdict = topic.storage.transactionSync(() => merge(topic, id, page))
   // Devices catch up by dialling again.
@@ -49,7 +49,7 @@ export function writeTopic(topic: TopicParts, id: string, page: TopicPage): Verd
   return verdict
 }
 
-function merge(topic: TopicParts, id: string, page: TopicPage): Verdict {
+function merge(topic: TopicParts, id: string, page: TopicPage): TransferVerdict {
   const { contents, queue } = topic
   switch (page.type) {
     case 'log':
@@ -68,7 +68,7 @@ function merge(topic: TopicParts, id: string, page: TopicPage): Verdict {
   }
 }
 
-function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): Verdict {
+function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): TransferVerdict {
   let last = contents.lastSeq
   const shared = rows.findLast(({ seq }) => seq <= last)
   if (shared && shared.body !== contents.row(shared.seq)) return 'movedOn'
@@ -83,7 +83,11 @@ function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): Verdi
   return 'taken'
 }
 
-function adoptHead({ contents, standing }: TopicParts, id: string, page: HeadPage): Verdict {
+function adoptHead(
+  { contents, standing }: TopicParts,
+  id: string,
+  page: HeadPage,
+): TransferVerdict {
   if (contents.lastSeq < page.seq || !page.head.some(({ key }) => key === 'card')) {
     throw new Problem('conflict', "A topic's head must have a card, and come after its log.")
   }

@@ -1,7 +1,7 @@
 import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
-import { logIfUnexpected } from '../failures.ts'
 import type { Notifier } from '../features/notifications/notifier.ts'
+import { logIfUnexpected } from '../support/failures.ts'
 import { type Presence, SILENCE_MS } from './presence.ts'
 
 /** The object's one alarm, shared by notifications that are due and runners that may fall silent. */

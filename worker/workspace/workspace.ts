@@ -1,6 +1,6 @@
 import { DurableObject } from 'cloudflare:workers'
 import type { MembershipFrame } from '../../shared/protocol/http.ts'
-import { DESK, kindOf } from '../../shared/protocol/kinds.ts'
+import { kindOf, RUNNER_TOPIC } from '../../shared/protocol/kinds.ts'
 import {
   Problem,
   type ProblemData,
@@ -16,11 +16,11 @@ import {
   type TopicSummary,
 } from '../../shared/protocol/workspace-frames.ts'
 import { registry } from '../devices/registry.ts'
-import { type Env, type Eviction, topicObject, type WorkspaceService } from '../env.ts'
-import { asProblem, catchFailures, logIfUnexpected } from '../failures.ts'
 import { Notifier } from '../features/notifications/notifier.ts'
 import { Peers } from '../sockets/peers.ts'
-import { migrate } from '../storage/migrate.ts'
+import { type Env, type Eviction, topicObject, type WorkspaceService } from '../support/env.ts'
+import { asProblem, catchFailures, logIfUnexpected } from '../support/failures.ts'
+import { migrate } from '../support/migrate.ts'
 import { Alarm } from './alarm.ts'
 import { Directory, WORKSPACE_TABLES } from './directory.ts'
 import { adoptEntry, inventoryOf } from './inventory.ts'
@@ -199,7 +199,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   }
 
   async #deleteTopic(id: string): Promise<void> {
-    if (kindOf(id) === DESK) throw new Problem('forbidden', "A runner's desk cannot be deleted.")
+    if (kindOf(id) === RUNNER_TOPIC)
+      throw new Problem('forbidden', "A runner's desk cannot be deleted.")
     await topicObject(this.env, id).destroy(id)
     await this.forget(id)
   }

@@ -1,4 +1,4 @@
-import type { Sent } from '../../../shared/client/topic/courier.ts'
+import type { Sent } from '../../../shared/client/topic/command-sender.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { describeEnding } from '../../../shared/transcript/describe.ts'
 import { type Context, EXIT_INTERRUPTED } from '../action.ts'

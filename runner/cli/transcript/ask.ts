@@ -1,4 +1,4 @@
-import type { Sent } from '../../../shared/client/topic/courier.ts'
+import type { Sent } from '../../../shared/client/topic/command-sender.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import type { Approval } from '../../../shared/protocol/entries.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'

@@ -9,7 +9,7 @@ import {
   TopicPage,
   type TopicRead,
   TopicState,
-  Verdict,
+  TransferVerdict,
 } from '../../../shared/protocol/transfer.ts'
 
 const RETRY_PAUSES_MS = [250, 1000, 3000]
@@ -50,8 +50,8 @@ export class RelayCopy {
     yield { type: 'head', seq, head, standing }
   }
 
-  write(id: string, page: TopicPage): Promise<Verdict> {
-    return this.#call('POST', `/topics/${id}/write`, Verdict, page)
+  write(id: string, page: TopicPage): Promise<TransferVerdict> {
+    return this.#call('POST', `/topics/${id}/write`, TransferVerdict, page)
   }
 
   /** Takes over another relay's runners and deletions. */

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Membership } from '../../../shared/client/device/membership.ts'
-import type { TopicPage, Verdict } from '../../../shared/protocol/transfer.ts'
+import type { TopicPage, TransferVerdict } from '../../../shared/protocol/transfer.ts'
 import type { Home } from '../../home/home.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
 import { Journal } from '../../topics/journal/journal.ts'
@@ -32,7 +32,7 @@ export async function restoreArchive(
   const { inventory } = archive.manifest
   const relay = new RelayCopy(membership)
   await relay.adopt(inventory)
-  const write = (id: string, page: TopicPage): Promise<Verdict> => relay.write(id, page)
+  const write = (id: string, page: TopicPage): Promise<TransferVerdict> => relay.write(id, page)
   const result = await pour(topicsOf(archive), inventory.topics.length, write, onProgress)
 
   const staging = join(home.dir, 'restoring')

@@ -1,5 +1,5 @@
 import type { Membership } from '../../../shared/client/device/membership.ts'
-import type { TopicPage, Verdict } from '../../../shared/protocol/transfer.ts'
+import type { TopicPage, TransferVerdict } from '../../../shared/protocol/transfer.ts'
 import { RelayCopy } from './relay-copy.ts'
 
 export interface TransferProgress {
@@ -51,7 +51,7 @@ export async function transferTopics(
 export async function pour(
   topics: AsyncIterable<TopicStream>,
   total: number,
-  write: (id: string, page: TopicPage) => Promise<Verdict>,
+  write: (id: string, page: TopicPage) => Promise<TransferVerdict>,
   onProgress: OnProgress,
 ): Promise<TransferResult> {
   const result: TransferResult = { copied: [], movedOn: [], deleted: [] }
@@ -60,7 +60,7 @@ export async function pour(
   onProgress({ done, total, bytes })
   for await (const { id, pages } of topics) {
     // A topic without pages was deleted at its source since it was listed.
-    let verdict: Verdict = 'deleted'
+    let verdict: TransferVerdict = 'deleted'
     for await (const page of pages) {
       verdict = await write(id, page)
       if (verdict !== 'taken') break

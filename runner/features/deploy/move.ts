@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as z from 'zod/mini'
-import { claimRelay, moveIdentity } from '../../../shared/client/device/enrol.ts'
+import { enrolFirstDevice, moveIdentity } from '../../../shared/client/device/enrol.ts'
 import {
   type Identity,
   loadIdentity,
@@ -61,7 +61,7 @@ export async function moveHome(
   const platform = nodePlatform(home)
   const identity = await loadIdentity(home.store)
   if (!identity) {
-    await claim(destination, report, () => claimRelay(platform, { ...destination, name }))
+    await claim(destination, report, () => enrolFirstDevice(platform, { ...destination, name }))
     return undefined
   }
   const source = new Membership(platform, identity)

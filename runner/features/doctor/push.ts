@@ -1,5 +1,5 @@
 import { listDevices } from '../../../shared/client/device/devices.ts'
-import { subscribedDevices, testPush } from '../../../shared/client/device/push.ts'
+import { subscribedDevices, testPush } from '../../../shared/features/notifications/client.ts'
 import { withMembership } from '../../cli/connection.ts'
 import { type Check, ok, tryEach } from './check.ts'
 import { relayUrl } from './relay.ts'

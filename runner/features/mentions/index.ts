@@ -1,10 +1,6 @@
 import { pathToFileURL } from 'node:url'
-import {
-  type Differing,
-  mismatchOf,
-  whatDiffers,
-} from '../../../shared/features/results/mismatch.ts'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
+import { type Differing, mismatchOf, whatDiffers } from '../../../shared/protocol/mismatch.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { findMentions, formatMention, formatRef } from '../../../shared/smalltalk/mentions.ts'
 import type { PromptBlock } from '../../agents/types.ts'

@@ -1,4 +1,4 @@
-import { isWithin } from '../../../shared/features/orchestration/resolve.ts'
+import { isUnderPath } from '../../../shared/features/orchestration/resolve.ts'
 import type { RunNode } from '../../../shared/features/orchestration/schema.ts'
 
 const STOPPED = 'The runner stopped.'
@@ -10,7 +10,7 @@ export function interrupted(
 ): { nodes: RunNode[]; problem: string } {
   const open = before.filter(({ type, path }) => type === 'task' && !finished.has(path))
   const nodes = before.map((node): RunNode => {
-    if (!open.some(({ path }) => isWithin(path, node.path))) return { ...node, state: 'done' }
+    if (!open.some(({ path }) => isUnderPath(path, node.path))) return { ...node, state: 'done' }
     if (node.state === 'waiting') return { ...node, state: 'skipped' }
     if (node.state !== 'running') return node
     return { ...node, state: 'failed', problem: node.type === 'task' ? STOPPED : undefined }

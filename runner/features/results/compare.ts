@@ -1,9 +1,5 @@
 // Says how the code in an image differs from the code in a topic's files.
-import {
-  type Differing,
-  type Mismatch,
-  mismatchOf,
-} from '../../../shared/features/results/mismatch.ts'
+import { type Differing, type Mismatch, mismatchOf } from '../../../shared/protocol/mismatch.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'

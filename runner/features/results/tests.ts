@@ -1,11 +1,7 @@
 // Runs tests in a topic's image, and says whether that was on the code in the topic's files.
 
-import {
-  type Differing,
-  mismatchOf,
-  whatDiffers,
-} from '../../../shared/features/results/mismatch.ts'
 import type { TestReport, TestRun, TestTarget } from '../../../shared/protocol/image.ts'
+import { type Differing, mismatchOf, whatDiffers } from '../../../shared/protocol/mismatch.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'

@@ -1,4 +1,4 @@
-import { type Mismatch, mismatchOf } from '../../../shared/features/results/mismatch.ts'
+import { type Mismatch, mismatchOf } from '../../../shared/protocol/mismatch.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { packagesIn, sourceDirOf } from '../../image/library/source-folder.ts'
 import type { StockImage } from '../../image/types.ts'

@@ -1,12 +1,12 @@
 import { nameOfAuthor } from '../../../shared/features/sync/schema.ts'
 import { planUndo, syncHistory } from '../../../shared/features/undo/client.ts'
+import { describeReplaced } from '../../../shared/features/undo/describe.ts'
 import type {
   ChangesEntry,
   HistoryLine,
   UndoQuestion,
 } from '../../../shared/features/undo/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { describeReplaced } from '../../../shared/transcript/changes.ts'
 import type { Context } from '../../cli/action.ts'
 import { withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'

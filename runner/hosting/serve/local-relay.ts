@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:net'
-import { claimRelay } from '../../../shared/client/device/enrol.ts'
+import { enrolFirstDevice } from '../../../shared/client/device/enrol.ts'
 import { loadIdentity, saveIdentity } from '../../../shared/client/device/identity.ts'
 import { randomSecret } from '../../../shared/crypto/secrets.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
@@ -95,7 +95,7 @@ async function belongTo(
   if (claim) return void (await claim({ url, secret }))
   const identity = await loadIdentity(home.store)
   if (!identity) {
-    await claimRelay(nodePlatform(home), { url, secret, name }).catch((error) => {
+    await enrolFirstDevice(nodePlatform(home), { url, secret, name }).catch((error) => {
       if (!isProblem(error, 'conflict')) throw error
       const cause = `${home.store.pathOf('identity')} is missing, and holds this relay's keys.`
       const remedy = 'Put back a copy, or use `pharo-relay restore` with a new --home.'

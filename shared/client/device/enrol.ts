@@ -10,7 +10,7 @@ import { Api } from './api.ts'
 import { Credentials, type Identity, STORE_VERSION, saveIdentity } from './identity.ts'
 
 /** Makes this store the first device of a relay, and the workspace's first key. */
-export async function claimRelay(
+export async function enrolFirstDevice(
   platform: Platform,
   { url, secret, name }: { url: string; secret: string; name: string },
 ): Promise<Identity> {

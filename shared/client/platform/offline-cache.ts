@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { HeadPiece, QueuedCommand, Row, type Settled } from '../../protocol/topic-frames.ts'
 import { RunnerPresence, type ToMember, TopicSummary } from '../../protocol/workspace-frames.ts'
 import type { Clock } from '../../support/clock.ts'
-import { CacheShelf, LIST } from './cache-shelf.ts'
+import { CacheStore, LIST } from './cache-store.ts'
 import type { Store } from './platform.ts'
 
 export const CACHED_CHARS = 256 * 1024
@@ -20,34 +20,34 @@ export type TopicCopy = z.infer<typeof TopicCopy>
  * still sealed. It is only ever a preview, which the relay's welcome replaces whole.
  */
 export class OfflineCache {
-  readonly #shelf: CacheShelf
+  readonly #store: CacheStore
   #topics = new Map<string, TopicSummary>()
   #runners = new Map<string, RunnerPresence>()
 
   constructor(store: Store, clock: Clock) {
-    this.#shelf = new CacheShelf(store, clock)
+    this.#store = new CacheStore(store, clock)
   }
 
   readList(): Promise<z.infer<typeof ListCopy> | undefined> {
-    return this.#shelf.read(LIST, ListCopy)
+    return this.#store.read(LIST, ListCopy)
   }
 
   readTopic(id: string): Promise<TopicCopy | undefined> {
-    return this.#shelf.read(id, TopicCopy)
+    return this.#store.read(id, TopicCopy)
   }
 
   noteList(frame: ToMember): void {
     if (frame.type === 'welcome') {
       this.#topics = new Map(frame.topics.map((topic) => [topic.id, topic]))
       this.#runners = new Map(frame.runners.map((runner) => [runner.id, runner]))
-      void this.#shelf.evict((name) => name !== LIST && !this.#topics.has(name))
+      void this.#store.evict((name) => name !== LIST && !this.#topics.has(name))
     } else if (frame.type === 'topicDeleted') {
       this.#topics.delete(frame.id)
-      void this.#shelf.evict((name) => name === frame.id)
+      void this.#store.evict((name) => name === frame.id)
     } else if (frame.type === 'topic') this.#topics.set(frame.summary.id, frame.summary)
     else if (frame.type === 'runner') this.#runners.set(frame.runner.id, frame.runner)
     else return
-    this.#shelf.change(LIST, () => ({
+    this.#store.change(LIST, () => ({
       topics: [...this.#topics.values()],
       // Only the relay can say that a runner is there.
       runners: [...this.#runners.values()].map((runner) => ({ ...runner, online: false })),
@@ -55,16 +55,16 @@ export class OfflineCache {
   }
 
   record(topic: string): TopicCacheWriter {
-    return new TopicCacheWriter((copy) => this.#shelf.change(topic, copy))
+    return new TopicCacheWriter((copy) => this.#store.change(topic, copy))
   }
 
   /** Saves now what would be saved in a few seconds. Call it when the page is hidden. */
   flush(): Promise<void> {
-    return this.#shelf.flush()
+    return this.#store.flush()
   }
 
   clear(): Promise<void> {
-    return this.#shelf.evict(() => true)
+    return this.#store.evict(() => true)
   }
 }
 

@@ -10,10 +10,10 @@ import type { Store } from '../platform/platform.ts'
  * A command that this device sent. It is kept until the runner has settled it, not just until the
  * relay has it, because after a change of keys only its sender can seal it again.
  */
-export const Letter = z.object({
+export const OutboxEntry = z.object({
   id: Id,
   topic: Id,
-  /** Orders one device's letters. */
+  /** Orders one device's entries. */
   sentAt: z.number(),
   command: Command,
   first: z.optional(z.boolean()),
@@ -32,9 +32,9 @@ export const Letter = z.object({
    */
   withdrawn: z.optional(z.boolean()),
 })
-export type Letter = z.infer<typeof Letter>
+export type OutboxEntry = z.infer<typeof OutboxEntry>
 
-type Changes = Partial<Omit<Letter, 'id' | 'topic' | 'sentAt' | 'command'>>
+type Changes = Partial<Omit<OutboxEntry, 'id' | 'topic' | 'sentAt' | 'command'>>
 
 const PREFIX = 'outbox/'
 
@@ -45,19 +45,19 @@ const PREFIX = 'outbox/'
 export class Outbox {
   readonly #store: Store
   readonly #device: string
-  readonly #letters = signal<readonly Letter[]>([])
+  readonly #entries = signal<readonly OutboxEntry[]>([])
   readonly #unsaved = signal<readonly string[]>([])
-  /** The last write under way for each letter. Until it ends, memory is ahead of the store. */
+  /** The last write under way for each entry. Until it ends, memory is ahead of the store. */
   readonly #writes = new Map<string, Promise<unknown>>()
   readonly #updates = new Serial()
   readonly #stopWatching: (() => void) | undefined
 
   /** Oldest first. */
-  readonly letters: ReadonlySignal<readonly Letter[]> = this.#letters
-  /** How many letters neither the store nor the relay has, so that they would end with this process. */
+  readonly entries: ReadonlySignal<readonly OutboxEntry[]> = this.#entries
+  /** How many entries neither the store nor the relay has, so that they would end with this process. */
   readonly unkept: ReadonlySignal<number> = computed(
     () =>
-      this.#letters.value.filter(
+      this.#entries.value.filter(
         ({ id, acceptedEpoch, withdrawn }) =>
           !acceptedEpoch && !withdrawn && this.#unsaved.value.includes(id),
       ).length,
@@ -74,9 +74,9 @@ export class Outbox {
   /** Deletes what the store's earlier devices left: those were revoked, and so were their commands. */
   static async load(store: Store, device: string): Promise<Outbox> {
     const outbox = new Outbox(store, device)
-    for (const letter of knownOf(Letter, await store.values(PREFIX))) {
-      if (letter.command.by.id === device) outbox.#adopt(letter)
-      else store.delete(PREFIX + letter.id).catch(() => {})
+    for (const entry of knownOf(OutboxEntry, await store.values(PREFIX))) {
+      if (entry.command.by.id === device) outbox.#adopt(entry)
+      else store.delete(PREFIX + entry.id).catch(() => {})
     }
     return outbox
   }
@@ -86,33 +86,36 @@ export class Outbox {
     return this.#store.shared !== undefined
   }
 
-  find(id: string): Letter | undefined {
-    return this.#letters.peek().find((letter) => letter.id === id)
+  find(id: string): OutboxEntry | undefined {
+    return this.#entries.peek().find((entry) => entry.id === id)
   }
 
-  /** Lists the letter at once, which fixes its order. `sync` waits until it is stored. */
-  add(letter: Letter): void {
-    const sentAt = Math.max(letter.sentAt, (this.#letters.peek().at(-1)?.sentAt ?? 0) + 1)
-    const ordered = { ...letter, sentAt }
-    void this.#write(letter.id, () =>
-      this.#store.set(PREFIX + letter.id, ordered).then(() => ordered),
+  /** Lists the entry at once, which fixes its order. `sync` waits until it is stored. */
+  add(entry: OutboxEntry): void {
+    const sentAt = Math.max(entry.sentAt, (this.#entries.peek().at(-1)?.sentAt ?? 0) + 1)
+    const ordered = { ...entry, sentAt }
+    void this.#write(entry.id, () =>
+      this.#store.set(PREFIX + entry.id, ordered).then(() => ordered),
     )
     this.#list(ordered)
   }
 
   /**
-   * Changes a letter in memory at once, and then in the store, where another tab may have changed
-   * it first. Gives the letter as it then stands, or undefined if the store no longer has it.
+   * Changes an entry in memory at once, and then in the store, where another tab may have changed
+   * it first. Gives the entry as it then stands, or undefined if the store no longer has it.
    */
-  async amend(id: string, changes: (letter: Letter) => Changes): Promise<Letter | undefined> {
-    const letter = this.find(id)
-    if (!letter) return undefined
-    const apply = (current: Letter): Letter => ({ ...current, ...changes(current) })
-    const amended = apply(letter)
+  async amend(
+    id: string,
+    changes: (entry: OutboxEntry) => Changes,
+  ): Promise<OutboxEntry | undefined> {
+    const entry = this.find(id)
+    if (!entry) return undefined
+    const apply = (current: OutboxEntry): OutboxEntry => ({ ...current, ...changes(current) })
+    const amended = apply(entry)
     const written = this.#write(id, () =>
       this.#unsaved.peek().includes(id)
         ? this.#store.set(PREFIX + id, amended).then(() => amended)
-        : this.#update(id, (stored) => apply(Letter.safeParse(stored).data ?? letter)),
+        : this.#update(id, (stored) => apply(OutboxEntry.safeParse(stored).data ?? entry)),
     )
     this.#list(amended)
     return written
@@ -120,7 +123,7 @@ export class Outbox {
 
   async remove(id: string): Promise<void> {
     if (!this.find(id)) return
-    // A letter left behind is sent once more, and the relay drops the repeat.
+    // An entry left behind is sent once more, and the relay drops the repeat.
     const erase = (): Promise<void> => this.#store.delete(PREFIX + id)
     const written = this.#write(id, () => (this.isShared ? erase() : this.#updates.run(erase)))
     this.#unlist(id)
@@ -128,7 +131,7 @@ export class Outbox {
   }
 
   async clear(): Promise<void> {
-    await Promise.all(this.#letters.peek().map(({ id }) => this.remove(id)))
+    await Promise.all(this.#entries.peek().map(({ id }) => this.remove(id)))
   }
 
   /** Waits for this tab's writes, and reads the others', since a closing tab may not announce one. */
@@ -136,7 +139,7 @@ export class Outbox {
     await Promise.all(this.#writes.values())
     if (!this.isShared) return
     const stored = await this.#store.values(PREFIX).catch(() => [])
-    for (const letter of knownOf(Letter, stored)) this.#adopt(letter)
+    for (const entry of knownOf(OutboxEntry, stored)) this.#adopt(entry)
   }
 
   close(): void {
@@ -144,43 +147,43 @@ export class Outbox {
   }
 
   async #reread(id: string): Promise<void> {
-    const letter = Letter.safeParse(await this.#store.get(PREFIX + id)).data
-    if (letter) this.#adopt(letter)
+    const entry = OutboxEntry.safeParse(await this.#store.get(PREFIX + id)).data
+    if (entry) this.#adopt(entry)
     else this.#unlist(id)
   }
 
-  #adopt(letter: Letter): void {
-    const { id, command } = letter
+  #adopt(entry: OutboxEntry): void {
+    const { id, command } = entry
     const isBehind = this.#writes.has(id) || this.#unsaved.peek().includes(id)
-    if (command.by.id === this.#device && !isBehind) this.#list(letter)
+    if (command.by.id === this.#device && !isBehind) this.#list(entry)
   }
 
-  #list(letter: Letter): void {
-    const known = this.find(letter.id)
-    if (JSON.stringify(known) === JSON.stringify(letter)) return
-    const others = this.#letters.peek().filter(({ id }) => id !== letter.id)
+  #list(entry: OutboxEntry): void {
+    const known = this.find(entry.id)
+    if (JSON.stringify(known) === JSON.stringify(entry)) return
+    const others = this.#entries.peek().filter(({ id }) => id !== entry.id)
     batch(() => {
-      this.#letters.value = [...others, letter].sort((a, b) => a.sentAt - b.sentAt)
-      if (!known) this.#withdrawEarlierAnswers(letter)
+      this.#entries.value = [...others, entry].sort((a, b) => a.sentAt - b.sentAt)
+      if (!known) this.#withdrawEarlierAnswers(entry)
     })
   }
 
   #unlist(id: string): void {
-    if (this.find(id)) this.#letters.value = this.#letters.peek().filter((each) => each.id !== id)
+    if (this.find(id)) this.#entries.value = this.#entries.peek().filter((each) => each.id !== id)
   }
 
   /** Only the latest answer to an approval may go out, whichever tab or page load gave it. */
-  #withdrawEarlierAnswers({ topic, command: { action } }: Letter): void {
+  #withdrawEarlierAnswers({ topic, command: { action } }: OutboxEntry): void {
     if (action.type !== 'answer') return
-    const answers = this.#letters
+    const answers = this.#entries
       .peek()
-      .filter((letter) => letter.topic === topic && isAnswerTo(action.approval, letter.command))
+      .filter((entry) => entry.topic === topic && isAnswerTo(action.approval, entry.command))
     for (const { id, withdrawn } of answers.slice(0, -1)) {
       if (!withdrawn) void this.amend(id, () => ({ withdrawn: true }))
     }
   }
 
-  #update(id: string, change: (stored: unknown) => Letter): Promise<unknown> {
+  #update(id: string, change: (stored: unknown) => OutboxEntry): Promise<unknown> {
     const key = PREFIX + id
     if (this.#store.shared) return this.#store.shared.update(key, change)
     const earlier = this.#writes.get(id)
@@ -194,18 +197,18 @@ export class Outbox {
   }
 
   /** Never rejects, since a full store must not stop a prompt: it still goes out from memory. */
-  #write(id: string, write: () => Promise<unknown>): Promise<Letter | undefined> {
-    const finish = (letter: Letter | undefined, isSaved: boolean): Letter | undefined => {
+  #write(id: string, write: () => Promise<unknown>): Promise<OutboxEntry | undefined> {
+    const finish = (entry: OutboxEntry | undefined, isSaved: boolean): OutboxEntry | undefined => {
       const others = this.#unsaved.peek().filter((each) => each !== id && this.find(each))
       if (!isSaved) this.#unsaved.value = [...others, id]
-      else if (letter) this.#unsaved.value = others
-      if (this.#writes.get(id) !== written) return letter
+      else if (entry) this.#unsaved.value = others
+      if (this.#writes.get(id) !== written) return entry
       this.#writes.delete(id)
-      if (letter && this.find(id)) this.#list(letter)
-      return letter
+      if (entry && this.find(id)) this.#list(entry)
+      return entry
     }
-    const written: Promise<Letter | undefined> = write().then(
-      (stored) => finish(Letter.safeParse(stored).data, true),
+    const written: Promise<OutboxEntry | undefined> = write().then(
+      (stored) => finish(OutboxEntry.safeParse(stored).data, true),
       () => finish(this.find(id), false),
     )
     this.#writes.set(id, written)

@@ -3,7 +3,7 @@ import type { Attachment } from '../../protocol/attachment.ts'
 import type { Action, ActionOf } from '../../protocol/commands.ts'
 import type { Author } from '../../protocol/primitives.ts'
 import { isProblem, Problem, type ProblemData } from '../../protocol/problem.ts'
-import type { Letter } from './outbox.ts'
+import type { OutboxEntry } from './outbox.ts'
 import type { Waiting } from './topic-queue.ts'
 
 /**
@@ -81,9 +81,9 @@ export function reworded(
   return { ...prompt, ...newPrompt(text, namedIn(text, attachments)) }
 }
 
-/** A letter as far as its outbox can tell. Nothing for one that was taken back in time. */
-export function fromLetter(letter: Letter): PendingCommand[] {
-  const { id, topic, command, withdrawn, neverSent, refusal, failure, acceptedEpoch } = letter
+/** An entry as far as its outbox can tell. Nothing for one that was taken back in time. */
+export function pendingOf(entry: OutboxEntry): PendingCommand[] {
+  const { id, topic, command, withdrawn, neverSent, refusal, failure, acceptedEpoch } = entry
   const pending = { id, topic, action: command.action, by: command.by }
   if (withdrawn) return neverSent || refusal ? [] : [{ ...pending, state: 'withdrawing' }]
   if (refusal) return [{ ...pending, state: 'refused', reason: refusal.message }]
@@ -96,15 +96,15 @@ export function fromLetter(letter: Letter): PendingCommand[] {
 export function pendingCommands(
   topic: string,
   waiting: readonly Waiting[],
-  letters: readonly Letter[],
+  entries: readonly OutboxEntry[],
 ): PendingCommand[] {
   const queued = waiting.map(({ id, state, command: { action, by } }): PendingCommand => {
-    const isWithdrawing = state !== 'taken' && letters.some((own) => own.id === id && own.withdrawn)
+    const isWithdrawing = state !== 'taken' && entries.some((own) => own.id === id && own.withdrawn)
     if (isWithdrawing) return { id, topic, action, by, state: 'withdrawing' }
     return { id, topic, action, by, state: state === 'stale' ? 'sending' : state }
   })
-  const others = letters.filter(({ id }) => !waiting.some((each) => each.id === id))
-  return [...queued, ...others.flatMap(fromLetter)]
+  const others = entries.filter(({ id }) => !waiting.some((each) => each.id === id))
+  return [...queued, ...others.flatMap(pendingOf)]
 }
 
 export function pendingPrompts(commands: readonly PendingCommand[]): PendingPrompt[] {

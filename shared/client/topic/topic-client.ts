@@ -25,8 +25,8 @@ import { optionFor, parseTypedAnswer } from '../../transcript/answers.ts'
 import type { Item, ItemOf } from '../../transcript/items.ts'
 import type { Membership } from '../device/membership.ts'
 import { revokedRunner, stoppedHead } from '../workspace/revoked-runner.ts'
-import { Courier, type Sent } from './courier.ts'
-import type { Letter, Outbox } from './outbox.ts'
+import { CommandSender, type Sent } from './command-sender.ts'
+import type { Outbox, OutboxEntry } from './outbox.ts'
 import {
   newPrompt,
   type PendingAnswer,
@@ -69,7 +69,7 @@ export class TopicClient {
   readonly #outbox: Outbox
   readonly #link: Link<ToViewer, FromViewer>
   readonly #replica: TopicReplica
-  readonly #courier: Courier
+  readonly #sender: CommandSender
   readonly #isRevoked: (runner: string) => boolean
 
   constructor(
@@ -84,19 +84,19 @@ export class TopicClient {
     this.#membership = membership
     this.#outbox = outbox
     this.#isRevoked = isRevoked
-    this.#courier = new Courier(id, membership, outbox, {
+    this.#sender = new CommandSender(id, membership, outbox, {
       request,
       isOnline: () => this.#link.isOnline.peek(),
       retryLater: (problem) => this.#link.drop(problem),
     })
-    this.#replica = new TopicReplica(id, membership, this.#courier, request)
+    this.#replica = new TopicReplica(id, membership, this.#sender, request)
     const { log, head, delay } = this.#replica
     this.#link = membership.link(`/topics/${id}`, 'viewer', {
       incoming: ToViewer,
       hello: (): FromViewer => ({ type: 'hello', after: log.cursor }),
       receive: (frame) => this.#replica.receive(frame),
       online: () => {
-        this.#courier.resend()
+        this.#sender.resend()
         void log.catchUp()
       },
     })
@@ -111,11 +111,11 @@ export class TopicClient {
     this.waitingCommands = computed(() => this.#findWaiting())
     this.waitingAnswers = computed(() => pendingAnswers(this.waitingCommands.value))
     this.pending = computed(() => pendingPrompts(this.waitingCommands.value))
-    const stopSending = outbox.letters.subscribe(() => this.#courier.flush())
+    const stopSending = outbox.entries.subscribe(() => this.#sender.flush())
     this.state.subscribe((state) => {
       if (state.phase !== 'ended') return
       stopSending()
-      this.#courier.abandon(state.problem)
+      this.#sender.abandon(state.problem)
     })
   }
 
@@ -130,14 +130,14 @@ export class TopicClient {
   }
 
   /** Puts a command in the outbox, from where it reaches the runner exactly once. */
-  send(action: Action, options: Pick<Letter, 'first' | 'replaces'> = {}): Sent {
+  send(action: Action, options: Pick<OutboxEntry, 'first' | 'replaces'> = {}): Sent {
     if (this.#isRevoked(this.runner)) throw revokedRunner()
     const command: Command = { runner: this.runner, by: this.#membership.device, action }
     if (toUtf8(JSON.stringify(command)).length > LIMITS.commandBytes) {
       throw promptTooLarge()
     }
     const sentAt = this.#membership.platform.clock.now()
-    return this.#courier.post({ id: newId(), topic: this.id, sentAt, command, ...options })
+    return this.#sender.post({ id: newId(), topic: this.id, sentAt, command, ...options })
   }
 
   prompt(text: string, { attachments, now }: PromptOptions = {}): Sent {
@@ -212,7 +212,7 @@ export class TopicClient {
    * and cannot be asked, it fails as `offline`, and a command of this device is `withdrawing`.
    */
   withdraw(id: string): Promise<void> {
-    return this.#courier.withdraw(id)
+    return this.#sender.withdraw(id)
   }
 
   /**
@@ -228,7 +228,7 @@ export class TopicClient {
 
   /** Stops the turn under way, and runs this pending prompt next, under a new id. */
   async hurry({ id, prompt }: PendingPrompt): Promise<Sent> {
-    await this.#courier.withdrawAtRelay(id)
+    await this.#sender.withdrawAtRelay(id)
     return this.#sendNow(prompt)
   }
 
@@ -279,7 +279,7 @@ export class TopicClient {
 
   /** @internal The key has changed, so the runner will refuse what still waits. */
   reseal(): void {
-    if (this.#link.isOnline.peek()) this.#courier.resend()
+    if (this.#link.isOnline.peek()) this.#sender.resend()
   }
 
   /** @internal */
@@ -288,18 +288,18 @@ export class TopicClient {
   }
 
   #findWaiting(): PendingCommand[] {
-    const dequeued = this.#courier.dequeued.value
-    const letters = this.#outbox.letters.value.filter(
+    const dequeued = this.#sender.dequeued.value
+    const entries = this.#outbox.entries.value.filter(
       ({ id, topic, refusal }) => topic === this.id && (refusal || !dequeued.includes(id)),
     )
     const queue = this.#replica.queue.waiting.value
-    if (this.#link.isOnline.value) return pendingCommands(this.id, queue, letters)
+    if (this.#link.isOnline.value) return pendingCommands(this.id, queue, entries)
     // The queue is out of date. The outbox and the transcript may know that a command has left it.
     const hasLeft = ({ id, by, state }: PendingCommand): boolean =>
       (this.#outbox.isShared && by.id === this.#membership.device.id && !this.#outbox.find(id)) ||
       (state !== 'refused' &&
         this.items.value.some((item) => item.kind === 'human' && item.turn === id))
-    return pendingCommands(this.id, queue, letters).filter((command) => !hasLeft(command))
+    return pendingCommands(this.id, queue, entries).filter((command) => !hasLeft(command))
   }
 
   /** The prompt goes first, so that no other is taken when the turn ends. */

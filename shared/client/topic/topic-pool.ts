@@ -1,13 +1,13 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core'
 import { isProblem } from '../../protocol/problem.ts'
 import type { Membership } from '../device/membership.ts'
-import type { Letter, Outbox } from './outbox.ts'
+import type { Outbox, OutboxEntry } from './outbox.ts'
 import { type TopicAddress, TopicClient } from './topic-client.ts'
 
 const DELETED = 'Its topic was deleted before it could be sent.'
 const DELETED_WHILE_QUEUED = 'Its topic was deleted, perhaps before it ran.'
 
-/** Keeps a socket to each topic that someone has open, or that has letters still to deliver. */
+/** Keeps a socket to each topic that someone has open, or that has entries still to deliver. */
 export class TopicPool {
   readonly #membership: Membership
   readonly #outbox: Outbox
@@ -18,14 +18,14 @@ export class TopicPool {
   #isClosed = false
 
   readonly undelivered: ReadonlySignal<number> = computed(
-    () => this.#outbox.letters.value.filter((letter) => this.#isUndelivered(letter)).length,
+    () => this.#outbox.entries.value.filter((entry) => this.#isUndelivered(entry)).length,
   )
 
   constructor(membership: Membership, outbox: Outbox, isRevoked: (runner: string) => boolean) {
     this.#isRevoked = isRevoked
     this.#membership = membership
     this.#outbox = outbox
-    this.#stopWatching = outbox.letters.subscribe(() => this.#adjust())
+    this.#stopWatching = outbox.entries.subscribe(() => this.#adjust())
     this.#stopResealing = membership.epoch.subscribe(() => {
       for (const { topic } of this.#open.values()) topic.reseal()
       this.#adjust()
@@ -33,20 +33,20 @@ export class TopicPool {
   }
 
   open(address: TopicAddress): TopicClient {
-    const entry = this.#connect(address)
-    entry.users++
-    return entry.topic
+    const pooled = this.#connect(address)
+    pooled.users++
+    return pooled.topic
   }
 
   release(id: string): void {
-    const entry = this.#open.get(id)
-    if (entry) entry.users--
+    const pooled = this.#open.get(id)
+    if (pooled) pooled.users--
     this.#adjust()
   }
 
-  /** Asks after each topic that has letters but is not listed, to learn whether it was deleted. */
+  /** Asks after each topic that has entries but is not listed, to learn whether it was deleted. */
   checkUnlisted(isListed: (topic: string) => boolean): void {
-    for (const { topic: id, command, refusal } of this.#outbox.letters.peek()) {
+    for (const { topic: id, command, refusal } of this.#outbox.entries.peek()) {
       if (refusal || isListed(id)) continue
       const release = (): void => this.release(id)
       this.open({ id, runner: command.runner }).ready().then(release, release)
@@ -67,37 +67,37 @@ export class TopicPool {
 
   #adjust(): void {
     if (this.#isClosed) return
-    for (const { topic } of this.#open.values()) if (isDeleted(topic)) this.#refuseLetters(topic.id)
-    const undelivered = this.#outbox.letters.peek().filter((letter) => this.#isUndelivered(letter))
+    for (const { topic } of this.#open.values()) if (isDeleted(topic)) this.#refuseEntries(topic.id)
+    const undelivered = this.#outbox.entries.peek().filter((entry) => this.#isUndelivered(entry))
     for (const { topic, command } of undelivered)
       this.#connect({ id: topic, runner: command.runner })
     for (const [id, { topic, users }] of this.#open) {
-      if (users > 0 || undelivered.some((letter) => letter.topic === id)) continue
+      if (users > 0 || undelivered.some((entry) => entry.topic === id)) continue
       this.#open.delete(id)
       topic.disconnect()
     }
   }
 
-  #isUndelivered({ withdrawn, refusal, acceptedEpoch }: Letter): boolean {
+  #isUndelivered({ withdrawn, refusal, acceptedEpoch }: OutboxEntry): boolean {
     return withdrawn || (!refusal && acceptedEpoch !== this.#membership.epoch.value)
   }
 
   #connect(address: TopicAddress): { topic: TopicClient; users: number } {
     const existing = this.#open.get(address.id)
     if (existing) return existing
-    const entry = {
+    const pooled = {
       topic: new TopicClient(address, this.#membership, this.#outbox, this.#isRevoked),
       users: 0,
     }
-    this.#open.set(address.id, entry)
-    entry.topic.state.subscribe(() => {
-      if (isDeleted(entry.topic)) this.#refuseLetters(address.id)
+    this.#open.set(address.id, pooled)
+    pooled.topic.state.subscribe(() => {
+      if (isDeleted(pooled.topic)) this.#refuseEntries(address.id)
     })
-    return entry
+    return pooled
   }
 
   /** A prompt stays as refused, so that its text is not lost with its topic. */
-  #refuseLetters(deleted: string): void {
+  #refuseEntries(deleted: string): void {
     for (const {
       id,
       topic,
@@ -105,7 +105,7 @@ export class TopicPool {
       withdrawn,
       refusal,
       acceptedEpoch,
-    } of this.#outbox.letters.peek()) {
+    } of this.#outbox.entries.peek()) {
       if (topic !== deleted) continue
       const message = acceptedEpoch ? DELETED_WHILE_QUEUED : DELETED
       if (withdrawn || command.action.type !== 'prompt') void this.#outbox.remove(id)

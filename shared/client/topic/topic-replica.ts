@@ -3,7 +3,7 @@ import { Problem } from '../../protocol/problem.ts'
 import type { FromViewer, ToViewer } from '../../protocol/topic-frames.ts'
 import type { Membership } from '../device/membership.ts'
 import type { TopicCacheWriter, TopicCopy } from '../platform/offline-cache.ts'
-import type { Courier } from './courier.ts'
+import type { CommandSender } from './command-sender.ts'
 import { TopicHead } from './topic-head.ts'
 import { TopicLog } from './topic-log.ts'
 import { TopicQueue } from './topic-queue.ts'
@@ -17,17 +17,17 @@ export class TopicReplica {
   readonly applying = signal(false)
   readonly delay = signal<Problem | undefined>(undefined)
 
-  readonly #courier: Courier
+  readonly #sender: CommandSender
   readonly #cache: TopicCacheWriter | undefined
   readonly #previewed: Promise<unknown> | undefined
 
   constructor(
     id: string,
     { keyring, platform: { cache } }: Membership,
-    courier: Courier,
+    sender: CommandSender,
     request: (frame: FromViewer) => Promise<unknown>,
   ) {
-    this.#courier = courier
+    this.#sender = sender
     this.#cache = cache?.record(id)
     this.log = new TopicLog(id, keyring, request, (row) => this.#cache?.noteRow(row))
     this.head = new TopicHead(id, keyring)
@@ -65,7 +65,7 @@ export class TopicReplica {
         this.#cache?.noteHead(frame.head, { whole: true })
         const order = frame.queue.map(({ id }) => id)
         this.#cache?.noteQueue(order, frame.queue)
-        this.#courier.reconcile(order)
+        this.#sender.reconcile(order)
         await Promise.all([
           this.head.replace(frame.head),
           this.queue.update(order, frame.queue),
@@ -80,12 +80,12 @@ export class TopicReplica {
         this.#cache?.noteSettled(frame.settled)
         await batch(() => {
           this.queue.remove(frame.settled)
-          return Promise.all(frame.settled.map((settled) => this.#courier.settle(settled)))
+          return Promise.all(frame.settled.map((settled) => this.#sender.settle(settled)))
         })
         return
       case 'queue':
         this.#cache?.noteQueue(frame.order, frame.changed)
-        this.#courier.reconcile(frame.order)
+        this.#sender.reconcile(frame.order)
         await this.queue.update(frame.order, frame.changed)
         return
     }

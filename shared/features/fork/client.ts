@@ -1,5 +1,5 @@
+import { controlNow, runnerOffline } from '../../client/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
-import { controlNow, runnerOffline } from '../../client/topic/control-now.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
 import type { TopicInfo } from '../../client/workspace/workspace-view.ts'
 import { LIMITS } from '../../protocol/limits.ts'

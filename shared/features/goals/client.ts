@@ -1,4 +1,4 @@
-import type { Sent } from '../../client/topic/courier.ts'
+import type { Sent } from '../../client/topic/command-sender.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
 import { Problem } from '../../protocol/problem.ts'
 import { unlessAborted } from '../../support/abort.ts'

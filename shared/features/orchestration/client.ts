@@ -1,5 +1,5 @@
+import { runnerOffline } from '../../client/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
-import { runnerOffline } from '../../client/topic/control-now.ts'
 import { findRunner } from '../../client/workspace/find-runner.ts'
 import { findNamed } from '../../client/workspace/find-topic.ts'
 import type { RunnerInfo } from '../../client/workspace/workspace-view.ts'

@@ -27,7 +27,7 @@ export const tasksOf = (node: PlanNode): TaskNode[] =>
   flatten(node).filter((each) => each.type === 'task')
 
 /** Whether `path` is `ancestor` or lies below it. */
-export const isWithin = (path: string, ancestor: string): boolean =>
+export const isUnderPath = (path: string, ancestor: string): boolean =>
   ancestor === '' || path === ancestor || path.startsWith(`${ancestor}.`)
 
 function resolve(step: Step, path: string, above: Inherited): PlanNode {

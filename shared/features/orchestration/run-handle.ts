@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core'
+import { controlNow } from '../../client/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
-import { controlNow } from '../../client/topic/control-now.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
 import type { ControlParams } from '../../protocol/controls.ts'
 import { Problem } from '../../protocol/problem.ts'

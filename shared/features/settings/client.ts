@@ -1,6 +1,7 @@
+import { controlNow, requireRunner } from '../../client/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
-import { controlNow, requireRunner } from '../../client/topic/control-now.ts'
-import { openDesk } from './runner-topic.ts'
+import type { TopicClient } from '../../client/topic/topic-client.ts'
+import { hiddenTopicId, RUNNER_TOPIC } from '../../protocol/kinds.ts'
 import type { SettingChanges, SettingView } from './schema.ts'
 
 /** A runner's global settings, or with `topic`, those of one of its topics. */
@@ -28,11 +29,24 @@ export async function changeSettings(
   // Opening a desk may create it, which must not be left waiting either.
   requireRunner(client, runner)
   const target =
-    topic === undefined ? openDesk(client, runner) : client.openTopic({ id: topic, runner })
+    topic === undefined ? openRunnerTopic(client, runner) : client.openTopic({ id: topic, runner })
   const name = topic === undefined ? 'changeGlobalSettings' : 'changeTopicSettings'
   try {
     return await controlNow(client, target, name, { changes }, signal)
   } finally {
     client.closeTopic(target)
   }
+}
+
+/** Opens a runner topic, and creates it on first use. Pair each call with `closeTopic`. */
+export function openRunnerTopic(client: RelayClient, runner: string): TopicClient {
+  const id = hiddenTopicId(RUNNER_TOPIC, runner)
+  const topic = client.openTopic({ id, runner })
+  if (!client.hiddenTopics.peek().some((each) => each.id === id)) {
+    topic.send({
+      type: 'create',
+      draft: { kind: RUNNER_TOPIC, title: 'Desk', agent: '', packages: [] },
+    })
+  }
+  return topic
 }

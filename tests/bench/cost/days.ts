@@ -1,5 +1,5 @@
-import { readPush } from '../../../shared/client/device/push.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
+import { readPush } from '../../../shared/features/notifications/client.ts'
 import { openApprovals, openTopic } from '../../support/topics.ts'
 import { AgentWork } from './agent-work.ts'
 import type { Office } from './office.ts'

@@ -5,12 +5,12 @@ import type { AgentEvents } from '../../../runner/agents/types.ts'
 import { startRunner } from '../../../runner/core/start.ts'
 import { nodePlatform } from '../../../runner/home/platform.ts'
 import { invite } from '../../../shared/client/device/devices.ts'
-import { claimRelay, joinRelay } from '../../../shared/client/device/enrol.ts'
+import { enrolFirstDevice, joinRelay } from '../../../shared/client/device/enrol.ts'
 import { Membership } from '../../../shared/client/device/membership.ts'
-import { changePush, readPush } from '../../../shared/client/device/push.ts'
 import { memoryStore, type Platform } from '../../../shared/client/platform/platform.ts'
 import { RelayClient } from '../../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
+import { changePush, readPush } from '../../../shared/features/notifications/client.ts'
 import { until } from '../../../shared/support/until.ts'
 import { type Counts, startMeteredRelay } from '../../support/metered-relay.ts'
 import { Inbox } from '../../support/push-service.ts'
@@ -28,7 +28,7 @@ export async function openOffice() {
   await time.settle()
 
   const workstation = newPlatform()
-  await claimRelay(workstation, { ...relay, name: 'Workstation' })
+  await enrolFirstDevice(workstation, { ...relay, name: 'Workstation' })
   const membership = (await Membership.load(workstation)) as Membership
   const puppet = new Puppet()
   const root = join(dir, 'root')

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { Home } from '../../../runner/home/home.ts'
 import { nodePlatform } from '../../../runner/home/platform.ts'
-import { claimRelay } from '../../../shared/client/device/enrol.ts'
+import { enrolFirstDevice } from '../../../shared/client/device/enrol.ts'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
 import { quotaOf } from '../../../shared/link/link.ts'
 import { startMeteredRelay } from '../../support/metered-relay.ts'
@@ -19,7 +19,7 @@ let client: RelayClient
 beforeAll(async () => {
   relay = await startMeteredRelay()
   stack = await startStack({ relay: false, codingAgents: [scripted] })
-  await claimRelay(nodePlatform(await Home.create(stack.home)), { ...relay, name: 'Laptop' })
+  await enrolFirstDevice(nodePlatform(await Home.create(stack.home)), { ...relay, name: 'Laptop' })
   await stack.runner.start()
   client = await stack.client()
 })

@@ -3,7 +3,7 @@ import { newKeyPair } from '../../../shared/crypto/key-pair.ts'
 import { newKey } from '../../../shared/crypto/keyring.ts'
 import { acceptGrant, rotate } from '../../../shared/crypto/rotation.ts'
 import { evictFromTopics } from '../../../worker/devices/eviction.ts'
-import * as rules from '../../../worker/devices/roster.ts'
+import * as rules from '../../../worker/devices/rules.ts'
 
 const keyPair = await newKeyPair()
 const keys = [newKey(), newKey(), newKey()]
@@ -28,17 +28,17 @@ test('a grant made without the keys, or for a lower epoch, is refused', async ()
 
 test('the relay refuses what a rotation or a newcomer has overtaken', async () => {
   const invitation = { redeemHash: 'r', wrappedKey: 'k', epoch: 3 }
-  const alone = rules.invite(
-    rules.claim(rules.EMPTY_ROSTER, { id: 'a', tokenHash: 'a' }, 0, 3),
+  const alone = rules.addInvitation(
+    rules.admitFirst(rules.EMPTY_REGISTRY, { id: 'a', tokenHash: 'a' }, 0, 3),
     invitation,
     0,
   )
-  const joined = rules.join(alone, 'r', { id: 'b', tokenHash: 'b' }, 0).roster
+  const joined = rules.redeemInvitation(alone, 'r', { id: 'b', tokenHash: 'b' }, 0).registry
   const rotation = { ...(await rotate(keys, devices)), revoked: [] }
-  expect(() => rules.rotate(joined, 'a', rotation)).toThrow('just changed')
-  const rotated = rules.rotate(alone, 'a', rotation)
-  expect(() => rules.rotate(rotated, 'a', rotation)).toThrow('just changed')
-  expect(() => rules.invite(rotated, invitation, 0)).toThrow('just changed')
+  expect(() => rules.applyRotation(joined, 'a', rotation)).toThrow('just changed')
+  const rotated = rules.applyRotation(alone, 'a', rotation)
+  expect(() => rules.applyRotation(rotated, 'a', rotation)).toThrow('just changed')
+  expect(() => rules.addInvitation(rotated, invitation, 0)).toThrow('just changed')
   expect(() => rules.setCard(rotated, 'a', '3.card')).toThrow('just changed')
 })
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { resultFileName } from '../../../runner/features/goals/result-file.ts'
-import { changePush, readPush } from '../../../shared/client/device/push.ts'
 import { places } from '../../../shared/crypto/places.ts'
+import { changePush, readPush } from '../../../shared/features/notifications/client.ts'
 import { needsAttention, onEvents } from '../../../shared/features/notifications/events.ts'
 import { startRun } from '../../../shared/features/orchestration/client.ts'
 import { AlertText } from '../../../shared/protocol/push.ts'

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { changePush, readPush, testPush } from '../../../shared/client/device/push.ts'
+import { changePush, readPush, testPush } from '../../../shared/features/notifications/client.ts'
 import { type PushService, startPushService } from '../../support/push-service.ts'
 import { type Stack, startStack } from '../../support/stack.ts'
 

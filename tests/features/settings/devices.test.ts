@@ -1,8 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
-import { changeSettings, listSettings } from '../../../shared/features/settings/client.ts'
-import { openDesk } from '../../../shared/features/settings/runner-topic.ts'
+import {
+  changeSettings,
+  listSettings,
+  openRunnerTopic,
+} from '../../../shared/features/settings/client.ts'
 import { scratchStack } from '../../runner/cli/support.ts'
 import { startPharo } from '../../support/pharo/index.ts'
 import { script, scripted } from '../../support/scripted-agent.ts'
@@ -41,7 +44,7 @@ afterAll(async () => {
   await pharo?.stop()
 })
 
-test('two devices found the desk at once; it stays hidden, and outlives a restart', async () => {
+test('two devices create the runner topic at once; it stays hidden, and outlives a restart', async () => {
   const other = await stack.client()
   await Promise.all([
     changeSettings(client, { runner }, { maxAttachmentSize: 1000 }),
@@ -54,8 +57,8 @@ test('two devices found the desk at once; it stays hidden, and outlives a restar
   expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({ codingAgents, maxLiveAgents: 3 })
   expect(client.topics.value).toEqual([])
   expect(client.hiddenTopics.value).toMatchObject([{ kind: 'desk' }])
-  const desk = openDesk(client, runner)
-  await expect(desk.prompt('hello').settled).rejects.toThrow('not set up')
+  const runnerTopic = openRunnerTopic(client, runner)
+  await expect(runnerTopic.prompt('hello').settled).rejects.toThrow('not set up')
 })
 
 test('a device can neither set nor read what names a program', async () => {

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { ContextReport } from '../../../shared/features/inspector/schema.ts'
-import { percentUsed } from '../../../shared/support/usage.ts'
+import { percentUsed } from '../../../shared/protocol/usage.ts'
 import { useQuery } from '../../image/use-query.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'

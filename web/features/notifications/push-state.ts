@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals'
 import type { Membership } from '../../../shared/client/device/membership.ts'
-import { changePush, readPush, testPush } from '../../../shared/client/device/push.ts'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
+import { changePush, readPush, testPush } from '../../../shared/features/notifications/client.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { AlertKind, PushChoices, PushState } from '../../../shared/protocol/push.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'

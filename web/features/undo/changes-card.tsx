@@ -1,6 +1,6 @@
 import './changes.css'
 import type { VNode } from 'preact'
-import { describeChanges, remarksOn } from '../../../shared/transcript/changes.ts'
+import { describeChanges, remarksOn } from '../../../shared/features/undo/describe.ts'
 import type { ItemOf } from '../../../shared/transcript/items.ts'
 import { DefinitionDiffs } from '../../tools/definition-diffs.tsx'
 import { count } from '../../ui/count.ts'

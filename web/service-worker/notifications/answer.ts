@@ -1,5 +1,5 @@
 import { RelayClient } from '../../../shared/client/relay-client.ts'
-import type { Sent } from '../../../shared/client/topic/courier.ts'
+import type { Sent } from '../../../shared/client/topic/command-sender.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { platform } from '../../platform/platform.ts'

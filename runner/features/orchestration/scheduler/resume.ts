@@ -1,4 +1,4 @@
-import { isWithin } from '../../../../shared/features/orchestration/resolve.ts'
+import { isUnderPath } from '../../../../shared/features/orchestration/resolve.ts'
 import type { RunNode } from '../../../../shared/features/orchestration/schema.ts'
 import type { Resume } from './deps.ts'
 
@@ -15,11 +15,11 @@ export function startingNodes(
   const unfinished = fresh.filter((node) => node.type === 'task' && !saved.has(node.path))
   return fresh.map((node) => {
     const { problem: _, ...before } = earlier.get(node.path) ?? node
-    if (!unfinished.some((task) => isWithin(task.path, node.path))) {
+    if (!unfinished.some((task) => isUnderPath(task.path, node.path))) {
       return { ...before, state: 'done' }
     }
     const stopped = before.state === 'failed' || before.state === 'cancelled'
-    const leftAlone = stopped && node.type === 'task' && !isWithin(node.path, retried)
+    const leftAlone = stopped && node.type === 'task' && !isUnderPath(node.path, retried)
     return leftAlone ? { ...node, ...earlier.get(node.path) } : { ...before, state: 'waiting' }
   })
 }

@@ -1,8 +1,8 @@
-import type { ControlName, ControlParams, ControlResult } from '../../protocol/controls.ts'
-import { Problem } from '../../protocol/problem.ts'
-import type { RelayClient } from '../relay-client.ts'
-import { revokedRunner } from '../workspace/revoked-runner.ts'
-import type { TopicClient } from './topic-client.ts'
+import type { ControlName, ControlParams, ControlResult } from '../protocol/controls.ts'
+import { Problem } from '../protocol/problem.ts'
+import type { RelayClient } from './relay-client.ts'
+import type { TopicClient } from './topic/topic-client.ts'
+import { revokedRunner } from './workspace/revoked-runner.ts'
 
 /**
  * Has the runner do something now or not at all: a command left waiting would take effect at an

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { Count } from '../../protocol/primitives.ts'
+import { Count } from './primitives.ts'
 
 /** How the code that a result was measured on differs from the topic's files. */
 export const Mismatch = z.object({

@@ -1,4 +1,4 @@
-import type { Usage } from '../protocol/session.ts'
+import type { Usage } from './session.ts'
 
 const tokens = (count: number): string =>
   new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 }).format(count)

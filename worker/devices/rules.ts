@@ -3,7 +3,7 @@ import { LIMITS } from '../../shared/protocol/limits.ts'
 import { epochOf } from '../../shared/protocol/primitives.ts'
 import { Problem, revokedDevice } from '../../shared/protocol/problem.ts'
 
-export const ROSTER_VERSION = 1
+export const REGISTRY_VERSION = 1
 
 const MAX_DEVICES = 100
 const MAX_INVITATIONS = 50
@@ -23,8 +23,8 @@ interface Invitation extends InviteRequest {
   readonly usedBy?: string
 }
 
-/** Who may join and who has. These functions return a new roster, or throw and change nothing. */
-export interface Roster {
+/** Who may join and who has. These functions return a new registry, or throw and change nothing. */
+export interface Registry {
   readonly version: number
   readonly epoch: number
   /** The keys before this epoch's, sealed under it. */
@@ -35,8 +35,8 @@ export interface Roster {
   readonly invitations: readonly Invitation[]
 }
 
-export const EMPTY_ROSTER: Roster = {
-  version: ROSTER_VERSION,
+export const EMPTY_REGISTRY: Registry = {
+  version: REGISTRY_VERSION,
   epoch: 1,
   members: [],
   revoked: [],
@@ -44,74 +44,76 @@ export const EMPTY_ROSTER: Roster = {
 }
 
 /** A device that moves here from another relay brings its `epoch`. */
-export function claim(roster: Roster, device: Newcomer, now: number, epoch = 1): Roster {
-  if (isMember(roster, device)) {
+export function admitFirst(registry: Registry, device: Newcomer, now: number, epoch = 1): Registry {
+  if (isMember(registry, device)) {
     // A move to this relay may be resumed after a rotation at the old one.
-    return epoch > roster.epoch && roster.members.length === 1 ? { ...roster, epoch } : roster
+    return epoch > registry.epoch && registry.members.length === 1
+      ? { ...registry, epoch }
+      : registry
   }
-  if (roster.members.length > 0) {
+  if (registry.members.length > 0) {
     const remedy = 'Run `pharo-relay pair` on one of its devices, and join with that link.'
     throw new Problem('conflict', `This relay has already been claimed. ${remedy}`)
   }
-  return admit({ ...roster, epoch }, device, now)
+  return admit({ ...registry, epoch }, device, now)
 }
 
-export function invite(roster: Roster, request: InviteRequest, now: number): Roster {
-  if (request.epoch !== roster.epoch) throw overtaken()
+export function addInvitation(registry: Registry, request: InviteRequest, now: number): Registry {
+  if (request.epoch !== registry.epoch) throw overtaken()
   const invitation = { ...request, expiresAt: now + LIMITS.invitationMs }
-  const open = roster.invitations.filter(({ expiresAt }) => expiresAt > now)
-  return { ...roster, invitations: [...open, invitation].slice(-MAX_INVITATIONS) }
+  const open = registry.invitations.filter(({ expiresAt }) => expiresAt > now)
+  return { ...registry, invitations: [...open, invitation].slice(-MAX_INVITATIONS) }
 }
 
-export function join(
-  roster: Roster,
+export function redeemInvitation(
+  registry: Registry,
   redeemHash: string,
   device: Newcomer,
   now: number,
-): { roster: Roster; wrappedKey: string } {
+): { registry: Registry; wrappedKey: string } {
   const remedy = 'Make a new one with `pharo-relay pair`.'
-  const invitation = roster.invitations.find((each) => each.redeemHash === redeemHash)
+  const invitation = registry.invitations.find((each) => each.redeemHash === redeemHash)
   if (!invitation || invitation.expiresAt <= now) {
     throw new Problem(
       'expired',
       `This pairing link has expired, was cancelled, or is not valid here. ${remedy}`,
     )
   }
-  if (invitation.usedBy && !(invitation.usedBy === device.id && isMember(roster, device))) {
+  if (invitation.usedBy && !(invitation.usedBy === device.id && isMember(registry, device))) {
     throw new Problem('expired', `This pairing link has already been used. ${remedy}`)
   }
-  const invitations = roster.invitations.map((each) =>
+  const invitations = registry.invitations.map((each) =>
     each === invitation ? { ...each, usedBy: device.id } : each,
   )
-  const joined = isMember(roster, device) ? roster : admit(roster, device, now)
-  return { roster: { ...joined, invitations }, wrappedKey: invitation.wrappedKey }
+  const joined = isMember(registry, device) ? registry : admit(registry, device, now)
+  return { registry: { ...joined, invitations }, wrappedKey: invitation.wrappedKey }
 }
 
-export function setCard(roster: Roster, id: string, card: string): Roster {
-  if (!roster.members.some((member) => member.id === id)) {
+export function setCard(registry: Registry, id: string, card: string): Registry {
+  if (!registry.members.some((member) => member.id === id)) {
     throw new Problem('notFound', 'There is no such device. See `pharo-relay devices`.')
   }
-  if (epochOf(card) !== roster.epoch) throw overtaken()
-  return amend(roster, id, { card })
+  if (epochOf(card) !== registry.epoch) throw overtaken()
+  return amend(registry, id, { card })
 }
 
-export function holderOf({ members, revoked }: Roster, tokenHash: string): Member | undefined {
+export function holderOf({ members, revoked }: Registry, tokenHash: string): Member | undefined {
   if (revoked.some((device) => device.tokenHash === tokenHash)) throw revokedDevice()
   return members.find((member) => member.tokenHash === tokenHash)
 }
 
-export function see(roster: Roster, id: string, now: number): Roster {
-  const member = roster.members.find((each) => each.id === id)
-  if (!member || now - (member.lastSeenAt ?? member.joinedAt) < SEEN_STEP_MS) return roster
-  return amend(roster, id, { lastSeenAt: now })
+export function see(registry: Registry, id: string, now: number): Registry {
+  const member = registry.members.find((each) => each.id === id)
+  if (!member || now - (member.lastSeenAt ?? member.joinedAt) < SEEN_STEP_MS) return registry
+  return amend(registry, id, { lastSeenAt: now })
 }
 
 /** A compare-and-set on the epoch and on the list of devices. It voids every invitation. */
-export function rotate(roster: Roster, by: string, rotation: Rotation): Roster {
+export function applyRotation(registry: Registry, by: string, rotation: Rotation): Registry {
   const { epoch, history, remaining } = rotation
-  const leaving = roster.members.filter(({ id }) => rotation.revoked.includes(id))
-  const staying = roster.members.filter((member) => !leaving.includes(member))
-  if (epoch !== roster.epoch + 1) throw overtaken()
+  const leaving = registry.members.filter(({ id }) => rotation.revoked.includes(id))
+  const staying = registry.members.filter((member) => !leaving.includes(member))
+  if (epoch !== registry.epoch + 1) throw overtaken()
   if (!staying.some(({ id }) => id === by)) {
     const cause = 'A device cannot revoke itself, since it would know the new key.'
     throw new Problem('forbidden', `${cause} Revoke it from another device.`)
@@ -121,9 +123,9 @@ export function rotate(roster: Roster, by: string, rotation: Rotation): Roster {
     if (!renewed) throw overtaken()
     return { ...member, ...renewed }
   })
-  const revoked = [...roster.revoked, ...leaving.map(({ id, tokenHash }) => ({ id, tokenHash }))]
+  const revoked = [...registry.revoked, ...leaving.map(({ id, tokenHash }) => ({ id, tokenHash }))]
   return {
-    ...roster,
+    ...registry,
     epoch,
     history,
     members,
@@ -136,23 +138,23 @@ function overtaken(): Problem {
   return new Problem('staleEpoch', "The workspace's devices or keys have just changed. Try again.")
 }
 
-function amend(roster: Roster, id: string, changes: Partial<Member>): Roster {
-  const members = roster.members.map((each) => (each.id === id ? { ...each, ...changes } : each))
-  return { ...roster, members }
+function amend(registry: Registry, id: string, changes: Partial<Member>): Registry {
+  const members = registry.members.map((each) => (each.id === id ? { ...each, ...changes } : each))
+  return { ...registry, members }
 }
 
-function isMember({ members }: Roster, { id, tokenHash }: Newcomer): boolean {
+function isMember({ members }: Registry, { id, tokenHash }: Newcomer): boolean {
   return members.some((member) => member.id === id && member.tokenHash === tokenHash)
 }
 
-function admit(roster: Roster, device: Newcomer, now: number): Roster {
-  if (roster.members.some(({ id }) => id === device.id)) {
+function admit(registry: Registry, device: Newcomer, now: number): Registry {
+  if (registry.members.some(({ id }) => id === device.id)) {
     throw new Problem('conflict', 'Another device has that id.')
   }
-  if (roster.members.length >= MAX_DEVICES) {
+  if (registry.members.length >= MAX_DEVICES) {
     throw new Problem('tooLarge', `A workspace has at most ${MAX_DEVICES} devices. Revoke one.`)
   }
   // One that was removed halfway through pairing comes back with the same credentials.
-  const revoked = roster.revoked.filter(({ id }) => id !== device.id)
-  return { ...roster, revoked, members: [...roster.members, { ...device, joinedAt: now }] }
+  const revoked = registry.revoked.filter(({ id }) => id !== device.id)
+  return { ...registry, revoked, members: [...registry.members, { ...device, joinedAt: now }] }
 }

@@ -7,7 +7,7 @@ import { type FromViewer, Receipt, type Settled, type Submit } from '../../proto
 import { deferred } from '../../support/deferred.ts'
 import { Serial } from '../../support/serial.ts'
 import type { Membership } from '../device/membership.ts'
-import type { Letter, Outbox } from './outbox.ts'
+import type { Outbox, OutboxEntry } from './outbox.ts'
 import { WITHDRAWN } from './pending.ts'
 
 /** A command on its way. Neither promise needs to be awaited. */
@@ -21,7 +21,7 @@ export interface Sent {
 
 interface Tracker {
   /** For asking after its outcome, once another tab has removed it from the outbox. */
-  readonly letter: Letter
+  readonly entry: OutboxEntry
   accept(): void
   settle(value: unknown): void
   fail(problem: Problem): void
@@ -44,24 +44,24 @@ const NOT_YET_WITHDRAWN =
   'The relay cannot be reached. This is taken back as soon as it can be, unless it starts first.'
 
 /**
- * Carries one topic's letters from the outbox to the relay, in order, until each is settled. Every
+ * Carries one topic's entries from the outbox to the relay, in order, until each is settled. Every
  * tab sends all of them, so none depends on the tab that wrote it. The relay drops the repeats.
  */
-export class Courier {
+export class CommandSender {
   readonly #topic: string
   readonly #membership: Membership
   readonly #outbox: Outbox
   readonly #route: Route
   readonly #order = new Serial()
   readonly #trackers = new Map<string, Tracker>()
-  /** What the present socket has asked of the relay for each letter. */
+  /** What the present socket has asked of the relay for each entry. */
   readonly #requested = new Map<string, Request>()
   readonly #failures = new Map<string, number>()
   readonly #dequeued = signal<readonly string[]>([])
-  /** Counts sockets. A send meant for an earlier one would overtake the letters before it. */
+  /** Counts sockets. A send meant for an earlier one would overtake the entries before it. */
   #round = 0
 
-  /** The ids of letters that have left the relay's queue, and whose outcome is yet to be read. */
+  /** The ids of entries that have left the relay's queue, and whose outcome is yet to be read. */
   readonly dequeued: ReadonlySignal<readonly string[]> = this.#dequeued
 
   constructor(topic: string, membership: Membership, outbox: Outbox, route: Route) {
@@ -71,9 +71,9 @@ export class Courier {
     this.#route = route
   }
 
-  post(letter: Letter): Sent {
-    const sent = this.#track(letter)
-    this.#outbox.add(this.#route.isOnline() ? letter : { ...letter, neverSent: true })
+  post(entry: OutboxEntry): Sent {
+    const sent = this.#track(entry)
+    this.#outbox.add(this.#route.isOnline() ? entry : { ...entry, neverSent: true })
     return sent
   }
 
@@ -85,20 +85,20 @@ export class Courier {
     }
     void this.#order.run(async () => {
       if (this.#nextDue()) await this.#outbox.sync()
-      for (let letter = this.#nextDue(); letter; letter = this.#nextDue()) await this.#send(letter)
+      for (let entry = this.#nextDue(); entry; entry = this.#nextDue()) await this.#send(entry)
     })
   }
 
-  /** Sends every unsettled letter again. The relay reports those already settled. */
+  /** Sends every unsettled entry again. The relay reports those already settled. */
   resend(): void {
     this.#round++
     this.#requested.clear()
     this.flush()
   }
 
-  /** Asks after letters that have left the relay's queue, to learn that they were withdrawn. */
+  /** Asks after entries that have left the relay's queue, to learn that they were withdrawn. */
   reconcile(queued: readonly string[]): void {
-    const gone = this.#letters().filter(
+    const gone = this.#entries().filter(
       ({ id, acceptedEpoch }) => acceptedEpoch && !queued.includes(id),
     )
     this.#dequeued.value = gone.map(({ id }) => id)
@@ -115,10 +115,10 @@ export class Courier {
       : { problem: WITHDRAWN }
     if (!opened) return
     const { problem, value } = opened
-    const letter = this.#outbox.find(id)
+    const entry = this.#outbox.find(id)
     const tracker = this.#untrack(id)
-    const keepsText = outcome && problem && letter?.command.action.type === 'prompt'
-    if (keepsText && !letter.withdrawn) await this.#outbox.amend(id, () => ({ refusal: problem }))
+    const keepsText = outcome && problem && entry?.command.action.type === 'prompt'
+    if (keepsText && !entry.withdrawn) await this.#outbox.amend(id, () => ({ refusal: problem }))
     else await this.#outbox.remove(id)
     if (outcome) tracker?.accept()
     if (problem) tracker?.fail(Problem.from(problem))
@@ -130,10 +130,9 @@ export class Courier {
   /** Takes a command back. One of this device's is never sent again, even if this rejects as offline. */
   async withdraw(id: string): Promise<void> {
     if (!this.#outbox.find(id)) return this.withdrawAtRelay(id)
-    const letter = await this.#outbox.amend(id, () => ({ withdrawn: true }))
-    if (letter?.neverSent || letter?.refusal)
-      return this.#untrack(id)?.fail(Problem.from(WITHDRAWN))
-    // Even a letter with no receipt may have arrived, so only the relay can say that it will not run.
+    const entry = await this.#outbox.amend(id, () => ({ withdrawn: true }))
+    if (entry?.neverSent || entry?.refusal) return this.#untrack(id)?.fail(Problem.from(WITHDRAWN))
+    // Even an entry with no receipt may have arrived, so only the relay can say that it will not run.
     await this.withdrawAtRelay(id).catch((error) => {
       throw isProblem(error, 'offline') ? new Problem('offline', NOT_YET_WITHDRAWN) : error
     })
@@ -145,35 +144,35 @@ export class Courier {
     await this.settle({ id })
   }
 
-  /** The letters stay in the outbox, but nobody waits for them any longer. */
+  /** The entries stay in the outbox, but nobody waits for them any longer. */
   abandon(problem: Problem): void {
     for (const id of this.#trackers.keys()) this.#untrack(id)?.fail(problem)
   }
 
-  #letters(): Letter[] {
-    return this.#outbox.letters.peek().filter(({ topic }) => topic === this.#topic)
+  #entries(): OutboxEntry[] {
+    return this.#outbox.entries.peek().filter(({ topic }) => topic === this.#topic)
   }
 
-  #nextDue(): Letter | undefined {
+  #nextDue(): OutboxEntry | undefined {
     if (!this.#route.isOnline()) return undefined
     const removed = [...this.#trackers.values()]
-      .map(({ letter }) => letter)
+      .map(({ entry }) => entry)
       .filter(({ id }) => !this.#outbox.find(id))
-    return [...removed, ...this.#letters()].find(({ id, withdrawn, refusal }) =>
+    return [...removed, ...this.#entries()].find(({ id, withdrawn, refusal }) =>
       withdrawn
         ? this.#requested.get(id) !== 'withdraw'
         : !refusal && this.#requested.get(id) !== 'submit',
     )
   }
 
-  async #send(letter: Letter): Promise<void> {
-    const { id } = letter
-    if (letter.withdrawn) {
+  async #send(entry: OutboxEntry): Promise<void> {
+    const { id } = entry
+    if (entry.withdrawn) {
       this.#requested.set(id, 'withdraw')
       this.withdrawAtRelay(id).catch((error) => this.#withdrawalFailed(id, error))
       return
     }
-    if (letter.neverSent) {
+    if (entry.neverSent) {
       // Stored before it leaves, and in one step with the check that no tab has taken it back.
       await this.#outbox.amend(id, ({ withdrawn, neverSent }) => ({
         neverSent: withdrawn && neverSent,
@@ -182,10 +181,10 @@ export class Courier {
     }
     const round = this.#round
     const { epoch } = this.#membership.keyring
-    const frame = await this.#seal(letter)
+    const frame = await this.#seal(entry)
     if (round !== this.#round || this.#outbox.find(id)?.withdrawn) return
     this.#requested.set(id, 'submit')
-    this.#submit(frame, epoch).catch((error) => this.#submitFailed(letter, error))
+    this.#submit(frame, epoch).catch((error) => this.#submitFailed(entry, error))
   }
 
   async #submit(frame: Submit, epoch: number): Promise<void> {
@@ -198,7 +197,7 @@ export class Courier {
     this.#trackers.get(id)?.accept()
   }
 
-  async #submitFailed({ id, command: { action } }: Letter, error: unknown): Promise<void> {
+  async #submitFailed({ id, command: { action } }: OutboxEntry, error: unknown): Promise<void> {
     if (this.#retries(id, error)) return
     const isTooLate = action.type === 'answer' && isProblem(error, 'conflict')
     const refusal = isTooLate ? { code: 'conflict', message: TOO_LATE } : toProblemData(error)
@@ -235,7 +234,7 @@ export class Courier {
     return mayPass
   }
 
-  async #seal({ id, command, first, replaces, sentAt }: Letter): Promise<Submit> {
+  async #seal({ id, command, first, replaces, sentAt }: OutboxEntry): Promise<Submit> {
     const { keyring } = this.#membership
     const { action, runner } = command
     const body = await keyring.seal(places.command(this.#topic, id), command)
@@ -253,12 +252,12 @@ export class Courier {
     return { ...frame, found: { runner, card } }
   }
 
-  #track(letter: Letter): Sent {
-    const { id } = letter
+  #track(entry: OutboxEntry): Sent {
+    const { id } = entry
     const accepted = deferred<void>()
     const settled = deferred<unknown>()
     this.#trackers.set(id, {
-      letter,
+      entry,
       accept: () => accepted.resolve(),
       settle(value) {
         accepted.resolve()

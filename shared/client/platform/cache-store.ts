@@ -18,7 +18,7 @@ const Label = z.object({ name: Id, savedAt: z.number() })
 const Copy = z.object({ version: z.literal(CACHE_VERSION), value: z.unknown() })
 
 /** Copies in a store: bounded in number, written seldom, and never the cause of a failure. */
-export class CacheShelf {
+export class CacheStore {
   readonly #store: Store
   readonly #clock: Clock
   readonly #timer: Timer

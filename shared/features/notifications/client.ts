@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
+import type { Membership } from '../../client/device/membership.ts'
 import { type PushChange, PushState } from '../../protocol/push.ts'
-import type { Membership } from './membership.ts'
 
 export function readPush({ api }: Membership): Promise<PushState> {
   return api.call('GET', '/push', PushState)

@@ -1,8 +1,8 @@
 import { Hono } from 'hono'
-import { Problem } from '../../shared/protocol/problem.ts'
-import { PushChange } from '../../shared/protocol/push.ts'
-import { workspaceObject } from '../env.ts'
-import { type Authenticated, readBody } from './context.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
+import { PushChange } from '../../../shared/protocol/push.ts'
+import { type Authenticated, readBody } from '../../http/context.ts'
+import { workspaceObject } from '../../support/env.ts'
 
 export const push = new Hono<Authenticated>()
   .get('/push', async (c) => c.json(await workspaceObject(c.env).pushState(c.var.device)))

@@ -1,5 +1,5 @@
-import { messageOf, Problem, ProblemData } from '../shared/protocol/problem.ts'
-import { quotaInError } from '../shared/protocol/quota.ts'
+import { messageOf, Problem, ProblemData } from '../../shared/protocol/problem.ts'
+import { quotaInError } from '../../shared/protocol/quota.ts'
 
 /** The platform's words for trouble that passes. Its flags do not survive every call. */
 const TEMPORARY = /Durable Object.*\breset\b|Network connection lost|SQLITE_(FULL|BUSY|IOERR)/

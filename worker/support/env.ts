@@ -1,14 +1,14 @@
-import type { MembershipFrame } from '../shared/protocol/http.ts'
-import type { ProblemData } from '../shared/protocol/problem.ts'
-import type { PushChange, PushState } from '../shared/protocol/push.ts'
+import type { MembershipFrame } from '../../shared/protocol/http.ts'
+import type { ProblemData } from '../../shared/protocol/problem.ts'
+import type { PushChange, PushState } from '../../shared/protocol/push.ts'
 import type {
   Inventory,
   RunnerEntry,
   Tombstone,
   TopicRead,
-  Verdict,
-} from '../shared/protocol/transfer.ts'
-import type { TopicSummary } from '../shared/protocol/workspace-frames.ts'
+  TransferVerdict,
+} from '../../shared/protocol/transfer.ts'
+import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 
 /** What every object must know after a rotation. Hearing it twice does no harm. */
 export interface Eviction {
@@ -22,7 +22,7 @@ export interface TopicService extends Rpc.DurableObjectBranded {
   evict(eviction: Eviction, others: readonly string[]): Promise<void>
   /** Pages are streams of JSON, which the Worker passes on unread: it has only 10 ms of CPU. */
   read(read: TopicRead): ReadableStream
-  writePage(id: string, json: ReadableStream | null): Promise<Verdict>
+  writePage(id: string, json: ReadableStream | null): Promise<TransferVerdict>
 }
 
 /** What the Workspace object offers the other objects. */

@@ -1,5 +1,5 @@
 // The wording of a turn's changes and of the history, for the command line and the web app alike.
-import type { ChangesEntry, HistoryLine } from '../features/undo/schema.ts'
+import type { ChangesEntry, HistoryLine } from './schema.ts'
 
 const NAMES_SHOWN = 3
 
