@@ -24,7 +24,7 @@ interface PickerProps {
   icon: IconName
   label: string
   input: Pick<ComponentProps<'input'>, 'multiple' | 'accept' | 'capture'>
-  /** Hides only the button: the field must outlast a picker that is still open. */
+  /** Hides only the button. The file input must stay, since its picker may still be open. */
   hidden?: boolean
   onFiles: OnFiles
 }
@@ -41,7 +41,7 @@ function Picker({ icon, label, input, hidden, onFiles }: PickerProps): VNode {
         hidden
         onChange={({ currentTarget }) => {
           onFiles(currentTarget.files)
-          // Otherwise picking the same file again would be no change.
+          // Without this reset, picking the same file again would fire no change event.
           currentTarget.value = ''
         }}
       />

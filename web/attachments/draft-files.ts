@@ -8,7 +8,7 @@ import { parseJson } from '../../shared/support/text.ts'
 import { readLocal, writeLocal } from '../platform/local-text.ts'
 import type { Draft } from '../state/draft.ts'
 
-/** Uploaded once it has `attachment`, failed if it has `error`, and otherwise on its way. */
+/** A file in a draft. It has `attachment` once uploaded, `error` if that failed, else neither. */
 export interface DraftFile {
   readonly name: string
   readonly attachment?: Attachment
@@ -25,7 +25,7 @@ export class DraftFiles {
   readonly #topic: TopicClient
   readonly #draft: Draft
   readonly #key: string
-  /** A file outlasts its token, so that undoing the deletion brings it back. */
+  /** A file is kept after its token is deleted from the text, so that undo brings it back. */
   readonly #files = signal<readonly DraftFile[]>([])
   readonly #uploads = new Map<string, AbortController>()
 
@@ -85,7 +85,7 @@ export class DraftFiles {
     for (const { name } of this.#files.peek()) this.#forget(name)
   }
 
-  /** Leaves what is stored to whichever page shows this draft next. */
+  /** Stops the uploads. The stored files are kept for the next page that shows this draft. */
   stopUploads(): void {
     for (const upload of this.#uploads.values()) upload.abort()
   }

@@ -7,7 +7,7 @@ const MAX_EDGE = 8000
 const SCALED_EDGE = 2000
 const QUALITY = 0.85
 
-/** A smaller JPEG of a picture that models would refuse; any other file as it is. */
+/** Shrinks a picture that models would refuse to a JPEG. Returns any other file unchanged. */
 export async function fitForModels(file: File): Promise<File> {
   const isTaken = TAKEN_BY_MODELS.test(file.type)
   if (!isTaken && !CONVERTIBLE.test(file.type)) return file

@@ -11,7 +11,7 @@ import { Icon } from '../ui/icon.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { hasThumbnail, Thumbnail } from './thumbnail.tsx'
 
-/** Safari asks before it downloads, and reads the address only then. */
+/** How long a download's URL stays valid. Safari reads it only after the user has confirmed. */
 const ADDRESS_LIFE_MS = 60_000
 
 export function SentFiles({ attachments }: { attachments: readonly Attachment[] }): VNode {
@@ -30,7 +30,7 @@ export function SentFiles({ attachments }: { attachments: readonly Attachment[] 
   )
 }
 
-/** Shown whole, and larger at a tap. One that cannot be loaded or decoded is shown as a file. */
+/** A picture that a tap enlarges. If it cannot be loaded or decoded, it is shown as a file. */
 function SentPicture({ attachment }: { attachment: Attachment }): VNode {
   const { name, blob, mimeType } = attachment
   const { url, error } = useBlobUrl(blob, mimeType)
@@ -96,7 +96,7 @@ function useDownload({ name, blob }: Attachment): { fetching: boolean; download(
 }
 
 function save(name: string, bytes: BlobPart): void {
-  // With its own type, a page that someone attached could be opened as part of this origin.
+  // The real type is dropped, or an attached HTML file could be opened as a page of this origin.
   const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }))
   Object.assign(document.createElement('a'), { href, download: name }).click()
   setTimeout(() => URL.revokeObjectURL(href), ADDRESS_LIFE_MS)

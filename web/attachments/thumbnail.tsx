@@ -3,14 +3,14 @@ import { type Attachment, MAX_IMAGE_BYTES } from '../../shared/protocol/attachme
 import { useBlobUrl } from '../tools/use-blob-url.ts'
 import { Icon } from '../ui/icon.tsx'
 
-/** Never SVG: opened in a tab of its own, it would be a document of this origin. */
+/** SVG is left out: in its own tab it would run as a page of this origin. */
 const PICTURE = /^image\/(png|jpeg|gif|webp)$/
 
 export function hasThumbnail({ mimeType, blob }: Attachment): boolean {
   return PICTURE.test(mimeType) && blob.bytes <= MAX_IMAGE_BYTES
 }
 
-/** Decoration beside the file's name. */
+/** A small picture beside the file's name. Screen readers skip it. */
 export function Thumbnail({ attachment }: { attachment?: Attachment }): VNode {
   return (
     <span class="file-thumbnail">

@@ -8,7 +8,7 @@ import { grammarFor } from './grammars.ts'
 import { highlight } from './highlight.tsx'
 import { type Piece, Pieces } from './pieces.ts'
 
-/** How close to the view a piece is coloured. */
+/** A piece is highlighted once it is this close to the viewport. */
 const PIECE_PX = 600
 
 export function CodeBlock({ source, language }: { source: string; language: string }): VNode {
@@ -39,14 +39,14 @@ interface PieceProps {
   readonly isOnly: boolean
 }
 
-/** Colour changes no size, so a piece has it only while it is near the view. */
+/** Highlighting does not change a piece's size, so only pieces near the viewport get it. */
 function PieceView({ piece: { text, isPlain }, language, isOnly }: PieceProps): VNode {
   const box = useRef<HTMLSpanElement>(null)
   const watch = !isOnly && !isPlain
   const { near } = useNear(box, { atFirst: isOnly, watch, withinPx: PIECE_PX })
   const isColoured = isOnly || (near && !isPlain)
   return useMemo(() => {
-    // Not the remembered height, which may be from before the piece was whole.
+    // The remembered height is not used, since the piece may have grown after it was measured.
     const containIntrinsicSize = `auto 0 ${text.split('\n').length - 1}lh`
     return (
       <span ref={box} class="code-piece" style={{ containIntrinsicSize }}>

@@ -15,7 +15,7 @@ export interface DiffProps {
 export function Diff({ path, hunks, definition }: DiffProps): VNode {
   const name = definition ? path : (path.split(/[\\/]/).at(-1) ?? path)
   const language = definition ? 'smalltalk' : (name.split('.').at(-1) ?? '')
-  // Within one definition, the line at which the diff starts says nothing.
+  // Within one definition, the diff's starting line number is of no use.
   const shown = definition ? hunks.replace(/^@@.*\n/, '') : hunks
   const lines = shown.replace(/\n$/, '').split('\n')
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length

@@ -1,9 +1,9 @@
 import { type Grammar, HIGHLIGHTED_CHARS, tokensFrom } from './scan.ts'
 
-/** About what a slow phone colours in a frame. */
+/** About as much code as a slow phone can highlight in one frame. */
 const PIECE_CHARS = 500
 
-/** Whole lines of code, which are coloured the same without the text around them. */
+/** Whole lines of code that can be highlighted without the text around them. */
 export interface Piece {
   readonly text: string
   readonly isPlain: boolean
@@ -30,14 +30,14 @@ export class Pieces {
       const end = endOfPiece(source, start, grammar)
       const piece = { text: source.slice(start, end), isPlain: !grammar }
       if (end === source.length) return [...this.#closed, piece]
-      // A slice would keep alive all of the text as it was at this update.
+      // The text is copied, since a slice would keep the whole current string in memory.
       this.#closed.push({ ...piece, text: structuredClone(piece.text) })
       this.#closedText = source.slice(0, end)
     }
   }
 }
 
-/** After the first line break that is far enough, and in no string or comment. */
+/** A piece ends at the first line break past its minimum size that is not in a string or comment. */
 function endOfPiece(source: string, start: number, grammar: Grammar | undefined): number {
   const least = start + PIECE_CHARS
   if (source.length <= least) return source.length

@@ -9,7 +9,7 @@ type TokenKind =
   | 'added'
   | 'removed'
 
-/** Past this, scanning would cost more than the colour is worth. */
+/** Longer text is not highlighted, since scanning it would be too slow. */
 export const HIGHLIGHTED_CHARS = 50_000
 
 export interface Token {
@@ -32,7 +32,7 @@ export function scan(source: string, grammar: Grammar): Token[] {
   return tokens
 }
 
-/** A character that no rule takes is a token by itself. */
+/** A character that no rule matches becomes a token of its own. */
 export function* tokensFrom(source: string, start: number, grammar: Grammar): Generator<Token> {
   for (let at = start; at < source.length; ) {
     const token = tokenAt(source, at, grammar)

@@ -9,7 +9,7 @@ interface Props {
   onSkip(): void
 }
 
-/** Comes before pairing on iOS, where a link that Safari uses up is lost to the installed app. */
+/** Shown before pairing on iOS. A link that is used in Safari cannot pair the installed app. */
 export function InstallGuide({ link, onSkip }: Props): VNode {
   async function copy(): Promise<void> {
     await navigator.clipboard.writeText(link)

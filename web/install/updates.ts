@@ -21,7 +21,7 @@ export async function checkForUpdate(): Promise<void> {
   try {
     await (await navigator.serviceWorker.getRegistration())?.update()
   } catch {
-    // Offline. The next waking or connection asks again.
+    // We are offline. The check runs again when the page wakes or reconnects.
   }
 }
 

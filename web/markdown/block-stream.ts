@@ -1,10 +1,10 @@
 import type { Token } from 'marked'
 import { lex } from './lex.ts'
 
-/** More text can join the last block to the one before: "2" becomes a list's next item. */
+/** More text can merge the last block into the one before: "2" can become a list's next item. */
 const UNSETTLED_BLOCKS = 2
 
-/** Lexes growing text. Blocks that can no longer change are kept, as the very same tokens. */
+/** Lexes growing text. Blocks that can no longer change keep their token objects. */
 export class BlockStream {
   #settled: Token[] = []
   #settledText = ''

@@ -1,11 +1,11 @@
 import { Lexer, type Token } from 'marked'
 
 const MAX_NESTING = 32
-/** Each mark that closes nothing has the lexer search the rest of its paragraph. */
+/** For each unmatched mark, the lexer searches the rest of its paragraph. */
 const MAX_MARKS = 500
 const MARK = /[*_~]/g
 
-/** A lexer whose work grows no faster than its text. It throws on text that would cost more. */
+/** A lexer that runs in linear time. It throws on text that would take longer. */
 export class BoundedLexer extends Lexer {
   #depth = 0
   #spansLeft = 0

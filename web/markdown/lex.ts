@@ -15,7 +15,7 @@ export function lex(text: string, links?: Links): Token[] {
   }
 }
 
-/** The blocks without their spans, which are most of the work. Past the lexer's limits, none. */
+/** Lexes blocks and skips their spans, which is much faster. Empty past the lexer's limits. */
 export function outline(text: string): Token[] {
   try {
     return newLexer().outline(text.replace(/\r\n?/g, '\n'))

@@ -10,9 +10,9 @@ import { renderToken } from './render.tsx'
 import { inGroups, type Section, Sections } from './sections.ts'
 import { warmUp } from './warm-up.tsx'
 
-/** For the height of text that has never been drawn. */
+/** Used to estimate the height of text that has never been rendered. */
 const PX_PER_CHAR = 0.7
-/** How close to the view a section is drawn, and a group is parted into its sections. */
+/** The distances from the viewport at which a section is rendered and a group is split up. */
 const SECTION_PX = 600
 const GROUP_PX = 2000
 
@@ -64,7 +64,7 @@ interface GroupProps {
   draw(section: Section): VNode
 }
 
-/** Each box costs something in every frame, so distant sections share one. */
+/** Every element adds work to each frame, so sections far from the viewport share one. */
 function Group({ sections, atEnd, draw }: GroupProps): VNode {
   const box = useRef<HTMLDivElement>(null)
   const { near, height } = useNear(box, { atFirst: atEnd, watch: !atEnd, withinPx: GROUP_PX })
@@ -77,7 +77,7 @@ function extent(start: number, text: string): Record<string, number> {
   return { 'data-start': start, 'data-end': start + text.length }
 }
 
-/** Source text, which can still be found, copied and read aloud, in a box of its drawn height. */
+/** Unrendered source at its rendered height. It can still be searched, copied and read aloud. */
 function undrawn(
   box: RefObject<HTMLDivElement | null>,
   start: number,
@@ -120,7 +120,7 @@ function SectionView({
   )
 }
 
-/** The update that ends a section draws the next one, so the rest of this one waits its turn. */
+/** The update that ends a section also renders the next, so this one's last text is queued. */
 function useGrowthInTurn(text: string, atOnce: boolean): string {
   const shown = useRef(text)
   const [, redraw] = useState(text)

@@ -1,17 +1,17 @@
 import { outline } from './lex.ts'
 
-/** About what a slow phone draws in a frame. */
+/** About as much text as a slow phone can render in one frame. */
 const SECTION_CHARS = 400
-/** Neighbours whose ids fall in the same run of this many are a group. */
+/** Adjacent sections are grouped by id, up to this many in a group. */
 const GROUP_IDS = 16
-/** How much a section must grow between attempts to end it, so that they add up to linear work. */
+/** How much a section must grow between attempts to end it. This keeps the total work linear. */
 const RETRY_GROWTH = 1.25
 /** A blank line, before a whole line that is not indented. */
 const BREAK = /\n[ \t\r]*\n(?=(\S.*)\r?\n)/g
 const FENCE_OR_MARKUP = /```|~~~|^ *</m
 const LIST_ITEM = /^(?:[-+*]|\d+[.)])(?:\s|$)/
 
-/** Whole blocks of a message, which mean the same without the text around them. */
+/** Whole blocks of a message that can be rendered without the text around them. */
 export interface Section {
   readonly id: number
   readonly start: number
@@ -39,7 +39,7 @@ export class Sections {
       if (end - start < this.#leastChars && !known?.has(end)) continue
       const section = text.slice(start, end)
       if (startsBlock(section, found[1] ?? '')) {
-        // A slice would keep alive all of the text as it was at this update.
+        // The text is copied, since a slice would keep the whole current string in memory.
         this.#closed = [...this.#closed, { id, start, text: structuredClone(section) }]
         this.#begin(end, known?.get(end))
       } else this.#leastChars = section.length * RETRY_GROWTH
@@ -47,7 +47,7 @@ export class Sections {
     return { closed: this.#closed, open: { ...this.#open, text: text.slice(this.#open.start) } }
   }
 
-  /** A section that does not follow the newest one begins a group, so that no group is in two places. */
+  /** A section that does not follow the newest one starts a new group, so groups stay contiguous. */
   #newId(start: number): number {
     const follows = start > 0 && this.#open.id === this.#lastId
     this.#lastId = follows ? this.#lastId + 1 : (groupOf(this.#lastId) + 1) * GROUP_IDS
@@ -60,7 +60,7 @@ export class Sections {
     this.#leastChars = SECTION_CHARS
   }
 
-  /** Starts again if the text has moved, and returns its sections' ids by where they now start. */
+  /** Resets the sections if the text has shifted. Returns their old ids by their new start offsets. */
   #realign(text: string): Map<number, number> | undefined {
     const last = this.#closed.at(-1)
     if (!last || text.slice(last.start, this.#open.start) === last.text) return undefined
@@ -74,7 +74,7 @@ export class Sections {
 
 const groupOf = (id: number): number => Math.floor(id / GROUP_IDS)
 
-/** Runs of neighbours, by ids that last as the sections' own do. */
+/** Groups adjacent sections. A group's id is as stable as those of its sections. */
 export function inGroups(sections: readonly Section[]): [id: number, sections: Section[]][] {
   const groups: [number, Section[]][] = []
   for (const section of sections) {

@@ -10,8 +10,9 @@ const SAMPLES = [
 ]
 
 /**
- * Compiling the lexer's patterns and opening fonts would make a long task of a reply's first lines.
- * So samples are drawn ahead, unseen, one in each idle moment. A pattern compiles at its second use.
+ * Compiling the lexer's patterns and loading fonts would stall a reply's first lines. So hidden
+ * samples are rendered beforehand, one in each idle period. A pattern is compiled at its second
+ * use.
  */
 export function warmUp(samples = [...SAMPLES, ...SAMPLES]): void {
   const [sample, ...rest] = samples

@@ -74,7 +74,7 @@ async function pair(link: string, name: string): Promise<void> {
   }
   await joinRelay(platform, { link, name })
   offeredLink.value = ''
-  // Keeps the keys when space runs low. In a mere tab, Firefox would ask the user.
+  // Persistent storage keeps the keys when space runs low. In a plain tab, Firefox would prompt.
   if (isInstalled()) void navigator.storage.persist().catch(() => false)
   await openSession()
 }

@@ -15,7 +15,7 @@ const CAMERA_TROUBLE: Record<string, string> = {
 }
 
 interface Props {
-  /** Throws if the text is not what is wanted, and the scan goes on. */
+  /** Throws to reject the text, in which case scanning continues. */
   onScan(text: string): void
   onClose(): void
 }

@@ -51,7 +51,7 @@ export function browserStore(wiped?: () => void): Store {
           transaction.commit()
         }
       } else {
-        // Left to commit by itself, a write waits for the page, and is lost if that reloads first.
+        // An automatic commit waits for the page, so a reload could lose the write.
         transaction.commit()
       }
       return await new Promise((resolve, reject) => {

@@ -6,7 +6,7 @@ export function onWaking(check: () => void): void {
   for (const event of ['visibilitychange', 'resume']) document.addEventListener(event, ifVisible)
   addEventListener('pageshow', ifVisible)
   for (const event of ['online', 'offline']) addEventListener(event, check)
-  // From Wi-Fi to mobile data, a browser never goes offline. Only Chromium tells of it.
+  // A switch from Wi-Fi to mobile data fires no offline event. Only Chromium reports it.
   if ('connection' in navigator && navigator.connection instanceof EventTarget) {
     navigator.connection.addEventListener('change', check)
   }

@@ -1,12 +1,12 @@
 import { BUILD_LOCK } from '../platform/build-lock.ts'
 
-/** Filled in by the build. `entry` is the page's script, whose name covers every chunk's. */
+/** Filled in by the build. `entry` is the main script, whose name changes if any chunk does. */
 declare const BUILD: { version: string; entry: string; files: string[] }
 
 const PREFIX = 'shell/'
 const CURRENT = PREFIX + BUILD.version
 
-/** All or nothing: half a build would break later, offline. */
+/** Caches the whole build or none of it, since a partial build would break when offline. */
 export async function precache(): Promise<void> {
   const files = await Promise.all(
     BUILD.files.map(async (path) => [path, await obtain(path)] as const),
@@ -15,7 +15,8 @@ export async function precache(): Promise<void> {
     const cache = await caches.open(CURRENT)
     await Promise.all(files.map(([path, response]) => cache.put(path, response)))
   } catch {
-    // With no room, the app comes from the network. Failing here would keep the old one for good.
+    // If storage is full, the app loads from the network. Throwing would keep the old version
+    // forever.
     await caches.delete(CURRENT).catch(() => false)
   }
 }

@@ -1,7 +1,7 @@
 /**
- * Does `work` before the next frame, in a task of its own where the browser has priorities. Work that
- * measures then lays the page out apart from the script that changed it, and from the painting.
- * Returns a function that withdraws it.
+ * Runs `work` before the next frame, in its own task if the browser has task priorities. Any layout
+ * that it forces then does not lengthen the current task or the paint. Returns a function that
+ * cancels it.
  */
 export function beforeFrame(work: () => void): () => void {
   let due = true

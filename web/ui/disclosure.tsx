@@ -6,7 +6,7 @@ import { Icon } from './icon.tsx'
 interface Props {
   class: string
   summary: ComponentChildren
-  /** Holds until the user chooses. */
+  /** Applies until the user opens or closes it. */
   openByDefault?: boolean
   children: ComponentChildren
 }

@@ -6,7 +6,7 @@ interface Props {
   icon: IconName
   title: string
   action?: VNode
-  /** What to do next. */
+  /** Tells the user what to do next. */
   children: ComponentChildren
 }
 

@@ -8,7 +8,7 @@ import { type FormAction, type ReadField, useSubmit } from './use-submit.ts'
 interface FormProps {
   /** The button's label. */
   verb: string
-  /** It cannot be undone. */
+  /** Marks an action that cannot be undone. */
   destructive?: boolean
   /** Why it cannot be submitted now. */
   blocker?: string

@@ -43,7 +43,7 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS
 
-/** Decoration: whatever it means must also be said in text. */
+/** Screen readers skip icons, so the meaning must also be given in text. */
 export function Icon({ name, size = 18 }: { name: IconName; size?: number }): VNode {
   return (
     <svg

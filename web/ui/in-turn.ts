@@ -4,8 +4,8 @@ const waiting = new Set<() => void>()
 let takingTurns = false
 
 /**
- * Does one piece of drawing in each frame, and the latest first, since the reader is most often at
- * the end. Returns a function that withdraws it.
+ * Runs one queued `draw` in each frame. The newest goes first, since the reader is usually at the
+ * end. Returns a function that cancels it.
  */
 export function inTurn(draw: () => void): () => void {
   waiting.add(draw)
@@ -21,6 +21,6 @@ function takeTurn(): void {
   waiting.delete(next)
   next()
   beforeFrame(() => document.body.getBoundingClientRect())
-  // After a frame, or the work of laying them all out would fall in one task.
+  // Waits for a frame, so that the layout of all the items does not fall in one long task.
   requestAnimationFrame(() => setTimeout(takeTurn))
 }

@@ -68,7 +68,7 @@ export function Menu({ icon, label, children }: MenuProps): VNode {
 }
 
 interface ItemProps {
-  /** Given, it makes the item one of a set of choices. */
+  /** If set, the item is one of a group of radio choices. */
   checked?: boolean
   onSelect(): void
   children: ComponentChildren

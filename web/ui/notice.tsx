@@ -5,7 +5,7 @@ import { Icon } from './icon.tsx'
 interface Props {
   tone: 'muted' | 'warning' | 'danger'
   role?: 'alert' | 'status'
-  /** A button that deals with it. */
+  /** A button that resolves the problem. */
   action?: VNode | false
   children: string
 }
@@ -22,7 +22,7 @@ export function Notice({ tone, role, action, children }: Props): VNode {
   )
 }
 
-/** Messages put commands between backticks. */
+/** Shows the text between backticks as code. */
 export function WithCommands({ text }: { text: string }): VNode {
   const parts = text.split(/`([^`\n]+)`/)
   return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>

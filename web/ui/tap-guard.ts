@@ -3,7 +3,7 @@
  * same control, with the same label, has been under that point for `SETTLE_MS`, and the tap is not
  * the second of a double tap.
  *
- * It covers every `Button` unasked. One that only changes the view opts out with `data-harmless`.
+ * Every `Button` is guarded. One that only changes the view opts out with `data-harmless`.
  * One whose target changes while its label stays needs a `key`, which makes it a new control.
  */
 
@@ -26,7 +26,7 @@ interface Sample {
 
 interface Press<Kind extends Event> {
   readonly event: Kind
-  /** It is the second of two in the same place, or comes from a key that is held down. */
+  /** Whether this is the second press of a double tap, or comes from a key that is held down. */
   readonly repeated: boolean
 }
 
@@ -59,7 +59,7 @@ function sampleSoon(): void {
 
 function takeSample(): void {
   sampleIsDue = false
-  // Controls behind a dialog, or on a hidden page, appear anew when they are uncovered.
+  // Controls behind a dialog or on a hidden page are left out, so they count as new when shown.
   const scope = document.querySelector('dialog[open]') ? 'dialog[open] ' : ''
   const shown = document.hidden ? [] : [...document.querySelectorAll(scope + GUARDED)]
   const controls = new Map(
@@ -101,7 +101,7 @@ function checkClick(click: MouseEvent): void {
 function isMeantTap(control: Element): boolean {
   if (!tap) return true
   if (tap.repeated) return false
-  // A browser gives a control the touches that just miss it.
+  // Browsers send near misses to a control, so the point is clamped to its box.
   const { left, right, top, bottom } = control.getBoundingClientRect()
   const x = Math.min(Math.max(tap.event.clientX, left), right)
   const y = Math.min(Math.max(tap.event.clientY, top), bottom)

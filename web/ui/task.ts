@@ -7,7 +7,7 @@ export interface TaskState<T> {
   readonly error?: string
 }
 
-/** Work that the user starts, one run at a time, with the outcome of the last. */
+/** An action that the user starts. It runs once at a time, and keeps its last outcome. */
 export class Task<T> {
   readonly #state = signal<TaskState<T>>({})
   readonly state: ReadonlySignal<TaskState<T>> = this.#state

@@ -9,7 +9,7 @@ interface Nearness {
   readonly height?: number
 }
 
-/** Whether an element is in view or close to it. One that holds the focus or a selection stays so. */
+/** Whether an element is in or near the viewport. It stays near while it has focus or a selection. */
 export function useNear(
   box: RefObject<HTMLElement | null>,
   { atFirst, watch, withinPx }: { atFirst: boolean; watch: boolean; withinPx: number },
@@ -21,7 +21,7 @@ export function useNear(
     const element = box.current
     if (!element || !watch) return undefined
     let observer: IntersectionObserver | undefined
-    // Finding the scroller computes styles.
+    // This is deferred, since finding the scroller forces a style calculation.
     let withdraw = beforeFrame(() => {
       const options = { root: scrollerOf(element), rootMargin: `${withinPx}px 0px` }
       observer = new IntersectionObserver(
@@ -52,7 +52,7 @@ function isInUse(element: HTMLElement): boolean {
   return element.matches(':focus-within') || !!getSelection()?.containsNode(element, true)
 }
 
-/** A margin counts only around the box that does the clipping. */
+/** An observer's margin works only if its root is the element that clips. */
 function scrollerOf({ parentElement: parent }: HTMLElement): HTMLElement | null {
   return parent && (getComputedStyle(parent).overflowY === 'auto' ? parent : scrollerOf(parent))
 }

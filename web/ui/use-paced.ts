@@ -4,8 +4,8 @@ import { useLayoutEffect, useState } from 'preact/hooks'
 const MOST_REST_MS = 100
 
 /**
- * A signal's latest value. A change is drawn at once, and the next waits as long again as that took,
- * so that a slow device skips values instead of falling behind them.
+ * A signal's latest value. After each render, the next update waits as long as that render took, so
+ * that a slow device skips values instead of falling behind.
  */
 export function usePaced<Value>(source: ReadonlySignal<Value>): Value {
   const [, show] = useState(source.peek())

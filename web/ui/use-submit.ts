@@ -6,7 +6,7 @@ import { toast } from './toast.tsx'
 /** Reads a field of the submitted form, trimmed. */
 export type ReadField = (name: string) => string
 
-/** `closed` aborts when the form leaves the screen. What still waits must then be taken back. */
+/** `closed` aborts when the form is unmounted. A command that still waits must then be withdrawn. */
 export type FormAction = (field: ReadField, closed: AbortSignal) => unknown
 
 interface Submission {

@@ -4,7 +4,7 @@ import type { ComponentChildren, VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 
 const ROW_PX = 44
-/** Rows past each edge, so that neither a fling nor the Tab key runs out of them. */
+/** Extra rows beyond each edge, so that fast scrolling and the Tab key do not run out of rows. */
 const SPARE_ROWS = 12
 
 interface Props<T> {

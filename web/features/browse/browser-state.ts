@@ -2,7 +2,7 @@ import { signal } from '@preact/signals'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { perTopic } from '../../state/per-topic.ts'
 
-/** Where the user is: each field needs those before it. */
+/** The browser's current selection. A field is set only if those before it are. */
 export interface Place {
   readonly package?: string
   readonly className?: string
@@ -11,7 +11,7 @@ export interface Place {
 
 export const useBrowser = perTopic(() => {
   const place = signal<Place>({})
-  /** The deepest place visited on this path, so that going up shows the row that led there. */
+  /** The deepest selection on this path, so that going up can show the row that was opened. */
   const trail = signal<Place>({})
   return {
     place,

@@ -15,12 +15,12 @@ import { type Place, useBrowser } from './browser-state.ts'
 export interface Row {
   readonly name: string
   readonly note?: string
-  /** What the row stands for in a message. */
+  /** The class or method that this row adds to a message. */
   readonly code?: CodeRef
   readonly opens: Place
 }
 
-/** `noun` is plural. */
+/** A list that can be filtered. `noun` names its rows, in the plural. */
 export function CodeList({ noun, rows }: { noun: string; rows: readonly Row[] }): VNode {
   const { enter, trail } = useBrowser()
   const filter = useSignal('')

@@ -12,7 +12,7 @@ interface Listing {
 
 const REFRESH_MS = 5_000
 
-/** The devices, kept fresh while they are on screen, and loaded at once when `cause` changes. */
+/** The device list. It is refreshed while on screen, and at once when `cause` changes. */
 export function useDevices(cause: unknown): Listing {
   const client = useClient()
   const listing = useSignal<Listing>({})

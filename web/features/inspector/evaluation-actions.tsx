@@ -10,7 +10,7 @@ export function describeRequest(request: ViewRequest): string {
   return request.kind === 'browse' ? `Browse ${formatRef(request.ref)}` : `Inspect ${request.text}`
 }
 
-/** Under an evaluation's card: its inspector, and each thing that it asked to have shown. */
+/** Buttons under an evaluation's card that open its inspector and whatever it asked to show. */
 export function EvaluationActions({
   item,
   evaluation,

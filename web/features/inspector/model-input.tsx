@@ -23,7 +23,7 @@ const CHARS_AT_FIRST = 2000
 
 const toJson = (value: unknown): string => JSON.stringify(value, null, 2)
 
-/** Fetched when it is first shown. Give it a new key for another `point`. */
+/** Fetches the model's input when first shown. Change its `key` when `point` changes. */
 export function ModelInput({ point }: { point: InputPoint }): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()
@@ -76,7 +76,7 @@ function Folded({ summary, read }: { summary: string; read(): string }): VNode {
   )
 }
 
-/** `read` is put off until the text is shown, since it may come to megabytes. */
+/** `read` is called only when the text is shown, since it can be megabytes long. */
 function LongText({ read }: { read(): string }): VNode {
   const text = useMemo(read, [])
   const whole = useSignal(text.length <= CHARS_AT_FIRST)

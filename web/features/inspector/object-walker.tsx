@@ -19,10 +19,10 @@ import { Task } from '../../ui/task.ts'
 import { OpenInPharo, Unanswered, withNewlines } from './parts.tsx'
 
 interface Place {
-  /** The slots that lead here from the kept object. */
+  /** The path of slots from the inspected object to this one. */
   readonly trail: readonly ObjectSlot[]
   readonly offset: number
-  /** Where going back leads, which is the page that this was entered from. */
+  /** The page that this one was opened from, to which going back returns. */
   readonly from?: Place
 }
 
@@ -38,7 +38,7 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
   const page = answer.value
 
   function go(next: Place): void {
-    // The button that was pressed is about to go, and would take the focus with it.
+    // The pressed button is about to be removed, and the focus would be lost with it.
     heading.current?.focus()
     place.value = next
   }

@@ -28,7 +28,7 @@ export function Section({
   )
 }
 
-/** Stands in for an answer that has no value. */
+/** Shown while a query is loading, or after it has failed. */
 export function Unanswered({ answer: { error } }: { answer: Answer<unknown> }): VNode {
   const { runnerBlocker } = useImage()
   if (runnerBlocker) return <Notice tone="warning">{runnerBlocker}</Notice>

@@ -3,7 +3,7 @@ import { Button } from '../../ui/button.tsx'
 import { Checkbox } from '../../ui/checkbox.tsx'
 import { useInspection } from './inspection.ts'
 
-/** For the session's dialog, which `onLeave` closes. */
+/** The inspector's buttons in the session dialog. `onLeave` closes that dialog. */
 export function SessionActions({ onLeave }: { onLeave(): void }): VNode {
   const { followsAgent, follow, show } = useInspection()
   function inspectContext(): void {

@@ -3,7 +3,7 @@ import { followRequests } from '../../../shared/features/inspector/client.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useInspection } from './inspection.ts'
 
-/** While "Follow agent" is on, shows what the agent asks to have shown. */
+/** While "Follow agent" is on, opens whatever the agent asks to show. */
 export function useFollowing(): void {
   const { topic } = useOpenTopic()
   const { followsAgent, show } = useInspection()

@@ -19,7 +19,7 @@ export function Choices(): VNode {
   const client = useClient()
   const { off = [], muted = [] } = pushState.value?.choices ?? {}
   const titles = client.topics.value.flatMap(({ id, title }) => (muted.includes(id) ? [title] : []))
-  /** Ticks that the relay has yet to confirm. */
+  /** Checkbox changes that the relay has not confirmed yet. */
   const saving = useSignal<Partial<Record<AlertKind, boolean>>>({})
   const error = useSignal('')
 

@@ -3,7 +3,7 @@ import type { Action } from '../../palette/actions.ts'
 import { toast } from '../../ui/toast.tsx'
 import { isOn, pushState, setMuted } from './push-state.ts'
 
-/** For a topic's menu. A device that gets no notifications has nothing to mute. */
+/** The mute item of a topic's menu. A device without notifications does not get it. */
 export function muteActions(client: RelayClient, topic: string): Action[] {
   if (!isOn.value) return []
   const muted = pushState.value?.choices.muted.includes(topic)

@@ -8,7 +8,7 @@ import { followAttention } from './attention.ts'
 import { Offer } from './offer.tsx'
 import { refresh } from './push-state.ts'
 
-/** The page's standing duties towards notifications. All that shows of them is the offer. */
+/** Keeps the page's notification state up to date. It renders only the offer to turn them on. */
 export function Notifications(): VNode {
   const client = useClient()
   const online = client.state.value.phase === 'online'
@@ -22,7 +22,7 @@ export function Notifications(): VNode {
   }, [client])
 
   useEffect(() => {
-    // The next connection tries again, and the dialog shows a failure that lasts.
+    // The next connection tries again. If it keeps failing, the dialog shows why.
     if (online) refresh(client).catch(() => {})
   }, [client, online])
 

@@ -17,7 +17,7 @@ function settle(): void {
   writeLocal(OFFERED, 'yes')
 }
 
-/** Asks once, and only when an agent has had work, so that the question makes sense. */
+/** Offers notifications once, after an agent has done some work, when their use is clear. */
 export function Offer({ class: extra = '' }: { class?: string }): VNode | null {
   const client = useClient()
   const on = isOn.value

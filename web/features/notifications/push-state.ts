@@ -29,7 +29,7 @@ function update(membership: Membership, work: () => Promise<PushState>): Promise
   })
 }
 
-/** Reads the state, and mends a subscription that the browser or the relay has lost or changed. */
+/** Loads the state, and repairs a subscription that the browser or the relay has lost or changed. */
 export function refresh({ membership }: RelayClient): Promise<void> {
   return update(membership, async () => {
     const isAllowed = !whyUnavailable() && Notification.permission === 'granted'
@@ -40,7 +40,7 @@ export function refresh({ membership }: RelayClient): Promise<void> {
   })
 }
 
-/** A subscription that its push service turns out to have ended is renewed and tried again. */
+/** If the push service has ended the subscription, this renews it and sends the test again. */
 export async function sendTest(client: RelayClient): Promise<void> {
   const { membership } = client
   const send = (): Promise<void> =>
@@ -70,7 +70,7 @@ export function setKind(client: RelayClient, kind: AlertKind, wanted: boolean): 
 }
 
 export function setMuted(client: RelayClient, topic: string, muted: boolean): Promise<void> {
-  // The list is bounded, so deleted topics must not stay in it.
+  // The list has a size limit, so deleted topics are dropped from it.
   const all = new Set(
     [...client.allTopics.peek(), ...client.hiddenTopics.peek()].map(({ id }) => id),
   )

@@ -8,7 +8,7 @@ import { StatusLabel } from '../../ui/status-label.tsx'
 import { ProgressBar, RunStatus } from './run-state.tsx'
 import { type ListedRun, useRuns } from './use-runs.ts'
 
-/** Stands above the topics. */
+/** The active runs, shown above the topic list. */
 export function ActiveRuns(): VNode | null {
   const runs = useRuns().filter((run) => !hasEnded(run))
   if (runs.length === 0) return null

@@ -40,7 +40,7 @@ function OpenRun({ info }: { info: ListedRun }): VNode {
   const open = useMemo(() => new OpenTopic(topic), [topic])
   const { run, card } = topic.head.value
   const trouble = useTrouble(topic)
-  // The run's own socket is ahead of the list, and in step with the tree.
+  // The run's own socket has newer data than the topic list, and the tree uses it too.
   const current = { ...info, ...card?.progress }
   return (
     <OpenTopicContext.Provider value={open}>
@@ -105,7 +105,7 @@ function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VN
   )
 }
 
-/** The tree gives each one's cause, which the run's problem would repeat. */
+/** Names the failed tasks without their causes, which the tree already shows. */
 function failedTasksIn({ state, nodes }: Run): string | undefined {
   const failed = nodes.filter((node) => node.type === 'task' && node.state === 'failed')
   if (state !== 'failed' || failed.length === 0) return undefined

@@ -9,7 +9,7 @@ import { RunStatus } from './run-state.tsx'
 
 interface Props {
   nodes: readonly RunNode[]
-  /** For a plan that has not started, whose states say nothing. */
+  /** Set for a plan that has not started, since its tasks have no state yet. */
   preview?: boolean
   /** The button for a task that failed. */
   remedy?(node: RunNode): VNode

@@ -45,7 +45,7 @@ function RunnerFiles({ runner }: { runner: RunnerInfo }): VNode {
   return blocker ? <Notice tone="warning">{blocker}</Notice> : <FileChoice runner={runner} />
 }
 
-/** Each change of `inputs` asks afresh, so an answer is never shown for another question. */
+/** Queries again whenever `inputs` change, and never shows the answer for earlier inputs. */
 function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): TaskState<T> {
   const task = useMemo(() => new Task<T>(), inputs)
   useEffect(() => void task.run(ask), [task])
@@ -137,7 +137,7 @@ function StartForm({ runner, plan }: { runner: string; plan: Orchestration }): V
     const run = await startRun(client, plan, { runner, signal })
     run.close()
     writeLocal(LAST_RUNNER, runner)
-    // The list may hear of the run a moment after the runner has answered.
+    // The run may reach the topic list a moment after the runner has answered.
     await client.until(
       () => client.hiddenTopics.value.some(({ id, progress }) => id === run.topic.id && progress),
       signal,

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'preact/hooks'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { type Anchor, isAt, useComments } from './review-state.ts'
 
-/** The comment on a line, or the field for it. Nothing where there is neither. */
+/** A line's comment, or the field to write it in. Renders nothing if there is neither. */
 export function CommentBox({ anchor }: { anchor: Anchor }): VNode | null {
   const comments = useComments()
   const { editing } = comments

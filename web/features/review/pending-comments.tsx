@@ -5,7 +5,7 @@ import { count } from '../../ui/count.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { useComments } from './review-state.ts'
 
-/** All that will be sent, including comments whose lines have since changed. */
+/** Every comment that will be sent, including those whose lines have changed since. */
 export function PendingComments(): VNode | null {
   const comments = useComments()
   const written = comments.written.value

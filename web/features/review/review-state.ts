@@ -22,7 +22,7 @@ class Comments {
   readonly #topic: TopicClient
   readonly #key: string
   readonly #all = signal<readonly Comment[]>([])
-  /** The stored text as last seen. With storage full, `#all` is ahead of it. */
+  /** The stored text as last read. If storage is full, `#all` has newer comments than this. */
   #stored = ''
 
   readonly editing = signal<Anchor | undefined>(undefined)
@@ -37,7 +37,7 @@ class Comments {
     this.#refresh()
   }
 
-  /** Shows what other tabs write. Returns the way to stop. */
+  /** Follows changes from other tabs. Returns a function that stops following. */
   follow(): () => void {
     const refresh = (): void => this.#refresh()
     refresh()
@@ -52,7 +52,7 @@ class Comments {
     this.#keep(text ? [...others, { ...anchor, text }] : others)
   }
 
-  /** From here on the outbox keeps them, and the chat shows the prompt. */
+  /** Once the comments are sent, the outbox keeps them and the transcript shows the prompt. */
   send(): void {
     this.#refresh()
     this.#topic.prompt(reviewPrompt(this.written.peek()))

@@ -17,7 +17,7 @@ interface Props {
   onEdit(value: string | null): void
 }
 
-/** Every value travels as the text that was typed. The runner reads it, as it does the file's. */
+/** Values are sent as typed. The runner parses them as it does those in the settings file. */
 export function SettingField({ view, level, edit, onEdit }: Props): VNode {
   const { label, unit, description, type } = view
   const shown = edit === undefined ? view.value : (edit ?? view.fallback)

@@ -81,7 +81,7 @@ export function SettingsForm({ runner, topic, onSaved }: Props): VNode {
   )
 }
 
-/** The runner refuses a value by its key, which this form does not show. */
+/** The runner's errors name a setting by its key, which this form does not show. */
 function withLabel(error: string, views: readonly SettingView[] = []): string {
   return error.replace(/^"(\w+)"/, (quoted, name) => {
     const view = views.find(({ key }) => key === name)

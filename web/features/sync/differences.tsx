@@ -71,7 +71,9 @@ export function Differences({ report: { differences, dir } }: { report: SyncRepo
   )
 }
 
-/** Work for another folder is taken one change at a time, so the image's side leaves it undecided. */
+/**
+ * Changes made for another folder must be taken one by one, so keeping the image's side skips them.
+ */
 function DecideAll({ all, dir }: { all: readonly Difference[]; dir: string }): VNode {
   const { decide } = useSync()
   const own = all.filter((each) => !isForeign(each, dir))
@@ -116,7 +118,7 @@ function DefinitionDiff({ of: { name, diff, change } }: { of: Difference }): VNo
   )
 }
 
-/** A long report has no room for every diff. */
+/** Fetches a diff that a long report had no room for. */
 function PartialDiff({ of }: { of: Difference }): VNode {
   const isWanted = useSignal(false)
   if (isWanted.value) return <FetchedDiff of={of} />

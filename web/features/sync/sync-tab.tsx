@@ -46,7 +46,7 @@ export function SyncTab(): VNode {
   )
 }
 
-/** Asks again after whatever may have changed either side. What an earlier image said is dropped. */
+/** Reloads the report whenever either side may have changed. An earlier image's report is dropped. */
 function useReport(): Answer<SyncReport> {
   const { topic } = useOpenTopic()
   const { refreshes } = useSync()

@@ -15,7 +15,7 @@ import { Task } from '../../ui/task.ts'
 
 const NAMES_SHOWN = 5
 
-/** The definitions whose version in the files the image lacks. All of a topic's cards share it. */
+/** Definitions whose version in the files is not in the image. A topic's cards share this list. */
 const useUnloaded = perTopic(({ topic }) => {
   const names = signal<ReadonlySet<string>>(new Set())
   let asked: string | undefined

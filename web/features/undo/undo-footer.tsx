@@ -13,7 +13,7 @@ import { WithCommands } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
 import { Task } from '../../ui/task.ts'
 
-/** Undo, with the questions that it may have to ask first, or Redo. */
+/** The Undo button and any questions that it asks first, or the Redo button. */
 export function UndoFooter({ item, undone }: { item: number; undone: boolean }): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()

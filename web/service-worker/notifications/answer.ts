@@ -18,7 +18,7 @@ const DELAYS: Record<Exclude<Fate, 'taken'>, string> = {
   unsent: 'is not sent yet, as the relay cannot be reached. Tap here once you are online.',
 }
 
-/** Answers an approval from its notification. Says nothing if the runner takes the answer. */
+/** Answers an approval from its notification. Shows nothing more if the runner accepts it. */
 export async function answerFrom(
   { registration }: ServiceWorkerGlobalScope,
   notification: Notification,

@@ -13,8 +13,8 @@ export async function clearAlerts(
   )
   const pages = await scope.clients.matchAll({ type: 'window', includeUncontrolled: true })
   const isInSight = left.length > 0 || pages.some((page) => page.visibilityState === 'visible')
-  // Chrome and Firefox let a push pass unseen while a page or a notification of the site is in
-  // sight. Safari ends the subscription after three that show nothing new.
+  // Chrome and Firefox allow a silent push while a page or a notification of the site is visible.
+  // Safari ends the subscription after three silent pushes.
   if (isInSight && !isWebKit()) return
   const title = closed.find((notification) => dataOf(notification).alert)?.title
   await show(scope.registration, receiptNotice(topic, title))

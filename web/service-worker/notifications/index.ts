@@ -10,7 +10,7 @@ export function handleNotifications(scope: ServiceWorkerGlobalScope): void {
   scope.addEventListener('push', (event) => {
     const shown = receivePush(scope, event.data?.text() ?? '')
     event.waitUntil(shown)
-    // What this leaves undone is tried again after the next push.
+    // Notifications that this fails to close are tried again after the next push.
     event.waitUntil(shown.then(() => closeOverdue(scope.registration)).catch(() => {}))
   })
 

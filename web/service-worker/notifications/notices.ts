@@ -31,7 +31,7 @@ export const TEST_NOTICE: Notice = {
   renotify: true,
 }
 
-/** For a push that cannot be read. It claims nothing, since anyone could have written that. */
+/** For a push that cannot be decrypted. It gives no details, since anyone could have sent it. */
 export function neutralNotice(topic?: string, alert?: string): Notice {
   const body = 'There is news. Open the app to see it.'
   return { title: APP, body, tag: `unread/${topic ?? ''}`, renotify: true, data: { topic, alert } }
@@ -63,7 +63,7 @@ export function runnerLostNotice(topic: string, runner: string): Notice {
   }
 }
 
-/** Takes a cleared alert's place, where the browser insists that a push shows something. */
+/** Replaces a cleared alert in browsers that require every push to show something. */
 export function receiptNotice(topic: string, title = APP): Notice {
   const body = 'Dealt with. Nothing to do here.'
   return { title, body, tag: 'receipt', silent: true, data: { topic, receipt: true } }

@@ -1,7 +1,7 @@
 import { dataOf, type OpenRequest } from '../../push/shown.ts'
 import { paths } from '../../state/paths.ts'
 
-/** Brings up the page that shows the topic, else turns an open page to it, else opens one. */
+/** Focuses a page that shows the topic. Failing that, navigates an open page or opens a new one. */
 export async function openTopicOf(
   { clients }: ServiceWorkerGlobalScope,
   notification: Notification,

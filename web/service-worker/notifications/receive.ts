@@ -22,7 +22,7 @@ const KEY_TIMEOUT_MS = 5000
 /** A phone that wakes gets its pushes at once, and a clear must not overtake its alert. */
 const arrivals = new Serial()
 
-/** Whatever goes wrong, something is shown: browsers punish a push that shows nothing. */
+/** Always shows something, even on an error, since browsers penalise a silent push. */
 export function receivePush(scope: ServiceWorkerGlobalScope, payload: string): Promise<void> {
   return arrivals.run(async () => {
     try {
