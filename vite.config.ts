@@ -22,7 +22,7 @@ export default defineConfig({
         codeSplitting: {
           groups: [
             { name: 'shell', tags: ['$initial'], priority: 1 },
-            { name: 'topic', test: /topic-page\.tsx$/ },
+            { name: 'topic', test: /app[\\/]page\.tsx$/ },
           ],
         },
       },

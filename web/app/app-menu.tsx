@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'
+import { FEATURES } from '../features/index.ts'
 import { ActionMenu } from '../palette/action-menu.tsx'
 import type { Action } from '../palette/actions.ts'
 import { followKeys } from '../palette/follow-keys.ts'
@@ -9,37 +10,26 @@ import { Palette } from '../palette/palette.tsx'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
 import { ShortcutsSheet } from '../palette/shortcuts-sheet.tsx'
 import { useClient } from '../state/session.ts'
-import { type AppDialog, shownDialog, showSettings } from '../state/shown-dialog.tsx'
+import { type AppDialog, showDialog } from '../state/shown-dialog.tsx'
 import { Button } from '../ui/button.tsx'
 import { isTouch } from '../ui/pointer.ts'
 import { moves, search } from './moves.ts'
 import { theme } from './theme.ts'
 
-function opens(label: string, load: () => Promise<AppDialog>): Action {
-  return { label, run: async () => (shownDialog.value = await load()) }
-}
-
-const DIALOGS = [
-  opens(
-    'Notifications…',
-    async () =>
-      (await import('../features/notifications/notifications-dialog.tsx')).NotificationsDialog,
-  ),
-  opens(
-    'Devices…',
-    async () => (await import('../features/devices/devices-dialog.tsx')).DevicesDialog,
-  ),
-  opens('Runners…', async () => (await import('../runners/runners-dialog.tsx')).RunnersDialog),
+const DIALOGS: Action[] = [
+  ...FEATURES.flatMap(({ appMenu = [] }) => appMenu),
+  {
+    label: 'Runners…',
+    run: async () => showDialog((await import('../runners/runners-dialog.tsx')).RunnersDialog),
+  },
 ]
+const COMMANDS = FEATURES.flatMap(({ commands = [] }) => commands)
 
 // The palette comes with the menu, so that no key typed after its chord is lost.
 const AppPalette: AppDialog = ({ onClose }) => <Palette onSearch={search} onClose={onClose} />
 
-const PALETTE = { ...SHORTCUTS.palette, run: () => (shownDialog.value = AppPalette) }
-const KEYBOARD: Action[] = [
-  PALETTE,
-  { ...SHORTCUTS.sheet, run: () => (shownDialog.value = ShortcutsSheet) },
-]
+const PALETTE = { ...SHORTCUTS.palette, run: () => showDialog(AppPalette) }
+const KEYBOARD: Action[] = [PALETTE, { ...SHORTCUTS.sheet, run: () => showDialog(ShortcutsSheet) }]
 
 const THEMES = [
   { value: '', label: 'System theme' },
@@ -54,7 +44,7 @@ export function AppMenu(look: MenuLook): VNode {
     checked: theme.value === value,
     run: () => (theme.value = value),
   }))
-  const unlisted = [...moves(useClient()), { label: 'Settings…', run: showSettings }]
+  const unlisted = [...moves(useClient()), ...COMMANDS]
   return (
     <ActionMenu
       {...look}

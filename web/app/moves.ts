@@ -23,7 +23,6 @@ export function moves({ topics }: RelayClient): Action[] {
     { ...SHORTCUTS.next, run: () => openNext(listed(), NONE_LISTED) },
     { ...SHORTCUTS.previous, run: () => openNext(listed().reverse(), NONE_LISTED) },
     { ...SHORTCUTS.search, run: () => search() },
-    { label: 'Runs', run: () => navigate(paths.runs) },
   ]
 }
 

@@ -3,20 +3,29 @@ import './shell.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
-import { RUN } from '../../shared/protocol/kinds.ts'
-import { Notifications } from '../features/notifications/lazy.tsx'
-import { ActiveRuns } from '../features/orchestration/lazy.tsx'
 import { lazyMenu } from '../palette/lazy-menu.tsx'
+import { LazySlot } from '../slots/lazy-slot.ts'
 import { navigate, path, paths } from '../state/router.ts'
 import { useClient } from '../state/session.ts'
-import { ShownDialog, showSettings } from '../state/shown-dialog.tsx'
+import { ShownDialog } from '../state/shown-dialog.tsx'
 import { LeaveGuard, StorageNotice } from '../status/storage-notice.tsx'
+import { Welcome } from '../status/welcome.tsx'
 import { TopicList } from '../topic-list/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { Presence } from './presence.tsx'
-import { DEFAULT_PAGE, screenAt } from './routes.tsx'
+
+// It is fetched while the store opens and the socket connects, before there is a topic to show.
+const Page = lazy(
+  async () => (await import('./page.tsx')).Page,
+  () => null,
+  { preload: true },
+)
+const NewTopicDialog = lazy(
+  async () => (await import('../topic-dialogs/new-topic-dialog.tsx')).NewTopicDialog,
+  () => null,
+)
 
 const AppMenu = lazyMenu(async () => (await import('./app-menu.tsx')).AppMenu)
 const PaletteButton = lazy(
@@ -29,9 +38,12 @@ const OutboxList = lazy(
   () => null,
 )
 
+const showSettings = async (): Promise<void> => (await import('../slots/slot.tsx')).showSettings()
+
 export function Shell(): VNode {
-  const { page, overlay } = screenAt(path.value)
-  const hasRuns = useClient().hiddenTopics.value.some(({ kind }) => kind === RUN)
+  const isCreating = path.value === paths.newTopic
+  // Without a page, a phone shows the topic list.
+  const page = path.value !== paths.home && !isCreating && <Page path={path.value} />
   return (
     <div class="shell" data-pane={page ? 'page' : 'list'}>
       <DocumentTitle />
@@ -45,10 +57,10 @@ export function Shell(): VNode {
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
           <AppMenu icon="more" label="Menu" />
         </div>
-        {hasRuns && <ActiveRuns />}
+        <LazySlot name="aboveList" />
         <TopicList />
         <Outbox />
-        <Notifications />
+        <LazySlot name="belowList" />
         {!page && <StorageNotice />}
         <QuotaNotice />
         <div class="sidebar-foot">
@@ -56,8 +68,14 @@ export function Shell(): VNode {
           <PaletteButton />
         </div>
       </section>
-      {page ? <main class="page">{page}</main> : <aside class="page">{DEFAULT_PAGE}</aside>}
-      {overlay}
+      {page ? (
+        <main class="page">{page}</main>
+      ) : (
+        <aside class="page">
+          <Welcome />
+        </aside>
+      )}
+      {isCreating && <NewTopicDialog />}
       <ShownDialog />
     </div>
   )

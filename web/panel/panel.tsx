@@ -1,9 +1,11 @@
 import './panel.css'
-import type { VNode } from 'preact'
+import type { FunctionComponent, VNode } from 'preact'
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks'
 import { ImageLabel } from '../image/image-button.tsx'
 import { ImageNotice } from '../image/image-notice.tsx'
 import { useImage } from '../image/image-state.ts'
+import type { Tab } from '../slots/feature.ts'
+import { TABS } from '../slots/slot.tsx'
 import { lastTab } from '../state/last-tab.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { navigate, paths, returnTo } from '../state/router.ts'
@@ -11,15 +13,11 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Notice } from '../ui/notice.tsx'
-import { TAB_CONTENTS } from './tab-contents.ts'
-import { TABS, type Tab } from './tabs.ts'
 
 /** A topic's tools: beside the chat on a wide screen, and over it on a narrow one. */
-export function Panel({ tab: name }: { tab: string }): VNode {
+export function Panel({ tab }: { tab: Tab & { Content: FunctionComponent } }): VNode {
   const { topic, unanswered, following } = useOpenTopic()
   const { status } = useImage()
-  const tab = TABS.find((each) => each.name === name) ?? TABS[0]
-  const Content = TAB_CONTENTS[tab.name]
   const close = (): void => returnTo(paths.topic(topic.id))
   const showQuestion = (): void => {
     following.value = true
@@ -43,7 +41,7 @@ export function Panel({ tab: name }: { tab: string }): VNode {
         </div>
         <IconButton icon="close" label="Close the panel" onClick={close} />
       </div>
-      <TabList current={tab} />
+      <TabList current={tab.name} />
       {!tab.imageless && (
         <div class="panel-notices">
           <ImageNotice />
@@ -58,13 +56,13 @@ export function Panel({ tab: name }: { tab: string }): VNode {
         </div>
       )}
       <div class="panel-body" role="tabpanel" aria-label={tab.label}>
-        <Content />
+        <tab.Content />
       </div>
     </section>
   )
 }
 
-function TabList({ current }: { current: Tab }): VNode {
+function TabList({ current }: { current: string }): VNode {
   const { id } = useOpenTopic().topic
   const selected = useRef<HTMLButtonElement>(null)
   useLayoutEffect(() => selected.current?.focus(), [current])
@@ -72,7 +70,7 @@ function TabList({ current }: { current: Tab }): VNode {
   const select = (tab: Tab): void => navigate(paths.panel(id, tab.name), { replace: true })
 
   function onKeyDown({ key }: KeyboardEvent): void {
-    const at = TABS.indexOf(current)
+    const at = TABS.findIndex(({ name }) => name === current)
     const next = { ArrowRight: (at + 1) % TABS.length, ArrowLeft: at - 1, Home: 0, End: -1 }[key]
     const tab = next === undefined ? undefined : TABS.at(next)
     if (tab) select(tab)
@@ -83,11 +81,11 @@ function TabList({ current }: { current: Tab }): VNode {
       {TABS.map((tab) => (
         <button
           key={tab.name}
-          ref={tab === current ? selected : undefined}
+          ref={tab.name === current ? selected : undefined}
           type="button"
           role="tab"
-          aria-selected={tab === current}
-          tabIndex={tab === current ? 0 : -1}
+          aria-selected={tab.name === current}
+          tabIndex={tab.name === current ? 0 : -1}
           onClick={() => select(tab)}
         >
           {tab.label}

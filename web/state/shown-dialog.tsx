@@ -3,16 +3,14 @@ import type { FunctionComponent, VNode } from 'preact'
 
 export type AppDialog = FunctionComponent<{ onClose(): void }>
 
-export const shownDialog = signal<AppDialog | undefined>(undefined)
+const shownDialog = signal<AppDialog | undefined>(undefined)
 
-/** It stands outside the sidebar, which a narrow window hides while the shortcuts still work. */
+export function showDialog(dialog: AppDialog): void {
+  shownDialog.value = dialog
+}
+
+/** It is drawn outside the sidebar, which a narrow window hides while the shortcuts still work. */
 export function ShownDialog(): VNode | null {
   const Shown = shownDialog.value
   return Shown ? <Shown onClose={() => (shownDialog.value = undefined)} /> : null
-}
-
-export async function showSettings(): Promise<void> {
-  shownDialog.value = (
-    await import('../features/settings/settings-dialog.tsx')
-  ).GlobalSettingsDialog
 }

@@ -2,7 +2,6 @@ import './tools.css'
 import type { VNode } from 'preact'
 import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import type { ItemOf } from '../../shared/transcript/items.ts'
-import { EvaluationActions } from '../features/inspector/lazy.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon, type IconName } from '../ui/icon.tsx'
 import { ToolDetails } from './tool-details.tsx'
@@ -25,7 +24,7 @@ const STATUSES: Record<ToolStatus, { label: string; tone: string; icon?: IconNam
 }
 
 export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
-  const { item, title, category, status, input, content, evaluation } = tool
+  const { title, category, status, input, content } = tool
   const { label, tone, icon } = STATUSES[status]
   const changedFiles = status === 'completed' && content.some(({ type }) => type === 'diff')
   const summary = (
@@ -39,12 +38,9 @@ export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
     </>
   )
   return (
-    <>
-      <Disclosure class="card tool" summary={summary} openByDefault={changedFiles}>
-        <ToolDetails input={input} content={content} />
-        {!input && content.length === 0 && <p class="tool-section tool-caption">No output</p>}
-      </Disclosure>
-      {evaluation && <EvaluationActions item={item} evaluation={evaluation} />}
-    </>
+    <Disclosure class="card tool" summary={summary} openByDefault={changedFiles}>
+      <ToolDetails input={input} content={content} />
+      {!input && content.length === 0 && <p class="tool-section tool-caption">No output</p>}
+    </Disclosure>
   )
 }

@@ -3,6 +3,7 @@ import './topic-list.css'
 import type { VNode } from 'preact'
 import { arrangeTopics } from '../../shared/client/workspace/arrange.ts'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
+import { LazySlot } from '../slots/lazy-slot.ts'
 import { navigate, path, paths } from '../state/router.ts'
 import { listLoaded, useClient } from '../state/session.ts'
 import { useAgentLabel } from '../status/agent-label.ts'
@@ -10,15 +11,9 @@ import { describeConflicts } from '../status/conflict-notice.tsx'
 import { labelOf, TopicStatus } from '../status/topic-status.tsx'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { lazy } from '../ui/lazy.tsx'
 import { ListRow } from '../ui/list-row.tsx'
 import { arrange, arrangement } from './arrangement.ts'
 import { ListControls } from './list-controls.tsx'
-
-const TranscriptResults = lazy(
-  async () => (await import('../features/search/results.tsx')).TranscriptResults,
-  () => null,
-)
 
 export function TopicList(): VNode {
   const client = useClient()
@@ -76,7 +71,7 @@ function ArrangedList({ topics }: { topics: readonly TopicInfo[] }): VNode {
             <TopicRow key={topic.id} topic={topic} />
           ))}
         </ul>
-        {filter.trim() && <TranscriptResults text={filter.trim()} />}
+        {filter.trim() && <LazySlot name="searchResults" text={filter.trim()} />}
       </div>
     </>
   )

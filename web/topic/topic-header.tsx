@@ -8,7 +8,7 @@ import { useAgentLabel } from '../status/agent-label.ts'
 import { TopicStatus } from '../status/topic-status.tsx'
 import { IconButton } from '../ui/button.tsx'
 
-const TopicMenu = lazyMenu(async () => (await import('./topic-menu.tsx')).TopicMenu)
+const TopicMenu = lazyMenu(async () => (await import('./topic-menu.tsx')).loadTopicMenu())
 
 export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: boolean }): VNode {
   // The topic's own socket is ahead of the list, and in step with the transcript.

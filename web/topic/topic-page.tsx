@@ -4,10 +4,8 @@ import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { Composer } from '../composer/composer.tsx'
-import { TopicGoal } from '../features/goals/lazy-goal.tsx'
-import { TopicInspector } from '../features/inspector/lazy.tsx'
-import { SessionBar } from '../features/session/session-bar.tsx'
 import { Panel } from '../panel/lazy-panel.tsx'
+import { Slot } from '../slots/slot.tsx'
 import { OpenTopic, OpenTopicContext } from '../state/open-topic.ts'
 import { listLoaded, useClient } from '../state/session.ts'
 import { Unreached } from '../status/unreachable.tsx'
@@ -21,8 +19,8 @@ const Plan = lazy(
   async () => (await import('./plan.tsx')).Plan,
   () => null,
 )
-const TopicHints = lazy(
-  async () => (await import('./topic-hints.tsx')).TopicHints,
+const UnknownPackages = lazy(
+  async () => (await import('./unknown-packages.tsx')).UnknownPackages,
   () => null,
 )
 
@@ -45,18 +43,18 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
           <TopicHeader info={info} panelOpen={tab !== undefined} />
           <Transcript />
           <div class="dock-cards column">
-            <TopicHints />
-            <TopicGoal />
+            <UnknownPackages />
+            <Slot name="aboveComposer" />
             <Plan />
           </div>
           <div class="dock column">
             <TopicNotices />
             <Composer />
-            <SessionBar />
+            <Slot name="belowComposer" />
           </div>
         </div>
         {tab && <Panel tab={tab} />}
-        <TopicInspector />
+        <Slot name="overTopic" />
       </div>
     </OpenTopicContext.Provider>
   )

@@ -1,38 +1,40 @@
-import type { VNode } from 'preact'
-import { forkObstacle } from '../../shared/features/fork/fork-points.ts'
+import { Fragment, type VNode } from 'preact'
 import type { Head } from '../../shared/protocol/head.ts'
+import { describeEnding } from '../../shared/transcript/describe.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
 import { SentFiles } from '../attachments/lazy.tsx'
+import { FEATURES } from '../features/index.ts'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
 import { useClient } from '../state/session.ts'
 import { ToolCard } from '../tools/tool-card.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
-import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { PromptBubble } from './prompt-bubble.tsx'
-import { TurnEnd } from './turn-end.tsx'
-
-const ChangesCard = lazy(
-  async () => (await import('../features/undo/changes-card.tsx')).ChangesCard,
-  () => null,
-)
-
-const GoalResult = lazy(
-  async () => (await import('../features/goals/goal-result.tsx')).GoalResult,
-  () => null,
-)
 
 const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as const
 
 /** Open approvals come from the head instead, since their entry may be on a page not loaded. */
 export function isDisplayed(item: Item, head: Head): boolean {
   if (item.kind === 'approval') return item.verdict !== undefined
-  return item.kind !== 'turnEnd' || item.reason !== 'done' || !forkObstacle(head, item)
+  if (item.kind !== 'turnEnd' || item.reason !== 'done') return true
+  return FEATURES.some((feature) => feature.shows?.(item, head))
 }
 
-export function ItemView({ item }: { item: Item }): VNode | null {
+export function ItemView({ item }: { item: Item }): VNode {
+  const card = FEATURES.map((feature) => feature.card?.(item)).find(Boolean)
+  return (
+    <>
+      {card ?? coreView(item)}
+      {FEATURES.flatMap(({ footer }, index) =>
+        footer ? <Fragment key={index}>{footer(item)}</Fragment> : [],
+      )}
+    </>
+  )
+}
+
+function coreView(item: Item): VNode | null {
   switch (item.kind) {
     case 'human':
       return <HumanMessage item={item} />
@@ -47,13 +49,20 @@ export function ItemView({ item }: { item: Item }): VNode | null {
         <ClosedApproval approval={item.approval} verdict={item.verdict} />
       ) : null
     case 'changes':
-      return <ChangesCard changes={item} />
+      return null
     case 'system':
-      if (item.achieved) return <GoalResult text={item.text} />
       return <Notice tone={LEVEL_TONES[item.level]}>{item.text}</Notice>
     case 'turnEnd':
       return <TurnEnd end={item} />
   }
+}
+
+function TurnEnd({ end: { reason, detail } }: { end: ItemOf<'turnEnd'> }): VNode | null {
+  if (reason === 'done') return null
+  const tone = reason === 'failed' ? 'danger' : 'warning'
+  return (
+    <Notice tone={reason === 'cancelled' ? 'muted' : tone}>{describeEnding(reason, detail)}</Notice>
+  )
 }
 
 function HumanMessage({ item: { text, attachments, by, at } }: { item: ItemOf<'human'> }): VNode {

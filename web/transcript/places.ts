@@ -1,4 +1,4 @@
-import '../features/search/search.css'
+import './places.css'
 import type { Signal } from '@preact/signals'
 import type { RefObject } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'

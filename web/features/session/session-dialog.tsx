@@ -12,7 +12,7 @@ import { Failure } from '../../ui/failure.tsx'
 import { Field } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { Task } from '../../ui/task.ts'
-import { SessionActions } from '../inspector/session-actions.tsx'
+import { SessionActions } from '../inspector/index.tsx'
 
 const LABELS: Record<PickerName, string> = { model: 'Model', mode: 'Mode', effort: 'Effort' }
 

@@ -1,24 +1,17 @@
 import type { VNode } from 'preact'
 import { matchesAny } from '../../shared/smalltalk/patterns.ts'
-import { Offer } from '../features/notifications/offer.tsx'
 import { useQuery } from '../image/use-query.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { Notice } from '../ui/notice.tsx'
 
-/** Advice above the composer, none of which the first paint needs. */
-export function TopicHints(): VNode {
+/** Before the first prompt, warns of the topic's packages that the image does not have. */
+export function UnknownPackages(): VNode | null {
   const { card } = useOpenTopic().topic.head.value
   const unstarted = card?.status === 'initial' && card.packages.length > 0
-  return (
-    <>
-      {unstarted && <UnknownPackages patterns={card.packages} />}
-      {/* A phone hides the list, and the offer under it, just when there is something to wait for. */}
-      {card?.status === 'working' && <Offer class="narrow-only" />}
-    </>
-  )
+  return unstarted ? <PackageCheck patterns={card.packages} /> : null
 }
 
-function UnknownPackages({ patterns }: { patterns: readonly string[] }): VNode | null {
+function PackageCheck({ patterns }: { patterns: readonly string[] }): VNode | null {
   const { value } = useQuery('packages', { topic: useOpenTopic().topic.id })
   if (value?.from !== 'image') return null
   const unknown = patterns.filter((each) => !value.names.some((name) => matchesAny([each], name)))

@@ -1,0 +1,12 @@
+import type { WebFeature } from '../../slots/feature.ts'
+
+export const browse: WebFeature = {
+  tabs: [
+    {
+      name: 'browse',
+      label: 'Browse',
+      action: 'Browse the image',
+      load: async () => (await import('./browse-tab.tsx')).BrowseTab,
+    },
+  ],
+}

@@ -1,0 +1,11 @@
+import type { WebFeature } from '../../slots/feature.ts'
+import { showDialog } from '../../state/shown-dialog.tsx'
+
+export const devices: WebFeature = {
+  appMenu: [
+    {
+      label: 'Devices…',
+      run: async () => showDialog((await import('./devices-dialog.tsx')).DevicesDialog),
+    },
+  ],
+}

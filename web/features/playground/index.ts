@@ -1,0 +1,12 @@
+import type { WebFeature } from '../../slots/feature.ts'
+
+export const playground: WebFeature = {
+  tabs: [
+    {
+      name: 'playground',
+      label: 'Playground',
+      action: 'Playground',
+      load: async () => (await import('./playground-tab.tsx')).PlaygroundTab,
+    },
+  ],
+}

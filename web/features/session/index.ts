@@ -1,0 +1,12 @@
+import type { WebFeature } from '../../slots/feature.ts'
+import { SessionBar } from './session-bar.tsx'
+
+export const session: WebFeature = {
+  topicDialogs: [
+    {
+      label: 'Model and mode…',
+      load: async () => (await import('./session-dialog.tsx')).SessionDialog,
+    },
+  ],
+  slots: { belowComposer: SessionBar },
+}

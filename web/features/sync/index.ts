@@ -1,0 +1,12 @@
+import type { WebFeature } from '../../slots/feature.ts'
+
+export const sync: WebFeature = {
+  tabs: [
+    {
+      name: 'sync',
+      label: 'Sync',
+      action: 'Sync image and files',
+      load: async () => (await import('./sync-tab.tsx')).SyncTab,
+    },
+  ],
+}

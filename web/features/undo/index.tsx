@@ -1,0 +1,16 @@
+import type { WebFeature } from '../../slots/feature.ts'
+import { lazy } from '../../ui/lazy.tsx'
+
+const ChangesCard = lazy(
+  async () => (await import('./changes-card.tsx')).ChangesCard,
+  () => null,
+)
+
+export const History = lazy(
+  async () => (await import('./history.tsx')).History,
+  () => null,
+)
+
+export const undo: WebFeature = {
+  card: (item) => (item.kind === 'changes' ? <ChangesCard changes={item} /> : null),
+}
