@@ -1,5 +1,5 @@
 // Checks that every class and selector in our Smalltalk exists, undeprecated, in Pharo 12 and 13.
-// Usage: check-smalltalk.mjs TABLES [SOURCE]. docs/pharo.md gives the tables' format.
+// Usage: check-smalltalk.mjs TABLES [SOURCE]. docs/testing.md gives the tables' format.
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'

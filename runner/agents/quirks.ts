@@ -1,4 +1,4 @@
-// Where agents stray from ACP in what they say. docs/sessions.md lists every quirk and its answer.
+// Where agents stray from ACP in what they say. docs/agents.md lists every quirk and its answer.
 import type { ContentChunk, SessionUpdate } from '@agentclientprotocol/sdk'
 import * as z from 'zod/mini'
 import type { Usage } from '../../shared/protocol/session.ts'

@@ -2,7 +2,7 @@ import { type Figure, rounded, type Spread } from './figures.ts'
 
 const HEADINGS = ['Measure', 'Ours: median (p99)', 'Beside', 'Target']
 
-/** In Markdown, as docs/performance.md has it. */
+/** In Markdown. */
 export function table(figures: readonly Figure[]): string {
   const rows = figures.map(cells)
   const widths = HEADINGS.map((heading, column) =>

@@ -5,7 +5,7 @@ import { type Office, openOffice } from '../bench/cost/office.ts'
 import { total } from '../support/metered-relay.ts'
 import { openTopic } from '../support/topics.ts'
 
-// A change in these counts changes docs/cost.md: run `npm run bench -- cost`.
+// A change in these counts changes docs/performance.md: run `npm run bench -- cost`.
 
 let office: Office
 let phone

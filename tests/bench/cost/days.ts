@@ -18,7 +18,7 @@ export async function allow(topic: TopicClient) {
   await topic.answer(approval.id, 'allow').settled
 }
 
-/** Runs a slice of a heavy day and then of an idle one, as docs/cost.md describes them. */
+/** Runs a slice of a heavy day and then of an idle one, as docs/performance.md describes them. */
 export async function liveDays(office: Office, progress: (doing: string) => void) {
   const { time } = office
   const laptop = await office.openPage(await office.pair('Laptop'))
