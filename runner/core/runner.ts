@@ -5,10 +5,10 @@ import { newId } from '../../shared/crypto/secrets.ts'
 import type { Link, LinkState } from '../../shared/link/link.ts'
 import type { Sealed } from '../../shared/protocol/primitives.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
+import type { QueryParams } from '../../shared/protocol/queries.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frames.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import { sourceOf } from '../features/worktrees/source.ts'
 import { checkChanges } from '../settings/changes.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
@@ -22,14 +22,16 @@ export interface RunnerDeps extends TopicDeps {
   readonly queries: QueryHandlers
   /** The parts of the runner's card that change while it runs. */
   readonly news: ReadonlySignal<Partial<RunnerCard>>
+  /** Throws if a feature could not create the topic in `dir`. */
+  checkDraft(draft: QueryParams<'checkDraft'>, dir: string): Promise<void>
   /** Ends what the topics' features share, once the topics have stopped. */
   close(): Promise<void>
 }
 
-/** How long a stopping runner waits for the relay to take its last words. */
-const FAREWELL_MS = 2_000
+/** How long a stopping runner waits for the relay to acknowledge what it last sent. */
+const STOP_TIMEOUT_MS = 2_000
 /** Keeps the card small when a whole disk fails. */
-const MOST_TROUBLES = 50
+const MAX_TROUBLES = 50
 
 /** The runner's socket to the workspace, through which it learns which topics need it. */
 export class Runner {
@@ -48,16 +50,17 @@ export class Runner {
     this.#deps = deps
     this.#topics = new TopicSet(deps)
     this.#news = computed(() => {
-      const troubles = Object.entries(this.#topics.troubles.value).slice(-MOST_TROUBLES)
+      const troubles = Object.entries(this.#topics.troubles.value).slice(-MAX_TROUBLES)
       return { ...deps.news.value, troubles: Object.fromEntries(troubles) }
     })
     this.#queries = {
       ...deps.queries,
       agents: () => deps.agents.list(),
-      async checkDraft({ title, agent, dir, worktree, settings = {} }) {
+      async checkDraft(draft) {
+        const { title, agent, dir, settings = {} } = draft
         checkChanges(settings, 'topic')
         const chosen = await deps.directories.choose({ id: newId(), title }, dir)
-        if (worktree) await sourceOf(chosen, deps.directories)
+        await deps.checkDraft(draft, chosen)
         return { agent: await deps.agents.resolve(agent) }
       },
     }
@@ -69,7 +72,7 @@ export class Runner {
         card: await this.#card(),
       }),
       receive: (frame) => this.#receive(frame),
-      // News may have come between the hello and the welcome.
+      // The card may have changed between the hello and the welcome.
       online: () => this.#announce(),
     })
     this.state = this.#link.state
@@ -86,7 +89,9 @@ export class Runner {
     const deadline = new AbortController()
     // Every topic listens to it, which Node would take for a leak.
     setMaxListeners(0, deadline.signal)
-    const cancel = this.#deps.membership.platform.clock.after(FAREWELL_MS, () => deadline.abort())
+    const cancel = this.#deps.membership.platform.clock.after(STOP_TIMEOUT_MS, () =>
+      deadline.abort(),
+    )
     await Promise.all(this.#topics.all().map((topic) => topic.stop(deadline.signal)))
     cancel()
     await this.#deps.close()
@@ -103,7 +108,7 @@ export class Runner {
     switch (frame.type) {
       case 'welcome':
         for (const id of frame.deleted) this.#topics.erase(id)
-        // What cut this socket has most likely cut theirs.
+        // Whatever broke this socket has probably broken the topics' sockets too.
         for (const topic of this.#topics.all()) topic.channel.probe()
         for (const id of frame.waiting) this.#topics.wake(id)
         break

@@ -1,29 +1,67 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { computed } from '@preact/signals-core'
+import { kindOf } from '../../shared/protocol/kinds.ts'
 import { createAgents } from '../agents/index.ts'
 import type { Agents } from '../agents/types.ts'
+import { loadFeatures } from '../features/index.ts'
+import { ImageBinding } from '../image/binding.ts'
+import { openImage } from '../image/index.ts'
+import type { Image } from '../image/types.ts'
 import type { RunnerOptions } from '../options.ts'
 import { readSettings } from '../settings/index.ts'
 import { AgentLimit } from '../topics/agent-limit.ts'
 import { confinedDirectories } from '../topics/directories.ts'
 import { diskVolume } from '../topics/journal/volume.ts'
-import { startFeatures } from './features.ts'
-import { Runner } from './runner.ts'
+import { type RunnerContext, type RunnerHooks, startFeatures } from './feature.ts'
+import { Runner, type RunnerDeps } from './runner.ts'
 
 /** Starts a runner on this machine's disk and agents. The caller must hold the home's lock. */
 export async function startRunner(options: RunnerOptions, agents?: Agents): Promise<Runner> {
-  const { dataDir, home = dataDir, root, allowDirs, pharoUrl } = options
+  const { dataDir, home = dataDir, root, allowDirs, pharoUrl, membership, report } = options
+  const features = await loadFeatures()
   await mkdir(root, { recursive: true })
-  const machine: Parameters<typeof startFeatures>[1] = {
+  const context: RunnerContext = {
+    ...options,
     agents: agents ?? createAgents({ root, home, pharoUrl }),
     directories: confinedDirectories(root, allowDirs, home),
     settings: (overrides) => readSettings(root, overrides),
     volume: diskVolume(join(dataDir, 'journal'), options.requireHome),
+    image: openImage({ url: pharoUrl, clock: membership.platform.clock, report }),
   }
   return new Runner({
-    ...options,
-    ...machine,
+    ...context,
     agentLimit: new AgentLimit(),
-    ...startFeatures(options, machine),
+    ...combine(startFeatures(features, context), context.image),
   })
+}
+
+/** Joins the hooks of all features, keeping their order. */
+function combine(
+  all: readonly RunnerHooks[],
+  image: Image,
+): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'checkDraft' | 'close'> {
+  return {
+    features(topic) {
+      const kind = kindOf(topic.id)
+      if (kind)
+        return all.flatMap(({ hidden }) => (hidden?.kind === kind ? hidden.forTopic(topic) : []))
+      const binding = new ImageBinding(image, topic)
+      return all.flatMap((hooks) => hooks.forTopic?.(topic, binding) ?? [])
+    },
+    queries: Object.assign({}, ...all.map(({ queries }) => queries)),
+    news: computed(() =>
+      Object.assign(
+        { image: image.status.value, asked: image.asked.value },
+        ...all.map(({ card }) => card?.value),
+      ),
+    ),
+    async checkDraft(draft, dir) {
+      for (const hooks of all) await hooks.checkDraft?.(draft, dir)
+    },
+    async close() {
+      image.close()
+      await Promise.all(all.map((hooks) => hooks.close?.()))
+    },
+  }
 }

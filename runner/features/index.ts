@@ -1,4 +1,5 @@
 import type { CommandGroup } from '../cli/action.ts'
+import type { Feature } from '../core/feature.ts'
 import { backupCommands } from './backup/commands.ts'
 import { builtInAgentCommands } from './built-in-agent/commands.ts'
 import { completionCommands } from './completion/commands.ts'
@@ -22,8 +23,45 @@ import { syncCommands } from './sync/commands.ts'
 import { undoCommands } from './undo/commands.ts'
 import { worktreeCommands } from './worktrees/commands.ts'
 
-/** Every feature of the runner and the command line. */
-export const FEATURES: readonly { readonly commands?: readonly CommandGroup[] }[] = [
+interface Entry {
+  readonly commands?: readonly CommandGroup[]
+  /** Loads the runner's side, so that other commands start without it. */
+  load?(): Promise<Feature>
+}
+
+/** Every feature of the runner and the command line. Hooks run in this order, subject to `after`. */
+export const FEATURES: readonly Entry[] = [
+  { load: async () => (await import('./awake/index.ts')).awake },
+  { load: async () => (await import('./logging/index.ts')).logging },
+  { commands: settingsCommands, load: async () => (await import('./settings/index.ts')).settings },
+  { commands: sessionCommands, load: async () => (await import('./session/index.ts')).session },
+  { load: async () => (await import('./inspector/index.ts')).inspector },
+  { load: async () => (await import('./template/index.ts')).template },
+  {
+    commands: worktreeCommands,
+    load: async () => (await import('./worktrees/index.ts')).worktrees,
+  },
+  { commands: reviewCommands, load: async () => (await import('./review/index.ts')).review },
+  { load: async () => (await import('./mentions/index.ts')).mentions },
+  { load: async () => (await import('./attachments/index.ts')).attachments },
+  { load: async () => (await import('./browse/index.ts')).browse },
+  { commands: resultsCommands, load: async () => (await import('./results/index.ts')).results },
+  { load: async () => (await import('./screenshots/index.ts')).screenshots },
+  { commands: goalCommands, load: async () => (await import('./goals/index.ts')).goals },
+  { commands: undoCommands, load: async () => (await import('./undo/index.ts')).undo },
+  { commands: syncCommands, load: async () => (await import('./sync/index.ts')).sync },
+  { commands: mcpCommands, load: async () => (await import('./mcp/index.ts')).mcp },
+  {
+    commands: lifecycleCommands,
+    load: async () => (await import('./lifecycle/index.ts')).lifecycle,
+  },
+  { commands: forkCommands, load: async () => (await import('./fork/index.ts')).fork },
+  { commands: searchCommands, load: async () => (await import('./search/index.ts')).search },
+  {
+    commands: orchestrationCommands,
+    load: async () => (await import('./orchestration/index.ts')).orchestration,
+  },
+  { load: async () => (await import('./first-message/index.ts')).firstMessage },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },
@@ -31,19 +69,12 @@ export const FEATURES: readonly { readonly commands?: readonly CommandGroup[] }[
   { commands: deviceCommands },
   { commands: doctorCommands },
   { commands: exportCommands },
-  { commands: forkCommands },
-  { commands: goalCommands },
-  { commands: lifecycleCommands },
-  { commands: mcpCommands },
   { commands: notificationCommands },
-  { commands: orchestrationCommands },
-  { commands: resultsCommands },
-  { commands: reviewCommands },
-  { commands: searchCommands },
   { commands: serviceCommands },
-  { commands: sessionCommands },
-  { commands: settingsCommands },
-  { commands: syncCommands },
-  { commands: undoCommands },
-  { commands: worktreeCommands },
 ]
+
+export async function loadFeatures(): Promise<Feature[]> {
+  const features: Feature[] = []
+  for (const entry of FEATURES) if (entry.load) features.push(await entry.load())
+  return features
+}

@@ -13,8 +13,8 @@ import { Journal } from '../../topics/journal/journal.ts'
 import { topicsOn } from '../../topics/journal/tombstones.ts'
 import { diskVolume } from '../../topics/journal/volume.ts'
 import { SESSION_KEY } from '../../topics/session/memory.ts'
-import { digest } from '../sync/snapshot.ts'
-import { markMoved } from '../worktrees/worktrees.ts'
+import { digest } from '../sync/index.ts'
+import { markMoved } from '../worktrees/index.ts'
 
 const Card = z.looseObject({
   agent: z.string(),

@@ -1,12 +1,18 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { formatRef } from '../../../shared/smalltalk/mentions.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { ImageBinding } from '../../image/binding.ts'
 import { findSource, type Library, methodsOf } from '../../image/library/library.ts'
 import { fromImageOrFiles, mainLibrary } from '../../image/library/topic-libraries.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 
 /** Browsing the image from a device. */
-export function browsingFeature(topic: TopicContext, binding: ImageBinding): TopicFeature {
+export const browse = defineFeature({
+  name: 'browse',
+  start: () => ({ forTopic: browsingFeature }),
+})
+
+function browsingFeature(topic: TopicContext, binding: ImageBinding): TopicFeature {
   const library = async (): Promise<Library> => mainLibrary(binding, await topic.directory())
   return {
     queries: {

@@ -10,7 +10,7 @@ import {
 } from '../../hosting/deployment.ts'
 import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import { isLoopback } from '../../system/network/proxy.ts'
-import type { TransferResult } from '../backup/transfer.ts'
+import type { TransferResult } from '../backup/index.ts'
 import { chooseAccount, logIn } from './account.ts'
 import { type Destination, type Mover, moveHome, stayMember, whileStill } from './move.ts'
 import { type Dialogue, ensureSubdomain } from './subdomain.ts'

@@ -13,7 +13,7 @@ import { lockHome } from '../../home/lock.ts'
 import { nodePlatform } from '../../home/platform.ts'
 import { forgetHosting, loadHosting } from '../../hosting/serve/hosting.ts'
 import { startLocalRelay } from '../../hosting/serve/local-relay.ts'
-import { type TransferProgress, type TransferResult, transferTopics } from '../backup/transfer.ts'
+import { type TransferProgress, type TransferResult, transferTopics } from '../backup/index.ts'
 
 const RETRY_MS = 2000
 const RESET_PAUSES_MS = [250, 1000, 2000, 4000, 8000]

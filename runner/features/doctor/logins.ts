@@ -3,9 +3,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { createHome, openHome } from '../../cli/device.ts'
 import { findRoot } from '../../cli/root.ts'
 import { readSettings } from '../../settings/index.ts'
-import { accessIn } from '../built-in-agent/login/access.ts'
-import { listLogins } from '../built-in-agent/login/logins.ts'
-import { openCatalogue } from '../built-in-agent/providers/catalogue.ts'
+import { accessIn, listLogins, openCatalogue } from '../built-in-agent/index.ts'
 import { type Check, ok, warning } from './check.ts'
 
 export const checkLogins: Check = async (context) => {

@@ -8,8 +8,7 @@ import { findRoot, overlookedRoot } from '../../cli/root.ts'
 import { resolvePath } from '../../home/home.ts'
 import { readSettings } from '../../settings/index.ts'
 import { storageProblem } from '../../system/files/errors.ts'
-import { readMcpConfig } from '../mcp/config.ts'
-import { SERVER_NAMES } from '../mcp/names.ts'
+import { readMcpConfig, SERVER_NAMES } from '../mcp/index.ts'
 import { type Check, ok, warning } from './check.ts'
 
 const OTHERS_MAY_ENTER = 0o077

@@ -1,11 +1,19 @@
 import type { SlashCommand } from '../../../shared/protocol/session.ts'
+import { defineFeature } from '../../core/feature.ts'
 import { DEFAULT_SETTINGS } from '../../settings/index.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 
 const SLASH_COMMAND = /^\s*\/[\w:.-]+(\s|$)/
 
 /** Puts `initialPromptSkill` before a conversation's first message. The transcript stays as typed. */
-export function firstMessageFeature(topic: TopicContext): TopicFeature {
+export const firstMessage = defineFeature({
+  name: 'first-message',
+  // Goals also add to the start of the text, and the skill must come first.
+  after: ['goals'],
+  start: () => ({ forTopic: firstMessageFeature }),
+})
+
+function firstMessageFeature(topic: TopicContext): TopicFeature {
   return {
     async beforeTurn({ blocks, goal }) {
       const [first] = blocks

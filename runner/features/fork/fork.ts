@@ -15,7 +15,7 @@ import type { Recorder } from '../../topics/channel/recorder.ts'
 import type { TopicContext } from '../../topics/feature.ts'
 import { SessionMemory } from '../../topics/session/memory.ts'
 import { fitOffer } from '../../topics/session/offers.ts'
-import { withoutAllowAll } from '../orchestration/task-topic.ts'
+import { withoutAllowAll } from '../orchestration/index.ts'
 import { blobsIn, entriesOf } from './inheritance.ts'
 
 export interface ForkJob extends ControlParams<'fork'> {

@@ -2,29 +2,39 @@ import { newId } from '../../../shared/crypto/secrets.ts'
 import type { Entry } from '../../../shared/protocol/entries.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { RunnerOptions } from '../../options.ts'
 import type { TopicDeps } from '../../topics/deps.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import { search } from '../search/index.ts'
 import { type ForkJob, writeFork } from './fork.ts'
 import { entriesOf } from './inheritance.ts'
 import { Staging } from './staging.ts'
 
 interface Parts extends Pick<TopicDeps, 'agents' | 'volume'> {
-  /** Hears of the entries that a fork was born with. */
+  /** Is given each entry that a fork copies from its source. */
   inherited(topic: string, entry: Entry): void
 }
 
-/** Gives each topic its fork feature. */
-export function forkFeatures(
+/** Copies a topic's conversation into a new topic. */
+export const fork = defineFeature({
+  name: 'fork',
+  needs: { search },
+  start: (runner, { search }) => ({
+    forTopic: forkFeatures(runner, { ...runner, inherited: search.add }),
+  }),
+})
+
+function forkFeatures(
   { dataDir, membership, report }: Pick<RunnerOptions, 'dataDir' | 'membership' | 'report'>,
   { agents, volume, inherited }: Parts,
 ): (topic: TopicContext) => TopicFeature {
   const staging = new Staging(dataDir, volume, membership.platform.clock)
   const topics = new Map<string, TopicContext>()
-  /** Each fork holds a transcript and an agent process, so they take turns. */
+  /** Each fork holds a transcript and an agent process, so only one runs at a time. */
   const forks = new Serial()
 
-  async function fork(job: ForkJob): Promise<{ id: string }> {
+  async function createFork(job: ForkJob): Promise<{ id: string }> {
     const id = newId()
     const items = await staging.raise(id, (heir) => writeFork(job, heir))
     job.source.load(id)
@@ -44,7 +54,7 @@ export function forkFeatures(
       controls: {
         fork(params, by) {
           const run = (): Promise<{ id: string }> =>
-            forks.run(() => fork({ ...params, source, by, agents, membership, signal }))
+            forks.run(() => createFork({ ...params, source, by, agents, membership, signal }))
           // An agent that copies its whole session must not get a prompt meanwhile.
           return source.recorder.head.forking?.reach === 'latest'
             ? source.whileIdle('fork with this agent', run)

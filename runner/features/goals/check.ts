@@ -5,7 +5,7 @@ import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { Settings } from '../../settings/index.ts'
 import { codeOf, runTests } from '../results/index.ts'
-import type { TopicSync } from '../sync/topic-sync.ts'
+import type { TopicSync } from '../sync/index.ts'
 import { Overdue, withDeadline } from './deadline.ts'
 import { type GoalFacts, runLocalCommand } from './local-command.ts'
 

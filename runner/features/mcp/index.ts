@@ -1,35 +1,40 @@
 import type { McpServer } from '../../agents/types.ts'
+import { defineFeature, type RunnerContext, type RunnerHooks } from '../../core/feature.ts'
 import { type ImageBinding, workFolderOf } from '../../image/binding.ts'
 import { builtProgram } from '../../system/built-program.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
-import type { SyncHub } from '../sync/index.ts'
+import { type SyncApi, sync } from '../sync/index.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
 import { Switchboard } from './switchboard.ts'
 import type { Tool, ToolContext } from './tool.ts'
 
-export interface McpHostOptions {
-  readonly root: string
-  /** A private folder, for the socket. */
-  readonly dataDir: string
-  readonly sync: Pick<SyncHub, 'forFolder'>
-}
+export { readMcpConfig } from './config.ts'
+export { SERVER_NAMES } from './names.ts'
+export { confine } from './paths.ts'
+export { described, type Tool, type ToolContext, text, tool } from './tool.ts'
 
 /** Loads the tools that the server `pharo` has only in a topic. */
 type TopicTools = () => Promise<Tool[]>
 
-export interface McpHost {
-  /** Gives the topic's agent our servers and those of `mcp.json`. */
-  feature(topic: TopicContext, binding: ImageBinding, tools: TopicTools): TopicFeature
-  close(): Promise<void>
+interface McpApi {
+  addTools(topic: TopicContext, load: TopicTools): void
 }
 
+/** Gives each topic's agent our MCP servers and those of `mcp.json`. */
+export const mcp = defineFeature({
+  name: 'mcp',
+  needs: { sync },
+  start: (runner, { sync }) => hostTools(runner, sync),
+})
+
 /** Runs all topics' tools in this process, where they share the image's queue and the sync state. */
-export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost {
+function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks & { api: McpApi } {
+  const added = new WeakMap<TopicContext, TopicTools[]>()
   const switchboard = new Switchboard(dataDir)
 
-  function feature(topic: TopicContext, binding: ImageBinding, tools: TopicTools): TopicFeature {
+  function forTopic(topic: TopicContext, binding: ImageBinding): TopicFeature {
     const stopped = new AbortController()
     let turn: AbortSignal | undefined
     const secrets = new Map<ServerName, string>()
@@ -53,7 +58,8 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
       const secret = switchboard.addLine(async (socket) => {
         // The SDK is slow to load, and a runner may never need it.
         const { serveTools } = await import('./server.ts')
-        const extra = name === 'pharo' ? await tools() : []
+        const loaders = name === 'pharo' ? (added.get(topic) ?? []) : []
+        const extra = (await Promise.all(loaders.map((load) => load()))).flat()
         await serveTools([name], await context(), { input: socket, output: socket }, extra)
       }, stopped.signal)
       secrets.set(name, secret)
@@ -81,7 +87,11 @@ export function createMcpHost({ root, dataDir, sync }: McpHostOptions): McpHost 
     }
   }
 
-  return { feature, close: () => switchboard.close() }
+  return {
+    api: { addTools: (topic, load) => added.set(topic, [...(added.get(topic) ?? []), load]) },
+    forTopic,
+    close: () => switchboard.close(),
+  }
 }
 
 function bridge(name: ServerName, address: string, secret: string): McpServer {

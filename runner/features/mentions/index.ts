@@ -4,6 +4,7 @@ import { type Differing, mismatchOf, whatDiffers } from '../../../shared/protoco
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { findMentions, formatMention, formatRef } from '../../../shared/smalltalk/mentions.ts'
 import type { PromptBlock } from '../../agents/types.ts'
+import { defineFeature } from '../../core/feature.ts'
 import { completeCode, MAX_COMPLETIONS } from '../../image/library/complete.ts'
 import { folderLibrary } from '../../image/library/folder-library.ts'
 import { findSource, type Source } from '../../image/library/library.ts'
@@ -12,9 +13,10 @@ import { fromImageOrFiles } from '../../image/library/topic-libraries.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { type Comparison, codeOf, differencesNow } from '../results/index.ts'
-import type { ScreenshotFolder } from '../screenshots/folder.ts'
-import { classOfKey } from '../sync/snapshot.ts'
-import type { TopicSync } from '../sync/topic-sync.ts'
+import type { ScreenshotFolder } from '../screenshots/index.ts'
+import { screenshots } from '../screenshots/index.ts'
+import type { TopicSync } from '../sync/index.ts'
+import { classOfKey, sync } from '../sync/index.ts'
 
 const MAX_MENTIONS = 50
 
@@ -25,7 +27,15 @@ interface Resolved {
 }
 
 /** Sends the agent what a prompt mentions, and completes mentions as they are typed. */
-export function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicFeature {
+export const mentions = defineFeature({
+  name: 'mentions',
+  needs: { screenshots, sync },
+  start: (_, { screenshots, sync }) => ({
+    forTopic: (topic, binding) => mentionFeature(sync.partsOf(topic, binding), screenshots),
+  }),
+})
+
+function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicFeature {
   const { topic, binding } = parts
 
   async function pictureNamed(name: string): Promise<Resolved> {

@@ -3,7 +3,7 @@ import type { Orchestration } from '../../../shared/features/orchestration/plan.
 import { flatten, resolvePlan, tasksOf } from '../../../shared/features/orchestration/resolve.ts'
 import type { PlanMistake } from '../../../shared/features/orchestration/schema.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
-import { commandNamed } from '../goals/check.ts'
+import { commandNamed } from '../goals/index.ts'
 import type { Machine } from './machine.ts'
 
 interface Known extends Pick<Machine, 'agents' | 'settings'> {

@@ -4,9 +4,8 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import type { Image } from '../../image/types.ts'
-import type { Sync } from '../sync/index.ts'
-import { differingKeys, Snapshot } from '../sync/snapshot.ts'
-import type { TopicSync } from '../sync/topic-sync.ts'
+import type { Sync, TopicSync } from '../sync/index.ts'
+import { differingKeys, Snapshot } from '../sync/index.ts'
 
 /** A comparison waits its turn behind imports, which wait behind test runs. */
 const PATIENCE_MS = 15_000

@@ -1,8 +1,10 @@
 import type { TestRun } from '../../../shared/protocol/image.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
-import type { TopicSync } from '../sync/topic-sync.ts'
+import type { TopicSync } from '../sync/index.ts'
+import { sync } from '../sync/index.ts'
 import { codeOf, measureEvaluation } from './compare.ts'
 import { runTests } from './tests.ts'
 
@@ -14,11 +16,20 @@ export {
   type TopicCode,
 } from './compare.ts'
 export { runTests } from './tests.ts'
+export { compareUnsynced } from './unsynced.ts'
 
 const FAILURES_BYTES = 0.8 * LIMITS.commandBytes
 
 /** Tests and the Playground, for a device. Each result says whether it ran on the topic's files. */
-export function resultsFeature(parts: TopicSync): TopicFeature {
+export const results = defineFeature({
+  name: 'results',
+  needs: { sync },
+  start: (_, { sync }) => ({
+    forTopic: (topic, binding) => resultsFeature(sync.partsOf(topic, binding)),
+  }),
+})
+
+function resultsFeature(parts: TopicSync): TopicFeature {
   const runs = new Map<string | symbol, AbortController>()
   const stop = (run: AbortController | undefined): void =>
     run?.abort(new Problem('failed', 'The tests were stopped.'))

@@ -2,8 +2,7 @@ import { type Mismatch, mismatchOf } from '../../../shared/protocol/mismatch.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { packagesIn, sourceDirOf } from '../../image/library/source-folder.ts'
 import type { StockImage } from '../../image/types.ts'
-import { PackageFolder } from '../sync/package-folder.ts'
-import { differingKeys, Snapshot } from '../sync/snapshot.ts'
+import { differingKeys, PackageFolder, Snapshot } from '../sync/index.ts'
 
 /**
  * Compares a project's packages with an image's, for a process that has no sync, such as the

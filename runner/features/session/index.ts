@@ -1,9 +1,15 @@
 import type { Offer } from '../../../shared/protocol/session.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { findChoice } from '../../topics/session/offers.ts'
 
 /** Lets devices see and choose a topic's model, mode and effort. */
-export function sessionFeature(topic: TopicContext): TopicFeature {
+export const session = defineFeature({
+  name: 'session',
+  start: () => ({ forTopic: sessionFeature }),
+})
+
+function sessionFeature(topic: TopicContext): TopicFeature {
   const { agent, recorder } = topic
   const offer = (): Offer => recorder.head.offer ?? {}
 

@@ -1,36 +1,35 @@
 import { unwatchFile, watchFile } from 'node:fs'
 import { join } from 'node:path'
-import { type ReadonlySignal, signal } from '@preact/signals-core'
+import { signal } from '@preact/signals-core'
 import type { SettingChanges } from '../../../shared/features/settings/schema.ts'
+import { RUNNER_TOPIC } from '../../../shared/protocol/kinds.ts'
 import type { RunnerCard } from '../../../shared/protocol/runner-card.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { defineFeature, type RunnerHooks } from '../../core/feature.ts'
 import { checkChanges } from '../../settings/changes.ts'
 import { readSettings, SETTINGS_FILE } from '../../settings/index.ts'
 import { viewSettings } from '../../settings/views.ts'
 import { writeSettings } from '../../settings/write.ts'
-import type { QueryHandlers, TopicContext, TopicFeature } from '../../topics/feature.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 
 const WATCH_MS = 1000
 
-export interface SettingsHub {
-  /** Renewed at each change of the file, which also has the runner list its agents again. */
-  readonly news: ReadonlySignal<Partial<RunnerCard>>
-  readonly queries: QueryHandlers
-  readonly deskFeature: TopicFeature
-  feature(topic: TopicContext): TopicFeature
-  close(): void
-}
-
 /** Lets devices read and change the root's settings, and each topic's. */
-export function createSettingsHub(root: string): SettingsHub {
+export const settings = defineFeature({
+  name: 'settings',
+  start: ({ root }) => watchSettings(root),
+})
+
+function watchSettings(root: string): RunnerHooks {
   const path = join(root, SETTINGS_FILE)
-  const news = signal<Partial<RunnerCard>>({})
+  // Each change of the file renews this, which also makes the runner list its agents again.
+  const card = signal<Partial<RunnerCard>>({})
   const readings = new Serial()
   const refresh = (): Promise<void> =>
     readings
       .run(async () => {
         const { maxAttachmentSize, goalChecks } = await readSettings(root)
-        news.value = { maxAttachmentSize, goalChecks: Object.keys(goalChecks) }
+        card.value = { maxAttachmentSize, goalChecks: Object.keys(goalChecks) }
       })
       // Whatever next needs a setting reports the broken file to the one who asked.
       .catch(() => {})
@@ -38,18 +37,21 @@ export function createSettingsHub(root: string): SettingsHub {
   // Polling follows a file that is missing, linked, or replaced by an editor.
   watchFile(path, { interval: WATCH_MS, persistent: false }, refresh)
   return {
-    news,
+    card,
     queries: { globalSettings: () => viewSettings(root, 'global') },
-    deskFeature: {
-      controls: {
-        async changeGlobalSettings({ changes }) {
-          await writeSettings(root, checkChanges(changes, 'global'))
-          await refresh()
-          return viewSettings(root, 'global')
+    hidden: {
+      kind: RUNNER_TOPIC,
+      forTopic: () => ({
+        controls: {
+          async changeGlobalSettings({ changes }) {
+            await writeSettings(root, checkChanges(changes, 'global'))
+            await refresh()
+            return viewSettings(root, 'global')
+          },
         },
-      },
+      }),
     },
-    feature: (topic) => topicFeature(root, topic),
+    forTopic: (topic) => topicFeature(root, topic),
     close: () => unwatchFile(path, refresh),
   }
 }

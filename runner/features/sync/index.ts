@@ -1,34 +1,58 @@
+import { defineFeature } from '../../core/feature.ts'
 import type { ImageBinding } from '../../image/binding.ts'
 import { sourceDirOf } from '../../image/library/source-folder.ts'
-import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
+import type { TopicContext } from '../../topics/feature.ts'
 import { syncFeature } from './feature.ts'
-import { Sync, type SyncOptions } from './sync.ts'
+import { Sync } from './sync.ts'
 import type { TopicSync } from './topic-sync.ts'
 import { Watcher } from './watcher.ts'
 
-export { Sync, type SyncOptions } from './sync.ts'
+export type { Pair } from './compare.ts'
+export { definitionsDiffOf, listNames } from './describe.ts'
+export { Excerpt, excerptOf, snapshotOf, textOfExcerpt } from './excerpt.ts'
+export { History, type HistoryEntry, type Reason } from './history.ts'
+export type { Move } from './import-plan.ts'
+export { PackageFolder } from './package-folder.ts'
+export {
+  ABSENT,
+  classOfKey,
+  differingKeys,
+  digest,
+  otherSide,
+  type Side,
+  Snapshot,
+  type Version,
+} from './snapshot.ts'
+export { Paused, readImage } from './survey.ts'
+export { Sync } from './sync.ts'
+export { type TopicSync, tellAgent } from './topic-sync.ts'
+export { transplant } from './transplant.ts'
+export { unlessSlow } from './unless-slow.ts'
 
-export interface SyncHub {
+/** What the sync offers to other features. */
+export interface SyncApi {
   forFolder(srcDir: string): Sync
   partsOf(topic: TopicContext, binding: ImageBinding): TopicSync
-  /** The sync and the watcher, for one topic. */
-  feature(topic: TopicContext, binding: ImageBinding): TopicFeature
 }
 
-export function createSyncHub({ image, dataDir }: Omit<SyncOptions, 'srcDir'>): SyncHub {
-  const forFolder = (srcDir: string): Sync => new Sync({ image, srcDir, dataDir })
-  const watcher = new Watcher(dataDir)
-  const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
-    topic,
-    binding,
-    folder: async () => {
-      const srcDir = await sourceDirOf(await topic.directory())
-      return forFolder(srcDir).as(binding.authorIn(srcDir))
-    },
-  })
-  return {
-    forFolder,
-    partsOf,
-    feature: (topic, binding) => syncFeature(partsOf(topic, binding), watcher),
-  }
-}
+/** Keeps each folder's Tonel files and the image the same. */
+export const sync = defineFeature({
+  name: 'sync',
+  // Its first look must find the template's files, and undo must close a turn's record before the
+  // watcher exports anything more.
+  after: ['template', 'undo'],
+  start({ image, dataDir }) {
+    const forFolder = (srcDir: string): Sync => new Sync({ image, srcDir, dataDir })
+    const watcher = new Watcher(dataDir)
+    const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
+      topic,
+      binding,
+      folder: async () => {
+        const srcDir = await sourceDirOf(await topic.directory())
+        return forFolder(srcDir).as(binding.authorIn(srcDir))
+      },
+    })
+    const api: SyncApi = { forFolder, partsOf }
+    return { api, forTopic: (topic, binding) => syncFeature(partsOf(topic, binding), watcher) }
+  },
+})

@@ -2,6 +2,7 @@ import { cp, mkdir, readdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { defineFeature } from '../../core/feature.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import { PHARO_GUIDE } from './guide.ts'
@@ -16,6 +17,11 @@ const LITTER = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini'])
 const seeding = new Serial()
 
 /** Copies the root's template into each directory that a topic makes under the root. */
+export const template = defineFeature({
+  name: 'template',
+  start: ({ root }) => ({ forTopic: () => templateFeature(root) }),
+})
+
 export function templateFeature(root: string): TopicFeature {
   return {
     async directoryChosen(dir, created) {

@@ -9,7 +9,7 @@ import { findGitDir } from '../../system/files/git-state.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
-import { stampOf } from '../review/contents.ts'
+import { stampOf } from '../review/index.ts'
 import {
   isSameFile,
   kindOf,

@@ -4,12 +4,8 @@ import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import type { Authors } from '../../image/types.ts'
 import type { Copies } from '../../system/files/copies.ts'
-import type { Pair } from '../sync/compare.ts'
-import { differingKeys, Snapshot } from '../sync/snapshot.ts'
-import { Paused, readImage } from '../sync/survey.ts'
-import type { Sync } from '../sync/sync.ts'
-import type { TopicSync } from '../sync/topic-sync.ts'
-import { unlessSlow } from '../sync/unless-slow.ts'
+import type { Pair, Sync, TopicSync } from '../sync/index.ts'
+import { differingKeys, Paused, readImage, Snapshot, unlessSlow } from '../sync/index.ts'
 
 /** An image that answers at all gets this long to export the topic's packages. */
 const LONGEST_READ_MS = 30_000

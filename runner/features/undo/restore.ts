@@ -5,11 +5,9 @@ import type { HistoryItem, HistoryLine } from '../../../shared/features/undo/sch
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { decodeText } from '../../../shared/support/encoding.ts'
 import { headOf } from '../../../shared/support/text.ts'
-import { isBinary } from '../review/compare.ts'
-import { listNames } from '../sync/describe.ts'
-import { snapshotOf, textOfExcerpt } from '../sync/excerpt.ts'
-import type { History, HistoryEntry } from '../sync/history.ts'
-import { classOfKey } from '../sync/snapshot.ts'
+import { isBinary } from '../review/index.ts'
+import type { History, HistoryEntry } from '../sync/index.ts'
+import { classOfKey, listNames, snapshotOf, textOfExcerpt } from '../sync/index.ts'
 import { pathFrom } from './folder-state.ts'
 import {
   type Edit,

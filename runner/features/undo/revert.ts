@@ -5,10 +5,15 @@ import { isForeign } from '../../../shared/features/sync/schema.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { Copies } from '../../system/files/copies.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
-import { listNames } from '../sync/describe.ts'
-import { type Excerpt, excerptOf, snapshotOf } from '../sync/excerpt.ts'
-import { otherSide, type Side } from '../sync/snapshot.ts'
-import { transplant } from '../sync/transplant.ts'
+import {
+  type Excerpt,
+  excerptOf,
+  listNames,
+  otherSide,
+  type Side,
+  snapshotOf,
+  transplant,
+} from '../sync/index.ts'
 import { idOf, unlessPaused } from './image-state.ts'
 import {
   type Edit,

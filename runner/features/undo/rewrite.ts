@@ -1,10 +1,6 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { Pair } from '../sync/compare.ts'
-import type { History, Reason } from '../sync/history.ts'
-import type { Move } from '../sync/import-plan.ts'
-import { type Side, Snapshot } from '../sync/snapshot.ts'
-import type { Sync } from '../sync/sync.ts'
-import { transplant } from '../sync/transplant.ts'
+import type { History, Move, Pair, Reason, Sync } from '../sync/index.ts'
+import { type Side, Snapshot, transplant } from '../sync/index.ts'
 
 /** Where an undo or a restore writes, and what the history says of it. */
 export interface Target {

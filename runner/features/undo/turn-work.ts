@@ -6,11 +6,17 @@ import { type ChangeAuthor, nameOfAuthor } from '../../../shared/features/sync/s
 import { decodeBytes } from '../../../shared/support/encoding.ts'
 import type { CallOutput } from '../../agents/types.ts'
 import { isInside } from '../../topics/directories.ts'
-import { diffContents } from '../review/compare.ts'
-import { type Contents, MAX_FILE_BYTES, TOO_LARGE } from '../review/contents.ts'
-import { definitionsDiffOf } from '../sync/describe.ts'
-import { type Excerpt, excerptOf, snapshotOf } from '../sync/excerpt.ts'
-import { classOfKey, differingKeys, Snapshot, type Version } from '../sync/snapshot.ts'
+import { type Contents, diffContents, MAX_FILE_BYTES, TOO_LARGE } from '../review/index.ts'
+import {
+  classOfKey,
+  definitionsDiffOf,
+  differingKeys,
+  type Excerpt,
+  excerptOf,
+  Snapshot,
+  snapshotOf,
+  type Version,
+} from '../sync/index.ts'
 import type { ChangedFile } from './folder-state.ts'
 import { type ImageState, idOf } from './image-state.ts'
 import type { DefinitionChange, FileChange, TurnStart, Work } from './turn-records.ts'

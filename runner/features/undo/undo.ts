@@ -6,8 +6,7 @@ import type {
   UndoPlan,
 } from '../../../shared/features/undo/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { History } from '../sync/history.ts'
-import { tellAgent } from '../sync/topic-sync.ts'
+import { History, tellAgent } from '../sync/index.ts'
 import { unlessPaused } from './image-state.ts'
 import { answer, questionsOf, withImageEdits } from './questions.ts'
 import { findEntry, lineOf, narrow, restore, restorerOf } from './restore.ts'

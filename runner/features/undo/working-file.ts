@@ -8,8 +8,8 @@ import { storageProblem } from '../../system/files/errors.ts'
 import { renameFile } from '../../system/files/rename.ts'
 import { replaceFile } from '../../system/files/replace.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
-import { readWorking } from '../review/contents.ts'
-import type { History, Reason } from '../sync/history.ts'
+import { readWorking } from '../review/index.ts'
+import type { History, Reason } from '../sync/index.ts'
 
 export const MAX_COPY_MIB = 32
 export const MAX_COPY_BYTES = MAX_COPY_MIB * 1024 * 1024

@@ -1,18 +1,35 @@
 import type { Worktree } from '../../../shared/features/review/schema.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { RunnerOptions } from '../../options.ts'
 import { amendCard } from '../../topics/card.ts'
 import { type Directories, isInside } from '../../topics/directories.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
+import { sourceOf } from './source.ts'
 import { type Made, Worktrees } from './worktrees.ts'
+
+export { markMoved, Worktrees } from './worktrees.ts'
 
 /** Git fails, rather than waits, when it meets another's half-made worktree. */
 export const worktreeChanges = new Serial()
 
-/** Gives each topic its worktree feature. They share the knowledge of who works where. */
-export function worktreeFeatures(
+/** Gives a topic a git worktree of its own. */
+export const worktrees = defineFeature({
+  name: 'worktrees',
+  // A new topic's settings are checked before its worktree is made.
+  after: ['settings'],
+  start: (runner) => ({
+    forTopic: worktreeFeatures(runner, runner.directories),
+    async checkDraft({ worktree }, dir) {
+      if (worktree) await sourceOf(dir, runner.directories)
+    },
+  }),
+})
+
+/** The topics share one list, so that none removes a worktree in which another works. */
+function worktreeFeatures(
   options: Pick<RunnerOptions, 'root' | 'dataDir' | 'report'>,
   directories: Directories,
 ): (topic: TopicContext) => TopicFeature {

@@ -43,6 +43,7 @@ export class Workstation extends Party {
       features: () => [],
       queries: {},
       news: signal({}),
+      checkDraft: async () => {},
       close: async () => {},
       report(message) {
         if (!life.alive) return

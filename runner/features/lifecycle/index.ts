@@ -1,13 +1,26 @@
+import { defineFeature } from '../../core/feature.ts'
 import { AGENT_SOURCE } from '../../topics/approvals.ts'
 import { amendCard } from '../../topics/card.ts'
 import type { TopicDeps } from '../../topics/deps.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
+import { listDirectories } from './listing.ts'
+import { lostDirectoryFeature } from './lost-directory.ts'
 
 const FRESH_START = 'The next prompt starts a new conversation with the agent.'
 
 /** Renames and resets a topic, and gives it another agent or directory. */
-export function lifecycleFeature(
+export const lifecycle = defineFeature({
+  name: 'lifecycle',
+  // A prompt that these refuse must not restart the agent.
+  after: ['worktrees', 'goals'],
+  start: (runner) => ({
+    queries: { directories: ({ dir }) => listDirectories(runner.directories, dir) },
+    forTopic: (topic) => [lifecycleFeature(topic, runner), lostDirectoryFeature(topic)],
+  }),
+})
+
+function lifecycleFeature(
   topic: TopicContext,
   { agents, directories }: Pick<TopicDeps, 'agents' | 'directories'>,
 ): TopicFeature {

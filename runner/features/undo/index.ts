@@ -1,8 +1,7 @@
 import { dirname, join } from 'node:path'
-import type { ImageBinding } from '../../image/binding.ts'
-import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
-import { History } from '../sync/history.ts'
-import type { SyncHub } from '../sync/index.ts'
+import { defineFeature } from '../../core/feature.ts'
+import type { TopicFeature } from '../../topics/feature.ts'
+import { History, sync } from '../sync/index.ts'
 import { findEntry, lineOf, withTexts } from './restore.ts'
 import { TurnChanges, type UndoParts } from './turn-changes.ts'
 import { TurnRecords } from './turn-records.ts'
@@ -11,22 +10,27 @@ import { Undo } from './undo.ts'
 
 const PAGE = 20
 
-/** Returns the function that makes each topic's feature. They share who is writing where. */
-export function undoFeatures(
-  sync: SyncHub,
-  dataDir: string,
-): (topic: TopicContext, binding: ImageBinding) => TopicFeature {
-  const writers = new Writers()
-  return (topic, binding) =>
-    undoFeature({
-      ...sync.partsOf(topic, binding),
-      forFolder: sync.forFolder,
-      records: new TurnRecords(join(dataDir, 'turns', topic.id)),
-      home: dirname(dataDir),
-      dataDir,
-      writers,
-    })
-}
+/** Takes back a turn's changes, and restores what a sync overwrote. */
+export const undo = defineFeature({
+  name: 'undo',
+  needs: { sync },
+  // What a goal's check imports counts among the turn's changes.
+  after: ['goals'],
+  start({ dataDir }, { sync }) {
+    const writers = new Writers()
+    return {
+      forTopic: (topic, binding) =>
+        undoFeature({
+          ...sync.partsOf(topic, binding),
+          forFolder: sync.forFolder,
+          records: new TurnRecords(join(dataDir, 'turns', topic.id)),
+          home: dirname(dataDir),
+          dataDir,
+          writers,
+        }),
+    }
+  },
+})
 
 function undoFeature(parts: UndoParts): TopicFeature {
   const { topic, folder, records, dataDir } = parts

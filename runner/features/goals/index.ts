@@ -2,9 +2,11 @@ import { checkGoalText } from '../../../shared/features/goals/client.ts'
 import type { Goal } from '../../../shared/features/goals/schema.ts'
 import type { EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { Prompt, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
-import type { TopicSync } from '../sync/topic-sync.ts'
+import type { TopicSync } from '../sync/index.ts'
+import { sync } from '../sync/index.ts'
 import { commandNamed } from './check.ts'
 import { type Judgement, judge, resultPath, runHook } from './judge.ts'
 import { StallMonitor } from './monitor.ts'
@@ -13,6 +15,22 @@ import { GoalRecord } from './record.ts'
 import { removeResult, resultFileName } from './result-file.ts'
 import { instructions, objectionToAgent } from './wording.ts'
 
+export { commandNamed } from './check.ts'
+export { resultPath } from './judge.ts'
+export { GoalRecord } from './record.ts'
+export { readClaim } from './result-file.ts'
+
+/** Keeps an agent working until a check shows that its goal is achieved. */
+export const goals = defineFeature({
+  name: 'goals',
+  needs: { sync },
+  // A check's objection follows the prompt's own mentions and files.
+  after: ['mentions', 'attachments'],
+  start: (_, { sync }) => ({
+    forTopic: (topic, binding) => goalFeature(sync.partsOf(topic, binding)),
+  }),
+})
+
 const achieved = (): Problem =>
   new Problem('conflict', "This topic's goal is achieved. Reset the topic to go on.")
 
@@ -20,7 +38,7 @@ const achieved = (): Problem =>
  * The card changes in `recorded`, so in the same batch as a turn's start or end: no device sees a
  * goal without its turn, and an agent that never starts still has its goal.
  */
-export function goalFeature(parts: TopicSync): TopicFeature {
+function goalFeature(parts: TopicSync): TopicFeature {
   const { topic } = parts
   const { recorder } = topic
   const record = new GoalRecord(recorder)

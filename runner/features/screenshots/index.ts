@@ -1,12 +1,23 @@
+import { defineFeature } from '../../core/feature.ts'
 import type { ImageBinding } from '../../image/binding.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
-import type { ScreenshotFolder } from './folder.ts'
+import { ScreenshotFolder } from './folder.ts'
 import { crop, sizeOf } from './png.ts'
+
+export type { ScreenshotFolder } from './folder.ts'
 
 const FETCH_TIMEOUT_MS = 60_000
 
 /** Capturing the Pharo world, and saving the region that a device picks from it. */
-export function screenshotFeature(
+export const screenshots = defineFeature({
+  name: 'screenshots',
+  start({ root }) {
+    const folder = new ScreenshotFolder(root)
+    return { api: folder, forTopic: (topic, binding) => screenshotFeature(topic, binding, folder) }
+  },
+})
+
+function screenshotFeature(
   topic: TopicContext,
   binding: ImageBinding,
   screenshots: ScreenshotFolder,

@@ -6,12 +6,20 @@ import { type Attachment, MAX_IMAGE_BYTES } from '../../../shared/protocol/attac
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { decodeText, type TextEncoding } from '../../../shared/support/encoding.ts'
 import type { PromptBlock } from '../../agents/types.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { saveAttachment } from './folder.ts'
 
 /** Gives the agent a prompt's files: text as text, images as images, and the rest as links. */
-export function attachmentFeature(topic: TopicContext): TopicFeature {
+export const attachments = defineFeature({
+  name: 'attachments',
+  // A prompt's files follow the code that it mentions.
+  after: ['mentions'],
+  start: () => ({ forTopic: attachmentFeature }),
+})
+
+function attachmentFeature(topic: TopicContext): TopicFeature {
   async function asText(
     attachment: Attachment,
     bytes: Uint8Array,

@@ -1,14 +1,26 @@
 import { join } from 'node:path'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { defineFeature } from '../../core/feature.ts'
 import type { RunnerOptions } from '../../options.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { Baseline, type CandidateList } from './baseline.ts'
 import { changedFiles, fileDiffOf } from './compare.ts'
 
+export { diffContents, isBinary } from './compare.ts'
+export { type Contents, MAX_FILE_BYTES, readWorking, stampOf, TOO_LARGE } from './contents.ts'
+
 const MAX_LISTED = 500
 const LATE = 'Review began after some turns had run, so it cannot tell what those changed.'
 
-export function reviewFeature(
+/** Shows devices which files a topic has changed, and how. */
+export const review = defineFeature({
+  name: 'review',
+  // The template's files belong to the baseline, not to the topic's changes.
+  after: ['template'],
+  start: (runner) => ({ forTopic: (topic) => reviewFeature(topic, runner) }),
+})
+
+function reviewFeature(
   topic: TopicContext,
   { dataDir, report }: Pick<RunnerOptions, 'dataDir' | 'report'>,
 ): TopicFeature {

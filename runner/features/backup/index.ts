@@ -1,0 +1,1 @@
+export { type TransferProgress, type TransferResult, transferTopics } from './transfer.ts'

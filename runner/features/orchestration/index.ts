@@ -1,0 +1,39 @@
+import { RUN } from '../../../shared/protocol/kinds.ts'
+import { defineFeature } from '../../core/feature.ts'
+import { mcp } from '../mcp/index.ts'
+import { findMistakes } from './check.ts'
+import { runFileQueries } from './file/queries.ts'
+import { RunLauncher } from './launch/launcher.ts'
+import { RunController } from './run-controller.ts'
+import { TaskTopic } from './task-topic.ts'
+
+export { withoutAllowAll } from './task-topic.ts'
+
+/** Runs a plan of several tasks, each in a topic of its own. */
+export const orchestration = defineFeature({
+  name: 'orchestration',
+  needs: { mcp },
+  // A task's outcome is read from its goal.
+  after: ['goals'],
+  start(runner, { mcp }) {
+    const taskTopics = new Map<string, TaskTopic>()
+    return {
+      queries: {
+        ...runFileQueries(runner.root, runner.directories, (plan) => findMistakes(plan, runner)),
+        checkRun: ({ plan }) => findMistakes(plan, runner),
+      },
+      hidden: {
+        kind: RUN,
+        forTopic: (topic) => new RunController(topic, runner, taskTopics).feature,
+      },
+      forTopic(topic) {
+        const launcher = new RunLauncher(topic, runner.membership.platform)
+        mcp.addTools(topic, async () => (await import('./launch/tools.ts')).runTools(launcher))
+        // The task's hooks do nothing in a topic that no run made.
+        const task = new TaskTopic(topic)
+        taskTopics.set(topic.id, task)
+        return [launcher, { ...task.feature, erased: () => void taskTopics.delete(topic.id) }]
+      },
+    }
+  },
+})
