@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { mkdir, readFile, writeFile } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { workerOptions } from '../../../runner/hosting/serve/worker-options.ts'
 import { minimalEnv } from '../../support/processes.ts'
@@ -62,4 +62,60 @@ test('the import check names each import that crosses a boundary', async () => {
     '../web/a.ts',
     '../tests/a.ts',
   ])
+})
+
+/** Runs the import check on a tree of files, each given with what it imports. */
+async function checkLayout(files: Record<string, string[]>, ...flags: string[]) {
+  const { dir } = await scratchStack()
+  for (const part of ['shared', 'worker', 'runner', 'web']) await mkdir(join(dir, part))
+  for (const [file, imports] of Object.entries(files)) {
+    await mkdir(dirname(join(dir, file)), { recursive: true })
+    await writeFile(join(dir, file), imports.map((each) => `import '${each}'`).join('\n'))
+  }
+  const args = ['.ci/check-imports.mjs', dir, ...flags]
+  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' })
+  return { status, faults: stderr.split('\n').filter(Boolean) }
+}
+
+test("the import check allows the list, a feature's index and any file of shared/", async () => {
+  const checked = await checkLayout({
+    'web/core/a.ts': ['../features/index.ts', '../../shared/features/one/inner.ts'],
+    'web/features/index.ts': ['./one/inner.ts'],
+    'web/features/one/inner.ts': ['../two/index.tsx', '../../core/a.ts', './index.ts'],
+  })
+  expect(checked).toEqual({ status: 0, faults: [] })
+})
+
+test.each(['shared', 'worker', 'runner', 'web'])(
+  'the import check holds the layout of %s/',
+  async (part) => {
+    const { status, faults } = await checkLayout({
+      [`${part}/core/a.ts`]: ['../features/one/index.ts', '../loose.ts'],
+      [`${part}/loose.ts`]: ['./core/b.ts'],
+      [`${part}/features/one/index.ts`]: ['../two/index.ts', '../two/tools/index.ts'],
+      [`${part}/features/two/index.ts`]: ['../one/index.ts'],
+    })
+    expect(status).toBe(1)
+    expect(faults.map((fault) => fault.split(': ')[1].replaceAll(`${part}/`, ''))).toEqual([
+      'a core may import only the list of features',
+      'a feature may import only the index of another',
+      'core -> loose.ts -> core',
+      'features/one -> features/two -> features/one',
+      'features/two -> features/one -> features/two',
+      'loose.ts -> core -> loose.ts',
+    ])
+  },
+)
+
+test('the import check passes a known exception, and fails one that is not needed', async () => {
+  const files = { 'web/a/x.ts': ['../b/x.ts', '../features/one/x.ts'], 'web/b/x.ts': ['../a/x.ts'] }
+  const known = ['--except=web/a/x.ts -> web/features/one/x.ts', '--except=web/b -> web/a']
+  expect(await checkLayout(files, ...known)).toEqual({ status: 0, faults: [] })
+  expect((await checkLayout(files, ...known, '--all')).faults).toHaveLength(3)
+  expect(await checkLayout({ ...files, 'web/a/x.ts': ['../features/one/x.ts'] }, ...known)).toEqual(
+    {
+      status: 1,
+      faults: ['The exception "web/b -> web/a" is no longer needed. Remove it.'],
+    },
+  )
 })
