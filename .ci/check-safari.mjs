@@ -17,7 +17,7 @@ const PROJECTS = ['web/tsconfig.json', 'web/service-worker/tsconfig.json']
 const OPTIONAL = {
   'web/markdown/warm-up.tsx': ['requestIdleCallback'],
   'web/transcript/match-finder.ts': ['CSS.highlights', 'Highlight'],
-  'web/service-worker/notifications/clear.ts': ['Notification.title'],
+  'web/service-worker/notifications/receive.ts': ['Notification.title'],
   'web/ui/before-frame.ts': ['scheduler', 'Scheduler.postTask'],
   'web/ui/tap-guard.ts': ['Element.checkVisibility'],
 }

@@ -13,11 +13,21 @@ import { Failure } from '../ui/failure.tsx'
 import { Field } from '../ui/field.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { useSubmit } from '../ui/use-submit.ts'
-import { suggestDeviceName } from './device-name.ts'
 import { LinkField } from './link-field.tsx'
 import { offeredLink } from './offered-link.ts'
 
 const SUGGESTED_NAME = suggestDeviceName(navigator.userAgent)
+
+/** The first match wins: most browsers also claim to be those further down. */
+const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ }
+const SYSTEMS = {
+  iPhone: /iPhone/,
+  iPad: /iPad/,
+  Android: /Android/,
+  Mac: /Macintosh/,
+  Windows: /Windows/,
+  Linux: /Linux/,
+}
 
 /** Joins only on a tap, so that a link preview cannot use the link up. */
 export function PairingScreen({ notice }: { notice?: string }): VNode {
@@ -77,4 +87,12 @@ async function pair(link: string, name: string): Promise<void> {
   // Persistent storage keeps the keys when space runs low. In a plain tab, Firefox would prompt.
   if (isInstalled()) void navigator.storage.persist().catch(() => false)
   await openSession()
+}
+
+function suggestDeviceName(userAgent: string): string {
+  const find = (patterns: Record<string, RegExp>): string | undefined =>
+    Object.entries(patterns).find(([, pattern]) => pattern.test(userAgent))?.[0]
+  const browser = find(BROWSERS) ?? 'Browser'
+  const system = find(SYSTEMS)
+  return system ? `${browser} on ${system}` : browser
 }

@@ -1,7 +1,9 @@
 import './devices.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import type { Invitation } from '../../../shared/client/device/devices.ts'
+import { useEffect } from 'preact/hooks'
+import type { Device, Invitation } from '../../../shared/client/device/devices.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
 import { useClient } from '../../state/session.ts'
 import { Activity } from '../../ui/activity.tsx'
 import { Button } from '../../ui/button.tsx'
@@ -11,9 +13,15 @@ import { useSubmit } from '../../ui/use-submit.ts'
 import { RenameDialog, RevokeDialog } from './device-dialogs.tsx'
 import { DeviceRow, type ListedDevice } from './device-row.tsx'
 import { InvitationView } from './invitation.tsx'
-import { useDevices } from './use-devices.ts'
 
 type Step = { rename: ListedDevice } | { revoke: ListedDevice } | { invitation: Invitation }
+
+interface Listing {
+  readonly devices?: readonly ListedDevice[]
+  readonly error?: string
+}
+
+const REFRESH_MS = 5_000
 
 export function DevicesDialog({ onClose }: { onClose(): void }): VNode {
   const client = useClient()
@@ -61,4 +69,34 @@ function StepDialog({ step, onClose }: { step: Step; onClose(): void }): VNode {
       </div>
     </Dialog>
   )
+}
+
+/** The device list. It is refreshed while on screen, and at once when `cause` changes. */
+function useDevices(cause: unknown): Listing {
+  const client = useClient()
+  const listing = useSignal<Listing>({})
+  useEffect(() => {
+    let wanted = true
+    async function load(): Promise<void> {
+      const next = await client.devices().then(
+        (devices) => ({ devices: markNamesakes(devices) }),
+        (error) => ({ ...listing.peek(), error: messageOf(error) }),
+      )
+      if (wanted) listing.value = next
+    }
+    void load()
+    const timer = setInterval(() => document.hidden || load(), REFRESH_MS)
+    return () => {
+      wanted = false
+      clearInterval(timer)
+    }
+  }, [client, cause])
+  return listing.value
+}
+
+function markNamesakes(devices: readonly Device[]): ListedDevice[] {
+  return devices.map((device) => ({
+    ...device,
+    hasNamesake: devices.some(({ id, name }) => id !== device.id && name === device.name),
+  }))
 }

@@ -1,11 +1,11 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
+import encodeQR from 'qr'
 import type { Invitation } from '../../../shared/client/device/devices.ts'
 import { Button } from '../../ui/button.tsx'
 import { Field } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { QrCode } from './qr-code.tsx'
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 
@@ -40,5 +40,21 @@ export function InvitationView({ link, expiresAt }: Invitation): VNode {
         {copied.value ? 'Copied' : 'Copy the link'}
       </Button>
     </>
+  )
+}
+
+/** Black on white in either theme, with the margin that scanners need. */
+function QrCode({ text, label }: { text: string; label: string }): VNode {
+  const rows = encodeQR(text, 'raw', { border: 4 })
+  const squares = rows.flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : '')))
+  return (
+    <svg
+      class="qr-code"
+      role="img"
+      aria-label={label}
+      viewBox={`0 0 ${rows.length} ${rows.length}`}
+    >
+      <path d={squares.join('')} />
+    </svg>
   )
 }

@@ -1,11 +1,19 @@
 import './inspector.css'
 import type { VNode } from 'preact'
+import { useEffect } from 'preact/hooks'
+import { followRequests } from '../../../shared/features/inspector/client.ts'
+import type { ViewRequest } from '../../../shared/features/inspector/objects.ts'
+import type { CodeRef } from '../../../shared/protocol/image.ts'
+import { CodeBlock } from '../../code/code-block.tsx'
+import { useQuery } from '../../image/use-query.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { ContextView } from './context-view.tsx'
+import { describeRequest } from './evaluation-actions.tsx'
 import { EvaluationView } from './evaluation-view.tsx'
 import { type Subject, useInspection } from './inspection.ts'
-import { RequestView } from './request-view.tsx'
-import { useFollowing } from './use-following.ts'
+import { ObjectWalker } from './object-walker.tsx'
+import { OpenInPharo, Section, Unanswered, withNewlines } from './parts.tsx'
 
 const TITLES: Record<Subject['kind'], string> = {
   evaluation: 'Evaluation',
@@ -41,4 +49,41 @@ function View({ subject }: { subject: Subject }): VNode {
         </>
       )
   }
+}
+
+/** While "Follow agent" is on, opens whatever the agent asks to show. */
+function useFollowing(): void {
+  const { topic } = useOpenTopic()
+  const { followsAgent, show } = useInspection()
+  const on = followsAgent.value
+  useEffect(() => {
+    if (!on) return undefined
+    return followRequests(topic, (requests) => show({ kind: 'requests', requests }))
+  }, [on, topic, show])
+}
+
+function RequestView({ request }: { request: ViewRequest }): VNode {
+  return (
+    <Section title={describeRequest(request)}>
+      {request.kind === 'browse' ? (
+        <Source of={request.ref} />
+      ) : (
+        <ObjectWalker handle={request.handle} />
+      )}
+    </Section>
+  )
+}
+
+function Source({ of: ref }: { of: CodeRef }): VNode {
+  const { topic } = useOpenTopic()
+  const answer = useQuery('source', { topic: topic.id, ref })
+  if (answer.value === undefined) return <Unanswered answer={answer} />
+  return (
+    <>
+      <CodeBlock source={withNewlines(answer.value).trim()} language="smalltalk" />
+      <div class="inspector-actions">
+        <OpenInPharo open={() => topic.control('browseInPharo', { ref })} />
+      </div>
+    </>
+  )
 }

@@ -5,6 +5,7 @@ import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { openRun } from '../../../shared/features/orchestration/client.ts'
 import { hasEnded, type RunHandle } from '../../../shared/features/orchestration/run-handle.ts'
 import type { Run, RunNode } from '../../../shared/features/orchestration/schema.ts'
+import { describeItem } from '../../../shared/transcript/describe.ts'
 import { Markdown } from '../../markdown/lazy-markdown.tsx'
 import { ActionMenu } from '../../palette/action-menu.tsx'
 import { useRunnerBlocker } from '../../state/blockers.ts'
@@ -16,12 +17,12 @@ import { NotFound } from '../../status/welcome.tsx'
 import { LongBody } from '../../tools/long-body.tsx'
 import { Activity } from '../../ui/activity.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { Notice } from '../../ui/notice.tsx'
+import { Disclosure } from '../../ui/disclosure.tsx'
+import { Notice, WithCommands } from '../../ui/notice.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { ApprovalsNotice } from './approvals-notice.tsx'
 import { CancelDialog, DeleteDialog, ResumeDialog, type RunDialogProps } from './run-dialogs.tsx'
 import { RunSummary } from './run-list.tsx'
-import { RunLog } from './run-log.tsx'
 import { ProgressBar } from './run-state.tsx'
 import { RunTree } from './run-tree.tsx'
 import { type ListedRun, useRuns } from './use-runs.ts'
@@ -158,5 +159,29 @@ function RunDetails({ run, handle, reachable }: DetailsProps): VNode {
         </section>
       )}
     </>
+  )
+}
+
+function RunLog({ topic }: { topic: TopicClient }): VNode {
+  return (
+    <Disclosure class="card run-log" summary="Log">
+      {topic.hasOlder.value && (
+        <Button variant="quiet" onClick={() => attempt(() => topic.loadOlder())}>
+          Show earlier entries
+        </Button>
+      )}
+      <ol class="plain-list" aria-label="Log">
+        {topic.items.value.map((item) => (
+          <li key={item.item}>
+            <time title={new Date(item.at).toLocaleString()}>
+              {new Date(item.at).toLocaleTimeString()}
+            </time>
+            <span class="plain-text">
+              <WithCommands text={describeItem(item)} />
+            </span>
+          </li>
+        ))}
+      </ol>
+    </Disclosure>
   )
 }

@@ -1,17 +1,16 @@
 import '../../code/code.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import { useMemo } from 'preact/hooks'
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import { type DiffLine, diffLines } from '../../../shared/features/review/lines.ts'
 import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import { highlight } from '../../code/highlight.tsx'
 import { Answered } from '../../image/answered.tsx'
 import { useQuery } from '../../image/use-query.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
-import { Button } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
 import { Disclosure } from '../../ui/disclosure.tsx'
-import { CommentBox } from './comment-box.tsx'
-import { useComments } from './review-state.ts'
+import { type Anchor, isAt, useComments } from './review-state.ts'
 
 const LINES_AT_ONCE = 400
 const SIGNS = { added: '+', removed: '−', same: ' ' }
@@ -80,5 +79,41 @@ function Line({ path, shown }: { path: string; shown: DiffLine }): VNode {
       </button>
       <CommentBox anchor={anchor} />
     </>
+  )
+}
+
+/** A line's comment, or the field to write it in. Renders nothing if there is neither. */
+function CommentBox({ anchor }: { anchor: Anchor }): VNode | null {
+  const comments = useComments()
+  const { editing } = comments
+  const text = comments.all.value.find((comment) => isAt(comment, anchor))?.text ?? ''
+  if (editing.value && isAt(editing.value, anchor)) return <Editor anchor={anchor} text={text} />
+  if (text.trim() === '') return null
+  return (
+    <div class="review-comment">
+      <p class="plain-text">{text}</p>
+      <IconButton icon="edit" label="Edit comment" onClick={() => (editing.value = anchor)} />
+      <IconButton icon="close" label="Delete comment" onClick={() => comments.write(anchor, '')} />
+    </div>
+  )
+}
+
+function Editor({ anchor, text }: { anchor: Anchor; text: string }): VNode {
+  const comments = useComments()
+  const field = useRef<HTMLTextAreaElement>(null)
+  useLayoutEffect(() => field.current?.focus(), [])
+  return (
+    <div class="review-comment" data-editing>
+      <textarea
+        ref={field}
+        class="field-control"
+        rows={3}
+        aria-label={`Comment on line ${anchor.line}`}
+        placeholder="What should change here?"
+        value={text}
+        onInput={(event) => comments.write(anchor, event.currentTarget.value)}
+      />
+      <Button onClick={() => (comments.editing.value = undefined)}>Done</Button>
+    </div>
   )
 }

@@ -2,26 +2,33 @@ import './review.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
+import { placeOf } from '../../../shared/features/review/comments.ts'
 import type { Review } from '../../../shared/features/review/schema.ts'
 import { Answered } from '../../image/answered.tsx'
+import { useImage } from '../../image/image-state.ts'
 import { useQuery } from '../../image/use-query.ts'
 import { useRevision } from '../../image/use-revision.ts'
 import { useRunnerBlocker } from '../../state/blockers.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
+import { perTopic } from '../../state/per-topic.ts'
 import { paths, returnTo } from '../../state/router.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
+import { ControlButton } from '../../ui/control-button.tsx'
 import { count } from '../../ui/count.ts'
+import { Disclosure } from '../../ui/disclosure.tsx'
 import { EmptyState } from '../../ui/empty-state.tsx'
+import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
+import { Task } from '../../ui/task.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { FileCard } from './file-card.tsx'
-import { PendingComments } from './pending-comments.tsx'
 import { useComments } from './review-state.ts'
-import { WorktreeRow } from './worktree-row.tsx'
 
 /** With more files than this, each is fetched only when it is opened. */
 const OPEN_UP_TO = 5
+
+const useMove = perTopic(() => new Task<unknown>())
 
 export function ReviewTab(): VNode {
   const { topic } = useOpenTopic()
@@ -92,5 +99,58 @@ function SendButton(): VNode {
     <Button variant="primary" disabled={length === 0} onClick={() => attempt(send)}>
       Send {length === 0 ? 'comments' : count(length, 'comment')}
     </Button>
+  )
+}
+
+/** Every comment that will be sent, including those whose lines have changed since. */
+function PendingComments(): VNode | null {
+  const comments = useComments()
+  const written = comments.written.value
+  if (written.length === 0) return null
+  const summary = <span class="review-path">{count(written.length, 'comment')} to send</span>
+  return (
+    <Disclosure class="card" summary={summary}>
+      {written.map((comment) => (
+        <div key={placeOf(comment) + comment.code} class="review-comment">
+          <p class="review-path plain-text">
+            <small>{placeOf(comment)}</small>
+            {comment.text}
+          </p>
+          <IconButton
+            icon="close"
+            label="Delete comment"
+            onClick={() => comments.write(comment, '')}
+          />
+        </div>
+      ))}
+    </Disclosure>
+  )
+}
+
+function WorktreeRow({ inRepository }: { inRepository: boolean }): VNode | null {
+  const { topic } = useOpenTopic()
+  const { runnerBlocker } = useImage()
+  const move = useMove()
+  const { busy, error } = move.state.value
+  const { worktree, turn } = topic.head.value.card ?? {}
+  if (!worktree && !inRepository) return null
+  const control = worktree ? 'removeWorktree' : 'addWorktree'
+  return (
+    <section class="review-worktree" aria-label="Worktree">
+      <p class="hint">
+        {worktree
+          ? `In a worktree, on ${worktree.branch}. Removing it keeps the branch.`
+          : 'A worktree gives this topic its own branch and files, from the last commit.'}{' '}
+        The agent then starts a new conversation.
+      </p>
+      <ControlButton
+        blocker={runnerBlocker ?? (turn && 'Wait for the turn to end.')}
+        busy={busy}
+        onClick={() => move.run(() => topic.control(control, {}))}
+      >
+        {worktree ? 'Remove worktree' : 'Add worktree'}
+      </ControlButton>
+      <Failure error={error} />
+    </section>
   )
 }

@@ -5,13 +5,18 @@ import type { Capture, Region } from '../../../shared/protocol/image.ts'
 import { useBlobUrl } from '../../tools/use-blob-url.ts'
 import { Activity } from '../../ui/activity.tsx'
 import { Failure } from '../../ui/failure.tsx'
-import { type Point, regionBetween } from './region.ts'
 
 type Pointing = TargetedPointerEvent<HTMLDivElement>
 
 interface Props {
   capture: Capture
   region: Signal<Region | undefined>
+}
+
+/** A position as fractions of the picture's width and height. It may lie outside. */
+interface Point {
+  readonly x: number
+  readonly y: number
 }
 
 export function RegionPicker({ capture, region }: Props): VNode {
@@ -55,4 +60,24 @@ function placeOf({ x, y, width, height }: Region, whole: Capture): Record<string
   const across = (pixels: number): string => `${(100 * pixels) / whole.width}%`
   const down = (pixels: number): string => `${(100 * pixels) / whole.height}%`
   return { left: across(x), top: down(y), width: across(width), height: down(height) }
+}
+
+/** The pixels between two corners. Undefined for a drag so short that it was meant as a tap. */
+function regionBetween(
+  from: Point,
+  to: Point,
+  size: { width: number; height: number },
+): Region | undefined {
+  const [x, width] = span(from.x, to.x, size.width)
+  const [y, height] = span(from.y, to.y, size.height)
+  return width > size.width / 100 && height > size.height / 100
+    ? { x, y, width, height }
+    : undefined
+}
+
+function span(a: number, b: number, pixels: number): [start: number, length: number] {
+  const toPixel = (fraction: number): number =>
+    Math.round(Math.min(1, Math.max(0, fraction)) * pixels)
+  const start = toPixel(Math.min(a, b))
+  return [start, toPixel(Math.max(a, b)) - start]
 }

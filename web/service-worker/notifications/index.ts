@@ -1,9 +1,10 @@
 import { Membership } from '../../../shared/client/device/membership.ts'
 import { platform } from '../../platform/platform.ts'
 import { closeOverdue } from '../../push/closing.ts'
+import { dataOf, type OpenRequest } from '../../push/shown.ts'
 import { isWanted, subscribe } from '../../push/subscription.ts'
+import { paths } from '../../state/paths.ts'
 import { answerFrom, flushOutbox, OUTBOX_SYNC } from './answer.ts'
-import { openTopicOf } from './open.ts'
 import { receivePush } from './receive.ts'
 
 export function handleNotifications(scope: ServiceWorkerGlobalScope): void {
@@ -39,4 +40,20 @@ export function handleNotifications(scope: ServiceWorkerGlobalScope): void {
 async function renew(manager: PushManager): Promise<void> {
   const membership = await Membership.load(platform)
   if (membership && (await isWanted(membership))) await subscribe(membership, manager)
+}
+
+/** Focuses a page that shows the topic. Failing that, navigates an open page or opens a new one. */
+async function openTopicOf(
+  { clients }: ServiceWorkerGlobalScope,
+  notification: Notification,
+): Promise<void> {
+  const { topic } = dataOf(notification)
+  const path = topic ? paths.topic(topic) : paths.home
+  const pages = await clients.matchAll({ type: 'window', includeUncontrolled: true })
+  // Browsers list the most recently focused first.
+  const page = pages.find(({ url }) => new URL(url).pathname === path) ?? pages[0]
+  if (!page) return void (await clients.openWindow(path))
+  // Unlike `navigate`, a message does not reload the page.
+  if (topic) page.postMessage({ type: 'openPath', path } satisfies OpenRequest)
+  await page.focus().catch(() => clients.openWindow(path))
 }

@@ -5,13 +5,13 @@ import { unlessAborted } from '../../../shared/support/abort.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { parseJson } from '../../../shared/support/text.ts'
 import { platform } from '../../platform/platform.ts'
-import { closeNotifications } from '../../push/closing.ts'
-import { setBadge } from '../../push/shown.ts'
-import { clearAlerts } from './clear.ts'
+import { closeNotifications, isWebKit } from '../../push/closing.ts'
+import { dataOf, setBadge } from '../../push/shown.ts'
 import {
   alertNotice,
   type Notice,
   neutralNotice,
+  receiptNotice,
   runnerLostNotice,
   show,
   TEST_NOTICE,
@@ -57,4 +57,22 @@ async function openAlert(topic: string, alert: SealedAlert): Promise<Notice> {
   } catch {
     return neutralNotice(topic, alert.id)
   }
+}
+
+async function clearAlerts(
+  scope: ServiceWorkerGlobalScope,
+  topic: string,
+  alerts: readonly string[],
+): Promise<void> {
+  const { closed, left } = await closeNotifications(
+    scope.registration,
+    (data) => data.receipt || (data.topic === topic && alerts.some((id) => id === data.alert)),
+  )
+  const pages = await scope.clients.matchAll({ type: 'window', includeUncontrolled: true })
+  const isInSight = left.length > 0 || pages.some((page) => page.visibilityState === 'visible')
+  // Chrome and Firefox allow a silent push while a page or a notification of the site is visible.
+  // Safari ends the subscription after three silent pushes.
+  if (isInSight && !isWebKit()) return
+  const title = closed.find((notification) => dataOf(notification).alert)?.title
+  await show(scope.registration, receiptNotice(topic, title))
 }
