@@ -12,7 +12,7 @@ type TokenKind =
 /** Longer text is not highlighted, since scanning it would be too slow. */
 export const HIGHLIGHTED_CHARS = 50_000
 
-export interface Token {
+export interface CodeToken {
   readonly text: string
   readonly kind?: TokenKind
 }
@@ -21,8 +21,8 @@ export interface Token {
 export type Grammar = readonly (readonly [pattern: RegExp, kind?: TokenKind])[]
 
 /** The tokens' texts always add up to `source`, however broken or unfinished it is. */
-export function scan(source: string, grammar: Grammar): Token[] {
-  const tokens: Token[] = []
+export function scan(source: string, grammar: Grammar): CodeToken[] {
+  const tokens: CodeToken[] = []
   for (const token of tokensFrom(source, 0, grammar)) {
     const last = tokens.at(-1)
     if (last && last.kind === token.kind)
@@ -33,7 +33,7 @@ export function scan(source: string, grammar: Grammar): Token[] {
 }
 
 /** A character that no rule matches becomes a token of its own. */
-export function* tokensFrom(source: string, start: number, grammar: Grammar): Generator<Token> {
+export function* tokensFrom(source: string, start: number, grammar: Grammar): Generator<CodeToken> {
   for (let at = start; at < source.length; ) {
     const token = tokenAt(source, at, grammar)
     yield token
@@ -41,7 +41,7 @@ export function* tokensFrom(source: string, start: number, grammar: Grammar): Ge
   }
 }
 
-function tokenAt(source: string, at: number, grammar: Grammar): Token {
+function tokenAt(source: string, at: number, grammar: Grammar): CodeToken {
   for (const [pattern, kind] of grammar) {
     pattern.lastIndex = at
     const text = pattern.exec(source)?.[0]

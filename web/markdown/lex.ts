@@ -20,9 +20,9 @@ export function lex(text: string, links?: Links): Token[] {
 }
 
 /** Lexes blocks and skips their spans, which is much faster. Empty past the lexer's limits. */
-export function outline(text: string): Token[] {
+export function lexBlocks(text: string): Token[] {
   try {
-    return newLexer().outline(text.replace(/\r\n?/g, '\n'))
+    return newLexer().lexBlocks(text.replace(/\r\n?/g, '\n'))
   } catch {
     return []
   }
@@ -32,7 +32,7 @@ export function outline(text: string): Token[] {
 export function definedLinks(parts: readonly string[]): Links | undefined {
   const definitions = parts
     .filter((text) => text.includes(']:'))
-    .flatMap(outline)
+    .flatMap(lexBlocks)
     .flatMap((token) => (token.type === 'def' ? [[token.tag, token] as const] : []))
   return definitions.length > 0 ? Object.fromEntries(definitions.reverse()) : undefined
 }
@@ -49,7 +49,7 @@ class BoundedLexer extends Lexer {
   }
 
   /** The first half of `lex`, which leaves every block's spans empty. */
-  outline(text: string): Token[] {
+  lexBlocks(text: string): Token[] {
     this.#spansLeft = 2 * text.length
     return this.blockTokens(text, [])
   }

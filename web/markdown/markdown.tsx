@@ -2,7 +2,7 @@ import './markdown.css'
 import type { Links, Token } from 'marked'
 import type { RefObject, VNode } from 'preact'
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks'
-import { inTurn } from '../ui/in-turn.ts'
+import { queueDraw } from '../ui/draw-queue.ts'
 import { useNear } from '../ui/use-near.ts'
 import { BlockStream } from './block-stream.ts'
 import { definedLinks, lex } from './lex.ts'
@@ -106,7 +106,7 @@ function SectionView({
 }: BlocksProps & { start: number; long: boolean; atEnd?: boolean }): VNode {
   const box = useRef<HTMLDivElement>(null)
   const { near, height } = useNear(box, { atFirst: atEnd, watch: long, withinPx: SECTION_PX })
-  const shown = useGrowthInTurn(text, atEnd || !near)
+  const shown = useQueuedText(text, atEnd || !near)
   if (long && !near) return undrawn(box, start, text, height)
   return (
     <div
@@ -121,14 +121,14 @@ function SectionView({
 }
 
 /** The update that ends a section also renders the next, so this one's last text is queued. */
-function useGrowthInTurn(text: string, atOnce: boolean): string {
+function useQueuedText(text: string, atOnce: boolean): string {
   const shown = useRef(text)
   const [, redraw] = useState(text)
   if (atOnce || !text.startsWith(shown.current)) shown.current = text
   const behind = shown.current !== text
   useLayoutEffect(() => {
     if (!behind) return undefined
-    return inTurn(() => {
+    return queueDraw(() => {
       shown.current = text
       redraw(text)
     })

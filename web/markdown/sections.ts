@@ -1,4 +1,4 @@
-import { outline } from './lex.ts'
+import { lexBlocks } from './lex.ts'
 
 /** About as much text as a slow phone can render in one frame. */
 const SECTION_CHARS = 400
@@ -89,7 +89,7 @@ export function inGroups(sections: readonly Section[]): [id: number, sections: S
 function startsBlock(before: string, line: string): boolean {
   if (!FENCE_OR_MARKUP.test(before) && !LIST_ITEM.test(line)) return true
   return (
-    outline(before + line)
+    lexBlocks(before + line)
       .at(-1)
       ?.raw.trim() === line.trim()
   )

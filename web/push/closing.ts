@@ -1,9 +1,9 @@
-// Safari ignores `close()` for a notification's first 30 s. Such a notification is noted in the
-// store and closed when its time is up or, if the app is stopped before then, at the next chance.
+// Safari ignores `close()` during a notification's first 30 s. Such a notification is recorded in
+// the store and closed once it is old enough. If the app stops first, it is closed on a later run.
 import { platform } from '../platform/platform.ts'
 import { dataOf, type NoticeData } from './shown.ts'
 
-/** With a second to spare, as Safari starts counting after we do. */
+/** 30 s and one more, since Safari starts counting later than we do. */
 const MIN_LIFETIME_MS = 31_000
 const OVERDUE = 'notifications/overdue/'
 
@@ -12,7 +12,7 @@ export function isWebKit(): boolean {
   return navigator.userAgent.includes('AppleWebKit') && !navigator.userAgent.includes('Chrome/')
 }
 
-/** Returns those that it closed, and those that it left. Follow it with `closeOverdue`. */
+/** Closes the notifications that match. Call `closeOverdue` afterwards. */
 export async function closeNotifications(
   registration: ServiceWorkerRegistration,
   matches: (data: NoticeData) => boolean | undefined,
@@ -29,7 +29,7 @@ export async function closeNotifications(
   return { closed, left: all.filter((notification) => !closed.includes(notification)) }
 }
 
-/** Closes those that were too young to close, which may take half a minute. */
+/** Closes the notifications that Safari would not close yet. This may take half a minute. */
 export async function closeOverdue(registration: ServiceWorkerRegistration): Promise<void> {
   const ids = await platform.store.values(OVERDUE)
   if (ids.length === 0) return

@@ -2,10 +2,10 @@ import * as z from 'zod/mini'
 import { Id } from '../../shared/protocol/primitives.ts'
 import { AlertText } from '../../shared/protocol/push.ts'
 
-/** What a notification carries. It may be read by a later version of the app than showed it. */
+/** The data attached to a notification. A later version of the app may read it. */
 export const NoticeData = z.object({
   id: z.optional(z.string()),
-  /** Repeated here, since iOS does not support a notification's own. */
+  /** A copy of the notification's tag, which iOS does not support. */
   tag: z.optional(z.string()),
   shownAt: z.optional(z.number()),
   topic: z.optional(Id),
@@ -13,7 +13,7 @@ export const NoticeData = z.object({
   alert: z.optional(Id),
   runner: z.optional(Id),
   answer: AlertText.shape.answer,
-  /** Set where it says only that an alert is over. */
+  /** Marks a notification that only says that an alert has been dealt with. */
   receipt: z.optional(z.boolean()),
 })
 export type NoticeData = z.infer<typeof NoticeData>

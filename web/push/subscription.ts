@@ -7,12 +7,12 @@ import { fromBase64, toBase64 } from '../../shared/support/bytes.ts'
 /** In the client's store, because the service worker reads it too. */
 const WANTED = 'notifications/wanted'
 
-/** Whether the user turned notifications on here, whatever has become of the subscription. */
+/** Whether the user turned notifications on for this device, even if the subscription is gone. */
 export async function isWanted({ platform }: Membership): Promise<boolean> {
   return (await platform.store.get(WANTED)) === true
 }
 
-/** Makes the browser and the relay hold the same live subscription. Does no more than it must. */
+/** Gives the browser and the relay the same live subscription, changing only what differs. */
 export async function subscribe(membership: Membership, manager: PushManager): Promise<PushState> {
   let state = await readPush(membership)
   const held = await manager.getSubscription()

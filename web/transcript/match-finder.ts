@@ -1,14 +1,14 @@
 import { fold } from '../../shared/support/match.ts'
 
-/** What is compared of a text. The page drops white space between blocks, and Markdown's marks. */
+/** Reduces text for comparing. Rendering drops Markdown marks and white space between blocks. */
 type Key = (text: string) => string
 const exact: Key = (text) => fold(text).replace(/\s/g, '')
 const wordsOnly: Key = (text) => fold(text).replace(/[^\p{L}\p{N}]/gu, '')
 
-/** Source text that is not drawn yet still has its links' addresses. */
+/** Markdown that is not rendered yet still contains its links' addresses. */
 const LINK_TARGET = /\]\([^()\s]*\)/g
 const UNDRAWN = '.markdown-far'
-/** Not the button that fetches the rest of a long output, which is never searched. */
+/** Leaves out the button that fetches the rest of a long output, since that is never searched. */
 const FOLDED = '.disclosure[aria-expanded="false"], .show-more:not(.tool-section *)'
 
 /** Finds a phrase in an item of the transcript, which may be folded or not yet drawn. */
@@ -23,11 +23,11 @@ export class MatchFinder {
     this.#item = item
     this.#phrase = phrase
     this.#scope = item
-    // Even for a match in the title, which a folded card cuts short.
+    // The card is opened even for a match in its title, which a closed card truncates.
     item.querySelector<HTMLElement>(`:scope > * > :is(${FOLDED})`)?.click()
   }
 
-  /** The match, or the nearest thing to it so far. */
+  /** The match, or the closest element to it that has been found so far. */
   get box(): DOMRect {
     return (this.#match ?? this.#scope).getBoundingClientRect()
   }
@@ -59,7 +59,7 @@ function findRange(scope: HTMLElement, phrase: string): Range | undefined {
     const at = keys.join('').indexOf(needle)
     if (at < 0 || needle === '') return undefined
 
-    /** The node, and the stretch of it, that gave the joined keys their character at `index`. */
+    /** Maps a character at `index` of the joined keys back to its text node and its range there. */
     function locate(index: number): { node: Text; start: number; end: number } {
       let [left, which, start, end] = [index, 0, 0, 0]
       while (left >= (keys[which] as string).length) left -= (keys[which++] as string).length

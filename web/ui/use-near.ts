@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { beforeFrame } from './before-frame.ts'
-import { inTurn } from './in-turn.ts'
+import { queueDraw } from './draw-queue.ts'
 
 interface Nearness {
   readonly near: boolean
@@ -22,7 +22,7 @@ export function useNear(
     if (!element || !watch) return undefined
     let observer: IntersectionObserver | undefined
     // This is deferred, since finding the scroller forces a style calculation.
-    let withdraw = beforeFrame(() => {
+    let cancel = beforeFrame(() => {
       const options = { root: scrollerOf(element), rootMargin: `${withinPx}px 0px` }
       observer = new IntersectionObserver(
         (entries) => onCrossing(entries.at(-1) as IntersectionObserverEntry),
@@ -34,14 +34,14 @@ export function useNear(
       isIntersecting,
       boundingClientRect,
     }: IntersectionObserverEntry): void => {
-      withdraw()
+      cancel()
       if (isIntersecting === isNear.current) return
-      if (isIntersecting) withdraw = inTurn(() => setNearness({ near: true }))
+      if (isIntersecting) cancel = queueDraw(() => setNearness({ near: true }))
       else if (!isInUse(element))
         setNearness({ near: false, height: boundingClientRect.height || undefined })
     }
     return () => {
-      withdraw()
+      cancel()
       observer?.disconnect()
     }
   }, [box, watch, withinPx])

@@ -5,8 +5,8 @@ import { useImage } from '../../image/image-state.ts'
 import { innerLevel } from '../../state/router.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
-import { type Place, useBrowser } from './browser-state.ts'
-import { Classes, Methods, Packages, Source } from './levels.tsx'
+import { type CodeLocation, useBrowser } from './browser-state.ts'
+import { ClassList, MethodList, MethodSource, PackageList } from './levels.tsx'
 import { RunAllTests, TestResults, useTests } from './test-results.tsx'
 
 export function BrowseTab(): VNode {
@@ -20,13 +20,13 @@ export function BrowseTab(): VNode {
   )
 }
 
-function Level({ place }: { place: Place }): VNode {
-  if (place.source) return <Source of={place.source} />
-  if (place.className) return <Methods of={place.className} place={place} />
-  return place.package ? <Classes of={place.package} /> : <Packages />
+function Level({ place }: { place: CodeLocation }): VNode {
+  if (place.source) return <MethodSource of={place.source} />
+  if (place.className) return <MethodList of={place.className} place={place} />
+  return place.package ? <ClassList of={place.package} /> : <PackageList />
 }
 
-function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VNode {
+function PlaceBar({ place, inPackage }: { place: CodeLocation; inPackage: string }): VNode {
   const browser = useBrowser()
   const tests = useTests()
   const { imageBlocker } = useImage()
@@ -65,9 +65,9 @@ function PlaceBar({ place, inPackage }: { place: Place; inPackage: string }): VN
 }
 
 function describe(
-  { className, source }: Place,
+  { className, source }: CodeLocation,
   inPackage: string,
-): { title: string; parent: string; up: Place } {
+): { title: string; parent: string; up: CodeLocation } {
   if (!className) return { title: inPackage, parent: 'Packages', up: {} }
   if (!source) return { title: className, parent: inPackage, up: { package: inPackage } }
   return {

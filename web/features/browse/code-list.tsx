@@ -10,18 +10,18 @@ import { filterByName } from '../../ui/filter.ts'
 import { Icon } from '../../ui/icon.tsx'
 import { VERBATIM } from '../../ui/verbatim.ts'
 import { VirtualList } from '../../ui/virtual-list.tsx'
-import { type Place, useBrowser } from './browser-state.ts'
+import { type CodeLocation, useBrowser } from './browser-state.ts'
 
-export interface Row {
+export interface CodeListRow {
   readonly name: string
   readonly note?: string
   /** The class or method that this row adds to a message. */
   readonly code?: CodeRef
-  readonly opens: Place
+  readonly opens: CodeLocation
 }
 
 /** A list that can be filtered. `noun` names its rows, in the plural. */
-export function CodeList({ noun, rows }: { noun: string; rows: readonly Row[] }): VNode {
+export function CodeList({ noun, rows }: { noun: string; rows: readonly CodeListRow[] }): VNode {
   const { enter, trail } = useBrowser()
   const filter = useSignal('')
   const found = useMemo(
@@ -62,7 +62,7 @@ export function CodeList({ noun, rows }: { noun: string; rows: readonly Row[] })
   )
 }
 
-function CodeRow({ row: { name, note, code, opens } }: { row: Row }): VNode {
+function CodeRow({ row: { name, note, code, opens } }: { row: CodeListRow }): VNode {
   const { enter } = useBrowser()
   const add = useAddToMessage()
   const mention = code && formatMention(code)
@@ -78,7 +78,7 @@ function CodeRow({ row: { name, note, code, opens } }: { row: Row }): VNode {
   )
 }
 
-function leadsTo(step: Place, end: Place): boolean {
+function leadsTo(step: CodeLocation, end: CodeLocation): boolean {
   if (step.source) return JSON.stringify(step.source) === JSON.stringify(end.source)
   return step.className ? step.className === end.className : step.package === end.package
 }

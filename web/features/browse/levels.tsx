@@ -9,14 +9,14 @@ import { useRevision } from '../../image/use-revision.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useAddToMessage } from '../../state/use-add-to-message.ts'
 import { Button } from '../../ui/button.tsx'
-import type { Place } from './browser-state.ts'
-import { CodeList, type Row } from './code-list.tsx'
+import type { CodeLocation } from './browser-state.ts'
+import { CodeList, type CodeListRow } from './code-list.tsx'
 
-export function Packages(): VNode {
+export function PackageList(): VNode {
   const { topic } = useOpenTopic()
   const answer = useQuery('packages', { topic: topic.id }, useRevision())
   const patterns = topic.head.value.card?.packages ?? []
-  const rowsOf = (names: string[]): Row[] =>
+  const rowsOf = (names: string[]): CodeListRow[] =>
     names
       .map((name) => ({
         name,
@@ -36,9 +36,9 @@ export function Packages(): VNode {
   )
 }
 
-export function Classes({ of }: { of: string }): VNode {
+export function ClassList({ of }: { of: string }): VNode {
   const answer = useQuery('classes', { topic: useOpenTopic().topic.id, package: of }, useRevision())
-  const rowOf = (className: string): Row => ({
+  const rowOf = (className: string): CodeListRow => ({
     name: className,
     code: { className, classSide: false },
     opens: { package: of, className },
@@ -50,13 +50,13 @@ export function Classes({ of }: { of: string }): VNode {
   )
 }
 
-export function Methods({ of, place }: { of: string; place: Place }): VNode {
+export function MethodList({ of, place }: { of: string; place: CodeLocation }): VNode {
   const answer = useQuery(
     'methods',
     { topic: useOpenTopic().topic.id, className: of },
     useRevision(),
   )
-  const rowOf = (code: CodeRef): Row => ({
+  const rowOf = (code: CodeRef): CodeListRow => ({
     name: code.selector ?? 'Class definition',
     note: code.classSide ? 'class side' : undefined,
     code,
@@ -74,7 +74,7 @@ export function Methods({ of, place }: { of: string; place: Place }): VNode {
   )
 }
 
-export function Source({ of }: { of: CodeRef }): VNode {
+export function MethodSource({ of }: { of: CodeRef }): VNode {
   const answer = useQuery('source', { topic: useOpenTopic().topic.id, ref: of }, useRevision())
   const add = useAddToMessage()
   return (

@@ -7,14 +7,14 @@ import { useImage } from '../../image/image-state.ts'
 import { perTopic } from '../../state/per-topic.ts'
 import { useAddToMessage } from '../../state/use-add-to-message.ts'
 import { Activity } from '../../ui/activity.tsx'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { count } from '../../ui/count.ts'
 import { WithCommands } from '../../ui/notice.tsx'
-import { Task } from '../../ui/task.ts'
 
 export const useTests = perTopic(({ topic }) => {
-  const task = new Task<{ name: string; targets: TestTarget[]; report: TestRun }>()
+  const task = new AsyncAction<{ name: string; targets: TestTarget[]; report: TestRun }>()
   let stopping = new AbortController()
   return {
     task,
@@ -67,7 +67,8 @@ export function TestResults(): VNode | null {
     <section class="test-results" aria-label="Test results" data-outcome={tone}>
       <div class="panel-row">
         <p role="status">
-          <b data-tone={tone}>{text}</b> {value && `in ${value.name}${asides(value.report)}`}
+          <b data-tone={tone}>{text}</b>{' '}
+          {value && `in ${value.name}${uncountedTests(value.report)}`}
           <WithCommands text={error ?? ''} />
         </p>
         <IconButton icon="close" label="Dismiss the results" onClick={() => task.dismiss()} />
@@ -126,7 +127,7 @@ function verdictOn(report: TestRun): { tone: string; text: string } {
   return { tone: 'warning', text: `Stale: ${text}` }
 }
 
-function asides({ skipped, expectedFailures }: TestRun): string {
+function uncountedTests({ skipped, expectedFailures }: TestRun): string {
   const parts = [
     skipped && `${skipped} skipped`,
     expectedFailures && count(expectedFailures, 'expected failure'),

@@ -16,7 +16,7 @@ interface Props {
   onClose(): void
 }
 
-export function RenameDialog({ device, onClose }: Props): VNode {
+export function RenameDeviceDialog({ device, onClose }: Props): VNode {
   const { membership } = useClient()
   return (
     <FormDialog

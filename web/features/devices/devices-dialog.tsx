@@ -10,7 +10,7 @@ import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { useSubmit } from '../../ui/use-submit.ts'
-import { RenameDialog, RevokeDialog } from './device-dialogs.tsx'
+import { RenameDeviceDialog, RevokeDialog } from './device-dialogs.tsx'
 import { DeviceRow, type ListedDevice } from './device-row.tsx'
 import { InvitationView } from './invitation.tsx'
 
@@ -60,7 +60,7 @@ export function DevicesDialog({ onClose }: { onClose(): void }): VNode {
 }
 
 function StepDialog({ step, onClose }: { step: Step; onClose(): void }): VNode {
-  if ('rename' in step) return <RenameDialog device={step.rename} onClose={onClose} />
+  if ('rename' in step) return <RenameDeviceDialog device={step.rename} onClose={onClose} />
   if ('revoke' in step) return <RevokeDialog device={step.revoke} onClose={onClose} />
   return (
     <Dialog title="Add a device" onClose={onClose}>
@@ -79,7 +79,7 @@ function useDevices(cause: unknown): Listing {
     let wanted = true
     async function load(): Promise<void> {
       const next = await client.devices().then(
-        (devices) => ({ devices: markNamesakes(devices) }),
+        (devices) => ({ devices: markDuplicateNames(devices) }),
         (error) => ({ ...listing.peek(), error: messageOf(error) }),
       )
       if (wanted) listing.value = next
@@ -94,7 +94,7 @@ function useDevices(cause: unknown): Listing {
   return listing.value
 }
 
-function markNamesakes(devices: readonly Device[]): ListedDevice[] {
+function markDuplicateNames(devices: readonly Device[]): ListedDevice[] {
   return devices.map((device) => ({
     ...device,
     hasNamesake: devices.some(({ id, name }) => id !== device.id && name === device.name),

@@ -5,8 +5,8 @@ import { useQuery } from '../../image/use-query.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { Facts } from '../../ui/facts.tsx'
-import { ModelInput } from './model-input.tsx'
-import { Unanswered } from './parts.tsx'
+import { ModelInputView } from './model-input.tsx'
+import { QueryStatus } from './parts.tsx'
 
 const figure = (amount: number): string => amount.toLocaleString('en')
 
@@ -14,14 +14,14 @@ export function ContextView(): VNode {
   const { topic } = useOpenTopic()
   const { card, usage } = topic.head.value
   const answer = useQuery('modelContext', { topic: topic.id }, card?.lastTurn?.id)
-  if (!answer.value) return <Unanswered answer={answer} />
+  if (!answer.value) return <QueryStatus answer={answer} />
   const { revision } = answer.value
   return (
     <>
       <Facts facts={describe(answer.value, usage?.capacity)} />
       <p class="hint">The estimate errs on the high side, and leaves out your next prompt.</p>
       <Disclosure class="card" summary="Model input of the next request">
-        <ModelInput key={revision} point={{ revision }} />
+        <ModelInputView key={revision} point={{ revision }} />
       </Disclosure>
     </>
   )

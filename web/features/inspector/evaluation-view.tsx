@@ -6,9 +6,9 @@ import { useOpenTopic } from '../../state/open-topic.ts'
 import { LongBody } from '../../tools/long-body.tsx'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { ModelInput } from './model-input.tsx'
+import { ModelInputView } from './model-input.tsx'
 import { ObjectWalker } from './object-walker.tsx'
-import { Section, withNewlines } from './parts.tsx'
+import { InspectorSection, withNewlines } from './parts.tsx'
 
 export function EvaluationView({ item }: { item: number }): VNode {
   const { items, head } = useOpenTopic().topic
@@ -20,10 +20,10 @@ export function EvaluationView({ item }: { item: number }): VNode {
   const output = tool.content.flatMap((part) => (part.type === 'text' ? [part.body] : []))
   return (
     <>
-      <Section title="Source">
+      <InspectorSection title="Source">
         {tool.input && <Code body={tool.input} language="smalltalk" />}
-      </Section>
-      <Section title={tool.status === 'failed' ? 'Error' : 'Output'}>
+      </InspectorSection>
+      <InspectorSection title={tool.status === 'failed' ? 'Error' : 'Output'}>
         {output.map((body, index) => (
           <Code key={index} body={body} language="" />
         ))}
@@ -31,15 +31,15 @@ export function EvaluationView({ item }: { item: number }): VNode {
         {isTruncated && (
           <Notice tone="warning">It was cut at the output limit. The model got only this.</Notice>
         )}
-      </Section>
+      </InspectorSection>
       {handle && (
-        <Section title="Live object">
+        <InspectorSection title="Live object">
           <ObjectWalker handle={handle} />
-        </Section>
+        </InspectorSection>
       )}
       {head.value.offer?.inspectable && (
         <Disclosure class="card" summary="Model input that led to it">
-          <ModelInput point={{ call }} />
+          <ModelInputView point={{ call }} />
         </Disclosure>
       )}
     </>

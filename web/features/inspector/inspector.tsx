@@ -13,7 +13,7 @@ import { describeRequest } from './evaluation-actions.tsx'
 import { EvaluationView } from './evaluation-view.tsx'
 import { type Subject, useInspection } from './inspection.ts'
 import { ObjectWalker } from './object-walker.tsx'
-import { OpenInPharo, Section, Unanswered, withNewlines } from './parts.tsx'
+import { InspectorSection, OpenInPharo, QueryStatus, withNewlines } from './parts.tsx'
 
 const TITLES: Record<Subject['kind'], string> = {
   evaluation: 'Evaluation',
@@ -64,20 +64,20 @@ function useFollowing(): void {
 
 function RequestView({ request }: { request: ViewRequest }): VNode {
   return (
-    <Section title={describeRequest(request)}>
+    <InspectorSection title={describeRequest(request)}>
       {request.kind === 'browse' ? (
         <Source of={request.ref} />
       ) : (
         <ObjectWalker handle={request.handle} />
       )}
-    </Section>
+    </InspectorSection>
   )
 }
 
 function Source({ of: ref }: { of: CodeRef }): VNode {
   const { topic } = useOpenTopic()
   const answer = useQuery('source', { topic: topic.id, ref })
-  if (answer.value === undefined) return <Unanswered answer={answer} />
+  if (answer.value === undefined) return <QueryStatus answer={answer} />
   return (
     <>
       <CodeBlock source={withNewlines(answer.value).trim()} language="smalltalk" />

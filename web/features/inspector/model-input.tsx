@@ -11,12 +11,12 @@ import { headOf } from '../../../shared/support/text.ts'
 import { useImage } from '../../image/image-state.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useClient } from '../../state/session.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { count } from '../../ui/count.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
-import { Task } from '../../ui/task.ts'
-import { Unanswered } from './parts.tsx'
+import { QueryStatus } from './parts.tsx'
 
 const MESSAGES_AT_FIRST = 30
 const CHARS_AT_FIRST = 2000
@@ -24,11 +24,11 @@ const CHARS_AT_FIRST = 2000
 const toJson = (value: unknown): string => JSON.stringify(value, null, 2)
 
 /** Fetches the model's input when first shown. Change its `key` when `point` changes. */
-export function ModelInput({ point }: { point: InputPoint }): VNode {
+export function ModelInputView({ point }: { point: InputPoint }): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()
   const { runnerBlocker } = useImage()
-  const task = useMemo(() => new Task<ModelRequest>(), [])
+  const task = useMemo(() => new AsyncAction<ModelRequest>(), [])
   const request = task.state.value.value
   useEffect(() => {
     if (!runnerBlocker && !request) void task.run(() => readModelInput(client, topic, point))
@@ -36,7 +36,7 @@ export function ModelInput({ point }: { point: InputPoint }): VNode {
 
   return (
     <div class="model-input">
-      {request ? <Request request={request} /> : <Unanswered answer={task.state.value} />}
+      {request ? <Request request={request} /> : <QueryStatus answer={task.state.value} />}
     </div>
   )
 }

@@ -11,12 +11,12 @@ import { CodeBlock } from '../../code/code-block.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { useQuery } from '../../image/use-query.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Icon } from '../../ui/icon.tsx'
-import { Task } from '../../ui/task.ts'
-import { OpenInPharo, Unanswered, withNewlines } from './parts.tsx'
+import { OpenInPharo, QueryStatus, withNewlines } from './parts.tsx'
 
 interface Place {
   /** The path of slots from the inspected object to this one. */
@@ -70,7 +70,11 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
           />
         )}
       </div>
-      {page ? <Actions key={object.path.join()} object={object} /> : <Unanswered answer={answer} />}
+      {page ? (
+        <Actions key={object.path.join()} object={object} />
+      ) : (
+        <QueryStatus answer={answer} />
+      )}
     </>
   )
 }
@@ -125,7 +129,7 @@ function Pager({
 function Actions({ object }: { object: ObjectRef }): VNode {
   const { topic } = useOpenTopic()
   const { imageBlocker } = useImage()
-  const printing = useMemo(() => new Task<string>(), [])
+  const printing = useMemo(() => new AsyncAction<string>(), [])
   const { busy, value, error } = printing.state.value
   const print = (): Promise<void> => printing.run(() => topic.control('printObject', { object }))
   return (

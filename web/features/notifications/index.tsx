@@ -9,8 +9,8 @@ const Notifications = lazy(
   () => null,
 )
 
-const Offer = lazy(
-  async () => (await import('./offer.tsx')).Offer,
+const NotificationOffer = lazy(
+  async () => (await import('./offer.tsx')).NotificationOffer,
   () => null,
 )
 
@@ -28,5 +28,5 @@ export const notifications: WebFeature = {
 /** A phone hides the list and the offer below it, so a topic repeats the offer during a turn. */
 function OfferWhileWorking(): VNode | null {
   const { card } = useOpenTopic().topic.head.value
-  return card?.status === 'working' ? <Offer class="narrow-only" /> : null
+  return card?.status === 'working' ? <NotificationOffer class="narrow-only" /> : null
 }

@@ -5,12 +5,12 @@ import { useEffect, useMemo } from 'preact/hooks'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { AlertKind } from '../../../shared/protocol/push.ts'
 import { useClient } from '../../state/session.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Checkbox } from '../../ui/checkbox.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { Task } from '../../ui/task.ts'
 import { whyUnavailable } from './availability.ts'
 import { isOn, pushState, refresh, sendTest, setKind, turnOff, turnOn } from './push-state.ts'
 
@@ -29,7 +29,7 @@ const LABELS: Record<AlertKind, string> = {
 
 export function NotificationsDialog({ onClose }: { onClose(): void }): VNode {
   const client = useClient()
-  const task = useMemo(() => new Task<unknown>(), [])
+  const task = useMemo(() => new AsyncAction<unknown>(), [])
   const { busy, value, error } = task.state.value
   const unavailable = whyUnavailable()
   const online = client.state.value.phase === 'online'

@@ -7,7 +7,7 @@ import { closeNotifications, closeOverdue } from '../../push/closing.ts'
 import { OpenRequest, setBadge } from '../../push/shown.ts'
 import { navigate, path, paths } from '../../state/router.ts'
 import { useClient } from '../../state/session.ts'
-import { Offer } from './offer.tsx'
+import { NotificationOffer } from './offer.tsx'
 import { refresh } from './push-state.ts'
 
 /** Keeps the page's notification state up to date. It renders only the offer to turn them on. */
@@ -32,7 +32,7 @@ export function Notifications(): VNode {
     if (online) void setBadge(waiting)
   }, [online, waiting])
 
-  return <Offer />
+  return <NotificationOffer />
 }
 
 function followTaps(signal: AbortSignal): void {

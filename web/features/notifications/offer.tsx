@@ -18,7 +18,7 @@ function settle(): void {
 }
 
 /** Offers notifications once, after an agent has done some work, when their use is clear. */
-export function Offer({ class: extra = '' }: { class?: string }): VNode | null {
+export function NotificationOffer({ class: extra = '' }: { class?: string }): VNode | null {
   const client = useClient()
   const on = isOn.value
   useEffect(() => {

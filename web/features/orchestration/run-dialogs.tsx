@@ -49,7 +49,7 @@ export function ResumeDialog({ info, handle, onClose }: RunDialogProps): VNode {
   )
 }
 
-export function DeleteDialog({ info, handle, onClose }: RunDialogProps): VNode {
+export function DeleteRunDialog({ info, handle, onClose }: RunDialogProps): VNode {
   const client = useClient()
   async function remove(): Promise<void> {
     await client.deleteTopic(handle.topic.id)

@@ -21,7 +21,7 @@ import { Disclosure } from '../../ui/disclosure.tsx'
 import { Notice, WithCommands } from '../../ui/notice.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { ApprovalsNotice } from './approvals-notice.tsx'
-import { CancelDialog, DeleteDialog, ResumeDialog, type RunDialogProps } from './run-dialogs.tsx'
+import { CancelDialog, DeleteRunDialog, ResumeDialog, type RunDialogProps } from './run-dialogs.tsx'
 import { RunSummary } from './run-list.tsx'
 import { ProgressBar } from './run-state.tsx'
 import { RunTree } from './run-tree.tsx'
@@ -40,7 +40,7 @@ function OpenRun({ info }: { info: ListedRun }): VNode {
   const { topic } = handle
   const open = useMemo(() => new OpenTopic(topic), [topic])
   const { run, card } = topic.head.value
-  const trouble = useTrouble(topic)
+  const trouble = useConnectionProblem(topic)
   // The run's own socket has newer data than the topic list, and the tree uses it too.
   const current = { ...info, ...card?.progress }
   return (
@@ -63,7 +63,7 @@ function OpenRun({ info }: { info: ListedRun }): VNode {
   )
 }
 
-function useTrouble(topic: TopicClient): string | undefined {
+function useConnectionProblem(topic: TopicClient): string | undefined {
   const isConnecting = useClient().state.value.phase === 'connecting'
   const blocker = useRunnerBlocker(topic.runner)
   const state = topic.state.value
@@ -99,7 +99,7 @@ function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VN
         icon="more"
         label="Run menu"
         scope="This run"
-        groups={[[{ label: 'Delete…', run: () => (shown.value = DeleteDialog) }]]}
+        groups={[[{ label: 'Delete…', run: () => (shown.value = DeleteRunDialog) }]]}
       />
       {Shown && <Shown info={info} handle={handle} onClose={() => (shown.value = undefined)} />}
     </header>

@@ -11,13 +11,13 @@ import { useRunnerBlocker } from '../../state/blockers.ts'
 import { navigate, path, paths } from '../../state/router.ts'
 import { useClient } from '../../state/session.ts'
 import { Activity } from '../../ui/activity.tsx'
+import { AsyncAction, type AsyncActionState } from '../../ui/async-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Field } from '../../ui/field.tsx'
 import { Form } from '../../ui/form.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { Task, type TaskState } from '../../ui/task.ts'
 import type { ReadField } from '../../ui/use-submit.ts'
 import { ApprovalsNotice } from './approvals-notice.tsx'
 import { RunTree } from './run-tree.tsx'
@@ -46,8 +46,8 @@ function RunnerFiles({ runner }: { runner: RunnerInfo }): VNode {
 }
 
 /** Queries again whenever `inputs` change, and never shows the answer for earlier inputs. */
-function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): TaskState<T> {
-  const task = useMemo(() => new Task<T>(), inputs)
+function useAnswer<T>(ask: () => Promise<T>, inputs: unknown[]): AsyncActionState<T> {
+  const task = useMemo(() => new AsyncAction<T>(), inputs)
   useEffect(() => void task.run(ask), [task])
   return task.state.value
 }
@@ -65,7 +65,7 @@ function FileChoice({ runner }: { runner: RunnerInfo }): VNode {
       Look again
     </Button>
   )
-  if (error) return <Mistakes text={error} again={again} />
+  if (error) return <PlanErrors text={error} again={again} />
   if (!files) return <Activity label="Looking for files…" />
   const file = files.includes(chosen.value) ? chosen.value : files[0]
   if (file === undefined) {
@@ -117,11 +117,11 @@ function FilePreview({
 }): VNode {
   const client = useClient()
   const { value: plan, error } = useAnswer(() => client.query(runner, 'readRunFile', { file }), [])
-  if (error) return <Mistakes text={error} again={again} />
+  if (error) return <PlanErrors text={error} again={again} />
   return plan ? <StartForm runner={runner} plan={plan} /> : <Activity label="Reading the file…" />
 }
 
-function Mistakes({ text, again }: { text: string; again: VNode }): VNode {
+function PlanErrors({ text, again }: { text: string; again: VNode }): VNode {
   return (
     <>
       <Failure error={text} />

@@ -8,10 +8,10 @@ import { CodeBlock } from '../../code/code-block.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { readLocal, writeLocal } from '../../platform/local-text.ts'
 import { perTopic } from '../../state/per-topic.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { Task } from '../../ui/task.ts'
 import { VERBATIM } from '../../ui/verbatim.ts'
 
 type Result = ControlResult<'evaluate'>
@@ -19,7 +19,7 @@ type Result = ControlResult<'evaluate'>
 const usePlayground = perTopic(({ topic }) => {
   const key = `playground/${topic.id}`
   const text = signal(readLocal(key))
-  const evaluation = new Task<Result>()
+  const evaluation = new AsyncAction<Result>()
   return {
     text,
     evaluation,

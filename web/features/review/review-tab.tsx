@@ -12,6 +12,7 @@ import { useRunnerBlocker } from '../../state/blockers.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { perTopic } from '../../state/per-topic.ts'
 import { paths, returnTo } from '../../state/router.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { count } from '../../ui/count.ts'
@@ -20,7 +21,6 @@ import { EmptyState } from '../../ui/empty-state.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
-import { Task } from '../../ui/task.ts'
 import { attempt } from '../../ui/toast.tsx'
 import { FileCard } from './file-card.tsx'
 import { useComments } from './review-state.ts'
@@ -28,7 +28,7 @@ import { useComments } from './review-state.ts'
 /** With more files than this, each is fetched only when it is opened. */
 const OPEN_UP_TO = 5
 
-const useMove = perTopic(() => new Task<unknown>())
+const useMove = perTopic(() => new AsyncAction<unknown>())
 
 export function ReviewTab(): VNode {
   const { topic } = useOpenTopic()

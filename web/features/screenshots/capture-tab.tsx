@@ -6,15 +6,15 @@ import { useImage } from '../../image/image-state.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { perTopic } from '../../state/per-topic.ts'
 import { useAddToMessage } from '../../state/use-add-to-message.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { EmptyState } from '../../ui/empty-state.tsx'
 import { Failure } from '../../ui/failure.tsx'
-import { Task } from '../../ui/task.ts'
 import { RegionPicker } from './region-picker.tsx'
 
 const useCapture = perTopic(() => ({
-  taking: new Task<Capture>(),
-  saving: new Task<void>(),
+  taking: new AsyncAction<Capture>(),
+  saving: new AsyncAction<void>(),
   region: signal<Region | undefined>(undefined),
 }))
 
@@ -40,7 +40,7 @@ export function CaptureTab(): VNode {
       {capture ? 'Retake' : 'Capture the screen'}
     </ControlButton>
   )
-  if (capture) return <Cropping capture={capture} retake={button} />
+  if (capture) return <CropView capture={capture} retake={button} />
   return (
     <div class="panel-section panel-scroll">
       <Failure error={error} />
@@ -51,7 +51,7 @@ export function CaptureTab(): VNode {
   )
 }
 
-function Cropping({ capture, retake }: { capture: Capture; retake: VNode }): VNode {
+function CropView({ capture, retake }: { capture: Capture; retake: VNode }): VNode {
   const { topic } = useOpenTopic()
   const { saving, region } = useCapture()
   const { runnerBlocker } = useImage()

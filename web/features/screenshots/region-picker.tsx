@@ -6,7 +6,7 @@ import { useBlobUrl } from '../../tools/use-blob-url.ts'
 import { Activity } from '../../ui/activity.tsx'
 import { Failure } from '../../ui/failure.tsx'
 
-type Pointing = TargetedPointerEvent<HTMLDivElement>
+type PickerEvent = TargetedPointerEvent<HTMLDivElement>
 
 interface Props {
   capture: Capture
@@ -25,14 +25,14 @@ export function RegionPicker({ capture, region }: Props): VNode {
   if (error) return <Failure error={error} />
   if (!url) return <Activity label="Loading the capture…" />
 
-  function begin(event: Pointing): void {
+  function begin(event: PickerEvent): void {
     if (!event.isPrimary || event.button !== 0) return
     event.currentTarget.setPointerCapture(event.pointerId)
     corner.current = pointOf(event)
     region.value = undefined
   }
 
-  function stretch(event: Pointing): void {
+  function stretch(event: PickerEvent): void {
     if (corner.current && event.isPrimary) {
       region.value = regionBetween(corner.current, pointOf(event), capture)
     }
@@ -51,7 +51,7 @@ export function RegionPicker({ capture, region }: Props): VNode {
   )
 }
 
-function pointOf({ currentTarget, clientX, clientY }: Pointing): Point {
+function pointOf({ currentTarget, clientX, clientY }: PickerEvent): Point {
   const { left, top, width, height } = currentTarget.getBoundingClientRect()
   return { x: (clientX - left) / width, y: (clientY - top) / height }
 }

@@ -6,12 +6,12 @@ import { describeUsage } from '../../../shared/protocol/usage.ts'
 import { useRunnerBlocker } from '../../state/blockers.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useControl } from '../../state/use-control.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Facts } from '../../ui/facts.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Field } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { Task } from '../../ui/task.ts'
 import { SessionActions } from '../inspector/index.tsx'
 
 const LABELS: Record<PickerName, string> = { model: 'Model', mode: 'Mode', effort: 'Effort' }
@@ -22,7 +22,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
   const blocker = useRunnerBlocker(topic.runner)
   const online = blocker === undefined
   const { offer = {}, usage } = topic.head.value
-  const task = useMemo(() => new Task<Offer>(), [])
+  const task = useMemo(() => new AsyncAction<Offer>(), [])
   const wanted = useSignal<Partial<Record<PickerName, string>>>({})
   const { busy, error } = task.state.value
   const known = Object.keys(offer).length > 0

@@ -15,7 +15,7 @@ import { useOpenTopic } from '../../state/open-topic.ts'
 import { Button } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
-import { type Side, useSync } from './sync-state.ts'
+import { type KeptSide, useSync } from './sync-state.ts'
 
 type Group = Difference['side'] | 'foreign'
 
@@ -39,7 +39,7 @@ const GROUPS: { group: Group; title: string; hint: string }[] = [
   },
 ]
 
-const CHOICES: { side: Side; label: string }[] = [
+const CHOICES: { side: KeptSide; label: string }[] = [
   { side: 'files', label: 'Keep files (−)' },
   { side: 'image', label: 'Keep image (+)' },
 ]

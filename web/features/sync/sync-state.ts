@@ -7,16 +7,16 @@ import {
   type SyncResult,
 } from '../../../shared/features/sync/schema.ts'
 import { perTopic } from '../../state/per-topic.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { count } from '../../ui/count.ts'
-import { Task } from '../../ui/task.ts'
 import { toast } from '../../ui/toast.tsx'
 
-export type Side = 'image' | 'files'
+export type KeptSide = 'image' | 'files'
 
 export const useSync = perTopic(({ topic }) => {
   /** The side to keep, by the id of a conflict. */
-  const keep = signal<Record<string, Side>>({})
-  const syncing = new Task<SyncResult>()
+  const keep = signal<Record<string, KeptSide>>({})
+  const syncing = new AsyncAction<SyncResult>()
   const refreshes = signal(0)
   const refresh = (): void => {
     refreshes.value++
@@ -38,7 +38,7 @@ export const useSync = perTopic(({ topic }) => {
     syncing,
     refreshes,
     refresh,
-    decide(conflicts: readonly Difference[], side: Side): void {
+    decide(conflicts: readonly Difference[], side: KeptSide): void {
       keep.value = { ...keep.peek(), ...Object.fromEntries(conflicts.map(({ id }) => [id, side])) }
     },
     apply: (direction: 'import' | 'export', shown: readonly Difference[]): Promise<void> =>

@@ -16,7 +16,7 @@ import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { History } from '../undo/index.tsx'
+import { SyncHistory } from '../undo/index.tsx'
 import { Differences } from './differences.tsx'
 import { PackagesForm } from './packages-form.tsx'
 import { useSync } from './sync-state.ts'
@@ -36,7 +36,7 @@ export function SyncTab(): VNode {
         <AlwaysExport />
         {result && <LoadProblems result={result} />}
         {!imageBlocker && <Report answer={answer} />}
-        <History />
+        <SyncHistory />
       </div>
       <div class="sync-outcome">
         <Failure error={error} />
@@ -103,7 +103,11 @@ function Report({ answer: { value: report, error } }: { answer: Answer<SyncRepor
   if (paused) return <Notice tone="warning" role="status">{`Sync is paused. ${paused}`}</Notice>
   return (
     <>
-      {report.differences.length > 0 ? <Differences report={report} /> : <Agreed report={report} />}
+      {report.differences.length > 0 ? (
+        <Differences report={report} />
+      ) : (
+        <NoDifferences report={report} />
+      )}
       {skipped.length > 0 && (
         <Notice tone="muted">
           {`Not compared, since the packages above leave them out: ${skipped.join(', ')}.`}
@@ -113,7 +117,7 @@ function Report({ answer: { value: report, error } }: { answer: Answer<SyncRepor
   )
 }
 
-function Agreed({ report: { packages, dir } }: { report: SyncReport }): VNode {
+function NoDifferences({ report: { packages, dir } }: { report: SyncReport }): VNode {
   if (packages.length === 0) {
     return (
       <EmptyState icon="list" title="No packages to sync">

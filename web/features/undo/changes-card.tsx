@@ -7,7 +7,7 @@ import { count } from '../../ui/count.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { Icon } from '../../ui/icon.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { NotLoaded } from './not-loaded.tsx'
+import { NotLoadedNotice } from './not-loaded.tsx'
 import { UndoFooter } from './undo-footer.tsx'
 
 /** The definitions and files that a turn changed. */
@@ -34,7 +34,7 @@ export function ChangesCard({ changes }: { changes: ItemOf<'changes'> }): VNode 
     <Disclosure class="card tool" summary={summary} openByDefault={!undone || remarks.length > 0}>
       <DefinitionDiffs content={[...diffs, ...fileDiffs]} definitions={diffs.length} />
       {remarks.length > 0 && <p class="changes-remark">{remarks.join(' ')}</p>}
-      {!undone && definitions > 0 && <NotLoaded names={diffs.map(({ path }) => path)} />}
+      {!undone && definitions > 0 && <NotLoadedNotice names={diffs.map(({ path }) => path)} />}
       <UndoFooter key={undone} item={changes.item} undone={undone} />
     </Disclosure>
   )

@@ -13,16 +13,16 @@ import { useRevision } from '../../image/use-revision.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { Activity } from '../../ui/activity.tsx'
 import { ageOf } from '../../ui/age.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { WithCommands } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
-import { Task } from '../../ui/task.ts'
 import { toast } from '../../ui/toast.tsx'
 
 /** What syncs and undos have overwritten or deleted, each with a button that brings it back. */
-export function History(): VNode {
+export function SyncHistory(): VNode {
   return (
     <Disclosure class="history" summary={<span class="history-title">History</span>}>
       <p class="hint">What was overwritten or deleted. Restore puts it back where it was.</p>
@@ -73,7 +73,7 @@ function Entry({ entry }: { entry: HistoryLine }): VNode {
 function Details({ id }: { id: string }): VNode {
   const { topic } = useOpenTopic()
   const answer = useQuery('syncHistoryEntry', { topic: topic.id, id })
-  const restoring = useMemo(() => new Task<void>(), [])
+  const restoring = useMemo(() => new AsyncAction<void>(), [])
   const { busy, error = answer.error } = restoring.state.value
   async function restore(): Promise<void> {
     toast(`Restored ${describeReplaced(await restoreFromHistory(topic, id))}`)

@@ -6,8 +6,8 @@ const ChangesCard = lazy(
   () => null,
 )
 
-export const History = lazy(
-  async () => (await import('./history.tsx')).History,
+export const SyncHistory = lazy(
+  async () => (await import('./history.tsx')).SyncHistory,
   () => null,
 )
 

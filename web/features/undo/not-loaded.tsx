@@ -9,9 +9,9 @@ import { useRevision } from '../../image/use-revision.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { perTopic } from '../../state/per-topic.ts'
 import { useClient } from '../../state/session.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { WithCommands } from '../../ui/notice.tsx'
-import { Task } from '../../ui/task.ts'
 
 const NAMES_SHOWN = 5
 
@@ -31,7 +31,7 @@ const useUnloaded = perTopic(({ topic }) => {
 })
 
 /** Says which of a turn's definitions are in the files alone, and offers to import them. */
-export function NotLoaded({ names }: { names: readonly string[] }): VNode | null {
+export function NotLoadedNotice({ names }: { names: readonly string[] }): VNode | null {
   const { imageBlocker } = useImage()
   const isWorking = useOpenTopic().topic.head.value.card?.turn !== undefined
   // Comparing after each of a working agent's edits would keep the image busy for nothing.
@@ -43,7 +43,7 @@ function Unloaded({ names }: { names: readonly string[] }): VNode | null {
   const { topic } = useOpenTopic()
   const unloaded = useUnloaded()
   const revision = `${useRevision()} ${topic.head.value.card?.lastTurn?.id}`
-  const importing = useMemo(() => new Task<void>(), [])
+  const importing = useMemo(() => new AsyncAction<void>(), [])
   useEffect(() => void unloaded.refresh(client, revision), [client, unloaded, revision])
 
   async function importFiles(): Promise<void> {

@@ -7,18 +7,18 @@ import { Diff } from '../../code/lazy-diff.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useClient } from '../../state/session.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { Button } from '../../ui/button.tsx'
 import { Checkbox } from '../../ui/checkbox.tsx'
 import { WithCommands } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
-import { Task } from '../../ui/task.ts'
 
 /** The Undo button and any questions that it asks first, or the Redo button. */
 export function UndoFooter({ item, undone }: { item: number; undone: boolean }): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()
   const { runnerBlocker } = useImage()
-  const task = useMemo(() => new Task<unknown>(), [])
+  const task = useMemo(() => new AsyncAction<unknown>(), [])
   const questions = useSignal<readonly UndoQuestion[]>([])
   const take = useSignal<string[]>([])
   const { busy, error } = task.state.value

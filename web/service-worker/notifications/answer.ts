@@ -4,7 +4,7 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { platform } from '../../platform/platform.ts'
 import { dataOf, type NoticeData } from '../../push/shown.ts'
-import { CHOICES, type Choice, show } from './notices.ts'
+import { type AnswerAction, CHOICES, showNotification } from './notices.ts'
 
 export const OUTBOX_SYNC = 'unsent-answers'
 
@@ -22,14 +22,19 @@ const DELAYS: Record<Exclude<Fate, 'taken'>, string> = {
 export async function answerFrom(
   { registration }: ServiceWorkerGlobalScope,
   notification: Notification,
-  choice: Choice,
+  choice: AnswerAction,
 ): Promise<void> {
   const data = dataOf(notification)
   const { title, tag } = notification
   // No buttons: a second answer would only queue up behind the first.
   const say = (news: string): Promise<void> => {
     const body = `“${CHOICES[choice]}” ${news}`
-    return show(registration, { title, tag, body, data: { topic: data.topic, alert: data.alert } })
+    return showNotification(registration, {
+      title,
+      tag,
+      body,
+      data: { topic: data.topic, alert: data.alert },
+    })
   }
   try {
     const fate = await withClient((client) => fateOf(send(client, data, choice)))
@@ -47,7 +52,11 @@ export function flushOutbox(): Promise<void> {
   })
 }
 
-function send(client: RelayClient, { topic, runner, answer }: NoticeData, choice: Choice): Sent {
+function send(
+  client: RelayClient,
+  { topic, runner, answer }: NoticeData,
+  choice: AnswerAction,
+): Sent {
   const option = answer?.[choice]
   if (!topic || !runner || !answer || option === undefined) {
     throw new Problem('invalid', 'Open the topic to answer.')

@@ -2,13 +2,13 @@ import type { AlertKind, AlertText, SealedAlert } from '../../../shared/protocol
 import { closeNotifications } from '../../push/closing.ts'
 import type { NoticeData } from '../../push/shown.ts'
 
-export type Choice = 'allow' | 'deny'
+export type AnswerAction = 'allow' | 'deny'
 
 /** Browsers ignore the options that they lack, such as Safari does `actions`. */
-export interface Notice extends NotificationOptions {
+export interface NotificationContent extends NotificationOptions {
   readonly title: string
   readonly data?: NoticeData
-  readonly actions?: { action: Choice; title: string }[]
+  readonly actions?: { action: AnswerAction; title: string }[]
   readonly renotify?: boolean
 }
 
@@ -22,9 +22,9 @@ const HEADLINES: Record<AlertKind, string> = {
   runnerLost: 'Runner lost',
 }
 
-export const CHOICES: Record<Choice, string> = { allow: 'Allow', deny: 'Deny' }
+export const CHOICES: Record<AnswerAction, string> = { allow: 'Allow', deny: 'Deny' }
 
-export const TEST_NOTICE: Notice = {
+export const TEST_NOTICE: NotificationContent = {
   title: APP,
   body: 'Notifications work on this device.',
   tag: 'test',
@@ -32,13 +32,17 @@ export const TEST_NOTICE: Notice = {
 }
 
 /** For a push that cannot be decrypted. It gives no details, since anyone could have sent it. */
-export function neutralNotice(topic?: string, alert?: string): Notice {
+export function neutralNotice(topic?: string, alert?: string): NotificationContent {
   const body = 'There is news. Open the app to see it.'
   return { title: APP, body, tag: `unread/${topic ?? ''}`, renotify: true, data: { topic, alert } }
 }
 
 /** Each approval has a notification of its own. Other news replaces the topic's last. */
-export function alertNotice(topic: string, { id }: SealedAlert, opened: AlertText): Notice {
+export function alertNotice(
+  topic: string,
+  { id }: SealedAlert,
+  opened: AlertText,
+): NotificationContent {
   const { kind, title, text, runner, answer } = opened
   const isApproval = kind === 'approval'
   return {
@@ -54,7 +58,7 @@ export function alertNotice(topic: string, { id }: SealedAlert, opened: AlertTex
   }
 }
 
-export function runnerLostNotice(topic: string, runner: string): Notice {
+export function runnerLostNotice(topic: string, runner: string): NotificationContent {
   return {
     title: HEADLINES.runnerLost,
     body: 'A runner went offline while an agent was at work. Its computer may be asleep or cut off.',
@@ -64,14 +68,14 @@ export function runnerLostNotice(topic: string, runner: string): Notice {
 }
 
 /** Replaces a cleared alert in browsers that require every push to show something. */
-export function receiptNotice(topic: string, title = APP): Notice {
+export function receiptNotice(topic: string, title = APP): NotificationContent {
   const body = 'Dealt with. Nothing to do here.'
   return { title, body, tag: 'receipt', silent: true, data: { topic, receipt: true } }
 }
 
-export async function show(
+export async function showNotification(
   registration: ServiceWorkerRegistration,
-  { title, ...options }: Notice,
+  { title, ...options }: NotificationContent,
 ): Promise<void> {
   const { tag } = options
   const data = { ...options.data, tag, id: crypto.randomUUID(), shownAt: Date.now() }

@@ -9,11 +9,11 @@ import { closeNotifications, isWebKit } from '../../push/closing.ts'
 import { dataOf, setBadge } from '../../push/shown.ts'
 import {
   alertNotice,
-  type Notice,
+  type NotificationContent,
   neutralNotice,
   receiptNotice,
   runnerLostNotice,
-  show,
+  showNotification,
   TEST_NOTICE,
 } from './notices.ts'
 
@@ -28,14 +28,14 @@ export function receivePush(scope: ServiceWorkerGlobalScope, payload: string): P
     try {
       await present(scope, PushMessage.parse(parseJson(payload)))
     } catch {
-      await show(scope.registration, neutralNotice())
+      await showNotification(scope.registration, neutralNotice())
     }
   })
 }
 
 async function present(scope: ServiceWorkerGlobalScope, message: PushMessage): Promise<void> {
   const { registration } = scope
-  if (message.type === 'test') return show(registration, TEST_NOTICE)
+  if (message.type === 'test') return showNotification(registration, TEST_NOTICE)
   const { topic, badge } = message
   await setBadge(badge)
   if (message.type === 'clear') return clearAlerts(scope, topic, message.alerts)
@@ -44,11 +44,11 @@ async function present(scope: ServiceWorkerGlobalScope, message: PushMessage): P
       ? await openAlert(topic, message.alert)
       : runnerLostNotice(topic, message.runner)
   await closeNotifications(registration, ({ receipt }) => receipt)
-  await show(registration, notice)
+  await showNotification(registration, notice)
 }
 
 /** The keyring fetches a key that was rotated while the app was closed, which needs the relay. */
-async function openAlert(topic: string, alert: SealedAlert): Promise<Notice> {
+async function openAlert(topic: string, alert: SealedAlert): Promise<NotificationContent> {
   try {
     const membership = await Membership.load(platform)
     const opening = membership?.keyring.open(places.alert(topic, alert.id), alert.body, AlertText)
@@ -74,5 +74,5 @@ async function clearAlerts(
   // Safari ends the subscription after three silent pushes.
   if (isInSight && !isWebKit()) return
   const title = closed.find((notification) => dataOf(notification).alert)?.title
-  await show(scope.registration, receiptNotice(topic, title))
+  await showNotification(scope.registration, receiptNotice(topic, title))
 }

@@ -1,16 +1,16 @@
 import { type ReadonlySignal, signal } from '@preact/signals'
 import { messageOf } from '../../shared/protocol/problem.ts'
 
-export interface TaskState<T> {
+export interface AsyncActionState<T> {
   readonly busy?: boolean
   readonly value?: T
   readonly error?: string
 }
 
 /** An action that the user starts. It runs once at a time, and keeps its last outcome. */
-export class Task<T> {
-  readonly #state = signal<TaskState<T>>({})
-  readonly state: ReadonlySignal<TaskState<T>> = this.#state
+export class AsyncAction<T> {
+  readonly #state = signal<AsyncActionState<T>>({})
+  readonly state: ReadonlySignal<AsyncActionState<T>> = this.#state
 
   async run(work: () => Promise<T>): Promise<void> {
     if (this.#state.peek().busy) return
