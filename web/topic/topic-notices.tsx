@@ -10,7 +10,12 @@ import { Notice } from '../ui/notice.tsx'
 
 export function TopicNotices(): VNode {
   const trouble = useConnectionTrouble()
-  const unreadable = useOpenTopic().topic.unreadable.value
+  const { topic } = useOpenTopic()
+  const unreadable = topic.unreadable.value
+  // A prompt that keeps failing drops the connection, and already shows the reason itself.
+  const isShownOnPrompt = topic.pending.value.some(
+    ({ state, reason }) => state === 'failing' && reason === trouble,
+  )
   const { condition } = useImage()
   return (
     <>
@@ -20,7 +25,7 @@ export function TopicNotices(): VNode {
         </Notice>
       )}
       <StorageNotice />
-      {trouble && (
+      {trouble && !isShownOnPrompt && (
         <Notice tone="warning" role="status">
           {trouble}
         </Notice>
