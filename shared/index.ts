@@ -1,8 +1,8 @@
 // `pharo-relay/client`: the package's API for any runtime. It uses web-standard APIs only.
 
-export { connectDevice, type DeviceOptions, webPlatform } from './client/connect.ts'
+export { connectDevice, type DeviceOptions } from './client/connect.ts'
 export { joinRelay } from './client/device/enrol.ts'
-export { memoryStore, type Platform, type Store } from './client/platform/platform.ts'
+export { memoryStore, type Platform, type Store, webPlatform } from './client/platform/platform.ts'
 export { type NewTopic, RelayClient } from './client/relay-client.ts'
 export type { TopicClient } from './client/topic/topic-client.ts'
 export { arrangeTopics } from './client/workspace/arrange.ts'

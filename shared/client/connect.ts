@@ -1,11 +1,9 @@
 import * as z from 'zod/mini'
-import { dialWebSocket } from '../link/wire.ts'
 import { Problem } from '../protocol/problem.ts'
-import { systemClock } from '../support/clock.ts'
 import { until } from '../support/until.ts'
 import { joinRelay } from './device/enrol.ts'
 import { Membership } from './device/membership.ts'
-import { memoryStore, type Platform, type Store } from './platform/platform.ts'
+import { memoryStore, type Platform, type Store, webPlatform } from './platform/platform.ts'
 import { RelayClient } from './relay-client.ts'
 
 export interface DeviceOptions {
@@ -15,11 +13,6 @@ export interface DeviceOptions {
   readonly name?: string | undefined
   /** Keeps the device for the next time. By default it lasts as long as the process. */
   readonly store?: Store | undefined
-}
-
-/** For browsers, Deno and any other runtime with a global WebSocket and fetch. */
-export function webPlatform(store: Store): Platform {
-  return { dial: dialWebSocket, fetch: (url, init) => fetch(url, init), store, clock: systemClock }
 }
 
 /** Connects as a device of its own, through web-standard APIs alone. */

@@ -1,11 +1,10 @@
 import * as z from 'zod/mini'
-import { GoalCheck } from '../features/goals/schema.ts'
+import { fromFeatures } from '../features/index.ts'
 import { Attachment } from './attachment.ts'
 import { LIMITS } from './limits.ts'
-import { Author, Id } from './primitives.ts'
+import { Author, Id, Title } from './primitives.ts'
 import { Problem, ProblemData } from './problem.ts'
-
-export const Title = z.string().check(z.trim(), z.minLength(1), z.maxLength(LIMITS.titleChars))
+import type { Lane } from './topic-frames.ts'
 
 export const TopicDraft = z.object({
   /** Set for a hidden topic: see kinds.ts. */
@@ -27,8 +26,7 @@ export const Action = z.discriminatedUnion('type', [
     type: z.literal('prompt'),
     text: z.string().check(z.minLength(1)),
     attachments: z.optional(z.array(Attachment)),
-    /** Makes `text` the topic's goal. */
-    goal: z.optional(z.object({ check: z.optional(GoalCheck) })),
+    ...fromFeatures('promptFields'),
   }),
   z.object({ type: z.literal('answer'), approval: Id, option: z.string() }),
   z.object({ type: z.literal('cancel'), turn: Id }),
@@ -41,10 +39,6 @@ export type ActionOf<Type extends Action['type']> = Extract<Action, { type: Type
 /** What is inside a command's seal. */
 export const Command = z.object({ runner: Id, by: Author, action: Action })
 export type Command = z.infer<typeof Command>
-
-/** Prompts wait for an idle runner, one at a time; controls overtake them. */
-export const Lane = z.enum(['prompt', 'control'])
-export type Lane = z.infer<typeof Lane>
 
 export function laneOf(action: Action): Lane {
   return action.type === 'prompt' ? 'prompt' : 'control'

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini'
-import { Evaluated } from '../features/inspector/schema.ts'
-import { ChangesEntry } from '../features/undo/schema.ts'
+import { fromFeatures } from '../features/index.ts'
 import { Attachment } from './attachment.ts'
 import { Body, Content } from './content.ts'
 import { Author, Count, Id } from './primitives.ts'
@@ -69,7 +68,7 @@ const Tool = z.object({
   /** ACP's kind of tool: read, edit, execute and so on. */
   category: z.string(),
   status: ToolStatus,
-  evaluation: z.optional(Evaluated),
+  ...fromFeatures('toolFields'),
   input: z.optional(Body),
   content: z.array(Content),
 })
@@ -91,8 +90,6 @@ const System = z.object({
   achieved: z.optional(z.boolean()),
 })
 
-const Changes = z.object({ kind: z.literal('changes'), ...ChangesEntry.shape })
-
 const TurnEnd = z.object({
   ...position,
   kind: z.literal('turnEnd'),
@@ -109,8 +106,8 @@ export const Entry = z.discriminatedUnion('kind', [
   Tool,
   ApprovalEntry,
   System,
-  Changes,
   TurnEnd,
+  ...Object.values(fromFeatures('entryKinds')).map(({ schema }) => schema),
 ])
 export type Entry = z.infer<typeof Entry>
 

@@ -1,8 +1,5 @@
 import * as z from 'zod/mini'
-import { Forking, ForkOrigin } from '../features/fork/schema.ts'
-import { Goal } from '../features/goals/schema.ts'
-import { Run, RunPart, RunProgress } from '../features/orchestration/schema.ts'
-import { Watch } from '../features/sync/schema.ts'
+import { fromFeatures } from '../features/index.ts'
 import { Approval, EndReason } from './entries.ts'
 import { Count, Id } from './primitives.ts'
 import { Offer, Usage } from './session.ts'
@@ -26,13 +23,9 @@ export const TopicCard = z.object({
   approvals: z.array(z.object({ id: Id, title: z.string() })),
   /** How many conflicts between the image and the files wait for a decision in this topic. */
   conflicts: z.optional(Count),
-  goal: z.optional(Goal),
   /** Set where `dir` is a git worktree that the runner made. */
   worktree: z.optional(z.object({ repository: z.string(), branch: z.string() })),
-  /** Set on a run's own hidden topic. */
-  progress: z.optional(RunProgress),
-  partOf: z.optional(RunPart),
-  forkOf: z.optional(ForkOrigin),
+  ...fromFeatures('cardFields'),
 })
 export type TopicCard = z.infer<typeof TopicCard>
 
@@ -49,13 +42,11 @@ export const HEAD_PIECES = {
   plan: z.array(PlanStep),
   /** The file of the image that the topic is bound to. */
   image: z.string(),
-  watch: Watch,
   offer: Offer,
-  forking: Forking,
   usage: Usage,
-  run: Run,
   /** The settings in which this topic differs from the root's. */
   settings: z.record(z.string(), z.unknown()),
+  ...fromFeatures('headPieces'),
 }
 
 export type HeadKey = keyof typeof HEAD_PIECES

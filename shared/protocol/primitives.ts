@@ -6,6 +6,8 @@ export const Id = z.string().check(z.regex(/^[\w-]{1,64}$/))
 
 export const Count = z.int().check(z.nonnegative())
 
+export const Title = z.string().check(z.trim(), z.minLength(1), z.maxLength(LIMITS.titleChars))
+
 /** `<epoch>.<base64 of nonce and ciphertext>`: all that the relay sees of any content. */
 export const Sealed = z.string().check(z.maxLength(LIMITS.sealedChars))
 export type Sealed = z.infer<typeof Sealed>

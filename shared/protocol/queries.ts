@@ -1,14 +1,5 @@
 import * as z from 'zod/mini'
-import { OBJECT_QUERIES } from '../features/inspector/objects.ts'
-import { INSPECTION_QUERIES } from '../features/inspector/schema.ts'
-import { LIFECYCLE_QUERIES } from '../features/lifecycle/schema.ts'
-import { RUN_QUERIES } from '../features/orchestration/schema.ts'
-import { REVIEW_QUERIES } from '../features/review/schema.ts'
-import { SEARCH_QUERIES } from '../features/search/schema.ts'
-import { SETTINGS_QUERIES } from '../features/settings/schema.ts'
-import { SYNC_QUERIES } from '../features/sync/schema.ts'
-import { WATCH_QUERIES } from '../features/sync/watch.ts'
-import { UNDO_QUERIES } from '../features/undo/schema.ts'
+import { fromFeatures } from '../features/index.ts'
 import { TopicDraft } from './commands.ts'
 import { IMAGE_QUERIES } from './image.ts'
 import { AgentInfo } from './runner-card.ts'
@@ -22,16 +13,7 @@ export const QUERIES = {
   /** Fails as creating the topic would. */
   checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
   ...IMAGE_QUERIES,
-  ...OBJECT_QUERIES,
-  ...INSPECTION_QUERIES,
-  ...REVIEW_QUERIES,
-  ...LIFECYCLE_QUERIES,
-  ...RUN_QUERIES,
-  ...SEARCH_QUERIES,
-  ...SETTINGS_QUERIES,
-  ...SYNC_QUERIES,
-  ...UNDO_QUERIES,
-  ...WATCH_QUERIES,
+  ...fromFeatures('queries'),
 }
 
 export type QueryName = keyof typeof QUERIES

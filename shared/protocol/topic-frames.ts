@@ -1,10 +1,13 @@
 import * as z from 'zod/mini'
-import { Lane } from './commands.ts'
 import { LIMITS } from './limits.ts'
 import { Count, Id, Sealed } from './primitives.ts'
 import { ProblemData } from './problem.ts'
 import { TopicAlerts } from './push.ts'
 import { Status } from './status.ts'
+
+/** Prompts wait for an idle runner, one at a time; controls overtake them. */
+export const Lane = z.enum(['prompt', 'control'])
+export type Lane = z.infer<typeof Lane>
 
 export const SealedCommand = z.object({ id: Id, lane: Lane, body: Sealed })
 export type SealedCommand = z.infer<typeof SealedCommand>

@@ -1,4 +1,3 @@
-import type { Snippet } from '../features/search/schema.ts'
 import { headOf } from './text.ts'
 
 const BEFORE_CHARS = 30
@@ -21,8 +20,11 @@ export function contains(text: string, phrase: string): boolean {
   return fold(tidy(text)).includes(fold(tidy(phrase.trim())))
 }
 
-/** The first place at which `text` contains `phrase`. */
-export function findPhrase(text: string, phrase: string): Snippet | undefined {
+/** The first match of `phrase` in `text`, with some of the text around it. */
+export function findPhrase(
+  text: string,
+  phrase: string,
+): Record<'before' | 'match' | 'after', string> | undefined {
   const line = tidy(text)
   const needle = fold(tidy(phrase.trim()))
   const at = fold(line).indexOf(needle)

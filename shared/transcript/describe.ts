@@ -1,6 +1,6 @@
-import { describeChanges } from '../features/undo/describe.ts'
+import { fromFeatures } from '../features/index.ts'
 import type { EndReason, Verdict } from '../protocol/entries.ts'
-import type { Item } from './items.ts'
+import type { Item, ItemOf } from './items.ts'
 
 const ENDINGS: Record<EndReason, string> = {
   done: 'The turn ended.',
@@ -17,6 +17,11 @@ const CLOSINGS: Record<Exclude<Verdict['reason'], 'answered'>, string> = {
   agentExited: 'Closed: the agent stopped',
   restart: 'Closed: the runner stopped',
 }
+
+type FeatureKind = keyof ReturnType<typeof fromFeatures<'entryKinds'>>
+
+const FEATURE_KINDS: Record<FeatureKind, { describe(item: ItemOf<FeatureKind>): string }> =
+  fromFeatures('entryKinds')
 
 export function describeEnding(reason: EndReason, detail?: string): string {
   return detail ? `${ENDINGS[reason]} ${detail}` : ENDINGS[reason]
@@ -39,9 +44,9 @@ export function describeItem(item: Item): string {
       return item.title
     case 'approval':
       return `${item.approval.title}: ${item.verdict ? describeVerdict(item.verdict) : 'waiting'}`
-    case 'changes':
-      return describeChanges(item)
     case 'turnEnd':
       return describeEnding(item.reason, item.detail)
+    default:
+      return FEATURE_KINDS[item.kind].describe(item)
   }
 }

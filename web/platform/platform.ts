@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals-core'
-import { webPlatform } from '../../shared/client/connect.ts'
 import type { Platform } from '../../shared/client/platform/platform.ts'
+import { webPlatform } from '../../shared/client/platform/platform.ts'
 import { browserStore } from './store.ts'
 
 /** Whether the browser has cleared this site's data under the open page. */

@@ -4,7 +4,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import type { Health } from '../../shared/protocol/http.ts'
 import { Problem, type ProblemCode, toProblemData } from '../../shared/protocol/problem.ts'
 import { PROTOCOL_VERSION } from '../../shared/protocol/socket.ts'
-import { push } from '../features/notifications/routes.ts'
+import { FEATURE_ROUTES } from '../features/index.ts'
 import { asProblem } from '../support/failures.ts'
 import type { Authenticated } from './context.ts'
 import { devices } from './devices.ts'
@@ -39,6 +39,9 @@ const smallBodies = bodyLimit({
   },
 })
 
+const featureRoutes = new Hono<Authenticated>()
+for (const routes of FEATURE_ROUTES) featureRoutes.route('/', routes)
+
 /** The routes under `/api`. Everything else is the web app. */
 export const app = new Hono<Authenticated>()
   .basePath('/api')
@@ -50,7 +53,7 @@ export const app = new Hono<Authenticated>()
   // Every route from here down needs a device's token.
   .use(deviceOnly)
   .route('/', devices)
-  .route('/', push)
+  .route('/', featureRoutes)
   .route('/', sockets)
   .all('*', () => {
     throw new Problem('notFound', 'This relay has no such route. It may need an update.')

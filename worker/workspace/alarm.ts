@@ -1,6 +1,6 @@
 import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
-import type { Notifier } from '../features/notifications/notifier.ts'
+import type { Notifier } from '../features/index.ts'
 import { logIfUnexpected } from '../support/failures.ts'
 import { type Presence, SILENCE_MS } from './presence.ts'
 

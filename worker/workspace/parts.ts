@@ -1,4 +1,4 @@
-import type { Notifier } from '../features/notifications/notifier.ts'
+import type { Notifier } from '../features/index.ts'
 import type { Peers } from '../sockets/peers.ts'
 import type { Alarm } from './alarm.ts'
 import type { Directory } from './directory.ts'

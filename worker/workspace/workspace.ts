@@ -16,7 +16,7 @@ import {
   type TopicSummary,
 } from '../../shared/protocol/workspace-frames.ts'
 import { registry } from '../devices/registry.ts'
-import { Notifier } from '../features/notifications/notifier.ts'
+import { Notifier } from '../features/index.ts'
 import { Peers } from '../sockets/peers.ts'
 import { type Env, type Eviction, topicObject, type WorkspaceService } from '../support/env.ts'
 import { asProblem, catchFailures, logIfUnexpected } from '../support/failures.ts'

@@ -1,5 +1,5 @@
 import type { ReadonlySignal } from '@preact/signals-core'
-import type { Revision } from '../../../shared/features/sync/watch.ts'
+import type { Revision } from '../../../shared/features/sync/schema.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 import { fingerprintOf, pollForChange } from './fingerprint.ts'
 import type { TopicSync } from './topic-sync.ts'

@@ -1,6 +1,6 @@
 import type { CipherFor } from '../../crypto/cipher.ts'
-import type { Dial } from '../../link/wire.ts'
-import type { Clock } from '../../support/clock.ts'
+import { type Dial, dialWebSocket } from '../../link/wire.ts'
+import { type Clock, systemClock } from '../../support/clock.ts'
 import type { OfflineCache } from './offline-cache.ts'
 
 /** JSON values by key. A write is durable once its promise resolves. */
@@ -38,6 +38,11 @@ export interface Platform {
   readonly cipher?: CipherFor
   /** With one, topics and recent transcripts show before the relay answers. */
   readonly cache?: OfflineCache
+}
+
+/** For browsers, Deno and any other runtime with a global WebSocket and fetch. */
+export function webPlatform(store: Store): Platform {
+  return { dial: dialWebSocket, fetch: (url, init) => fetch(url, init), store, clock: systemClock }
 }
 
 /** For scripts that need to keep nothing. */

@@ -1,4 +1,3 @@
-import type { RunState } from '../../features/orchestration/schema.ts'
 import type { Head, TopicCard } from '../../protocol/head.ts'
 import { Problem } from '../../protocol/problem.ts'
 
@@ -32,7 +31,7 @@ export function stoppedHead({ card, run, ...rest }: Head): Head {
   }
 }
 
-function stoppedPart<Part extends { state: RunState }>(part: Part): Part {
+function stoppedPart<Part extends { state: string }>(part: Part): Part {
   const isUnfinished = part.state === 'running' || part.state === 'waiting'
   return isUnfinished ? { ...part, state: 'cancelled' } : part
 }

@@ -1,6 +1,6 @@
 import type { ExportedContent, ExportedItem, ExportedTopic } from './export.ts'
 
-const HEADINGS: Record<ExportedItem['kind'], string> = {
+const HEADINGS: Partial<Record<ExportedItem['kind'], string>> = {
   human: 'Prompt',
   agent: 'Agent',
   thought: 'Thought',
@@ -41,7 +41,7 @@ function section({
   input,
   content = [],
 }: ExportedItem): string[] {
-  const heading = [HEADINGS[kind], by, status, at].filter(Boolean).join(' · ')
+  const heading = [HEADINGS[kind] ?? kind, by, status, at].filter(Boolean).join(' · ')
   const isMessage = kind === 'human' || kind === 'agent' || kind === 'thought'
   return [
     `${isMessage ? '##' : '###'} ${inline(heading)}`,

@@ -1,5 +1,4 @@
 import * as z from 'zod/mini'
-import { Title } from '../../protocol/commands.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
 
 /** The finished exchanges at which an agent can fork its session. */
@@ -11,8 +10,3 @@ export const Forking = z.object({ agent: z.string(), reach: z.optional(ForkReach
 
 /** Where a fork came from, with the title that the topic had then. */
 export const ForkOrigin = z.object({ topic: Id, title: z.string(), turn: Id })
-
-export const FORK_CONTROLS = {
-  /** Makes a topic that goes on from the end of `turn`. */
-  fork: { params: z.object({ turn: Id, title: Title }), result: z.object({ id: Id }) },
-}

@@ -51,9 +51,3 @@ export function describeCheck({ packages = [], command }: GoalCheck = {}): strin
   const tests = packages.length > 0 && `the SUnit tests of ${packages.join(', ')}`
   return [tests, command && `the command "${command}"`].filter(Boolean).join(' and ')
 }
-
-export const GOAL_CONTROLS = {
-  /** Resuming also takes up a goal that was given up. */
-  pauseGoal: { params: z.object({ paused: z.boolean() }), result: z.unknown() },
-  clearGoal: { params: z.object({}), result: z.unknown() },
-}

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { CodeRef } from '../../protocol/image.ts'
-import { Count, Id } from '../../protocol/primitives.ts'
+import { Count } from '../../protocol/primitives.ts'
 
 export const SLOTS_PER_PAGE = 50
 
@@ -46,19 +46,3 @@ export const LiveResult = z.object({
   requests: z.array(ViewRequest),
 })
 export type LiveResult = z.infer<typeof LiveResult>
-
-/** Each fails with `notFound`, and says why, once its object is gone. */
-export const OBJECT_QUERIES = {
-  /** Sends the objects no message of their own, so it can have no effect. */
-  objectSlots: {
-    params: z.object({ topic: Id, object: ObjectRef, offset: Count }),
-    result: ObjectPage,
-  },
-}
-
-export const OBJECT_CONTROLS = {
-  /** A control, since an object's `printOn:` may do anything. */
-  printObject: { params: z.object({ object: ObjectRef }), result: z.string() },
-  inspectInPharo: { params: z.object({ object: ObjectRef }), result: z.unknown() },
-  browseInPharo: { params: z.object({ ref: CodeRef }), result: z.unknown() },
-}

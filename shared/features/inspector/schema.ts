@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { Count, Id } from '../../protocol/primitives.ts'
+import { Count } from '../../protocol/primitives.ts'
 import { LiveResult } from './objects.ts'
 
 /** The agent's own id for a tool call. */
@@ -47,11 +47,3 @@ export const ContextReport = z.object({
   compactions: Count,
 })
 export type ContextReport = z.infer<typeof ContextReport>
-
-export const INSPECTION_QUERIES = {
-  modelInput: {
-    params: z.object({ topic: Id, point: InputPoint, offset: Count }),
-    result: InputPage,
-  },
-  modelContext: { params: z.object({ topic: Id }), result: ContextReport },
-}

@@ -2,8 +2,8 @@ import { effect, untracked } from '@preact/signals-core'
 import type { RelayClient } from '../../client/relay-client.ts'
 import type { RunnerInfo, TopicInfo } from '../../client/workspace/workspace-view.ts'
 import type { EndReason } from '../../protocol/entries.ts'
-import { type GiveUpReason, stateOf } from '../goals/schema.ts'
-import type { RunState } from '../orchestration/schema.ts'
+import { type GiveUpReason, stateOf } from '../goals/index.ts'
+import type { RunState } from '../orchestration/index.ts'
 
 export interface WorkspaceSnapshot {
   readonly topics: readonly TopicInfo[]

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { GoalCheck } from '../goals/schema.ts'
+import { GoalCheck } from '../goals/index.ts'
 
 // An orchestration as the runner gets it: files are already included, and nothing is inherited yet.
 

@@ -1,13 +1,12 @@
 import * as z from 'zod/mini'
 import { Body } from '../../protocol/content.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
-import { Orchestration } from './plan.ts'
 
 export const RunState = z.enum(['waiting', 'running', 'done', 'failed', 'cancelled', 'skipped'])
 export type RunState = z.infer<typeof RunState>
 
 /** The index of each step from the top, joined by dots: `0.2.1`. The top itself is empty. */
-const NodePath = z.string()
+export const NodePath = z.string()
 
 export const RunNode = z.object({
   path: NodePath,
@@ -52,27 +51,3 @@ export const PlanMistake = z.object({
   message: z.string(),
 })
 export type PlanMistake = z.infer<typeof PlanMistake>
-
-const Round = z.object({ round: Count })
-
-export const RUN_CONTROLS = {
-  startRun: { params: z.object({ plan: Orchestration }), result: Round },
-  cancelRun: { params: z.object({}), result: z.unknown() },
-  /** Runs what has not finished. With `path`, tries that failed part alone again. */
-  resumeRun: {
-    params: z.object({
-      path: z.optional(NodePath),
-      timeoutSeconds: z.optional(z.number().check(z.positive())),
-    }),
-    result: Round,
-  },
-}
-
-export const RUN_QUERIES = {
-  /** The orchestration files in the runner's root, by relative path. */
-  runFiles: { params: z.object({}), result: z.array(z.string()) },
-  /** Fails with each mistake's file and line. */
-  readRunFile: { params: z.object({ file: z.string() }), result: Orchestration },
-  /** What only the runner can know: its agents, and the directories that it allows. */
-  checkRun: { params: z.object({ plan: Orchestration }), result: z.array(PlanMistake) },
-}

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { Count, Id } from '../../protocol/primitives.ts'
+import { Count } from '../../protocol/primitives.ts'
 
 export const ChangedFile = z.object({
   /** From the topic's directory, with `/` on every system. */
@@ -34,15 +34,3 @@ export type FileDiff = z.infer<typeof FileDiff>
 
 export const Worktree = z.object({ dir: z.string(), repository: z.string(), branch: z.string() })
 export type Worktree = z.infer<typeof Worktree>
-
-export const REVIEW_QUERIES = {
-  review: { params: z.object({ topic: Id }), result: Review },
-  /** `path` must be that of a changed file. */
-  reviewFile: { params: z.object({ topic: Id, path: z.string() }), result: FileDiff },
-}
-
-/** In both results, `dir` is where the topic works from now on. */
-export const REVIEW_CONTROLS = {
-  addWorktree: { params: z.object({}), result: Worktree },
-  removeWorktree: { params: z.object({}), result: Worktree },
-}

@@ -4,8 +4,7 @@ import { Count, Id } from '../../protocol/primitives.ts'
 export const SEARCH_CHARS = 200
 
 /** A match with some of the text around it, on one line. */
-export const Snippet = z.object({ before: z.string(), match: z.string(), after: z.string() })
-export type Snippet = z.infer<typeof Snippet>
+const Snippet = z.object({ before: z.string(), match: z.string(), after: z.string() })
 
 export const Hit = z.object({
   topic: Id,
@@ -19,13 +18,3 @@ export type Hit = z.infer<typeof Hit>
 /** The newest hits, one for each item, newest first. `more` says that there are older ones. */
 export const Hits = z.object({ hits: z.array(Hit), more: z.boolean() })
 export type Hits = z.infer<typeof Hits>
-
-export const SEARCH_QUERIES = {
-  search: {
-    params: z.object({
-      text: z.string().check(z.trim(), z.minLength(1), z.maxLength(SEARCH_CHARS)),
-      limit: z.int().check(z.positive(), z.maximum(1000)),
-    }),
-    result: Hits,
-  },
-}

@@ -25,16 +25,3 @@ export type SettingView = z.infer<typeof SettingView>
 /** New values by key. Null unsets a key. */
 export const SettingChanges = z.record(z.string(), z.unknown())
 export type SettingChanges = z.infer<typeof SettingChanges>
-
-const Change = { params: z.object({ changes: SettingChanges }), result: z.array(SettingView) }
-
-export const SETTINGS_CONTROLS = {
-  /** For a runner's desk. */
-  changeGlobalSettings: Change,
-  changeTopicSettings: Change,
-}
-
-export const SETTINGS_QUERIES = {
-  globalSettings: { params: z.object({}), result: z.array(SettingView) },
-  topicSettings: { params: z.object({ topic: z.string() }), result: z.array(SettingView) },
-}

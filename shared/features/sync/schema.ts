@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { Count, Id } from '../../protocol/primitives.ts'
+import { Count } from '../../protocol/primitives.ts'
 import { LoadReport } from './load.ts'
 
 /** Who changed a definition in the image. `folder` is the source folder that they work in. */
@@ -80,32 +80,6 @@ export const Watch = z.object({
   outside: z.array(z.string()),
 })
 
-const Side = z.enum(['image', 'files'])
-
-export const SYNC_CONTROLS = {
-  /** While a conflict has no entry in `keep`, this fails and changes neither side. */
-  sync: {
-    params: z.object({
-      direction: z.enum(['import', 'export']),
-      keep: z.optional(z.record(z.string(), Side)),
-      /** Decides every conflict that `keep` does not. */
-      keepAll: z.optional(Side),
-    }),
-    result: SyncResult,
-  },
-  /** Exports these changes, which were made for another folder. `from` is `nameOfAuthor` of each. */
-  takeChanges: {
-    params: z.object({ ids: z.array(z.string()), from: z.string() }),
-    result: SyncResult,
-  },
-  setPackages: { params: z.object({ packages: z.array(z.string()) }), result: z.unknown() },
-}
-
-export const SYNC_QUERIES = {
-  syncStatus: { params: z.object({ topic: Id }), result: SyncReport },
-  /** These differences with their whole diffs: as many as fit, and none that has gone. */
-  syncDiffs: {
-    params: z.object({ topic: Id, ids: z.array(z.string()) }),
-    result: z.array(Difference),
-  },
-}
+/** Two opaque marks. Each changes whenever its side may have changed. */
+export const Revision = z.object({ image: z.string(), files: z.string() })
+export type Revision = z.infer<typeof Revision>

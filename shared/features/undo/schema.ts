@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { Content } from '../../protocol/content.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
-import { ChangeAuthor } from '../sync/schema.ts'
+import { ChangeAuthor } from '../sync/index.ts'
 
 /** What one turn changed. */
 export const ChangesEntry = z.object({
@@ -62,23 +62,3 @@ export const HistoryLine = z.object({
   items: z.array(HistoryItem),
 })
 export type HistoryLine = z.infer<typeof HistoryLine>
-
-const Names = z.optional(z.array(z.string()))
-
-/** An `item` is a turn's `changes` entry. */
-export const UNDO_CONTROLS = {
-  /** Fails if the plan has questions, unless `take` says which of them to undo as well. */
-  undoChanges: { params: z.object({ item: Count, take: Names }), result: ChangesEntry },
-  redoChanges: { params: z.object({ item: z.optional(Count) }), result: ChangesEntry },
-  restoreHistory: { params: z.object({ id: z.string(), only: Names }), result: HistoryLine },
-}
-
-export const UNDO_QUERIES = {
-  undoPlan: { params: z.object({ topic: Id, item: z.optional(Count) }), result: UndoPlan },
-  /** The newest entries, or those that are older than the entry `after`. */
-  syncHistory: {
-    params: z.object({ topic: Id, after: z.optional(z.string()) }),
-    result: z.object({ entries: z.array(HistoryLine), more: z.boolean() }),
-  },
-  syncHistoryEntry: { params: z.object({ topic: Id, id: z.string() }), result: HistoryLine },
-}

@@ -4,7 +4,7 @@ import { PushChange } from '../../../shared/protocol/push.ts'
 import { type Authenticated, readBody } from '../../http/context.ts'
 import { workspaceObject } from '../../support/env.ts'
 
-export const push = new Hono<Authenticated>()
+export const pushRoutes = new Hono<Authenticated>()
   .get('/push', async (c) => c.json(await workspaceObject(c.env).pushState(c.var.device)))
   .patch('/push', async (c) => {
     const workspace = workspaceObject(c.env)

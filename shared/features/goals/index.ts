@@ -1,0 +1,19 @@
+import * as z from 'zod/mini'
+import { Goal, GoalCheck } from './schema.ts'
+
+export { type GiveUpReason, GoalCheck, stateOf } from './schema.ts'
+
+export const goals = {
+  controls: {
+    /** Resuming also takes up a goal that was given up. */
+    pauseGoal: { params: z.object({ paused: z.boolean() }), result: z.unknown() },
+    clearGoal: { params: z.object({}), result: z.unknown() },
+  },
+  cardFields: {
+    goal: z.optional(Goal),
+  },
+  promptFields: {
+    /** Makes the prompt's text the topic's goal. */
+    goal: z.optional(z.object({ check: z.optional(GoalCheck) })),
+  },
+}

@@ -1,0 +1,2 @@
+export { Notifier } from './notifier.ts'
+export { pushRoutes } from './routes.ts'
