@@ -99,7 +99,8 @@ function addLevelsAbove(): void {
 export function followHistory(): void {
   addLevelsAbove()
   addEventListener('popstate', () => {
-    const userWentBack = !returning && currentVisit().index < shownIndex
+    // Opening a pairing link in this page raises the event too, and is no step back.
+    const userWentBack = !returning && !location.hash && currentVisit().index < shownIndex
     returning = false
     shownIndex = currentVisit().index
     if (userWentBack && (leaveInnerLevel() || skipToLevelAbove())) return
