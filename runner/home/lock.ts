@@ -24,7 +24,7 @@ const LONGEST_PAUSE_MS = 150
 /** The shortest limit on the path of a Unix socket, which is macOS's. */
 const SOCKET_PATH_BYTES = 103
 
-const Claim = z.object({ pid: z.int() })
+const LockFile = z.object({ pid: z.int() })
 
 /**
  * Takes one of a home's locks. Each contender listens on a local socket of its own, files a claim,
@@ -68,29 +68,29 @@ export async function awaitLock(
 /** The lock, or else a rival for it. */
 async function contend(folder: string, role: string): Promise<Lock | { pid: number }> {
   const name = `${role}-${randomBytes(8).toString('hex')}`
-  const lock = await fileClaim(folder, role, name)
+  const lock = await createLock(folder, role, name)
   const rival = await findRival(folder, role, name)
   if (!rival) return lock
   await lock.release()
   return rival
 }
 
-async function fileClaim(folder: string, role: string, name: string): Promise<Lock> {
+async function createLock(folder: string, role: string, name: string): Promise<Lock> {
   const server = createServer((socket) => socket.destroy()).unref()
   await once(server.listen(socketPath(folder, name)), 'listening')
-  const claim = join(folder, `${name}.json`)
-  await writePrivateJson(claim, { pid: process.pid }).catch((error) => {
+  const lockFile = join(folder, `${name}.json`)
+  await writePrivateJson(lockFile, { pid: process.pid }).catch((error) => {
     server.close()
     throw error
   })
-  const isHeld = (): boolean => existsSync(claim)
+  const isHeld = (): boolean => existsSync(lockFile)
   return {
     isHeld,
     isTaken: () =>
-      !isHeld() && existsSync(folder) && readdirSync(folder).some((file) => claimIn(file, role)),
+      !isHeld() && existsSync(folder) && readdirSync(folder).some((file) => lockNameOf(file, role)),
     async release() {
       server.close()
-      await removeClaim(folder, name)
+      await removeLockFile(folder, name)
     },
   }
 }
@@ -101,23 +101,23 @@ async function findRival(
   own?: string,
 ): Promise<{ pid: number } | undefined> {
   for (const file of await readdir(folder)) {
-    const name = claimIn(file, role)
+    const name = lockNameOf(file, role)
     if (!name || name === own) continue
     if (await answers(socketPath(folder, name))) {
-      const claim = Claim.safeParse(await readPrivateJson(join(folder, file))).data
-      if (claim) return claim
+      const lockFile = LockFile.safeParse(await readPrivateJson(join(folder, file))).data
+      if (lockFile) return lockFile
     } else {
-      await removeClaim(folder, name)
+      await removeLockFile(folder, name)
     }
   }
   return undefined
 }
 
-function claimIn(file: string, role: string): string | undefined {
+function lockNameOf(file: string, role: string): string | undefined {
   return new RegExp(`^(${role}-\\w+)\\.json$`).exec(file)?.[1]
 }
 
-async function removeClaim(folder: string, name: string): Promise<void> {
+async function removeLockFile(folder: string, name: string): Promise<void> {
   await rm(join(folder, `${name}.json`), { force: true })
   if (process.platform !== 'win32') await rm(socketPath(folder, name), { force: true })
 }

@@ -12,7 +12,7 @@ export class SmalltalkError extends Problem {
 }
 
 /** Nothing came back. The image may or may not have done what was asked. */
-export class Silence extends Problem {
+export class NoReply extends Problem {
   readonly state: 'frozen' | 'gone'
 
   constructor(state: 'frozen' | 'gone', message: string, options?: ErrorOptions) {
@@ -21,14 +21,14 @@ export class Silence extends Problem {
   }
 }
 
-export function frozen(deadlineMs: number): Silence {
+export function frozen(deadlineMs: number): NoReply {
   const remedy = 'Look in Pharo for a busy loop or an open debugger.'
-  return new Silence('frozen', `The image did not answer in ${deadlineMs / 1000} s. ${remedy}`)
+  return new NoReply('frozen', `The image did not answer in ${deadlineMs / 1000} s. ${remedy}`)
 }
 
-export function gone(url: string | undefined, cause?: unknown): Silence {
+export function gone(url: string | undefined, cause?: unknown): NoReply {
   const message = url
     ? `No image answers at ${url}. Start Pharo with PharoSmalltalkInteropServer, or give --pharo.`
     : 'No image is in use, as --pharo is none. Give it the URL of an interop server.'
-  return new Silence('gone', message, { cause })
+  return new NoReply('gone', message, { cause })
 }

@@ -7,7 +7,7 @@ import { expression, INSTALLED } from './expression.ts'
 import { SmalltalkError } from './failures.ts'
 import type { Interop } from './interop.ts'
 import { OUR_PREFIX } from './package-files.ts'
-import type { Authors, Bell } from './types.ts'
+import type { Authors, ImageChange } from './types.ts'
 
 const WAIT_MS = 20_000
 
@@ -34,18 +34,18 @@ function authorOfTag(tag: string): ChangeAuthor {
 }
 
 /** Follows the change feed of our package by long polling. */
-export class Feed {
+export class ChangeFeed {
   readonly asked = signal<{ id: string; mention: string } | undefined>(undefined)
   readonly #interop: Interop
-  readonly #ring: (bell: Bell) => void
+  readonly #notify: (change: ImageChange) => void
   /** Stands for the current subscription, so that an older one's late answer is dropped. */
   #following: symbol | undefined
   readonly #readingAuthors = new Serial()
   #known: { following: symbol; latest: number; authors: Authors } | undefined
 
-  constructor(interop: Interop, ring: (bell: Bell) => void) {
+  constructor(interop: Interop, notify: (change: ImageChange) => void) {
     this.#interop = interop
-    this.#ring = ring
+    this.#notify = notify
   }
 
   get isLive(): boolean {
@@ -93,13 +93,13 @@ export class Feed {
   }
 
   /** Has what `work` does to a package through the stock routes counted as our own. */
-  async claiming(packageName: string, work: () => Promise<void>): Promise<void> {
+  async asOwnChange(packageName: string, work: () => Promise<void>): Promise<void> {
     if (!this.isLive) return work()
     // Who made a change is a hint, which must not fail an import.
-    const claim = (packages: string[]): Promise<unknown> =>
+    const markAsOurs = (packages: string[]): Promise<unknown> =>
       this.#ask({ op: 'claim', packages }, z.unknown()).catch(() => {})
-    await claim([packageName])
-    await work().finally(() => claim([]))
+    await markAsOurs([packageName])
+    await work().finally(() => markAsOurs([]))
   }
 
   async #follow(following: symbol, launch: string, start: number): Promise<void> {
@@ -110,7 +110,7 @@ export class Feed {
       const changes = news.changes.filter((change) => !change.package.startsWith(OUR_PREFIX))
       for (const by of new Set(changes.map((change) => change.by))) {
         const packages = changes.filter((each) => each.by === by).map((each) => each.package)
-        this.#ring({ packages, by })
+        this.#notify({ packages, by })
       }
       const { asked } = news
       if (asked) this.asked.value = { id: `${launch}:${asked.number}`, mention: asked.mention }

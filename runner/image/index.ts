@@ -5,7 +5,7 @@ import type { Clock } from '../../shared/support/clock.ts'
 import { Slots } from '../../shared/support/slots.ts'
 import { evaluate } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
-import { Feed } from './feed.ts'
+import { ChangeFeed } from './feed.ts'
 import { Interop } from './interop.ts'
 import { toImageText } from './line-ends.ts'
 import { loaderOf, tonelReader } from './loader.ts'
@@ -15,7 +15,7 @@ import { plainName } from './package-files.ts'
 import { NoEvaluation, Scripts } from './scripts.ts'
 import { stockImage } from './stock.ts'
 import { reportOf, TESTS_DEADLINE_MS } from './test-report.ts'
-import type { Bell, Image } from './types.ts'
+import type { Image, ImageChange } from './types.ts'
 
 const SAVE_DEADLINE_MS = 120_000
 
@@ -28,11 +28,11 @@ export interface ImageOptions {
 
 /** Connects to the image at `url`, now or whenever one appears there. */
 export function openImage({ url, clock, report }: ImageOptions): Image {
-  const listeners = new Set<(bell: Bell) => void>()
-  const ring = (bell: Bell): void => {
+  const listeners = new Set<(change: ImageChange) => void>()
+  const notify = (change: ImageChange): void => {
     for (const listener of listeners) {
       try {
-        listener(bell)
+        listener(change)
       } catch (error) {
         report(`A change in the image was not handled: ${messageOf(error)}`)
       }
@@ -51,7 +51,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
 
   const interop = new Interop(url, clock)
   const stock = stockImage(interop)
-  const feed = new Feed(interop, ring)
+  const feed = new ChangeFeed(interop, notify)
   const scriptsOf = (author?: ChangeAuthor): Scripts =>
     new Scripts(interop, () => feed.isLive, author)
   const isBusy = (): boolean => busy
@@ -62,7 +62,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     feed,
     clock,
     isBusy,
-    ring,
+    notify,
     report,
   })
 
@@ -91,14 +91,14 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     asked: feed.asked,
     objects: keptObjects(interop),
     refresh: () => monitor.refresh(),
-    onBell(listener) {
+    onChange(listener) {
       listeners.add(listener)
       return () => listeners.delete(listener)
     },
     importPackage: (name, files) =>
-      alone(() => feed.claiming(name, () => stock.importPackage(name, files))),
-    updatePackage: (name, draft) =>
-      alone(() => feed.claiming(name, async () => stock.importPackage(name, await draft()))),
+      alone(() => feed.asOwnChange(name, () => stock.importPackage(name, files))),
+    updatePackage: (name, makeFiles) =>
+      alone(() => feed.asOwnChange(name, async () => stock.importPackage(name, await makeFiles()))),
     installProject: (...project) => alone(() => stock.installProject(...project)),
     runTests: (target, signal) => alone(() => runTests(scripts, target, signal), signal),
     evaluate: (source, limits, signal) => evaluate(scripts, source, limits, signal),

@@ -12,17 +12,17 @@ const Settings = z.object({ pharoRelayLaunch: z.optional(z.string()) })
  * left in them lasts exactly that long, and needs no `/eval`.
  */
 export async function launchOf(interop: Interop): Promise<string> {
-  const known = await markOf(interop)
+  const known = await readLaunchMark(interop)
   if (known) return known
   const mark = randomUUID()
   const body = { settings: { pharo_relay_launch: mark } }
   await interop.call({ route: '/apply-settings', body, result: z.unknown(), ...PROBE })
   // Another process may have marked it at the same moment.
-  return (await markOf(interop)) ?? mark
+  return (await readLaunchMark(interop)) ?? mark
 }
 
 /** Undefined until some process of ours has seen this launch. */
-export async function markOf(interop: Interop): Promise<string | undefined> {
+export async function readLaunchMark(interop: Interop): Promise<string | undefined> {
   const settings = await interop.call({ route: '/get-settings', result: Settings, ...PROBE })
   return settings.pharoRelayLaunch
 }

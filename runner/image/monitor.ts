@@ -3,13 +3,13 @@ import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import { Silence } from './failures.ts'
-import type { Feed } from './feed.ts'
+import { NoReply } from './failures.ts'
+import type { ChangeFeed } from './feed.ts'
 import type { Interop } from './interop.ts'
 import { launchOf } from './launch.ts'
 import { OUR_PREFIX, ourPackage } from './package-files.ts'
 import type { Scripts } from './scripts.ts'
-import type { Bell, StockImage } from './types.ts'
+import type { ImageChange, StockImage } from './types.ts'
 
 const LOOK_EVERY_MS = 3000
 const RETRY_PACKAGE_MS = 30_000
@@ -19,11 +19,11 @@ export interface MonitorDeps {
   readonly interop: Interop
   readonly stock: StockImage
   readonly scripts: Scripts
-  readonly feed: Feed
+  readonly feed: ChangeFeed
   readonly clock: Clock
   /** Whether a long call of ours is under way, during which an image answers nothing else. */
   isBusy(): boolean
-  ring(bell: Bell): void
+  notify(change: ImageChange): void
   report(message: string): void
 }
 
@@ -70,15 +70,15 @@ export class Monitor {
   }
 
   async #tick(): Promise<void> {
-    const { feed, ring } = this.#deps
+    const { feed, notify } = this.#deps
     const status = await this.refresh()
     if (this.#closed) return
-    if (isAnswering(status) && !feed.isLive) ring({ by: 'unknown' })
+    if (isAnswering(status) && !feed.isLive) notify({ by: 'unknown' })
     this.#timer.restart(LOOK_EVERY_MS, () => void this.#tick())
   }
 
   async #look(): Promise<void> {
-    const { interop, feed, clock, ring, isBusy } = this.#deps
+    const { interop, feed, clock, notify, isBusy } = this.#deps
     try {
       const launch = this.#launchNamed(await launchOf(interop))
       const connects = !feed.isLive && clock.now() >= launch.retryAt
@@ -86,9 +86,9 @@ export class Monitor {
       const state = clock.now() < launch.restartedUntil ? 'restarted' : 'running'
       this.#publish({ state, launch: launch.id, ...launch.facts })
       // Nobody was listening until now, so anything may have changed.
-      if (connects && feed.isLive) ring({ by: 'unknown' })
+      if (connects && feed.isLive) notify({ by: 'unknown' })
     } catch (error) {
-      const state = error instanceof Silence ? error.state : 'gone'
+      const state = error instanceof NoReply ? error.state : 'gone'
       if (state === 'gone') this.#publish({ state })
       else if (!isBusy()) this.#publish({ ...this.status.peek(), state })
     }
@@ -115,7 +115,7 @@ export class Monitor {
         void this.refresh()
       })
     } catch (error) {
-      if (error instanceof Silence && error.state === 'gone') {
+      if (error instanceof NoReply && error.state === 'gone') {
         launch.imported = undefined
         throw error
       }

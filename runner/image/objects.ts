@@ -9,7 +9,7 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import { bounded } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
 import type { Interop } from './interop.ts'
-import { markOf } from './launch.ts'
+import { readLaunchMark } from './launch.ts'
 import { fromImageText } from './line-ends.ts'
 import { NoEvaluation, type ScriptOutcome, sendGuarded, valueOrThrow } from './scripts.ts'
 import type { KeptObjects } from './types.ts'
@@ -55,7 +55,7 @@ export function keptObjects(interop: Interop): KeptObjects {
   async function whyGone(handle: string, missing: 'object' | 'slot' | undefined): Promise<string> {
     if (missing === 'slot')
       return 'The object has changed and no longer has that slot. Open it again.'
-    if (!handle.startsWith(`${await markOf(interop)}/`)) {
+    if (!handle.startsWith(`${await readLaunchMark(interop)}/`)) {
       return `The image has restarted, and this object went with it. ${AGAIN}`
     }
     return missing

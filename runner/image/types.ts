@@ -17,7 +17,7 @@ export type PackageFiles = ReadonlyMap<string, string>
 export type FoundMethod = Required<CodeRef> & { readonly package: string }
 
 /** A hint that something changed. What changed is always found by exporting and comparing. */
-export interface Bell {
+export interface ImageChange {
   /** Undefined where any package may have: events were missed, or the image is being polled. */
   readonly packages?: readonly string[]
   /** `relay` is our own imports and evaluations; `client`, other users of the interop server. */
@@ -94,9 +94,9 @@ export interface Image extends StockImage {
   /** Empty where our package is not loaded. It knows only the changes since it first was. */
   authors(): Promise<Authors>
   /** Returns the function that ends the subscription. */
-  onBell(listener: (bell: Bell) => void): () => void
-  /** Imports what `draft` makes once no test run is in the way, so that it cannot go stale. */
-  updatePackage(packageName: string, draft: () => Promise<PackageFiles>): Promise<void>
+  onChange(listener: (change: ImageChange) => void): () => void
+  /** Imports what `makeFiles` makes once no test run is in the way, so that it cannot go stale. */
+  updatePackage(packageName: string, makeFiles: () => Promise<PackageFiles>): Promise<void>
   /** An error in `source` is a result, not a rejection. Never opens a debugger. */
   evaluate(source: string, limits?: EvaluationLimits, signal?: AbortSignal): Promise<Evaluation>
   /** Aborting stops the tests, and rejects once they have stopped. With no `/eval`, they go on. */

@@ -1,7 +1,6 @@
 import {
   agentList,
   command,
-  count,
   flag,
   line,
   namedAgents,
@@ -11,6 +10,7 @@ import {
   port,
   seconds,
   type ValueType,
+  wholeNumber,
 } from './value-types.ts'
 
 export type { CodingAgent } from './value-types.ts'
@@ -79,7 +79,7 @@ export const SETTING_KEYS = {
     'A goal stalls after',
     'How long a topic with a goal may be idle before it is prompted on.',
   ]),
-  goalMaxContinuations: row(count('prompts', 0), 10, 'topic', [
+  goalMaxContinuations: row(wholeNumber('prompts', 0), 10, 'topic', [
     'Continue a goal at most',
     'The most times that a stalled goal is prompted on.',
   ]),
@@ -91,7 +91,7 @@ export const SETTING_KEYS = {
     'Stop an idle agent after',
     'How long an idle agent keeps running. 0 means no limit.',
   ]),
-  maxLiveAgents: row(count('agents', 1), 24, 'global', [
+  maxLiveAgents: row(wholeNumber('agents', 1), 24, 'global', [
     'Most running at once',
     'How many agent processes the runner keeps.',
   ]),
@@ -103,11 +103,11 @@ export const SETTING_KEYS = {
     'Look for stalled goals every',
     'How often topics with a goal are looked at.',
   ]),
-  orchestrationStepWaitTimeoutSeconds: row(count('seconds', 1), 900, 'global', [
+  orchestrationStepWaitTimeoutSeconds: row(wholeNumber('seconds', 1), 900, 'global', [
     "Time for a run's topic",
     'How long a topic of a run may work, unless its file says otherwise.',
   ]),
-  orchestrationGroupItemWaitTimeoutSeconds: row(count('seconds', 1), 900, 'global', [
+  orchestrationGroupItemWaitTimeoutSeconds: row(wholeNumber('seconds', 1), 900, 'global', [
     'Time for a topic in a parallel group',
     'The same, within an orchestration that is an item of a para.',
   ]),
@@ -115,7 +115,7 @@ export const SETTING_KEYS = {
     "Keep a run's topics listed",
     "Whether a run's topics stay in the list once it has ended.",
   ]),
-  maxAttachmentSize: row(count('bytes', 1), 5_242_880, 'global', [
+  maxAttachmentSize: row(wholeNumber('bytes', 1), 5_242_880, 'global', [
     'Longest text attachment',
     'Attached text is cut at this size.',
   ]),
@@ -123,19 +123,19 @@ export const SETTING_KEYS = {
     'Built-in agent: model',
     'The model that new sessions start with. Empty means the first on offer.',
   ]),
-  smalltalkToolTurns: row(count('turns', 1), 20, 'global', [
+  smalltalkToolTurns: row(wholeNumber('turns', 1), 20, 'global', [
     'Built-in agent: most tool turns',
     'How many replies with evaluations one prompt may lead to.',
   ]),
-  smalltalkRequestSeconds: row(count('seconds', 1), 120, 'global', [
+  smalltalkRequestSeconds: row(wholeNumber('seconds', 1), 120, 'global', [
     'Built-in agent: time for a reply',
     'How long one request to the model may take.',
   ]),
-  smalltalkEvaluationSeconds: row(count('seconds', 1), 10, 'global', [
+  smalltalkEvaluationSeconds: row(wholeNumber('seconds', 1), 10, 'global', [
     'Built-in agent: time for an evaluation',
     'How long one evaluation may run in the image.',
   ]),
-  smalltalkOutputCharacters: row(count('characters', 1), 20_000, 'global', [
+  smalltalkOutputCharacters: row(wholeNumber('characters', 1), 20_000, 'global', [
     'Built-in agent: longest output',
     "An evaluation's output is cut at this length.",
   ]),
@@ -143,7 +143,7 @@ export const SETTING_KEYS = {
     'Built-in agent: compact at',
     "How full the model's context may get. 0 goes by characters instead.",
   ]),
-  smalltalkCompactCharacters: row(count('characters', 0), 60_000, 'global', [
+  smalltalkCompactCharacters: row(wholeNumber('characters', 0), 60_000, 'global', [
     'Built-in agent: otherwise compact at',
     'The same, for a model of unknown capacity. 0 means never.',
   ]),

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { readCatalogue } from '../../runner/agents/catalogue.ts'
-import { readClaim } from '../../runner/features/goals/result-file.ts'
+import { readGoalResult } from '../../runner/features/goals/result-file.ts'
 import { readMcpConfig } from '../../runner/features/mcp/config.ts'
 import { readPlanFile } from '../../runner/features/orchestration/file/read.ts'
 import { sourceDirOf } from '../../runner/image/library/source-folder.ts'
@@ -116,7 +116,7 @@ const KINDS = [
   {
     name: 'result.md',
     text: `# Done\n\n${TEXT}\n`,
-    read: readClaim,
+    read: readGoalResult,
     expected: { result: `# Done\n\n${TEXT}` },
   },
   {

@@ -16,7 +16,7 @@ import type { TopicContext } from '../../topics/feature.ts'
 import { SessionMemory } from '../../topics/session/memory.ts'
 import { fitOffer } from '../../topics/session/offers.ts'
 import { withoutAllowAll } from '../orchestration/index.ts'
-import { blobsIn, entriesOf } from './inheritance.ts'
+import { blobsIn, entriesOf } from './entries.ts'
 
 export interface ForkJob extends ControlParams<'fork'> {
   readonly source: TopicContext
@@ -27,7 +27,7 @@ export interface ForkJob extends ControlParams<'fork'> {
 }
 
 /** The process that makes the copy has no transcript: some agents replay theirs as they fork. */
-const UNHEARD: AgentEvents = {
+const IGNORED_EVENTS: AgentEvents = {
   text() {},
   messageEnded() {},
   tool() {},
@@ -37,8 +37,8 @@ const UNHEARD: AgentEvents = {
   exited() {},
 }
 
-/** Writes all of a fork to `heir`, and returns its transcript. The source is only read. */
-export async function writeFork(job: ForkJob, heir: Recorder): Promise<Item[]> {
+/** Writes all of a fork to `target`, and returns its transcript. The source is only read. */
+export async function writeFork(job: ForkJob, target: Recorder): Promise<Item[]> {
   const { source, turn, signal } = job
   const past = await readTranscript(job)
   const end = past.filter(isTurnEnd).find((item) => item.turn === turn)
@@ -48,22 +48,22 @@ export async function writeFork(job: ForkJob, heir: Recorder): Promise<Item[]> {
 
   const head = headOfFork(job, end)
   const items = [...past.filter(({ item }) => item <= end.item), originNotice(job, end)]
-  await forkConversation(job, past, end, heir)
+  await forkConversation(job, past, end, target)
   const copied = new Set<string>()
   for (const item of items) {
     for (const blob of blobsIn(item)) {
-      if (!copied.has(blob.id)) await copyBlob(job, blob, heir)
+      if (!copied.has(blob.id)) await copyBlob(job, blob, target)
       copied.add(blob.id)
     }
     for (const entry of entriesOf(item)) {
-      heir.write(entry)
-      heir.flushIfFull()
+      target.write(entry)
+      target.flushIfFull()
     }
   }
   signal.throwIfAborted()
-  heir.continueAfter(end.item + 1)
+  target.continueAfter(end.item + 1)
   // The card goes last, so that devices list the fork only when the relay has all of it.
-  heir.setHead(head)
+  target.setHead(head)
   return items
 }
 
@@ -87,9 +87,13 @@ async function readTranscript({ source, membership, signal }: ForkJob): Promise<
 }
 
 /** One that the original has lost must not stand in the way of every later fork. */
-async function copyBlob({ source, signal }: ForkJob, blob: BlobRef, heir: Recorder): Promise<void> {
+async function copyBlob(
+  { source, signal }: ForkJob,
+  blob: BlobRef,
+  target: Recorder,
+): Promise<void> {
   try {
-    heir.storeBlob(await source.channel.readBlob(blob, signal), blob.id)
+    target.storeBlob(await source.channel.readBlob(blob, signal), blob.id)
   } catch (error) {
     if (!isProblem(error, 'notFound')) throw error
   }
@@ -100,19 +104,19 @@ async function forkConversation(
   { source, agents, signal }: ForkJob,
   past: readonly Item[],
   end: ItemOf<'turnEnd'>,
-  heir: Recorder,
+  target: Recorder,
 ): Promise<void> {
   const { agent, dir, turn: running } = source.card()
   const memory = new SessionMemory(source.recorder)
   const session = memory.sessionAt(end.item)
-  if (session === undefined) return memory.copyToFork(heir, { agent, dir }, end.item, undefined)
+  if (session === undefined) return memory.copyToFork(target, { agent, dir }, end.item, undefined)
   const ends = past.filter(isTurnEnd)
   const turns = ends.filter(({ item }) => item <= end.item).map(({ turn }) => turn)
   const fork = { session, turns, isWhole: turns.length === ends.length && !running }
   // After a reset the source knows no offer, and the fork's devices need one.
-  const offered = (offer: Offer): void => heir.setHead({ offer: fitOffer(offer) })
-  const copy = await agents.start({ agent, dir, fork }, { ...UNHEARD, offered }, signal)
-  memory.copyToFork(heir, { agent, dir }, end.item, copy.id)
+  const offered = (offer: Offer): void => target.setHead({ offer: fitOffer(offer) })
+  const copy = await agents.start({ agent, dir, fork }, { ...IGNORED_EVENTS, offered }, signal)
+  memory.copyToFork(target, { agent, dir }, end.item, copy.id)
   await copy.stop()
 }
 

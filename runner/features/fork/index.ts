@@ -7,8 +7,8 @@ import type { RunnerOptions } from '../../options.ts'
 import type { TopicDeps } from '../../topics/deps.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { search } from '../search/index.ts'
+import { entriesOf } from './entries.ts'
 import { type ForkJob, writeFork } from './fork.ts'
-import { entriesOf } from './inheritance.ts'
 import { Staging } from './staging.ts'
 
 interface Parts extends Pick<TopicDeps, 'agents' | 'volume'> {
@@ -36,13 +36,13 @@ function forkFeatures(
 
   async function createFork(job: ForkJob): Promise<{ id: string }> {
     const id = newId()
-    const items = await staging.raise(id, (heir) => writeFork(job, heir))
+    const items = await staging.raise(id, (target) => writeFork(job, target))
     job.source.load(id)
-    const heir = topics.get(id)
-    if (!heir) throw new Problem('storage', "The fork could not be opened. See the runner's log.")
+    const target = topics.get(id)
+    if (!target) throw new Problem('storage', "The fork could not be opened. See the runner's log.")
     for (const item of items) for (const entry of entriesOf(item)) inherited(id, entry)
     // Review and sync take their starting point from this. The fork is whole without it.
-    await heir.moveTo(heir.card().dir).catch((error) => report(messageOf(error)))
+    await target.moveTo(target.card().dir).catch((error) => report(messageOf(error)))
     return { id }
   }
 

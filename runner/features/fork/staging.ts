@@ -13,21 +13,21 @@ import { diskVolume, type Volume } from '../../topics/journal/volume.ts'
  * step, so a crash leaves either a whole topic or a scrap that the next start sweeps away.
  */
 export class Staging {
-  readonly #drafts: Volume
+  readonly #staged: Volume
   readonly #journals: Volume
   readonly #clock: Clock
 
   constructor(dataDir: string, journals: Volume, clock: Clock) {
     const dir = join(dataDir, 'forking')
     rmSync(dir, { recursive: true, force: true })
-    this.#drafts = diskVolume(dir)
+    this.#staged = diskVolume(dir)
     this.#journals = journals
     this.#clock = clock
   }
 
   async raise<T>(id: string, write: (recorder: Recorder) => Promise<T>): Promise<T> {
     let trouble: string | undefined
-    const recorder = new Recorder(new Journal(this.#drafts, id), this.#clock, {
+    const recorder = new Recorder(new Journal(this.#staged, id), this.#clock, {
       journaled() {},
       recorded() {},
       report(message) {
@@ -43,11 +43,11 @@ export class Staging {
       return written
     } finally {
       recorder.stop()
-      this.#drafts.remove(id)
+      this.#staged.remove(id)
     }
   }
 
   *#lines(id: string): Generator<Uint8Array> {
-    for (const { bytes } of linesOf(this.#drafts, id)) yield bytes
+    for (const { bytes } of linesOf(this.#staged, id)) yield bytes
   }
 }

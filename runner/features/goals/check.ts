@@ -4,7 +4,7 @@ import { describeMismatch } from '../../../shared/protocol/mismatch.ts'
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { Settings } from '../../settings/index.ts'
-import { codeOf, runTests } from '../results/index.ts'
+import { runTopicTests, topicCodeOf } from '../results/index.ts'
 import type { TopicSync } from '../sync/index.ts'
 import { Overdue, withDeadline } from './deadline.ts'
 import { type GoalFacts, runLocalCommand } from './local-command.ts'
@@ -65,7 +65,7 @@ async function runSuites(
   patterns: readonly string[],
   signal: AbortSignal,
 ): Promise<CheckVerdict> {
-  const code = await codeOf(parts)
+  const code = await topicCodeOf(parts)
   const sync = await parts.folder()
   const packages = code.packages.length > 0 ? [...code.packages, ...patterns] : []
   try {
@@ -80,7 +80,7 @@ async function runSuites(
       return { outcome: 'failed', why: ['The files did not load as written.', ...lines].join('\n') }
     }
     const targets = patterns.map((pattern) => ({ package: pattern }))
-    return verdictOn(await runTests({ ...code, packages }, targets, signal))
+    return verdictOn(await runTopicTests({ ...code, packages }, targets, signal))
   } catch (error) {
     // Code that does not load is the agent's to mend; a lost image or a conflict is not.
     if (isProblem(error, 'offline') || isProblem(error, 'conflict')) throw error

@@ -10,7 +10,7 @@ import { sync } from '../sync/index.ts'
 import { commandNamed } from './check.ts'
 import { type Judgement, judge, resultPath, runHook } from './judge.ts'
 import { StallMonitor } from './monitor.ts'
-import { afterEnding } from './pursuit.ts'
+import { afterEnding } from './progress.ts'
 import { GoalRecord } from './record.ts'
 import { removeResult, resultFileName } from './result-file.ts'
 import { instructions, objectionToAgent } from './wording.ts'
@@ -18,7 +18,7 @@ import { instructions, objectionToAgent } from './wording.ts'
 export { commandNamed } from './check.ts'
 export { resultPath } from './judge.ts'
 export { GoalRecord } from './record.ts'
-export { readClaim } from './result-file.ts'
+export { readGoalResult } from './result-file.ts'
 
 /** Keeps an agent working until a check shows that its goal is achieved. */
 export const goals = defineFeature({
@@ -66,8 +66,8 @@ function goalFeature(parts: TopicSync): TopicFeature {
   function ended(reason: EndReason): void {
     const goal = record.open
     if (!goal) return
-    const { pursuit, gaveUp } = afterEnding(record.pursuit, reason)
-    record.note(pursuit)
+    const { progress, gaveUp } = afterEnding(record.progress, reason)
+    record.note(progress)
     if (judgement?.outcome === 'passed') {
       record.achieve(goal, judgement.result)
       postNotice(recorder, 'info', `Goal achieved.\n${judgement.result}`.trim(), { achieved: true })
@@ -93,7 +93,7 @@ function goalFeature(parts: TopicSync): TopicFeature {
     },
     async admit(prompt) {
       if (topic.card().status === 'goalAchieved') throw achieved()
-      if (monitor.isContinuation(prompt.text) && !monitor.isPursuing) {
+      if (monitor.isContinuation(prompt.text) && !monitor.hasActiveGoal) {
         throw new Problem('conflict', 'The goal is no longer pursued.')
       }
       if (prompt.goal) checkGoalText(prompt.goalText ?? prompt.text)
@@ -121,7 +121,7 @@ function goalFeature(parts: TopicSync): TopicFeature {
         // A new session, or one that was compacted, no longer knows the goal.
         blocks[0] = { ...first, text: `${first.text}\n\n${goal.text}\n\n${brief}` }
       }
-      const { objection } = record.pursuit
+      const { objection } = record.progress
       if (!objection) return
       blocks.push({ type: 'text', text: objectionToAgent(objection, resultFile) })
       record.note({ objection: undefined })

@@ -8,7 +8,7 @@ import type { TopicSync } from '../sync/index.ts'
 import { runCheck } from './check.ts'
 import { withDeadline } from './deadline.ts'
 import { type GoalFacts, runLocalCommand } from './local-command.ts'
-import { readClaim, removeResult, resultFileName } from './result-file.ts'
+import { readGoalResult, removeResult, resultFileName } from './result-file.ts'
 
 export type Judgement =
   | { readonly outcome: 'passed'; readonly result: string }
@@ -32,15 +32,15 @@ export async function judge(
     postNotice(recorder, 'warning', `The agent's result does not count.\n${why}`)
     return { outcome: 'failed', objection: headOf(why, NOTICE_CHARS) }
   }
-  const claim = await readClaim(path)
-  if (!claim) return undefined
-  if ('objection' in claim) return object(claim.objection)
+  const reported = await readGoalResult(path)
+  if (!reported) return undefined
+  if ('objection' in reported) return object(reported.objection)
   if (goal.check) {
     postNotice(recorder, 'info', `Checking the result with ${describeCheck(goal.check)}.`)
     const verdict = await runCheck(
       parts,
       goal.check,
-      await factsOf(topic, goal, claim.result),
+      await factsOf(topic, goal, reported.result),
       signal,
     )
     if (verdict.outcome === 'failed') return object(verdict.why)
@@ -49,10 +49,10 @@ export async function judge(
       return { outcome: 'unchecked' }
     }
   }
-  const isWhole = claim.result.length <= RESULT_CHARS
+  const isWhole = reported.result.length <= RESULT_CHARS
   if (isWhole) await removeResult(path)
   const rest = isWhole ? '' : `\n\n[Cut here. The whole result is in ${resultFileName(topic.id)}.]`
-  return { outcome: 'passed', result: headOf(claim.result, RESULT_CHARS) + rest }
+  return { outcome: 'passed', result: headOf(reported.result, RESULT_CHARS) + rest }
 }
 
 /** Runs `goalAchievedCommand`. Its failure is reported, and takes nothing from the goal. */

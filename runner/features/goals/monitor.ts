@@ -3,7 +3,7 @@ import { messageOf } from '../../../shared/protocol/problem.ts'
 import { Timer } from '../../../shared/support/clock.ts'
 import type { TopicContext } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
-import { nextStep } from './pursuit.ts'
+import { nextStep } from './progress.ts'
 import type { GoalRecord } from './record.ts'
 import { continuation } from './wording.ts'
 
@@ -26,7 +26,7 @@ export class StallMonitor {
     this.#quietSince = topic.clock.now()
   }
 
-  get isPursuing(): boolean {
+  get hasActiveGoal(): boolean {
     const goal = this.#record.open
     return !this.#stopped && goal !== undefined && stateOf(goal) === 'active'
   }
@@ -40,7 +40,7 @@ export class StallMonitor {
   }
 
   lookIn(ms = 0): void {
-    if (!this.isPursuing) return
+    if (!this.hasActiveGoal) return
     this.#timer.restart(ms, () => this.#look().catch((error) => this.#fail(error)))
   }
 
@@ -53,10 +53,10 @@ export class StallMonitor {
     const topic = this.#topic
     const settings = await topic.settings()
     if (this.#stopped) return
-    const { pursuit } = this.#record
+    const { progress } = this.#record
     const step = nextStep({
       card: topic.card(),
-      pursuit,
+      progress,
       busy: topic.isBusy(),
       quietMs: topic.clock.now() - this.#quietSince,
       stallMs: settings.goalHavingTopicStallThresholdSeconds * 1000,
@@ -68,14 +68,14 @@ export class StallMonitor {
       this.lookIn(Math.max(ms, SHORTEST_WAIT_MS))
     }
     if (step.do === 'promptOn') {
-      this.#record.note({ continuations: pursuit.continuations + 1 })
-      this.#prompting = continuation(pursuit, settings.goalMaxContinuations)
+      this.#record.note({ continuations: progress.continuations + 1 })
+      this.#prompting = continuation(progress, settings.goalMaxContinuations)
       await topic.prompt(this.#prompting)
     }
   }
 
   #fail(error: unknown): void {
-    if (!this.isPursuing) return
+    if (!this.hasActiveGoal) return
     postNotice(this.#topic.recorder, 'error', `Cannot prompt on: ${messageOf(error)}`)
     this.#record.giveUp('failing')
   }

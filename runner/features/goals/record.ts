@@ -6,11 +6,12 @@ import {
 import { amendCard } from '../../topics/card.ts'
 import type { Recorder } from '../../topics/channel/recorder.ts'
 import { postNotice } from '../../topics/notices.ts'
-import { FRESH, Pursuit } from './pursuit.ts'
+import { FRESH, GoalProgress } from './progress.ts'
 
-const PURSUIT_KEY = 'goal.pursuit'
+/** Stored in journals, so it keeps its first name. */
+const PROGRESS_KEY = 'goal.pursuit'
 
-/** A topic's goal and its pursuit, both in the journal, so that a restart loses neither. */
+/** A topic's goal and its progress, both in the journal, so that a restart loses neither. */
 export class GoalRecord {
   readonly #recorder: Recorder
 
@@ -24,17 +25,17 @@ export class GoalRecord {
     return goal?.result === undefined ? goal : undefined
   }
 
-  get pursuit(): Pursuit {
-    return this.#recorder.local(PURSUIT_KEY, Pursuit) ?? FRESH
+  get progress(): GoalProgress {
+    return this.#recorder.local(PROGRESS_KEY, GoalProgress) ?? FRESH
   }
 
-  note(changes: Partial<Pursuit>): void {
-    this.#recorder.setLocal(PURSUIT_KEY, { ...this.pursuit, ...changes })
+  note(changes: Partial<GoalProgress>): void {
+    this.#recorder.setLocal(PROGRESS_KEY, { ...this.progress, ...changes })
   }
 
   replace(goal: Goal | undefined): void {
     amendCard(this.#recorder, { goal })
-    this.#recorder.setLocal(PURSUIT_KEY, undefined)
+    this.#recorder.setLocal(PROGRESS_KEY, undefined)
   }
 
   amend(changes: Partial<Goal>): void {

@@ -4,14 +4,14 @@ import { readTextFile } from '../../system/files/text-file.ts'
 
 const MOST_BYTES = 1024 * 1024
 
-export type Claim = { readonly result: string } | { readonly objection: string }
+export type GoalResult = { readonly result: string } | { readonly objection: string }
 
 export function resultFileName(topic: string): string {
   return `result-${topic}.md`
 }
 
 /** What the agent claims with the file at `path`, if there is one. */
-export async function readClaim(path: string): Promise<Claim | undefined> {
+export async function readGoalResult(path: string): Promise<GoalResult | undefined> {
   const stats = await lstat(path).catch(() => undefined)
   if (!stats) return undefined
   // A link could lead out of the directory, and reading a pipe would never end.

@@ -1,5 +1,5 @@
 import { describeCheck, type Goal } from '../../../shared/features/goals/schema.ts'
-import type { Pursuit } from './pursuit.ts'
+import type { GoalProgress } from './progress.ts'
 
 /** What the agent is told below the goal's text. */
 export function instructions({ check }: Goal, resultFile: string): string {
@@ -11,7 +11,7 @@ export function instructions({ check }: Goal, resultFile: string): string {
   ].join(' ')
 }
 
-export function continuation({ continuations, objection }: Pursuit, most: number): string {
+export function continuation({ continuations, objection }: GoalProgress, most: number): string {
   const task = objection ? 'Your result did not count. Put that right' : 'Go on towards the goal'
   return `${task} (automatic prompt ${continuations + 1} of ${most}).`
 }

@@ -7,7 +7,7 @@ import { postNotice } from '../../topics/notices.ts'
 import { type SyncApi, sync } from '../sync/index.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
-import { Switchboard } from './switchboard.ts'
+import { McpSocketServer } from './socket-server.ts'
 import type { Tool, ToolContext } from './tool.ts'
 
 export { readMcpConfig } from './config.ts'
@@ -32,7 +32,7 @@ export const mcp = defineFeature({
 /** Runs all topics' tools in this process, where they share the image's queue and the sync state. */
 function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks & { api: McpApi } {
   const added = new WeakMap<TopicContext, TopicTools[]>()
-  const switchboard = new Switchboard(dataDir)
+  const sockets = new McpSocketServer(dataDir)
 
   function forTopic(topic: TopicContext, binding: ImageBinding): TopicFeature {
     const stopped = new AbortController()
@@ -54,8 +54,8 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
       }
     }
 
-    function openLine(name: ServerName): string {
-      const secret = switchboard.addLine(async (socket) => {
+    function openRoute(name: ServerName): string {
+      const secret = sockets.addRoute(async (socket) => {
         // The SDK is slow to load, and a runner may never need it.
         const { serveTools } = await import('./server.ts')
         const loaders = name === 'pharo' ? (added.get(topic) ?? []) : []
@@ -73,7 +73,7 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
         const { useDefaultMcpServers } = await topic.settings()
         const defaults = useDefaultMcpServers ? SERVER_NAMES.filter((name) => !names.has(name)) : []
         const bridges = defaults.map(async (name) =>
-          bridge(name, await switchboard.address(), secrets.get(name) ?? openLine(name)),
+          bridge(name, await sockets.address(), secrets.get(name) ?? openRoute(name)),
         )
         return [...(await Promise.all(bridges)), ...servers]
       },
@@ -90,7 +90,7 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
   return {
     api: { addTools: (topic, load) => added.set(topic, [...(added.get(topic) ?? []), load]) },
     forTopic,
-    close: () => switchboard.close(),
+    close: () => sockets.close(),
   }
 }
 

@@ -7,12 +7,12 @@ import type { PromptBlock } from '../../agents/types.ts'
 import { defineFeature } from '../../core/feature.ts'
 import { completeCode, MAX_COMPLETIONS } from '../../image/library/complete.ts'
 import { folderLibrary } from '../../image/library/folder-library.ts'
-import { findSource, type Source } from '../../image/library/library.ts'
+import { type FoundSource, findSource } from '../../image/library/library.ts'
 import { sourceDirOf } from '../../image/library/source-folder.ts'
 import { fromImageOrFiles } from '../../image/library/topic-libraries.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
-import { type Comparison, codeOf, differencesNow } from '../results/index.ts'
+import { type Comparison, differencesNow, topicCodeOf } from '../results/index.ts'
 import type { ScreenshotFolder } from '../screenshots/index.ts'
 import { screenshots } from '../screenshots/index.ts'
 import type { TopicSync } from '../sync/index.ts'
@@ -68,7 +68,7 @@ function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicF
 
   /** With no image, the files' source is sent, and there is nothing to compare it with. */
   async function compare(signal: AbortSignal): Promise<Comparison> {
-    const code = binding.find() && (await codeOf(parts).catch(() => undefined))
+    const code = binding.find() && (await topicCodeOf(parts).catch(() => undefined))
     if (!code) return { differences: [] }
     return differencesNow(code, signal).then(
       (differences) => ({ differences }),
@@ -120,7 +120,11 @@ function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicF
 }
 
 /** The files' source, unless all that differs is newer in the image. */
-function choose(found: Source, inFiles: Source | undefined, all: readonly Differing[]): Resolved {
+function choose(
+  found: FoundSource,
+  inFiles: FoundSource | undefined,
+  all: readonly Differing[],
+): Resolved {
   const names = [found, inFiles ?? found].map(({ ref }) => formatRef(ref))
   const isClass = found.ref.selector === undefined
   const differences = all.filter(({ name }) => names.includes(isClass ? classOfKey(name) : name))
@@ -135,7 +139,7 @@ function choose(found: Source, inFiles: Source | undefined, all: readonly Differ
   return { block: resourceOf(chosen), caveat: caveat.join(' ') }
 }
 
-function resourceOf({ ref, tonel }: Source): Resolved['block'] {
+function resourceOf({ ref, tonel }: FoundSource): Resolved['block'] {
   return { type: 'resource', uri: uriOf(ref), text: tonel }
 }
 

@@ -11,7 +11,7 @@ import type { Context } from '../../cli/action.ts'
 import { withClient } from '../../cli/connection.ts'
 import { runService } from '../../cli/service/service.ts'
 import type { Output } from '../../cli/terminal/output.ts'
-import { type Notice, notifyDesktop } from '../../system/desktop/notify.ts'
+import { type DesktopNotice, notifyDesktop } from '../../system/desktop/notify.ts'
 import { describeEvent } from './event-view.ts'
 
 const BELL = '\x07'
@@ -58,7 +58,7 @@ function concerns(event: WorkspaceEvent, { id, runner }: TopicInfo): boolean {
 }
 
 /** Says once if the desktop cannot be reached, and keeps trying. */
-function notifier(out: Output): (notice: Notice) => void {
+function notifier(out: Output): (notice: DesktopNotice) => void {
   let warned = false
   return (notice) => {
     notifyDesktop(notice).catch((error) => {

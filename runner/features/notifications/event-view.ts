@@ -3,7 +3,7 @@ import type { WorkspaceEvent } from '../../../shared/features/notifications/even
 import type { EndReason } from '../../../shared/protocol/entries.ts'
 import { headOf } from '../../../shared/support/text.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
-import type { Notice } from '../../system/desktop/notify.ts'
+import type { DesktopNotice } from '../../system/desktop/notify.ts'
 
 const TITLE_CHARS = 80
 const BODY_CHARS = 240
@@ -18,7 +18,7 @@ const ENDINGS: Record<EndReason, string> = {
 }
 
 /** An event in two short lines that are safe to show. */
-export function describeEvent(event: WorkspaceEvent): Notice {
+export function describeEvent(event: WorkspaceEvent): DesktopNotice {
   return {
     title: headOf(oneLine('topic' in event ? event.title : event.name), TITLE_CHARS),
     body: headOf(oneLine(whatHappened(event)), BODY_CHARS),

@@ -17,13 +17,13 @@ export function turnOutcome({ reason, detail }: EntryOf<'turnEnd'>, reply: strin
   return { ok: false, problem, final: reason === 'cancelled' }
 }
 
-/** Undefined while the goal is still pursued. `claim` is a result too long for the card. */
+/** Undefined while the goal is still pursued. `longResult` is a result too long for the card. */
 export function goalOutcome(
   goal: Goal | undefined,
-  claim: string | undefined,
+  longResult: string | undefined,
 ): AttemptOutcome | undefined {
   if (!goal) return { ok: false, problem: 'Its goal was cleared.', final: true }
-  if (goal.result !== undefined) return { ok: true, result: claim ?? goal.result }
+  if (goal.result !== undefined) return { ok: true, result: longResult ?? goal.result }
   if (!goal.gaveUp) return undefined
   const problem = `Its goal is not achieved. ${GIVE_UP_REASONS[goal.gaveUp]}`
   return { ok: false, problem, final: goal.gaveUp === 'cancelled' }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import type { Entry } from '../../../shared/protocol/entries.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 import type { TopicContext } from '../../topics/feature.ts'
-import { GoalRecord, readClaim, resultPath } from '../goals/index.ts'
+import { GoalRecord, readGoalResult, resultPath } from '../goals/index.ts'
 import { goalOutcome, turnOutcome } from './outcome.ts'
 import type { AttemptOutcome } from './scheduler/deps.ts'
 
@@ -24,7 +24,7 @@ export class TaskTracker {
   #isHalted = false
   /** The agent's latest message in this turn. */
   #reply = ''
-  #claim: string | undefined
+  #longResult: string | undefined
 
   constructor(topic: TopicContext) {
     this.#topic = topic
@@ -71,8 +71,8 @@ export class TaskTracker {
   /** A goal's result file outlasts its judgement only where the card cannot hold all of it. */
   async readLongResult(): Promise<void> {
     if (!this.isOpen || !this.#hasGoal) return
-    const claim = await readClaim(await resultPath(this.#topic))
-    this.#claim = claim && 'result' in claim ? claim.result : undefined
+    const file = await readGoalResult(await resultPath(this.#topic))
+    this.#longResult = file && 'result' in file ? file.result : undefined
   }
 
   recorded(entry: Entry): void {
@@ -90,7 +90,7 @@ export class TaskTracker {
 
   #outcomeAt(entry: Entry): AttemptOutcome | undefined {
     const ofGoal = (): AttemptOutcome | undefined =>
-      this.#hasGoal ? goalOutcome(this.#topic.card().goal, this.#claim) : undefined
+      this.#hasGoal ? goalOutcome(this.#topic.card().goal, this.#longResult) : undefined
     // A goal is given up between turns, with a notice.
     if (entry.kind === 'system' && !this.#topic.isBusy()) return ofGoal()
     if (entry.kind !== 'turnEnd') return undefined

@@ -18,7 +18,7 @@ export interface TopicCode {
   folder(): Promise<Pick<Sync, 'srcDir' | 'status' | 'readFiles'>>
 }
 
-export async function codeOf({ topic, binding, folder }: TopicSync): Promise<TopicCode> {
+export async function topicCodeOf({ topic, binding, folder }: TopicSync): Promise<TopicCode> {
   return { image: await binding.use(), packages: topic.card().packages, folder }
 }
 

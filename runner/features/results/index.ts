@@ -5,17 +5,17 @@ import { defineFeature } from '../../core/feature.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import type { TopicSync } from '../sync/index.ts'
 import { sync } from '../sync/index.ts'
-import { codeOf, measureEvaluation } from './compare.ts'
-import { runTests } from './tests.ts'
+import { measureEvaluation, topicCodeOf } from './compare.ts'
+import { runTopicTests } from './tests.ts'
 
 export {
   type Comparison,
-  codeOf,
   differencesNow,
   measureEvaluation,
   type TopicCode,
+  topicCodeOf,
 } from './compare.ts'
-export { runTests } from './tests.ts'
+export { runTopicTests } from './tests.ts'
 export { compareUnsynced } from './unsynced.ts'
 
 const FAILURES_BYTES = 0.8 * LIMITS.commandBytes
@@ -36,12 +36,12 @@ function resultsFeature(parts: TopicSync): TopicFeature {
 
   async function test(
     id: string | symbol,
-    wanted: Parameters<typeof runTests>[1],
+    wanted: Parameters<typeof runTopicTests>[1],
   ): Promise<TestRun> {
     const run = new AbortController()
     runs.set(id, run)
     try {
-      return fitted(await runTests(await codeOf(parts), wanted, run.signal))
+      return fitted(await runTopicTests(await topicCodeOf(parts), wanted, run.signal))
     } finally {
       runs.delete(id)
     }
@@ -50,7 +50,7 @@ function resultsFeature(parts: TopicSync): TopicFeature {
   return {
     controls: {
       async evaluate({ source }) {
-        const code = await codeOf(parts)
+        const code = await topicCodeOf(parts)
         return measureEvaluation(code, () => code.image.as({ kind: 'human' }).evaluate(source))
       },
       runTests: ({ target }) => test(Symbol(), [target]),

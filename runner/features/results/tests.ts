@@ -14,7 +14,7 @@ import { type Comparison, compareFor, editedBetween, type TopicCode } from './co
 type Wanted = TestTarget | string
 
 /** With nothing `wanted`, runs the tests of all the topic's packages. */
-export async function runTests(
+export async function runTopicTests(
   code: TopicCode,
   wanted: readonly Wanted[],
   signal?: AbortSignal,

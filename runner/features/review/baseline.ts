@@ -5,7 +5,7 @@ import * as z from 'zod/mini'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
-import type { Candidate } from './contents.ts'
+import type { CandidateFile } from './contents.ts'
 import { folderCandidates, KeptFile, keepFolder } from './folder-baseline.ts'
 import { gitCandidates, startingCommit } from './git-baseline.ts'
 
@@ -21,7 +21,7 @@ type Stored = z.infer<typeof Stored>
 export interface CandidateList {
   readonly commit?: string
   readonly late: boolean | undefined
-  readonly candidates: readonly Candidate[]
+  readonly candidates: readonly CandidateFile[]
 }
 
 /** What a topic's directory held when the topic got it: a commit, or a private copy. */
@@ -51,7 +51,7 @@ export class Baseline {
   }
 
   /** `late` is for a baseline that failed before, and can be taken now. */
-  async survey(dir: string, late: boolean): Promise<CandidateList> {
+  async listCandidates(dir: string, late: boolean): Promise<CandidateList> {
     if (!existsSync(dir)) {
       throw new Problem('notFound', `${dir} is not there. Put it back, or change the directory.`)
     }

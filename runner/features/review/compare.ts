@@ -2,12 +2,15 @@ import { diffLines } from '../../../shared/features/review/lines.ts'
 import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import { decodeText } from '../../../shared/support/encoding.ts'
 import { hunksOf } from '../../agents/content.ts'
-import { type Candidate, type Contents, readWorking } from './contents.ts'
+import { type CandidateFile, type FileContents, readWorking } from './contents.ts'
 
 const AT_ONCE = 8
 
 /** Undefined where nothing has changed after all. */
-export async function fileDiffOf(dir: string, candidate: Candidate): Promise<FileDiff | undefined> {
+export async function fileDiffOf(
+  dir: string,
+  candidate: CandidateFile,
+): Promise<FileDiff | undefined> {
   const { path, from, otherwise } = candidate
   const [before, after] = await Promise.all([candidate.before?.(), readWorking(dir, path)])
   const isSame = before?.id === after?.id
@@ -28,7 +31,7 @@ const ONLY_NAME = 'Only its name changed'
 /** The first `limit` changed files, and how many candidates were not looked at. */
 export async function changedFiles(
   dir: string,
-  candidates: readonly Candidate[],
+  candidates: readonly CandidateFile[],
   limit: number,
 ): Promise<{ files: ChangedFile[]; more: number }> {
   const waiting = candidates.toSorted((one, other) => one.path.localeCompare(other.path, 'en'))
@@ -55,8 +58,8 @@ function joinMoves(files: readonly ChangedFile[]): ChangedFile[] {
 
 /** The hunks between two versions of a file, or why there are none to show. */
 export function diffContents(
-  before: Contents | undefined,
-  after: Contents | undefined,
+  before: FileContents | undefined,
+  after: FileContents | undefined,
 ): { hunks?: string; omitted?: string } {
   const texts: string[] = []
   for (const side of [before, after]) {

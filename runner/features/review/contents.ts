@@ -3,27 +3,27 @@ import { constants, lstat, readFile, readlink, realpath } from 'node:fs/promises
 import { dirname, join } from 'node:path'
 import { idOfContents } from '../../system/files/copies.ts'
 
-export const MAX_FILE_BYTES = 1024 * 1024
+export const MAX_SHOWN_BYTES = 1024 * 1024
 export const TOO_LARGE = 'Too large to show'
 
 /** One version of a file. Equal ids mean equal contents. */
-export type Contents = { readonly id: string } & (
+export type FileContents = { readonly id: string } & (
   | { readonly bytes: Buffer }
   | { readonly omitted: string }
 )
 
 /** A file that may differ from the baseline. Only its contents can tell. */
-export interface Candidate {
+export interface CandidateFile {
   readonly path: string
   /** Where it was, if it is known to have been renamed. */
   readonly from?: string
   /** Absent for a new file. */
-  readonly before?: () => Promise<Contents>
+  readonly before?: () => Promise<FileContents>
   /** What to say if the contents turn out the same. Without it, the file is then unchanged. */
   readonly otherwise?: string
 }
 
-export function contentsOf(bytes: Buffer): Contents {
+export function contentsOf(bytes: Buffer): FileContents {
   return { id: idOfContents(bytes), bytes }
 }
 
@@ -36,14 +36,17 @@ export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
 export async function readWorking(
   dir: string,
   path: string,
-  maxBytes = MAX_FILE_BYTES,
-): Promise<Contents | undefined> {
+  maxBytes = MAX_SHOWN_BYTES,
+): Promise<FileContents | undefined> {
   const file = join(dir, path)
   const parent = await realpath(dirname(file)).catch(() => undefined)
   if (parent !== dirname(file) || path.split('/').includes('..')) return undefined
   const stats = await lstat(file).catch(() => undefined)
   if (!stats) return undefined
-  const omit = (omitted: string): Contents => ({ id: `${stats.size}-${stats.mtimeMs}`, omitted })
+  const omit = (omitted: string): FileContents => ({
+    id: `${stats.size}-${stats.mtimeMs}`,
+    omitted,
+  })
   if (stats.isDirectory()) {
     const isRepository = await lstat(join(file, '.git')).catch(() => undefined)
     return isRepository && omit('A repository of its own')

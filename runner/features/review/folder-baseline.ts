@@ -6,7 +6,13 @@ import { inSlices } from '../../system/files/many.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
 import { statsOf, walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
-import { type Candidate, type Contents, contentsOf, readWorking, stampOf } from './contents.ts'
+import {
+  type CandidateFile,
+  contentsOf,
+  type FileContents,
+  readWorking,
+  stampOf,
+} from './contents.ts'
 import { startingCommit } from './git-baseline.ts'
 
 const MAX_FILES = 10_000
@@ -48,10 +54,10 @@ export async function folderCandidates(
   dir: string,
   store: string,
   kept: readonly KeptFile[],
-): Promise<Candidate[]> {
+): Promise<CandidateFile[]> {
   const known = new Set(kept.map(({ path }) => path))
   const stamps = (await stampsIn(dir)) ?? (await stampsByGit(dir, known))
-  const read = async ({ id, omitted }: KeptFile): Promise<Contents> =>
+  const read = async ({ id, omitted }: KeptFile): Promise<FileContents> =>
     omitted ? { id, omitted } : readCopy(store, id)
   const touched = kept.filter(({ path, stamp }) => stamps.get(path) !== stamp)
   return [
@@ -61,7 +67,7 @@ export async function folderCandidates(
 }
 
 /** A damaged copy would show changes that nobody made. */
-async function readCopy(store: string, id: string): Promise<Contents> {
+async function readCopy(store: string, id: string): Promise<FileContents> {
   const copy = await readFile(join(store, id)).then(contentsOf, () => undefined)
   return copy?.id === id ? copy : { id, omitted: `Its earlier copy in ${store} is damaged` }
 }

@@ -1,7 +1,13 @@
 import { dirname } from 'node:path'
 import { findGitDir } from '../../system/files/git-state.ts'
 import { Git } from '../../system/processes/git.ts'
-import { type Candidate, type Contents, contentsOf, MAX_FILE_BYTES, TOO_LARGE } from './contents.ts'
+import {
+  type CandidateFile,
+  contentsOf,
+  type FileContents,
+  MAX_SHOWN_BYTES,
+  TOO_LARGE,
+} from './contents.ts'
 
 const ABSENT = '000000'
 const SUBMODULE = '160000'
@@ -18,14 +24,14 @@ export async function startingCommit(dir: string): Promise<string | undefined> {
 }
 
 /** Uses plumbing, because `git diff` and `git status` rewrite the index. */
-export async function gitCandidates(dir: string, commit: string): Promise<Candidate[]> {
+export async function gitCandidates(dir: string, commit: string): Promise<CandidateFile[]> {
   const git = await Git.inert(dir)
   const flags = ['--raw', '-z', '-M', '--relative', '--ignore-submodules=dirty']
   const [raw, untracked] = await Promise.all([
     git.fields('diff-index', ...flags, commit, '--'),
     git.fields('ls-files', '--others', '--exclude-standard', '-z'),
   ])
-  const found = new Map<string, Candidate>()
+  const found = new Map<string, CandidateFile>()
   for (const path of untracked.map((name) => name.replace(/\/$/, ''))) found.set(path, { path })
   const fields = raw.values()
   const next = (): string => fields.next().value ?? ''
@@ -33,7 +39,7 @@ export async function gitCandidates(dir: string, commit: string): Promise<Candid
     const [oldMode, newMode, blob = '', , status] = header.slice(1).split(' ')
     const from = status?.startsWith('R') ? next() : undefined
     const path = next()
-    const before = async (): Promise<Contents> =>
+    const before = async (): Promise<FileContents> =>
       oldMode === SUBMODULE ? { id: blob, omitted: 'A repository of its own' } : readBlob(git, blob)
     const otherwise =
       newMode !== ABSENT && newMode !== oldMode ? 'Only its mode changed' : undefined
@@ -42,8 +48,8 @@ export async function gitCandidates(dir: string, commit: string): Promise<Candid
   return [...found.values()]
 }
 
-async function readBlob(git: Git, id: string): Promise<Contents> {
+async function readBlob(git: Git, id: string): Promise<FileContents> {
   const size = Number(await git.line('cat-file', '-s', id))
-  if (size > MAX_FILE_BYTES) return { id, omitted: TOO_LARGE }
+  if (size > MAX_SHOWN_BYTES) return { id, omitted: TOO_LARGE }
   return contentsOf(await git.bytes('cat-file', 'blob', id))
 }

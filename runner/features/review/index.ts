@@ -7,7 +7,7 @@ import { Baseline, type CandidateList } from './baseline.ts'
 import { changedFiles, fileDiffOf } from './compare.ts'
 
 export { diffContents, isBinary } from './compare.ts'
-export { type Contents, MAX_FILE_BYTES, readWorking, stampOf, TOO_LARGE } from './contents.ts'
+export { type FileContents, MAX_SHOWN_BYTES, readWorking, stampOf, TOO_LARGE } from './contents.ts'
 
 const MAX_LISTED = 500
 const LATE = 'Review began after some turns had run, so it cannot tell what those changed.'
@@ -26,8 +26,8 @@ function reviewFeature(
 ): TopicFeature {
   const baseline = new Baseline(join(dataDir, 'review', topic.id))
   const hadTurns = (): boolean => topic.card().lastTurn !== undefined
-  const survey = (dir: string): Promise<CandidateList> =>
-    baseline.survey(dir, hadTurns() || topic.isBusy())
+  const listCandidates = (dir: string): Promise<CandidateList> =>
+    baseline.listCandidates(dir, hadTurns() || topic.isBusy())
   // A topic can work without a review.
   const ensure = (dir: string, late: boolean): Promise<void> =>
     baseline
@@ -38,7 +38,7 @@ function reviewFeature(
     queries: {
       async review() {
         const dir = await topic.directory()
-        const { commit, late, candidates } = await survey(dir)
+        const { commit, late, candidates } = await listCandidates(dir)
         const { files, more } = await changedFiles(dir, candidates, MAX_LISTED)
         // Every device would show an empty list as "nothing has changed".
         if (late && files.length === 0) {
@@ -48,7 +48,7 @@ function reviewFeature(
       },
       async reviewFile({ path }) {
         const dir = await topic.directory()
-        const { candidates } = await survey(dir)
+        const { candidates } = await listCandidates(dir)
         // A device's path only picks among those found here, so it cannot lead anywhere else.
         const candidate = candidates.find((each) => each.path === path)
         const diff = candidate && (await fileDiffOf(dir, candidate))

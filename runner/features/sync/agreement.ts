@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { ABSENT, type Side, type Version } from './snapshot.ts'
 
-const Lineage = z.object({
+const VersionRecord = z.object({
   key: z.string(),
   /** The last version that both sides had. */
   agreed: z.string(),
@@ -12,12 +12,12 @@ const Lineage = z.object({
   /** The image's version may be a relapse, not an edit. */
   doubted: z.boolean(),
 })
-export type Lineage = Readonly<z.infer<typeof Lineage>>
+export type VersionRecord = Readonly<z.infer<typeof VersionRecord>>
 
 export const AgreementData = z.object({
   launch: z.optional(z.string()),
   branch: z.optional(z.string()),
-  lineages: z.array(Lineage),
+  lineages: z.array(VersionRecord),
 })
 export type AgreementData = z.infer<typeof AgreementData>
 
@@ -39,16 +39,16 @@ export class Agreement {
   /** The git branch on which the image last had all that the files had. */
   branch: string | undefined
   #launch: string | undefined
-  readonly #lineages: Map<string, Lineage>
+  readonly #records: Map<string, VersionRecord>
 
   constructor({ launch, branch, lineages }: AgreementData = { lineages: [] }) {
     this.#launch = launch
     this.branch = branch
-    this.#lineages = new Map(lineages.map((lineage) => [lineage.key, lineage]))
+    this.#records = new Map(lineages.map((record) => [record.key, record]))
   }
 
-  of(key: string): Lineage | undefined {
-    return this.#lineages.get(key)
+  of(key: string): VersionRecord | undefined {
+    return this.#records.get(key)
   }
 
   /** Whether both sides had the definition when they last agreed on it. */
@@ -58,23 +58,23 @@ export class Agreement {
 
   observe({ launch, missing, keysInImage, versionOf }: Observation): void {
     // A folder that has gone, like a package that has gone, is never an order to empty the other.
-    if (missing.files) this.#lineages.clear()
+    if (missing.files) this.#records.clear()
     const interrupted = launch !== this.#launch || missing.image
-    const known = this.#lineages.size > 0
-    const keys = new Set(this.#lineages.keys())
+    const known = this.#records.size > 0
+    const keys = new Set(this.#records.keys())
     for (const key of keysInImage) keys.add(key)
-    // What only the files have has no lineage to start.
+    // What only the files have has no record to start.
     for (const key of keys) {
       const version = versionOf('image', key)
-      const lineage = this.#lineages.get(key)
+      const record = this.#records.get(key)
       if (version === versionOf('files', key)) {
-        this.settle(key, version, lineage?.agreed ?? (known ? ABSENT : version))
-      } else if (lineage) {
-        const relapsed = launch === undefined && lineage.past.includes(version)
-        const suspect = lineage.doubted || (version !== lineage.seen && (interrupted || relapsed))
-        const doubted = suspect && version !== lineage.agreed
-        if (version === lineage.seen && doubted === lineage.doubted) continue
-        this.#lineages.set(key, { ...lineage, seen: version, doubted })
+        this.settle(key, version, record?.agreed ?? (known ? ABSENT : version))
+      } else if (record) {
+        const relapsed = launch === undefined && record.past.includes(version)
+        const suspect = record.doubted || (version !== record.seen && (interrupted || relapsed))
+        const doubted = suspect && version !== record.agreed
+        if (version === record.seen && doubted === record.doubted) continue
+        this.#records.set(key, { ...record, seen: version, doubted })
       }
     }
     this.#launch = launch
@@ -82,35 +82,35 @@ export class Agreement {
 
   /** Both sides now have `version`, which took the place of `replaced`. */
   settle(key: string, version: Version, replaced: Version): void {
-    const old = this.#lineages.get(key)
+    const old = this.#records.get(key)
     const stands = old?.agreed === version && old.seen === version && !old.doubted
     if (stands && replaced === version) return
     const all = new Set(old ? [...old.past, old.agreed, replaced] : [replaced])
     all.delete(version)
     const past = [...all].slice(-PAST_VERSIONS)
-    this.#lineages.set(key, { key, agreed: version, past, seen: version, doubted: false })
+    this.#records.set(key, { key, agreed: version, past, seen: version, doubted: false })
   }
 
   /** Continues what another package agreed on, for a definition that has moved here. */
-  adopt(lineage: Lineage): void {
-    this.#lineages.set(lineage.key, lineage)
+  adopt(record: VersionRecord): void {
+    this.#records.set(record.key, record)
   }
 
   forget(key: string): void {
-    this.#lineages.delete(key)
+    this.#records.delete(key)
   }
 
-  /** A lineage is replaced only when it changes, so a look at their identities is enough. */
+  /** A record is replaced only when it changes, so a look at their identities is enough. */
   isSameAs(data: AgreementData): boolean {
     return (
       data.launch === this.#launch &&
       data.branch === this.branch &&
-      data.lineages.length === this.#lineages.size &&
-      data.lineages.every((lineage) => this.#lineages.get(lineage.key) === lineage)
+      data.lineages.length === this.#records.size &&
+      data.lineages.every((record) => this.#records.get(record.key) === record)
     )
   }
 
   toJSON(): AgreementData {
-    return { launch: this.#launch, branch: this.branch, lineages: [...this.#lineages.values()] }
+    return { launch: this.#launch, branch: this.branch, lineages: [...this.#records.values()] }
   }
 }

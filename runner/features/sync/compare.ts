@@ -1,5 +1,5 @@
 import { type Difference, isForeign } from '../../../shared/features/sync/schema.ts'
-import type { Agreement, Lineage } from './agreement.ts'
+import type { Agreement, VersionRecord } from './agreement.ts'
 import type { Origin } from './authors.ts'
 import {
   ABSENT,
@@ -109,9 +109,14 @@ function compareRelocated(className: string, relocation: Relocation): Change[] {
   return [move, ...methods.map((key) => changeOf(newHome, homes, key, oldHome.agreement.of(key)))]
 }
 
-function changeOf(pair: Pair, homes: Homes, key: string, lineage: Lineage | undefined): Change {
+function changeOf(
+  pair: Pair,
+  homes: Homes,
+  key: string,
+  record: VersionRecord | undefined,
+): Change {
   const [image, files] = [versionAt(homes, 'image', key), versionAt(homes, 'files', key)]
-  const side = sideOf(lineage, image, files)
+  const side = sideOf(record, image, files)
   return withAuthor({
     id: idOf(pair, homes, key, [key]),
     name: key,
@@ -122,12 +127,11 @@ function changeOf(pair: Pair, homes: Homes, key: string, lineage: Lineage | unde
   })
 }
 
-function sideOf(lineage: Lineage | undefined, image: Version, files: Version): Change['side'] {
-  const agreed = lineage?.agreed ?? ABSENT
+function sideOf(record: VersionRecord | undefined, image: Version, files: Version): Change['side'] {
+  const agreed = record?.agreed ?? ABSENT
   if (image === agreed) return 'files'
   // A version never seen before may be an old save or a new edit, and only the user knows which.
-  if (lineage?.doubted)
-    return image === ABSENT || lineage.past.includes(image) ? 'lost' : 'conflict'
+  if (record?.doubted) return image === ABSENT || record.past.includes(image) ? 'lost' : 'conflict'
   return files === agreed ? 'image' : 'conflict'
 }
 

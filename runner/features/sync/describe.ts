@@ -16,7 +16,7 @@ const TROUBLES_BYTES = 0.06 * LIMITS.commandBytes
 const TROUBLE_CHARS = 1000
 const NAMES_SHOWN = 8
 
-export function describeChanges(
+export function toDifferences(
   changes: readonly Change[],
   from: (change: Change) => Side | undefined = sourceOf,
 ): Difference[] {

@@ -8,7 +8,7 @@ import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import type { CancelTimer } from '../../../shared/support/clock.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
-import type { Bell } from '../../image/types.ts'
+import type { ImageChange } from '../../image/types.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { namesOf } from './describe.ts'
 import { fingerprintOf, pollForChange } from './fingerprint.ts'
@@ -78,7 +78,7 @@ export class FolderWatcher {
     this.#stopPolling?.()
   }
 
-  hear({ packages, by }: Bell): void {
+  onImageChange({ packages, by }: ImageChange): void {
     const topics = this.#watching()
     for (const each of topics) {
       if (packages && (by !== 'relay' || isInTurn(each))) listOutside(each, packages)

@@ -54,7 +54,7 @@ const ENTRY_FILE = /^\d+-([\da-f]+)\.json$/
 let lastTime = 0
 
 /** All that was overwritten or deleted in one source folder and its image. Nothing expires. */
-export class History {
+export class OverwriteHistory {
   readonly copies: Copies
   readonly #folder: string
 

@@ -15,15 +15,15 @@ import {
 import type { Image } from '../../image/types.ts'
 import type { Pair } from './compare.ts'
 import {
-  type Classes,
+  type ClassesByName,
   classesIn,
-  type Edit,
+  type DefinitionEdit,
   type OrderedLoad,
   orderLoad,
   requirementsOf,
   variableName,
 } from './load-order.ts'
-import { faultsIn, type Located, placeOf, type Side, type Snapshot } from './snapshot.ts'
+import { faultsIn, filePositionOf, type Located, type Side, type Snapshot } from './snapshot.ts'
 
 /** Makes `keys` on one side of a package what they are in `source`. */
 export interface Move {
@@ -43,7 +43,7 @@ export interface ImportPlan extends OrderedLoad {
   readonly overrides: readonly Override[]
 }
 
-interface PlannedEdit extends Edit {
+interface PlannedEdit extends DefinitionEdit {
   /** Its new version, or the old one of a removal. */
   readonly located: Located
 }
@@ -140,7 +140,7 @@ function editsOf(imports: readonly Move[]): PlannedEdit[] {
 async function codeAround(
   image: Image,
   moves: readonly Move[],
-  edits: readonly Edit[],
+  edits: readonly DefinitionEdit[],
 ): Promise<Map<string, Code>> {
   const found = new Map<string, Code>()
   for (const pair of new Set(moves.map((move) => move.pair))) {
@@ -192,7 +192,7 @@ async function readClass(image: Image, name: string): Promise<Code[]> {
   return [file.header, ...file.methods].map((definition) => codeOf(file, definition, ''))
 }
 
-function needsOf({ ref, code }: Edit): string[] {
+function needsOf({ ref, code }: DefinitionEdit): string[] {
   if (!code) return []
   return isClass(code) ? requirementsOf(code) : [ref.className]
 }
@@ -237,7 +237,7 @@ async function packageOf(image: Image, method: MethodCode): Promise<string | und
 function refuseUnloadable(
   edit: PlannedEdit,
   before: ReadonlyMap<string, Code>,
-  after: Classes,
+  after: ClassesByName,
 ): void {
   const { key, code, located } = edit
   const missing = needsOf(edit).find((name) => !after.has(name) && !ROOTS.includes(name))
@@ -256,7 +256,11 @@ function refuseUnloadable(
   }
 }
 
-async function refuseRemovals(image: Image, edits: readonly Edit[], after: Classes): Promise<void> {
+async function refuseRemovals(
+  image: Image,
+  edits: readonly DefinitionEdit[],
+  after: ClassesByName,
+): Promise<void> {
   const removed = new Set(edits.flatMap(({ key, code }) => (code ? [] : key)))
   for (const { key, ref, code } of edits) {
     if (code || ref.selector !== undefined) continue
@@ -272,7 +276,7 @@ async function refuseRemovals(image: Image, edits: readonly Edit[], after: Class
   }
 }
 
-function refuseRedeclaredVariables(edits: readonly PlannedEdit[], after: Classes): void {
+function refuseRedeclaredVariables(edits: readonly PlannedEdit[], after: ClassesByName): void {
   const edited = new Map(edits.flatMap((edit) => (edit.ref.selector ? [] : [[edit.key, edit]])))
   for (const code of edited.size > 0 ? after.values() : []) {
     const chain = [code, ...superclassesOf(code, after)]
@@ -297,7 +301,7 @@ function sharedVariable(one: ClassCode, other: ClassCode): string | undefined {
 }
 
 /** Nearest first. A circular hierarchy ends where it would repeat. */
-function superclassesOf(code: ClassCode, classes: Classes): ClassCode[] {
+function superclassesOf(code: ClassCode, classes: ClassesByName): ClassCode[] {
   const chain: ClassCode[] = []
   let next = classes.get(code.superclass)
   for (; next && !chain.includes(next); next = classes.get(next.superclass)) chain.push(next)
@@ -311,7 +315,7 @@ function listFaults(faults: readonly string[]): string {
 }
 
 function placeName(located: Located): string {
-  const { file, line } = placeOf(located)
+  const { file, line } = filePositionOf(located)
   return `${file}, line ${line}`
 }
 

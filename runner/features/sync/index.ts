@@ -8,11 +8,13 @@ import type { TopicSync } from './topic-sync.ts'
 import { Watcher } from './watcher.ts'
 
 export type { Pair } from './compare.ts'
+export { copyDefinitions } from './copy-definitions.ts'
 export { definitionsDiffOf, listNames } from './describe.ts'
 export { Excerpt, excerptOf, snapshotOf, textOfExcerpt } from './excerpt.ts'
-export { History, type HistoryEntry, type Reason } from './history.ts'
+export { type HistoryEntry, OverwriteHistory, type Reason } from './history.ts'
 export type { Move } from './import-plan.ts'
 export { PackageFolder } from './package-folder.ts'
+export { Paused, readImage } from './pair-reader.ts'
 export {
   ABSENT,
   classOfKey,
@@ -23,10 +25,8 @@ export {
   Snapshot,
   type Version,
 } from './snapshot.ts'
-export { Paused, readImage } from './survey.ts'
 export { Sync } from './sync.ts'
 export { type TopicSync, tellAgent } from './topic-sync.ts'
-export { transplant } from './transplant.ts'
 export { unlessSlow } from './unless-slow.ts'
 
 /** What the sync offers to other features. */

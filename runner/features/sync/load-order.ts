@@ -5,7 +5,7 @@ import { type ClassCode, type Code, isClass, isMethod } from '../../image/code.t
 import type { Load, LoadStep } from '../../image/loader.ts'
 
 /** A definition that an import adds, changes or, if `code` is null, removes. */
-export interface Edit {
+export interface DefinitionEdit {
   readonly key: string
   readonly ref: CodeRef
   readonly code: Code | null
@@ -13,14 +13,14 @@ export interface Edit {
   readonly package: string
 }
 
-export interface Step extends Edit, LoadStep {}
+export interface ImportStep extends DefinitionEdit, LoadStep {}
 
 export interface OrderedLoad extends Load {
-  readonly steps: readonly Step[]
-  readonly initializers: readonly Step[]
+  readonly steps: readonly ImportStep[]
+  readonly initializers: readonly ImportStep[]
 }
 
-export type Classes = ReadonlyMap<string, ClassCode>
+export type ClassesByName = ReadonlyMap<string, ClassCode>
 
 const VARIABLE_LISTS = ['instVars', 'classInstVars', 'classVars'] as const
 /** Monticello runs the first, and builds an FFI structure's accessors from the second. */
@@ -28,15 +28,15 @@ const INITIALIZERS = ['initialize', 'fields']
 
 /** `before` is what the image has, and `after` has its classes as they will be. */
 export function orderLoad(
-  edits: readonly Edit[],
+  edits: readonly DefinitionEdit[],
   before: ReadonlyMap<string, Code>,
-  after: Classes,
+  after: ClassesByName,
 ): OrderedLoad {
   const old = classesIn(before)
   const classes = edits.filter(({ ref }) => ref.selector === undefined)
   const defined = classes.filter(({ code }) => code)
   // A class that leaves its superclass goes first, since that may gain one of its variables.
-  const leaves = ({ key }: Edit): number =>
+  const leaves = ({ key }: DefinitionEdit): number =>
     Number(old.has(key) && old.get(key)?.superclass !== after.get(key)?.superclass)
   defined.sort((a, b) => leaves(b) - leaves(a))
   const removed = classes.filter(({ code }) => !code)
@@ -79,7 +79,10 @@ export function hasSameSource(a: Code | null | undefined, b: Code | null | undef
   return canonicalMethod('', a.source) === canonicalMethod('', b.source)
 }
 
-function requirementsFirst(edits: readonly Edit[], classes: Classes): Edit[] {
+function requirementsFirst(
+  edits: readonly DefinitionEdit[],
+  classes: ClassesByName,
+): DefinitionEdit[] {
   const ranks = new Map<string, number>()
   const entered = new Set<string>()
   const visit = (name: string): void => {
@@ -90,13 +93,17 @@ function requirementsFirst(edits: readonly Edit[], classes: Classes): Edit[] {
     ranks.set(name, ranks.size)
   }
   for (const { ref } of edits) visit(ref.className)
-  const rankOf = ({ ref }: Edit): number => ranks.get(ref.className) ?? 0
+  const rankOf = ({ ref }: DefinitionEdit): number => ranks.get(ref.className) ?? 0
   return edits.toSorted((a, b) => rankOf(a) - rankOf(b))
 }
 
 /** No two classes of a hierarchy may have one variable, so one that moves is first given up. */
-function releaseVariables(classes: readonly Edit[], old: Classes, after: Classes): Step[] {
-  const onlyIn = (one: Classes, other: Classes, key: string): string[] => {
+function releaseVariables(
+  classes: readonly DefinitionEdit[],
+  old: ClassesByName,
+  after: ClassesByName,
+): ImportStep[] {
+  const onlyIn = (one: ClassesByName, other: ClassesByName, key: string): string[] => {
     const others = variablesOf(other.get(key))
     return variablesOf(one.get(key)).filter((name) => !others.includes(name))
   }
@@ -119,20 +126,28 @@ function variablesOf(code: ClassCode | undefined): string[] {
 }
 
 /** A method that only changes its protocol or its package keeps the very text that it has. */
-function keepingSource(edit: Edit, present: Code | undefined): Edit {
+function keepingSource(edit: DefinitionEdit, present: Code | undefined): DefinitionEdit {
   const { code } = edit
   if (!code || !present || !isMethod(present) || !hasSameSource(code, present)) return edit
   return { ...edit, code: { ...code, source: present.source } }
 }
 
 /** By the time a method is removed, its class has taken it along to the class's new package. */
-function inFinalPackage(edit: Edit, old: Classes, after: Classes): Edit {
+function inFinalPackage(
+  edit: DefinitionEdit,
+  old: ClassesByName,
+  after: ClassesByName,
+): DefinitionEdit {
   const { className } = edit.ref
   const follows = !edit.code && old.get(className)?.package === edit.package
   return follows ? { ...edit, package: after.get(className)?.package ?? edit.package } : edit
 }
 
-function isInitializer({ ref, code }: Edit, present: Code | undefined, after: Classes): boolean {
+function isInitializer(
+  { ref, code }: DefinitionEdit,
+  present: Code | undefined,
+  after: ClassesByName,
+): boolean {
   if (!code || !ref.classSide || after.get(ref.className)?.kind === 'Trait') return false
   return INITIALIZERS.includes(ref.selector ?? '') && !hasSameSource(code, present)
 }

@@ -5,9 +5,9 @@ import { parseTonel } from '../../../shared/smalltalk/tonel/index.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import type { Image } from '../../image/types.ts'
 import { type Change, type Homes, oldHomeOf, type Pair, relocationOf } from './compare.ts'
+import { copyDefinitions } from './copy-definitions.ts'
 import type { Move } from './import-plan.ts'
 import { classOfKey, otherSide, type Side, Snapshot } from './snapshot.ts'
-import { transplant } from './transplant.ts'
 
 type Sides = Pick<Pair, 'name' | 'agreement' | Side>
 
@@ -173,7 +173,7 @@ function combine(pair: Pair, from: Side, sources: ReadonlyMap<string, Snapshot>)
     if (source === pair[from]) continue
     const keys = [...sources].flatMap(([key, each]) => (each === source ? [key] : []))
     if (keys.length === sources.size) return source
-    combined = new Snapshot(transplant(pair.name, combined, source, keys), pair.name)
+    combined = new Snapshot(copyDefinitions(pair.name, combined, source, keys), pair.name)
   }
   return combined
 }
@@ -189,11 +189,11 @@ export function prepareHandover(won: ReadonlyMap<Change, Side>): () => void {
     if (!relocation) return []
     const [old, heir] = [oldHomeOf(relocation).agreement, homes[from].agreement]
     const keys = [...relocation.keys].filter((key) => !carried.has(key))
-    return keys.map((key) => ({ key, heir, lineage: old.of(key) }))
+    return keys.map((key) => ({ key, heir, record: old.of(key) }))
   })
   return () => {
-    for (const { key, heir, lineage } of kept) {
-      if (lineage) heir.adopt(lineage)
+    for (const { key, heir, record } of kept) {
+      if (record) heir.adopt(record)
       else heir.forget(key)
     }
   }

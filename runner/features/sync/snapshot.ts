@@ -35,13 +35,13 @@ export interface Located {
 }
 
 /** `file` is the path inside the source folder, such as `Shop/Cart.class.st`. */
-export interface Place {
+export interface FilePosition {
   readonly file: string
   readonly line: number
 }
 
 /** A definition that cannot be imported as it is written. `cause` ends with the remedy. */
-export interface ImportFault extends Place {
+export interface ImportFault extends FilePosition {
   readonly name: string
   readonly cause: string
 }
@@ -178,7 +178,10 @@ function inOwnClass(located: Located): Located {
   return { ...located, version: digest(canonicalMethod(UNCLASSIFIED, methodSource(definition))) }
 }
 
-export function placeOf({ definition, file, fileName }: Located, offset = definition.start): Place {
+export function filePositionOf(
+  { definition, file, fileName }: Located,
+  offset = definition.start,
+): FilePosition {
   return { file: join(file.packageName, fileName), line: lineAt(file.text, offset) }
 }
 
@@ -196,7 +199,7 @@ export function faultsIn(
     const fault =
       placementFault(file, definition, { ownsClass, otherPackages }) ??
       (definition.selector === undefined ? undefined : syntaxFault(definition))
-    return fault ? { name, ...placeOf(located, fault.offset), cause: fault.cause } : []
+    return fault ? { name, ...filePositionOf(located, fault.offset), cause: fault.cause } : []
   })
 }
 

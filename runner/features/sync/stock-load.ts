@@ -15,15 +15,15 @@ import { SmalltalkError } from '../../image/failures.ts'
 import { toImageText } from '../../image/line-ends.ts'
 import { emptyOutcome, type LoadOutcome } from '../../image/loader.ts'
 import type { Image, PackageFiles } from '../../image/types.ts'
-import { hasSameSource, type OrderedLoad, type Step } from './load-order.ts'
+import { hasSameSource, type ImportStep, type OrderedLoad } from './load-order.ts'
+import { readImage } from './pair-reader.ts'
 import type { Snapshot } from './snapshot.ts'
-import { readImage } from './survey.ts'
 
 /** Steps that one import can carry. */
 interface Batch {
   readonly package: string
   readonly stage: string
-  readonly steps: Step[]
+  readonly steps: ImportStep[]
 }
 
 const INITIALIZER = 'initializer'
@@ -72,7 +72,7 @@ export class StockLoad {
    * A class that is rebuilt as it moves stays listed in its old package, whose next import would
    * remove it. So it first moves as it is. Monticello always rebuilds a trait, which cannot move.
    */
-  #classMoves(steps: readonly Step[]): Step[] {
+  #classMoves(steps: readonly ImportStep[]): ImportStep[] {
     return steps.flatMap((step) => {
       const { key, code, moving } = step
       if (!code || !isClass(code) || moving) return []
@@ -111,7 +111,7 @@ export class StockLoad {
   async #import(batch: Batch): Promise<void> {
     const { failures, failedInitializers } = this.#outcome
     try {
-      await this.#image.updatePackage(batch.package, () => this.#draft(batch))
+      await this.#image.updatePackage(batch.package, () => this.#filesFor(batch))
     } catch (error) {
       if (!(error instanceof SmalltalkError)) throw error
       const causes = batch.stage === INITIALIZER ? failedInitializers : failures
@@ -120,7 +120,7 @@ export class StockLoad {
     for (const { key, ref } of batch.steps) if (ref.selector === undefined) this.#redefined.add(key)
   }
 
-  async #draft({ package: name, steps }: Batch): Promise<PackageFiles> {
+  async #filesFor({ package: name, steps }: Batch): Promise<PackageFiles> {
     const now = await readImage(this.#image, name)
     const codes = new Map<string, Code>()
     for (const [key, { file, definition }] of now.definitions) {
@@ -139,7 +139,11 @@ export class StockLoad {
     return tonelOfPackage(name, codes.values(), writeLoadableMethod)
   }
 
-  #isEdited({ key, ref, package: name }: Step, now: Snapshot, present: Code | undefined): boolean {
+  #isEdited(
+    { key, ref, package: name }: ImportStep,
+    now: Snapshot,
+    present: Code | undefined,
+  ): boolean {
     if (!this.#redefined.has(ref.className)) {
       return now.versionOf(key) !== this.#before.get(name)?.versionOf(key)
     }
@@ -153,9 +157,9 @@ export class StockLoad {
  * Classes and methods go separately, so that every class is there before any method. Monticello
  * stops at the first initializer that fails, so each of those has an import to itself.
  */
-function batchesOf(moves: readonly Step[], { steps, initializers }: OrderedLoad): Batch[] {
+function batchesOf(moves: readonly ImportStep[], { steps, initializers }: OrderedLoad): Batch[] {
   const batches: Batch[] = []
-  const add = (step: Step, stage: string): void => {
+  const add = (step: ImportStep, stage: string): void => {
     const last = batches.at(-1)
     const fits = last?.package === step.package && last.stage === stage && stage !== INITIALIZER
     if (fits) last.steps.push(step)
@@ -168,7 +172,7 @@ function batchesOf(moves: readonly Step[], { steps, initializers }: OrderedLoad)
   return batches
 }
 
-function stageOf({ ref, code, moving }: Step): string {
+function stageOf({ ref, code, moving }: ImportStep): string {
   if (moving) return 'variables'
   return code && ref.selector === undefined ? 'classes' : 'methods and removals'
 }
@@ -182,7 +186,10 @@ function refuseStrayClasses(name: string, codes: Iterable<Code>): void {
   throw new Problem('conflict', `${cause}, so ${name} was not imported. ${remedy}`)
 }
 
-function obstacleTo({ key, code }: Step, codes: ReadonlyMap<string, Code>): string | undefined {
+function obstacleTo(
+  { key, code }: ImportStep,
+  codes: ReadonlyMap<string, Code>,
+): string | undefined {
   if (code) {
     const needsOwnClass = isMethod(code) && !code.protocol.startsWith('*')
     return needsOwnClass && !codes.has(code.className) ? 'Its class did not load' : undefined

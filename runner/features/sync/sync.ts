@@ -15,14 +15,14 @@ import { Serial } from '../../../shared/support/serial.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import type { Carried } from './authors.ts'
 import { type Change, compare, type Pair, relocationOf, sourceOf } from './compare.ts'
-import { describeChanges, namesOf } from './describe.ts'
-import { History } from './history.ts'
+import { namesOf, toDifferences } from './describe.ts'
+import { OverwriteHistory } from './history.ts'
 import type { Move } from './import-plan.ts'
 import { movesOf, prepareHandover } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
+import { PairReader, Paused, type SyncedImage } from './pair-reader.ts'
 import type { Side, Snapshot } from './snapshot.ts'
-import { Paused, Survey, type SyncedImage } from './survey.ts'
-import { transfer } from './transfer.ts'
+import { applyMoves } from './transfer.ts'
 
 export interface SyncOptions {
   readonly image: SyncedImage
@@ -62,7 +62,7 @@ export class Sync {
   readonly srcDir: string
   readonly #options: SyncOptions
   readonly #author: ChangeAuthor
-  readonly #survey: Survey
+  readonly #reader: PairReader
   readonly #shared: Shared
 
   constructor(options: SyncOptions) {
@@ -72,7 +72,7 @@ export class Sync {
     this.#author = author ?? { kind: 'client', folder: this.srcDir }
     // An agent may name any folder that it can reach, and its own work is not foreign there.
     const ownFolder = (author && 'folder' in author && author.folder) || this.srcDir
-    this.#survey = new Survey(image, this.srcDir, dataDir, ownFolder)
+    this.#reader = new PairReader(image, this.srcDir, dataDir, ownFolder)
     this.#shared = sharedByImage.get(image) ?? { queue: new Serial(), listeners: new Set() }
     sharedByImage.set(image, this.#shared)
   }
@@ -112,7 +112,7 @@ export class Sync {
 
   /** Both sides as they are now. */
   look(packages: readonly string[]): Promise<Pair[]> {
-    return this.#shared.queue.run(() => this.#survey.look(packages))
+    return this.#shared.queue.run(() => this.#reader.look(packages))
   }
 
   /** Makes the moves that `plan` draws up from a fresh look, which has every package named. */
@@ -122,22 +122,22 @@ export class Sync {
     cause: HistoryCause = 'undo',
   ): Promise<LoadReport> {
     return this.#shared.queue.run(async () => {
-      const found = await this.#survey.look(packages)
+      const found = await this.#reader.look(packages)
       const absent = packages.filter((each) => !found.some(({ name }) => name === each))
-      const pairs = [...found, ...absent.filter(isLiteral).map((n) => this.#survey.emptyPair(n))]
+      const pairs = [...found, ...absent.filter(isLiteral).map((n) => this.#reader.emptyPair(n))]
       const report = await this.#transfer(pairs, plan(pairs), cause)
-      await this.#survey.look(packages)
+      await this.#reader.look(packages)
       return report
     })
   }
 
   packagesInFolder(): Promise<string[]> {
-    return this.#survey.resolve([])
+    return this.#reader.resolve([])
   }
 
   /** The files alone, which need no image. */
   readFiles(packages: readonly string[]): Promise<Map<string, Snapshot>> {
-    return this.#survey.readFiles(packages)
+    return this.#reader.readFiles(packages)
   }
 
   /** Changes the files alone, in turn with every sync. */
@@ -160,7 +160,7 @@ export class Sync {
     choose: (changes: Change[]) => (change: Change) => Side | undefined,
   ): Promise<SyncResult> {
     return this.#shared.queue.run(async () => {
-      const pairs = await this.#survey.look(packages)
+      const pairs = await this.#reader.look(packages)
       const changes = pairs.flatMap(compare)
       const winnerOf = choose(changes)
       const won = new Map<Change, Side>()
@@ -182,7 +182,7 @@ export class Sync {
       const left = new Set(after.differences.map(({ name }) => name))
       const applied = [...won.keys()].filter(({ name }) => !(failed.has(name) && left.has(name)))
       return {
-        applied: describeChanges(applied, winnerOf),
+        applied: toDifferences(applied, winnerOf),
         after,
         ...(renamed.size > 0 && { renamed: [...renamed].map(([from, to]) => ({ from, to })) }),
         ...report,
@@ -212,17 +212,17 @@ export class Sync {
     const { srcDir } = this
     const by = this.#author
     const made = moves.filter(({ keys }) => keys.length > 0)
-    const history = new History(dataDir, srcDir)
+    const history = new OverwriteHistory(dataDir, srcDir)
     await history.keep(made, { cause, by })
-    for (const move of made) await this.#survey.carried.add(move.pair.name, this.#carriedBy(move))
+    for (const move of made) await this.#reader.carried.add(move.pair.name, this.#carriedBy(move))
     try {
-      const report = await transfer(image.as(by), srcDir, moves, (overridden) =>
+      const report = await applyMoves(image.as(by), srcDir, moves, (overridden) =>
         history.keep(overridden, { cause, by }),
       )
       onSuccess?.()
       return report
     } finally {
-      for (const pair of pairs) await this.#survey.save(pair)
+      for (const pair of pairs) await this.#reader.save(pair)
       if (made.length > 0) {
         for (const listener of this.#shared.listeners) listener({ srcDir, by, cause, moves: made })
       }
@@ -267,12 +267,12 @@ export class Sync {
   async #report(patterns: readonly string[]): Promise<SyncReport> {
     const dir = this.srcDir
     try {
-      const pairs = await this.#survey.look(patterns)
+      const pairs = await this.#reader.look(patterns)
       const packages = pairs.flatMap(({ name, only }) => (only ? [] : [name]))
-      return { dir, packages, differences: describeChanges(pairs.flatMap(compare)) }
+      return { dir, packages, differences: toDifferences(pairs.flatMap(compare)) }
     } catch (error) {
       if (!(error instanceof Paused)) throw error
-      const packages = await this.#survey.resolve(patterns)
+      const packages = await this.#reader.resolve(patterns)
       return { dir, packages, differences: [], paused: error.message }
     }
   }

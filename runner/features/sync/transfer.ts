@@ -9,17 +9,17 @@ import { packagesIn } from '../../image/library/source-folder.ts'
 import type { LoadOutcome } from '../../image/loader.ts'
 import type { Image } from '../../image/types.ts'
 import type { Pair } from './compare.ts'
+import { copyDefinitions } from './copy-definitions.ts'
 import { definitionsDiffOf, listNames } from './describe.ts'
-import type { History } from './history.ts'
+import type { OverwriteHistory } from './history.ts'
 import { type ImportPlan, type Move, planImports, refuseDuplicates } from './import-plan.ts'
 import { hasSameSource } from './load-order.ts'
 import { PackageFolder } from './package-folder.ts'
-import { ABSENT, otherSide, placeOf, Snapshot } from './snapshot.ts'
+import { readImage } from './pair-reader.ts'
+import { ABSENT, filePositionOf, otherSide, Snapshot } from './snapshot.ts'
 import { StockLoad } from './stock-load.ts'
-import { readImage } from './survey.ts'
-import { transplant } from './transplant.ts'
 
-type Replacements = Parameters<History['keep']>[0]
+type Replacements = Parameters<OverwriteHistory['keep']>[0]
 
 /** The part of the image that an import touches. */
 interface Reading {
@@ -29,7 +29,7 @@ interface Reading {
 }
 
 /** Checks every move before it makes the first, and notes each in its package's agreement. */
-export async function transfer(
+export async function applyMoves(
   image: Image,
   srcDir: string,
   wanted: readonly Move[],
@@ -40,7 +40,7 @@ export async function transfer(
   const writes = new Map<Move, () => Promise<void>>()
   for (const move of moves.filter(({ to }) => to === 'files')) {
     const { pair, source, keys } = move
-    const result = transplant(pair.name, pair.files, source, keys)
+    const result = copyDefinitions(pair.name, pair.files, source, keys)
     writes.set(move, await new PackageFolder(srcDir, pair.name).prepare(pair.files.texts, result))
   }
   const imports = moves.filter(({ to }) => to === 'image')
@@ -210,7 +210,7 @@ function describeMismatch({ pair, source }: Move, now: Snapshot, key: string): s
 /** A removed definition is no longer in the files, so it is given the start of its class's file. */
 function placeIn({ pair, source }: Move, key: string): Pick<NotLoaded, 'file' | 'line'> {
   const located = pair.files.definitions.get(key) ?? source.definitions.get(key)
-  if (located) return placeOf(located)
+  if (located) return filePositionOf(located)
   return { file: join(pair.name, pair.image.definitions.get(key)?.fileName ?? ''), line: 1 }
 }
 

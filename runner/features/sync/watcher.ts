@@ -3,7 +3,7 @@ import { newId } from '../../../shared/crypto/secrets.ts'
 import { isAnswering } from '../../../shared/protocol/image.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
-import type { Bell, Image } from '../../image/types.ts'
+import type { Image, ImageChange } from '../../image/types.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { FolderWatcher } from './folder-watcher.ts'
 import type { TopicSync } from './topic-sync.ts'
@@ -69,15 +69,17 @@ export class Watcher {
 
   #subscribe(image: Image): void {
     this.#unsubscribe = [
-      image.onBell((bell) => void this.#hear(bell)),
-      image.status.subscribe((status) => isAnswering(status) && void this.#hear({ by: 'unknown' })),
+      image.onChange((change) => void this.#onImageChange(change)),
+      image.status.subscribe(
+        (status) => isAnswering(status) && void this.#onImageChange({ by: 'unknown' }),
+      ),
     ]
   }
 
-  async #hear(bell: Bell): Promise<void> {
+  async #onImageChange(change: ImageChange): Promise<void> {
     this.#changes.value = this.#changes.peek() + 1
     await this.#regroup()
-    for (const folder of this.#folders.values()) folder.hear(bell)
+    for (const folder of this.#folders.values()) folder.onImageChange(change)
   }
 
   /** Folders are found afresh, since `.project` can change. Callers share a pass that has not begun. */

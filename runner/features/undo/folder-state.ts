@@ -11,8 +11,8 @@ import { walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
 import { stampOf } from '../review/index.ts'
 import {
+  fileKindOf,
   isSameFile,
-  kindOf,
   MAX_COPY_BYTES,
   readWorkingFile,
   type WorkingFile,
@@ -46,7 +46,7 @@ export const FolderState = z.object({
 })
 export type FolderState = z.infer<typeof FolderState>
 
-export interface Place {
+export interface ProjectDirs {
   readonly dir: string
   readonly srcDir: string
   /** The runner's home, which may lie within the directory. */
@@ -54,21 +54,24 @@ export interface Place {
   readonly copies: Copies
 }
 
-export interface ChangedFile {
+export interface TouchedFile {
   readonly path: string
   /** Null stands for no file. */
   readonly before: WorkingFile | null
   readonly after: WorkingFile | null
 }
 
-export async function readFolderState(place: Place, last?: FolderState): Promise<FolderState> {
+export async function readFolderState(
+  place: ProjectDirs,
+  last?: FolderState,
+): Promise<FolderState> {
   const { dir, copies } = place
   const earlier = last?.dir === dir ? last : undefined
   const { found, ...scope } = await list(place, earlier?.only)
   const known = new Map(earlier?.files.map((file) => [file.path, file]))
   const files = [...found].map(([path, stats]): FileState => {
     const [stamp, old] = [stampOf(stats), known.get(path)]
-    return old?.stamp === stamp ? old : { path, stamp, size: stats.size, kind: kindOf(stats) }
+    return old?.stamp === stamp ? old : { path, stamp, size: stats.size, kind: fileKindOf(stats) }
   })
   const fresh = files.filter((file) => file !== known.get(file.path))
   const blobs = fresh.length > FEW_FILES ? await unchangedInGit(dir) : undefined
@@ -85,10 +88,10 @@ export async function readFolderState(place: Place, last?: FolderState): Promise
 }
 
 /** Leaves each file's earlier contents among the copies, where they can be had. */
-export async function changesSince(place: Place, start: FolderState): Promise<ChangedFile[]> {
+export async function changesSince(place: ProjectDirs, start: FolderState): Promise<TouchedFile[]> {
   const { found } = await list(place, start.only, start.skipped)
   const known = new Map(start.files.map((file) => [file.path, file]))
-  const changed: ChangedFile[] = []
+  const changed: TouchedFile[] = []
   for (const path of new Set([...known.keys(), ...found.keys()])) {
     const [old, stats] = [known.get(path), found.get(path)]
     if (stats && old?.stamp === stampOf(stats)) continue
@@ -101,11 +104,11 @@ export async function changesSince(place: Place, start: FolderState): Promise<Ch
 
 /** The files directly within `folder`, as they were at the start. */
 export async function filesAtStart(
-  place: Place,
+  place: ProjectDirs,
   start: FolderState,
   folder: string,
-): Promise<ChangedFile[]> {
-  const files: ChangedFile[] = []
+): Promise<TouchedFile[]> {
+  const files: TouchedFile[] = []
   for (const file of start.files) {
     if (dirname(join(place.dir, file.path)) !== folder) continue
     files.push({ path: file.path, before: await recall(place, file), after: null })
@@ -119,7 +122,7 @@ export function pathFrom(dir: string, path: string): string {
 }
 
 async function list(
-  place: Place,
+  place: ProjectDirs,
   only: string | undefined,
   skippedBefore: readonly string[] = [],
 ): Promise<{ found: Map<string, Stats> } & Pick<FolderState, 'skipped' | 'only'>> {
@@ -166,7 +169,7 @@ async function unchangedInGit(dir: string): Promise<Map<string, string>> {
   return blobs
 }
 
-async function recall({ dir, copies }: Place, file: FileState): Promise<WorkingFile> {
+async function recall({ dir, copies }: ProjectDirs, file: FileState): Promise<WorkingFile> {
   const { kind, copy, stamp } = file
   const bytes = await (copy ? copies.get(copy) : readBlob(dir, file)).catch(() => undefined)
   return bytes ? { kind, bytes, id: await copies.put(bytes) } : { kind, id: stamp }

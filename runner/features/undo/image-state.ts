@@ -11,7 +11,7 @@ import { differingKeys, Paused, readImage, Snapshot, unlessSlow } from '../sync/
 const LONGEST_READ_MS = 30_000
 
 /** The image at one moment of a turn. */
-export interface ImageState {
+export interface ImageSnapshot {
   readonly launch: string | undefined
   /** The names of all its packages, also those that were not read. */
   readonly names: readonly string[]
@@ -50,10 +50,10 @@ export async function readImageState(
   { topic, binding }: TopicSync,
   sync: Sync,
   others: Iterable<string> = [],
-): Promise<ImageState | undefined> {
+): Promise<ImageSnapshot | undefined> {
   const image = binding.find() && (await unlessSlow(topic.clock, binding.use()))
   if (!image) return undefined
-  const read = async (): Promise<ImageState> => {
+  const read = async (): Promise<ImageSnapshot> => {
     const { launch } = image.status.peek()
     const { packages: patterns } = topic.card()
     const [names, pairs = []] = await Promise.all([
@@ -75,7 +75,7 @@ export async function readImageState(
 }
 
 export async function saveImageStart(
-  { launch, names, packages, pairs }: ImageState,
+  { launch, names, packages, pairs }: ImageSnapshot,
   srcDir: string,
   copies: Copies,
 ): Promise<ImageStart> {

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path'
 import { defineFeature } from '../../core/feature.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
-import { History, sync } from '../sync/index.ts'
+import { OverwriteHistory, sync } from '../sync/index.ts'
 import { findEntry, lineOf, withTexts } from './restore.ts'
 import { TurnChanges, type UndoParts } from './turn-changes.ts'
 import { TurnRecords } from './turn-records.ts'
@@ -36,7 +36,8 @@ function undoFeature(parts: UndoParts): TopicFeature {
   const { topic, folder, records, dataDir } = parts
   const turns = new TurnChanges(parts)
   const undo = new Undo(parts, turns)
-  const openHistory = async (): Promise<History> => new History(dataDir, (await folder()).srcDir)
+  const openHistory = async (): Promise<OverwriteHistory> =>
+    new OverwriteHistory(dataDir, (await folder()).srcDir)
 
   return {
     queries: {

@@ -55,7 +55,7 @@ export function questionsOf({ definitions, files, beyondUndo }: Work): UndoQuest
 }
 
 /** The turn's own work and the changes named in `take`, and the names of those that stay. */
-export function answer(work: Work, take?: readonly string[]): { work: Work; kept: string[] } {
+export function selectWork(work: Work, take?: readonly string[]): { work: Work; kept: string[] } {
   const questions = questionsOf(work)
   if (!take && questions.length > 0) {
     const cause = `It is not clear what to do with ${listNames(questions.map(({ name }) => name))}`

@@ -6,7 +6,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { decodeText } from '../../../shared/support/encoding.ts'
 import { headOf } from '../../../shared/support/text.ts'
 import { isBinary } from '../review/index.ts'
-import type { History, HistoryEntry } from '../sync/index.ts'
+import type { HistoryEntry, OverwriteHistory } from '../sync/index.ts'
 import { classOfKey, listNames, snapshotOf, textOfExcerpt } from '../sync/index.ts'
 import { pathFrom } from './folder-state.ts'
 import {
@@ -23,7 +23,7 @@ const ITEMS_LISTED = 20
 const TEXTS_SHOWN = 200
 const TEXT_CHARS = 32 * 1024
 
-export async function findEntry(history: History, id: string): Promise<HistoryEntry> {
+export async function findEntry(history: OverwriteHistory, id: string): Promise<HistoryEntry> {
   const entry = await history.read(id)
   if (entry) return entry
   const remedy = '`pharo-relay sync history` lists those that it has.'
@@ -45,7 +45,7 @@ export function lineOf(dir: string, entry: HistoryEntry, most = ITEMS_LISTED): H
 export async function withTexts(
   dir: string,
   entry: HistoryEntry,
-  history: History,
+  history: OverwriteHistory,
 ): Promise<HistoryLine> {
   const line = lineOf(dir, entry, TEXTS_SHOWN)
   const texts: (string | undefined)[] = entry.definitions.map(({ excerpt }) =>
@@ -82,7 +82,7 @@ export function restorerOf({ definitions }: HistoryEntry, srcDir: string): Chang
 }
 
 /** Resolves once it has read back what it wrote. */
-export async function restore(target: Target, entry: HistoryEntry): Promise<void> {
+export async function restoreEntry(target: Target, entry: HistoryEntry): Promise<void> {
   const { dir, history, reason } = target
   const names = [...new Set(entry.definitions.map((each) => each.package))]
   const plan = (sides: PackageSides): Edit[] => editsFor(entry, sides)

@@ -6,13 +6,13 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { Copies } from '../../system/files/copies.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import {
+  copyDefinitions,
   type Excerpt,
   excerptOf,
   listNames,
   otherSide,
   type Side,
   snapshotOf,
-  transplant,
 } from '../sync/index.ts'
 import { idOf, unlessPaused } from './image-state.ts'
 import {
@@ -65,7 +65,7 @@ async function carryOut(target: RevertTarget, work: Work, inverse: Work): Promis
   const preview = await unlessPaused(readPackages(target, names))
   for (const sides of preview ?? []) {
     for (const { to, source, keys } of plan(sides)) {
-      transplant(sides.name, sides[to] ?? sides.files, source, keys)
+      copyDefinitions(sides.name, sides[to] ?? sides.files, source, keys)
     }
   }
   for (const { from } of writes) if (from?.bytes) await copies.put(from.bytes, { flush: true })

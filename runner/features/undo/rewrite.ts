@@ -1,12 +1,12 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
-import type { History, Move, Pair, Reason, Sync } from '../sync/index.ts'
-import { type Side, Snapshot, transplant } from '../sync/index.ts'
+import type { Move, OverwriteHistory, Pair, Reason, Sync } from '../sync/index.ts'
+import { copyDefinitions, type Side, Snapshot } from '../sync/index.ts'
 
 /** Where an undo or a restore writes, and what the history says of it. */
 export interface Target {
   readonly dir: string
   readonly sync: Sync
-  readonly history: History
+  readonly history: OverwriteHistory
   readonly reason: Reason
   /** Without it, only the files are read and changed. */
   readonly withImage: boolean
@@ -62,7 +62,7 @@ export async function rewritePackages(
     if (edit?.keys.some((key) => files.versionOf(key) !== edit.pair.files.versionOf(key))) {
       throw new Problem('conflict', `${name} was edited just now. Try again.`)
     }
-    return edit ? transplant(name, files, edit.source, edit.keys) : files.texts
+    return edit ? copyDefinitions(name, files, edit.source, edit.keys) : files.texts
   })
   return []
 }

@@ -5,7 +5,7 @@ import { Serial } from '../../../shared/support/serial.ts'
 import { fitDetails } from '../../topics/bodies.ts'
 import type { Snapshot, Sync, TopicSync } from '../sync/index.ts'
 import { listNames } from '../sync/index.ts'
-import { changesSince, filesAtStart, type Place, readFolderState } from './folder-state.ts'
+import { changesSince, filesAtStart, type ProjectDirs, readFolderState } from './folder-state.ts'
 import { loadPackages, readImageState, saveImageStart } from './image-state.ts'
 import { questionsOf } from './questions.ts'
 import type { TurnRecords, TurnStart, Work } from './turn-records.ts'
@@ -181,11 +181,14 @@ export class TurnChanges {
             after,
           }
         : undefined
-    const unsurveyed = new Map<string, Snapshot | undefined>()
+    const unreadPackages = new Map<string, Snapshot | undefined>()
     for (const name of after?.packages.keys() ?? []) {
       if (after?.pairs.some((pair) => pair.name === name)) continue
       const all = await filesAtStart(place, start.folder, join(srcDir, name))
-      unsurveyed.set(name, spanOf(all.filter(({ path }) => packageOf(dir, srcDir, path)))?.before)
+      unreadPackages.set(
+        name,
+        spanOf(all.filter(({ path }) => packageOf(dir, srcDir, path)))?.before,
+      )
     }
     const mayHaveActed = !tracker || tracker.usedTools || tracker.touchedPackages.size > 0
     const imageUnread = !image && mayHaveActed && (start.hadImage || binding.find() !== undefined)
@@ -194,7 +197,7 @@ export class TurnChanges {
       start,
       srcDir,
       files,
-      unsurveyed,
+      unreadPackages,
       image,
       imageUnread,
       tracker,
@@ -223,7 +226,7 @@ export class TurnChanges {
     this.#tracker = undefined
   }
 
-  #placeOf(dir: string, srcDir: string): Place {
+  #placeOf(dir: string, srcDir: string): ProjectDirs {
     return { dir, srcDir, home: this.#parts.home, copies: this.#parts.records.copies }
   }
 }

@@ -56,7 +56,7 @@ export class TurnTracker {
   /** The versions that the topic imported. */
   readonly imported = new Map<string, Version>()
   /** The definitions that were exported with no known author. */
-  readonly unclaimedExports = new Set<string>()
+  readonly exportsWithoutAuthor = new Set<string>()
   /** The packages that the image said were changed by anyone but the human. */
   readonly touchedPackages = new Set<string>()
   /** The topic's packages in the image, once they have been read. */
@@ -73,7 +73,7 @@ export class TurnTracker {
     this.#topicId = topic.id
     this.#srcDir = sync.srcDir
     this.#unsubscribe = [
-      binding.image.onBell(({ packages = [], by }) => {
+      binding.image.onChange(({ packages = [], by }) => {
         if (by !== 'human') for (const name of packages) this.touchedPackages.add(name)
       }),
       sync.onTransfer(({ srcDir, by, moves }) => {
@@ -123,7 +123,7 @@ export class TurnTracker {
       const isFromImage = version === pair.image.versionOf(key)
       const isNew = version !== this.imageAtStart?.get(pair.name)?.versionOf(key)
       if (isFromImage && isNew && isTopic(author, this.#topicId)) continue
-      if (isFromImage && isNew && !isKnown(author)) this.unclaimedExports.add(id)
+      if (isFromImage && isNew && !isKnown(author)) this.exportsWithoutAuthor.add(id)
       else this.laterStarts.set(id, { files: excerpt, image: isFromImage ? excerpt : undefined })
     }
   }

@@ -6,7 +6,7 @@ import { type ChangeAuthor, nameOfAuthor } from '../../../shared/features/sync/s
 import { decodeBytes } from '../../../shared/support/encoding.ts'
 import type { CallOutput } from '../../agents/types.ts'
 import { isInside } from '../../topics/directories.ts'
-import { type Contents, diffContents, MAX_FILE_BYTES, TOO_LARGE } from '../review/index.ts'
+import { diffContents, type FileContents, MAX_SHOWN_BYTES, TOO_LARGE } from '../review/index.ts'
 import {
   classOfKey,
   definitionsDiffOf,
@@ -17,8 +17,8 @@ import {
   snapshotOf,
   type Version,
 } from '../sync/index.ts'
-import type { ChangedFile } from './folder-state.ts'
-import { type ImageState, idOf } from './image-state.ts'
+import type { TouchedFile } from './folder-state.ts'
+import { type ImageSnapshot, idOf } from './image-state.ts'
 import type { DefinitionChange, FileChange, TurnStart, Work } from './turn-records.ts'
 import { isKnown, isTopic, type TurnTracker } from './turn-tracker.ts'
 import { MAX_COPY_MIB, type WorkingFile } from './working-file.ts'
@@ -34,11 +34,11 @@ export interface Evidence {
   readonly start: TurnStart
   /** The source folder at the turn's end. */
   readonly srcDir: string
-  readonly files: readonly ChangedFile[]
+  readonly files: readonly TouchedFile[]
   /** The files at the start, for each package that a paused sync could not read at the end. */
-  readonly unsurveyed: ReadonlyMap<string, Snapshot | undefined>
+  readonly unreadPackages: ReadonlyMap<string, Snapshot | undefined>
   /** Absent unless the same launch of the image was read at the start and at the end. */
-  readonly image?: { readonly before: ReadonlyMap<string, Snapshot>; readonly after: ImageState }
+  readonly image?: { readonly before: ReadonlyMap<string, Snapshot>; readonly after: ImageSnapshot }
   readonly imageUnread: boolean
   /** Absent where the runner stopped during the turn. */
   readonly tracker?: TurnTracker | undefined
@@ -103,7 +103,7 @@ export function findWork(evidence: Evidence): TurnWork {
 
 /** A file that is not valid Tonel both before and after is left out, and so is put back whole. */
 function readClassFiles({ start, srcDir, files }: Evidence): Map<string, FilesSpan> {
-  const byPackage = new Map<string, ChangedFile[]>()
+  const byPackage = new Map<string, TouchedFile[]>()
   for (const file of files) {
     const name = packageOf(start.folder.dir, srcDir, file.path)
     if (name && spanOf([file])) byPackage.set(name, [...(byPackage.get(name) ?? []), file])
@@ -117,7 +117,7 @@ function readClassFiles({ start, srcDir, files }: Evidence): Map<string, FilesSp
 }
 
 /** Undefined unless the files are valid Tonel, both before and after. */
-export function spanOf(files: readonly ChangedFile[]): Span | undefined {
+export function spanOf(files: readonly TouchedFile[]): Span | undefined {
   const parse = (moment: keyof Span): Snapshot => {
     const texts = new Map<string, string>()
     for (const { path, [moment]: file } of files) {
@@ -206,7 +206,8 @@ function startOf(
   const excerptIn = (snapshot: Snapshot | undefined): Excerpt | null | undefined =>
     snapshot && excerptOf(snapshot, key)
   const unchanged =
-    image?.after.pairs.find((pair) => pair.name === name)?.files ?? evidence.unsurveyed.get(name)
+    image?.after.pairs.find((pair) => pair.name === name)?.files ??
+    evidence.unreadPackages.get(name)
   const files =
     later?.files === undefined ? excerptIn(changedFiles?.before ?? unchanged) : later.files
   if (later?.image !== undefined) return { files, image: later.image }
@@ -229,7 +230,7 @@ function agreedBefore(
 }
 
 function ownerInFiles(evidence: Evidence, id: string, key: string, span: FilesSpan): Owner {
-  if (evidence.tracker?.unclaimedExports.has(id)) {
+  if (evidence.tracker?.exportsWithoutAuthor.has(id)) {
     return { doubt: 'It was exported during the turn, and the image does not say who changed it.' }
   }
   const located = span.after.definitions.get(key) ?? span.before.definitions.get(key)
@@ -285,7 +286,7 @@ function wholeFiles(
   evidence: Evidence,
   spans: ReadonlyMap<string, FilesSpan>,
   definitions: readonly DefinitionChange[],
-): { files: FileChange[]; shown: ChangedFile[]; uncopied: Work['beyondUndo'] } {
+): { files: FileChange[]; shown: TouchedFile[]; uncopied: Work['beyondUndo'] } {
   const { start, srcDir, tracker } = evidence
   const own = new Set(definitions.map((change) => idOf(change.package, change.key)))
   const result: ReturnType<typeof wholeFiles> = { files: [], shown: [], uncopied: [] }
@@ -325,7 +326,7 @@ export function isFolderMarker(path: string): boolean {
 /** The first export of someone else's package also writes the files that mark its folder. */
 function cameWithExport(
   { tracker }: Evidence,
-  { path, before }: ChangedFile,
+  { path, before }: TouchedFile,
   definitions: readonly DefinitionChange[],
 ): boolean {
   if (before || !isFolderMarker(path) || !tracker?.laterStarts.size) return false
@@ -349,11 +350,11 @@ function outsidePackages(
   })
 }
 
-function fileDiff({ before, after }: ChangedFile): string {
-  const contentsOf = (file: WorkingFile | null): Contents | undefined => {
+function fileDiff({ before, after }: TouchedFile): string {
+  const contentsOf = (file: WorkingFile | null): FileContents | undefined => {
     if (!file) return undefined
     const { id, bytes } = file
-    return bytes && bytes.length <= MAX_FILE_BYTES ? { id, bytes } : { id, omitted: TOO_LARGE }
+    return bytes && bytes.length <= MAX_SHOWN_BYTES ? { id, bytes } : { id, omitted: TOO_LARGE }
   }
   const { hunks, omitted } =
     before?.id === after?.id

@@ -6,10 +6,10 @@ import type {
   UndoPlan,
 } from '../../../shared/features/undo/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { History, tellAgent } from '../sync/index.ts'
+import { OverwriteHistory, tellAgent } from '../sync/index.ts'
 import { unlessPaused } from './image-state.ts'
-import { answer, questionsOf, withImageEdits } from './questions.ts'
-import { findEntry, lineOf, narrow, restore, restorerOf } from './restore.ts'
+import { questionsOf, selectWork, withImageEdits } from './questions.ts'
+import { findEntry, lineOf, narrow, restoreEntry, restorerOf } from './restore.ts'
 import { revert } from './revert.ts'
 import type { Target } from './rewrite.ts'
 import type { TurnChanges, UndoParts } from './turn-changes.ts'
@@ -37,7 +37,7 @@ export class Undo {
   undo(item: number, take: readonly string[] | undefined): Promise<ChangesEntry> {
     return this.#parts.topic.whileIdle('undo', async () => {
       const record = await this.#undoable(item)
-      const { work, kept } = answer(await this.#complete(record.work), take)
+      const { work, kept } = selectWork(await this.#complete(record.work), take)
       if (work.imageUnread && work.definitions.length + work.files.length + kept.length === 0) {
         const cause = 'The image was not read during that turn, and nothing of it can be found now'
         throw new Problem(
@@ -71,12 +71,14 @@ export class Undo {
     const { topic, binding, folder, dataDir } = this.#parts
     return topic.whileIdle('restore', async () => {
       const [dir, { srcDir }] = [await topic.directory(), await folder()]
-      const whole = await findEntry(new History(dataDir, srcDir), id)
+      const whole = await findEntry(new OverwriteHistory(dataDir, srcDir), id)
       const entry = only ? narrow(dir, whole, only) : whole
       const withImage = entry.definitions.some(({ side }) => side === 'image')
       if (withImage) await binding.use()
       const place = { dir, srcDir, withImage }
-      await this.#write(place, 'restore', restorerOf(entry, srcDir), (at) => restore(at, entry))
+      await this.#write(place, 'restore', restorerOf(entry, srcDir), (at) =>
+        restoreEntry(at, entry),
+      )
       const line = lineOf(dir, entry)
       const names = line.items.map(({ name, side }) => `${name} (in the ${side})`)
       tellAgent(topic, 'The user restored earlier versions of', names)
@@ -163,7 +165,7 @@ export class Undo {
     change: (target: Target) => Promise<T>,
   ): Promise<T> {
     const { topic, writers, forFolder, dataDir } = this.#parts
-    const [sync, history] = [forFolder(srcDir).as(by), new History(dataDir, srcDir)]
+    const [sync, history] = [forFolder(srcDir).as(by), new OverwriteHistory(dataDir, srcDir)]
     const writer = writers.add(topic.card().title, dir)
     try {
       return await change({ dir, sync, history, withImage, reason: { cause, by } })

@@ -9,7 +9,7 @@ import { renameFile } from '../../system/files/rename.ts'
 import { replaceFile } from '../../system/files/replace.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { readWorking } from '../review/index.ts'
-import type { History, Reason } from '../sync/index.ts'
+import type { OverwriteHistory, Reason } from '../sync/index.ts'
 
 export const MAX_COPY_MIB = 32
 export const MAX_COPY_BYTES = MAX_COPY_MIB * 1024 * 1024
@@ -26,7 +26,7 @@ export interface FileWrite {
   readonly to: Required<WorkingFile> | null
 }
 
-export function kindOf(stats: Stats): FileVersion['kind'] {
+export function fileKindOf(stats: Stats): FileVersion['kind'] {
   if (stats.isSymbolicLink()) return 'link'
   return stats.mode & 0o100 ? 'executable' : 'file'
 }
@@ -40,14 +40,14 @@ export async function readWorkingFile(dir: string, path: string): Promise<Workin
   const stats = await lstat(join(dir, path)).catch(() => undefined)
   if (!contents || !stats) return null
   const bytes = 'bytes' in contents ? contents.bytes : undefined
-  return { id: contents.id, kind: kindOf(stats), bytes }
+  return { id: contents.id, kind: fileKindOf(stats), bytes }
 }
 
 /** Saves in the history what `writes` replace, and then makes them. */
 export async function writeWorkingFiles(
   dir: string,
   writes: readonly FileWrite[],
-  history: History,
+  history: OverwriteHistory,
   reason: Reason,
 ): Promise<void> {
   const replaced = writes.flatMap(({ path, from }) => {

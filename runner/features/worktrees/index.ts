@@ -7,7 +7,7 @@ import { amendCard } from '../../topics/card.ts'
 import { type Directories, isInside } from '../../topics/directories.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
-import { sourceOf } from './source.ts'
+import { worktreeSourceOf } from './source.ts'
 import { type Made, Worktrees } from './worktrees.ts'
 
 export { markMoved, Worktrees } from './worktrees.ts'
@@ -23,7 +23,7 @@ export const worktrees = defineFeature({
   start: (runner) => ({
     forTopic: worktreeFeatures(runner, runner.directories),
     async checkDraft({ worktree }, dir) {
-      if (worktree) await sourceOf(dir, runner.directories)
+      if (worktree) await worktreeSourceOf(dir, runner.directories)
     },
   }),
 })

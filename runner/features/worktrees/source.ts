@@ -5,7 +5,7 @@ import { Git } from '../../system/processes/git.ts'
 import type { Directories } from '../../topics/directories.ts'
 
 /** The repository and commit from which a worktree of `dir` would be made. Has no effect. */
-export async function sourceOf(
+export async function worktreeSourceOf(
   dir: string,
   directories: Directories,
 ): Promise<{ top: string; commit: string }> {

@@ -9,7 +9,7 @@ import { removeFile } from '../../system/files/private.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
 import { Git } from '../../system/processes/git.ts'
 import { type Directories, folderName, isInside, resolveLinks } from '../../topics/directories.ts'
-import { sourceOf } from './source.ts'
+import { worktreeSourceOf } from './source.ts'
 import { unsavedWork } from './unsaved.ts'
 
 const Made = z.object({
@@ -56,7 +56,7 @@ export class Worktrees {
 
   /** Makes a worktree from the commit that `dir` is on, and gives the place of `dir` within it. */
   async add(topic: { id: string; title: string }, dir: string): Promise<string> {
-    const { top, commit } = await sourceOf(dir, this.#directories)
+    const { top, commit } = await worktreeSourceOf(dir, this.#directories)
     const git = new Git(dir)
     const place = await this.#freePlace(git, topic)
     const { repository, origin } = (await this.around(dir)) ?? { repository: top, origin: dir }

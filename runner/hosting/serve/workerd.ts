@@ -1,12 +1,12 @@
 import type { ChildProcess } from 'node:child_process'
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
+import type { Server, Socket } from 'node:net'
 import type { Miniflare, MiniflareOptions } from 'miniflare'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 import { hasCode } from '../../system/files/errors.ts'
 import { guard } from '../../system/processes/watchdog.ts'
 import { unmetRequirement } from '../requirements.ts'
-import { barBackDoor } from './back-door.ts'
 import { workerOptions } from './worker-options.ts'
 
 export interface WorkerdOptions {
@@ -43,16 +43,16 @@ export async function startWorkerd({
       crashed.reject(new Problem('failed', `${cause} Start it again: nothing saved is lost.`))
     })
   })
-  const unbar = barBackDoor()
+  const unblock = blockLoopbackServer()
   let miniflare: Miniflare | undefined
-  const stop = async (): Promise<void> => miniflare?.dispose().finally(unbar) ?? unbar()
+  const stop = async (): Promise<void> => miniflare?.dispose().finally(unblock) ?? unblock()
   try {
     miniflare = await withoutSignalHandlers({
       ...workerOptions(dist, secret),
       host: LOOPBACK,
       port,
       cf: false,
-      // Its log of requests would go through the back door.
+      // Its log of requests would go through the port that is blocked above.
       logRequests: false,
       durableObjectsPersist: dataDir,
       // Standard output belongs to --json.
@@ -108,4 +108,19 @@ function watchForWorkerd(found: (workerd: ChildProcess) => void): () => void {
   }
   subscribe('child_process', inspect)
   return () => unsubscribe('child_process', inspect)
+}
+
+/**
+ * Miniflare listens on a second port, for features that we do not use, and would write files there
+ * for any web page. It cannot be turned off, so each connection to it is closed. Call the result
+ * to stop blocking.
+ */
+function blockLoopbackServer(): () => void {
+  const cut = (message: unknown): void => {
+    const { socket } = message as { socket: Socket & { server: Server } }
+    // Miniflare gives its server this method, which Node's own lack.
+    if ('stop' in socket.server) socket.destroy()
+  }
+  subscribe('net.server.socket', cut)
+  return () => unsubscribe('net.server.socket', cut)
 }

@@ -11,14 +11,14 @@ export interface Library {
   filesOf(className: string): Promise<TonelFile[]>
 }
 
-export interface Source {
+export interface FoundSource {
   /** Where it was found, which for an inherited method is not where it was looked for. */
   readonly ref: CodeRef
   readonly tonel: string
 }
 
 /** Looks a class or a method up as Pharo would, through traits and superclasses. */
-export async function findSource(library: Library, ref: CodeRef): Promise<Source | undefined> {
+export async function findSource(library: Library, ref: CodeRef): Promise<FoundSource | undefined> {
   if (ref.selector === undefined) {
     const files = await library.filesOf(ref.className)
     return files[0] && { ref, tonel: files.map(({ text }) => text).join('\n') }

@@ -4,7 +4,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { inheritedByAgents } from '../processes/environment.ts'
 import { powerShell } from './powershell.ts'
 
-export interface Notice {
+export interface DesktopNotice {
   readonly title: string
   readonly body: string
 }
@@ -34,7 +34,7 @@ $app = '{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell
 $manager::CreateToastNotifier($app).Show([Windows.UI.Notifications.ToastNotification]::new($toast))`
 
 /** The scripts are constants: the text travels beside them, as arguments or variables. */
-export function notifierFor(platform: NodeJS.Platform, { title, body }: Notice): Notifier {
+export function notifierFor(platform: NodeJS.Platform, { title, body }: DesktopNotice): Notifier {
   switch (platform) {
     case 'darwin':
       return {
@@ -47,7 +47,7 @@ export function notifierFor(platform: NodeJS.Platform, { title, body }: Notice):
   }
 }
 
-export async function notifyDesktop(notice: Notice): Promise<void> {
+export async function notifyDesktop(notice: DesktopNotice): Promise<void> {
   const { argv, env } = notifierFor(process.platform, notice)
   const [program, ...args] = argv
   const options = {

@@ -3,14 +3,14 @@ import { dirname, join } from 'node:path'
 import type { LinkState } from '../../../shared/link/link.ts'
 import type { EndReason } from '../../../shared/protocol/entries.ts'
 import { renameFileSync } from '../files/rename.ts'
-import type { Trouble } from './trouble.ts'
+import type { LoggedError } from './trouble.ts'
 
 /** All that a log can hold. No field takes free text, so there is nothing to redact. */
 type LogEvent =
   | { event: 'started'; version: string; node: string }
   | { event: 'stopped' }
-  | ({ event: 'failed' | 'crashed' | 'warning' } & Trouble)
-  | ({ event: 'link'; phase: LinkState['phase'] } & Trouble)
+  | ({ event: 'failed' | 'crashed' | 'warning' } & LoggedError)
+  | ({ event: 'link'; phase: LinkState['phase'] } & LoggedError)
   | { event: 'turnStarted'; topic: string; turn: string }
   | { event: 'turnEnded'; topic: string; turn: string; reason: EndReason }
 

@@ -2,7 +2,7 @@ import { constants } from 'node:os'
 import { messageOf, type ProblemCode } from '../../../shared/protocol/problem.ts'
 
 /** What may be logged of an error. Each value comes from a list here, never from the error. */
-export interface Trouble {
+export interface LoggedError {
   readonly code?: ProblemCode
   readonly about?: string
   readonly errno?: string
@@ -49,7 +49,7 @@ const PHRASES = [
 
 const ERRNOS = [...Object.keys(constants.errno), 'ENOTFOUND', 'EAI_AGAIN']
 
-export function troubleOf(error: unknown): Trouble {
+export function troubleOf(error: unknown): LoggedError {
   const { code, cause }: { code?: unknown; cause?: unknown } = error instanceof Error ? error : {}
   const message = messageOf(error)
   const words = new Set(`${message} ${messageOf(cause)}`.split(/\W+/))

@@ -1,6 +1,6 @@
 import { compact } from '../../../runner/features/built-in-agent/core/compaction.ts'
-import type { HistoryEntry } from '../../../runner/features/built-in-agent/core/history.ts'
-import { answer, exchange } from '../../../runner/features/built-in-agent/core/loop.ts'
+import type { SessionEntry } from '../../../runner/features/built-in-agent/core/history.ts'
+import { answerRequest, exchange } from '../../../runner/features/built-in-agent/core/loop.ts'
 import { FakeClock } from '../../support/fake-clock.ts'
 
 export const call = (id, source = id) => ({
@@ -25,7 +25,7 @@ export function toolThat(run, hold?) {
 
 /** The loop, with a script for a model. A step is a completion, or a function that gives one. */
 export class Bench {
-  history: HistoryEntry[] = []
+  history: SessionEntry[] = []
   inputs = []
   ran = []
   script = []
@@ -45,7 +45,7 @@ export class Bench {
   evaluate = (source, _context): unknown => ({ output: `=${source}`, isError: false })
   summarize = (): unknown => says('SUMMARY')
 
-  record(entry: HistoryEntry) {
+  record(entry: SessionEntry) {
     this.history.push(entry)
   }
 
@@ -80,7 +80,7 @@ export class Bench {
     }
     const isCommand = text === '/compact'
     return exchange(this, { text, isCommand }, signal, () =>
-      isCommand ? compact(run).then(() => 'done') : answer(run),
+      isCommand ? compact(run).then(() => 'done') : answerRequest(run),
     )
   }
 }

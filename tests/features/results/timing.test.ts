@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { runCheck } from '../../../runner/features/goals/check.ts'
-import { runTests } from '../../../runner/features/results/index.ts'
+import { runTopicTests } from '../../../runner/features/results/index.ts'
 import { Sync } from '../../../runner/features/sync/index.ts'
 import { connect } from '../../runner/image/support.ts'
 import { hangingIn } from '../../support/pharo/scripts.ts'
@@ -29,7 +29,7 @@ async function setUp() {
   }
   return {
     ...{ pharo, clock, sync, write },
-    run: () => runTests({ image, packages: [], folder }, []),
+    run: () => runTopicTests({ image, packages: [], folder }, []),
     check: () => runCheck(parts, { packages: ['Shop'] }, {}, new AbortController().signal),
   }
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
-import { DELAY_MS, LINGER_MS, Wakefulness } from '../../../runner/features/awake/wakefulness.ts'
+import { DELAY_MS, KeepAwake, LINGER_MS } from '../../../runner/features/awake/keep-awake.ts'
 import { fileLog } from '../../../runner/system/log/log.ts'
 import { eventsBetween, needsAttention } from '../../../shared/features/notifications/events.ts'
 import { FakeClock } from '../../support/fake-clock.ts'
@@ -18,7 +18,7 @@ test('the log keeps its newest lines, in a bounded set of files', () => {
   expect(readFileSync(join(dir, 'log'), 'utf8')).toContain('turn-99')
 })
 
-async function beginTurn(awake: Wakefulness, id: string, keepAwake = true) {
+async function beginTurn(awake: KeepAwake, id: string, keepAwake = true) {
   const feature = awake.feature({ id, settings: async () => ({ keepAwake }) })
   await feature.beforeTurn({ signal: new AbortController().signal })
   return feature.turnEnded
@@ -26,7 +26,7 @@ async function beginTurn(awake: Wakefulness, id: string, keepAwake = true) {
 
 test('the computer stays awake until shortly after the last turn, unless told not to', async () => {
   const clock = new FakeClock()
-  const awake = new Wakefulness(clock, () => {}, [[process.execPath, '-']])
+  const awake = new KeepAwake(clock, () => {}, [[process.execPath, '-']])
   await beginTurn(awake, 'off', false)
   await clock.advance(DELAY_MS)
   expect(awake.isHolding).toBe(false)
@@ -43,10 +43,7 @@ test('the computer stays awake until shortly after the last turn, unless told no
 test('with no inhibitor that works, the runner says so once', async () => {
   const reports: string[] = []
   const clock = new FakeClock()
-  const awake = new Wakefulness(clock, (text) => reports.push(text), [
-    ['/no/first'],
-    ['/no/second'],
-  ])
+  const awake = new KeepAwake(clock, (text) => reports.push(text), [['/no/first'], ['/no/second']])
   for (const id of ['a', 'b']) {
     await beginTurn(awake, id)
     await clock.advance(DELAY_MS)

@@ -10,7 +10,7 @@ import {
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { decisionsOf } from '../../../runner/features/sync/feature.ts'
-import { History } from '../../../runner/features/sync/history.ts'
+import { OverwriteHistory } from '../../../runner/features/sync/history.ts'
 import { Sync } from '../../../runner/features/sync/index.ts'
 import { openImage } from '../../../runner/image/index.ts'
 import { systemClock } from '../../../shared/support/clock.ts'
@@ -51,7 +51,7 @@ export async function startFolders(options?: ImageOptions) {
           packages,
           await decisionsOf(sync(), packages, { direction, keepAll }),
         ),
-      history: new History(dataDir, srcDir),
+      history: new OverwriteHistory(dataDir, srcDir),
       remove: (name: string) => rmSync(path(name), { recursive: true }),
       bodies: (home: string, name: string) => bodiesIn(read(`${home}/${name}.class.st`)),
       writeClass: (home: string, name: string, bodies: Bodies) =>

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { History } from '../../../runner/features/sync/history.ts'
+import { OverwriteHistory } from '../../../runner/features/sync/history.ts'
 import { Sync } from '../../../runner/features/sync/index.ts'
 import { openImage } from '../../../runner/image/index.ts'
 import type { Image } from '../../../runner/image/types.ts'
@@ -82,7 +82,7 @@ describe.each([
     const warnings = [expect.stringContaining('LibPot>>percent overrides the method of Lib')]
     expect(await load()).toMatchObject({ ...CLEAN, warnings })
     expect(await pharo.methods('Over')).toEqual({ 'LibPot>>percent': 'percent ^ 1' })
-    const [entry] = await new History(join(sync.srcDir, '../data'), sync.srcDir).list()
+    const [entry] = await new OverwriteHistory(join(sync.srcDir, '../data'), sync.srcDir).list()
     expect(entry.definitions).toMatchObject([{ side: 'image', package: 'Lib' }])
     expect(JSON.stringify(entry)).toContain('^ #library')
   })

@@ -40,13 +40,13 @@ test('with no URL the image is gone, and says why', async () => {
   await expect(image.evaluate('1')).rejects.toThrow('--pharo is none')
 })
 
-test("bells tell a human's edit from our import, even during it", async () => {
-  const { image, pharo, bells } = await connect()
+test("changes tell a human's edit from our import, even during it", async () => {
+  const { image, pharo, changes } = await connect()
   pharo.duringImport = () => pharo.compile('Counter', 'reset\n\tcount := 0')
   const edited = COUNTER.replace('^ count\n', '^ 1\n')
   await image.importPackage('Demo', new Map([['Counter.class.st', edited]]))
   await expect
-    .poll(() => bells.toSorted((a, b) => a.by.localeCompare(b.by)))
+    .poll(() => changes.toSorted((a, b) => a.by.localeCompare(b.by)))
     .toEqual([
       { packages: ['Demo'], by: 'human' },
       { packages: ['Demo'], by: 'relay' },
@@ -63,23 +63,23 @@ test('"Ask agent" arrives each time, with a new id', async () => {
 })
 
 test('after a restart anything may have changed, and the feed goes on', async () => {
-  const { image, pharo, bells } = await connect()
+  const { image, pharo, changes } = await connect()
   await pharo.restart({ path: '/elsewhere/Other.image' })
   expect((await image.refresh()).path).toBe('/elsewhere/Other.image')
   pharo.removeMethod('Counter>>count')
-  await expect.poll(() => bells).toEqual([{ by: 'unknown' }, { packages: ['Demo'], by: 'human' }])
+  await expect.poll(() => changes).toEqual([{ by: 'unknown' }, { packages: ['Demo'], by: 'human' }])
 })
 
 test('a package that will not load is reported once, and the image is polled', async () => {
-  const { image, clock, bells, reports } = await connect((pharo) => {
+  const { image, clock, changes, reports } = await connect((pharo) => {
     pharo.packageFails = true
   })
   for (let round = 1; round <= 12; round++) {
     await clock.advance(3000)
     await image.refresh()
-    await expect.poll(() => bells, { interval: 1 }).toHaveLength(round)
+    await expect.poll(() => changes, { interval: 1 }).toHaveLength(round)
   }
-  expect(bells[0]).toEqual({ by: 'unknown' })
+  expect(changes[0]).toEqual({ by: 'unknown' })
   expect(image.status.value.packageProblem).toContain('does not compile')
   expect(reports).toEqual([expect.stringContaining('polled')])
 })

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest'
 import { openImage } from '../../../runner/image/index.ts'
-import type { Bell } from '../../../runner/image/types.ts'
+import type { ImageChange } from '../../../runner/image/types.ts'
 import { FakeClock } from '../../support/fake-clock.ts'
 import { type Pharo, startPharo } from '../../support/pharo/index.ts'
 
@@ -50,9 +50,9 @@ export async function connect(prepare = (_: Pharo) => {}) {
   })
   await image.refresh()
   await image.refresh()
-  const bells: Bell[] = []
-  image.onBell((bell) => bells.push(bell))
-  return { pharo, image, clock, reports, bells }
+  const changes: ImageChange[] = []
+  image.onChange((change) => changes.push(change))
+  return { pharo, image, clock, reports, changes }
 }
 
 export function addTests(pharo: Pharo) {

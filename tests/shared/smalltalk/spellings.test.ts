@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { copyDefinitions } from '../../../runner/features/sync/copy-definitions.ts'
 import { differingKeys, faultsIn, Snapshot } from '../../../runner/features/sync/snapshot.ts'
-import { transplant } from '../../../runner/features/sync/transplant.ts'
 import {
   declarationOf,
   methodSource,
@@ -73,7 +73,9 @@ describe("files that Pharo was recorded importing, against Pharo's export of the
     const exported = kit(recording.exported)
     const [found] = exported.files.get('Pot.class.st').methods
     expect(found.canonical).toBe(method(written(source)).canonical)
-    const file = transplant('Kit', kit(recording.given), exported, [found.key]).get('Pot.class.st')
+    const file = copyDefinitions('Kit', kit(recording.given), exported, [found.key]).get(
+      'Pot.class.st',
+    )
     expect(file).toContain(written(source.replace(/^"note"\r/, '')))
   })
 })
@@ -249,7 +251,7 @@ test("a method stays in an extension file of its package's own class when it is 
   const extension = `Extension { #name : 'Pot' }\n\n${written('a ^ 1', 'b')}\n`
   const files = kit({ 'Kit/Pot.class.st': POT, 'Kit/Pot.extension.st': extension })
   const image = kit({ 'Kit/Pot.class.st': POT + written('a ^ 2', 'b') })
-  expect(Object.fromEntries(transplant('Kit', files, image, ['Pot>>a']))).toMatchObject({
+  expect(Object.fromEntries(copyDefinitions('Kit', files, image, ['Pot>>a']))).toMatchObject({
     'Pot.class.st': POT,
     'Pot.extension.st': extension.replace('^ 1', '^ 2'),
   })

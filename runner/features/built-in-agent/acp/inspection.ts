@@ -7,7 +7,7 @@ import type {
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { headOf } from '../../../../shared/support/text.ts'
 import { EVALUATION_META, type EvaluationMeta } from '../../../agents/inspection.ts'
-import { type CallResult, callsOf, type History } from '../core/history.ts'
+import { type CallResult, callsOf, type SessionHistory } from '../core/history.ts'
 import { estimate, modelInput } from '../core/input.ts'
 
 /** At its worst, escaped and sealed, a page still fits a query's answer. */
@@ -28,7 +28,7 @@ export function evaluationMeta(
   }
 }
 
-export function inputPage(history: History, point: InputPoint, offset: number): InputPage {
+export function inputPage(history: SessionHistory, point: InputPoint, offset: number): InputPage {
   const before = history.slice(0, lengthAt(history, point))
   const model = before.findLast((entry) => entry.type === 'setup')?.model ?? ''
   const whole = JSON.stringify({ model, ...modelInput(before) })
@@ -37,7 +37,7 @@ export function inputPage(history: History, point: InputPoint, offset: number): 
   return end < whole.length ? { json, next: end } : { json }
 }
 
-export function contextReport(history: History): ContextReport {
+export function contextReport(history: SessionHistory): ContextReport {
   const replies = history.filter((entry) => entry.type === 'reply')
   return {
     revision: history.length,
@@ -47,7 +47,7 @@ export function contextReport(history: History): ContextReport {
   }
 }
 
-function lengthAt(history: History, point: InputPoint): number {
+function lengthAt(history: SessionHistory, point: InputPoint): number {
   const length = 'call' in point ? callsOf(history).get(point.call)?.at : point.revision
   if (length !== undefined && length <= history.length) return length
   throw new Problem(

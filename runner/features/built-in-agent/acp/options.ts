@@ -3,9 +3,9 @@ import type { SessionConfigOption, SessionModeState } from '@agentclientprotocol
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../../shared/support/text.ts'
 import type { ModelInfo } from '../providers/types.ts'
-import type { Choices } from '../store/records.ts'
+import type { SessionChoices } from '../store/records.ts'
 
-export interface Menu {
+export interface AvailableChoices {
   readonly models: readonly ModelInfo[]
   readonly agents: readonly { readonly name: string }[]
 }
@@ -20,11 +20,14 @@ const MODES = [
   { id: 'auto', name: 'Do not ask', description: 'Evaluates whatever the model writes.' },
 ]
 
-export function modesOf({ mode }: Choices): SessionModeState {
+export function modesOf({ mode }: SessionChoices): SessionModeState {
   return { currentModeId: mode, availableModes: MODES }
 }
 
-export function optionsOf(choices: Choices, { models, agents }: Menu): Select[] {
+export function configOptionsOf(
+  choices: SessionChoices,
+  { models, agents }: AvailableChoices,
+): Select[] {
   const efforts = models.find(({ id }) => id === choices.model)?.efforts ?? []
   const orDefault = (names: readonly string[]): Option[] =>
     names.length > 0 ? [DEFAULT, ...names.map((name) => ({ value: name, name }))] : []
@@ -39,7 +42,7 @@ export function optionsOf(choices: Choices, { models, agents }: Menu): Select[] 
 }
 
 function select(
-  id: keyof Choices,
+  id: keyof SessionChoices,
   name: string,
   category: string,
   current: string | undefined,
@@ -53,8 +56,13 @@ function select(
 }
 
 /** The choices with one changed. Throws for what is not on offer. */
-export function withChoice(choices: Choices, menu: Menu, id: string, value: unknown): Choices {
-  const offered = optionsOf(choices, menu).find((option) => option.id === id)?.options ?? []
+export function withChoice(
+  choices: SessionChoices,
+  menu: AvailableChoices,
+  id: string,
+  value: unknown,
+): SessionChoices {
+  const offered = configOptionsOf(choices, menu).find((option) => option.id === id)?.options ?? []
   const values = offered.map((option: Option) => option.value)
   const chosen = values.find((each) => each === value)
   if (chosen === undefined) {

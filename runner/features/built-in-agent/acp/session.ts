@@ -10,15 +10,15 @@ import type {
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import type { StoredSession } from '../store/stored-session.ts'
 import type { AgentDeps } from './deps.ts'
-import { type Menu, modesOf, optionsOf, withChoice } from './options.ts'
+import { type AvailableChoices, configOptionsOf, modesOf, withChoice } from './options.ts'
 
 /** A stored session that a client has open. */
-export class Session {
+export class OpenSession {
   readonly stored: StoredSession
   readonly dir: string
   readonly #deps: AgentDeps
   readonly #client: AgentContext
-  #menu: Menu = { models: [], agents: [] }
+  #menu: AvailableChoices = { models: [], agents: [] }
   #turn: { readonly cancel: AbortController; readonly ended: Promise<unknown> } | undefined
 
   constructor(deps: AgentDeps, client: AgentContext, stored: StoredSession, dir: string) {
@@ -33,7 +33,7 @@ export class Session {
   }
 
   get options(): SessionConfigOption[] {
-    return optionsOf(this.stored.choices, this.#menu)
+    return configOptionsOf(this.stored.choices, this.#menu)
   }
 
   /** Finds what is on offer. A session with no model yet takes the default, and keeps it. */

@@ -1,11 +1,11 @@
 import type { AgentContext, NewSessionResponse } from '@agentclientprotocol/sdk/unstable'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../../shared/support/text.ts'
-import { closing, exchangesThrough, forkAt, type History } from '../core/history.ts'
+import { closing, exchangesThrough, forkAt, type SessionHistory } from '../core/history.ts'
 import { StoredSession } from '../store/stored-session.ts'
 import type { AgentDeps } from './deps.ts'
 import { namedAgent } from './instructions.ts'
-import { Session } from './session.ts'
+import { OpenSession } from './session.ts'
 import { COMMANDS } from './updates.ts'
 
 /** What a fork keeps: so many exchanges, or those up to the last of these turns, or all. */
@@ -17,13 +17,13 @@ interface ForkPoint {
 /** The sessions of one connection, over all that are stored. */
 export class Sessions {
   readonly #deps: AgentDeps
-  readonly #open = new Map<string, Session>()
+  readonly #open = new Map<string, OpenSession>()
 
   constructor(deps: AgentDeps) {
     this.#deps = deps
   }
 
-  get(id: string): Session {
+  get(id: string): OpenSession {
     const session = this.#open.get(id)
     if (session) return session
     throw new Problem('notFound', `Session "${excerpt(id, 60)}" is not open. Load it first.`)
@@ -36,7 +36,7 @@ export class Sessions {
   }
 
   /** Its history, with an exchange that a crash left open counted as ended. */
-  settled(id: string): History {
+  settled(id: string): SessionHistory {
     const { history } = this.read(id)
     return this.#open.get(id)?.isBusy ? history : [...history, ...closing(history, 'interrupted')]
   }
@@ -79,7 +79,7 @@ export class Sessions {
     stored: StoredSession,
     dir: string,
   ): Promise<NewSessionResponse> {
-    const session = new Session(this.#deps, client, stored, dir)
+    const session = new OpenSession(this.#deps, client, stored, dir)
     const opened = await session.open()
     this.#open.set(stored.id, session)
     // After the answer, from which the client learns the session's id.

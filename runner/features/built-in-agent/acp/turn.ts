@@ -8,13 +8,13 @@ import { unlessAborted } from '../../../../shared/support/abort.ts'
 import type { Settings } from '../../../settings/index.ts'
 import { compact } from '../core/compaction.ts'
 import type { ExchangeContext, Limits } from '../core/context.ts'
-import type { Ending, History, Request } from '../core/history.ts'
-import { answer, exchange } from '../core/loop.ts'
+import type { Ending, Request, SessionHistory } from '../core/history.ts'
+import { answerRequest, exchange } from '../core/loop.ts'
 import type { Model } from '../core/model.ts'
-import { Announcer } from './announcer.ts'
 import type { AgentDeps } from './deps.ts'
 import { instructionsFor } from './instructions.ts'
-import type { Session } from './session.ts'
+import { ReportingJournal } from './reporting-journal.ts'
+import type { OpenSession } from './session.ts'
 import { COMPACT, said, usageOf } from './updates.ts'
 
 const STOP_REASONS: Partial<Record<Ending, StopReason>> = {
@@ -34,23 +34,23 @@ const ANSWERS: PermissionOption[] = [
 /** One prompt. Each makes an exchange, even one that fails at once, so a client can count them. */
 export async function takeTurn(
   deps: AgentDeps,
-  session: Session,
+  session: OpenSession,
   request: Request,
   signal: AbortSignal,
 ): Promise<PromptResponse> {
   const { stored } = session
   const { text, pictures } = request
-  const announcer = new Announcer(stored, deps.tools, (update) => session.show(update))
+  const journal = new ReportingJournal(stored, deps.tools, (update) => session.show(update))
   const compacts = text.trim().split(/\s/, 1)[0] === `/${COMPACT}`
   // What comes with the command, such as news of the image, is kept for the model.
   const isCommand = text.trim() === `/${COMPACT}` && !pictures
   const start = stored.history.length
-  const ending = await exchange(announcer, { ...request, isCommand }, signal, async () => {
+  const ending = await exchange(journal, { ...request, isCommand }, signal, async () => {
     const settings = await deps.settings()
     const model = await unlessAborted(openModel(deps, session), signal)
     if (pictures && model.isTextOnly) session.show(said(TEXT_ONLY))
     const run: ExchangeContext = {
-      journal: announcer,
+      journal: journal,
       model,
       instructions: instructionsFor(settings, session.dir, stored.choices.agent),
       dir: session.dir,
@@ -58,11 +58,11 @@ export async function takeTurn(
       limits: limitsOf(settings),
       clock: deps.clock,
       signal,
-      approve: ({ id }) => approve(session, announcer, id),
-      emit: (event) => announcer.emit(event),
+      approve: ({ id }) => approve(session, journal, id),
+      emit: (event) => journal.emit(event),
     }
     try {
-      if (!compacts) return await answer(run)
+      if (!compacts) return await answerRequest(run)
       if (!(await compact(run))) session.show(said('There is nothing to compact.'))
       return 'done'
     } finally {
@@ -73,7 +73,7 @@ export async function takeTurn(
   return { stopReason: STOP_REASONS[ending] ?? 'end_turn', usage }
 }
 
-async function openModel({ catalogue }: AgentDeps, session: Session): Promise<Model> {
+async function openModel({ catalogue }: AgentDeps, session: OpenSession): Promise<Model> {
   await session.refreshIfModelless()
   const { model, effort } = session.stored.choices
   if (model !== undefined) return catalogue.open({ model, effort })
@@ -85,9 +85,13 @@ async function openModel({ catalogue }: AgentDeps, session: Session): Promise<Mo
   )
 }
 
-async function approve(session: Session, announcer: Announcer, call: string): Promise<boolean> {
+async function approve(
+  session: OpenSession,
+  journal: ReportingJournal,
+  call: string,
+): Promise<boolean> {
   if (session.stored.choices.mode === 'auto') return true
-  const answer = await session.ask(announcer.view(call), ANSWERS)
+  const answer = await session.ask(journal.view(call), ANSWERS)
   if (answer === 'always') session.choose('mode', 'auto')
   return answer === 'allow' || answer === 'always'
 }
@@ -103,7 +107,7 @@ function limitsOf(settings: Settings): Limits {
   }
 }
 
-function tokensIn(entries: History): PromptResponse['usage'] {
+function tokensIn(entries: SessionHistory): PromptResponse['usage'] {
   const uses = entries.flatMap((entry) => ('use' in entry && entry.use ? [entry.use] : []))
   if (uses.length === 0) return undefined
   const inputTokens = uses.reduce((sum, { input }) => sum + input, 0)

@@ -1,10 +1,10 @@
 // A history, as ACP tells it.
 import type { ContentBlock, SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
 import { parseJson } from '../../../../shared/support/text.ts'
-import { type CallRecord, callsOf, type History } from '../core/history.ts'
+import { type CallRecord, callsOf, type SessionHistory } from '../core/history.ts'
 import { estimate } from '../core/input.ts'
 import type { ModelCall } from '../core/model.ts'
-import type { Tool, ToolAction } from '../core/tool.ts'
+import type { AgentTool, ToolAction } from '../core/tool.ts'
 import { evaluationMeta } from './inspection.ts'
 
 export const COMPACT = 'compact'
@@ -27,7 +27,7 @@ export function thought(text: string): SessionUpdate {
 /** A call's whole state. */
 export function callView(
   { call, isStarted, result }: CallRecord,
-  tools: readonly Tool[],
+  tools: readonly AgentTool[],
 ): ToolCall {
   const action = actionOf(call, tools)
   const open = isStarted ? 'in_progress' : 'pending'
@@ -43,7 +43,7 @@ export function callView(
 }
 
 /** Undefined for a call that cannot be made, whose result says why. */
-function actionOf(call: ModelCall, tools: readonly Tool[]): ToolAction | undefined {
+function actionOf(call: ModelCall, tools: readonly AgentTool[]): ToolAction | undefined {
   try {
     return tools.find(({ spec }) => spec.name === call.name)?.prepare(parseJson(call.arguments))
   } catch {
@@ -52,12 +52,12 @@ function actionOf(call: ModelCall, tools: readonly Tool[]): ToolAction | undefin
 }
 
 /** What the provider last counted, or else the estimate. A size of 0 stands for unknown. */
-export function usageOf(history: History, capacity = 0): SessionUpdate {
+export function usageOf(history: SessionHistory, capacity = 0): SessionUpdate {
   const { measured, tokens } = estimate(history)
   return { sessionUpdate: 'usage_update', used: measured ?? tokens, size: capacity }
 }
 
-export function replayOf(history: History, tools: readonly Tool[]): SessionUpdate[] {
+export function replayOf(history: SessionHistory, tools: readonly AgentTool[]): SessionUpdate[] {
   const calls = callsOf(history)
   return history.flatMap((entry): SessionUpdate[] => {
     if (entry.type === 'request') {

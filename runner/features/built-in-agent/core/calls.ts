@@ -2,17 +2,17 @@ import { messageOf, Problem } from '../../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../../shared/support/abort.ts'
 import { excerpt, headOf, parseJson } from '../../../../shared/support/text.ts'
 import type { ExchangeContext } from './context.ts'
-import { type CallResult, callsOf, type History } from './history.ts'
+import { type CallResult, callsOf, type SessionHistory } from './history.ts'
 import type { ModelCall, Reply } from './model.ts'
-import type { Release, Tool, ToolAction, ToolResult } from './tool.ts'
+import type { AgentTool, Release, ToolAction, ToolResult } from './tool.ts'
 
 /** What a run has taken, and gives back when it ends. */
-export type Holds = Map<Tool, Release>
+export type Holds = Map<AgentTool, Release>
 
 const DECLINED = 'The user did not allow this, so it was not run.'
 
 /** The reply with ids that no earlier call has had. Throws where its calls cannot be told apart. */
-export function validated(reply: Reply, history: History): Reply {
+export function validated(reply: Reply, history: SessionHistory): Reply {
   const ids = new Set(reply.calls.map(({ id }) => id))
   const earlier = callsOf(history)
   const repeats = [...ids].some((id) => earlier.has(id))
@@ -72,7 +72,7 @@ export async function perform(
     })
 }
 
-function toolFor({ name }: ModelCall, tools: readonly Tool[]): Tool {
+function toolFor({ name }: ModelCall, tools: readonly AgentTool[]): AgentTool {
   const tool = tools.find(({ spec }) => spec.name === name)
   if (tool) return tool
   const names = tools.map(({ spec }) => spec.name).join(', ')

@@ -1,6 +1,6 @@
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { ask, type ExchangeContext } from './context.ts'
-import type { History } from './history.ts'
+import type { SessionHistory } from './history.ts'
 import { asMessages, estimate, messagesOf, withoutPictures } from './input.ts'
 
 const INSTRUCTIONS = `Summarize the conversation that you are given as JSON, so that its assistant \
@@ -46,7 +46,7 @@ export async function compact(context: ExchangeContext): Promise<boolean> {
  * Before the open request or, once that has had several replies, before the latest. Results follow
  * their reply, so neither place parts a call from its result.
  */
-function cutPoint(history: History): number {
+function cutPoint(history: SessionHistory): number {
   const request = history.findLastIndex(({ type }) => type === 'request')
   const replies = history.flatMap(({ type }, at) => (type === 'reply' && at > request ? [at] : []))
   return replies.slice(1).at(-1) ?? request

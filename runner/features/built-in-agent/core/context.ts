@@ -1,9 +1,9 @@
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../../shared/support/abort.ts'
 import type { Clock } from '../../../../shared/support/clock.ts'
-import type { History, HistoryEntry } from './history.ts'
-import type { Completion, Model, ModelCall, ModelInput, Preview } from './model.ts'
-import type { Tool, ToolAction } from './tool.ts'
+import type { SessionEntry, SessionHistory } from './history.ts'
+import type { Model, ModelCall, ModelPrompt, ModelResponse, Preview } from './model.ts'
+import type { AgentTool, ToolAction } from './tool.ts'
 
 export interface Limits {
   readonly toolTurns: number
@@ -24,9 +24,9 @@ export type ExchangeEvent =
 
 export interface HistoryJournal {
   /** Always the entries so far. */
-  readonly history: History
+  readonly history: SessionHistory
   /** Returns once the entry is kept, so that nothing is done before it is written down. */
-  record(entry: HistoryEntry): void
+  record(entry: SessionEntry): void
 }
 
 /** All that one exchange works with. */
@@ -35,7 +35,7 @@ export interface ExchangeContext {
   readonly model: Model
   readonly instructions: string
   readonly dir: string
-  readonly tools: readonly Tool[]
+  readonly tools: readonly AgentTool[]
   readonly limits: Limits
   readonly clock: Clock
   readonly signal: AbortSignal
@@ -46,9 +46,9 @@ export interface ExchangeContext {
 /** One request, which ends on a cancel or at its limit whether or not the provider obliges. */
 export async function ask(
   context: ExchangeContext,
-  input: ModelInput,
+  input: ModelPrompt,
   preview?: Preview,
-): Promise<Completion> {
+): Promise<ModelResponse> {
   context.signal.throwIfAborted()
   const { requestSeconds } = context.limits
   const request = new AbortController()

@@ -34,7 +34,7 @@ export interface Request {
   readonly turn?: string
 }
 
-export type HistoryEntry =
+export type SessionEntry =
   | Setup
   /** Opens an exchange. Every prompt does, but a command such as `/compact` reaches no model. */
   | ({ readonly type: 'request' } & Request)
@@ -48,7 +48,7 @@ export type HistoryEntry =
  * Only ever appended to. A model's input is a function of the entries so far, so the input behind
  * any reply can be had again from the entries before it, and none is stored.
  */
-export type History = readonly HistoryEntry[]
+export type SessionHistory = readonly SessionEntry[]
 
 export interface CallRecord {
   readonly call: ModelCall
@@ -59,7 +59,7 @@ export interface CallRecord {
 }
 
 /** Every call by its id, in order. */
-export function callsOf(history: History): Map<string, CallRecord> {
+export function callsOf(history: SessionHistory): Map<string, CallRecord> {
   const calls = new Map<string, CallRecord>()
   const amend = (id: string, change: Partial<CallRecord>): void => {
     const record = calls.get(id)
@@ -75,7 +75,7 @@ export function callsOf(history: History): Map<string, CallRecord> {
 }
 
 /** The history as it stood when that many exchanges had finished, or all that have. */
-export function forkAt(history: History, exchanges?: number): History {
+export function forkAt(history: SessionHistory, exchanges?: number): SessionHistory {
   const ends = [0, ...history.flatMap((entry, at) => (entry.type === 'end' ? [at + 1] : []))]
   const end = ends[exchanges ?? ends.length - 1]
   if (end !== undefined) return history.slice(0, end)
@@ -83,7 +83,7 @@ export function forkAt(history: History, exchanges?: number): History {
 }
 
 /** How many exchanges there are up to the last one that `turns` names. */
-export function exchangesThrough(history: History, turns: readonly string[]): number {
+export function exchangesThrough(history: SessionHistory, turns: readonly string[]): number {
   const named = new Set<string | undefined>(turns)
   const requests = history.filter((entry) => entry.type === 'request')
   return requests.findLastIndex(({ turn }) => named.has(turn)) + 1
@@ -93,7 +93,7 @@ const UNSTARTED = 'Cancelled before it started.'
 const UNKNOWN = 'Interrupted while it ran. It may have had its effect: check before you repeat it.'
 
 /** The entries that end the open exchange, if there is one, with a result for each of its calls. */
-export function closing(history: History, ending: Ending, error?: string): HistoryEntry[] {
+export function closing(history: SessionHistory, ending: Ending, error?: string): SessionEntry[] {
   const last = history.findLast(({ type }) => type === 'request' || type === 'end')
   if (last?.type !== 'request') return []
   const results = [...callsOf(history).values()]

@@ -1,5 +1,5 @@
-import { callsOf, type History, type HistoryEntry } from './history.ts'
-import type { Message, ModelInput } from './model.ts'
+import { callsOf, type SessionEntry, type SessionHistory } from './history.ts'
+import type { Message, ModelPrompt } from './model.ts'
 
 // Stored histories are read through this file: a change here changes what inspectors say was sent.
 
@@ -9,7 +9,7 @@ const UNSEEN_PICTURE = '[A picture was attached here, which you cannot see.]'
 const PICTURE_TOKENS = 1600
 
 /** What a model is sent next, given these entries. */
-export function modelInput(history: History): ModelInput {
+export function modelInput(history: SessionHistory): ModelPrompt {
   const setup = history.findLast((entry) => entry.type === 'setup')
   return {
     instructions: setup?.instructions ?? '',
@@ -19,13 +19,13 @@ export function modelInput(history: History): ModelInput {
 }
 
 /** Exactly what the model had been sent when it made this call. */
-export function inputBehind(history: History, call: string): ModelInput | undefined {
+export function inputBehind(history: SessionHistory, call: string): ModelPrompt | undefined {
   const record = callsOf(history).get(call)
   return record && modelInput(history.slice(0, record.at))
 }
 
 /** The messages for the entries before `until`, under the latest summary. */
-export function messagesOf(history: History, until: number = history.length): Message[] {
+export function messagesOf(history: SessionHistory, until: number = history.length): Message[] {
   const summary = history.findLast((entry) => entry.type === 'summary')
   const sent = messagesByEntry(history)
   const rest = sent.slice(summary?.until ?? 0, until).flat()
@@ -42,7 +42,7 @@ export function messagesOf(history: History, until: number = history.length): Me
 }
 
 /** Each entry's messages, as the entries after it have left them. */
-function messagesByEntry(history: History): Message[][] {
+function messagesByEntry(history: SessionHistory): Message[][] {
   const isTextOnly = history.findLast((entry) => entry.type === 'setup')?.isTextOnly
   const changedAt = history.findLastIndex(({ type }) => type === 'summary' || type === 'setup')
   return history.map((entry, at) =>
@@ -59,7 +59,7 @@ function messagesByEntry(history: History): Message[][] {
  * Whether the entry at `at` is a request with pictures that failed before any reply. They may be
  * the cause, and would then fail every later request too.
  */
-export function hasFailedPictures(history: History, at: number): boolean {
+export function hasFailedPictures(history: SessionHistory, at: number): boolean {
   const request = history[at]
   if (request?.type !== 'request' || !request.pictures) return false
   const next = history.slice(at).find(({ type }) => type === 'reply' || type === 'end')
@@ -72,7 +72,7 @@ export function withoutPictures(message: Message): Message {
   return { role: 'user', text: [message.text, ...notes].join('\n\n') }
 }
 
-export function asMessages(entry: HistoryEntry): Message[] {
+export function asMessages(entry: SessionEntry): Message[] {
   switch (entry.type) {
     case 'request': {
       const { isCommand, text, pictures } = entry
@@ -101,7 +101,7 @@ export interface Estimate {
 }
 
 /** The last measured input, plus a token for each byte added since. With none, every byte counts. */
-export function estimate(history: History): Estimate {
+export function estimate(history: SessionHistory): Estimate {
   const size = sizeOf(modelInput(history))
   const at = history.findLastIndex(
     (entry) =>
@@ -113,7 +113,7 @@ export function estimate(history: History): Estimate {
   return { ...size, tokens: last.use.input + added, measured: last.use.input }
 }
 
-function sizeOf(input: ModelInput): Estimate {
+function sizeOf(input: ModelPrompt): Estimate {
   const text = JSON.stringify({ ...input, messages: input.messages.map(withoutPictures) })
   const pictures = input.messages.flatMap((each) => (each.role === 'user' && each.pictures) || [])
   const tokens = Buffer.byteLength(text) + pictures.length * PICTURE_TOKENS

@@ -28,7 +28,7 @@ export async function exchange(
 }
 
 /** Answers the open request: asks the model and does what it calls for, until it calls for nothing. */
-export async function answer(context: ExchangeContext): Promise<Ending> {
+export async function answerRequest(context: ExchangeContext): Promise<Ending> {
   const holds: Holds = new Map()
   recordSetup(context)
   try {

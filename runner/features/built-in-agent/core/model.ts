@@ -42,7 +42,7 @@ export interface ToolSpec {
   readonly parameters: Readonly<Record<string, unknown>>
 }
 
-export interface ModelInput {
+export interface ModelPrompt {
   readonly instructions: string
   readonly messages: readonly Message[]
   readonly tools: readonly ToolSpec[]
@@ -53,7 +53,7 @@ export interface TokenUse {
   readonly output: number
 }
 
-export interface Completion {
+export interface ModelResponse {
   readonly reply: Reply
   readonly isRefusal: boolean
   /** Absent where the server does not count. */
@@ -72,5 +72,5 @@ export interface Model {
   /** Set where it is known to take no pictures. */
   readonly isTextOnly?: boolean
   /** Rejects, with cause and remedy, unless the reply came whole. */
-  complete(input: ModelInput, signal: AbortSignal, preview?: Preview): Promise<Completion>
+  complete(input: ModelPrompt, signal: AbortSignal, preview?: Preview): Promise<ModelResponse>
 }

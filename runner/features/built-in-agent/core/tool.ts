@@ -10,7 +10,7 @@ export interface ToolResult {
   readonly details?: Readonly<Record<string, unknown>>
 }
 
-export interface ToolContext {
+export interface AgentToolContext {
   readonly signal: AbortSignal
   /** The session's working directory. */
   readonly dir: string
@@ -25,12 +25,12 @@ export interface ToolAction {
   /** What the user approves, in full. */
   readonly source: string
   /** The loop waits for it even after a cancel, and keeps its result. A rejection goes to the model. */
-  run(context: ToolContext): Promise<ToolResult>
+  run(context: AgentToolContext): Promise<ToolResult>
 }
 
 export type Release = () => Promise<void>
 
-export interface Tool {
+export interface AgentTool {
   readonly spec: ToolSpec
   /** Takes parsed JSON. Throws, in words for the model, where it does not fit. */
   prepare(input: unknown): ToolAction

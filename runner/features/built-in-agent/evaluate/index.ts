@@ -10,7 +10,7 @@ import { bounded } from '../../../image/evaluate.ts'
 import { Interop } from '../../../image/interop.ts'
 import { stockImage } from '../../../image/stock.ts'
 import type { StockImage } from '../../../image/types.ts'
-import type { Tool, ToolContext, ToolResult } from '../core/tool.ts'
+import type { AgentTool, AgentToolContext, ToolResult } from '../core/tool.ts'
 import { holdImage } from './hold.ts'
 import { evaluateLive } from './live-image.ts'
 
@@ -18,7 +18,7 @@ const TITLE_CHARS = 80
 
 const Input = z.strictObject({ source: z.string().check(z.regex(/\S/)) })
 
-const SPEC: Tool['spec'] = {
+const SPEC: AgentTool['spec'] = {
   name: 'evaluate',
   description: [
     'Evaluates Smalltalk in the live Pharo image, as a Playground does, and answers',
@@ -54,10 +54,10 @@ export function evaluateTool({
   author,
   compare,
   clock = systemClock,
-}: EvaluateOptions): Tool {
+}: EvaluateOptions): AgentTool {
   const interop = new Interop(url, clock)
 
-  async function run(source: string, context: ToolContext): Promise<ToolResult> {
+  async function run(source: string, context: AgentToolContext): Promise<ToolResult> {
     const { signal, timeoutSeconds, outputLimit, dir } = context
     const mismatch = compare && (await unlessAborted(compare(stockImage(interop), dir), signal))
     const limits = { timeoutSeconds, outputChars: outputLimit }

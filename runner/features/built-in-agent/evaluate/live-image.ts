@@ -6,7 +6,7 @@ import { unlessAborted } from '../../../../shared/support/abort.ts'
 import { evaluateBy } from '../../../image/evaluate.ts'
 import { authorTag } from '../../../image/feed.ts'
 import type { Interop } from '../../../image/interop.ts'
-import { launchOf, markOf } from '../../../image/launch.ts'
+import { launchOf, readLaunchMark } from '../../../image/launch.ts'
 import { askTable, newHandle } from '../../../image/objects.ts'
 import { OUR_PREFIX, ourPackage } from '../../../image/package-files.ts'
 import { Scripts } from '../../../image/scripts.ts'
@@ -54,7 +54,7 @@ export async function evaluateLive(
  * debugger, so only the first process to see a launch tries.
  */
 async function preparedLaunch(interop: Interop): Promise<string> {
-  const known = await markOf(interop)
+  const known = await readLaunchMark(interop)
   if (known) return known
   const launch = await launchOf(interop)
   await stockImage(interop)

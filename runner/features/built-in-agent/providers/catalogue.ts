@@ -2,7 +2,7 @@ import { messageOf, Problem } from '../../../../shared/protocol/problem.ts'
 import type { Access, FindAccess, ProviderName } from '../login/types.ts'
 import { anthropic } from './anthropic.ts'
 import { compatible, parseBaseUrl } from './compatible.ts'
-import { complete, type Target } from './complete.ts'
+import { complete, type ModelTarget } from './complete.ts'
 import { connectProvider } from './connection.ts'
 import { openAiByAccount, openAiByKey } from './openai.ts'
 import type { ListedModel } from './provider.ts'
@@ -25,11 +25,11 @@ export interface CatalogueOptions {
   readonly addresses?: typeof HOSTED
 }
 
-interface Entry extends Omit<Target, 'effort'> {
+interface Entry extends Omit<ModelTarget, 'effort'> {
   readonly id: string
 }
 
-interface Survey {
+interface Listing {
   readonly entries: readonly Entry[]
   readonly failures: readonly unknown[]
 }
@@ -51,7 +51,7 @@ export function openCatalogue(options: CatalogueOptions): Catalogue {
     return server || (access && hosted[name === 'anthropic' ? name : access.kind])
   }
 
-  async function surveyOne(name: ProviderName, freshness: Freshness): Promise<Survey> {
+  async function listOne(name: ProviderName, freshness: Freshness): Promise<Listing> {
     const access = await findAccess(name)
     const source = sourceFor(name, access)
     if (!source) return { entries: [], failures: [] }
@@ -63,20 +63,20 @@ export function openCatalogue(options: CatalogueOptions): Catalogue {
     }
   }
 
-  async function survey(among: readonly ProviderName[], freshness: Freshness): Promise<Survey> {
-    const failed = (failure: unknown): Survey => ({ entries: [], failures: [failure] })
-    const all = await Promise.all(among.map((name) => surveyOne(name, freshness).catch(failed)))
+  async function listAll(among: readonly ProviderName[], freshness: Freshness): Promise<Listing> {
+    const failed = (failure: unknown): Listing => ({ entries: [], failures: [failure] })
+    const all = await Promise.all(among.map((name) => listOne(name, freshness).catch(failed)))
     return {
       entries: all.flatMap(({ entries }) => entries),
       failures: all.flatMap(({ failures }) => failures),
     }
   }
 
-  async function resolve({ model, effort }: ModelChoice): Promise<Entry & Target> {
+  async function resolve({ model, effort }: ModelChoice): Promise<Entry & ModelTarget> {
     const owner = names.find((name) => model.startsWith(`${name}/`))
     const among = owner ? [owner] : names
-    let found = await survey(among, 'known')
-    if (!found.entries.some(named(model))) found = await survey(among, 'refresh')
+    let found = await listAll(among, 'known')
+    if (!found.entries.some(named(model))) found = await listAll(among, 'refresh')
     const entry = found.entries.find(named(model))
     if (!entry) throw unavailable(model, found)
     const { efforts } = entry.offer
@@ -89,7 +89,7 @@ export function openCatalogue(options: CatalogueOptions): Catalogue {
 
   return {
     async list() {
-      const { entries, failures } = await survey(names, 'refresh')
+      const { entries, failures } = await listAll(names, 'refresh')
       if (entries.length === 0 && failures.length > 0) throw failures[0]
       const first = preferred ? entries.filter(named(preferred)) : []
       return [...new Set([...first, ...entries])].map(describe)
@@ -124,7 +124,7 @@ function describe({ id, offer: { model, name, capacity, efforts } }: Entry): Mod
   return { id, name: name ?? model, capacity, efforts }
 }
 
-function unavailable(model: string, { entries, failures }: Survey): Problem {
+function unavailable(model: string, { entries, failures }: Listing): Problem {
   const some = entries.slice(0, 8).map(({ id }) => id)
   const remedies = failures.map(messageOf)
   if (some.length > 0) remedies.push(`Choose another, such as ${some.join(', ')}.`)

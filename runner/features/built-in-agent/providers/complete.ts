@@ -1,4 +1,4 @@
-import type { Completion, ModelInput, Preview } from '../core/model.ts'
+import type { ModelPrompt, ModelResponse, Preview } from '../core/model.ts'
 import type { Access } from '../login/types.ts'
 import { connectProvider } from './connection.ts'
 import { incomplete, problemIn } from './failures.ts'
@@ -7,7 +7,7 @@ import type { ListedModel } from './provider.ts'
 import { readReply } from './reply.ts'
 import type { ModelSource } from './source.ts'
 
-export interface Target {
+export interface ModelTarget {
   readonly source: ModelSource
   readonly access: Access | undefined
   readonly offer: ListedModel
@@ -16,11 +16,11 @@ export interface Target {
 
 /** One request, never repeated: whoever asked decides whether to pay for another. */
 export async function complete(
-  { source: { provider, url }, access, offer, effort }: Target,
-  input: ModelInput,
+  { source: { provider, url }, access, offer, effort }: ModelTarget,
+  input: ModelPrompt,
   signal: AbortSignal,
   preview?: Preview,
-): Promise<Completion> {
+): Promise<ModelResponse> {
   const author = `${url} ${offer.model}`
   const done = new AbortController()
   try {

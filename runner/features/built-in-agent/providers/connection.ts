@@ -1,6 +1,6 @@
 import { throughProxy } from '../../../system/network/fetch.ts'
 import type { Access } from '../login/types.ts'
-import { endless, problemIn, refusal, unreachable } from './failures.ts'
+import { endless, problemIn, providerUnreachable, refusal } from './failures.ts'
 import type { Connection, Provider } from './provider.ts'
 
 /** Each token comes wrapped in an event of a few hundred bytes. */
@@ -24,7 +24,7 @@ export function connectProvider(
       for (const [name, value] of Object.entries(provider.headers ?? {})) headers.set(name, value)
       const request: RequestInit = { ...init, headers, redirect: 'error' }
       const unbounded = await send(input, request).catch((error: unknown) => {
-        throw problemIn(error) ?? unreachable(provider, url, error)
+        throw problemIn(error) ?? providerUnreachable(provider, url, error)
       })
       const response = new Response(unbounded.body?.pipeThrough(bounded(provider)), unbounded)
       if (response.ok) return response

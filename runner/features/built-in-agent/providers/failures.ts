@@ -45,7 +45,7 @@ export function refusal(provider: Provider, response: Response, body: unknown): 
 }
 
 /** Only the error's code is shown: its message may hold a header, or a proxy's password. */
-export function unreachable({ label }: Provider, url: string, error: unknown): Problem {
+export function providerUnreachable({ label }: Provider, url: string, error: unknown): Problem {
   const { origin } = new URL(url)
   const causes = causesOf(error)
   if (causes.some(({ message }) => message === 'unexpected redirect')) {

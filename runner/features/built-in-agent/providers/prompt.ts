@@ -4,7 +4,7 @@ import type {
   LanguageModelV3ToolCallPart,
 } from '@ai-sdk/provider'
 import * as z from 'zod/mini'
-import type { AssistantMessage, ModelCall, ModelInput, Reply } from '../core/model.ts'
+import type { AssistantMessage, ModelCall, ModelPrompt, Reply } from '../core/model.ts'
 import { detailsIn } from './reasoning-details.ts'
 
 type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content']
@@ -24,7 +24,7 @@ const Parts = z.array(Part)
 const Arguments = z.record(z.string(), z.unknown())
 
 /** `author` names who is asked. What another signed would be refused, so it is left out. */
-export function toCall(input: ModelInput, author: string): LanguageModelV3CallOptions {
+export function toCall(input: ModelPrompt, author: string): LanguageModelV3CallOptions {
   const prompt: LanguageModelV3Message[] = []
   const toolNames = new Map<string, string>()
   if (input.instructions) prompt.push({ role: 'system', content: input.instructions })

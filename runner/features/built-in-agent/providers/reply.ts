@@ -1,5 +1,5 @@
 import type { LanguageModelV3StreamPart, SharedV3ProviderMetadata } from '@ai-sdk/provider'
-import type { Completion, ModelCall, Preview, TokenUse } from '../core/model.ts'
+import type { ModelCall, ModelResponse, Preview, TokenUse } from '../core/model.ts'
 import { incomplete, tooLong } from './failures.ts'
 import type { Provider } from './provider.ts'
 
@@ -17,19 +17,19 @@ export async function readReply(
   events: AsyncIterable<Event>,
   { provider, author }: { provider: Provider; author: string },
   preview?: Preview,
-): Promise<Completion> {
-  const draft = new Draft()
+): Promise<ModelResponse> {
+  const builder = new ReplyBuilder()
   for await (const event of events) {
     if (event.type === 'error') throw incomplete(provider, event.error)
     if (event.type === 'text-delta' && event.delta) preview?.('text', event.delta)
     if (event.type === 'reasoning-delta' && event.delta) preview?.('thought', event.delta)
-    draft.add(event)
+    builder.add(event)
     if (event.type !== 'finish') continue
     const reason = event.finishReason.unified
     if (reason === 'length') throw tooLong(provider)
     if (reason === 'error' || reason === 'other') break
     const isRefusal = reason === 'content-filter'
-    const { text, calls, parts } = draft
+    const { text, calls, parts } = builder
     const isPlain = parts.every((part) => part.type !== 'reasoning' && !part.providerOptions)
     const native = isPlain ? {} : { native: { provider: author, data: parts } }
     // A refusal may stop in the middle of a call.
@@ -39,7 +39,7 @@ export async function readReply(
   throw incomplete(provider)
 }
 
-class Draft {
+class ReplyBuilder {
   readonly calls: ModelCall[] = []
   readonly parts: Part[] = []
   readonly #open = new Map<string, Part>()

@@ -1,21 +1,22 @@
 // The lines of a session's file: a header, then entries and choices in the order of their making.
 import * as z from 'zod/mini'
-import type { HistoryEntry } from '../core/history.ts'
+import type { SessionEntry } from '../core/history.ts'
 
 export const SESSION_VERSION = 1
 
-export const Header = z.object({ version: z.int() })
+export const SessionHeader = z.object({ version: z.int() })
 
-const Choices = z.object({
+const SessionChoices = z.object({
   mode: z.enum(['ask', 'auto']),
   model: z.optional(z.string()),
   effort: z.optional(z.string()),
   /** One of the user's named agents. */
   agent: z.optional(z.string()),
 })
-export type Choices = z.infer<typeof Choices>
+export type SessionChoices = z.infer<typeof SessionChoices>
 
-export type SessionLine = HistoryEntry | { readonly type: 'choices'; readonly choices: Choices }
+export type SessionLine =
+  SessionEntry | { readonly type: 'choices'; readonly choices: SessionChoices }
 
 const Json = z.record(z.string(), z.unknown())
 const Use = z.optional(z.object({ input: z.number(), output: z.number() }))
@@ -26,7 +27,7 @@ const Reply = z.object({
 })
 
 export const SessionLine: z.ZodMiniType<SessionLine> = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('choices'), choices: Choices }),
+  z.object({ type: z.literal('choices'), choices: SessionChoices }),
   z.object({
     type: z.literal('setup'),
     model: z.string(),

@@ -5,8 +5,8 @@ import { excerpt, parseJson } from '../../../../shared/support/text.ts'
 import { linesOf } from '../../../topics/journal/lines.ts'
 import type { Volume } from '../../../topics/journal/volume.ts'
 import type { HistoryJournal } from '../core/context.ts'
-import type { History, HistoryEntry } from '../core/history.ts'
-import { type Choices, Header, SESSION_VERSION, SessionLine } from './records.ts'
+import type { SessionEntry, SessionHistory } from '../core/history.ts'
+import { SESSION_VERSION, type SessionChoices, SessionHeader, SessionLine } from './records.ts'
 
 /** Within the runner's folder of the home. */
 export const SESSIONS_FOLDER = 'agent-sessions'
@@ -17,13 +17,17 @@ const ID = /^[0-9a-f-]{36}$/
 export class StoredSession implements HistoryJournal {
   readonly id: string
   readonly #volume: Volume
-  readonly #history: HistoryEntry[] = []
-  #choices: Choices = { mode: 'ask' }
+  readonly #history: SessionEntry[] = []
+  #choices: SessionChoices = { mode: 'ask' }
   /** Where the last whole line ends. A crash may have left a part of one after it. */
   #end = 0
   #seenSize: number
 
-  static create(volume: Volume, choices: Choices, history: History = []): StoredSession {
+  static create(
+    volume: Volume,
+    choices: SessionChoices,
+    history: SessionHistory = [],
+  ): StoredSession {
     const id = randomUUID()
     const lines = [{ version: SESSION_VERSION }, { type: 'choices', choices }, ...history]
     volume.replace(id, lines.map(encode))
@@ -43,26 +47,26 @@ export class StoredSession implements HistoryJournal {
     for (const { offset, length, bytes } of linesOf(volume, id)) {
       const value = parseJson(fromUtf8(bytes))
       if (offset > 0) this.#apply(this.#parse(SessionLine, value))
-      else if (this.#parse(Header, value).version > SESSION_VERSION) {
+      else if (this.#parse(SessionHeader, value).version > SESSION_VERSION) {
         throw new Problem('version', `A newer pharo-relay wrote session ${id}. Update to open it.`)
       }
       this.#end = offset + length
     }
   }
 
-  get history(): History {
+  get history(): SessionHistory {
     return this.#history
   }
 
-  get choices(): Choices {
+  get choices(): SessionChoices {
     return this.#choices
   }
 
-  record(entry: HistoryEntry): void {
+  record(entry: SessionEntry): void {
     this.#append(entry)
   }
 
-  choose(choices: Choices): void {
+  choose(choices: SessionChoices): void {
     this.#append({ type: 'choices', choices })
   }
 

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { describeFailure, type TestTarget } from '../../../../shared/protocol/image.ts'
 import { withMismatch } from '../../../../shared/protocol/mismatch.ts'
 import { sourceDirOf } from '../../../image/library/source-folder.ts'
-import { measureEvaluation, runTests, type TopicCode } from '../../results/index.ts'
+import { measureEvaluation, runTopicTests, type TopicCode } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
 import { bareSelector, ClassName, PackageName } from './inputs.ts'
 
@@ -19,7 +19,7 @@ async function codeIn({ dir, sync, image, packages }: ToolContext): Promise<Topi
 }
 
 async function test(context: ToolContext, target: TestTarget): Promise<string> {
-  const { summary, failures, mismatch } = await runTests(
+  const { summary, failures, mismatch } = await runTopicTests(
     await codeIn(context),
     [target],
     context.signal,

@@ -2,7 +2,7 @@ import type * as z from 'zod/mini'
 import { excerpt } from '../../../../shared/support/text.ts'
 import { CHECK_VALUES, KINDS, type Kind, VALUES } from './keys.ts'
 import { suggest } from './suggest.ts'
-import { type Field, type Fields, plain, type Value } from './value.ts'
+import { type Fields, type FileField, type FileValue, plain } from './value.ts'
 
 export type Complain = (line: number, cause: string) => void
 
@@ -44,7 +44,7 @@ export function readFields(
   return check && kind === 'title' ? { ...values, ...readCheck(check, complain) } : values
 }
 
-function readCheck({ line, value }: Field, complain: Complain): { check?: unknown } {
+function readCheck({ line, value }: FileField, complain: Complain): { check?: unknown } {
   if (value.type === 'map') {
     const known = Object.keys(CHECK_VALUES)
     const keys = { noun: 'a check', known, schemas: CHECK_VALUES }
@@ -77,14 +77,14 @@ function readKnown(fields: Fields, keys: Keys, complain: Complain): Record<strin
   return values
 }
 
-function remedy(key: string, value: Value, { known }: Keys): string {
+function remedy(key: string, value: FileValue, { known }: Keys): string {
   const near = suggest(key, known)
   if (near) return `Did you mean "${near}"?`
   if (value.type === 'nothing') return 'If it belongs to the text before it, put that in quotes.'
   return `It takes ${known.join(', ')}.`
 }
 
-export function describe(value: Value): string {
+export function describe(value: FileValue): string {
   if (value.type === 'text') return `"${excerpt(value.text, 40)}"`
   if (value.type === 'list') return value.items.length > 0 ? 'a list' : 'an empty list'
   return value.type === 'map' ? 'keys and values' : 'nothing'

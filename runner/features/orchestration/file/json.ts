@@ -1,14 +1,14 @@
 import type { Node } from 'jsonc-parser'
 import { LineCounter } from 'yaml'
 import { parseJsonTree } from '../../../system/files/json-file.ts'
-import { type Field, MAX_NESTING, TOO_DEEP, Unreadable, type Value } from './value.ts'
+import { type FileField, type FileValue, MAX_NESTING, TOO_DEEP, Unreadable } from './value.ts'
 
-export function parseJsonValue(text: string): Value {
+export function parseJsonValue(text: string): FileValue {
   const lines = new LineCounter()
   for (const { index } of text.matchAll(/(?<![^\n])/g)) lines.addNewLine(index)
   const lineAt = (offset: number): number => lines.linePos(offset).line
 
-  function convert({ type, offset, length, value, children = [] }: Node, depth: number): Value {
+  function convert({ type, offset, length, value, children = [] }: Node, depth: number): FileValue {
     const line = lineAt(offset)
     if (depth > MAX_NESTING) throw new Unreadable(line, TOO_DEEP)
     switch (type) {
@@ -25,7 +25,10 @@ export function parseJsonValue(text: string): Value {
     }
   }
 
-  function field({ offset, children: [key, value] = [] }: Node, depth: number): [string, Field][] {
+  function field(
+    { offset, children: [key, value] = [] }: Node,
+    depth: number,
+  ): [string, FileField][] {
     if (!key || !value) return []
     return [[key.value, { line: lineAt(offset), value: convert(value, depth + 1) }]]
   }

@@ -8,7 +8,7 @@ import { isInside, resolveLinks } from '../../../topics/directories.ts'
 import { type Complain, describe, readFields, stepKindOf } from './fields.ts'
 import type { ListKey } from './keys.ts'
 import { readValue } from './source.ts'
-import { type Fields, MAX_DEPTH, MAX_STEPS, TOO_DEEP, Unreadable, type Value } from './value.ts'
+import { type Fields, type FileValue, MAX_DEPTH, MAX_STEPS, TOO_DEEP, Unreadable } from './value.ts'
 
 export interface PlanFileOptions {
   /** Where a relative path starts, and what messages name files from. Default: the process's. */
@@ -23,7 +23,7 @@ export interface PlanFile {
   locate(mistake: PlanMistake): string
 }
 
-type Draft = Record<string, unknown>
+type RawStep = Record<string, unknown>
 
 /** Where in the plan the reader is. */
 interface Place {
@@ -41,13 +41,13 @@ const MAX_KIB = LIMITS.commandBytes / 1024 - 12
 export async function readPlanFile(path: string, options: PlanFileOptions = {}): Promise<PlanFile> {
   const cwd = await resolveLinks(resolve(options.cwd ?? '.'))
   const reader = new PlanReader(cwd, options.admit)
-  const draft = await reader.file(pathFrom(cwd, path), [], [])
+  const raw = await reader.file(pathFrom(cwd, path), [], [])
   const mistakes = [...reader.mistakes]
   if (mistakes.length > 0) {
     const more = mistakes.length > MAX_SHOWN ? [`And ${mistakes.length - MAX_SHOWN} more.`] : []
     throw new Problem('invalid', [...mistakes.slice(0, MAX_SHOWN), ...more].join('\n'))
   }
-  return { plan: Orchestration.parse(draft), locate: (mistake) => reader.locate(mistake) }
+  return { plan: Orchestration.parse(raw), locate: (mistake) => reader.locate(mistake) }
 }
 
 class PlanReader {
@@ -64,7 +64,7 @@ class PlanReader {
     this.#admit = admit
   }
 
-  async file(wanted: string, path: Place['path'], includers: Place['includers']): Promise<Draft> {
+  async file(wanted: string, path: Place['path'], includers: Place['includers']): Promise<RawStep> {
     const file = await resolveLinks(wanted)
     await this.#admit?.(file)
     if (includers.includes(file)) {
@@ -100,7 +100,7 @@ class PlanReader {
     node: { line: number; fields: Fields },
     place: Place,
     kind = stepKindOf(node.fields),
-  ): Promise<Draft> {
+  ): Promise<RawStep> {
     const { file, path, includers } = place
     const complain = this.#complainer(file)
     const { file: included, ...own } = readFields(kind, node, complain)
@@ -113,7 +113,7 @@ class PlanReader {
       )
     }
 
-    let below: Draft = {}
+    let below: RawStep = {}
     if (typeof included === 'string') {
       const wanted = pathFrom(dirname(file), included)
       below = await this.file(wanted, path, [...includers, file]).catch((error) => {
@@ -133,7 +133,7 @@ class PlanReader {
     return { ...below, ...own }
   }
 
-  async #list(key: ListKey, fields: Fields, place: Place): Promise<Draft[]> {
+  async #list(key: ListKey, fields: Fields, place: Place): Promise<RawStep[]> {
     const field = fields.get(key)
     if (!field || field.value.type === 'nothing') return []
     const { line, value } = field
@@ -142,7 +142,7 @@ class PlanReader {
       this.#complainer(place.file)(line, `${rule}, not ${describe(value)}`)
       return []
     }
-    const steps: Draft[] = []
+    const steps: RawStep[] = []
     for (const [index, item] of value.items.entries()) {
       if (this.#steps > MAX_STEPS || this.#kib > MAX_KIB) break
       steps.push(await this.#step(item, { ...place, path: [...place.path, index] }))
@@ -150,7 +150,7 @@ class PlanReader {
     return steps
   }
 
-  async #step(value: Value, place: Place): Promise<Draft> {
+  async #step(value: FileValue, place: Place): Promise<RawStep> {
     const complain = this.#complainer(place.file)
     if (++this.#steps > MAX_STEPS) complain(value.line, `a run has at most ${MAX_STEPS} steps`)
     else if (place.path.length > MAX_DEPTH) complain(value.line, TOO_DEEP)

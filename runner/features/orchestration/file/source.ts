@@ -2,11 +2,11 @@ import { stat } from 'node:fs/promises'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { readTextFile } from '../../../system/files/text-file.ts'
 import { parseJsonValue } from './json.ts'
-import { MAX_FILE_BYTES, TOO_DEEP, Unreadable, type Value } from './value.ts'
+import { type FileValue, MAX_FILE_BYTES, TOO_DEEP, Unreadable } from './value.ts'
 import { parseYamlValue } from './yaml.ts'
 
 /** Throws a Problem about the file as a whole, or Unreadable about one of its lines. */
-export async function readValue(path: string): Promise<Value> {
+export async function readValue(path: string): Promise<FileValue> {
   const stats = await stat(path).catch(() => undefined)
   if (stats && (!stats.isFile() || stats.size > MAX_FILE_BYTES)) {
     throw new Problem('invalid', `${path} must be a YAML or JSON file of at most 1 MB.`)

@@ -1,17 +1,17 @@
 /** What a file says, in either syntax. Scalars stay as typed, so that `model: 4.10` keeps its zero. */
-export type Value = { readonly line: number } & (
+export type FileValue = { readonly line: number } & (
   | { readonly type: 'nothing' }
   | { readonly type: 'text'; readonly text: string }
-  | { readonly type: 'list'; readonly items: readonly Value[] }
+  | { readonly type: 'list'; readonly items: readonly FileValue[] }
   | { readonly type: 'map'; readonly fields: Fields }
 )
 
 /** The line is the key's. */
-export interface Field {
+export interface FileField {
   readonly line: number
-  readonly value: Value
+  readonly value: FileValue
 }
-export type Fields = ReadonlyMap<string, Field>
+export type Fields = ReadonlyMap<string, FileField>
 
 /** Ends the reading of one file. */
 export class Unreadable extends Error {
@@ -30,7 +30,7 @@ export const MAX_STEPS = 500
 export const MAX_NESTING = 2 * MAX_DEPTH + 8
 export const TOO_DEEP = `steps are nested more than ${MAX_DEPTH} deep`
 
-export function plain(value: Value): unknown {
+export function plain(value: FileValue): unknown {
   switch (value.type) {
     case 'nothing':
       return undefined

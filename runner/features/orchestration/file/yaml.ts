@@ -10,7 +10,14 @@ import {
   type Scalar,
   type YAMLMap,
 } from 'yaml'
-import { type Field, type Fields, MAX_NESTING, TOO_DEEP, Unreadable, type Value } from './value.ts'
+import {
+  type Fields,
+  type FileField,
+  type FileValue,
+  MAX_NESTING,
+  TOO_DEEP,
+  Unreadable,
+} from './value.ts'
 
 const MAX_VALUES = 20_000
 const MAX_ALIASES = 1000
@@ -28,13 +35,13 @@ const SYNTAX_CAUSES: Partial<Record<ErrorCode, string>> = {
   RESOURCE_EXHAUSTION: TOO_DEEP,
 }
 
-export function parseYamlValue(text: string): Value {
+export function parseYamlValue(text: string): FileValue {
   const lines = new LineCounter()
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false })
   const lineAt = (offset: number): number => lines.linePos(offset).line
   const spent = { values: 0, aliases: 0 }
 
-  function convert(node: ParsedNode, depth: number): Value {
+  function convert(node: ParsedNode, depth: number): FileValue {
     const line = lineAt(node.range[0])
     if (depth > MAX_NESTING) throw new Unreadable(line, TOO_DEEP)
     if (++spent.values > MAX_VALUES) {
@@ -56,11 +63,11 @@ export function parseYamlValue(text: string): Value {
   }
 
   function fieldsOf({ items }: YAMLMap.Parsed, depth: number): Fields {
-    const fields = new Map<string, Field>()
+    const fields = new Map<string, FileField>()
     for (const pair of items) {
       const line = lineAt(pair.key.range[0])
       if (!isScalar(pair.key)) throw new Unreadable(line, `a key must be a word; ${QUOTE_IT}`)
-      const value: Value = pair.value ? convert(pair.value, depth) : { line, type: 'nothing' }
+      const value: FileValue = pair.value ? convert(pair.value, depth) : { line, type: 'nothing' }
       if (pair.key.source !== '<<') fields.set(pair.key.source, { line, value })
       else for (const [key, field] of merged(value)) if (!fields.has(key)) fields.set(key, field)
     }
@@ -73,7 +80,7 @@ export function parseYamlValue(text: string): Value {
   return convert(document.contents, 0)
 }
 
-function scalar({ type, source, value, comment }: Scalar.Parsed, line: number): Value {
+function scalar({ type, source, value, comment }: Scalar.Parsed, line: number): FileValue {
   // "Fix #size" would silently be sent as "Fix".
   const symbol = type === 'PLAIN' && comment?.match(/^[\p{L}(]\S*/u)?.[0]
   if (symbol) {
@@ -85,7 +92,7 @@ function scalar({ type, source, value, comment }: Scalar.Parsed, line: number): 
   return { line, type: 'text', text: source }
 }
 
-function merged(value: Value): [string, Field][] {
+function merged(value: FileValue): [string, FileField][] {
   if (value.type === 'map') return [...value.fields]
   if (value.type === 'list') return value.items.flatMap(merged)
   throw new Unreadable(value.line, '<< takes an alias of keys and values')

@@ -12,7 +12,7 @@ import type { Resume, RunEnding, SchedulerDeps } from './deps.ts'
 import { gateOf } from './gates.ts'
 import { joinBlocks, underHeading } from './results.ts'
 import { startingNodes } from './resume.ts'
-import { type Execution, type Scope, scopeOf, topScope } from './scope.ts'
+import { type Execution, scopeOf, type TaskScope, topScope } from './scope.ts'
 import { runTask } from './task.ts'
 
 /** Runs every task that has no saved result, and returns once none is at work. */
@@ -36,7 +36,7 @@ export async function executePlan(
 async function runNode(
   node: PlanNode,
   input: string | undefined,
-  scope: Scope,
+  scope: TaskScope,
   run: Execution,
 ): Promise<RunEnding> {
   if (node.type === 'task') {
@@ -62,7 +62,7 @@ function record({ path, type }: PlanNode, ending: RunEnding, { board }: Executio
 async function runInTurn(
   node: PlanNode,
   input: string | undefined,
-  scope: Scope,
+  scope: TaskScope,
   run: Execution,
 ): Promise<RunEnding> {
   let result = input
@@ -82,7 +82,7 @@ async function runInTurn(
 async function runTogether(
   node: ParaNode,
   input: string | undefined,
-  scope: Scope,
+  scope: TaskScope,
   run: Execution,
 ): Promise<RunEnding> {
   const gate = gateOf(node.step.concurrency)

@@ -13,7 +13,7 @@ export interface Execution {
 }
 
 /** What a node's place in the tree decides for the tasks below it. */
-export interface Scope {
+export interface TaskScope {
   /** Asked only by a task that runs, so that a skipped branch leaves nothing on disk. */
   dir(): Promise<string>
   /** The directory is written in the plan or is a worktree, so nested orchestrations stay in it. */
@@ -23,7 +23,7 @@ export interface Scope {
   defaultSeconds: number
 }
 
-export function topScope(root: PlanNode, deps: SchedulerDeps): Scope {
+export function topScope(root: PlanNode, deps: SchedulerDeps): TaskScope {
   const dir = ownDirectory(root, deps)
   const outside = { dir, pinned: false, gate: OPEN, defaultSeconds: deps.timeouts.stepSeconds }
   return scopeOf(root, undefined, outside, deps)
@@ -32,9 +32,9 @@ export function topScope(root: PlanNode, deps: SchedulerDeps): Scope {
 export function scopeOf(
   node: PlanNode,
   parent: PlanNode | undefined,
-  above: Scope,
+  above: TaskScope,
   deps: SchedulerDeps,
-): Scope {
+): TaskScope {
   const scope = { ...above, ...placeOf(node, parent, above, deps) }
   if (node.type !== 'orchestration') return scope
   return {
@@ -47,9 +47,9 @@ export function scopeOf(
 function placeOf(
   node: PlanNode,
   parent: PlanNode | undefined,
-  above: Scope,
+  above: TaskScope,
   deps: SchedulerDeps,
-): Pick<Scope, 'dir' | 'pinned'> {
+): Pick<TaskScope, 'dir' | 'pinned'> {
   const { path, title, step } = node
   const written = step.dir
   const dir = written === undefined ? above.dir : async () => written
@@ -61,7 +61,7 @@ function placeOf(
   return { dir: apart ? ownDirectory(node, deps) : dir, pinned }
 }
 
-const ownDirectory = ({ path, title }: PlanNode, deps: SchedulerDeps): Scope['dir'] =>
+const ownDirectory = ({ path, title }: PlanNode, deps: SchedulerDeps): TaskScope['dir'] =>
   once(async () => deps.directory({ path, title }))
 
 /** Remembers a success only, so that a retry asks again. */

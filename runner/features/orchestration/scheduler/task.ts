@@ -4,12 +4,12 @@ import { messageOf } from '../../../../shared/protocol/problem.ts'
 import { Timer } from '../../../../shared/support/clock.ts'
 import type { Attempt, AttemptOutcome, RunEnding } from './deps.ts'
 import { composePrompt } from './results.ts'
-import type { Execution, Scope } from './scope.ts'
+import type { Execution, TaskScope } from './scope.ts'
 
 export async function runTask(
   task: TaskNode,
   input: string | undefined,
-  scope: Scope,
+  scope: TaskScope,
   run: Execution,
 ): Promise<RunEnding> {
   const result = run.saved.get(task.path)
@@ -24,7 +24,7 @@ export async function runTask(
 async function persevere(
   task: TaskNode,
   prompt: string,
-  scope: Scope,
+  scope: TaskScope,
   run: Execution,
 ): Promise<RunEnding> {
   for (let retries = task.values.retries ?? 0; !run.signal.aborted; retries--) {
@@ -51,7 +51,7 @@ async function keep(task: TaskNode, result: string, run: Execution): Promise<Run
 async function attempt(
   { path, title, step: { goal, check }, values }: TaskNode,
   prompt: string,
-  scope: Scope,
+  scope: TaskScope,
   run: Execution,
 ): Promise<AttemptOutcome> {
   const number = (run.board.at(path).attempts ?? 0) + 1

@@ -4,7 +4,7 @@ import type { EndReason } from '../../../shared/protocol/entries.ts'
 import type { TopicCard } from '../../../shared/protocol/head.ts'
 
 /** How a goal has fared since a person last took a hand in it. */
-export const Pursuit = z.object({
+export const GoalProgress = z.object({
   continuations: z.number(),
   /** Turns in a row that went wrong. */
   failures: z.number(),
@@ -13,27 +13,27 @@ export const Pursuit = z.object({
   /** Prompt on without waiting for a stall. */
   eager: z.optional(z.boolean()),
 })
-export type Pursuit = z.infer<typeof Pursuit>
+export type GoalProgress = z.infer<typeof GoalProgress>
 
-export const FRESH: Pursuit = { continuations: 0, failures: 0 }
+export const FRESH: GoalProgress = { continuations: 0, failures: 0 }
 
 const MOST_FAILURES = 2
 /** Long enough for a prompt in the relay's queue to go first. */
 const EAGER_MS = 1000
 
 export function afterEnding(
-  pursuit: Pursuit,
+  progress: GoalProgress,
   reason: EndReason,
-): { pursuit: Pursuit; gaveUp?: GiveUpReason } {
-  if (reason === 'cancelled') return { pursuit, gaveUp: 'cancelled' }
-  const failures = reason === 'done' || reason === 'limit' ? 0 : pursuit.failures + 1
+): { progress: GoalProgress; gaveUp?: GiveUpReason } {
+  if (reason === 'cancelled') return { progress, gaveUp: 'cancelled' }
+  const failures = reason === 'done' || reason === 'limit' ? 0 : progress.failures + 1
   const gaveUp = failures >= MOST_FAILURES ? 'failing' : undefined
-  return { pursuit: { ...pursuit, failures }, gaveUp }
+  return { progress: { ...progress, failures }, gaveUp }
 }
 
 export interface Situation {
   readonly card: Pick<TopicCard, 'goal' | 'status' | 'approvals'>
-  readonly pursuit: Pursuit
+  readonly progress: GoalProgress
   readonly busy: boolean
   /** Since anything was written to the transcript. */
   readonly quietMs: number
@@ -48,12 +48,12 @@ export type GoalStep =
 
 /** The rule for when to prompt on. */
 export function nextStep(situation: Situation): GoalStep {
-  const { card, pursuit, busy, quietMs, stallMs, maxContinuations } = situation
+  const { card, progress, busy, quietMs, stallMs, maxContinuations } = situation
   if (!card.goal || stateOf(card.goal) !== 'active') return { do: 'rest' }
   if (busy || card.status !== 'endTurn' || card.approvals.length > 0) {
     return { do: 'wait', ms: Number.POSITIVE_INFINITY }
   }
-  if (pursuit.continuations >= maxContinuations) return { do: 'giveUp' }
-  const ms = (pursuit.eager ? Math.min(EAGER_MS, stallMs) : stallMs) - quietMs
+  if (progress.continuations >= maxContinuations) return { do: 'giveUp' }
+  const ms = (progress.eager ? Math.min(EAGER_MS, stallMs) : stallMs) - quietMs
   return ms > 0 ? { do: 'wait', ms } : { do: 'promptOn' }
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
 import type { ExchangeEvent, HistoryJournal } from '../core/context.ts'
-import { callsOf, type History, type HistoryEntry } from '../core/history.ts'
+import { callsOf, type SessionEntry, type SessionHistory } from '../core/history.ts'
 import { hasFailedPictures } from '../core/input.ts'
-import type { Tool } from '../core/tool.ts'
+import type { AgentTool } from '../core/tool.ts'
 import { callView, said, thought } from './updates.ts'
 
 const WAITING = 'Waiting for another run to finish with the image.'
@@ -12,16 +12,16 @@ const PICTURES_DROPPED =
   '\n\n(The pictures of this prompt will not be sent again, in case they caused the failure. Attach them again if the model needs them.)'
 
 /** A journal that tells the client of each entry, once it is kept. */
-export class Announcer implements HistoryJournal {
+export class ReportingJournal implements HistoryJournal {
   readonly #journal: HistoryJournal
-  readonly #tools: readonly Tool[]
+  readonly #tools: readonly AgentTool[]
   readonly #show: (update: SessionUpdate) => void
   #wasPreviewed = false
   #compaction: string | undefined
 
   constructor(
     journal: HistoryJournal,
-    tools: readonly Tool[],
+    tools: readonly AgentTool[],
     show: (update: SessionUpdate) => void,
   ) {
     this.#journal = journal
@@ -29,7 +29,7 @@ export class Announcer implements HistoryJournal {
     this.#show = show
   }
 
-  get history(): History {
+  get history(): SessionHistory {
     return this.#journal.history
   }
 
@@ -38,7 +38,7 @@ export class Announcer implements HistoryJournal {
     return record ? callView(record, this.#tools) : { toolCallId, title: toolCallId }
   }
 
-  record(entry: HistoryEntry): void {
+  record(entry: SessionEntry): void {
     this.#journal.record(entry)
     switch (entry.type) {
       case 'reply': {

@@ -12,18 +12,18 @@ const GREETING_TIMEOUT_MS = 30_000
 const MAX_SOCKET_PATH_BYTES = 100
 const SOCKET_FILE = 'mcp.sock'
 
-interface Line {
+interface Route {
   readonly serve: (socket: Socket) => Promise<void>
   readonly closed: AbortSignal
 }
 
 /** A private local socket. Each caller starts with a secret, which decides who serves it. */
-export class Switchboard {
+export class McpSocketServer {
   readonly #dataDir: string
   /** By the secret's hash, so that the time a look-up takes tells nothing. */
-  readonly #lines = new Map<string, Line>()
+  readonly #routes = new Map<string, Route>()
   readonly #sockets = new Set<Socket>()
-  readonly #server = createServer({ allowHalfOpen: true }, (socket) => void this.#answer(socket))
+  readonly #server = createServer({ allowHalfOpen: true }, (socket) => void this.#accept(socket))
   #listening: Promise<string> | undefined
   #scratchDir: string | undefined
 
@@ -43,10 +43,10 @@ export class Switchboard {
   }
 
   /** Returns the secret that reaches `serve`, until `closed` aborts and hangs up on its callers. */
-  addLine(serve: Line['serve'], closed: AbortSignal): string {
+  addRoute(serve: Route['serve'], closed: AbortSignal): string {
     const secret = randomBytes(SECRET_CHARS / 2).toString('hex')
-    if (!closed.aborted) this.#lines.set(hashOf(secret), { serve, closed })
-    closed.addEventListener('abort', () => this.#lines.delete(hashOf(secret)))
+    if (!closed.aborted) this.#routes.set(hashOf(secret), { serve, closed })
+    closed.addEventListener('abort', () => this.#routes.delete(hashOf(secret)))
     return secret
   }
 
@@ -81,17 +81,17 @@ export class Switchboard {
     return this.#scratchDir
   }
 
-  async #answer(socket: Socket): Promise<void> {
-    const hangUp = (): void => void socket.destroy()
+  async #accept(socket: Socket): Promise<void> {
+    const disconnect = (): void => void socket.destroy()
     this.#sockets.add(socket)
-    socket.on('error', hangUp).on('close', () => this.#sockets.delete(socket))
-    socket.setTimeout(GREETING_TIMEOUT_MS, hangUp)
-    const line = this.#lines.get(hashOf(await readSecret(socket)))
-    if (!line) return hangUp()
+    socket.on('error', disconnect).on('close', () => this.#sockets.delete(socket))
+    socket.setTimeout(GREETING_TIMEOUT_MS, disconnect)
+    const route = this.#routes.get(hashOf(await readSecret(socket)))
+    if (!route) return disconnect()
     socket.setTimeout(0)
-    line.closed.addEventListener('abort', hangUp)
-    await line.serve(socket).catch(hangUp)
-    line.closed.removeEventListener('abort', hangUp)
+    route.closed.addEventListener('abort', disconnect)
+    await route.serve(socket).catch(disconnect)
+    route.closed.removeEventListener('abort', disconnect)
     socket.end()
   }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { StallMonitor } from '../../../runner/features/goals/monitor.ts'
-import { afterEnding, FRESH, nextStep } from '../../../runner/features/goals/pursuit.ts'
+import { afterEnding, FRESH, nextStep } from '../../../runner/features/goals/progress.ts'
 import { GoalRecord } from '../../../runner/features/goals/record.ts'
 import { EndReason } from '../../../shared/protocol/entries.ts'
 import { Status } from '../../../shared/protocol/status.ts'
@@ -17,7 +17,7 @@ const situations = fc.record({
     status: fc.oneof(fc.constant('endTurn'), fc.constantFrom(...Status.options)),
     approvals: fc.constantFrom([], [], [{ id: 'a', title: 'Export?' }]),
   }),
-  pursuit: fc.record({ continuations: fc.nat(4), failures: fc.nat(1), eager: rarely(true) }),
+  progress: fc.record({ continuations: fc.nat(4), failures: fc.nat(1), eager: rarely(true) }),
   busy: rarely(true),
   quietMs: fc.nat(5000),
   stallMs: fc.nat(3000),
@@ -27,7 +27,7 @@ const situations = fc.record({
 test('a topic is prompted on only when nothing forbids it, and then in the end always', () => {
   const seen = new Set()
   const property = fc.property(situations, (situation) => {
-    const { card, pursuit, busy, quietMs, stallMs, maxContinuations } = situation
+    const { card, progress, busy, quietMs, stallMs, maxContinuations } = situation
     const { goal, status, approvals } = card
     const wanted = goal && !goal.paused && !goal.gaveUp && goal.result === undefined
     const free = wanted && !busy && status === 'endTurn' && approvals.length === 0
@@ -35,11 +35,11 @@ test('a topic is prompted on only when nothing forbids it, and then in the end a
     seen.add(step.do)
     if (!wanted) expect(step.do).toBe('rest')
     else if (!free) expect(step.do).toBe('wait')
-    else if (pursuit.continuations >= maxContinuations) expect(step.do).toBe('giveUp')
+    else if (progress.continuations >= maxContinuations) expect(step.do).toBe('giveUp')
     else {
       const dueAt = quietMs + (step.do === 'wait' ? step.ms : 0)
       expect(nextStep({ ...situation, quietMs: dueAt }).do).toBe('promptOn')
-      if (!pursuit.eager) expect(dueAt).toBe(Math.max(quietMs, stallMs))
+      if (!progress.eager) expect(dueAt).toBe(Math.max(quietMs, stallMs))
     }
   })
   fc.assert(property, { numRuns: 2000 })
@@ -49,12 +49,12 @@ test('a topic is prompted on only when nothing forbids it, and then in the end a
 test('a cancel, or two bad turns in a row, and nothing else, gives a goal up', () => {
   const isBad = (reason) => ['failed', 'refused', 'interrupted'].includes(reason)
   const property = fc.property(fc.array(fc.constantFrom(...EndReason.options)), (reasons) => {
-    let pursuit = FRESH
+    let progress = FRESH
     for (const [at, reason] of reasons.entries()) {
-      const after = afterEnding(pursuit, reason)
+      const after = afterEnding(progress, reason)
       const twice = isBad(reason) && isBad(reasons[at - 1]) ? 'failing' : undefined
       expect(after.gaveUp).toBe(reason === 'cancelled' ? 'cancelled' : twice)
-      pursuit = after.pursuit
+      progress = after.progress
       if (after.gaveUp) break
     }
   })

@@ -11,7 +11,7 @@ export const DELAY_MS = 250
 const RETRY_MS = 10 * 60_000
 
 /** Keeps the computer awake, with one process, while any topic has a turn under way. */
-export class Wakefulness {
+export class KeepAwake {
   readonly #busy = new Set<string>()
   readonly #clock: Clock
   readonly #delay: Timer

@@ -24,7 +24,7 @@ export async function readImage(image: SyncedImage, name: string): Promise<Snaps
 }
 
 /** Reads both sides, and keeps what they agree on. It changes neither. */
-export class Survey {
+export class PairReader {
   readonly #image: SyncedImage
   readonly #srcDir: string
   readonly #ownFolder: string

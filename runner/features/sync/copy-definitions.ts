@@ -16,13 +16,13 @@ import type { PackageFiles } from '../../image/types.ts'
 import { type Located, PACKAGE_FILE, type Snapshot } from './snapshot.ts'
 
 /** The files of `target`, with `keys` as `source` has them or lacks them, and all else untouched. */
-export function transplant(
+export function copyDefinitions(
   name: string,
   target: Snapshot,
   source: Snapshot,
   keys: readonly string[],
 ): PackageFiles {
-  const draft = new Draft(name, target)
+  const editor = new PackageEditor(name, target)
   // A package may keep a method of its own class in an extension file, and it stays there.
   const isOwn = ({ file }: Located): boolean =>
     target.definitions.has(file.name) && source.definitions.has(file.name)
@@ -34,8 +34,8 @@ export function transplant(
     const here = target.definitions.get(key)
     return here && !stays(here, source.definitions.get(key)) ? [here] : []
   })
-  draft.removeMethods(leaving.filter(isMethod))
-  for (const located of leaving.filter((each) => !isMethod(each))) draft.removeClass(located)
+  editor.removeMethods(leaving.filter(isMethod))
+  for (const located of leaving.filter((each) => !isMethod(each))) editor.removeClass(located)
 
   const arriving = keys.flatMap((key) => source.definitions.get(key) ?? [])
   const wanted = new Set(keys)
@@ -45,13 +45,13 @@ export function transplant(
     const old = target.definitions.get(definition.key)
     const here = old && stays(old, located) ? old : undefined
     if (here?.version === located.version) continue
-    const fileName = here?.fileName ?? draft.fileFor(located, wanted)
+    const fileName = here?.fileName ?? editor.fileFor(located, wanted)
     if (isMethod(located)) methods.push({ fileName, definition })
-    else draft.putHeader(fileName, origin)
+    else editor.putHeader(fileName, origin)
   }
-  draft.putMethods(methods)
-  if (arriving[0]) draft.ensurePackageFile(arriving[0].file)
-  return new Map([...draft.files].map(([fileName, { text }]) => [fileName, text]))
+  editor.putMethods(methods)
+  if (arriving[0]) editor.ensurePackageFile(arriving[0].file)
+  return new Map([...editor.files].map(([fileName, { text }]) => [fileName, text]))
 }
 
 type InFile = Pick<Located, 'fileName' | 'definition'>
@@ -60,7 +60,7 @@ function isMethod({ definition }: Located): boolean {
   return definition.selector !== undefined
 }
 
-class Draft {
+class PackageEditor {
   readonly files: Map<string, TonelFile>
   readonly #name: string
   /** What new files follow. Without it, each is like the file that it comes from. */

@@ -6,13 +6,13 @@ import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { expect, test } from 'vitest'
-import { Switchboard } from '../../../runner/features/mcp/switchboard.ts'
+import { McpSocketServer } from '../../../runner/features/mcp/socket-server.ts'
 
-test('a home too deep for a socket still gets one, and a secret ends with its line', async () => {
-  const switchboard = new Switchboard(join(tmpdir(), 'deep'.repeat(30)))
-  const path = await switchboard.address()
-  const line = new AbortController()
-  const secret = switchboard.addLine((socket) => pipeline(socket, socket), line.signal)
+test('a home too deep for a socket still gets one, and a secret ends with its route', async () => {
+  const sockets = new McpSocketServer(join(tmpdir(), 'deep'.repeat(30)))
+  const path = await sockets.address()
+  const route = new AbortController()
+  const secret = sockets.addRoute((socket) => pipeline(socket, socket), route.signal)
   const say = (words: string) => text(connect({ path }).end(words))
 
   expect(await say(`${secret}echo`)).toBe('echo')
@@ -21,10 +21,10 @@ test('a home too deep for a socket still gets one, and a secret ends with its li
   const caller = connect({ path })
   caller.write(`${secret}echo`)
   await once(caller, 'data')
-  line.abort()
+  route.abort()
   await once(caller, 'close')
   expect(await say(`${secret}echo`)).toBe('')
 
-  await switchboard.close()
+  await sockets.close()
   expect(existsSync(dirname(path))).toBe(false)
 })
