@@ -5,6 +5,8 @@ import type { Context } from './action.ts'
 import { withClient } from './connection.ts'
 import { openHome } from './device.ts'
 import { findRoot } from './root.ts'
+import { table } from './terminal/table.ts'
+import { oneLine } from './terminal/text.ts'
 
 /** A runner that is online knows best, as its PATH may differ from this shell's. */
 export async function listAgents(context: Context, root: string | undefined): Promise<AgentInfo[]> {
@@ -31,4 +33,19 @@ function askRunner(context: Context): Promise<AgentInfo[] | undefined> {
     const runner = online.find(({ id }) => id === client.device.id) ?? online[0]
     return runner && client.query(runner.id, 'agents', {})
   })
+}
+
+export async function agents(context: Context, { root }: { root?: string }): Promise<void> {
+  const { dim, green, yellow } = context.out.paint
+  const all = await listAgents(context, root)
+  const rows = all
+    .toSorted((a, b) => Number(b.installed) - Number(a.installed))
+    .map(({ name, label, installed, install, download, caution }) => [
+      oneLine(name),
+      caution ? `${oneLine(label)} ${yellow(`(${oneLine(caution)})`)}` : oneLine(label),
+      installed
+        ? green('✓ installed')
+        : dim(oneLine(install ?? download ?? "see its maker's site")),
+    ])
+  context.out.results(all, table([['NAME', 'AGENT', 'TO INSTALL'].map(dim), ...rows]))
 }

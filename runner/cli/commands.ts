@@ -120,5 +120,5 @@ function declareAgents(program: Command): void {
     .command('agents')
     .description('list the agents, and which are installed')
     .addOption(rootOption())
-    .action(lazily(async () => (await import('./actions/agents.ts')).agents))
+    .action(lazily(async () => (await import('./agent-list.ts')).agents))
 }

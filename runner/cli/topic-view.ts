@@ -1,11 +1,11 @@
 import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { describeCheck, GIVE_UP_REASONS } from '../../shared/features/goals/schema.ts'
+import type { Head } from '../../shared/protocol/head.ts'
 import type { Status } from '../../shared/protocol/status.ts'
-import { type SessionView, sessionFacts, sessionJson } from './session-view.ts'
+import { describeUsage } from '../../shared/protocol/usage.ts'
 import type { Paint } from './terminal/output.ts'
 import { table } from './terminal/table.ts'
-import { indent, oneLine, shortId } from './terminal/text.ts'
-import { ago } from './terminal/time.ts'
+import { ago, indent, oneLine, shortId } from './terminal/text.ts'
 
 /** A topic, with whether its runner is there to act on it. */
 export interface TopicView extends TopicInfo, SessionView {
@@ -22,6 +22,8 @@ const STATUSES: Record<Status, (paint: Paint) => string> = {
   endTurn: () => '○ idle',
   goalAchieved: ({ green }) => green('✓ goal achieved'),
 }
+
+type SessionView = Pick<Head, 'offer' | 'usage'>
 
 export function topicJson(topic: TopicView): object {
   const { id, title, status, dir = null, approvals, agent, packages, runnerOnline, goal } = topic
@@ -104,4 +106,19 @@ export function howToPrompt(topic: string): string {
 
 function agentOf({ agent, runnerName }: TopicView): string {
   return oneLine(runnerName ? `${agent} on ${runnerName}` : agent)
+}
+
+function sessionJson({ offer, usage }: SessionView): object {
+  const { model, mode, effort } = offer ?? {}
+  return { model: model?.current, mode: mode?.current, effort: effort?.current, usage }
+}
+
+function sessionFacts({ offer, usage }: SessionView): [string, string][] {
+  const facts: [string, string | undefined][] = [
+    ['Model', offer?.model?.current],
+    ['Mode', offer?.mode?.current],
+    ['Effort', offer?.effort?.current],
+    ...describeUsage(usage),
+  ]
+  return facts.map(([label, value = '']) => [label, oneLine(value)])
 }

@@ -25,7 +25,7 @@ function declareUp(program: Command): void {
     .addOption(loopbackOption())
     .addOption(runnerNameOption())
     .option('--no-open', 'do not open the link in a browser')
-    .action(lazily(async () => (await import('./up.ts')).up))
+    .action(lazily(async () => (await import('./actions.ts')).up))
 }
 
 /** The two halves of `up`. */
@@ -34,20 +34,20 @@ function declareParts(program: Command): void {
     .command('serve')
     .description('run the relay alone, on loopback')
     .addOption(portOption())
-    .action(lazily(async () => (await import('./serve.ts')).serve))
+    .action(lazily(async () => (await import('./actions.ts')).serve))
 
   withPlaceOptions(program.command('runner'))
     .summary('run the runner alone')
     .description('run agents for the relay that this home belongs to')
     .addOption(loopbackOption())
     .addOption(runnerNameOption())
-    .action(lazily(async () => (await import('./runner.ts')).runner))
+    .action(lazily(async () => (await import('./actions.ts')).runner))
 }
 
 function declareServiceRun(service: Command): void {
   withStartOptions(service.command('run'))
     .description('what the service runs: `up`, with no pairing link')
-    .action(lazily(async () => (await import('./unattended.ts')).run))
+    .action(lazily(async () => (await import('./actions.ts')).run))
 }
 
 function runnerNameOption(): Option {

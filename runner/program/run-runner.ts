@@ -1,18 +1,22 @@
+import type { ReadonlySignal } from '@preact/signals-core'
+import type { LinkState } from '../../shared/link/link.ts'
 import { untilOrEnded } from '../../shared/link/waiting.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { reportOutages } from '../cli/connection.ts'
+import { runnerName } from '../cli/device.ts'
 import { imageUrl, type PlaceOptions } from '../cli/options.ts'
 import { findRoot, rememberRoot } from '../cli/root.ts'
-import { runnerName } from '../cli/runner-name.ts'
 import type { Service } from '../cli/service/service.ts'
 import type { Output } from '../cli/terminal/output.ts'
 import { startRunner } from '../core/start.ts'
 import { type Home, resolvePath } from '../home/home.ts'
 import { lockHome } from '../home/lock.ts'
 import { membershipOf } from '../hosting/membership.ts'
-import type { Log } from '../system/log/log.ts'
+import { fileLog, type Log, logFileOf } from '../system/log/log.ts'
 import { troubleOf } from '../system/log/trouble.ts'
-import { logLink, startLog } from './log.ts'
+
+/** Set by the build. */
+declare const PHARO_RELAY_VERSION: string
 
 /** Runs the home's runner for as long as the service does. Resolves once it is online. */
 export async function runRunner(
@@ -57,4 +61,26 @@ export async function runRunner(
   })
   await untilOrEnded(runner, () => runner.state.value.phase === 'online', service.signal)
   return { url: membership.url, root }
+}
+
+/** Opens the home's log, and writes there how the service starts and how it ends. */
+export function startLog(service: Service, home: Home): Log {
+  const log = fileLog(logFileOf(home.dir))
+  log({ event: 'started', version: PHARO_RELAY_VERSION, node: process.version })
+  process.on('uncaughtExceptionMonitor', (error) => log({ event: 'crashed', ...troubleOf(error) }))
+  service.ended.then(
+    () => log({ event: 'stopped' }),
+    (error) => log({ event: 'failed', ...troubleOf(error) }),
+  )
+  return log
+}
+
+/** An outage is one line, however often the link dials. */
+function logLink(state: ReadonlySignal<LinkState>, log: Log, done: AbortSignal): void {
+  let logged: LinkState['phase'] | undefined
+  state.subscribe((now) => {
+    if (done.aborted || now.phase === 'connecting' || now.phase === logged) return
+    logged = now.phase
+    log({ event: 'link', phase: now.phase, ...('problem' in now && troubleOf(now.problem)) })
+  })
 }

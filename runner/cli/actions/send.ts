@@ -1,8 +1,14 @@
+import { constants, openAsBlob } from 'node:fs'
+import { access, readFile, stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { describeSize } from '../../../shared/attachments/size.ts'
+import { freeName } from '../../../shared/attachments/tokens.ts'
 import type { Sent } from '../../../shared/client/topic/command-sender.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
+import type { Attachment } from '../../../shared/protocol/attachment.ts'
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { describeEnding } from '../../../shared/transcript/describe.ts'
+import { expandTilde } from '../../system/files/tilde.ts'
 import { type Context, EXIT_INTERRUPTED } from '../action.ts'
-import { openFiles, uploadFiles } from '../attach.ts'
 import { type OpenTopic, withTopic } from '../connection.ts'
 import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
 import { promptText } from '../prompt-text.ts'
@@ -14,6 +20,13 @@ interface Flags {
   readonly wait?: boolean
   readonly now?: boolean
   readonly attach?: string[]
+}
+
+const CLEAR_LINE = '\r\x1b[K'
+
+interface LocalFile {
+  readonly name: string
+  readonly data: Blob
 }
 
 export async function send(
@@ -58,4 +71,49 @@ async function waitForTurn({ client, topic }: OpenTopic, sent: Sent, out: Output
   })
   const end = await watchTurn(topic, sent.id, out).finally(stopWatching)
   if (hasFailed(end)) throw new Problem('failed', describeEnding(end.reason, end.detail))
+}
+
+/** Fails before anything is sent if one of them cannot be read. */
+async function openFiles(paths: readonly string[]): Promise<LocalFile[]> {
+  const files: LocalFile[] = []
+  for (const path of new Set(paths.map(expandTilde))) {
+    files.push({ name: freeName(basename(path), files), data: await openFile(path) })
+  }
+  return files
+}
+
+async function uploadFiles(
+  { client, topic }: OpenTopic,
+  files: readonly LocalFile[],
+  out: Output,
+): Promise<Attachment[]> {
+  const maxTextBytes = client.runners
+    .peek()
+    .find(({ id }) => id === topic.runner)?.maxAttachmentSize
+  const attachments: Attachment[] = []
+  for (const { name, data } of files) {
+    const onProgress = (share: number): void =>
+      showProgress(`Uploading ${oneLine(name)}: ${Math.round(share * 100)}%`)
+    const attachment = await topic
+      .attach(name, data, { maxTextBytes, onProgress })
+      .finally(() => showProgress(''))
+    if (attachment.cutFrom !== undefined) out.note(`${name} was ${describeSize(attachment)}.`)
+    attachments.push(attachment)
+  }
+  return attachments
+}
+
+async function openFile(path: string): Promise<Blob> {
+  try {
+    await access(path, constants.R_OK)
+    // A pipe, as from `<(git diff)`, has no size to read up to.
+    return (await stat(path)).isFile() ? await openAsBlob(path) : new Blob([await readFile(path)])
+  } catch (cause) {
+    const remedy = 'Give the path of a file that you may read.'
+    throw new Problem('invalid', `Cannot attach ${path}: ${messageOf(cause)}. ${remedy}`, { cause })
+  }
+}
+
+function showProgress(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + line)
 }

@@ -4,7 +4,6 @@ import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.
 import { type Arrangement, arrangeTopics } from '../../../shared/client/workspace/arrange.ts'
 import { findRunner } from '../../../shared/client/workspace/find-runner.ts'
 import type { RunnerInfo, TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
-import { leftFolders } from '../../features/lifecycle/left-folders.ts'
 import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
@@ -19,6 +18,9 @@ import {
   topicJson,
   topicTable,
 } from '../topic-view.ts'
+
+/** As pharo-agentic-browser names a topic's folder, and as we do: the title, then part of the id. */
+const TOPIC_FOLDER = /^(.+)-[0-9a-f]{8}$/
 
 export function newTopic(
   context: Context,
@@ -114,4 +116,18 @@ export function locateDir(client: RelayClient, runner: string, dir: string): str
   if (dir.startsWith('~')) return dir
   const path = resolvePath(dir)
   return /^\.\.?([\\/]|$)/.test(dir) || existsSync(path) ? path : dir
+}
+
+/** The folders in a runner's root that were made for a topic, and that no topic here works in. */
+export async function leftFolders(
+  client: RelayClient,
+  runner: string,
+  root: string,
+): Promise<{ title: string; dir: string }[]> {
+  const { folders } = await client.query(runner, 'directories', { dir: root })
+  const used = new Set(client.allTopics.peek().map(({ dir }) => dir))
+  return folders.flatMap(({ name, path }) => {
+    const title = TOPIC_FOLDER.exec(name)?.[1]?.replace(/-+/g, ' ').trim()
+    return title === undefined || used.has(path) ? [] : [{ title: title || name, dir: path }]
+  })
 }

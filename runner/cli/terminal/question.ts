@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline'
 import { setTimeout as pause } from 'node:timers/promises'
+import { Problem } from '../../../shared/protocol/problem.ts'
 
 const TYPE_AHEAD_MS = 50
 
@@ -32,5 +33,43 @@ export async function* typedLines(prompt: string, signal: AbortSignal): AsyncGen
     }
   } finally {
     lines.close()
+  }
+}
+
+/** Asks only on a terminal: a script that deletes means it. */
+export async function confirmDeletion(what: string): Promise<void> {
+  if (canAsk() && !(await confirms(`Delete ${what}?`))) {
+    throw new Problem('failed', 'Nothing was deleted.')
+  }
+}
+
+export async function confirms(question: string): Promise<boolean> {
+  for await (const line of typedLines(`${question} [y/N] `, new AbortController().signal)) {
+    return /^y(es)?$/i.test(line.trim())
+  }
+  return false
+}
+
+/** From the environment, else typed unseen. Never from a command line, which others can read. */
+export async function readSecret(variable: string, question: string): Promise<string> {
+  const given = process.env[variable]
+  if (given) return given
+  const typed = canAsk() ? await askUnseen(question) : undefined
+  if (typed !== undefined) return typed
+  throw new Problem('invalid', `${question} is needed. Type it at a terminal, or set ${variable}.`)
+}
+
+/** Undefined where the input ends first. */
+export async function askUnseen(question: string): Promise<string | undefined> {
+  // With no output, nothing is echoed.
+  const lines = createInterface({ input: process.stdin, terminal: true, historySize: 0 })
+  lines.on('SIGINT', () => process.kill(process.pid, 'SIGINT'))
+  process.stderr.write(`${question}: `)
+  try {
+    for await (const line of lines) return line
+    return undefined
+  } finally {
+    lines.close()
+    process.stderr.write('\n')
   }
 }

@@ -5,6 +5,12 @@ export { neutralise }
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour is an escape
 const COLOUR = /(\u001b\[\d{1,3}m)/
 
+const UNITS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['min', 60_000],
+] as const
+
 /** Leaves colours alone, and so can be applied to text that is already painted. */
 export function neutraliseButColours(text: string): string {
   return text
@@ -39,4 +45,10 @@ export function wrap(text: string, width: number): string[] {
 
 export function shortId(id: string): string {
   return id.slice(0, 8)
+}
+
+export function ago(time: number): string {
+  const elapsed = Date.now() - time
+  const unit = UNITS.find(([, ms]) => elapsed >= ms)
+  return unit ? `${Math.floor(elapsed / unit[1])} ${unit[0]} ago` : 'just now'
 }

@@ -1,12 +1,80 @@
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
-import type { Item, ItemOf } from '../../../shared/transcript/items.ts'
+import {
+  type Item,
+  type ItemOf,
+  isFinal,
+  isText,
+  type TextItem,
+} from '../../../shared/transcript/items.ts'
 import type { Output } from '../terminal/output.ts'
 import { canAsk } from '../terminal/question.ts'
+import { neutralise } from '../terminal/text.ts'
 import { howToAnswer } from '../topic-view.ts'
 import { askApproval } from './ask.ts'
 import { Feed } from './feed.ts'
-import { itemText, printItem } from './lines.ts'
-import { TurnStream } from './stream.ts'
+import { isShown, itemText, printItem } from './lines.ts'
+
+/** Shows a turn as it happens. The reply goes to standard output, so that it can be piped alone. */
+class TurnStream {
+  readonly #out: Output
+  /** How much of each text is shown. */
+  readonly #lengths = new Map<number, number>()
+  readonly #shown = new Set<number>()
+  readonly #running = new Set<number>()
+  #openLine: { item: number; stream: NodeJS.WriteStream } | undefined
+
+  constructor(out: Output) {
+    this.#out = out
+  }
+
+  show(items: readonly Item[]): void {
+    // Live text outruns the log, and news of an earlier item must not cut its sentence in two.
+    const sentence = items.find((item) => item.item === this.#openLine?.item && !isFinal(item))
+    for (const item of items) {
+      if (isText(item)) this.#showText(item)
+      else if (item.item > (sentence?.item ?? -1) && this.#isNews(item)) {
+        this.aside(itemText(item, this.#out.paintAside))
+      }
+    }
+  }
+
+  /** Prints a line of its own on standard error. */
+  aside(text: string): void {
+    this.endLine()
+    process.stderr.write(`${text}\n`)
+  }
+
+  endLine(): void {
+    this.#openLine?.stream.write('\n')
+    this.#openLine = undefined
+  }
+
+  #isNews(item: Item): boolean {
+    if (item.kind === 'human' || !isShown(item) || this.#shown.has(item.item)) return false
+    const announced = this.#running.has(item.item)
+    if (item.kind === 'tool' && item.status === 'running') {
+      this.#running.add(item.item)
+      return !announced
+    }
+    if (!isFinal(item)) return false
+    this.#shown.add(item.item)
+    return !(announced && item.kind === 'tool' && item.status === 'completed')
+  }
+
+  #showText({ item, kind, text, open, partial }: TextItem): void {
+    const from = this.#lengths.get(item) ?? 0
+    // Half of a CRLF or of a surrogate pair waits for its other half.
+    const to = open && /[\r\ud800-\udbff]/.test(text.slice(-1)) ? text.length - 1 : text.length
+    if (partial || to <= from) return
+    this.#lengths.set(item, to)
+    if (this.#openLine?.item !== item) this.endLine()
+    const added = neutralise(text.slice(from, to))
+    const stream = kind === 'agent' ? process.stdout : process.stderr
+    const { dim, italic } = this.#out.paintAside
+    stream.write(kind === 'agent' ? added : dim(italic(added)))
+    this.#openLine = added.endsWith('\n') ? undefined : { item, stream }
+  }
+}
 
 /** Shows the turn that the prompt `turn` started, asking its approvals, and gives its end. */
 export async function watchTurn(

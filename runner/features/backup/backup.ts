@@ -1,20 +1,36 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { formatSize } from '../../../shared/attachments/size.ts'
 import { Identity, loadIdentity } from '../../../shared/client/device/identity.ts'
 import type { Membership } from '../../../shared/client/device/membership.ts'
-import { parseOrRefuse } from '../../../shared/protocol/problem.ts'
-import type { Home } from '../../home/home.ts'
+import { Problem, parseOrRefuse } from '../../../shared/protocol/problem.ts'
+import type { Context } from '../../cli/action.ts'
+import { openHome, runnerName } from '../../cli/device.ts'
+import { lastRoot } from '../../cli/root.ts'
+import { readSecret } from '../../cli/terminal/question.ts'
+import { oneLine } from '../../cli/terminal/text.ts'
+import { type Home, resolvePath } from '../../home/home.ts'
 import { loadDeployment } from '../../hosting/deployment.ts'
+import { membershipOf } from '../../hosting/membership.ts'
 import { loadHosting } from '../../hosting/serve/hosting.ts'
-import { writeNewFile } from '../../system/files/new-file.ts'
+import { refuseExisting, writeNewFile } from '../../system/files/new-file.ts'
 import { resolveLinks } from '../../topics/directories.ts'
+import {
+  countTopics,
+  PASSPHRASE_VARIABLE,
+  serveIfStopped,
+  topicsInWords,
+  withProgress,
+} from './copying.ts'
 import type { BackupRecord } from './records.ts'
 import { RelayCopy } from './relay-copy.ts'
 import { readFiles } from './runner-files.ts'
 import { sealRecords } from './sealed-file.ts'
 import type { OnProgress } from './transfer.ts'
 
-export interface BackupOptions {
+const SHORTEST_PASSPHRASE = 8
+
+interface BackupOptions {
   readonly path: string
   readonly passphrase: string
   readonly root: string | undefined
@@ -22,8 +38,35 @@ export interface BackupOptions {
   readonly onProgress: OnProgress
 }
 
+export async function backup(context: Context, file: string): Promise<void> {
+  const { out } = context
+  const path = resolvePath(file)
+  refuseExisting(path)
+  const home = await openHome(context)
+  const membership = await membershipOf(home)
+  const passphrase = await newPassphrase()
+  const runner = { root: await lastRoot(home), runnerName: await runnerName(home) }
+  const relay = (await loadHosting(home)) && (await serveIfStopped(home, out))
+  const { topics: ids, bytes } = await withProgress(out, 'Saving', (onProgress) =>
+    writeBackup(home, membership, { path, passphrase, ...runner, onProgress }),
+  ).finally(relay?.stop)
+  const topics = countTopics(ids)
+  const saved = `Saved ${topicsInWords(topics)} in ${oneLine(path)} (${formatSize(bytes)}).`
+  out.result({ file: path, topics, bytes }, `${saved} Only the passphrase opens it.`)
+}
+
+async function newPassphrase(): Promise<string> {
+  const passphrase = await readSecret(PASSPHRASE_VARIABLE, 'A passphrase for the backup')
+  if (passphrase.length < SHORTEST_PASSPHRASE) {
+    const remedy = `Give at least ${SHORTEST_PASSPHRASE} characters; several words are best.`
+    throw new Problem('invalid', `That passphrase is too short. ${remedy}`)
+  }
+  if (passphrase === (await readSecret(PASSPHRASE_VARIABLE, 'The same again'))) return passphrase
+  throw new Problem('invalid', 'The two passphrases differ, so nothing was saved. Try again.')
+}
+
 /** Writes the workspace to one file, which appears only once it is whole. */
-export async function writeBackup(
+async function writeBackup(
   home: Home,
   membership: Membership,
   { path, passphrase, root, runnerName, onProgress }: BackupOptions,

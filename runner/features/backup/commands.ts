@@ -12,7 +12,7 @@ function declareBackup(program: Command): void {
     .summary('save the workspace in one sealed file')
     .description('save the whole workspace in one file, under a passphrase')
     .argument('<file>', 'the file to make', nonEmpty)
-    .action(lazily(async () => (await import('./backup-action.ts')).backup))
+    .action(lazily(async () => (await import('./backup.ts')).backup))
 
   const to = new Option(
     '--to <relay>',

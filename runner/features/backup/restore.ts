@@ -1,6 +1,10 @@
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import * as z from 'zod/mini'
 import type { Membership } from '../../../shared/client/device/membership.ts'
+import type { Keyring } from '../../../shared/crypto/keyring.ts'
+import { places } from '../../../shared/crypto/places.ts'
+import { Count } from '../../../shared/protocol/primitives.ts'
 import type { TopicPage, TransferVerdict } from '../../../shared/protocol/transfer.ts'
 import type { Home } from '../../home/home.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
@@ -8,7 +12,6 @@ import { Journal } from '../../topics/journal/journal.ts'
 import { topicsOn } from '../../topics/journal/tombstones.ts'
 import { diskVolume } from '../../topics/journal/volume.ts'
 import type { Archive } from './archive.ts'
-import { catchUp } from './journals.ts'
 import { RelayCopy } from './relay-copy.ts'
 import { moveMissing, writePiece } from './runner-files.ts'
 import { type OnProgress, pour, type TopicStream, type TransferResult } from './transfer.ts'
@@ -18,6 +21,8 @@ export interface RestoreOptions {
   adapt(dataDir: string): Promise<void>
   readonly onProgress: OnProgress
 }
+
+const Numbered = z.array(z.object({ item: Count }))
 
 /**
  * Adds to a relay and a home what they lack of a backup. Safe to repeat. The caller must hold the
@@ -79,4 +84,31 @@ async function* topicsOf(archive: Archive): AsyncGenerator<TopicStream> {
   } finally {
     await records.return()
   }
+}
+
+/**
+ * Squares a journal with a relay whose log went on after the backup. The runner would otherwise
+ * number its next items as it did those later ones, and so replace them in the transcript.
+ */
+async function catchUp(
+  journal: Journal,
+  topic: string,
+  relay: RelayCopy,
+  keyring: Keyring,
+): Promise<void> {
+  const state = await relay.state(topic)
+  if (state.seq <= journal.lastSeq) return
+  let { lastItem } = journal
+  const known = { seq: journal.lastSeq, partCount: 0 }
+  for await (const page of relay.pages(topic, state, known)) {
+    if (page.type !== 'log') break
+    for (const { seq, body } of page.rows) {
+      const entries = (await keyring.tryOpen(places.row(topic, seq), body, Numbered)) ?? []
+      for (const { item } of entries) lastItem = Math.max(lastItem, item)
+    }
+  }
+  journal.resumeAt(state.seq)
+  // Devices must see the head that the runner will act on.
+  const batch = { entries: [], head: { ...journal.head }, settled: [], parts: [] }
+  journal.append({ lastItem, batch }, true)
 }

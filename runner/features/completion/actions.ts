@@ -1,10 +1,32 @@
+import { setTimeout as pause } from 'node:timers/promises'
 import type { Command } from 'commander'
+import { listDevices } from '../../../shared/client/device/devices.ts'
 import type { Context } from '../../cli/action.ts'
-import { oneLine } from '../../cli/terminal/text.ts'
+import { listAgents } from '../../cli/agent-list.ts'
+import { withClient, withMembership } from '../../cli/connection.ts'
+import { oneLine, shortId } from '../../cli/terminal/text.ts'
+import { KEYS, SETTING_KEYS } from '../../settings/keys.ts'
 import { extend, splitLine } from './bash.ts'
 import { type Candidate, candidatesFor, type LookUp } from './candidates.ts'
-import { namesFor } from './names.ts'
 import { FILES, SCRIPTS, type Shell } from './scripts.ts'
+
+/** The shell is frozen meanwhile. */
+const PATIENCE_MS = 2000
+
+/** By the placeholder that a command's definition gives its argument or its flag's value. */
+const NAMES: Record<string, (context: Context) => Promise<Candidate[]>> = {
+  topic: (context) =>
+    withClient(context, async ({ topics }) => byName(topics.peek(), ({ title }) => title)),
+  runner: (context) =>
+    withClient(context, async ({ runners }) => byName(runners.peek(), ({ name }) => name)),
+  device: async (context) => byName(await withMembership(context, listDevices), ({ name }) => name),
+  agent: async (context) =>
+    (await listAgents(context, undefined)).map(({ name, label, installed }) => ({
+      value: name,
+      about: installed ? label : `${label}, not installed`,
+    })),
+  key: async () => KEYS.map((value) => ({ value, about: SETTING_KEYS[value].label })),
+}
 
 export async function printScript({ out }: Context, shell: Shell): Promise<void> {
   out.result({ shell, script: SCRIPTS[shell] }, SCRIPTS[shell])
@@ -40,4 +62,24 @@ async function candidatesForBash(
   return (await candidatesFor(program, words.slice(1, -1), word, lookUp))
     ?.filter(({ value }) => value.startsWith(word))
     .map(({ value }) => ({ value: extend(typed, value.slice(word.length), quote) }))
+}
+
+/** Empty where they cannot be had soon: Tab is no place for an error. */
+function namesFor(placeholder: string, context: Context): Promise<Candidate[]> {
+  const found = NAMES[placeholder]?.(context).catch(() => []) ?? []
+  return Promise.race([found, pause(PATIENCE_MS, [], { ref: false })])
+}
+
+/** The id stands in for a name that is shared, cannot be typed, or would pass for a flag. */
+function byName<T extends { readonly id: string }>(
+  all: readonly T[],
+  nameOf: (each: T) => string,
+): Candidate[] {
+  const names = all.map(nameOf)
+  return all.map((each) => {
+    const name = nameOf(each)
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name)
+    const serves = !isShared && name === oneLine(name) && !/^[-~]/.test(name)
+    return serves ? { value: name } : { value: shortId(each.id), about: name }
+  })
 }

@@ -11,11 +11,10 @@ import {
 import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import { isLoopback } from '../../system/network/proxy.ts'
 import type { TransferResult } from '../backup/index.ts'
-import { chooseAccount, logIn } from './account.ts'
+import { chooseAccount, logIn, requireVacancy } from './account.ts'
 import { type Destination, type Mover, moveHome, stayMember, whileStill } from './move.ts'
 import { type Dialogue, ensureSubdomain } from './subdomain.ts'
 import { upload } from './upload.ts'
-import { requireVacancy } from './vacancy.ts'
 
 /** A new workers.dev subdomain takes a few minutes to resolve. */
 const SPREAD_MS = 5 * 60_000

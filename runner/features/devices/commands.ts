@@ -42,5 +42,5 @@ function declareDevices(program: Command): void {
   program
     .command('runners')
     .description('list the runners, with their agents and images')
-    .action(lazily(async () => (await import('./runner-actions.ts')).runners))
+    .action(lazily(async () => (await import('./actions.ts')).runners))
 }

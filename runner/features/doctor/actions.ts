@@ -3,11 +3,29 @@ import type { Context } from '../../cli/action.ts'
 import { LiveOutput } from '../../cli/terminal/live-output.ts'
 import type { Paint } from '../../cli/terminal/output.ts'
 import { oneLine, wrap } from '../../cli/terminal/text.ts'
-import { type DoctorOptions, findingsOf, type NamedFinding } from './check.ts'
-import { CHECKS } from './checks.ts'
+import { checkAgents } from './agents.ts'
+import { type Check, type DoctorOptions, findingsOf, type NamedFinding } from './check.ts'
 import { examineImage } from './image.ts'
+import { checkLogins, checkModel } from './logins.ts'
+import { checkHome, checkMcpServers, checkRoot, checkSettings } from './machine.ts'
+import { checkApp, checkPush, checkRelay, checkRunner } from './relay.ts'
 
 const NAME_COLUMNS = 14
+
+/** Each check by the name that it prints under. The image's, which run in turn, are in image.ts. */
+const CHECKS: Record<string, Check> = {
+  home: checkHome,
+  relay: checkRelay,
+  app: checkApp,
+  runner: checkRunner,
+  push: checkPush,
+  root: checkRoot,
+  settings: checkSettings,
+  mcp: checkMcpServers,
+  agents: checkAgents,
+  logins: checkLogins,
+  model: checkModel,
+}
 
 export async function doctor(
   { home, out: { json } }: Context,

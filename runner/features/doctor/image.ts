@@ -16,8 +16,7 @@ import { OUR_PREFIX, ourPackage } from '../../image/package-files.ts'
 import { Scripts } from '../../image/scripts.ts'
 import type { Image } from '../../image/types.ts'
 import { type Finding, findingsOf, type NamedFinding, ok, warning } from './check.ts'
-import { tryScreenshot, tryTools } from './image-tools.ts'
-import { roundTrip, SCRATCH_PACKAGE } from './round-trip.ts'
+import { roundTrip, SCRATCH_PACKAGE, tryScreenshot, tryTools } from './scratch-package.ts'
 
 const TESTS_PACKAGE = `${OUR_PREFIX}Tests`
 

@@ -1,9 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { listDevices } from '../../../shared/client/device/devices.ts'
 import { Membership } from '../../../shared/client/device/membership.ts'
+import { subscribedDevices, testPush } from '../../../shared/features/notifications/client.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
-import { withClient, withTopic } from '../../cli/connection.ts'
+import { withClient, withMembership, withTopic } from '../../cli/connection.ts'
 import { RUNNER_OFFLINE } from '../../cli/delivery.ts'
 import { openHome } from '../../cli/device.ts'
 import { DIST } from '../../cli/service/relay.ts'
@@ -12,7 +14,7 @@ import { notJoined } from '../../hosting/membership.ts'
 import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import { proxyFor } from '../../system/network/proxy.ts'
 import { request } from '../../system/network/request.ts'
-import { type Check, ok, warning } from './check.ts'
+import { type Check, ok, tryEach, warning } from './check.ts'
 
 const TIMEOUT_MS = 8000
 const UNAUTHORIZED = 401
@@ -66,10 +68,24 @@ export const checkRunner: Check = async (context) => {
 }
 
 /** Undefined where the relay cannot be asked, which its own check reports. */
-export function relayUrl(context: Context): Promise<string | undefined> {
+function relayUrl(context: Context): Promise<string | undefined> {
   return withClient(context, async ({ url }) => url).catch(() => undefined)
 }
 
 function get(url: string): ReturnType<typeof request> {
   return request(url, { method: 'GET', headers: {}, signal: AbortSignal.timeout(TIMEOUT_MS) })
+}
+
+export const checkPush: Check = async (context, { live }) => {
+  if (!(await relayUrl(context))) return undefined
+  return withMembership(context, async (membership) => {
+    const ids = await subscribedDevices(membership)
+    const devices = (await listDevices(membership)).filter(({ id }) => ids.includes(id))
+    if (devices.length === 0) return ok("Off. The app's menu turns notifications on.")
+    if (!live) {
+      return ok(`On for ${devices.map(({ name }) => name).join(', ')}. --live sends a test.`)
+    }
+    const names = await tryEach(devices, ({ id }) => testPush(membership, id))
+    return ok(`The push service took a test for ${names}. See that it arrives.`)
+  })
 }

@@ -21,7 +21,7 @@ function declareAdopt(topic: Command): void {
       "one of `pharo-relay runners` (default: this home's own)",
       nonEmpty,
     )
-    .action(lazily(async () => (await import('./adopt-action.ts')).adopt))
+    .action(lazily(async () => (await actions()).adopt))
 }
 
 function declareRenameAndCopy(topic: Command): void {

@@ -1,8 +1,7 @@
 import { describeUnsearched, search } from '../../../shared/features/search/client.ts'
 import type { Context } from '../../cli/action.ts'
 import { withClient } from '../../cli/connection.ts'
-import { neutralise, oneLine, shortId } from '../../cli/terminal/text.ts'
-import { ago } from '../../cli/terminal/time.ts'
+import { ago, neutralise, oneLine, shortId } from '../../cli/terminal/text.ts'
 
 export function searchTopics(
   context: Context,

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
+import { delimiter, isAbsolute } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
 import type { StartOptions } from '../../cli/options.ts'
 import { table } from '../../cli/terminal/table.ts'
 import { neutralise, oneLine } from '../../cli/terminal/text.ts'
 import { locateHome, resolvePath } from '../../home/home.ts'
 import { logFileOf } from '../../system/log/log.ts'
-import { serviceEnvironment } from './environment.ts'
 import type { Job } from './manager.ts'
 import { installService, managerFor, uninstallService } from './managers.ts'
 
@@ -17,6 +18,13 @@ interface InstallOptions extends StartOptions {
   readonly env?: string[]
   readonly dryRun?: boolean
 }
+
+const PROXIES = ['HTTPS_PROXY', 'HTTP_PROXY', 'NO_PROXY']
+const ALWAYS = [
+  'LANG',
+  'NODE_EXTRA_CA_CERTS',
+  ...PROXIES.flatMap((each) => [each, each.toLowerCase()]),
+]
 
 export async function install(context: Context, options: InstallOptions): Promise<void> {
   const { out } = context
@@ -73,4 +81,26 @@ function flagsOf(home: string, options: StartOptions): string[] {
     ...(port === undefined ? [] : [`--port=${port}`]),
     ...(bindLoopback ? ['--bind-loopback'] : []),
   ]
+}
+
+/** A service starts with almost no variables. These find the agents and reach the relay. */
+function serviceEnvironment(
+  from: NodeJS.ProcessEnv,
+  asked: readonly string[],
+): Record<string, string> {
+  for (const name of asked) {
+    if (!/^[A-Za-z_]\w*$/.test(name)) {
+      throw new Problem('invalid', "--env takes a variable's name alone. Export its value first.")
+    }
+    if (from[name] === undefined) {
+      throw new Problem('invalid', `${name} is not set here. Export it, or leave it out.`)
+    }
+  }
+  const copied = [...ALWAYS, ...asked].flatMap((name) => {
+    const value = from[name]
+    return value === undefined ? [] : [[name, value] as const]
+  })
+  // A relative entry would let a topic's own files pass for programs.
+  const folders = new Set(from.PATH?.split(delimiter).filter((folder) => isAbsolute(folder)))
+  return { ...Object.fromEntries(copied), PATH: [...folders].join(delimiter) }
 }

@@ -40,7 +40,7 @@ export const measure: Measure = async (progress) => {
     }
     return [
       figure('`--help`', samples.help, 2),
-      figure(`\`topic list\`, ${TOPICS} topics`, samples.list, 4),
+      figure(`\`topic list\`, ${TOPICS} topics`, samples.list, 6),
     ]
   } finally {
     await stack.stop()

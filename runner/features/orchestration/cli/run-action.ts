@@ -1,15 +1,22 @@
 import {
+  checkRun,
   findRun,
   openRun,
   PlanRefusal,
   startRun,
 } from '../../../../shared/features/orchestration/client.ts'
 import { allowsAll, outline } from '../../../../shared/features/orchestration/outline.ts'
+import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
 import type { PlanMistake } from '../../../../shared/features/orchestration/schema.ts'
 import { isProblem, Problem } from '../../../../shared/protocol/problem.ts'
+import { createAgents } from '../../../agents/index.ts'
 import type { Context } from '../../../cli/action.ts'
+import { withClient } from '../../../cli/connection.ts'
+import { openHome } from '../../../cli/device.ts'
+import { findRoot } from '../../../cli/root.ts'
+import { readSettings } from '../../../settings/index.ts'
+import { findMistakes } from '../check.ts'
 import { type PlanFile, readPlanFile } from '../file/read.ts'
-import { checkPlan } from './check.ts'
 import { follow } from './follow.ts'
 import { ALLOWS_ALL, treeLines } from './view.ts'
 
@@ -64,4 +71,22 @@ async function check(context: Context, file: PlanFile, runner?: string): Promise
 function refusal(file: PlanFile, mistakes: readonly PlanMistake[]): Problem {
   const lines = new Set(mistakes.map((mistake) => file.locate(mistake)))
   return new Problem('invalid', [...lines].join('\n'))
+}
+
+/** Asks a runner. With none to ask, checks what it can against the root of this home. */
+async function checkPlan(
+  context: Context,
+  plan: Orchestration,
+  runner: string | undefined,
+): Promise<{ mistakes: PlanMistake[]; byRunner: boolean }> {
+  try {
+    const mistakes = await withClient(context, (client) => checkRun(client, plan, { runner }))
+    return { mistakes, byRunner: true }
+  } catch (error) {
+    const hasNoRunner = isProblem(error, 'offline') || isProblem(error, 'notFound')
+    if (runner !== undefined || !hasNoRunner) throw error
+    const root = await findRoot(await openHome(context), {})
+    const known = { agents: createAgents({ root }), settings: () => readSettings(root) }
+    return { mistakes: await findMistakes(plan, known), byRunner: false }
+  }
 }

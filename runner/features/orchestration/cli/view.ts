@@ -2,8 +2,7 @@ import type { RunInfo } from '../../../../shared/features/orchestration/client.t
 import type { RunNode, RunState } from '../../../../shared/features/orchestration/schema.ts'
 import type { Paint } from '../../../cli/terminal/output.ts'
 import { table } from '../../../cli/terminal/table.ts'
-import { oneLine, shortId } from '../../../cli/terminal/text.ts'
-import { ago } from '../../../cli/terminal/time.ts'
+import { ago, oneLine, shortId } from '../../../cli/terminal/text.ts'
 
 const STATES = {
   waiting: { mark: '○', colour: 'dim' },

@@ -1,8 +1,8 @@
 import { invite } from '../../shared/client/device/devices.ts'
 import { createAgents } from '../agents/index.ts'
 import type { Context } from '../cli/action.ts'
-import { createHome } from '../cli/device.ts'
-import { imageUrl, type StartOptions } from '../cli/options.ts'
+import { createHome, openHome } from '../cli/device.ts'
+import { imageUrl, type LoopbackOptions, type StartOptions } from '../cli/options.ts'
 import { imageDirectory, overlookedRoot } from '../cli/root.ts'
 import { watchExposure } from '../cli/service/exposure.ts'
 import { runRelay } from '../cli/service/relay.ts'
@@ -10,14 +10,30 @@ import { runService } from '../cli/service/service.ts'
 import { openOnDesktop } from '../cli/terminal/browser.ts'
 import { describeInvitation } from '../cli/terminal/invitation.ts'
 import { LiveOutput } from '../cli/terminal/live-output.ts'
+import { Output } from '../cli/terminal/output.ts'
 import { table } from '../cli/terminal/table.ts'
 import { indent, oneLine } from '../cli/terminal/text.ts'
 import { membershipOf } from '../hosting/membership.ts'
 import { remoteRelayOf } from '../hosting/serve/hosting.ts'
-import { runRunner } from './run-runner.ts'
+import { troubleOf } from '../system/log/trouble.ts'
+import { runRunner, startLog } from './run-runner.ts'
 
 interface UpOptions extends StartOptions {
   readonly open: boolean
+}
+
+/** For where nobody reads the output, and a supervisor may keep it. */
+class Unattended extends Output {
+  readonly #note: (text: string) => void
+
+  constructor(note: (text: string) => void) {
+    super(true)
+    this.#note = note
+  }
+
+  override note(text: string): void {
+    this.#note(text)
+  }
 }
 
 export function up(context: Context, options: UpOptions): Promise<void> {
@@ -67,4 +83,36 @@ async function installedAgents(root: string): Promise<string> {
   } catch {
     return 'unknown: see `pharo-relay doctor`'
   }
+}
+
+export function serve(context: Context, { port }: { port?: number }): Promise<void> {
+  const { out } = context
+  return runService(async (service) => {
+    const url = await runRelay(service, await createHome(context), port, out)
+    const next = 'Run agents with `pharo-relay runner`; add a browser with `pharo-relay pair`.'
+    out.result({ url }, `The relay is running at ${out.paint.cyan(url)}\n${out.paint.dim(next)}`)
+  })
+}
+
+export function runner(context: Context, options: LoopbackOptions): Promise<void> {
+  const { out } = context
+  return runService(async (service) => {
+    const { url, root } = await runRunner(service, await openHome(context), options, out)
+    const text = `The runner is connected to ${out.paint.cyan(url)}\nIts root is ${oneLine(root)}`
+    out.result({ connected: true }, text)
+    watchExposure(options, out, service.signal)
+  })
+}
+
+export function run(context: Context, options: StartOptions): Promise<void> {
+  return runService(async (service) => {
+    const home = await createHome(context)
+    const log = startLog(service, home)
+    const logged = new Unattended((text) => log({ event: 'warning', ...troubleOf(text) }))
+    if (!(await remoteRelayOf(home))) await runRelay(service, home, options.port, logged)
+    // The runner logs its own notes.
+    await runRunner(service, home, options, new Unattended(() => {}), log)
+    context.out.result({ connected: true }, 'The runner is connected.')
+    watchExposure(options, logged, service.signal)
+  })
 }
