@@ -1,83 +1,83 @@
 import { deferred } from '../../shared/support/deferred.ts'
 
-/** Something that keeps an agent process alive. */
-export interface Occupant {
+/** A topic whose agent process counts against the limit. */
+export interface SlotHolder {
   /** Undefined while its agent is in use. */
   idleSince(): number | undefined
-  /** Stops the agent, and leaves the seat once it has gone. */
+  /** Stops the agent, and releases the slot once the process has gone. */
   evict(): void
 }
 
 interface Waiter {
-  readonly occupant: Occupant
+  readonly holder: SlotHolder
   readonly limit: number
-  seated(): void
+  grant(): void
 }
 
-/** The cap on a runner's live agent processes. Topics are seated in the order in which they ask. */
+/** The cap on a runner's live agent processes. Topics get slots in the order in which they ask. */
 export class AgentLimit {
-  readonly #seated = new Set<Occupant>()
-  readonly #leaving = new Set<Occupant>()
-  readonly #line = new Set<Waiter>()
+  readonly #holders = new Set<SlotHolder>()
+  readonly #stopping = new Set<SlotHolder>()
+  readonly #queue = new Set<Waiter>()
 
-  /** `mustWait` is called if every agent is in use, and may throw to give up. A limit of 0 is none. */
+  /** `mustWait` is called if every agent is in use, and may throw to give up. 0 means no limit. */
   async acquire(
-    occupant: Occupant,
+    holder: SlotHolder,
     limit: number,
     signal: AbortSignal,
     mustWait: () => void,
   ): Promise<void> {
     signal.throwIfAborted()
-    const seat = deferred<void>()
-    const waiter = { occupant, limit: Math.ceil(limit) || Infinity, seated: seat.resolve }
-    const giveUp = (): void => seat.reject(signal.reason)
+    const slot = deferred<void>()
+    const waiter = { holder, limit: Math.ceil(limit) || Infinity, grant: slot.resolve }
+    const giveUp = (): void => slot.reject(signal.reason)
     signal.addEventListener('abort', giveUp)
-    this.#line.add(waiter)
+    this.#queue.add(waiter)
     try {
       this.review()
-      if (this.#line.has(waiter) && this.#shortfall() > 0) mustWait()
-      await seat.promise
+      if (this.#queue.has(waiter) && this.#shortfall() > 0) mustWait()
+      await slot.promise
     } catch (error) {
-      this.#line.delete(waiter)
-      this.release(occupant)
+      this.#queue.delete(waiter)
+      this.release(holder)
       throw error
     } finally {
       signal.removeEventListener('abort', giveUp)
     }
   }
 
-  release(occupant: Occupant): void {
-    this.#seated.delete(occupant)
-    this.#leaving.delete(occupant)
+  release(holder: SlotHolder): void {
+    this.#holders.delete(holder)
+    this.#stopping.delete(holder)
     this.review()
   }
 
-  /** AgentLimit those for whom there is room, and makes room for the rest. Call it when one goes idle. */
+  /** Grants the free slots, and stops idle agents for topics that still wait. Call it when one idles. */
   review(): void {
-    for (const waiter of this.#line) {
-      if (this.#seated.size >= waiter.limit) break
-      this.#line.delete(waiter)
-      this.#seated.add(waiter.occupant)
-      waiter.seated()
+    for (const waiter of this.#queue) {
+      if (this.#holders.size >= waiter.limit) break
+      this.#queue.delete(waiter)
+      this.#holders.add(waiter.holder)
+      waiter.grant()
     }
     while (this.#shortfall() > 0) {
-      const occupant = this.#longestIdle()
-      if (!occupant) return
-      this.#leaving.add(occupant)
-      occupant.evict()
+      const holder = this.#longestIdle()
+      if (!holder) return
+      this.#stopping.add(holder)
+      holder.evict()
     }
   }
 
   #shortfall(): number {
-    const [first] = this.#line
+    const [first] = this.#queue
     if (!first) return 0
-    return this.#seated.size - this.#leaving.size + this.#line.size - first.limit
+    return this.#holders.size - this.#stopping.size + this.#queue.size - first.limit
   }
 
-  #longestIdle(): Occupant | undefined {
-    const since = (occupant: Occupant): number => occupant.idleSince() ?? Infinity
-    return [...this.#seated]
-      .filter((occupant) => !this.#leaving.has(occupant) && since(occupant) < Infinity)
+  #longestIdle(): SlotHolder | undefined {
+    const since = (holder: SlotHolder): number => holder.idleSince() ?? Infinity
+    return [...this.#holders]
+      .filter((holder) => !this.#stopping.has(holder) && since(holder) < Infinity)
       .sort((one, other) => since(one) - since(other))[0]
   }
 }

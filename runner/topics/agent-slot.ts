@@ -1,27 +1,40 @@
 import { signal as createSignal, type ReadonlySignal } from '@preact/signals-core'
+import type { ApprovalOption } from '../../shared/protocol/entries.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type { AgentEvents, McpServer, RunningAgent, SessionRequest } from '../agents/types.ts'
+import type {
+  AgentEvents,
+  McpServer,
+  RunningAgent,
+  SessionRequest,
+  ToolCall,
+  TurnResult,
+} from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
-import type { Occupant } from './agent-limit.ts'
-import { AGENT_SOURCE } from './approvals.ts'
+import type { SlotHolder } from './agent-limit.ts'
+import { AGENT_SOURCE, type Approvals, timeoutOption } from './approvals.ts'
+import type { Recorder } from './channel/recorder.ts'
 import type { TopicDeps } from './deps.ts'
+import type { TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
 import { SessionMemory } from './session/memory.ts'
 import { Meter } from './session/meter.ts'
-import { type TranscriptParts, transcribe } from './transcribe.ts'
+import type { TranscriptWriter } from './transcript-writer.ts'
 
-interface Parts extends TranscriptParts {
+interface Parts {
   readonly id: string
+  readonly recorder: Recorder
+  readonly transcript: TranscriptWriter
+  readonly approvals: Approvals
   settings(): Promise<Settings>
-  mcpServers(): Promise<McpServer[]>
+  features(): readonly TopicFeature[]
 }
 
-/** A session that fails this often in a row is given up. Once may be the process's fault. */
+/** A session is given up after this many failures in a row. A single one may be the process's fault. */
 const SESSION_TRIES = 2
 
-/** A topic's one agent process, started when a turn needs it, and wired to the transcript. */
+/** A topic's one agent process. It starts when a turn needs it, and stops when it has been idle. */
 export class AgentSlot {
   readonly #deps: TopicDeps
   readonly #parts: Parts
@@ -33,10 +46,10 @@ export class AgentSlot {
   #settings: Settings | undefined
   #lastUsed = 0
   /** Aborted to stop a start that is under way. */
-  #tenure = new AbortController()
+  #abortStart = new AbortController()
   #starting: Promise<unknown> | undefined
   #stopping: Promise<unknown> | undefined
-  #controls = 0
+  #usesOutsideTurn = 0
   #sessionFailures = 0
   readonly #isWaiting = createSignal(false)
 
@@ -61,9 +74,9 @@ export class AgentSlot {
     return this.#memory.stored?.resume === undefined
   }
 
-  /** The agent for a turn, which waits if the runner has as many at work as it may. */
+  /** Starts the agent if need be. Waits while the runner has `maxLiveAgents` agents at work. */
   forTurn(request: SessionRequest, signal: AbortSignal): Promise<RunningAgent> {
-    return this.#ensure(request, signal, (full) => {
+    return this.#ensureRunning(request, signal, (full) => {
       this.#isWaiting.value = true
       postNotice(this.#parts.recorder, 'info', `${full} This turn starts when one of them is done.`)
     })
@@ -72,7 +85,7 @@ export class AgentSlot {
   /** Starts the agent outside a turn. */
   connect(request: SessionRequest): Promise<unknown> {
     return this.#using(() =>
-      this.#ensure(request, new AbortController().signal, (full) => {
+      this.#ensureRunning(request, new AbortController().signal, (full) => {
         throw new Problem('conflict', `${full} Try again when one of them is done.`)
       }),
     )
@@ -98,36 +111,33 @@ export class AgentSlot {
     return this.#using(() => running.inquire(inquiry))
   }
 
-  /** The agent has taken a turn, so its session works. */
-  succeeded(): void {
-    this.#sessionFailures = 0
-  }
-
-  saveUsage(): void {
+  /** The agent has replied to a prompt. */
+  replied({ reason }: TurnResult): void {
+    if (reason === 'done') this.#sessionFailures = 0
     this.#meter.save()
   }
 
-  /** The agent was in use until now. From here it may be stopped, for idling or for another. */
-  rest(): void {
+  /** Restarts the idle timer. An idle agent may also be stopped to make room for another topic's. */
+  markIdle(): void {
     this.#lastUsed = this.#clock.now()
     const seconds = this.#settings?.agentIdleSeconds
     if (seconds && this.isRunning) {
       this.#idle.restart(seconds * 1000, () => {
         if (this.#isIdle) void this.stop()
-        else this.rest()
+        else this.markIdle()
       })
     }
     this.#deps.agentLimit.review()
   }
 
   async stop(): Promise<void> {
-    this.#tenure.abort(
+    this.#abortStart.abort(
       new Problem(
         'conflict',
         'The agent was stopped while it was starting. Send the prompt again.',
       ),
     )
-    this.#tenure = new AbortController()
+    this.#abortStart = new AbortController()
     this.#idle.stop()
     this.#meter.save()
     this.#stopping = Promise.allSettled([this.#stopping, this.#starting, this.#running?.stop()])
@@ -146,26 +156,26 @@ export class AgentSlot {
   get #isIdle(): boolean {
     const { card, approvals } = this.#parts.recorder.head
     const asking = approvals?.some(({ source }) => source === AGENT_SOURCE)
-    return card?.turn === undefined && this.#controls === 0 && !asking
+    return card?.turn === undefined && this.#usesOutsideTurn === 0 && !asking
   }
 
   async #using<T>(work: () => Promise<T>): Promise<T> {
-    this.#controls++
+    this.#usesOutsideTurn++
     try {
       return await work()
     } finally {
-      this.#controls--
-      this.rest()
+      this.#usesOutsideTurn--
+      this.markIdle()
     }
   }
 
-  async #ensure(
+  async #ensureRunning(
     request: SessionRequest,
     cancel: AbortSignal,
     mustWait: (cause: string) => void,
   ): Promise<RunningAgent> {
-    if (this.#memory.isForeignTo(request)) await this.forget()
-    const signal = AbortSignal.any([cancel, this.#tenure.signal])
+    if (this.#memory.belongsElsewhere(request)) await this.forget()
+    const signal = AbortSignal.any([cancel, this.#abortStart.signal])
     const { directories } = this.#deps
     const [settings] = await Promise.all([this.#parts.settings(), directories.prepare(request.dir)])
     this.#settings = settings
@@ -191,19 +201,19 @@ export class AgentSlot {
     mustWait: () => void,
   ): Promise<RunningAgent> {
     const { agents, agentLimit } = this.#deps
-    const occupant: Occupant = {
+    const holder: SlotHolder = {
       idleSince: () => (this.#isIdle && this.isRunning ? this.#lastUsed : undefined),
       evict: () => void this.stop(),
     }
-    await agentLimit.acquire(occupant, limit, signal, mustWait).finally(() => {
+    await agentLimit.acquire(holder, limit, signal, mustWait).finally(() => {
       this.#isWaiting.value = false
     })
     try {
-      const mcpServers = await this.#parts.mcpServers()
+      const mcpServers = await this.#mcpServers()
       const topic = { id: this.#parts.id, title: this.#parts.recorder.head.card?.title ?? '' }
       const request = { ...this.#memory.recall({ agent, dir }), topic, mcpServers }
       const running = await agents.start(request, this.#events(), signal)
-      void running.ended.then(() => agentLimit.release(occupant))
+      void running.ended.then(() => agentLimit.release(holder))
       if (running.isFresh) {
         this.#memory.resumeFrom(undefined)
         this.#meter.newSession()
@@ -211,23 +221,59 @@ export class AgentSlot {
       this.#running = running
       return running
     } catch (error) {
-      agentLimit.release(occupant)
+      agentLimit.release(holder)
       throw error
     }
   }
 
+  /** Puts what the agent says in the transcript, and remembers what it says of its session. */
   #events(): AgentEvents {
-    const events = transcribe(this.#parts, () => this.#settings)
+    const { recorder, transcript, approvals } = this.#parts
     return {
-      ...events,
+      text: (kind, text) => transcript.text(kind, text),
+      messageEnded: () => transcript.endText(),
+      tool: (call) => transcript.tool(call),
+      plan: (steps) => transcript.plan(steps),
+      notice: (level, text) => postNotice(recorder, level, text),
+      room: () => recorder.room(),
       // An agent may ask between turns, and cannot be stopped until it has its answer.
-      ask: (call, options) => events.ask(call, options).finally(() => this.rest()),
+      ask: (call, options) => this.#ask(call, options).finally(() => this.markIdle()),
+      exited(detail) {
+        transcript.endText()
+        approvals.closeAll('agentExited', AGENT_SOURCE)
+        if (!recorder.head.card?.turn) postNotice(recorder, 'warning', detail)
+      },
       offered: (offer) => this.#memory.offered(offer),
       forks: (reach) => this.#memory.forks(reach),
       used: (usage) => this.#meter.add(usage),
       begun: (id) => this.#memory.resumeFrom(id),
       sessionFailed: (cause) => this.#onSessionFailed(cause),
     }
+  }
+
+  async #ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined> {
+    const { recorder, transcript, approvals } = this.#parts
+    const timeout = this.#settings && {
+      seconds: this.#settings.aiPermissionWaitTimeoutSeconds,
+      option: timeoutOption(options, this.#settings.aiPermissionTimeoutOption),
+    }
+    transcript.endText()
+    const { option } = await transcript.awaiting(
+      call,
+      approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout }),
+    )
+    if (!option) return undefined
+    // The answer reaches the disk before the agent. Otherwise, after a crash, a question that the
+    // agent has acted on could show as unanswered.
+    return recorder.commit().then(
+      () => option.id,
+      () => undefined,
+    )
+  }
+
+  async #mcpServers(): Promise<McpServer[]> {
+    const lists = this.#parts.features().map((feature) => feature.mcpServers?.() ?? [])
+    return (await Promise.all(lists)).flat()
   }
 
   #onSessionFailed(cause: string): void {

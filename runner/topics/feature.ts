@@ -103,7 +103,3 @@ export interface TopicFeature {
   /** The topic was deleted: forget what was kept for it. */
   erased?(): Eventually<void>
 }
-
-export async function collectMcpServers(features: readonly TopicFeature[]): Promise<McpServer[]> {
-  return (await Promise.all(features.map((feature) => feature.mcpServers?.() ?? []))).flat()
-}

@@ -1,16 +1,26 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { EntryOf, Segment } from '../../shared/protocol/entries.ts'
 import type { PlanStep } from '../../shared/protocol/head.ts'
-import type { Clock } from '../../shared/support/clock.ts'
-import { excerpt } from '../../shared/support/text.ts'
+import { type Clock, Timer } from '../../shared/support/clock.ts'
+import { excerpt, headOf } from '../../shared/support/text.ts'
 import type { ToolCall } from '../agents/types.ts'
 import { type Details, type FullDetails, fitDetails } from './bodies.ts'
 import type { Channel } from './channel/channel.ts'
-import { OpenTools, SAVE_START_MS } from './open-tools.ts'
-import { TextStream } from './text-stream.ts'
 
 const TITLE_CHARS = 500
 const MAX_PLAN_STEPS = 100
+
+/** Under two frames at 60 Hz. The relay's requests are mostly these deltas: see docs/cost.md. */
+const LIVE_GAP_MS = 25
+const SAVE_AFTER_QUIET_MS = 800
+const SAVE_EVERY_MS = 4_000
+const SEGMENT_CHARS = 16 * 1024
+
+/** A tool call that ends within this time is shown only once. Others update at most this often. */
+const LIVE_AFTER_MS = 50
+/** Most tool calls end within this time, and so are saved in one row. */
+const SAVE_START_MS = 2_000
+const SAVE_PROGRESS_MS = 10_000
 
 /** Turns what an agent says and does into entries. */
 export class TranscriptWriter {
@@ -30,7 +40,7 @@ export class TranscriptWriter {
     this.#openTools = new OpenTools(channel, clock)
   }
 
-  /** Forgets the calls of earlier turns, but for those that may still go on. */
+  /** Forgets the tool calls of earlier turns, except those that may still be running. */
   startTurn(): void {
     this.endText()
     for (const [id, { outlives }] of this.#tools) {
@@ -53,7 +63,7 @@ export class TranscriptWriter {
     this.#text = undefined
   }
 
-  /** Notes that `call` waits for as long as `answer` takes. */
+  /** Marks `call` as waiting for an approval until `answer` settles. */
   awaiting<T>(call: ToolCall, answer: Promise<T>): Promise<T> {
     this.#awaiting.set(call.id, call)
     return answer.finally(() => this.#awaiting.delete(call.id))
@@ -110,5 +120,112 @@ export class TranscriptWriter {
       this.#lastStored = { full, fitted: fitDetails(full, this.#channel.recorder) }
     }
     return this.#lastStored.fitted
+  }
+}
+
+/** One message as it streams: every few milliseconds to viewers, every few seconds to the log. */
+class TextStream {
+  readonly kind: Segment['kind']
+  readonly #channel: Channel
+  readonly #position: { item: number; at: number }
+  readonly #liveGap: Timer
+  readonly #quiet: Timer
+  readonly #overdue: Timer
+  #isThrottled = false
+  #unsent = { offset: 0, text: '' }
+  #unsaved = { offset: 0, text: '' }
+
+  constructor(kind: Segment['kind'], channel: Channel, clock: Clock) {
+    this.kind = kind
+    this.#channel = channel
+    this.#position = channel.recorder.position()
+    this.#liveGap = new Timer(clock)
+    this.#quiet = new Timer(clock)
+    this.#overdue = new Timer(clock)
+  }
+
+  append(text: string): void {
+    this.#unsent.text += text
+    this.#unsaved.text += text
+    if (this.#unsaved.text.length >= SEGMENT_CHARS) this.#save()
+    else {
+      this.#quiet.restart(SAVE_AFTER_QUIET_MS, () => this.#save())
+      this.#overdue.startIfIdle(SAVE_EVERY_MS, () => this.#save())
+    }
+    if (!this.#isThrottled) this.#sendLive()
+  }
+
+  end(): void {
+    this.#sendLive()
+    this.#liveGap.stop()
+    this.#save(true)
+  }
+
+  /** Tells viewers of the end at once. The last segment may wait `ms`, to share a row with others. */
+  endWithin(ms: number): void {
+    this.#liveGap.stop()
+    const { offset, text } = this.#unsent
+    // Viewers must not take the message for finished before they have what came before it.
+    if (text.length < SEGMENT_CHARS && !this.#channel.recorder.isGathering) {
+      this.#channel.sendLive({ ...this.#segment(offset, text), end: true })
+      this.#save(true, ms)
+    } else {
+      this.end()
+    }
+  }
+
+  #sendLive(): void {
+    const { offset, text } = this.#unsent
+    this.#isThrottled = text !== ''
+    if (!this.#isThrottled) return
+    this.#unsent = { offset: offset + text.length, text: '' }
+    // Anything longer has just been saved, and reaches viewers through the log.
+    if (text.length < SEGMENT_CHARS) this.#channel.sendLive(this.#segment(offset, text))
+    this.#liveGap.restart(LIVE_GAP_MS, () => this.#sendLive())
+  }
+
+  #save(end = false, withinMs?: number): void {
+    const { recorder } = this.#channel
+    this.#quiet.stop()
+    this.#overdue.stop()
+    do {
+      const { offset, text } = this.#unsaved
+      const piece = headOf(text, SEGMENT_CHARS)
+      this.#unsaved = { offset: offset + piece.length, text: text.slice(piece.length) }
+      const isLast = end && this.#unsaved.text === ''
+      recorder.write({ ...this.#segment(offset, piece), end: isLast || undefined }, withinMs)
+      recorder.flushIfFull()
+    } while (this.#unsaved.text !== '')
+  }
+
+  #segment(offset: number, text: string): Segment {
+    return { kind: this.kind, ...this.#position, offset, text }
+  }
+}
+
+/** Tool calls that have not finished. Like text, they are sent live often and saved rarely. */
+class OpenTools {
+  readonly #channel: Channel
+  readonly #timer: Timer
+  readonly #unsent = new Map<number, EntryOf<'tool'>>()
+
+  constructor(channel: Channel, clock: Clock) {
+    this.#channel = channel
+    this.#timer = new Timer(clock)
+  }
+
+  update(entry: EntryOf<'tool'>, isNew: boolean): void {
+    this.#channel.recorder.write(entry, isNew ? SAVE_START_MS : SAVE_PROGRESS_MS)
+    this.#unsent.set(entry.item, entry)
+    this.#timer.startIfIdle(LIVE_AFTER_MS, () => this.#sendLive())
+  }
+
+  finished(item: number): void {
+    this.#unsent.delete(item)
+  }
+
+  #sendLive(): void {
+    for (const entry of this.#unsent.values()) this.#channel.sendLive(entry)
+    this.#unsent.clear()
   }
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fitBatch } from '../../runner/topics/channel/fit-batch.ts'
+import { fitBatch } from '../../runner/topics/channel/seal-batch.ts'
 import { Journal } from '../../runner/topics/journal/journal.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { findMentions, formatMention, mentionBeingTyped } from '../../shared/smalltalk/mentions.ts'

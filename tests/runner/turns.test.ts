@@ -28,22 +28,23 @@ function boot(volume) {
   const recorder = new Recorder(journal, clock, { journaled() {}, recorded() {}, report() {} })
   const transcript = new TranscriptWriter({ recorder, sendLive() {} }, clock)
   const approvals = new Approvals(recorder, clock)
-  const turns = new Turns(recorder, transcript, approvals)
-  if (!recorder.head.card) recorder.setHead({ card })
-  turns.interrupt()
-  return { clock, volume, journal, recorder, transcript, approvals, turns, work: undefined }
-}
-
-function prompt(life, id) {
-  if (life.turns.current) return
-  void life.turns.run(
-    { id, text: id },
-    (signal) =>
+  const life = { clock, volume, journal, recorder, transcript, approvals, work: undefined }
+  const running = {
+    prompt: (_blocks, signal) =>
       new Promise((resolve, reject) => {
         life.work = { resolve, reject }
         signal.addEventListener('abort', () => resolve({ reason: 'cancelled' }))
       }),
-  )
+  }
+  const agent = { forTurn: () => running, replied() {}, markIdle() {} }
+  life.turns = new Turns({ ...life, agent, card: () => card, features: () => [] })
+  if (!recorder.head.card) recorder.setHead({ card })
+  life.turns.interrupt()
+  return life
+}
+
+function prompt({ turns }, id) {
+  if (!turns.current) void turns.run({ id, text: id })
 }
 
 const events = {

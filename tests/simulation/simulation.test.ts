@@ -7,8 +7,8 @@ const SEEDS = 200
 const MUTATIONS = [
   {
     name: 'deduplication',
-    file: 'runner/topics/channel/channel.ts',
-    from: /this\.recorder\.hasTaken\(id\)/,
+    file: 'runner/topics/commands.ts',
+    from: /this\.#recorder\.hasTaken\(id\)/,
     to: 'false',
     caught: ['doubled'],
   },

@@ -31,10 +31,5 @@ function sessionFeature(topic: TopicContext): TopicFeature {
         return offer()
       },
     },
-    afterTurn: () => agent.saveUsage(),
-    recorded(entry) {
-      // The turn leaves the card in the same step, just after this entry.
-      if (entry.kind === 'turnEnd') queueMicrotask(() => agent.rest())
-    },
   }
 }

@@ -1,28 +1,21 @@
 import { signal } from '@preact/signals-core'
 import type { Membership } from '../../../shared/client/device/membership.ts'
-import type { Command } from '../../../shared/protocol/commands.ts'
 import type { BlobRef } from '../../../shared/protocol/content.ts'
 import type { Delta, Entry } from '../../../shared/protocol/entries.ts'
-import { epochOf } from '../../../shared/protocol/primitives.ts'
-import { isProblem, messageOf, Problem, toProblemData } from '../../../shared/protocol/problem.ts'
-import type { SealedCommand } from '../../../shared/protocol/topic-frames.ts'
+import { messageOf } from '../../../shared/protocol/problem.ts'
+import type { FromTopicRunner, SealedCommand } from '../../../shared/protocol/topic-frames.ts'
 import type { Bytes } from '../../../shared/support/bytes.ts'
 import { Timer } from '../../../shared/support/clock.ts'
 import { until } from '../../../shared/support/until.ts'
 import { Journal } from '../journal/journal.ts'
 import type { Volume } from '../journal/volume.ts'
-import { openCommand } from './open-command.ts'
 import { Recorder } from './recorder.ts'
 import { TopicSocket } from './topic-socket.ts'
 
-/** A command that has opened, and has not been seen before. */
-export interface Order extends Command {
-  readonly id: string
-}
-
-export interface ChannelOwner {
-  /** Must `take` and `settle` the order through the recorder. */
-  obey(order: Order): Promise<void>
+interface ChannelOwner {
+  command(command: SealedCommand): Promise<void>
+  /** The socket has opened, for the first time or after a break. */
+  online(): void
   /** Sees each entry as it is written. */
   recorded(entry: Entry): void
   /** Keeps the socket open though there is nothing to send. */
@@ -38,12 +31,7 @@ export interface ChannelDeps {
 const IDLE_SOCKET_MS = 5 * 60_000
 const COMPACT_BYTES = 1024 * 1024
 
-const ALREADY_TAKEN = new Problem(
-  'conflict',
-  'The runner had already started this when it stopped, and will not run it again.',
-)
-
-/** The runner's end of one Topic object: a journal going up, and commands coming down once each. */
+/** Joins a topic's journal to the relay. Its socket opens on demand, and closes when idle. */
 export class Channel {
   readonly id: string
   readonly recorder: Recorder
@@ -51,12 +39,8 @@ export class Channel {
   readonly #owner: ChannelOwner
   readonly #journal: Journal
   readonly #idle: Timer
-  readonly #inHand = new Set<string>()
   readonly #drained = signal(true)
   #socket: TopicSocket | undefined
-  /** Turns under way or about to be. While there are any, prompts stay in the relay's queue. */
-  #holds = 0
-  #takesOrders = true
   #closed = false
   #ownsJournal = true
 
@@ -75,7 +59,7 @@ export class Channel {
     this.#sendPending()
   }
 
-  /** Connects, or checks the connection: commands are waiting. */
+  /** Called when commands are waiting at the relay. Connects, or retries at once if offline. */
   wake(): void {
     if (this.#socket?.isOnline === false) this.#socket.probe()
     this.#connect()
@@ -83,6 +67,11 @@ export class Channel {
 
   probe(): void {
     this.#socket?.probe()
+  }
+
+  /** Dropped if the socket is not open. */
+  send(frame: FromTopicRunner): void {
+    this.#socket?.send(frame)
   }
 
   sendLive(delta: Delta): void {
@@ -100,20 +89,9 @@ export class Channel {
     await until(() => this.#drained.value, signal)
   }
 
-  /** Leaves prompts with the relay, where they can still be edited, until `work` is done. */
-  holdPrompts(work: () => Promise<void>): Promise<void> {
-    if (this.#holds === 0) this.#socket?.send({ type: 'unclaim' })
-    return this.#withoutClaim(work)
-  }
-
-  /** Leaves further commands in the relay's queue, for the next start. */
-  refuseOrders(): void {
-    this.#takesOrders = false
-  }
-
   /**
-   * A newer runner has taken over. Last words go out only on the socket that is open now, since one
-   * that it has closed means that it has ended the turn itself. A journal that it shares is let be.
+   * A newer runner has taken over. Final entries go out only on the socket that is open now: if that
+   * has closed, the newer runner has ended the turn itself. A journal that both share is left alone.
    */
   giveWay({ ownsJournals }: { ownsJournals: boolean }): void {
     this.#closed = true
@@ -123,7 +101,6 @@ export class Channel {
   }
 
   close(): void {
-    this.refuseOrders()
     this.recorder.flush()
     this.recorder.stop()
     this.#closed = true
@@ -146,12 +123,12 @@ export class Channel {
     if (this.#closed) return this.#socket
     this.#idle.startIfIdle(IDLE_SOCKET_MS, () => this.#closeIfIdle())
     this.#socket ??= new TopicSocket(this.id, this.#deps.membership, this.#journal, {
-      command: (command) => this.#receive(command),
+      command: (command) => this.#owner.command(command),
       diverged: () => {
         this.recorder.setHead(this.recorder.head)
         this.recorder.setAlerts(this.recorder.alerts)
       },
-      online: () => this.#claim(),
+      online: () => this.#owner.online(),
       drained: () => {
         this.#drained.value = true
         this.#compactOver(COMPACT_BYTES)
@@ -161,7 +138,7 @@ export class Channel {
   }
 
   #closeIfIdle(): void {
-    if (this.#owner.isActive() || this.#inHand.size > 0 || !this.#drained.peek()) this.#connect()
+    if (this.#owner.isActive() || !this.#drained.peek()) this.#connect()
     else this.#disconnect()
   }
 
@@ -177,62 +154,6 @@ export class Channel {
       if (this.#ownsJournal && this.#journal.slack > bytes) this.#journal.compact()
     } catch (error) {
       this.#deps.report(`Cannot shorten a journal: ${messageOf(error)}`)
-    }
-  }
-
-  #claim(): void {
-    if (this.#takesOrders && this.#holds === 0) this.#socket?.send({ type: 'claim' })
-  }
-
-  async #receive(sealed: SealedCommand): Promise<void> {
-    const { id, lane, body } = sealed
-    try {
-      const command = await openCommand(this.#deps.membership, this.id, sealed)
-      if (this.#inHand.has(id) || !this.#takesOrders) return
-      // The relay keeps a command's first outcome, so this counts only if a crash lost that one.
-      if (this.recorder.hasTaken(id)) throw ALREADY_TAKEN
-      const obey = (): Promise<void> => this.#obey({ ...command, id })
-      void (lane === 'prompt' ? this.#withoutClaim(obey) : obey())
-    } catch (error) {
-      // Its key could not be fetched. The next socket brings the command again.
-      if (isProblem(error, 'offline')) throw error
-      if (isProblem(error, 'staleEpoch')) {
-        this.#socket?.send({ type: 'stale', id, epoch: epochOf(body) })
-      } else {
-        this.#refuse(id, error)
-      }
-      if (lane === 'prompt') this.#claim()
-    }
-  }
-
-  /** Or a relay could earn a sealed refusal with a spoilt copy, and have the real one obeyed. */
-  #refuse(id: string, error: unknown): void {
-    if (this.#inHand.has(id)) return
-    const isRepeat = this.recorder.hasTaken(id)
-    if (!isRepeat) this.recorder.take(id)
-    this.recorder.settle(id, { problem: toProblemData(isRepeat ? ALREADY_TAKEN : error) })
-  }
-
-  async #obey(order: Order): Promise<void> {
-    this.#inHand.add(order.id)
-    try {
-      await this.#owner.obey(order)
-    } catch (error) {
-      this.recorder.take(order.id)
-      this.recorder.settle(order.id, { problem: toProblemData(error) })
-      this.recorder.flush()
-    } finally {
-      this.#inHand.delete(order.id)
-    }
-  }
-
-  async #withoutClaim(work: () => Promise<void>): Promise<void> {
-    this.#holds++
-    try {
-      await work()
-    } finally {
-      this.#holds--
-      this.#claim()
     }
   }
 }

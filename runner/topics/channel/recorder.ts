@@ -12,14 +12,15 @@ import { type Bytes, toBase64 } from '../../../shared/support/bytes.ts'
 import { type Clock, Timer } from '../../../shared/support/clock.ts'
 import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
 import { until } from '../../../shared/support/until.ts'
+import { isSegment } from '../../../shared/transcript/items.ts'
 import type { Journal } from '../journal/journal.ts'
-import { Draft } from './draft.ts'
+import type { JournalStep, PlainBatch } from '../journal/records.ts'
 
-/** Changes that nobody is waiting for gather this long, so that a burst costs one row. */
+/** Changes that nobody is waiting for are collected this long, so that a burst costs one row. */
 const GATHER_MS = 40
-/** After a commit an agent is waiting, and goes before the sealing and sending of the batch. */
+/** After a commit, sealing and sending wait this long, so that the waiting agent is served first. */
 const HEAD_START_MS = 8
-/** A row is opened whole, so this is also the least that opening a topic may have to read. */
+/** A device decrypts a whole row at a time, so larger rows would make a topic slower to open. */
 const BATCH_CHARS = 32 * 1024
 const DISK_RETRY_MS = 2_000
 const UNWRITTEN_CHARS = 8 * 1024 * 1024
@@ -27,7 +28,7 @@ const UNWRITTEN_CHARS = 8 * 1024 * 1024
 const UNJOURNALED_ITEMS = 10_000
 const ALERTS_KEY = 'alerts'
 
-export interface RecorderEvents {
+interface RecorderEvents {
   journaled(): void
   recorded(entry: Entry): void
   report(message: string): void
@@ -40,11 +41,11 @@ export class Recorder {
   readonly #events: RecorderEvents
   readonly #timer: Timer
   readonly #headStart: Timer
-  /** For changes that can wait longer, by how long. They ride with any that cannot. */
+  /** A timer for each longer delay that writers allow. Any earlier flush takes their changes along. */
   readonly #deadlines = new Map<number, Timer>()
-  #draft = new Draft()
-  /** Closed drafts, oldest first. There are several only while the disk refuses them. */
-  readonly #unwritten: Draft[] = []
+  #pending = new PendingStep()
+  /** Steps that are complete, oldest first. There are several only while the disk refuses writes. */
+  readonly #unwritten: PendingStep[] = []
   #durability: Deferred<void> | undefined
   readonly #trouble = signal<string | undefined>(undefined)
   #stopped = false
@@ -52,7 +53,7 @@ export class Recorder {
   #local: Record<string, unknown>
   #lastItem: number
 
-  /** Why nothing reaches the disk, and so the relay, while that lasts. */
+  /** The error, while the journal cannot be written. Nothing reaches the relay meanwhile. */
   readonly trouble: ReadonlySignal<string | undefined> = this.#trouble
 
   constructor(journal: Journal, clock: Clock, events: RecorderEvents) {
@@ -63,8 +64,8 @@ export class Recorder {
     this.#headStart = new Timer(clock)
     this.#head = { ...journal.head }
     this.#local = { ...journal.local }
-    // Past every id that was shown and then forgotten: in a crash, whatever the clock has done
-    // since, or by going back to an older copy of the home.
+    // Devices may have seen item ids that the journal lacks, and none may be used again. The margin
+    // covers a crash, and the clock covers a home that was restored from an older copy.
     this.#lastItem = Math.max(journal.lastItem + UNJOURNALED_ITEMS, clock.now())
   }
 
@@ -72,7 +73,7 @@ export class Recorder {
     return this.#head
   }
 
-  /** A new item's place. */
+  /** The id and the time for a new item. */
   position(): { item: number; at: number } {
     return { item: ++this.#lastItem, at: this.#clock.now() }
   }
@@ -122,8 +123,8 @@ export class Recorder {
   }
 
   hasTaken(command: string): boolean {
-    const drafts = [...this.#unwritten, this.#draft]
-    return this.#journal.hasTaken(command) || drafts.some(({ taken }) => taken.includes(command))
+    const steps = [...this.#unwritten, this.#pending]
+    return this.#journal.hasTaken(command) || steps.some(({ taken }) => taken.includes(command))
   }
 
   settle(command: string, outcome: Outcome): void {
@@ -144,16 +145,16 @@ export class Recorder {
   /** Journals and sends what has changed, now. */
   flush(): void {
     if (this.#stopped) return
-    this.#journalDraft()
+    this.#journalPending()
     this.#events.journaled()
   }
 
-  /** For writers that can flood. Call it between changes that need not stand together. */
+  /** For writers of a lot of data. Call it only between changes that may go in separate steps. */
   flushIfFull(): void {
-    if (this.#draft.chars >= BATCH_CHARS) this.flush()
+    if (this.#pending.chars >= BATCH_CHARS) this.flush()
   }
 
-  /** For writers that can wait. Resolves at once, unless too much is waiting for the disk. */
+  /** Back-pressure for writers. Resolves at once, unless too much is waiting for the disk. */
   async room(): Promise<void> {
     const waiting = this.#unwritten.reduce((sum, { chars }) => sum + chars, 0)
     if (waiting > UNWRITTEN_CHARS) await until(() => this.#trouble.value === undefined)
@@ -164,7 +165,7 @@ export class Recorder {
     this.#durability ??= deferred()
     const { promise } = this.#durability
     if (this.#stopped) return promise
-    this.#journalDraft()
+    this.#journalPending()
     this.#headStart.restart(HEAD_START_MS, () => this.#events.journaled())
     return promise
   }
@@ -176,21 +177,21 @@ export class Recorder {
     this.#durability?.reject(new Error('The topic was closed.'))
   }
 
-  #journalDraft(): void {
+  #journalPending(): void {
     this.#stopTimers()
-    this.#unwritten.push(this.#draft)
-    this.#draft = new Draft()
+    this.#unwritten.push(this.#pending)
+    this.#pending = new PendingStep()
     try {
       this.#writeOut()
       this.#trouble.value = undefined
     } catch (error) {
-      this.#complain(error)
+      this.#reportWriteError(error)
       this.#timer.restart(DISK_RETRY_MS, () => this.flush())
     }
   }
 
-  #complain(error: unknown): void {
-    // A conflict is no fault of the disk's: the runner has lost its home, and is stopping.
+  #reportWriteError(error: unknown): void {
+    // A conflict is not a disk error: another runner has taken over the home, and this one is stopping.
     if (this.#trouble.peek() || isProblem(error, 'conflict')) return
     const cause = `Cannot write the journal ${this.#journal.path} (${messageOf(error)}).`
     const message = `${cause} Check the free space on its disk. The topic then goes on by itself.`
@@ -199,9 +200,9 @@ export class Recorder {
   }
 
   #writeOut(): void {
-    for (let draft = this.#unwritten[0]; draft; draft = this.#unwritten[0]) {
+    for (let next = this.#unwritten[0]; next; next = this.#unwritten[0]) {
       const isAwaited = this.#durability !== undefined && this.#unwritten.length === 1
-      const step = draft.toStep(this.#lastItem) ?? (isAwaited ? {} : undefined)
+      const step = next.toStep(this.#lastItem) ?? (isAwaited ? {} : undefined)
       // A power cut must not leave the relay with a batch that the journal has forgotten.
       if (step) this.#journal.append(step, isAwaited || step.batch !== undefined)
       this.#unwritten.shift()
@@ -210,10 +211,10 @@ export class Recorder {
     this.#durability = undefined
   }
 
-  #changing(withinMs?: number): Draft {
+  #changing(withinMs?: number): PendingStep {
     const timer = withinMs === undefined ? this.#timer : this.#deadline(withinMs)
     if (!this.#stopped) timer.startIfIdle(withinMs ?? GATHER_MS, () => this.flush())
-    return this.#draft
+    return this.#pending
   }
 
   #deadline(ms: number): Timer {
@@ -224,5 +225,51 @@ export class Recorder {
 
   #stopTimers(): void {
     for (const timer of [this.#timer, this.#headStart, ...this.#deadlines.values()]) timer.stop()
+  }
+}
+
+/** Changes that will become one step of the journal, and so one row at the relay. */
+class PendingStep {
+  /** An item that changes twice within one step is written once. */
+  readonly #entries = new Map<string | number, { entry: Entry; chars: number }>()
+  readonly #settled: PlainBatch['settled'] = []
+  readonly #parts: PlainBatch['parts'] = []
+  readonly head: Record<string, unknown> = {}
+  readonly local: Record<string, unknown> = {}
+  readonly taken: string[] = []
+  alerts: PlainBatch['alerts']
+  #chars = 0
+
+  /** Roughly how long its batch would be. */
+  get chars(): number {
+    return this.#chars
+  }
+
+  addEntry(entry: Entry): void {
+    const key = isSegment(entry) ? `${entry.item}@${entry.offset}` : entry.item
+    const chars = JSON.stringify(entry).length
+    this.#chars += chars - (this.#entries.get(key)?.chars ?? 0)
+    this.#entries.set(key, { entry, chars })
+  }
+
+  addPart(part: PlainBatch['parts'][number]): void {
+    this.#parts.push(part)
+    this.#chars += part.base64.length
+  }
+
+  settle(id: string, outcome: Outcome): void {
+    this.#settled.push({ id, outcome })
+  }
+
+  /** Undefined if nothing has changed. */
+  toStep(lastItem: number): JournalStep | undefined {
+    const { head, local, taken, alerts } = this
+    const entries = Array.from(this.#entries.values(), ({ entry }) => entry)
+    const batch = { entries, head, settled: this.#settled, parts: this.#parts }
+    const isEmpty = (values: object): boolean => Object.keys(values).length === 0
+    if (alerts || !Object.values(batch).every(isEmpty)) {
+      return { batch: { ...batch, alerts }, local, taken, lastItem }
+    }
+    return isEmpty(local) && isEmpty(taken) ? undefined : { local, taken }
   }
 }

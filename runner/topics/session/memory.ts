@@ -37,7 +37,7 @@ export class SessionMemory {
   }
 
   /** A session means nothing to another agent, or in another directory. */
-  isForeignTo({ agent, dir }: Place): boolean {
+  belongsElsewhere({ agent, dir }: Place): boolean {
     const { stored } = this
     return stored !== undefined && (stored.agent !== agent || stored.dir !== dir)
   }

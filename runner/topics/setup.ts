@@ -10,12 +10,12 @@ import type { TopicDeps } from './deps.ts'
 import type { SetUpCard, TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
 
-/** In the journal while a topic's set-up is under way, and its directory may not be the last. */
+/** Set in the journal while a topic is being set up, when a feature may still change its directory. */
 const SETTING_UP = 'settingUp'
 const SettingUp = z.object({ created: z.boolean() })
 
-/** Gives a topic its first card, and its directory. */
-export class Placement {
+/** Creates a topic's card, and chooses or changes its directory. */
+export class TopicSetup {
   readonly #deps: TopicDeps
   readonly #channel: Channel
   readonly #features: () => readonly TopicFeature[]
@@ -29,7 +29,7 @@ export class Placement {
     const { recorder } = channel
     this.#interrupted = recorder.local(SETTING_UP, SettingUp)
     if (!this.#interrupted) return
-    // No prompt runs without a directory. The relay hands over the command to create it again.
+    // Without a directory no prompt can run, until the relay sends the `create` command again.
     amendCard(recorder, { dir: undefined, worktree: undefined })
     recorder.setLocal(SETTING_UP, undefined)
   }
@@ -48,7 +48,7 @@ export class Placement {
     const { agents, directories, membership } = this.#deps
     const { kind, title, agent, packages } = draft
     if (kind !== kindOf(id)) throw new Problem('invalid', "A topic's id must start with its kind.")
-    // A hidden topic's id is known in advance, so two devices may both found it.
+    // A hidden topic's id is known in advance, so two devices may both create it.
     if (kind && recorder.head.card) return
     if (recorder.head.card?.dir !== undefined) {
       throw new Problem('conflict', 'This topic already exists.')
@@ -69,11 +69,11 @@ export class Placement {
     }
     try {
       const dir = await directories.choose({ id, title }, draft.dir)
-      const properName = await agents.resolve(agent)
+      const agentName = await agents.resolve(agent)
       const created = (await directories.prepare(dir)) || this.#interrupted?.created === true
       recorder.setLocal(SETTING_UP, { created })
-      recorder.setHead({ card: { ...card, agent: properName, dir } })
-      await this.#announce(dir, created)
+      recorder.setHead({ card: { ...card, agent: agentName, dir } })
+      await this.#runDirectoryHooks(dir, created)
       await this.#runCreatedHooks(draft)
     } catch (error) {
       recorder.setHead({ card })
@@ -90,14 +90,14 @@ export class Placement {
     const dir = await directories.choose({ id, title: recorder.head.card?.title ?? '' }, wanted)
     const created = await directories.prepare(dir)
     amendCard(recorder, { dir })
-    await this.#announce(dir, created)
+    await this.#runDirectoryHooks(dir, created)
   }
 
   async #runCreatedHooks(draft: TopicDraft): Promise<void> {
     for (const feature of this.#features()) await feature.created?.(draft)
   }
 
-  async #announce(dir: string, created: boolean): Promise<void> {
+  async #runDirectoryHooks(dir: string, created: boolean): Promise<void> {
     for (const feature of this.#features()) await feature.directoryChosen?.(dir, created)
   }
 }
