@@ -14,7 +14,7 @@ import {
 } from '../../shared/protocol/queries.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
 
-/** Finds who answers a query: the runner itself, or a feature of the topic that it names. */
+/** Finds the handlers for a query: those of the topic that it names, and the runner's own. */
 export type FindHandlers = (topic: string | undefined) => readonly QueryHandlers[]
 
 const AboutTopic = z.object({ topic: z.string() })

@@ -24,7 +24,7 @@ export interface RunnerDeps extends TopicDeps {
   readonly news: ReadonlySignal<Partial<RunnerCard>>
   /** Throws if a feature could not create the topic in `dir`. */
   checkDraft(draft: QueryParams<'checkDraft'>, dir: string): Promise<void>
-  /** Ends what the topics' features share, once the topics have stopped. */
+  /** Closes the features. Called once the topics have stopped. */
   close(): Promise<void>
 }
 
@@ -133,7 +133,7 @@ export class Runner {
 
   async #card(): Promise<Sealed> {
     const { name, root, agents, membership, report } = this.#deps
-    // A hello goes out before the relay has named the epoch.
+    // The hello is sent before the relay has said which key epoch is current.
     if (!this.#link.isOnline.peek()) await membership.refreshKeys()
     const listed = await agents.list().catch((error) => {
       report(messageOf(error))

@@ -30,7 +30,7 @@ function firstMessageFeature(topic: TopicContext): TopicFeature {
   }
 }
 
-/** How this agent spells the skill: plain, under its plugin's name, or after Codex's `$`. */
+/** Finds how this agent spells the skill: plain, under its plugin's name, or after Codex's `$`. */
 function asOffered(skill: string, commands: readonly SlashCommand[]): string | undefined {
   const name = commands
     .map((command) => command.name)

@@ -41,7 +41,7 @@ function forkFeatures(
     const target = topics.get(id)
     if (!target) throw new Problem('storage', "The fork could not be opened. See the runner's log.")
     for (const item of items) for (const entry of entriesOf(item)) inherited(id, entry)
-    // Review and sync take their starting point from this. The fork is whole without it.
+    // Review and sync record their starting point on a move. If that fails, the fork still works.
     await target.moveTo(target.card().dir).catch((error) => report(messageOf(error)))
     return { id }
   }

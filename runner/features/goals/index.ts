@@ -35,8 +35,8 @@ const achieved = (): Problem =>
   new Problem('conflict', "This topic's goal is achieved. Reset the topic to go on.")
 
 /**
- * The card changes in `recorded`, so in the same batch as a turn's start or end: no device sees a
- * goal without its turn, and an agent that never starts still has its goal.
+ * The card is changed in `recorded`, which puts the change in the same batch as the turn's start or
+ * end. So no device sees a goal without its turn, and the goal is kept if the agent never starts.
  */
 function goalFeature(parts: TopicSync): TopicFeature {
   const { topic } = parts
@@ -110,7 +110,7 @@ function goalFeature(parts: TopicSync): TopicFeature {
       const goal = record.open
       const [first] = blocks
       if (!goal || first?.type !== 'text') return
-      // Only what this turn writes is a claim.
+      // A result file from an earlier turn must not count for this one.
       await removeResult(await resultPath(topic))
       const brief = instructions(goal, resultFile)
       if (id === goal.id) {

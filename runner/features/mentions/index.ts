@@ -22,7 +22,7 @@ const MAX_MENTIONS = 50
 
 interface Resolved {
   readonly block: Exclude<PromptBlock, { type: 'text' }>
-  /** For the agent and the user, where image and files are not known to agree on it. */
+  /** A warning for the agent and the user, if the image and the files may differ on it. */
   readonly caveat?: string
 }
 
@@ -119,7 +119,7 @@ function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicF
   }
 }
 
-/** The files' source, unless all that differs is newer in the image. */
+/** Picks the files' source, unless every difference is newer in the image. */
 function choose(
   found: FoundSource,
   inFiles: FoundSource | undefined,
@@ -143,7 +143,7 @@ function resourceOf({ ref, tonel }: FoundSource): Resolved['block'] {
   return { type: 'resource', uri: uriOf(ref), text: tonel }
 }
 
-/** Not the interop server's address: an agent that fetched that would learn to go around the sync. */
+/** Avoids the interop server's address, which an agent could use to bypass the sync. */
 function uriOf({ className, classSide, selector }: CodeRef): string {
   const steps = [className, classSide ? 'class' : undefined, selector]
   return `pharo:///${steps.flatMap((step) => (step ? encodeURIComponent(step) : [])).join('/')}`

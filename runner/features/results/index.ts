@@ -41,7 +41,7 @@ function resultsFeature(parts: TopicSync): TopicFeature {
     const run = new AbortController()
     runs.set(id, run)
     try {
-      return fitted(await runTopicTests(await topicCodeOf(parts), wanted, run.signal))
+      return limitFailures(await runTopicTests(await topicCodeOf(parts), wanted, run.signal))
     } finally {
       runs.delete(id)
     }
@@ -63,8 +63,8 @@ function resultsFeature(parts: TopicSync): TopicFeature {
   }
 }
 
-/** A run can fail in more ways than a command's result can list. */
-function fitted(run: TestRun): TestRun {
+/** Leaves out the failures that do not fit in a command's result, and counts them. */
+function limitFailures(run: TestRun): TestRun {
   let room = FAILURES_BYTES
   const failures = run.failures.filter((failure) => {
     room -= Buffer.byteLength(JSON.stringify(failure)) + 1

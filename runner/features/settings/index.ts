@@ -31,7 +31,7 @@ function watchSettings(root: string): RunnerHooks {
         const { maxAttachmentSize, goalChecks } = await readSettings(root)
         card.value = { maxAttachmentSize, goalChecks: Object.keys(goalChecks) }
       })
-      // Whatever next needs a setting reports the broken file to the one who asked.
+      // A broken file is reported by the next request that needs a setting.
       .catch(() => {})
   void refresh()
   // Polling follows a file that is missing, linked, or replaced by an editor.

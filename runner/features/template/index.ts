@@ -10,8 +10,8 @@ import { FEATURE_SKILL, SKILL_FILES } from './skill.ts'
 
 const TEMPLATE_FOLDER = 'topic-template'
 const GUIDE_FILES = ['CLAUDE.md', 'AGENTS.md']
-/** What file managers leave in a folder that their user thinks empty. */
-const LITTER = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini'])
+/** File managers add these to folders that otherwise are empty. */
+const METADATA_FILES = new Set(['.DS_Store', 'Thumbs.db', 'desktop.ini'])
 
 /** Topics made at the same moment must not copy a template that is half written. */
 const seeding = new Serial()
@@ -44,7 +44,7 @@ export function templateFeature(root: string): TopicFeature {
 
 async function seedIfEmpty(template: string): Promise<void> {
   await mkdir(template, { recursive: true })
-  if ((await readdir(template)).some((name) => !LITTER.has(name))) return
+  if ((await readdir(template)).some((name) => !METADATA_FILES.has(name))) return
   await Promise.all(GUIDE_FILES.map((name) => writeFile(join(template, name), PHARO_GUIDE)))
   for (const file of SKILL_FILES) {
     await mkdir(dirname(join(template, file)), { recursive: true })

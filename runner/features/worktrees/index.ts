@@ -12,7 +12,7 @@ import { type Made, Worktrees } from './worktrees.ts'
 
 export { markMoved, Worktrees } from './worktrees.ts'
 
-/** Git fails, rather than waits, when it meets another's half-made worktree. */
+/** Worktrees are changed one at a time, since git fails when it finds one that is half made. */
 export const worktreeChanges = new Serial()
 
 /** Gives a topic a git worktree of its own. */
@@ -69,7 +69,7 @@ function worktreeFeatures(
         const cause = `The topic "${user}" works there too. Delete or move that one first.`
         throw new Problem('conflict', `The worktree ${path} is kept. ${cause}`)
       }
-      // What the agent left running could write between the check and the removal.
+      // A process that the agent left running could write between the check and the removal.
       await topic.agent.stop()
       await worktrees.remove(made)
     })
