@@ -6,8 +6,8 @@ import { nodePlatform } from './home/platform.ts'
 import { membershipOf, notJoined, unreachable } from './hosting/membership.ts'
 
 /**
- * Connects as the device that the command line is: by default that of `$PHARO_RELAY_HOME` or
- * `~/.pharo-relay`. The process lives until the client's `close`.
+ * Connects with the command line's identity. The home defaults to `$PHARO_RELAY_HOME` or
+ * `~/.pharo-relay`. The process stays alive until the client is closed.
  */
 export async function connect(options: { home?: string | undefined } = {}): Promise<RelayClient> {
   const home = await Home.open(locateHome(options.home))

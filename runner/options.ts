@@ -13,7 +13,7 @@ export interface RunnerOptions {
   /** Where the image's interop server listens. Without it the runner looks for no image. */
   readonly pharoUrl?: string
   readonly log?: Log
-  /** Throws once another runner has the home, and so its journals. */
+  /** Throws once another runner has taken over the home and its journals. */
   readonly requireHome?: () => void
   report(message: string): void
 }

@@ -13,14 +13,17 @@ export const HEADINGS = [
   'Its agent:',
 ] as const
 
-/** Commands that stand together in `--help`, and where they go. */
+/** Commands that are listed together in `--help`, and where they go. */
 export interface CommandGroup {
   /** The top-level command that they go under, such as `topic`. By default, the program. */
   readonly parent?: string
   readonly heading?: (typeof HEADINGS)[number]
   /** Under one heading, lower numbers come first. */
   readonly order: number
-  /** Adds the commands to their parent. It runs at every start, so actions load through `lazily`. */
+  /**
+   * Adds the commands to their parent. It runs at every start, so actions load through
+   * `lazily`.
+   */
   declare(parent: Command): void
 }
 
@@ -31,7 +34,7 @@ export interface Context {
   readonly out: Output
 }
 
-/** Loads an action only when its command runs, so that no command pays for another's code. */
+/** Loads an action only when its command runs, so that other commands start quickly. */
 export function lazily<Args extends unknown[]>(
   load: () => Promise<(context: Context, ...args: Args) => Promise<void>>,
 ): (this: Command, ...args: Args) => Promise<void> {

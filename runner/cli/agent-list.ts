@@ -8,7 +8,7 @@ import { findRoot } from './root.ts'
 import { table } from './terminal/table.ts'
 import { oneLine } from './terminal/text.ts'
 
-/** A runner that is online knows best, as its PATH may differ from this shell's. */
+/** Asks an online runner first, because its PATH may differ from this shell's. */
 export async function listAgents(context: Context, root: string | undefined): Promise<AgentInfo[]> {
   const fromRunner = root ? undefined : await askRunner(context).catch(() => undefined)
   if (fromRunner) return fromRunner
@@ -16,7 +16,7 @@ export async function listAgents(context: Context, root: string | undefined): Pr
   return createAgents({ root: await findRoot(await openHome(context), { root }) }).list()
 }
 
-/** Says what to know of the agent that a topic has just been given. */
+/** Prints the warning, if there is one, for the agent that a topic has just been given. */
 export function noteCaution(
   { out }: Context,
   client: RelayClient,

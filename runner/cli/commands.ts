@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from 'commander'
 import type { Status } from '../../shared/protocol/status.ts'
 import { type CommandGroup, lazily } from './action.ts'
-import { collect, commaList, count, nonEmpty, rootOption, TOPIC_ARGUMENT } from './options.ts'
+import { collect, commaList, nonEmpty, rootOption, TOPIC_ARGUMENT, wholeNumber } from './options.ts'
 
 const queue = (): Promise<typeof import('./actions/queue.ts')> => import('./actions/queue.ts')
 
@@ -77,20 +77,20 @@ function declareConversation(program: Command): void {
     .command('list', { isDefault: true })
     .description('list the prompts that wait (the default)')
     .argument(...TOPIC_ARGUMENT)
-    .action(lazily(async () => (await queue()).list))
+    .action(lazily(async () => (await queue()).listQueue))
   queueCommand
     .command('edit')
     .description("replace a prompt's text; it keeps its place")
     .argument(...TOPIC_ARGUMENT)
     .argument(...PROMPT_ARGUMENT, nonEmpty)
     .argument(...TEXT_ARGUMENT, nonEmpty)
-    .action(lazily(async () => (await queue()).edit))
+    .action(lazily(async () => (await queue()).editPrompt))
   queueCommand
     .command('withdraw')
     .description('take a prompt back')
     .argument(...TOPIC_ARGUMENT)
     .argument(...PROMPT_ARGUMENT, nonEmpty)
-    .action(lazily(async () => (await queue()).withdraw))
+    .action(lazily(async () => (await queue()).withdrawPrompt))
 
   program
     .command('answer')
@@ -98,19 +98,19 @@ function declareConversation(program: Command): void {
     .argument(...TOPIC_ARGUMENT)
     .addArgument(new Argument('<choice>', 'your answer').choices(['allow', 'always', 'deny']))
     .option('--approval <id>', 'its id, from `topic show` (default: the oldest open)', nonEmpty)
-    .action(lazily(async () => (await import('./actions/steer.ts')).answer))
+    .action(lazily(async () => (await import('./actions/steer.ts')).answerApproval))
 
   program
     .command('cancel')
     .description('cancel the turn under way')
     .argument(...TOPIC_ARGUMENT)
-    .action(lazily(async () => (await import('./actions/steer.ts')).cancel))
+    .action(lazily(async () => (await import('./actions/steer.ts')).cancelTurn))
 
   program
     .command('log')
     .description('print the transcript')
     .argument(...TOPIC_ARGUMENT)
-    .option('-n, --tail <count>', 'only the last items', count)
+    .option('-n, --tail <count>', 'only the last items', wholeNumber)
     .option('-f, --follow', 'go on printing items as they finish')
     .action(lazily(async () => (await import('./actions/log.ts')).log))
 }

@@ -20,19 +20,19 @@ import { openHome } from './device.ts'
 import type { Output } from './terminal/output.ts'
 import { oneLine, shortId } from './terminal/text.ts'
 
-/** How long a command goes without the relay before it fails. */
-const PATIENCE_MS = 8000
+/** How long a command waits for an unreachable relay before it fails. */
+const OFFLINE_TIMEOUT_MS = 8000
 const FLUSH_MS = 2000
 
-export interface OpenTopic {
+export interface ConnectedTopic {
   readonly client: RelayClient
   readonly topic: TopicClient
   readonly info: TopicInfo
 }
 
-interface Manner {
-  /** Once connected, wait out any loss of the relay. For commands that follow a topic. */
-  readonly patient?: boolean
+interface ConnectOptions {
+  /** Once connected, keep reconnecting instead of failing. For commands that follow a topic. */
+  readonly waitOutOutages?: boolean
 }
 
 /** For commands that need only the relay's HTTP routes. */
@@ -53,24 +53,24 @@ export async function withMembership<T>(
 export async function withClient<T>(
   context: Context,
   use: (client: RelayClient) => Promise<T>,
-  { patient }: Manner = {},
+  { waitOutOutages }: ConnectOptions = {},
 ): Promise<T> {
   const home = await openHome(context)
   const client = await RelayClient.open(nodePlatform(home))
   if (!client) throw notJoined(home)
   try {
     await unlessLost(client, firstContact(client))
-    if (patient) reportOutages(client.state, context.out)
-    const result = await (patient ? use(client) : unlessLost(client, use(client)))
-    // Gives what an earlier command could not deliver its chance.
+    if (waitOutOutages) reportOutages(client.state, context.out)
+    const result = await (waitOutOutages ? use(client) : unlessLost(client, use(client)))
+    // Wait briefly for anything that an earlier command left in the outbox.
     await until(() => client.unsent.value === 0, AbortSignal.timeout(FLUSH_MS)).catch(() => {})
     await reportUnsent(client, context.out)
     return result
   } catch (error) {
     const lost = isProblem(error, 'offline') && client.state.peek().phase !== 'online'
     const problem = lost ? await unreachable(home, client.url, error) : error
-    const mayPass = isProblem(problem, 'offline') || isProblem(problem, 'quota')
-    if (!mayPass || client.unsent.peek() === 0) throw problem
+    const isTemporary = isProblem(problem, 'offline') || isProblem(problem, 'quota')
+    if (!isTemporary || client.unsent.peek() === 0) throw problem
     const kept =
       client.unkept.peek() > 0
         ? `What you sent could not be kept in ${home.dir} either. Free some space, and send it again.`
@@ -85,21 +85,21 @@ export async function withClient<T>(
 export function withTopic<T>(
   context: Context,
   name: string,
-  use: (open: OpenTopic) => Promise<T>,
-  manner: Manner = {},
+  use: (open: ConnectedTopic) => Promise<T>,
+  options: ConnectOptions = {},
 ): Promise<T> {
   const open = async (client: RelayClient): Promise<T> => {
     const info = findTopic(client.allTopics.peek(), name)
     const topic = client.openTopic(info)
     await unlessLost(topic, topic.ready())
-    reportDelays(topic, context.out, manner)
+    reportDelays(topic, context.out, options)
     computed(() => client.troubleWith(info)).subscribe((trouble) => {
       if (trouble) context.out.note(trouble)
     })
     const work = unlessFailing(topic, () => use({ client, topic, info }))
-    return manner.patient ? unlessRevoked(client, info, work) : unlessLost(topic, work)
+    return options.waitOutOutages ? unlessRevoked(client, info, work) : unlessLost(topic, work)
   }
-  return withClient(context, open, manner)
+  return withClient(context, open, options)
 }
 
 /** Says when the connection is lost, and when it is back. */
@@ -112,7 +112,7 @@ export function reportOutages(
   let refused = false
   state.subscribe((now) => {
     if (done?.aborted) return
-    // A limit is often found out only after the loss that it caused.
+    // The relay's refusal often arrives after the disconnection that it caused, so report it too.
     if (now.phase === 'offline' && (!lost || (refusalOf(now) && !refused))) {
       out.note(`${now.problem?.message ?? 'The relay cannot be reached.'} Trying again…`)
     }
@@ -122,12 +122,12 @@ export function reportOutages(
   })
 }
 
-/** Says once why a topic lags. An impatient command fails with the reason if it loses the relay. */
-function reportDelays(topic: TopicClient, out: Output, { patient }: Manner): void {
+/** Says once why a topic lags. Skips outages for commands that will fail with the same message. */
+function reportDelays(topic: TopicClient, out: Output, { waitOutOutages }: ConnectOptions): void {
   let said: string | undefined
   topic.delay.subscribe((problem) => {
     if (!problem || problem.message === said) return
-    if (!patient && topic.state.peek().phase !== 'online') return
+    if (!waitOutOutages && topic.state.peek().phase !== 'online') return
     said = problem.message
     out.note(said)
   })
@@ -146,7 +146,10 @@ function unlessRevoked<T>(
   return Promise.race([work, revoked])
 }
 
-/** Fails once the relay keeps refusing a command that `work` sent. The command stays in the outbox. */
+/**
+ * Fails once the relay keeps refusing a command that `work` sent. The command stays in the
+ * outbox.
+ */
 function unlessFailing<T>(topic: TopicClient, work: () => Promise<T>): Promise<T> {
   const earlier = topic.waitingCommands.peek().map(({ id }) => id)
   const failing = until(() =>
@@ -159,7 +162,10 @@ function unlessFailing<T>(topic: TopicClient, work: () => Promise<T>): Promise<T
   return Promise.race([work(), failing])
 }
 
-/** Tells of earlier commands that are stuck. One whose topic is gone is told of once, with its text. */
+/**
+ * Reports earlier commands that are stuck. One whose topic was deleted is printed, then
+ * dropped.
+ */
 async function reportUnsent(client: RelayClient, out: Output): Promise<void> {
   for (const command of client.outbox.peek()) {
     const { id, topic, action, state, reason } = command
@@ -185,7 +191,7 @@ async function unlessLost<T>({ state }: Pick<RelayClient, 'state'>, work: Promis
     const problem = told ?? new Problem('offline', 'The relay does not answer. Try again.')
     if (refusalOf(now)) lost.reject(problem)
     else if (now.phase === 'online') timer.stop()
-    else timer.startIfIdle(PATIENCE_MS, () => lost.reject(problem))
+    else timer.startIfIdle(OFFLINE_TIMEOUT_MS, () => lost.reject(problem))
   })
   try {
     return await Promise.race([work, lost.promise])

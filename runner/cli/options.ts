@@ -29,7 +29,7 @@ export function withPlaceOptions(command: Command): Command {
     .option('--allow-dir <dir>', 'let topics work in this folder too (repeatable)', collect)
 }
 
-/** Undefined where the user wants no image. */
+/** Undefined if the user gave `--pharo none`. */
 export function imageUrl({ pharo }: { pharo?: string }): string | undefined {
   return pharo === NO_IMAGE ? undefined : pharo
 }
@@ -71,7 +71,7 @@ export function portOption(): Option {
   })
 }
 
-export function count(text: string): number {
+export function wholeNumber(text: string): number {
   if (/^\d+$/.test(text)) return Number(text)
   throw new InvalidArgumentError('Give a whole number, such as 20.')
 }

@@ -1,6 +1,6 @@
 import type { Command, Option } from 'commander'
 
-/** Where some words lead in the tree of commands. Unlike parsing, finding it runs nothing. */
+/** The command and operands that a partial command line selects. Finding it runs no action. */
 export interface Position {
   readonly command: Command
   /** The words after the command's name that are neither flags nor their values. */
@@ -46,17 +46,17 @@ export function defaultOf(command: Command): Command {
   return childOf(command, Reflect.get(command, '_defaultCommandName')) ?? command
 }
 
-export function optionsOf(command: Command): Option[] {
-  return lineageOf(defaultOf(command)).flatMap(({ options }) => options)
+export function acceptedOptions(command: Command): Option[] {
+  return ancestryOf(defaultOf(command)).flatMap(({ options }) => options)
 }
 
 export function findOption(command: Command, flag: string): Option | undefined {
-  return optionsOf(command).find(({ long, short }) => flag === long || flag === short)
+  return acceptedOptions(command).find(({ long, short }) => flag === long || flag === short)
 }
 
 /** Such as `pharo-relay topic new`. */
 export function pathOf(command: Command): string {
-  return lineageOf(command)
+  return ancestryOf(command)
     .map((each) => each.name())
     .join(' ')
 }
@@ -70,6 +70,6 @@ export function shownBelow(command: Command): Command[] {
   return command.createHelp().visibleCommands(command)
 }
 
-function lineageOf(command: Command): Command[] {
-  return command.parent ? [...lineageOf(command.parent), command] : [command]
+function ancestryOf(command: Command): Command[] {
+  return command.parent ? [...ancestryOf(command.parent), command] : [command]
 }

@@ -26,7 +26,10 @@ export async function findRoot(
   return join(image && isAbsolute(image) && existsSync(image) ? image : resolvePath('~'), FOLDER)
 }
 
-/** A word for someone who first started with Pharo closed, and so missed the root that they had. */
+/**
+ * A warning if pharo-agentic-browser's root was missed because Pharo was closed at the
+ * first start.
+ */
 export async function overlookedRoot(
   inUse: string,
   { root, pharo }: { root?: string; pharo?: string },

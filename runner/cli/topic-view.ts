@@ -7,11 +7,11 @@ import type { Paint } from './terminal/output.ts'
 import { table } from './terminal/table.ts'
 import { ago, indent, oneLine, shortId } from './terminal/text.ts'
 
-/** A topic, with whether its runner is there to act on it. */
+/** A topic and the state of its runner. */
 export interface TopicView extends TopicInfo, SessionView {
   readonly runnerOnline: boolean
   readonly runnerRevoked?: boolean
-  /** Only where the workspace has several. */
+  /** Set only if the workspace has several runners. */
   readonly runnerName?: string
 }
 

@@ -22,7 +22,7 @@ interface UpOptions extends StartOptions {
   readonly open: boolean
 }
 
-/** For where nobody reads the output, and a supervisor may keep it. */
+/** Keeps notes off standard error, which nobody reads and a service manager might store. */
 class Unattended extends Output {
   readonly #note: (text: string) => void
 
@@ -104,7 +104,7 @@ export function runner(context: Context, options: LoopbackOptions): Promise<void
   })
 }
 
-export function run(context: Context, options: StartOptions): Promise<void> {
+export function runUnattended(context: Context, options: StartOptions): Promise<void> {
   return runService(async (service) => {
     const home = await createHome(context)
     const log = startLog(service, home)

@@ -47,7 +47,7 @@ function declareParts(program: Command): void {
 function declareServiceRun(service: Command): void {
   withStartOptions(service.command('run'))
     .description('what the service runs: `up`, with no pairing link')
-    .action(lazily(async () => (await import('./actions.ts')).run))
+    .action(lazily(async () => (await import('./actions.ts')).runUnattended))
 }
 
 function runnerNameOption(): Option {

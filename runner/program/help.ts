@@ -11,7 +11,7 @@ First steps:
 
 Name a topic by its title or its id.`
 
-/** Subcommands take this over as they are declared. Commander drops colours where they are unwanted. */
+/** Subcommands inherit this style. Commander strips the colours when the output takes none. */
 export function helpStyle({ bold, cyan }: Paint): HelpConfiguration {
   return {
     showGlobalOptions: true,
@@ -30,7 +30,7 @@ export function helpStyle({ bold, cyan }: Paint): HelpConfiguration {
   }
 }
 
-/** Goes last, when all commands are declared. */
+/** Call this after all commands are declared. */
 export function addHelp(program: Command): void {
   program
     .addHelpText('after', FIRST_STEPS)

@@ -20,7 +20,7 @@ const SYNONYMS = new Map([
   ['version', '--version'],
 ])
 
-/** Refuses the unknown commands for which commander, going by spelling alone, has no good advice. */
+/** Refuses an unknown command when we have better advice than commander's spelling suggestions. */
 export function refuseUnknownCommand(program: Command, words: readonly string[]): void {
   const { command, operands } = positionAfter(program, words)
   const [name] = operands

@@ -40,7 +40,8 @@ export async function runRunner(
     allowDirs: (options.allowDir ?? []).map(resolvePath),
     pharoUrl: imageUrl(options),
     log,
-    // The relay says so too, but by then a write at an old offset may have cut a journal.
+    // The relay also stops a replaced runner, but too late to prevent a write that truncates a
+    // journal.
     requireHome() {
       if (!lock.isTaken()) return
       const problem = new Problem('conflict', 'A newer runner has this home, so this one stops.')
@@ -75,7 +76,7 @@ export function startLog(service: Service, home: Home): Log {
   return log
 }
 
-/** An outage is one line, however often the link dials. */
+/** Logs one line for an outage, however often the link reconnects. */
 function logLink(state: ReadonlySignal<LinkState>, log: Log, done: AbortSignal): void {
   let logged: LinkState['phase'] | undefined
   state.subscribe((now) => {

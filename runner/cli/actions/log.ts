@@ -1,11 +1,11 @@
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { type Item, isFinal, isText } from '../../../shared/transcript/items.ts'
 import type { Context } from '../action.ts'
-import { type OpenTopic, withTopic } from '../connection.ts'
+import { type ConnectedTopic, withTopic } from '../connection.ts'
 import type { Output } from '../terminal/output.ts'
 import { howToPrompt } from '../topic-view.ts'
-import { Feed } from '../transcript/feed.ts'
 import { isShown, printItem } from '../transcript/lines.ts'
+import { PrintQueue } from '../transcript/print-queue.ts'
 
 export function log(
   context: Context,
@@ -13,14 +13,14 @@ export function log(
   { tail = Number.POSITIVE_INFINITY, follow = false }: { tail?: number; follow?: boolean },
 ): Promise<void> {
   const { out } = context
-  const print = async ({ topic }: OpenTopic): Promise<void> => {
+  const print = async ({ topic }: ConnectedTopic): Promise<void> => {
     while (topic.hasOlder.peek() && !holdsTail(topic.items.peek(), tail)) await topic.loadOlder()
     const items = tailOf(topic.items.peek(), tail)
     if (!follow) for (const item of items) printItem(item, out)
     reportMissing(topic, out)
     if (follow) await printForEver(topic, new Set(items), out)
   }
-  return withTopic(context, name, print, { patient: follow })
+  return withTopic(context, name, print, { waitOutOutages: follow })
 }
 
 function tailOf(items: readonly Item[], count: number): Item[] {
@@ -28,8 +28,8 @@ function tailOf(items: readonly Item[], count: number): Item[] {
 }
 
 /**
- * A late update can put an old item on the last page without its neighbours. One that is never
- * updated proves that all after it are loaded.
+ * A late update can put an old item on the last page without its neighbours. So count only from
+ * an item of a kind that is never updated: everything after that one is loaded.
  */
 function holdsTail(items: readonly Item[], count: number): boolean {
   const anchor = items.findIndex(({ kind }) => ['human', 'system', 'turnEnd'].includes(kind))
@@ -38,12 +38,12 @@ function holdsTail(items: readonly Item[], count: number): boolean {
 }
 
 async function printForEver(topic: TopicClient, tail: Set<Item>, out: Output): Promise<never> {
-  const feed = new Feed()
+  const queue = new PrintQueue()
   let seen = topic.items.peek()
-  for (const item of feed.take(seen)) if (tail.has(item) || !isFinal(item)) printItem(item, out)
+  for (const item of queue.take(seen)) if (tail.has(item) || !isFinal(item)) printItem(item, out)
   for (;;) {
     seen = await topic.until(() => topic.items.value !== seen && topic.items.value)
-    for (const item of feed.take(seen)) printItem(item, out)
+    for (const item of queue.take(seen)) printItem(item, out)
   }
 }
 

@@ -16,7 +16,7 @@ import { oneLine, shortId } from '../terminal/text.ts'
 
 const SHOWN_CHARS = 100
 
-export function list(context: Context, name: string): Promise<void> {
+export function listQueue(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async ({ topic }) => {
     const pending = listed(topic)
     const rows = pending.map(({ id, state, action, reason }) => [
@@ -31,7 +31,7 @@ export function list(context: Context, name: string): Promise<void> {
   })
 }
 
-export async function edit(
+export async function editPrompt(
   context: Context,
   name: string,
   id: string,
@@ -45,10 +45,10 @@ export async function edit(
   })
 }
 
-export function withdraw(context: Context, name: string, id: string): Promise<void> {
+export function withdrawPrompt(context: Context, name: string, id: string): Promise<void> {
   return withTopic(context, name, async ({ topic }) => {
     const pending = findPending(topic, topic.waitingCommands.peek(), id)
-    // A failing command costs the socket each time that it is tried.
+    // Each retry of a failing command closes the socket, so the withdrawal may need retries too.
     await persistently(topic, () => topic.withdraw(pending.id))
     context.out.result({ ...toJson(pending), state: 'withdrawn' }, 'Withdrawn.')
   })

@@ -9,7 +9,7 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { describeEnding } from '../../../shared/transcript/describe.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import { type Context, EXIT_INTERRUPTED } from '../action.ts'
-import { type OpenTopic, withTopic } from '../connection.ts'
+import { type ConnectedTopic, withTopic } from '../connection.ts'
 import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
 import { promptText } from '../prompt-text.ts'
 import type { Output } from '../terminal/output.ts'
@@ -38,7 +38,7 @@ export async function send(
   const { out } = context
   const files = await openFiles(attach)
   const prompt = await promptText(text)
-  const deliver = async (open: OpenTopic): Promise<void> => {
+  const deliver = async (open: ConnectedTopic): Promise<void> => {
     const { client, topic, info } = open
     const attachments = await uploadFiles(open, files, out)
     const isBusy = topic.head.peek().card?.turn !== undefined
@@ -56,10 +56,14 @@ export async function send(
     }
     if (wait) await waitForTurn(open, sent, out)
   }
-  await withTopic(context, name, deliver, { patient: wait })
+  await withTopic(context, name, deliver, { waitOutOutages: wait })
 }
 
-async function waitForTurn({ client, topic }: OpenTopic, sent: Sent, out: Output): Promise<void> {
+async function waitForTurn(
+  { client, topic }: ConnectedTopic,
+  sent: Sent,
+  out: Output,
+): Promise<void> {
   process.once('SIGINT', () => {
     out.note(`\nThe turn goes on. Stop it with \`pharo-relay cancel ${shortId(topic.id)}\`.`)
     process.exit(EXIT_INTERRUPTED)
@@ -83,7 +87,7 @@ async function openFiles(paths: readonly string[]): Promise<LocalFile[]> {
 }
 
 async function uploadFiles(
-  { client, topic }: OpenTopic,
+  { client, topic }: ConnectedTopic,
   files: readonly LocalFile[],
   out: Output,
 ): Promise<Attachment[]> {

@@ -2,13 +2,13 @@ import type { Approval } from '../../../shared/protocol/entries.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Choice, optionFor } from '../../../shared/transcript/answers.ts'
 import type { Context } from '../action.ts'
-import { type OpenTopic, withTopic } from '../connection.ts'
-import { obeyed, RUNNER_OFFLINE } from '../delivery.ts'
+import { type ConnectedTopic, withTopic } from '../connection.ts'
+import { handledByRunner, RUNNER_OFFLINE } from '../delivery.ts'
 import { oneLine } from '../terminal/text.ts'
 
 const TURN_START_MS = 5000
 
-export function answer(
+export function answerApproval(
   context: Context,
   name: string,
   choice: Choice,
@@ -22,19 +22,19 @@ export function answer(
       const offered = approval.options.map(({ label }) => label).join(', ')
       throw new Problem('invalid', `This approval has no "${choice}". It offers: ${offered}.`)
     }
-    const taken = await obeyed(open, open.topic.answer(approval.id, option.id))
+    const taken = await handledByRunner(open, open.topic.answer(approval.id, option.id))
     const text = oneLine(`${approval.title}: ${option.label}`)
     out.result({ approval: approval.id, option: option.id, taken }, text)
     if (!taken) out.note(`${RUNNER_OFFLINE}; the answer waits at the relay.`)
   })
 }
 
-export function cancel(context: Context, name: string): Promise<void> {
+export function cancelTurn(context: Context, name: string): Promise<void> {
   const { out } = context
   return withTopic(context, name, async (open) => {
     await letQueuedTurnStart(open)
     const turn = open.topic.head.peek().card?.turn
-    const taken = await obeyed(open, open.topic.cancel())
+    const taken = await handledByRunner(open, open.topic.cancel())
     out.result({ turn, taken }, taken ? 'Cancelled.' : '')
     if (!taken) out.note(`${RUNNER_OFFLINE}; the cancel waits at the relay.`)
   })
@@ -51,7 +51,7 @@ function findApproval(open: readonly Approval[], wanted: string | undefined): Ap
 }
 
 /** `send` returns just before its turn starts, and a `cancel` right after it means that turn. */
-async function letQueuedTurnStart({ client, topic }: OpenTopic): Promise<void> {
+async function letQueuedTurnStart({ client, topic }: ConnectedTopic): Promise<void> {
   const isSettled = (): boolean =>
     topic.head.value.card?.turn !== undefined ||
     topic.pending.value.every(({ state }) => state === 'refused') ||

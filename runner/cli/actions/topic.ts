@@ -19,7 +19,7 @@ import {
   topicTable,
 } from '../topic-view.ts'
 
-/** As pharo-agentic-browser names a topic's folder, and as we do: the title, then part of the id. */
+/** A topic's folder, here and in pharo-agentic-browser: the title, then part of the id. */
 const TOPIC_FOLDER = /^(.+)-[0-9a-f]{8}$/
 
 export function newTopic(
@@ -41,7 +41,7 @@ export function newTopic(
       worktree,
       dir: place,
     })
-    show(context, viewOf(client, info))
+    printTopic(context, viewOf(client, info))
     noteCaution(context, client, info)
     if (context.out.json) return
     if (isNewFolder && info.dir)
@@ -67,7 +67,7 @@ function nextStep({ id, agent }: TopicInfo, { agents }: RunnerInfo): string {
 async function howToBegin(client: RelayClient): Promise<string> {
   const first = 'No topics yet. Try `pharo-relay topic new --title Tour --agent tour`.'
   const own = client.runners.peek().find(({ id, online }) => online && id === client.device.id)
-  const left = own ? await leftFolders(client, own.id, own.root).catch(() => []) : []
+  const left = own ? await unusedTopicFolders(client, own.id, own.root).catch(() => []) : []
   if (left.length === 0) return first
   return `${first}\nThe root has folders of earlier topics. \`pharo-relay topic adopt --agent AGENT\` carries on in them.`
 }
@@ -89,13 +89,13 @@ export function listTopics(context: Context, arrangement: Arrangement): Promise<
 
 export function showTopic(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async ({ client, topic, info }) => {
-    // The list hears of a change a moment after the topic itself.
+    // The workspace's list lags the topic by a moment, so prefer the topic's own card.
     const { card, offer, usage } = topic.head.peek()
-    show(context, { ...viewOf(client, { ...info, ...card }), offer, usage })
+    printTopic(context, { ...viewOf(client, { ...info, ...card }), offer, usage })
   })
 }
 
-export function show({ out }: Context, topic: TopicView): void {
+export function printTopic({ out }: Context, topic: TopicView): void {
   out.result(topicJson(topic), topicDetails(topic, out.paint))
   if (topic.approvals.length > 0 && !out.json) out.note(howToAnswer(topic.id))
 }
@@ -108,18 +108,21 @@ export function viewOf(client: RelayClient, info: TopicInfo): TopicView {
   return { ...info, runnerOnline: runner?.online ?? false, runnerRevoked, runnerName }
 }
 
-/** A path that means something from here is made absolute. The runner looks for others in its root. */
+/**
+ * Makes a path absolute if it exists here or starts with `./`. The runner resolves others
+ * in its root.
+ */
 export function locateDir(client: RelayClient, runner: string, dir: string): string {
-  // Among several runners, another home's is taken to be on another computer.
+  // With several runners, assume that another home's runner is on another computer.
   if (runner !== client.device.id && client.runners.peek().length > 1) return dir
-  // The runner's own `~` is the one that it can reach.
+  // The runner expands `~` to its own user's folder.
   if (dir.startsWith('~')) return dir
   const path = resolvePath(dir)
   return /^\.\.?([\\/]|$)/.test(dir) || existsSync(path) ? path : dir
 }
 
 /** The folders in a runner's root that were made for a topic, and that no topic here works in. */
-export async function leftFolders(
+export async function unusedTopicFolders(
   client: RelayClient,
   runner: string,
   root: string,

@@ -9,7 +9,7 @@ import { imageUrl, type LoopbackOptions } from '../options.ts'
 import type { Output } from '../terminal/output.ts'
 import { canAsk, discardTypeAhead, typedLines } from '../terminal/question.ts'
 
-const LOOK_EVERY_MS = 5000
+const CHECK_EVERY_MS = 5000
 const DANGER = 'with no password: anyone on your network can run code as you.'
 const FIREWALL = 'Guard its port with a firewall.'
 
@@ -21,7 +21,7 @@ export function exposureWarning(url: string): string {
   return `${EXPOSED} ${isLoopback(url) ? 'Close it with --bind-loopback.' : FIREWALL}`
 }
 
-/** By the flag, or else by asking. Never for an image elsewhere, which we would lose. */
+/** Follows the flag, or asks. Always false for a remote image, which would become unreachable. */
 export async function wantsLoopback(
   { pharo, bindLoopback }: LoopbackOptions,
   out: Output,
@@ -52,7 +52,7 @@ export function watchExposure(options: LoopbackOptions, out: Output, signal: Abo
     })
 
   const watch = async (): Promise<void> => {
-    for (let wanted = false; ; await pause(LOOK_EVERY_MS, undefined, { signal })) {
+    for (let wanted = false; ; await pause(CHECK_EVERY_MS, undefined, { signal })) {
       if (!(await look())) continue
       wanted ||= await wantsLoopback(options, out, signal)
       if (!wanted) throw new Error(exposureWarning(url))

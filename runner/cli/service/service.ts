@@ -2,14 +2,17 @@ import { deferred } from '../../../shared/support/deferred.ts'
 import { trimHeapAtRest } from './trim-heap.ts'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
-/** npm passes on a Ctrl-C that the terminal has already sent, so a quick repeat is no insistence. */
+/**
+ * npm forwards a Ctrl-C that the terminal has already sent, so a quick repeat does not
+ * force an exit.
+ */
 const REPEAT_MS = 1000
 
-/** What the parts of a long-running command use to end it, and to end with it. */
+/** The lifetime of a long-running command. Its parts register cleanups and report failures here. */
 export interface Service {
   /** Aborts when the command is to end. */
   readonly signal: AbortSignal
-  /** Settles then too, with the failure if there was one. */
+  /** Settles when the command is to end, and rejects if it failed. */
   readonly ended: Promise<void>
   /** Cleanups run in reverse order. */
   onStop(cleanup: () => Promise<void>): void

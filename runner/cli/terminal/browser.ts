@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { inheritedByAgents } from '../../system/processes/environment.ts'
 
-/** Opens a link where someone sits at a desktop. The link is printed too, so failing is harmless. */
+/** Opens a link if this is a desktop session. The link is printed too, so failing is harmless. */
 export function openOnDesktop(link: string): void {
   const [command, ...args] = opener()
   if (!command || !process.stdout.isTTY || process.env.SSH_CONNECTION) return

@@ -11,7 +11,7 @@ export class LiveOutput extends Output {
     return !this.json && process.stderr.isTTY === true && process.env.TERM !== 'dumb'
   }
 
-  /** The tallest block: a line that has scrolled away cannot be erased. */
+  /** The most lines that a block may have, since lines that scroll away cannot be erased. */
   get height(): number {
     return Math.max(3, (process.stderr.rows || 24) - 1)
   }
@@ -24,7 +24,7 @@ export class LiveOutput extends Output {
     this.#lines = lines
   }
 
-  /** Says on a terminal what is under way. Without `text`, takes that away. */
+  /** Shows a status line on a terminal. Without `text`, clears it. */
   status(text?: string): void {
     if (this.canRedraw) this.draw(text ? [this.paintAside.dim(text)] : [])
   }

@@ -13,7 +13,7 @@ export class Output {
     this.json = json
   }
 
-  /** Colours in `text` are obeyed: neutralise what others wrote before painting it. */
+  /** Colour codes in `text` are kept, so neutralise untrusted text before painting it. */
   result(value: object, text: string): void {
     this.results([value], text)
   }

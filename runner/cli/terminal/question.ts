@@ -36,7 +36,7 @@ export async function* typedLines(prompt: string, signal: AbortSignal): AsyncGen
   }
 }
 
-/** Asks only on a terminal: a script that deletes means it. */
+/** Asks only on a terminal. Scripts delete without confirmation. */
 export async function confirmDeletion(what: string): Promise<void> {
   if (canAsk() && !(await confirms(`Delete ${what}?`))) {
     throw new Problem('failed', 'Nothing was deleted.')
@@ -50,7 +50,7 @@ export async function confirms(question: string): Promise<boolean> {
   return false
 }
 
-/** From the environment, else typed unseen. Never from a command line, which others can read. */
+/** Reads the variable, or asks without echo. Never a flag, because other users can read those. */
 export async function readSecret(variable: string, question: string): Promise<string> {
   const given = process.env[variable]
   if (given) return given

@@ -19,7 +19,7 @@ export function neutraliseButColours(text: string): string {
     .join('')
 }
 
-/** For a title or a name, which must not pass for a line of its own. */
+/** Keeps a title or a name on one line, so that it cannot fake a line of output. */
 export function oneLine(text: string): string {
   return neutralise(text).replace(/[\t\n]+/g, ' ')
 }

@@ -11,8 +11,8 @@ import { canAsk } from '../terminal/question.ts'
 import { neutralise } from '../terminal/text.ts'
 import { howToAnswer } from '../topic-view.ts'
 import { askApproval } from './ask.ts'
-import { Feed } from './feed.ts'
 import { isShown, itemText, printItem } from './lines.ts'
+import { PrintQueue } from './print-queue.ts'
 
 /** Shows a turn as it happens. The reply goes to standard output, so that it can be piped alone. */
 class TurnStream {
@@ -28,7 +28,7 @@ class TurnStream {
   }
 
   show(items: readonly Item[]): void {
-    // Live text outruns the log, and news of an earlier item must not cut its sentence in two.
+    // Live text arrives before the log. Hold back updates of earlier items while a line is open.
     const sentence = items.find((item) => item.item === this.#openLine?.item && !isFinal(item))
     for (const item of items) {
       if (isText(item)) this.#showText(item)
@@ -82,7 +82,7 @@ export async function watchTurn(
   turn: string,
   out: Output,
 ): Promise<ItemOf<'turnEnd'>> {
-  const feed = new Feed()
+  const queue = new PrintQueue()
   const stream = new TurnStream(out)
   const asked = new Set<string>()
   let seen: readonly Item[] | undefined
@@ -91,7 +91,7 @@ export async function watchTurn(
       seen = await topic.until(() => topic.items.value !== seen && topic.items.value)
       const items = itemsOfTurn(seen, turn)
       const last = items.at(-1)
-      if (out.json) for (const item of feed.take(items)) printItem(item, out)
+      if (out.json) for (const item of queue.take(items)) printItem(item, out)
       // The caller reports a turn that failed, as the command's error.
       else stream.show(last?.kind === 'turnEnd' && hasFailed(last) ? items.slice(0, -1) : items)
       if (last?.kind === 'turnEnd') return last

@@ -2,7 +2,7 @@ import { Problem, parseOrRefuse } from '../../../shared/protocol/problem.ts'
 import { BackupRecord, type Manifest } from './records.ts'
 import { SealedFile } from './sealed-file.ts'
 
-/** A backup that has been read to its end, and found whole. */
+/** A backup that has been read to its end and verified. */
 export interface Archive {
   readonly manifest: Manifest
   records(): AsyncGenerator<BackupRecord, void>

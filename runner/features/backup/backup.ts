@@ -83,7 +83,7 @@ async function writeBackup(
         onProgress({ done, total, bytes })
       }
     }
-    // Journals come after logs: one that lags its log would run prompts a second time.
+    // Copy journals after logs. A journal that is older than its log would run prompts again.
     for await (const record of readFiles(join(home.dir, 'runner'))) {
       yield record
       onProgress({ done: total, total, bytes })

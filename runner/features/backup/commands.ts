@@ -30,7 +30,7 @@ function declareBackup(program: Command): void {
       nonEmpty,
     )
     .addOption(portOption())
-    .action(lazily(async () => (await import('./restore-action.ts')).restore))
+    .action(lazily(async () => (await import('./restore-action.ts')).restoreBackup))
 }
 
 function relayAddress(text: string): string {

@@ -4,7 +4,7 @@ import { Id } from '../../../shared/protocol/primitives.ts'
 import { Inventory, TopicPage } from '../../../shared/protocol/transfer.ts'
 import { Deployment } from '../../hosting/deployment.ts'
 
-/** Relative and with forward slashes, so that on no system it leads out of its folder. */
+/** A relative path that cannot lead out of its folder on any system. */
 const InnerPath = z
   .string()
   .check(z.refine((path) => path.split(/[\\/]/).every((name) => !/^\.{0,2}$/.test(name))))
@@ -17,7 +17,7 @@ export const Manifest = z.object({
   /** Whether the home served its own relay. */
   local: z.boolean(),
   deployment: z.optional(Deployment),
-  /** The runner's root, and the user's own folder, by which a new machine finds its like. */
+  /** The runner's root and the user's folder, from which a new machine derives its own root. */
   root: z.optional(z.string()),
   userDir: z.string(),
   /** The root with its links followed, as the runner's files name it. Absent from 0.1.0. */
@@ -27,7 +27,7 @@ export const Manifest = z.object({
 })
 export type Manifest = z.infer<typeof Manifest>
 
-/** A file is as many pieces as it needs, in order. */
+/** A large file is several records, in order. */
 export const FileRecord = z.discriminatedUnion('type', [
   z.object({ type: z.literal('folder'), path: InnerPath }),
   z.object({ type: z.literal('file'), path: InnerPath, base64: z.string() }),

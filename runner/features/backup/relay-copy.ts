@@ -33,11 +33,11 @@ export class RelayCopy {
     return this.#call('POST', `/topics/${id}/read`, TopicState, { type: 'state' })
   }
 
-  /** The topic as it stood at `state`, even while it goes on. */
+  /** The topic's pages as of `state`, even if the topic changes meanwhile. */
   async *pages(id: string, state: TopicState, known?: Known): AsyncGenerator<TopicPage> {
     const { seq, partCount, head, queue, standing } = state
     if (!standing) return
-    // One row that both have shows whether they share a history.
+    // Overlap by one row, so that the target can check that both have the same history.
     const after = Math.max(0, Math.min(known?.seq ?? 0, seq) - 1)
     yield* this.#table(id, { type: 'log', after, until: seq })
     if (partCount > 0 && (known?.seq !== seq || known.partCount !== partCount)) {
@@ -57,12 +57,12 @@ export class RelayCopy {
   /** Takes over another relay's runners and deletions. */
   async adopt({ runners, deleted }: Inventory): Promise<void> {
     const own = await this.inventory()
-    const buried = new Map(own.deleted.map(({ id, runner }) => [id, runner]))
+    const deletedHere = new Map(own.deleted.map(({ id, runner }) => [id, runner]))
     const post = (path: string, entry: RunnerEntry | Tombstone): Promise<unknown> =>
       this.#call('POST', path, z.unknown(), entry)
     for (const runner of runners) await post('/runners', runner)
     for (const tombstone of deleted) {
-      if (buried.get(tombstone.id) !== tombstone.runner) await post('/tombstones', tombstone)
+      if (deletedHere.get(tombstone.id) !== tombstone.runner) await post('/tombstones', tombstone)
     }
   }
 

@@ -22,7 +22,7 @@ const Card = z.looseObject({
   worktree: z.optional(z.unknown()),
 })
 
-/** Gives paths under one folder their place under another, and remembers those that it has seen. */
+/** Maps paths under one folder to another, and remembers each path that it has mapped. */
 class Move {
   /** Each old path, with its new one. */
   readonly seen = new Map<string, string>()
@@ -97,7 +97,7 @@ async function moveRecord(path: string, move: Move): Promise<void> {
   if (JSON.stringify(moved) !== JSON.stringify(stored)) await writePrivateJson(path, moved)
 }
 
-/** A digest cannot be undone, so every path that the records named is tried. */
+/** A digest cannot be reversed, so every path that the records named is tried. */
 async function renameSyncState(dataDir: string, move: Move, images: Set<string>): Promise<void> {
   async function rename(folder: string, old: string, now: string): Promise<void> {
     const [source, target] = [join(dataDir, folder, old), join(dataDir, folder, now)]

@@ -42,7 +42,7 @@ interface Flags {
   readonly port?: number
 }
 
-export async function restore(context: Context, file: string, flags: Flags): Promise<void> {
+export async function restoreBackup(context: Context, file: string, flags: Flags): Promise<void> {
   const { out } = context
   const archive = await openArchive(resolvePath(file), () =>
     readSecret(PASSPHRASE_VARIABLE, "The backup's passphrase"),
@@ -52,7 +52,7 @@ export async function restore(context: Context, file: string, flags: Flags): Pro
   const { device, to } = await destination(home, manifest, flags.to)
   const root = await rootFor(home, manifest, flags.root)
   const lock = await lockHome(home, 'runner')
-  // The claim is left to `admit`, since the relay may be running already.
+  // `ensureMembership` claims the relay later, since it may be running already.
   const serving = { port: flags.port, claim: async () => {} }
   let relay: Awaited<ReturnType<typeof serveIfStopped>>
   try {
@@ -60,7 +60,7 @@ export async function restore(context: Context, file: string, flags: Flags): Pro
     const url = to === LOCAL ? (relay?.url ?? device.url) : to
     const deployment = to === manifest.identity.url ? manifest.deployment : undefined
     const known = to === LOCAL ? await loadHosting(home) : deployment
-    const membership = await admit(home, { ...device, url }, known?.secret)
+    const membership = await ensureMembership(home, { ...device, url }, known?.secret)
     const oldRoot = manifest.realRoot ?? manifest.root
     const adapt = async (dataDir: string): Promise<void> => {
       if (oldRoot && root) await relocate(dataDir, oldRoot, await resolveLinks(root))
@@ -84,7 +84,10 @@ export async function restore(context: Context, file: string, flags: Flags): Pro
   }
 }
 
-/** A home that is the backup's device already keeps its relay, and its keys if they are newer. */
+/**
+ * If the home is already the backup's device, it keeps its relay, and its keys if they are
+ * newer.
+ */
 async function destination(
   home: Home,
   { identity, local }: Manifest,
@@ -113,8 +116,8 @@ async function rootFor(
   return (await lastRoot(home)) ?? alike
 }
 
-/** A relay that does not know the device must be an empty one, which its secret then claims. */
-async function admit(
+/** If the relay does not know the device, claims it with its secret. That needs an empty relay. */
+async function ensureMembership(
   home: Home,
   identity: Identity,
   knownSecret: string | undefined,

@@ -14,10 +14,10 @@ import { diskVolume } from '../../topics/journal/volume.ts'
 import type { Archive } from './archive.ts'
 import { RelayCopy } from './relay-copy.ts'
 import { moveMissing, writePiece } from './runner-files.ts'
-import { type OnProgress, pour, type TopicStream, type TransferResult } from './transfer.ts'
+import { copyPages, type OnProgress, type TopicStream, type TransferResult } from './transfer.ts'
 
 export interface RestoreOptions {
-  /** Fits the runner's files to this machine, before they join the home. */
+  /** Adapts the runner's files to this machine, before they are moved into the home. */
   adapt(dataDir: string): Promise<void>
   readonly onProgress: OnProgress
 }
@@ -38,7 +38,7 @@ export async function restoreArchive(
   const relay = new RelayCopy(membership)
   await relay.adopt(inventory)
   const write = (id: string, page: TopicPage): Promise<TransferVerdict> => relay.write(id, page)
-  const result = await pour(topicsOf(archive), inventory.topics.length, write, onProgress)
+  const result = await copyPages(topicsOf(archive), inventory.topics.length, write, onProgress)
 
   const staging = join(home.dir, 'restoring')
   const clear = (): Promise<void> => rm(staging, { recursive: true, force: true })
@@ -62,7 +62,7 @@ export async function restoreArchive(
   return result
 }
 
-/** Parts the pages by topic. Those that a reader leaves unread are skipped. */
+/** Groups the pages by topic. Those that a reader leaves unread are skipped. */
 async function* topicsOf(archive: Archive): AsyncGenerator<TopicStream> {
   const records = archive.records()
   let next = await records.next()
@@ -87,8 +87,8 @@ async function* topicsOf(archive: Archive): AsyncGenerator<TopicStream> {
 }
 
 /**
- * Squares a journal with a relay whose log went on after the backup. The runner would otherwise
- * number its next items as it did those later ones, and so replace them in the transcript.
+ * Advances a journal to the end of a log that grew after the backup. The runner would otherwise
+ * reuse the numbers of those later items, and so replace them in the transcript.
  */
 async function catchUp(
   journal: Journal,

@@ -44,7 +44,7 @@ export async function writePiece(top: string, record: FileRecord): Promise<void>
   }
 }
 
-/** Moves into `to` whatever it lacks. What it has is newer than any backup. */
+/** Moves only the files that `to` lacks, since its own are newer than any backup. */
 export async function moveMissing(from: string, to: string): Promise<void> {
   for (const entry of await readdir(from, { withFileTypes: true })) {
     const [source, target] = [join(from, entry.name), join(to, entry.name)]

@@ -27,7 +27,7 @@ export type OnProgress = (progress: TransferProgress) => void
 
 /**
  * Copies every topic, sealed as it is. Run again, it goes on from where it stopped, and it never
- * replaces what the target has. The source's runner should be stopped, or its last words stay behind.
+ * replaces what the target has. The source's runner should be stopped, or its last entries are missed.
  */
 export async function transferTopics(
   source: Membership,
@@ -44,11 +44,11 @@ export async function transferTopics(
       yield { id, pages: from.pages(id, state, known) }
     }
   }
-  return pour(topics(), inventory.topics.length, (id, page) => to.write(id, page), onProgress)
+  return copyPages(topics(), inventory.topics.length, (id, page) => to.write(id, page), onProgress)
 }
 
-/** Hands each topic's pages to `write`, for as long as it takes them. */
-export async function pour(
+/** Passes each topic's pages to `write`, and skips the rest of a topic once one is refused. */
+export async function copyPages(
   topics: AsyncIterable<TopicStream>,
   total: number,
   write: (id: string, page: TopicPage) => Promise<TransferVerdict>,

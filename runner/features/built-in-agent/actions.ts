@@ -30,7 +30,7 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
   const dataDir = await home.folder('runner')
   const root = await findRoot(home, options)
   const { smalltalkBaseUrl, smalltalkModel } = await readSettings(root)
-  // The setting names a model of the server in the settings, which another need not have.
+  // The configured model belongs to the configured server, and another server may not have it.
   const model = options.model ?? (options.baseUrl ? undefined : smalltalkModel || undefined)
   const deps: AgentDeps = {
     volume: diskVolume(join(dataDir, SESSIONS_FOLDER)),
@@ -59,7 +59,7 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
   await serveAgent(deps, stream)
 }
 
-/** A runner names the topic, and starts the agent in its directory. */
+/** The topic that a runner names in the environment, or else a client working in this folder. */
 async function authorOfChanges(): Promise<ChangeAuthor> {
   const folder = await workFolderOf(process.cwd())
   const topic = Object(parseJson(process.env.PHARO_RELAY_TOPIC ?? ''))

@@ -7,14 +7,14 @@ import { withClient, withMembership } from '../../cli/connection.ts'
 import { oneLine, shortId } from '../../cli/terminal/text.ts'
 import { KEYS, SETTING_KEYS } from '../../settings/keys.ts'
 import { extend, splitLine } from './bash.ts'
-import { type Candidate, candidatesFor, type LookUp } from './candidates.ts'
-import { FILES, SCRIPTS, type Shell } from './scripts.ts'
+import { type CompletionCandidate, candidatesFor, type LookUp } from './candidates.ts'
+import { FILES, SCRIPTS, type ShellName } from './scripts.ts'
 
-/** The shell is frozen meanwhile. */
-const PATIENCE_MS = 2000
+/** Short, because the shell is frozen while it waits. */
+const LOOKUP_TIMEOUT_MS = 2000
 
-/** By the placeholder that a command's definition gives its argument or its flag's value. */
-const NAMES: Record<string, (context: Context) => Promise<Candidate[]>> = {
+/** Keyed by the placeholder of an argument or a flag's value, such as `topic` in `<topic>`. */
+const NAMES: Record<string, (context: Context) => Promise<CompletionCandidate[]>> = {
   topic: (context) =>
     withClient(context, async ({ topics }) => byName(topics.peek(), ({ title }) => title)),
   runner: (context) =>
@@ -28,7 +28,7 @@ const NAMES: Record<string, (context: Context) => Promise<Candidate[]>> = {
   key: async () => KEYS.map((value) => ({ value, about: SETTING_KEYS[value].label })),
 }
 
-export async function printScript({ out }: Context, shell: Shell): Promise<void> {
+export async function printScript({ out }: Context, shell: ShellName): Promise<void> {
   out.result({ shell, script: SCRIPTS[shell] }, SCRIPTS[shell])
   if (!process.stdout.isTTY) return
   out.note('\nThis is for your shell to load. `pharo-relay completion --help` says how.')
@@ -56,7 +56,7 @@ async function candidatesForBash(
   line: string,
   typed: string,
   lookUp: LookUp,
-): Promise<Candidate[] | undefined> {
+): Promise<CompletionCandidate[] | undefined> {
   const { words, quote } = splitLine(line)
   const word = words.at(-1) ?? ''
   return (await candidatesFor(program, words.slice(1, -1), word, lookUp))
@@ -64,22 +64,22 @@ async function candidatesForBash(
     .map(({ value }) => ({ value: extend(typed, value.slice(word.length), quote) }))
 }
 
-/** Empty where they cannot be had soon: Tab is no place for an error. */
-function namesFor(placeholder: string, context: Context): Promise<Candidate[]> {
+/** Empty if the lookup fails or is slow, since completion cannot show an error. */
+function namesFor(placeholder: string, context: Context): Promise<CompletionCandidate[]> {
   const found = NAMES[placeholder]?.(context).catch(() => []) ?? []
-  return Promise.race([found, pause(PATIENCE_MS, [], { ref: false })])
+  return Promise.race([found, pause(LOOKUP_TIMEOUT_MS, [], { ref: false })])
 }
 
-/** The id stands in for a name that is shared, cannot be typed, or would pass for a flag. */
+/** Offers the id instead of a name that is shared, cannot be typed, or looks like a flag. */
 function byName<T extends { readonly id: string }>(
   all: readonly T[],
   nameOf: (each: T) => string,
-): Candidate[] {
+): CompletionCandidate[] {
   const names = all.map(nameOf)
   return all.map((each) => {
     const name = nameOf(each)
     const isShared = names.indexOf(name) !== names.lastIndexOf(name)
-    const serves = !isShared && name === oneLine(name) && !/^[-~]/.test(name)
-    return serves ? { value: name } : { value: shortId(each.id), about: name }
+    const isUsable = !isShared && name === oneLine(name) && !/^[-~]/.test(name)
+    return isUsable ? { value: name } : { value: shortId(each.id), about: name }
   })
 }

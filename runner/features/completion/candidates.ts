@@ -1,33 +1,35 @@
 import type { Argument, Command, Option } from 'commander'
 import {
+  acceptedOptions,
   defaultOf,
   findOption,
-  optionsOf,
   type Position,
   positionAfter,
   shownBelow,
 } from '../../cli/position.ts'
 
-export interface Candidate {
+export interface CompletionCandidate {
   readonly value: string
   readonly about?: string
 }
 
 /** The values for a placeholder, such as `topic` in `<topic>`. */
-export type LookUp = (placeholder: string, position: Position) => Promise<Candidate[]>
+export type LookUp = (placeholder: string, position: Position) => Promise<CompletionCandidate[]>
 
 const PATHS = ['file', 'dir']
 
-/** What may stand in place of `word`, not yet narrowed down to it. Undefined for a path. */
+/** All candidates at the cursor, not yet filtered by `word`. Undefined for a path. */
 export async function candidatesFor(
   program: Command,
   before: readonly string[],
   word: string,
   lookUp: LookUp,
-): Promise<Candidate[] | undefined> {
+): Promise<CompletionCandidate[] | undefined> {
   const position = positionAfter(program, before)
   const { command, operands, awaiting, takesFlags } = position
-  const valuesOf = async (input?: Argument | Option): Promise<Candidate[] | undefined> => {
+  const valuesOf = async (
+    input?: Argument | Option,
+  ): Promise<CompletionCandidate[] | undefined> => {
     if (!input) return []
     if (input.argChoices) return input.argChoices.map((value) => ({ value }))
     const placeholder = 'flags' in input ? (/<(.*)>/.exec(input.flags)?.[1] ?? '') : input.name()
@@ -50,15 +52,15 @@ export async function candidatesFor(
   return subcommands.some(({ value }) => word && value.startsWith(word)) ? subcommands : undefined
 }
 
-function subcommandsOf(command: Command): Candidate[] {
+function subcommandsOf(command: Command): CompletionCandidate[] {
   return shownBelow(command).map((child) => ({
     value: child.name(),
     about: child.summary() || child.description(),
   }))
 }
 
-function flagsOf(command: Command): Candidate[] {
-  const flags = optionsOf(command).flatMap(({ long, description }) =>
+function flagsOf(command: Command): CompletionCandidate[] {
+  const flags = acceptedOptions(command).flatMap(({ long, description }) =>
     long ? [{ value: long, about: description }] : [],
   )
   return [...flags, { value: '--help', about: 'show help' }]

@@ -56,4 +56,4 @@ const powershell = `Register-ArgumentCompleter -Native -CommandName pharo-relay 
 }`
 
 export const SCRIPTS = { bash, zsh, fish, powershell }
-export type Shell = keyof typeof SCRIPTS
+export type ShellName = keyof typeof SCRIPTS

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { complaintOf, printedJson, wrangler } from './wrangler.ts'
+import { failureAdvice, printedJson, wrangler } from './wrangler.ts'
 
 const Account = z.object({ id: z.string(), name: z.string() })
 export type Account = z.infer<typeof Account>
@@ -8,7 +8,10 @@ const WhoAmI = z.object({ accounts: z.array(Account) })
 
 const ACCOUNT_ID = /^[0-9a-f]{32}$/
 
-/** The accounts of the user that wrangler knows, after a login if there is somebody to do it. */
+/**
+ * The accounts of wrangler's user. Logs in first if that is needed and somebody is at a
+ * terminal.
+ */
 export async function logIn(cwd: string, attended: boolean): Promise<Account[]> {
   const known = await whoAmI(cwd)
   if (known) return known
@@ -19,12 +22,12 @@ export async function logIn(cwd: string, attended: boolean): Promise<Account[]> 
 }
 
 export function chooseAccount(accounts: readonly Account[], wanted: string | undefined): Account {
-  const [match, rival] = accounts.filter(({ id, name }) => !wanted || [id, name].includes(wanted))
-  if (match && !rival) return match
+  const [match, another] = accounts.filter(({ id, name }) => !wanted || [id, name].includes(wanted))
+  if (match && !another) return match
   // A narrow token may deploy to an account that it cannot list.
   if (accounts.length === 0 && wanted && ACCOUNT_ID.test(wanted))
     return { id: wanted, name: wanted }
-  const cause = rival
+  const cause = another
     ? 'This login has several Cloudflare accounts.'
     : `This login has no Cloudflare account${wanted ? ` ${wanted}` : ''}.`
   const remedy = 'Choose with --account ID, or change the login with `npx wrangler login`.'
@@ -39,11 +42,11 @@ async function whoAmI(cwd: string): Promise<Account[] | undefined> {
   const user = WhoAmI.safeParse(printedJson(result)).data
   if (user) return user.accounts
   if (/"loggedIn": ?false|Not logged in/.test(stdout + stderr)) return undefined
-  throw new Problem('failed', `Cloudflare did not confirm your login. ${complaintOf(result)}`)
+  throw new Problem('failed', `Cloudflare did not confirm your login. ${failureAdvice(result)}`)
 }
 
-/** An upload replaces whatever has its name, be it another home's relay or some other Worker. */
-export async function requireVacancy(cwd: string, account: Account, name: string): Promise<void> {
+/** An upload would replace any Worker of the same name, such as another home's relay. */
+export async function requireFreeName(cwd: string, account: Account, name: string): Promise<void> {
   const env = { CLOUDFLARE_ACCOUNT_ID: account.id }
   const result = await wrangler(['secret', 'list', '--name', name], { cwd, env, quiet: true })
   if (result.ok) {
@@ -53,5 +56,5 @@ export async function requireVacancy(cwd: string, account: Account, name: string
   }
   if (result.stderr.includes(`Worker "${name}" not found`)) return
   const cause = `Cloudflare did not say whether the name ${name} is free.`
-  throw new Problem('failed', `${cause} ${complaintOf(result)}`)
+  throw new Problem('failed', `${cause} ${failureAdvice(result)}`)
 }

@@ -13,7 +13,7 @@ import { loadDeployment, USUAL_NAME } from '../../hosting/deployment.ts'
 import { membershipOf } from '../../hosting/membership.ts'
 import { adoptRelay, type DeployOutcome, deployRelay } from './deploy.ts'
 import { retryAfterReset } from './move.ts'
-import { rehearseUpload } from './upload.ts'
+import { dryRunUpload } from './upload.ts'
 
 interface DeployFlags {
   readonly name?: string
@@ -23,16 +23,25 @@ interface DeployFlags {
 }
 
 export async function deploy(context: Context, flags: DeployFlags): Promise<void> {
-  if (flags.dryRun) return rehearse(context, flags)
+  if (flags.dryRun) return dryRun(context, flags)
   const { out } = context
   const { name: worker, account, url } = flags
   const home = await createHome(context)
-  const mover = { dist: DIST, name: machineName(), report: (message: string) => out.note(message) }
+  const moveOptions = {
+    dist: DIST,
+    name: machineName(),
+    report: (message: string) => out.note(message),
+  }
   const lock = await lockHome(home, 'deploy')
   try {
     const outcome = url
-      ? await adoptRelay(home, url, () => readSecret(home), mover)
-      : await deployRelay(home, { ...mover, worker, account, ask: canAsk() ? ask : undefined })
+      ? await adoptRelay(home, url, () => readSecret(home), moveOptions)
+      : await deployRelay(home, {
+          ...moveOptions,
+          worker,
+          account,
+          ask: canAsk() ? ask : undefined,
+        })
     await announce(home, outcome, out)
   } catch (error) {
     out.note('Nothing is lost. Once the cause below is mended, run `deploy` again to go on.')
@@ -42,9 +51,9 @@ export async function deploy(context: Context, flags: DeployFlags): Promise<void
   }
 }
 
-async function rehearse(context: Context, flags: DeployFlags): Promise<void> {
+async function dryRun(context: Context, flags: DeployFlags): Promise<void> {
   const name = flags.name ?? (await loadDeployment(await openHome(context)))?.name ?? USUAL_NAME
-  await rehearseUpload(DIST, name)
+  await dryRunUpload(DIST, name)
   const verdict = `The Worker ${name} is ready to deploy. Nothing was sent or changed.`
   context.out.result({ dryRun: true, name }, verdict)
 }

@@ -11,15 +11,21 @@ import {
 import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
 import { isLoopback } from '../../system/network/proxy.ts'
 import type { TransferResult } from '../backup/index.ts'
-import { chooseAccount, logIn, requireVacancy } from './account.ts'
-import { type Destination, type Mover, moveHome, stayMember, whileStill } from './move.ts'
-import { type Dialogue, ensureSubdomain } from './subdomain.ts'
-import { upload } from './upload.ts'
+import { chooseAccount, logIn, requireFreeName } from './account.ts'
+import {
+  type Destination,
+  ensureMembership,
+  type MoveOptions,
+  moveHome,
+  withRunnerStopped,
+} from './move.ts'
+import { ensureSubdomain, type Prompter } from './subdomain.ts'
+import { uploadWorker } from './upload.ts'
 
 /** A new workers.dev subdomain takes a few minutes to resolve. */
-const SPREAD_MS = 5 * 60_000
+const PROPAGATION_MS = 5 * 60_000
 
-export interface DeployOptions extends Mover, Dialogue {
+export interface DeployOptions extends MoveOptions, Prompter {
   readonly worker?: string
   readonly account?: string
 }
@@ -44,7 +50,7 @@ export async function deployRelay(home: Home, options: DeployOptions): Promise<D
   const name = options.worker ?? usual ?? USUAL_NAME
 
   if (!identity || !current || name !== usual) {
-    return whileStill(home, options, async () => {
+    return withRunnerStopped(home, options, async () => {
       const destination = await publish(home, name, options)
       const topics = await moveHome(home, destination, options).catch(suggestAnotherName)
       return { url: destination.url, topics }
@@ -56,7 +62,7 @@ export async function deployRelay(home: Home, options: DeployOptions): Promise<D
     const remedy = `Choose that relay's account with --account, or move with --url ${destination.url}.`
     throw new Problem('conflict', `${cause} ${remedy}`)
   }
-  await stayMember(home, identity, { ...destination, url: current }, options)
+  await ensureMembership(home, identity, { ...destination, url: current }, options)
   return { url: current }
 }
 
@@ -65,15 +71,15 @@ export async function adoptRelay(
   home: Home,
   url: string,
   askSecret: () => Promise<string>,
-  mover: Mover,
+  moveOptions: MoveOptions,
 ): Promise<DeployOutcome> {
   if (url.startsWith('http:') && !isLoopback(url)) {
     throw new Problem('invalid', `The secret would travel to ${url} unencrypted. Use https.`)
   }
   if ((await remoteRelayOf(home)) === url) return { url }
-  return whileStill(home, mover, async () => {
-    const destination = { url, secret: await askSecret(), patienceMs: 0 }
-    return { url, topics: await moveHome(home, destination, mover) }
+  return withRunnerStopped(home, moveOptions, async () => {
+    const destination = { url, secret: await askSecret(), propagationMs: 0 }
+    return { url, topics: await moveHome(home, destination, moveOptions) }
   })
 }
 
@@ -85,13 +91,13 @@ async function publish(home: Home, name: string, options: DeployOptions): Promis
   const isUpgrade = workerNameOf(await remoteRelayOf(home)) === name
   const isOwn = kept?.name === name ? kept.account === account.id : isUpgrade
   if (!isUpgrade || !isOwn) await ensureSubdomain(folder, account, options)
-  if (!isOwn) await requireVacancy(folder, account, name)
+  if (!isOwn) await requireFreeName(folder, account, name)
   const deployment = { name, account: account.id, secret: kept?.secret ?? randomSecret() }
   // Saved first, so that a run that is cut off is resumed on the same Worker.
   await saveDeployment(home, deployment)
   options.report(`Deploying the Worker ${name} to the account ${account.name}.`)
-  const url = await upload(options.dist, folder, deployment)
-  return { url, secret: deployment.secret, patienceMs: SPREAD_MS }
+  const url = await uploadWorker(options.dist, folder, deployment)
+  return { url, secret: deployment.secret, propagationMs: PROPAGATION_MS }
 }
 
 function suggestAnotherName(cause: unknown): never {

@@ -21,28 +21,32 @@ const RESET_PAUSES_MS = [250, 1000, 2000, 4000, 8000]
 export interface Destination {
   readonly url: string
   readonly secret: string
-  /** How long its address and its secret may take to spread. */
-  readonly patienceMs: number
+  /** How long its address and its secret may take to propagate. */
+  readonly propagationMs: number
 }
 
-export interface Mover {
+export interface MoveOptions {
   /** The folder that holds the built `worker` and `web`. */
   readonly dist: string
-  /** What to call a home that is no device yet. */
+  /** The device name to use if the home has not joined a relay yet. */
   readonly name: string
   report(message: string): void
 }
 
 /**
- * Runs `work` with the home's runner kept out, so that no topic changes behind its copy, and with
+ * Runs `work` with the runner's lock held, so that no topic changes after it is copied, and with
  * the home's own relay running, if it has one.
  */
-export async function whileStill<T>(home: Home, mover: Mover, work: () => Promise<T>): Promise<T> {
+export async function withRunnerStopped<T>(
+  home: Home,
+  moveOptions: MoveOptions,
+  work: () => Promise<T>,
+): Promise<T> {
   const lock = await lockIdle(home, 'runner')
   try {
     if (!(await loadHosting(home))) return await work()
     await (await lockIdle(home, 'relay')).release()
-    const relay = await startLocalRelay(home, mover)
+    const relay = await startLocalRelay(home, moveOptions)
     return await work().finally(relay.stop)
   } finally {
     await lock.release()
@@ -51,23 +55,25 @@ export async function whileStill<T>(home: Home, mover: Mover, work: () => Promis
 
 /**
  * Claims `destination` and copies the topics to it. The home changes only at the very end, and
- * each step is safe to repeat. Call it within `whileStill`.
+ * each step is safe to repeat. Call it within `withRunnerStopped`.
  */
 export async function moveHome(
   home: Home,
   destination: Destination,
-  { name, report }: Mover,
+  { name, report }: MoveOptions,
 ): Promise<TransferResult | undefined> {
   const platform = nodePlatform(home)
   const identity = await loadIdentity(home.store)
   if (!identity) {
-    await claim(destination, report, () => enrolFirstDevice(platform, { ...destination, name }))
+    await retryUntilReachable(destination, report, () =>
+      enrolFirstDevice(platform, { ...destination, name }),
+    )
     return undefined
   }
   const source = new Membership(platform, identity)
   // A device may have been revoked since this home last connected, and only the old relay can say.
   await source.refreshKeys()
-  const moved = await claim(destination, report, () =>
+  const moved = await retryUntilReachable(destination, report, () =>
     moveIdentity(platform, { ...identity, keys: source.keyring.keys }, destination),
   )
   const result = await transferTopics(source, new Membership(platform, moved), counter(report))
@@ -78,14 +84,14 @@ export async function moveHome(
 }
 
 /** After an upgrade. A Worker that was deleted comes back empty, and is claimed afresh. */
-export async function stayMember(
+export async function ensureMembership(
   home: Home,
   identity: Identity,
   destination: Destination,
-  { report }: Mover,
+  { report }: MoveOptions,
 ): Promise<void> {
   const platform = nodePlatform(home)
-  await claim(destination, report, async () => {
+  await retryUntilReachable(destination, report, async () => {
     try {
       await new Membership(platform, identity).api.call('GET', '/me', z.unknown())
     } catch (error) {
@@ -96,7 +102,10 @@ export async function stayMember(
   })
 }
 
-/** A deploy resets the relay's objects, at once or minutes later, which fails the calls under way. */
+/**
+ * A deploy resets the relay's objects, at once or minutes later, which fails the calls
+ * under way.
+ */
 export async function retryAfterReset<T>(attempt: () => Promise<T>): Promise<T> {
   for (const pause of RESET_PAUSES_MS) {
     try {
@@ -109,12 +118,12 @@ export async function retryAfterReset<T>(attempt: () => Promise<T>): Promise<T> 
   return attempt()
 }
 
-async function claim<T>(
-  { url, patienceMs }: Destination,
-  report: Mover['report'],
+async function retryUntilReachable<T>(
+  { url, propagationMs }: Destination,
+  report: MoveOptions['report'],
   attempt: () => Promise<T>,
 ): Promise<T> {
-  const deadline = Date.now() + patienceMs
+  const deadline = Date.now() + propagationMs
   for (let first = true; ; first = false) {
     try {
       return await retryAfterReset(attempt)
@@ -139,7 +148,7 @@ function lockIdle(home: Home, role: 'runner' | 'relay'): ReturnType<typeof lockH
   })
 }
 
-function counter(report: Mover['report']): (progress: TransferProgress) => void {
+function counter(report: MoveOptions['report']): (progress: TransferProgress) => void {
   let told = 0
   return ({ done, total }) => {
     if (done > told) report(`Copied topic ${done} of ${total}.`)

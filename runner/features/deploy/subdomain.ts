@@ -5,7 +5,7 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { parseJson } from '../../../shared/support/text.ts'
 import { request } from '../../system/network/request.ts'
 import type { Account } from './account.ts'
-import { complaintOf, printedJson, wrangler } from './wrangler.ts'
+import { failureAdvice, printedJson, wrangler } from './wrangler.ts'
 
 const API = 'https://api.cloudflare.com/client/v4'
 const TIMEOUT_MS = 30_000
@@ -21,7 +21,7 @@ const ApiError = z.object({ code: z.number(), message: z.string() })
 type ApiError = z.infer<typeof ApiError>
 const ApiReply = z.object({ success: z.boolean(), errors: z.array(ApiError) })
 
-export interface Dialogue {
+export interface Prompter {
   /** The lines that the user types at `prompt`. Absent where there is nobody to ask. */
   readonly ask?: (prompt: string) => AsyncIterable<string>
   report(message: string): void
@@ -34,7 +34,7 @@ export interface Dialogue {
 export async function ensureSubdomain(
   cwd: string,
   account: Account,
-  { ask, report }: Dialogue,
+  { ask, report }: Prompter,
 ): Promise<void> {
   const headers = await authHeaders(cwd)
   // Any other failure is left to the upload, where wrangler explains it.
@@ -75,7 +75,7 @@ async function authHeaders(cwd: string): Promise<Record<string, string>> {
   const result = await wrangler(['auth', 'token', '--json'], { cwd, env, quiet: true })
   await rm(log, { force: true })
   const login = Credentials.safeParse(printedJson(result)).data
-  if (!login) throw new Problem('failed', `Your login cannot be read. ${complaintOf(result)}`)
+  if (!login) throw new Problem('failed', `Your login cannot be read. ${failureAdvice(result)}`)
   return 'token' in login
     ? { authorization: `Bearer ${login.token}` }
     : { 'x-auth-key': login.key, 'x-auth-email': login.email }

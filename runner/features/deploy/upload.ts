@@ -12,7 +12,7 @@ import { wrangler } from './wrangler.ts'
 const Deployed = z.object({ type: z.literal('deploy'), targets: z.array(z.string()) })
 
 /** Uploads the built Worker with its secret, working in the private folder `cwd`. Gives its URL. */
-export async function upload(
+export async function uploadWorker(
   dist: string,
   cwd: string,
   { name, account, secret }: Deployment,
@@ -34,7 +34,7 @@ export async function upload(
 }
 
 /** Has wrangler prepare the same upload, and send nothing. */
-export async function rehearseUpload(dist: string, name: string): Promise<void> {
+export async function dryRunUpload(dist: string, name: string): Promise<void> {
   const cwd = await mkdtemp(join(tmpdir(), 'pharo-relay-'))
   try {
     const config = await writeConfig(dist, cwd, name)
@@ -45,7 +45,7 @@ export async function rehearseUpload(dist: string, name: string): Promise<void> 
   }
 }
 
-/** wrangler.toml, pointed at the built files. Wrangler writes beside it, so it leaves the package. */
+/** Copies wrangler.toml out of the package, because wrangler writes beside its configuration. */
 async function writeConfig(dist: string, folder: string, name: string): Promise<string> {
   const { experimental_readRawConfig: read } = await import('wrangler')
   const { build: _, assets, ...config } = read({ config: join(dist, 'wrangler.toml') }).rawConfig

@@ -21,7 +21,10 @@ export interface WranglerResult {
 }
 
 const DEFAULTS = { WRANGLER_SEND_METRICS: 'false', WRANGLER_HIDE_BANNER: 'true' }
-/** Meant for the user's other projects: these would change the Worker's name or hide our answers. */
+/**
+ * Set for the user's other projects, these would rename the Worker or hide output that we
+ * parse.
+ */
 const IGNORED = {
   CLOUDFLARE_ENV: undefined,
   WRANGLER_CI_OVERRIDE_NAME: undefined,
@@ -33,7 +36,7 @@ export async function wrangler(
   args: readonly string[],
   { cwd, env, quiet }: WranglerRun,
 ): Promise<WranglerResult> {
-  // Not its bin, a wrapper that exits with 0 when the real process is killed.
+  // Avoid wrangler's bin script, which exits with 0 when the real process is killed.
   const program = createRequire(import.meta.url).resolve('wrangler')
   const child = spawn(process.execPath, ['--no-warnings', program, ...args], {
     cwd,
@@ -56,7 +59,7 @@ export function printedJson({ stdout }: WranglerResult): unknown {
 }
 
 /** The remedy for a quiet run that failed, with wrangler's own words. */
-export function complaintOf({ stderr }: WranglerResult): string {
+export function failureAdvice({ stderr }: WranglerResult): string {
   // Wrangler does not load on a system for which workerd has no build.
   const unmet = stderr.includes('Unsupported platform') && unmetRequirement()
   if (unmet) return unmet

@@ -34,7 +34,7 @@ export async function pair(context: Context): Promise<void> {
   context.out.result(invitation, describeInvitation(invitation, context.out.paint))
 }
 
-export async function join(
+export async function joinWorkspace(
   context: Context,
   link: string,
   { name = machineName() }: { name?: string },
@@ -52,7 +52,7 @@ export async function join(
   context.out.result({ device: id, name, url }, `Joined ${url} as ${oneLine(name)}.`)
 }
 
-export async function devices(context: Context): Promise<void> {
+export async function showDevices(context: Context): Promise<void> {
   const { dim } = context.out.paint
   const all = await withMembership(context, listDevices)
   const rows = all.map(({ id, name, joinedAt, lastSeenAt, online, current }) => [
@@ -64,7 +64,7 @@ export async function devices(context: Context): Promise<void> {
   context.out.results(all, table([['ID', 'JOINED', 'LAST SEEN', 'NAME'].map(dim), ...rows]))
 }
 
-export function rename(context: Context, device: string, name: string): Promise<void> {
+export function changeDeviceName(context: Context, device: string, name: string): Promise<void> {
   return withMembership(context, async (membership) => {
     const { id, name: before } = findDevice(await listDevices(membership), device)
     await renameDevice(membership, id, name)
@@ -72,7 +72,7 @@ export function rename(context: Context, device: string, name: string): Promise<
   })
 }
 
-/** Takes a whole client, which seals this home's waiting commands again under the new key. */
+/** Uses a full client, which seals this home's waiting commands again under the new key. */
 export function revoke(context: Context, device: string): Promise<void> {
   return withClient(context, async ({ membership }) => {
     const { id, name } = findDevice(await listDevices(membership), device)
@@ -89,7 +89,7 @@ async function isRevoked(home: Home): Promise<boolean> {
   )
 }
 
-export function runners(context: Context): Promise<void> {
+export function showRunners(context: Context): Promise<void> {
   const { out } = context
   return withClient(context, async (client) => {
     const views = client.runners.peek().map(
@@ -99,7 +99,7 @@ export function runners(context: Context): Promise<void> {
         online,
         root,
         agents: agents.flatMap((agent) => (agent.installed ? [agent.name] : [])),
-        // What an absent runner last said of its image may no longer hold.
+        // An offline runner's last report of its image may be out of date.
         image: (online && image) || null,
         topics: client.topics.peek().filter(({ runner }) => runner === id).length,
       }),

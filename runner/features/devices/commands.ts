@@ -19,19 +19,19 @@ function declareDevices(program: Command): void {
     .description('make this home a device of a relay')
     .argument('<link>', 'a link from `pharo-relay pair`')
     .option('--name <name>', 'what other devices call this one (default: the host name)', nonEmpty)
-    .action(lazily(async () => (await import('./actions.ts')).join))
+    .action(lazily(async () => (await import('./actions.ts')).joinWorkspace))
 
   const devices = program
     .command('devices')
     .description('list, rename or revoke the paired devices')
-    .action(lazily(async () => (await import('./actions.ts')).devices))
+    .action(lazily(async () => (await import('./actions.ts')).showDevices))
 
   devices
     .command('rename')
     .description('change what a device is called')
     .argument('<device>', DEVICE)
     .argument('<name>', 'its new name', nonEmpty)
-    .action(lazily(async () => (await import('./actions.ts')).rename))
+    .action(lazily(async () => (await import('./actions.ts')).changeDeviceName))
 
   devices
     .command('revoke')
@@ -42,5 +42,5 @@ function declareDevices(program: Command): void {
   program
     .command('runners')
     .description('list the runners, with their agents and images')
-    .action(lazily(async () => (await import('./actions.ts')).runners))
+    .action(lazily(async () => (await import('./actions.ts')).showRunners))
 }

@@ -46,7 +46,7 @@ export async function doctor(
   throw new Problem('failed', `Not in order: ${names}. Each one's line gives the remedy.`)
 }
 
-/** In a fixed order, and each as soon as it is known. */
+/** Starts the checks together, and yields their findings in a fixed order. */
 async function* examine(
   home: Context['home'],
   out: LiveOutput,

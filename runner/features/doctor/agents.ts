@@ -26,7 +26,7 @@ export const checkAgents: Check = async (context, options) => {
   return ok(`Opened a session: ${await tryEach(others, ({ name }) => openSession(agents, name))}`)
 }
 
-/** In an empty folder, and with no prompt. */
+/** Starts and stops the agent in an empty folder, without sending a prompt. */
 async function openSession(agents: Agents, agent: string): Promise<void> {
   const dir = await mkdtemp(join(tmpdir(), 'pharo-relay-doctor-'))
   const ignore = (): void => {}

@@ -13,7 +13,7 @@ export interface DoctorOptions extends LoopbackOptions {
   readonly live?: boolean
 }
 
-/** Changes nothing of the user's. It fails by throwing, and gives nothing where it does not apply. */
+/** A check changes no user data. It throws to fail, and returns undefined if it does not apply. */
 export type Check = (context: Context, options: DoctorOptions) => Promise<Finding | undefined>
 
 export const ok = (detail: string): Finding => ({ status: 'ok', detail })

@@ -65,7 +65,7 @@ async function faultsOf(server: McpServer): Promise<string[]> {
   ]
 }
 
-/** False where nothing is at `path`. Throws if what is there cannot serve. */
+/** False where nothing is at `path`. Throws if it is a file or is not writable. */
 async function isWritableFolder(path: string): Promise<boolean> {
   const found = await stat(path).catch(() => undefined)
   if (!found) return false

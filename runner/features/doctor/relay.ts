@@ -38,7 +38,7 @@ export const checkRelay: Check = async (context) => {
   return ok(`${place} ${topic ? 'opens a topic' : 'answers'}, and refuses strangers`)
 }
 
-/** A deployed relay keeps the app that it was given, whatever has been installed here since. */
+/** A deployed relay serves the app from its last deploy, which may be older than this version. */
 export const checkApp: Check = async (context) => {
   const url = await relayUrl(context)
   if (!url) return undefined

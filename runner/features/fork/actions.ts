@@ -3,7 +3,7 @@ import { forkTopic } from '../../../shared/features/fork/client.ts'
 import { isTurnEnd } from '../../../shared/features/fork/fork-points.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
-import { show, viewOf } from '../../cli/actions/topic.ts'
+import { printTopic, viewOf } from '../../cli/actions/topic.ts'
 import { withTopic } from '../../cli/connection.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
 
@@ -14,7 +14,7 @@ export function fork(
 ): Promise<void> {
   return withTopic(context, name, async ({ client, topic }) => {
     const turn = at && (await findTurn(topic, at))
-    show(context, viewOf(client, await forkTopic(client, topic, { turn, title })))
+    printTopic(context, viewOf(client, await forkTopic(client, topic, { turn, title })))
   })
 }
 

@@ -3,8 +3,8 @@ import { endOf, type GoalEnd, setGoal } from '../../../shared/features/goals/cli
 import { GIVE_UP_REASONS } from '../../../shared/features/goals/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Context, EXIT_INTERRUPTED } from '../../cli/action.ts'
-import { type OpenTopic, withTopic } from '../../cli/connection.ts'
-import { accepted, control, obeyed, RUNNER_OFFLINE } from '../../cli/delivery.ts'
+import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
+import { accepted, control, handledByRunner, RUNNER_OFFLINE } from '../../cli/delivery.ts'
 import type { Output } from '../../cli/terminal/output.ts'
 import { neutralise, oneLine } from '../../cli/terminal/text.ts'
 import { watchTurn } from '../../cli/transcript/watch-turn.ts'
@@ -24,13 +24,13 @@ export function goal(
   options: Options,
 ): Promise<void> {
   const { out } = context
-  const act = (open: OpenTopic): Promise<void> =>
+  const act = (open: ConnectedTopic): Promise<void> =>
     text === undefined ? steer(open, options, out) : set(open, text, options, out)
-  return withTopic(context, name, act, { patient: options.wait })
+  return withTopic(context, name, act, { waitOutOutages: options.wait })
 }
 
 async function steer(
-  open: OpenTopic,
+  open: ConnectedTopic,
   { pause = false, clear }: Options,
   out: Output,
 ): Promise<void> {
@@ -41,7 +41,12 @@ async function steer(
   out.result({ topic: id, goal: head.peek().card?.goal }, `The goal is ${done}.`)
 }
 
-async function set(open: OpenTopic, text: string, options: Options, out: Output): Promise<void> {
+async function set(
+  open: ConnectedTopic,
+  text: string,
+  options: Options,
+  out: Output,
+): Promise<void> {
   const { client, topic, info } = open
   const isBusy = topic.head.peek().card?.turn !== undefined || topic.pending.peek().length > 0
   const sent = setGoal(topic, text, {
@@ -49,7 +54,7 @@ async function set(open: OpenTopic, text: string, options: Options, out: Output)
     command: options.checkCommand,
   })
   // An idle runner answers at once, and may refuse.
-  await (isBusy ? accepted(sent) : obeyed(open, sent))
+  await (isBusy ? accepted(sent) : handledByRunner(open, sent))
   if (!client.isRunnerOnline(topic.runner)) out.note(`${RUNNER_OFFLINE}; the goal waits.`)
   else if (isBusy) out.note('The goal waits for the turn under way.')
   if (!options.wait) {

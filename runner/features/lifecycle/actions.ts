@@ -2,15 +2,21 @@ import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
 import { copyTopic } from '../../../shared/features/lifecycle/client.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Context } from '../../cli/action.ts'
-import { chooseRunner, leftFolders, locateDir, show, viewOf } from '../../cli/actions/topic.ts'
+import {
+  chooseRunner,
+  locateDir,
+  printTopic,
+  unusedTopicFolders,
+  viewOf,
+} from '../../cli/actions/topic.ts'
 import { noteCaution } from '../../cli/agent-list.ts'
-import { type OpenTopic, withClient, withTopic } from '../../cli/connection.ts'
+import { type ConnectedTopic, withClient, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
 import { confirmDeletion } from '../../cli/terminal/question.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
 import { topicJson } from '../../cli/topic-view.ts'
 
-export function rename(context: Context, name: string, title: string): Promise<void> {
+export function changeTitle(context: Context, name: string, title: string): Promise<void> {
   return change(context, name, 'rename', { title })
 }
 
@@ -37,11 +43,15 @@ export function reset(context: Context, name: string): Promise<void> {
 
 export function copy(context: Context, name: string, { title }: { title?: string }): Promise<void> {
   return withTopic(context, name, async ({ client, topic }) => {
-    show(context, viewOf(client, await copyTopic(client, topic, title)))
+    printTopic(context, viewOf(client, await copyTopic(client, topic, title)))
   })
 }
 
-export function remove(context: Context, name: string, { yes }: { yes?: boolean }): Promise<void> {
+export function removeTopic(
+  context: Context,
+  name: string,
+  { yes }: { yes?: boolean },
+): Promise<void> {
   return withClient(context, async (client) => {
     const { id, title, worktree } = findTopic(client.allTopics.peek(), name)
     const quoted = `"${oneLine(title)}"`
@@ -65,13 +75,13 @@ function change<Name extends ControlName>(
 
 async function apply<Name extends ControlName>(
   context: Context,
-  open: OpenTopic,
+  open: ConnectedTopic,
   name: Name,
   params: ControlParams<Name>,
 ): Promise<void> {
   await control(open, name, params)
   const { client, info, topic } = open
-  show(
+  printTopic(
     context,
     viewOf(client, { ...info, goal: undefined, worktree: undefined, ...topic.head.peek().card }),
   )
@@ -84,7 +94,7 @@ export function adopt(
   const { out } = context
   return withClient(context, async (client) => {
     const { id: runner, root } = chooseRunner(client, options.runner)
-    const folders = await leftFolders(client, runner, root)
+    const folders = await unusedTopicFolders(client, runner, root)
     for (const [index, { title, dir }] of folders.entries()) {
       const info = await client.createTopic({ runner, agent: options.agent, title, dir })
       if (index === 0) noteCaution(context, client, info)

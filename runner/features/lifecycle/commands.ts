@@ -28,7 +28,7 @@ function declareRenameAndCopy(topic: Command): void {
   topicCommand(topic, 'rename', 'give a topic another title; its directory keeps its name')
     .summary("change a topic's title")
     .argument('<title>', 'the new title', nonEmpty)
-    .action(lazily(async () => (await actions()).rename))
+    .action(lazily(async () => (await actions()).changeTitle))
 
   topicCommand(topic, 'copy', 'make a topic with the same agent, directory, packages and settings')
     .summary('make an empty topic that is set up alike')
@@ -57,5 +57,5 @@ function declareChanges(topic: Command): void {
   topicCommand(topic, 'delete', "delete a topic's transcript for every device; its files stay")
     .summary('delete a transcript; its files stay')
     .option('-y, --yes', 'do not ask on a terminal')
-    .action(lazily(async () => (await actions()).remove))
+    .action(lazily(async () => (await actions()).removeTopic))
 }

@@ -47,10 +47,11 @@ export function watch(
         if (!only || concerns(event, only)) show(event)
       })
       service.onStop(async () => stop())
-      // Never true, so this ends only with the service or with the device's membership.
+      // The condition is never true, so this waits until the command stops or the device is
+      // revoked.
       await client.until(() => false, service.signal)
     })
-  return withClient(context, follow, { patient: true })
+  return withClient(context, follow, { waitOutOutages: true })
 }
 
 function concerns(event: WorkspaceEvent, { id, runner }: TopicInfo): boolean {

@@ -28,31 +28,31 @@ function declareRun(program: Command): void {
     )
     .option('--timeout <seconds>', 'with --resume: the new limit for each topic', seconds)
     .hook('preAction', (command, chosen) => checkUsage(command, chosen))
-    .action(lazily(async () => (await import('./cli/run-action.ts')).run))
+    .action(lazily(async () => (await import('./cli/run-action.ts')).runOrchestration))
 
   const actions = (): Promise<typeof import('./cli/actions.ts')> => import('./cli/actions.ts')
   run
     .command('list')
     .description('list the runs, the newest first')
-    .action(lazily(async () => (await actions()).list))
+    .action(lazily(async () => (await actions()).showRuns))
   run
     .command('show')
     .description("show a run's tree, its topics and its result")
     .argument(...RUN_ARGUMENT)
     .option('-f, --follow', 'follow it to its end, as `run` does')
-    .action(lazily(async () => (await actions()).show))
+    .action(lazily(async () => (await actions()).showRun))
   run
     .command('cancel')
     .description('stop a run; what has finished is kept')
     .argument(...RUN_ARGUMENT)
-    .action(lazily(async () => (await actions()).cancel))
+    .action(lazily(async () => (await actions()).stopRun))
   run
     .command('delete')
     .summary('stop a run, and delete it')
     .description('stop a run, and delete it with the topics that have left the list')
     .argument(...RUN_ARGUMENT)
     .option('-y, --yes', 'do not ask on a terminal')
-    .action(lazily(async () => (await actions()).remove))
+    .action(lazily(async () => (await actions()).removeRun))
 }
 
 function checkUsage(run: Command, chosen: Command): void {

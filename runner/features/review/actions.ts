@@ -3,12 +3,12 @@ import { commentOn, placeOf, reviewPrompt } from '../../../shared/features/revie
 import { diffLines } from '../../../shared/features/review/lines.ts'
 import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import type { Context } from '../../cli/action.ts'
-import { type OpenTopic, withTopic } from '../../cli/connection.ts'
+import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
 import { accepted } from '../../cli/delivery.ts'
 import type { Paint } from '../../cli/terminal/output.ts'
 import { table } from '../../cli/terminal/table.ts'
 import { indent, neutralise, oneLine } from '../../cli/terminal/text.ts'
-import { keepComment, keptComments } from './comments.ts'
+import { saveComment, savedComments } from './comments.ts'
 
 export function showReview(context: Context, name: string, file?: string): Promise<void> {
   const { out } = context
@@ -39,7 +39,7 @@ export function addComment(
   return withTopic(context, name, async (open) => {
     const diff = await fetchDiff(open, file)
     const comment = commentOn(diff, { side: removed ? 'old' : 'new', line }, text)
-    await keepComment(context, open.topic.id, comment)
+    await saveComment(context, open.topic.id, comment)
     const kept = `Kept for ${oneLine(placeOf(comment))}. Send with \`pharo-relay review send\`.`
     context.out.result(comment, kept)
   })
@@ -48,7 +48,7 @@ export function addComment(
 export function listComments(context: Context, name: string): Promise<void> {
   const { out } = context
   return withTopic(context, name, async ({ topic }) => {
-    const { comments } = await keptComments(context, topic.id)
+    const { comments } = await savedComments(context, topic.id)
     for (const comment of comments) {
       const heading = out.paint.bold(oneLine(placeOf(comment)))
       out.result(comment, `${heading}\n${indent(neutralise(comment.text), '  ')}`)
@@ -60,7 +60,7 @@ export function listComments(context: Context, name: string): Promise<void> {
 
 export function sendComments(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async ({ topic, info }) => {
-    const { comments, drop } = await keptComments(context, topic.id)
+    const { comments, drop } = await savedComments(context, topic.id)
     const sent = topic.prompt(reviewPrompt(comments))
     await accepted(sent)
     await drop()
@@ -70,13 +70,13 @@ export function sendComments(context: Context, name: string): Promise<void> {
 
 export function discardComments(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async ({ topic }) => {
-    const { comments, drop } = await keptComments(context, topic.id)
+    const { comments, drop } = await savedComments(context, topic.id)
     await drop()
     context.out.result({ discarded: comments.length }, `Comments dropped: ${comments.length}.`)
   })
 }
 
-function fetchDiff({ client, topic, info }: OpenTopic, file: string): Promise<FileDiff> {
+function fetchDiff({ client, topic, info }: ConnectedTopic, file: string): Promise<FileDiff> {
   const typed = isAbsolute(file) && info.dir ? relative(info.dir, file) : normalize(file)
   const path = typed.replaceAll(sep, '/')
   return client.query(topic.runner, 'reviewFile', { topic: topic.id, path })

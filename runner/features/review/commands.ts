@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { type CommandGroup, lazily } from '../../cli/action.ts'
-import { count, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
+import { nonEmpty, TOPIC_ARGUMENT, wholeNumber } from '../../cli/options.ts'
 
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
@@ -23,7 +23,7 @@ function declareReview(program: Command): void {
     .action(lazily(async () => (await actions()).showReview))
   command('comment', 'keep a comment, to send later')
     .argument('<file>', FILE)
-    .argument('<line>', 'its number in the diff', count)
+    .argument('<line>', 'its number in the diff', wholeNumber)
     .argument('<text>', 'the comment', nonEmpty)
     .option('--removed', 'the line is a removed one')
     .action(lazily(async () => (await actions()).addComment))

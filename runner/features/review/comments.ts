@@ -8,14 +8,14 @@ import { hasCode } from '../../system/files/errors.ts'
 import { removeFile } from '../../system/files/private.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
 
-export interface KeptComments {
+export interface SavedComments {
   readonly comments: Comment[]
   /** Drops these, and none that were added since. */
   drop(): Promise<void>
 }
 
-/** Each has a file of its own, so commands that run together lose none. */
-export async function keepComment(
+/** Each comment has its own file, so that concurrent commands cannot overwrite each other. */
+export async function saveComment(
   context: Context,
   topic: string,
   comment: Comment,
@@ -24,7 +24,7 @@ export async function keepComment(
   await writeStored(join(await folderOf(context, topic), name), comment)
 }
 
-export async function keptComments(context: Context, topic: string): Promise<KeptComments> {
+export async function savedComments(context: Context, topic: string): Promise<SavedComments> {
   const folder = await folderOf(context, topic)
   const names = await readdir(folder).catch((error): string[] => {
     if (hasCode(error, 'ENOENT')) return []

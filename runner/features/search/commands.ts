@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander'
 import { type CommandGroup, lazily } from '../../cli/action.ts'
-import { count } from '../../cli/options.ts'
+import { wholeNumber } from '../../cli/options.ts'
 
 const MOST_HITS = 1000
 
@@ -14,7 +14,7 @@ function declareSearch(program: Command): void {
     .description('find a phrase in titles and transcripts')
     .argument('<text...>', 'case and accents do not matter')
     .option('--limit <number>', 'the most matches to show (default: 50)', (text) => {
-      if (count(text) >= 1 && count(text) <= MOST_HITS) return count(text)
+      if (wholeNumber(text) >= 1 && wholeNumber(text) <= MOST_HITS) return wholeNumber(text)
       throw new InvalidArgumentError(`Give a number from 1 to ${MOST_HITS}.`)
     })
     .action(lazily(async () => (await import('./actions.ts')).searchTopics))

@@ -100,7 +100,7 @@ function serviceEnvironment(
     const value = from[name]
     return value === undefined ? [] : [[name, value] as const]
   })
-  // A relative entry would let a topic's own files pass for programs.
+  // A relative entry would let a topic's own files run as programs.
   const folders = new Set(from.PATH?.split(delimiter).filter((folder) => isAbsolute(folder)))
   return { ...Object.fromEntries(copied), PATH: [...folders].join(delimiter) }
 }

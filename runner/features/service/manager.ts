@@ -13,7 +13,7 @@ export interface Manager {
   readonly name: string
   /** Where its definition belongs. */
   readonly file: string
-  /** Worth knowing after an installation. */
+  /** Advice to print after an installation. */
   readonly hint?: string
   define(job: Job): string
   /** Starts it from its file, now and at each login, in place of any earlier run. */

@@ -50,7 +50,7 @@ function serviceName(home: string): string {
   return `pharo-relay-${createHash('sha256').update(home).digest('hex').slice(0, 8)}`
 }
 
-/** Made anew, so that it is private whatever it was before: its variables may hold keys. */
+/** Recreates the file so that it is always private, because its variables may hold keys. */
 async function replaceFile(path: string, text: string | undefined): Promise<void> {
   try {
     await rm(path, { force: true })

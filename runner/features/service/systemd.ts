@@ -46,7 +46,7 @@ function unitFor({ argv, env }: Job): string {
     ...Object.entries(env).map(([name, value]) => `Environment=${quote(`${name}=${value}`)}`),
     'Restart=on-failure',
     'RestartSec=15',
-    // The runner hears first, and ends its agents in order.
+    // Signal only the runner at first, so that it can stop its agents cleanly.
     'KillMode=mixed',
     // An error's text may quote content, so none goes to the system's journal.
     'StandardOutput=null',

@@ -1,6 +1,6 @@
 import type { Offer, PickerName } from '../../../shared/protocol/session.ts'
 import type { Context } from '../../cli/action.ts'
-import { type OpenTopic, withTopic } from '../../cli/connection.ts'
+import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
 import { LiveOutput } from '../../cli/terminal/live-output.ts'
 import type { Output } from '../../cli/terminal/output.ts'
@@ -30,7 +30,7 @@ export function pickerAction(
 }
 
 /** What an agent offers is known only once it has run. */
-async function offerOf(open: OpenTopic): Promise<Offer> {
+async function offerOf(open: ConnectedTopic): Promise<Offer> {
   const { offer } = open.topic.head.peek()
   return offer && Object.keys(offer).length > 0 ? offer : control(open, 'connect', {})
 }

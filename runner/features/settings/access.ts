@@ -27,14 +27,17 @@ export interface SettingsOptions {
   readonly root?: string
 }
 
-/** Makes the changes, if any, and returns the settings: from the file where it is here, else by relay. */
-export async function reachSettings(
+/**
+ * Applies any changes and returns the settings, using the local file if there is one, else
+ * the relay.
+ */
+export async function accessSettings(
   context: Context,
   options: SettingsOptions,
   changes?: SettingChanges,
 ): Promise<SettingView[]> {
   const home = await openHome(context)
-  if (options.topic || options.runner || (!options.root && (await isOnlyDevice(home)))) {
+  if (options.topic || options.runner || (!options.root && (await hasNoOwnRunner(home)))) {
     return withClient(context, (client) => {
       const scope = scopeOf(client, options)
       return changes ? changeSettings(client, scope, changes) : listSettings(client, scope)
@@ -49,7 +52,7 @@ export async function reachSettings(
 }
 
 /** True for a home that has joined another's relay, and has never run a runner. */
-async function isOnlyDevice(home: Home): Promise<boolean> {
+async function hasNoOwnRunner(home: Home): Promise<boolean> {
   if ((await lastRoot(home)) || (await loadHosting(home))) return false
   return (await Membership.load(nodePlatform(home))) !== undefined
 }

@@ -5,11 +5,11 @@ import type { Context } from '../../cli/action.ts'
 import { table } from '../../cli/terminal/table.ts'
 import { neutralise } from '../../cli/terminal/text.ts'
 import { unknownSetting } from '../../settings/changes.ts'
-import { reachSettings, type SettingsOptions } from './access.ts'
+import { accessSettings, type SettingsOptions } from './access.ts'
 
-export async function list(context: Context, options: SettingsOptions): Promise<void> {
+export async function showSettings(context: Context, options: SettingsOptions): Promise<void> {
   const { dim, bold } = context.out.paint
-  const views = await reachSettings(context, options)
+  const views = await accessSettings(context, options)
   const rows = views.map(({ key, value, source, description }) => {
     const shown = value === undefined ? '(hidden)' : excerpt(asJson(value), 24)
     const set = source === 'default' ? [shown, dim(source)] : [bold(shown), source]
@@ -19,7 +19,7 @@ export async function list(context: Context, options: SettingsOptions): Promise<
 }
 
 export async function get(context: Context, key: string, options: SettingsOptions): Promise<void> {
-  const view = find(await reachSettings(context, options), key)
+  const view = find(await accessSettings(context, options), key)
   const { value } = view
   if (value === undefined) {
     const remedy = "Ask on the runner's machine, without --topic or --runner."
@@ -34,7 +34,7 @@ export async function set(
   value: string | null,
   options: SettingsOptions,
 ): Promise<void> {
-  const view = find(await reachSettings(context, options, { [key]: value }), key)
+  const view = find(await accessSettings(context, options, { [key]: value }), key)
   context.out.result(view, `${key} is ${asJson(view.value)} (${view.source}).`)
 }
 

@@ -21,7 +21,7 @@ function declareSettings(program: Command): void {
       .addOption(rootOption().conflicts(['topic', 'runner']))
 
   command('list', 'list every setting with its value').action(
-    lazily(async () => (await actions()).list),
+    lazily(async () => (await actions()).showSettings),
   )
   command('get', "print one setting's value")
     .argument(...KEY_ARGUMENT)

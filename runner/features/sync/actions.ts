@@ -10,7 +10,7 @@ import {
 } from '../../../shared/features/sync/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
-import { type OpenTopic, withTopic } from '../../cli/connection.ts'
+import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
 import { LiveOutput } from '../../cli/terminal/live-output.ts'
 import type { Output, Paint } from '../../cli/terminal/output.ts'
@@ -142,11 +142,11 @@ async function carry(
   else out.note(after.packages.length > 0 ? `Nothing to ${direction}.` : noPackages(after))
 }
 
-function statusOf({ client, topic }: OpenTopic): Promise<SyncReport> {
+function statusOf({ client, topic }: ConnectedTopic): Promise<SyncReport> {
   return client.query(topic.runner, 'syncStatus', { topic: topic.id })
 }
 
-function alwaysExports({ client, topic }: OpenTopic): Promise<boolean> {
+function alwaysExports({ client, topic }: ConnectedTopic): Promise<boolean> {
   return client.query(topic.runner, 'alwaysExport', { topic: topic.id })
 }
 
@@ -180,7 +180,7 @@ function list(out: Output, differences: readonly Difference[]): void {
   )
 }
 
-function sumUp(out: Output, { topic }: OpenTopic, report: SyncReport): void {
+function sumUp(out: Output, { topic }: ConnectedTopic, report: SyncReport): void {
   const { paused, packages, differences, skipped = [], dir } = report
   if (paused) throw new Problem('conflict', paused)
   if (out.json) return

@@ -61,7 +61,7 @@ export function showHistory(context: Context, name: string, id: string | undefin
   })
 }
 
-export function restore(
+export function restoreFromHistory(
   context: Context,
   name: string,
   id: string,

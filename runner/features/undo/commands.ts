@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { type CommandGroup, lazily } from '../../cli/action.ts'
-import { collect, count, topicCommand } from '../../cli/options.ts'
+import { collect, topicCommand, wholeNumber } from '../../cli/options.ts'
 
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
@@ -10,7 +10,7 @@ function declareUndo(sync: Command): void {
   const turn = [
     '--turn <id>',
     "the id of the turn's changes, as `log --json` gives it",
-    count,
+    wholeNumber,
   ] as const
   topicCommand(sync, 'undo', 'undo the changes of the last turn that made any')
     .option(...turn)
@@ -34,5 +34,5 @@ function declareUndo(sync: Command): void {
   topicCommand(sync, 'restore', 'bring back an entry of the history')
     .argument('<id>', 'as `sync history` lists it')
     .option('--only <name>', 'bring back just this definition or file (repeatable)', collect)
-    .action(lazily(async () => (await actions()).restore))
+    .action(lazily(async () => (await actions()).restoreFromHistory))
 }

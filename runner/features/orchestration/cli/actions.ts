@@ -15,7 +15,7 @@ import { neutralise, oneLine } from '../../../cli/terminal/text.ts'
 import { follow } from './follow.ts'
 import { howToResume, progressText, runTable, stateText, treeLines } from './view.ts'
 
-export function list(context: Context): Promise<void> {
+export function showRuns(context: Context): Promise<void> {
   const { out } = context
   return withClient(context, async (client) => {
     const runs = listRuns(client)
@@ -24,7 +24,11 @@ export function list(context: Context): Promise<void> {
   })
 }
 
-export function show(context: Context, name: string, flags: { follow?: boolean }): Promise<void> {
+export function showRun(
+  context: Context,
+  name: string,
+  flags: { follow?: boolean },
+): Promise<void> {
   if (flags.follow) return follow(context, async (client) => openRun(client, findRun(client, name)))
   const { out } = context
   return withClient(context, async (client) => {
@@ -46,7 +50,7 @@ export function show(context: Context, name: string, flags: { follow?: boolean }
   })
 }
 
-export function cancel(context: Context, name: string): Promise<void> {
+export function stopRun(context: Context, name: string): Promise<void> {
   return withClient(context, async (client) => {
     const info = findRun(client, name)
     const handle = openRun(client, info)
@@ -61,7 +65,11 @@ export function cancel(context: Context, name: string): Promise<void> {
   })
 }
 
-export function remove(context: Context, name: string, { yes }: { yes?: boolean }): Promise<void> {
+export function removeRun(
+  context: Context,
+  name: string,
+  { yes }: { yes?: boolean },
+): Promise<void> {
   return withClient(context, async (client) => {
     const { id, title } = findRun(client, name)
     const quoted = `"${oneLine(title)}"`

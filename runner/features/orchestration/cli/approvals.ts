@@ -17,7 +17,7 @@ interface Question {
 }
 
 /** Asks each approval of a run's topics, one at a time, or says how to answer it. */
-export async function attendToApprovals(
+export async function handleApprovals(
   client: RelayClient,
   run: RunHandle,
   { out, progress, signal }: { out: Output; progress: Progress; signal: AbortSignal },
@@ -45,7 +45,7 @@ function questionsOf(client: RelayClient, run: RunHandle): Question[] {
     .flatMap((topic) => topic.approvals.map((approval) => ({ topic, ...approval })))
 }
 
-/** The socket stays as long as the topic works, so that an answer's refusal is still heard. */
+/** Keeps the topic open while it works, so that the refusal of an answer can still arrive. */
 function openWhileAtWork(client: RelayClient, run: RunHandle, info: TopicInfo): TopicClient {
   const topic = client.openTopic(info)
   const isAtWork = ({ topic, state }: RunNode): boolean => topic === info.id && state === 'running'

@@ -9,11 +9,14 @@ import { withClient } from '../../../cli/connection.ts'
 import { RUNNER_OFFLINE } from '../../../cli/delivery.ts'
 import { LiveOutput } from '../../../cli/terminal/live-output.ts'
 import { neutralise, shortId } from '../../../cli/terminal/text.ts'
-import { attendToApprovals } from './approvals.ts'
+import { handleApprovals } from './approvals.ts'
 import { showProgress } from './progress.ts'
 import { ALLOWS_ALL, howToResume } from './view.ts'
 
-/** Follows the run that `open` gives to its end, and prints its result or fails with its problem. */
+/**
+ * Follows the run that `open` gives to its end, and prints its result or fails with its
+ * problem.
+ */
 export function follow(
   context: Context,
   open: (client: RelayClient) => Promise<RunHandle>,
@@ -35,7 +38,7 @@ export function follow(
     const result = await run.result()
     out.result({ run: run.id, result }, neutralise(result).trimEnd())
   }
-  return withClient({ ...context, out }, toTheEnd, { patient: true })
+  return withClient({ ...context, out }, toTheEnd, { waitOutOutages: true })
 }
 
 async function watch(client: RelayClient, run: RunHandle, out: LiveOutput): Promise<Run> {
@@ -44,7 +47,7 @@ async function watch(client: RelayClient, run: RunHandle, out: LiveOutput): Prom
   const stopWatching = computed(() => client.isRunnerOnline(run.topic.runner)).subscribe((isUp) => {
     if (!isUp) out.note(`${RUNNER_OFFLINE}; the run waits.`)
   })
-  const attending = attendToApprovals(client, run, { out, progress, signal: done.signal }).catch(
+  const approvals = handleApprovals(client, run, { out, progress, signal: done.signal }).catch(
     (error: unknown) => done.signal.aborted || out.note(messageOf(error)),
   )
   try {
@@ -52,7 +55,7 @@ async function watch(client: RelayClient, run: RunHandle, out: LiveOutput): Prom
   } finally {
     done.abort()
     stopWatching()
-    await attending
+    await approvals
     progress.stop()
   }
 }

@@ -28,7 +28,11 @@ interface Flags {
 }
 
 /** The command's declaration has made sure of either a path or `--resume`. */
-export async function run(context: Context, path: string, flags: Flags): Promise<void> {
+export async function runOrchestration(
+  context: Context,
+  path: string,
+  flags: Flags,
+): Promise<void> {
   if (flags.resume) return resume(context, flags.resume, flags.timeout)
   const file = await readPlanFile(path)
   return (flags.check ? check : start)(context, file, flags.runner)
@@ -73,7 +77,7 @@ function refusal(file: PlanFile, mistakes: readonly PlanMistake[]): Problem {
   return new Problem('invalid', [...lines].join('\n'))
 }
 
-/** Asks a runner. With none to ask, checks what it can against the root of this home. */
+/** Has a runner check the plan. If none is online, checks it against this home's root. */
 async function checkPlan(
   context: Context,
   plan: Orchestration,

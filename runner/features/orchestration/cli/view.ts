@@ -30,7 +30,7 @@ export function treeLines(nodes: readonly RunNode[], paint: Paint): string[] {
   })
 }
 
-/** For where nothing can be redrawn. */
+/** One line for a node's change, for output that cannot be redrawn. */
 export function changeLine(node: RunNode, paint: Paint): string {
   return `${stateText(node.state, paint)}: ${label(node, paint)}`
 }

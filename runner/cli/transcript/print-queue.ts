@@ -1,9 +1,15 @@
 import { type Item, isFinal } from '../../../shared/transcript/items.ts'
 import { isShown } from './lines.ts'
 
-/** Picks what to print from a growing transcript: each item when final, and an approval as it opens. */
-export class Feed {
-  /** Every item up to this one is dealt with, so a long transcript is not scanned again. */
+/**
+ * Picks what to print from a growing transcript: each item when final, and an approval as
+ * it opens.
+ */
+export class PrintQueue {
+  /**
+   * Every item up to this one has been printed or skipped, so a long transcript is not
+   * scanned again.
+   */
   #floor = -1
   readonly #printed = new Set<number>()
   readonly #announced = new Set<number>()
