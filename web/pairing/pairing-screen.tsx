@@ -16,8 +16,6 @@ import { useSubmit } from '../ui/use-submit.ts'
 import { LinkField } from './link-field.tsx'
 import { offeredLink } from './offered-link.ts'
 
-const SUGGESTED_NAME = suggestDeviceName(navigator.userAgent)
-
 /** The first match wins: most browsers also claim to be those further down. */
 const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ }
 const SYSTEMS = {
@@ -28,6 +26,8 @@ const SYSTEMS = {
   Windows: /Windows/,
   Linux: /Linux/,
 }
+
+const SUGGESTED_NAME = suggestDeviceName(navigator.userAgent)
 
 /** Joins only on a tap, so that a link preview cannot use the link up. */
 export function PairingScreen({ notice }: { notice?: string }): VNode {
