@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { deferred } from '../../shared/support/deferred.ts'
-import { Completion } from '../../web/completion/completion.ts'
+import { Completer } from '../../web/completion/completion.ts'
 
 function slowCompletion() {
   const asked = []
-  const completion = new Completion([
+  const completion = new Completer([
     {
       label: 'Words',
       typedAt: (text, caret) => /@\w*$/.exec(text.slice(0, caret))?.[0],

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect } from 'preact/hooks'
-import { FEATURES } from '../features/index.ts'
+import { WEB_FEATURES } from '../features/index.ts'
 import { ActionMenu } from '../palette/action-menu.tsx'
-import type { Action } from '../palette/actions.ts'
+import type { PaletteAction } from '../palette/actions.ts'
 import { followKeys } from '../palette/follow-keys.ts'
-import { Keys } from '../palette/keys.tsx'
+import { ChordKeys } from '../palette/keys.tsx'
 import type { MenuLook } from '../palette/lazy-menu.tsx'
 import { Palette } from '../palette/palette.tsx'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
@@ -13,23 +13,26 @@ import { useClient } from '../state/session.ts'
 import { type AppDialog, showDialog } from '../state/shown-dialog.tsx'
 import { Button } from '../ui/button.tsx'
 import { isTouch } from '../ui/pointer.ts'
-import { moves, search } from './moves.ts'
+import { focusSearch, navigationActions } from './navigation-actions.ts'
 import { theme } from './theme.ts'
 
-const DIALOGS: Action[] = [
-  ...FEATURES.flatMap(({ appMenu = [] }) => appMenu),
+const DIALOGS: PaletteAction[] = [
+  ...WEB_FEATURES.flatMap(({ appMenu = [] }) => appMenu),
   {
     label: 'Runners…',
     run: async () => showDialog((await import('../runners/runners-dialog.tsx')).RunnersDialog),
   },
 ]
-const COMMANDS = FEATURES.flatMap(({ commands = [] }) => commands)
+const COMMANDS = WEB_FEATURES.flatMap(({ commands = [] }) => commands)
 
-// The palette comes with the menu, so that no key typed after its chord is lost.
-const AppPalette: AppDialog = ({ onClose }) => <Palette onSearch={search} onClose={onClose} />
+// The palette loads with the menu, so that keys typed right after its shortcut are not lost.
+const AppPalette: AppDialog = ({ onClose }) => <Palette onSearch={focusSearch} onClose={onClose} />
 
 const PALETTE = { ...SHORTCUTS.palette, run: () => showDialog(AppPalette) }
-const KEYBOARD: Action[] = [PALETTE, { ...SHORTCUTS.sheet, run: () => showDialog(ShortcutsSheet) }]
+const KEYBOARD: PaletteAction[] = [
+  PALETTE,
+  { ...SHORTCUTS.sheet, run: () => showDialog(ShortcutsSheet) },
+]
 
 const THEMES = [
   { value: '', label: 'System theme' },
@@ -44,7 +47,7 @@ export function AppMenu(look: MenuLook): VNode {
     checked: theme.value === value,
     run: () => (theme.value = value),
   }))
-  const unlisted = [...moves(useClient()), ...COMMANDS]
+  const unlisted = [...navigationActions(useClient()), ...COMMANDS]
   return (
     <ActionMenu
       {...look}
@@ -60,7 +63,7 @@ export function PaletteButton(): VNode | null {
   return (
     <Button variant="quiet" title={PALETTE.label} aria-haspopup="dialog" onClick={PALETTE.run}>
       <span class="visually-hidden">{PALETTE.label}</span>
-      <Keys chord={PALETTE.chord} />
+      <ChordKeys chord={PALETTE.chord} />
     </Button>
   )
 }

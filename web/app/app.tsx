@@ -5,7 +5,7 @@ import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { Toasts } from '../ui/toast.tsx'
-import { Shell } from './shell.tsx'
+import { AppShell } from './shell.tsx'
 
 const PairingScreen = lazy<{ notice?: string }>(
   async () => (await import('../pairing/pairing-screen.tsx')).PairingScreen,
@@ -37,7 +37,7 @@ function CurrentScreen(): VNode | null {
       return <Broken reason={current.reason} />
     case 'paired': {
       const state = current.client.state.value
-      if (state.phase !== 'ended') return <Shell />
+      if (state.phase !== 'ended') return <AppShell />
       const { code, message } = state.problem
       if (code === 'unauthorized') return <PairingScreen notice={message} />
       return <Broken reason={message} />

@@ -6,7 +6,7 @@ import { PENDING_LABELS } from '../transcript/pending-prompts.tsx'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 
-/** What has not reached the relay, from all topics. A deleted topic has no other place to show it. */
+/** Unsent commands of all topics. For a deleted topic, this is the only place that shows them. */
 export function OutboxList({ commands }: { commands: readonly PendingCommand[] }): VNode {
   return (
     <section class="outbox" aria-label="Outbox">

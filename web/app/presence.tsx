@@ -5,7 +5,7 @@ import { CONDITIONS } from '../image/image-state.ts'
 import { useClient } from '../state/session.ts'
 
 /** The state of the connection and of the runners, in one line. */
-export function Presence(): VNode {
+export function PresenceLine(): VNode {
   const { tone, text } = describePresence(useClient())
   return (
     <p class="presence" role="status" title={text}>

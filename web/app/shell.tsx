@@ -14,11 +14,11 @@ import { TopicList } from '../topic-list/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { attempt } from '../ui/toast.tsx'
-import { Presence } from './presence.tsx'
+import { PresenceLine } from './presence.tsx'
 
 // It is fetched while the store opens and the socket connects, before there is a topic to show.
-const Page = lazy(
-  async () => (await import('./page.tsx')).Page,
+const RoutedPage = lazy(
+  async () => (await import('./page.tsx')).RoutedPage,
   () => null,
   { preload: true },
 )
@@ -40,10 +40,10 @@ const OutboxList = lazy(
 
 const showSettings = async (): Promise<void> => (await import('../slots/slot.tsx')).showSettings()
 
-export function Shell(): VNode {
+export function AppShell(): VNode {
   const isCreating = path.value === paths.newTopic
   // Without a page, a phone shows the topic list.
-  const page = path.value !== paths.home && !isCreating && <Page path={path.value} />
+  const page = path.value !== paths.home && !isCreating && <RoutedPage path={path.value} />
   return (
     <div class="shell" data-pane={page ? 'page' : 'list'}>
       <DocumentTitle />
@@ -64,7 +64,7 @@ export function Shell(): VNode {
         {!page && <StorageNotice />}
         <QuotaNotice />
         <div class="sidebar-foot">
-          <Presence />
+          <PresenceLine />
           <PaletteButton />
         </div>
       </section>

@@ -1,9 +1,16 @@
+import './approvals.css'
 import type { VNode } from 'preact'
 import type { Approval, Verdict } from '../../shared/protocol/entries.ts'
 import { describeVerdict } from '../../shared/transcript/describe.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
-import { ApprovalDetails } from './approval-details.tsx'
+import { lazy } from '../ui/lazy.tsx'
+
+const ApprovalDetails = lazy(
+  async () => (await import('./approval-details.tsx')).ApprovalDetails,
+  () => null,
+  { preload: true },
+)
 
 export function ClosedApproval({
   approval,

@@ -10,7 +10,7 @@ export function commandSource(client: RelayClient, topic: TopicClient): Completi
   const offered = (): SlashCommand[] | undefined => topic.head.value.offer?.commands
   let connecting: Promise<unknown> | undefined
 
-  /** An agent tells its commands only once it runs, so the first slash in a topic starts it. */
+  /** An agent lists its commands only once it runs, so typing the first slash starts it. */
   function connect(): Promise<unknown> {
     const named = topic.until(offered, AbortSignal.timeout(AGENT_START_MS))
     return Promise.all([topic.control('connect', {}), named]).catch(() => {})

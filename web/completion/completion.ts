@@ -4,7 +4,7 @@ export interface Suggestion {
   /** Replaces what was typed. */
   readonly text: string
   readonly detail?: string
-  /** Nothing can continue it, so a space follows. */
+  /** Whether the word is complete, so that a space follows it. */
   readonly final?: boolean
 }
 
@@ -16,7 +16,7 @@ export interface CompletionSource {
   suggest(typed: string): Promise<readonly Suggestion[]>
 }
 
-export interface Offer {
+export interface SuggestionList {
   readonly source: CompletionSource
   readonly typed: string
   /** Where `typed` ends. */
@@ -27,13 +27,13 @@ export interface Offer {
 const MAX_SUGGESTIONS = 50
 
 /** What is offered for the word at a text field's caret. */
-export class Completion {
+export class Completer {
   readonly #sources: readonly CompletionSource[]
-  readonly #offer = signal<Offer | undefined>(undefined)
+  readonly #offer = signal<SuggestionList | undefined>(undefined)
   #asking = false
 
   /** Undefined while there is nothing to choose from. */
-  readonly offer: ReadonlySignal<Offer | undefined> = computed(() =>
+  readonly offer: ReadonlySignal<SuggestionList | undefined> = computed(() =>
     this.#offer.value?.suggestions.length ? this.#offer.value : undefined,
   )
   readonly active = signal(0)
@@ -57,7 +57,7 @@ export class Completion {
     this.close()
   }
 
-  /** Offers what may follow a suggestion that has been taken. */
+  /** Suggests what may follow an accepted suggestion. */
   continueFrom({ text, final }: Suggestion): void {
     const offer = this.#offer.peek()
     this.close()
@@ -76,12 +76,12 @@ export class Completion {
     this.#offer.value = undefined
   }
 
-  #show(offer: Offer): void {
+  #show(offer: SuggestionList): void {
     this.active.value = 0
     this.#offer.value = offer
   }
 
-  /** One question is out at a time, so fast typing on a slow line builds no queue. */
+  /** Sends one request at a time, so that fast typing on a slow connection builds no queue. */
   async #ask(): Promise<void> {
     const asked = this.#offer.peek()
     if (!asked || this.#asking) return

@@ -2,12 +2,12 @@ import './completion.css'
 import type { VNode } from 'preact'
 import { useId, useMemo } from 'preact/hooks'
 import { count } from '../ui/count.ts'
-import { Completion, type CompletionSource, type Suggestion } from './completion.ts'
+import { Completer, type CompletionSource, type Suggestion } from './completion.ts'
 
 interface Completing {
-  /** Goes in a positioned ancestor of the field, above which it opens. */
+  /** Render it in a positioned ancestor of the field. It opens above that ancestor. */
   readonly popup: VNode
-  /** For the field. */
+  /** Attributes to spread on the field. */
   readonly attributes: {
     readonly 'aria-autocomplete': 'list'
     readonly 'aria-controls'?: string
@@ -16,7 +16,7 @@ interface Completing {
   /** Call it after each edit by the user. */
   update(field: HTMLTextAreaElement): void
   close(): void
-  /** Whether the key was the popup's. */
+  /** Returns whether the popup handled the key. */
   takesKey(event: KeyboardEvent): boolean
 }
 
@@ -27,7 +27,7 @@ export function useCompletion(
   sources: readonly CompletionSource[],
   replace: (start: number, end: number, text: string) => void,
 ): Completing {
-  const completion = useMemo(() => new Completion(sources), [sources])
+  const completion = useMemo(() => new Completer(sources), [sources])
   const id = useId()
   const offer = completion.offer.value
   const active = completion.active.value

@@ -1,6 +1,6 @@
 import type { Approval } from '../../shared/protocol/entries.ts'
 
-/** For this long after an approval is taken away, a person may still be reacting to it. */
+/** For this long after an approval closes, the user may still be reacting to it. */
 export const REACTION_MS = 1000
 
 /** Remembers which approval a person had read when they began to type. */
@@ -9,7 +9,7 @@ export class AnswerTarget {
   #vanished: { approval: Approval; at: number } | undefined
   #meant: Approval | undefined
 
-  /** The approval that the text in the composer was begun for, open or not. */
+  /** The approval that was showing when the user began to type. It may have closed since. */
   get meant(): Approval | undefined {
     return this.#meant
   }
@@ -20,7 +20,7 @@ export class AnswerTarget {
     this.#shown = approval
   }
 
-  /** An approval that this device answered did not vanish by surprise. */
+  /** The user expects an approval to close when they answered it on this device. */
   beginTyping(now: number, answeredHere: (approval: string) => boolean): void {
     const gone = this.#vanished
     const surprised = gone && now - gone.at < REACTION_MS && !answeredHere(gone.approval.id)

@@ -7,7 +7,7 @@ import { useDraftFiles } from '../attachments/use-draft-files.ts'
 import { commandSource } from '../completion/command-source.ts'
 import { useCompletion } from '../completion/use-completion.tsx'
 import { mentionSource } from '../image/mention-source.ts'
-import { useAsked } from '../image/use-asked.ts'
+import { useAskAgent } from '../image/use-ask-agent.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { useClient } from '../state/session.ts'
 import { Button, IconButton } from '../ui/button.tsx'
@@ -44,7 +44,7 @@ export function Composer(): VNode {
   const blank = text.trim() === ''
   const idlePlaceholder = running ? 'Queue a prompt' : 'Message the agent'
 
-  useAsked()
+  useAskAgent()
   useEffect(() => {
     input.current?.setSelectionRange(text.length, text.length)
     if (!isTouch()) input.current?.focus()
@@ -54,7 +54,7 @@ export function Composer(): VNode {
     addEventListener('resize', refit)
     return () => removeEventListener('resize', refit)
   }, [])
-  // The Stop button takes its width from the field.
+  // The field gets narrower while the Stop button shows, so its height may change.
   useLayoutEffect(() => fitHeight(input.current), [text, running])
   useLayoutEffect(() => {
     if (!placed) return

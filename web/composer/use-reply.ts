@@ -10,7 +10,7 @@ import { AnswerTarget } from './answer-target.ts'
 interface Reply {
   /** The approval that a typed "yes" or "no" would answer. */
   readonly answering: Approval | undefined
-  /** The text last sent went as a prompt, past an approval that can still be answered. */
+  /** Whether the last text was sent as a prompt although an approval can still be answered. */
   readonly missed: boolean
   beginTyping(): void
   /** Throws, and keeps the draft, if it cannot be sent. */

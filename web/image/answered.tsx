@@ -2,14 +2,14 @@ import type { ComponentChildren, VNode } from 'preact'
 import { Activity } from '../ui/activity.tsx'
 import { Failure } from '../ui/failure.tsx'
 import { useImage } from './image-state.ts'
-import type { Answer } from './use-query.ts'
+import type { QueryAnswer } from './use-query.ts'
 
 interface Props<T> {
-  answer: Answer<T>
+  answer: QueryAnswer<T>
   children(value: T): ComponentChildren
 }
 
-/** A query's value, or why there is none yet. */
+/** Shows a query's value, or why there is none yet. */
 export function Answered<T>({ answer: { value, error }, children }: Props<T>): VNode {
   const { runnerBlocker } = useImage()
   if (value !== undefined) return <>{children(value)}</>

@@ -16,12 +16,12 @@ export const CONDITIONS: Record<Condition, { label: string; tone: string }> = {
   unknown: { label: 'Image unknown', tone: 'muted' },
 }
 
-export interface ImageState {
+interface ImageState {
   readonly condition: Condition
   readonly status?: ImageStatus
-  /** Why the runner can be asked nothing just now. */
+  /** Why the runner cannot be reached now. */
   readonly runnerBlocker?: string
-  /** Why nothing can be run in the topic's image just now. */
+  /** Why code cannot run in the topic's image now. */
   readonly imageBlocker?: string
 }
 

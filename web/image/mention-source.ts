@@ -9,7 +9,7 @@ export function mentionSource(client: RelayClient, { id, runner }: TopicAddress)
     typedAt: (text, caret) => mentionBeingTyped(text, caret)?.typed,
     async suggest(typed) {
       const mentions = await client.query(runner, 'completeMention', { topic: id, typed })
-      // A class may go on with `>>`, so it gets no space.
+      // No space follows a class name, because `>>` may come next.
       return mentions.flatMap((text) => [
         { text, final: text.includes('>>') },
         ...(text === typed ? waysIntoClass(text) : []),
@@ -18,7 +18,7 @@ export function mentionSource(client: RelayClient, { id, runner }: TopicAddress)
   }
 }
 
-/** A phone's keyboard keeps `>` two taps away. */
+/** Typing `>` takes two extra taps on a phone, so it is suggested. */
 function waysIntoClass(mention: string): Suggestion[] {
   if (!/^@[A-Z]\w*$/.test(mention)) return []
   return [

@@ -7,10 +7,10 @@ import { useOpenTopic } from '../state/open-topic.ts'
 import { useClient } from '../state/session.ts'
 import { useImage } from './image-state.ts'
 
-export interface Answer<T> {
+export interface QueryAnswer<T> {
   readonly value?: T
   readonly error?: string
-  /** The runner or the image has been away since this was answered. */
+  /** Whether the runner or the image has been unavailable since this answer. */
   readonly outdated?: boolean
 }
 
@@ -22,7 +22,7 @@ export function useQuery<Name extends QueryName>(
   name: Name,
   params: QueryParams<Name>,
   revision?: unknown,
-): Answer<QueryResult<Name>> {
+): QueryAnswer<QueryResult<Name>> {
   const client = useClient()
   const { runner } = useOpenTopic().topic
   const { condition, status, runnerBlocker, imageBlocker } = useImage()
@@ -32,7 +32,9 @@ export function useQuery<Name extends QueryName>(
     () => ({ requests: new Serial(), isCurrent: true }),
     [client, question, imageBlocker, status?.launch],
   )
-  const last = useSignal<Answer<QueryResult<Name>> & { question?: string; asking?: object }>({})
+  const last = useSignal<QueryAnswer<QueryResult<Name>> & { question?: string; asking?: object }>(
+    {},
+  )
 
   useEffect(
     () => () => {

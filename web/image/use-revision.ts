@@ -7,11 +7,14 @@ import { perTopic } from '../state/per-topic.ts'
 import { useClient } from '../state/session.ts'
 import { useImage } from './image-state.ts'
 
-/** A burst of changes refreshes a tab at this pace. */
+/** The pause between polls, which limits how often a burst of changes refreshes a tab. */
 const PAUSE_MS = 500
 const RETRY_MS = 10_000
 
-/** One long poll for all that shows a topic's code. It rests while nothing does, or the page is hidden. */
+/**
+ * One long poll, shared by all views of a topic's code. It stops while there is no such view, or
+ * while the page is hidden.
+ */
 class RevisionPoll {
   readonly revision = signal<Revision | undefined>(undefined)
   readonly #topic: TopicClient
@@ -43,7 +46,7 @@ class RevisionPoll {
       // The tab's own query meets the same failure, and shows it.
       const next = await client.query(runner, 'revision', params).catch(() => undefined)
       if (next) this.revision.value = next
-      // A runner that has gone is followed again as soon as it is back.
+      // Only pause briefly for an offline runner, so that polling resumes as soon as it is back.
       const rests = !next && client.isRunnerOnline(runner)
       await new Promise((resolve) => setTimeout(resolve, rests ? RETRY_MS : PAUSE_MS))
     }
@@ -53,7 +56,10 @@ class RevisionPoll {
 
 const usePoll = perTopic(({ topic }) => new RevisionPoll(topic))
 
-/** A `revision` for `useQuery`, which changes whenever the image or the files, or just `side`, may have. */
+/**
+ * A `revision` for `useQuery`. It changes whenever the image or the files may have changed. With
+ * `side`, only that side counts.
+ */
 export function useRevision(side?: keyof Revision): string {
   const client = useClient()
   const poll = usePoll()

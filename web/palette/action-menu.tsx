@@ -1,21 +1,21 @@
 import { Fragment, type VNode } from 'preact'
 import { Menu, MenuItem } from '../ui/menu.tsx'
 import { attempt } from '../ui/toast.tsx'
-import { type Action, type Scope, useOffer } from './actions.ts'
-import { Keys } from './keys.tsx'
+import { type ActionScope, type PaletteAction, useActions } from './actions.ts'
+import { ChordKeys } from './keys.tsx'
 import type { MenuLook } from './lazy-menu.tsx'
 
 interface Props extends MenuLook {
-  scope: Scope
-  /** A line divides each from the next. */
-  groups: readonly (readonly Action[])[]
-  /** For the palette alone, because they have a control of their own. */
-  unlisted?: readonly Action[]
+  scope: ActionScope
+  /** The menu's entries, with a line between groups. */
+  groups: readonly (readonly PaletteAction[])[]
+  /** Actions that only the palette lists, because they have a control elsewhere. */
+  unlisted?: readonly PaletteAction[]
 }
 
 /** A menu whose entries the palette offers too. */
 export function ActionMenu({ icon, label, scope, groups, unlisted = [] }: Props): VNode {
-  useOffer(scope, [...unlisted, ...groups.flat()])
+  useActions(scope, [...unlisted, ...groups.flat()])
   return (
     <Menu icon={icon} label={label}>
       {groups
@@ -26,7 +26,7 @@ export function ActionMenu({ icon, label, scope, groups, unlisted = [] }: Props)
             {group.map(({ label, chord, checked, run }) => (
               <MenuItem key={label} checked={checked} onSelect={() => attempt(run)}>
                 {label}
-                {chord && <Keys chord={chord} />}
+                {chord && <ChordKeys chord={chord} />}
               </MenuItem>
             ))}
           </Fragment>

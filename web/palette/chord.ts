@@ -34,7 +34,7 @@ export function matches(chord: Chord, stroke: Keystroke, mac = isMac()): boolean
   return keyOf(stroke).toLowerCase() === chord.key.toLowerCase()
 }
 
-/** A layout without Latin letters has them printed where a US keyboard does. */
+/** On a layout without Latin letters, the key's place on a US keyboard gives its letter. */
 function keyOf({ key, code }: Keystroke): string {
   const foreign = /^[^\p{Script=Latin}\p{ASCII}]/u.test(key)
   return foreign && code.startsWith('Key') ? code.slice('Key'.length) : key

@@ -2,7 +2,7 @@ import { attempt } from '../ui/toast.tsx'
 import { offered } from './actions.ts'
 import { isMac, matches } from './chord.ts'
 
-/** Runs the offered action whose chord is pressed. Returns the way to stop. */
+/** Runs the action whose shortcut is pressed. Returns a function that stops listening. */
 export function followKeys(): () => void {
   addEventListener('keydown', onKeyDown)
   return () => removeEventListener('keydown', onKeyDown)

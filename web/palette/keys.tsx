@@ -2,6 +2,6 @@ import './palette.css'
 import type { VNode } from 'preact'
 import { type Chord, describeChord } from './chord.ts'
 
-export function Keys({ chord }: { chord: Chord }): VNode {
+export function ChordKeys({ chord }: { chord: Chord }): VNode {
   return <kbd class="keys">{describeChord(chord)}</kbd>
 }

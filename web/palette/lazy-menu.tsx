@@ -8,7 +8,7 @@ export interface MenuLook {
   label: string
 }
 
-/** Keeps a menu's code out of the first paint. Its button holds the place, disabled. */
+/** Keeps a menu's code out of the first paint. A disabled button shows until it has loaded. */
 export function lazyMenu<Props extends MenuLook>(
   load: () => Promise<FunctionComponent<Props>>,
 ): FunctionComponent<Props> {

@@ -9,8 +9,8 @@ import { Icon } from '../ui/icon.tsx'
 import { attempt } from '../ui/toast.tsx'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { offered } from './actions.ts'
-import { type Entry, findEntries } from './entries.ts'
-import { Keys } from './keys.tsx'
+import { findEntries, type PaletteEntry } from './entries.ts'
+import { ChordKeys } from './keys.tsx'
 import { SHORTCUTS } from './shortcuts.ts'
 
 const { label: TITLE } = SHORTCUTS.palette
@@ -22,10 +22,10 @@ interface Props {
 
 export function Palette({ onSearch, onClose }: Props): VNode {
   const dialog = useRef<HTMLDialogElement>(null)
-  const chosen = useRef<Entry | undefined>(undefined)
+  const chosen = useRef<PaletteEntry | undefined>(undefined)
   const id = useId()
   const query = useSignal('')
-  // Held by key, since topics change places while the palette is open.
+  // The selection is kept by key, because topics may reorder while the palette is open.
   const activeKey = useSignal('')
   const text = query.value.trim()
   const search = { key: 'search', label: `Search for “${text}”`, run: () => onSearch(text) }
@@ -35,12 +35,12 @@ export function Palette({ onSearch, onClose }: Props): VNode {
   const at = active ? entries.indexOf(active) : 0
   useLayoutEffect(() => dialog.current?.showModal(), [])
 
-  function choose(entry: Entry | undefined): void {
+  function choose(entry: PaletteEntry | undefined): void {
     chosen.current = entry
     dialog.current?.close()
   }
 
-  // The focus is back where it was by now, so a dialog that the entry opens returns it there too.
+  // The palette has restored the focus by now, so a dialog opened next restores it there too.
   function finish(): void {
     onClose()
     if (chosen.current) void attempt(chosen.current.run)
@@ -98,12 +98,16 @@ export function Palette({ onSearch, onClose }: Props): VNode {
   )
 }
 
-function EntryView({ entry: { label, scope, topic, chord, checked } }: { entry: Entry }): VNode {
+function EntryView({
+  entry: { label, scope, topic, chord, checked },
+}: {
+  entry: PaletteEntry
+}): VNode {
   return (
     <>
       <span class="truncate">{label}</span>
       {checked && <Icon name="check" size={16} />}
-      {chord && <Keys chord={chord} />}
+      {chord && <ChordKeys chord={chord} />}
       <small class="hint">{topic ? <TopicStatus topic={topic} /> : scope}</small>
     </>
   )

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { Dialog } from '../ui/dialog.tsx'
-import { Keys } from './keys.tsx'
+import { ChordKeys } from './keys.tsx'
 import { SHORTCUTS } from './shortcuts.ts'
 
 export function ShortcutsSheet({ onClose }: { onClose(): void }): VNode {
@@ -11,7 +11,7 @@ export function ShortcutsSheet({ onClose }: { onClose(): void }): VNode {
           <div key={shortcut.label}>
             <dt>{shortcut.label.replace('…', '')}</dt>
             <dd class="hint">
-              <Keys chord={shortcut.chord} />
+              <ChordKeys chord={shortcut.chord} />
               {shortcut === SHORTCUTS.answer && ' then Tab to a choice, and Enter'}
             </dd>
           </div>

@@ -1,4 +1,4 @@
-import type { Action } from './actions.ts'
+import type { PaletteAction } from './actions.ts'
 
 /**
  * An action takes one by spreading it. The letters are among the few that are free both in a
@@ -15,4 +15,4 @@ export const SHORTCUTS = {
   answer: { label: 'Answer the approval', chord: { key: 'r' } },
   stop: { label: 'Stop the turn', chord: { key: 'q' } },
   sheet: { label: 'Keyboard shortcuts…', chord: { key: '/' } },
-} as const satisfies Record<string, Omit<Action, 'run'>>
+} as const satisfies Record<string, Omit<PaletteAction, 'run'>>

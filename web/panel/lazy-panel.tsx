@@ -2,7 +2,7 @@ import { TABS } from '../slots/slot.tsx'
 import { Activity } from '../ui/activity.tsx'
 import { lazy } from '../ui/lazy.tsx'
 
-export const Panel = lazy<{ tab: string }>(
+export const LazyPanel = lazy<{ tab: string }>(
   async () => {
     // All tabs load with the panel, so that switching never waits, and their styles keep one order.
     const [{ Panel }, tabs] = await Promise.all([

@@ -17,7 +17,7 @@ export function useRunnerField(): { runner?: RunnerInfo; runnerField: VNode | fa
   const runners = useClient().runners.value
   const chosen = useSignal(readLocal(LAST_RUNNER))
   const runner = runners.find(({ id }) => id === chosen.value) ?? runners[0]
-  // The list reorders as runners come and go, which must not move the work under the user's hands.
+  // The list reorders as runners come and go, which must not change the chosen runner.
   useEffect(() => {
     if (runner) chosen.value = runner.id
   }, [runner?.id])

@@ -3,7 +3,7 @@ import type { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import type { Head } from '../../shared/protocol/head.ts'
 import type { Item } from '../../shared/transcript/items.ts'
-import type { Action } from '../palette/actions.ts'
+import type { PaletteAction } from '../palette/actions.ts'
 
 /**
  * What a feature adds to the page. Every feature's index arrives with a topic's first paint, so it
@@ -14,12 +14,12 @@ export interface WebFeature {
   readonly routes?: readonly Route[]
   readonly tabs?: readonly Tab[]
   /** Entries of the app's menu. The palette offers them too. */
-  readonly appMenu?: readonly Action[]
+  readonly appMenu?: readonly PaletteAction[]
   /** Actions that only the palette offers. */
-  readonly commands?: readonly Action[]
+  readonly commands?: readonly PaletteAction[]
   /** Entries of a topic's menu that open a dialog. The palette offers them too. */
   readonly topicDialogs?: readonly TopicDialogEntry[]
-  readonly slots?: { readonly [Name in keyof Slots]?: FunctionComponent<Slots[Name]> }
+  readonly slots?: { readonly [Name in keyof SlotProps]?: FunctionComponent<SlotProps[Name]> }
   /** Loads the entries of a topic's menu that act at once. They are listed anew at each render. */
   loadTopicActions?(): Promise<TopicActions>
   /** Handles the Settings button, which the sidebar draws before the features have arrived. */
@@ -33,7 +33,7 @@ export interface WebFeature {
 }
 
 /** The places where features may draw, and the props that each place passes. */
-export interface Slots {
+export interface SlotProps {
   aboveList: object
   belowList: object
   searchResults: { text: string }
@@ -56,7 +56,7 @@ export interface Tab {
   load(): Promise<FunctionComponent>
 }
 
-export type TopicActions = (client: RelayClient, topic: string) => Action[]
+export type TopicActions = (client: RelayClient, topic: string) => PaletteAction[]
 
 export interface TopicDialogProps {
   info: TopicInfo

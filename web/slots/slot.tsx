@@ -1,16 +1,16 @@
 import type { FunctionComponent, VNode } from 'preact'
-import { FEATURES } from '../features/index.ts'
-import type { Slots, Tab } from './feature.ts'
+import { WEB_FEATURES } from '../features/index.ts'
+import type { SlotProps, Tab } from './feature.ts'
 
-export const TABS: readonly Tab[] = FEATURES.flatMap(({ tabs = [] }) => tabs)
+export const TABS: readonly Tab[] = WEB_FEATURES.flatMap(({ tabs = [] }) => tabs)
 
-type Props = { [Name in keyof Slots]: { name: Name } & Slots[Name] }[keyof Slots]
+type Props = { [Name in keyof SlotProps]: { name: Name } & SlotProps[Name] }[keyof SlotProps]
 
 /** Draws what each feature has registered for the place called `name`. */
 export function Slot({ name, ...props }: Props): VNode {
   return (
     <>
-      {FEATURES.map(({ slots }, index) => {
+      {WEB_FEATURES.map(({ slots }, index) => {
         // `Props` pairs each name with its props, which TypeScript forgets once they are apart.
         const Content = slots?.[name] as FunctionComponent | undefined
         return Content && <Content key={index} {...props} />
@@ -20,5 +20,5 @@ export function Slot({ name, ...props }: Props): VNode {
 }
 
 export async function showSettings(): Promise<void> {
-  await Promise.all(FEATURES.map((feature) => feature.onSettings?.()))
+  await Promise.all(WEB_FEATURES.map((feature) => feature.onSettings?.()))
 }

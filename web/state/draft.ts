@@ -9,7 +9,7 @@ export class Draft {
 
   /** Where the user last left the caret. */
   caret = Number.POSITIVE_INFINITY
-  /** Changes with each edit made for the user, after which the field should take this caret. */
+  /** Where the field should put its caret after an edit that the app made. */
   readonly placed: ReadonlySignal<{ caret: number } | undefined> = this.#placed
   readonly text: ReadonlySignal<string> = this.#text
 
@@ -30,7 +30,7 @@ export class Draft {
     this.#placed.value = { caret: this.caret }
   }
 
-  /** Puts a word at the caret, apart from its neighbours and never inside one. */
+  /** Inserts a word at the caret, with spaces around it, and never inside another word. */
   insertWord(word: string): void {
     const text = this.#text.peek()
     let at = Math.min(this.caret, text.length)

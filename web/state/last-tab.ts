@@ -1,4 +1,4 @@
 import { signal } from '@preact/signals'
 
-/** Where the panel opens next. */
+/** The tab at which the panel opens next. */
 export const lastTab = signal('browse')

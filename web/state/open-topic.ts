@@ -13,16 +13,16 @@ import { Draft } from './draft.ts'
 export class OpenTopic {
   readonly topic: TopicClient
   readonly draft: Draft
-  /** Whether the transcript keeps to its end. */
+  /** Whether the transcript stays scrolled to its end. */
   readonly following = signal(true)
   readonly #answeredHere = new Set<string>()
 
-  /** Open approvals to which no answer is on its way, oldest first. */
+  /** Open approvals that have no pending answer, oldest first. */
   readonly unanswered: ReadonlySignal<readonly Approval[]> = computed(() =>
     (this.topic.head.value.approvals ?? []).filter(({ id }) => !this.answerTo(id)),
   )
 
-  /** Approvals that can still be given an answer, or another one. The unanswered come first. */
+  /** Approvals whose answer can still be given or changed. The unanswered ones come first. */
   readonly answerable: ReadonlySignal<readonly Approval[]> = computed(() => [
     ...this.unanswered.value,
     ...(this.topic.head.value.approvals ?? []).filter(({ id }) => {
@@ -36,7 +36,7 @@ export class OpenTopic {
     this.draft = new Draft(topic.id)
   }
 
-  /** The answer that is on its way, whichever tab or device gave it. */
+  /** The pending answer to an approval, whichever tab or device gave it. */
   answerTo(approval: string): PendingAnswer | undefined {
     const answer = this.topic.waitingAnswers.value.find((each) => each.approval === approval)
     return answer?.state === 'refused' ? undefined : answer

@@ -8,10 +8,10 @@ export { paths }
 /** Browsers forget entries beyond about 50, and a step to a forgotten one does nothing. */
 const TRAIL_ENTRIES = 20
 
-/** What each of the app's entries in the history knows of those before it. */
+/** The state that the app stores with each entry of the browser's history. */
 interface Visit {
   readonly index: number
-  /** Their paths, the nearest first. */
+  /** The paths of the entries before it, the nearest first. */
   readonly trail: readonly string[]
 }
 
@@ -45,10 +45,10 @@ export function previousPath(): string | undefined {
   return currentVisit().trail[0]
 }
 
-/** Set while a step back is the app's own, and not the user's. */
+/** True while the app, rather than the user, is going back. */
 let returning = false
 
-/** Leaves for `to` without growing the history: by going back, where that leads there. */
+/** Goes to `to` without adding to the history. It goes back if `to` is an earlier entry. */
 export function returnTo(to: string): void {
   const steps = currentVisit().trail.indexOf(to) + 1
   returning = steps > 0
@@ -56,10 +56,13 @@ export function returnTo(to: string): void {
   else navigate(to, { replace: true })
 }
 
-/** Set by a view with levels of its own, while it has one to go up to. */
+/** A view with its own levels sets `leave` while it has a level to go up to. */
 export const innerLevel: { leave?: () => void } = {}
 
-/** Dialogs and a view's own levels have no entry in the history, so the step back is undone. */
+/**
+ * Makes Back close a dialog or leave a view's inner level. These have no entry in the history, so
+ * the entry that Back removed is pushed again.
+ */
 function leaveInnerLevel(): boolean {
   const dialog = [...document.querySelectorAll<HTMLDialogElement>('dialog[open]')].at(-1)
   const leave = dialog ? () => dialog.close() : isNarrow() && innerLevel.leave
@@ -69,14 +72,14 @@ function leaveInnerLevel(): boolean {
   return true
 }
 
-/** The list, the runs, a run, a topic and its panel, from the top down. */
+/** A page's depth. From the top down: the list, the runs, a run, a topic, its panel. */
 function levelOf(page: string): number {
   if (page === paths.home) return 0
   if (page === paths.runs) return 1
   return page.startsWith(paths.run('')) ? 2 : page.split('/').length
 }
 
-/** On a phone, going back passes over pages that are not above the one that was left. */
+/** On a phone, Back skips pages until it reaches one above the page that was left. */
 function skipToLevelAbove(): boolean {
   const level = levelOf(path.peek())
   if (!isNarrow() || level === 0 || path.peek() === paths.newTopic) return false
@@ -85,7 +88,7 @@ function skipToLevelAbove(): boolean {
   return returning
 }
 
-/** A page that a link or a notification opened has nothing above it to go back to. */
+/** Gives a page opened by a link or a notification the history that Back needs to go up. */
 function addLevelsAbove(): void {
   const page = location.pathname
   if (history.state || page === paths.home || !isNarrow()) return

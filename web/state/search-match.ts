@@ -1,4 +1,6 @@
 import { signal } from '@preact/signals'
 
-/** The match that a search result leads to, until its topic's page takes it. */
-export const sought = signal<{ topic: string; item: number; phrase: string } | undefined>(undefined)
+/** The search result that was tapped. The topic's page clears it and scrolls to the match. */
+export const searchMatch = signal<{ topic: string; item: number; phrase: string } | undefined>(
+  undefined,
+)

@@ -8,16 +8,16 @@ import { clearLocal } from '../platform/local-text.ts'
 import { platform, storeWiped } from '../platform/platform.ts'
 import { onWaking } from '../platform/waking.ts'
 
-export type Session =
+export type DeviceSession =
   | { readonly phase: 'loading' | 'unpaired' }
   | { readonly phase: 'broken'; readonly reason: string }
   | { readonly phase: 'paired'; readonly client: RelayClient }
 
 const cache = new OfflineCache(platform.store, platform.clock)
 
-export const session = signal<Session>({ phase: 'loading' })
+export const session = signal<DeviceSession>({ phase: 'loading' })
 
-/** Whether the topic list has arrived, so that an empty one means that there are no topics. */
+/** Whether the topic list has arrived. Until then, an empty list says nothing. */
 export const listLoaded = signal(false)
 
 /** For components inside the shell, which exists only while this device is paired. */

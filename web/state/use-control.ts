@@ -4,7 +4,7 @@ import { useClosed } from '../ui/use-submit.ts'
 import { useOpenTopic } from './open-topic.ts'
 import { useClient } from './session.ts'
 
-/** The open topic's `control`, for a dialog: what still waits when it closes is taken back. */
+/** The open topic's `control`, for a dialog. Closing the dialog withdraws what is still pending. */
 export function useControl(): TopicClient['control'] {
   const client = useClient()
   const { topic } = useOpenTopic()

@@ -1,7 +1,7 @@
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { useClient } from '../state/session.ts'
 
-/** The topic's agent, and where it runs if there is more than one place. */
+/** The name of the topic's agent, with its runner if there are several runners. */
 export function useAgentLabel({ runner: id, agent }: TopicInfo): string {
   const runners = useClient().runners.value
   const runner = runners.find((each) => each.id === id)

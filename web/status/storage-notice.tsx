@@ -24,7 +24,7 @@ export function StorageNotice(): VNode | null {
   )
 }
 
-/** Has the browser ask before it leaves a page that holds the only copy of a prompt. */
+/** Makes the browser ask before leaving a page that holds the only copy of a prompt. */
 export function LeaveGuard(): null {
   const isOnlyCopy = useIsOnlyCopy()
   useEffect(() => {

@@ -16,14 +16,14 @@ export function labelOf(status: Status): string {
   return LOOKS[status].label
 }
 
-/** A topic's own status holds only while its runner is there to change it. */
+/** Shows the topic's status, unless its runner is gone, which makes that status stale. */
 export function TopicStatus({ topic }: { topic: TopicInfo }): VNode {
   const look =
     useRunnerAbsence(topic.runner) ?? LOOKS[needsHuman(topic) ? 'waitingForHuman' : topic.status]
   return <StatusLabel {...look} />
 }
 
-/** What to show in place of a status, where the relay has said that the runner is not there. */
+/** What to show in place of a status if the runner is offline or revoked. */
 export function useRunnerAbsence(runner: string): Look | undefined {
   const client = useClient()
   if (client.isRunnerRevoked(runner))

@@ -4,7 +4,7 @@ import { useClient } from '../state/session.ts'
 import { EmptyState } from '../ui/empty-state.tsx'
 
 /** Stands in for a page that needs the topic list, until that arrives. */
-export function Unreached(): VNode | null {
+export function Unreachable(): VNode | null {
   const state = useClient().state.value
   if (state.phase === 'connecting') return null
   return (

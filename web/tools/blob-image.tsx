@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import type { BlobRef } from '../../shared/protocol/content.ts'
 import { useBlobUrl } from './use-blob-url.ts'
 
-/** Not SVG: opened in a tab of its own, it would be a document of this origin. */
+/** SVG is left out because, opened in its own tab, it would run as a document of this origin. */
 const RASTER = /^image\/(png|jpeg|gif|webp|avif|bmp)$/
 
 interface Props {

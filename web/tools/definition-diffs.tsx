@@ -7,7 +7,7 @@ import { ToolDetails } from './tool-details.tsx'
 
 interface Props {
   readonly content: readonly Content[]
-  /** Where only this many name definitions, the rest name files. */
+  /** How many of the first diffs name definitions. The rest name files. */
   readonly definitions?: number
 }
 

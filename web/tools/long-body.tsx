@@ -5,7 +5,7 @@ import { useOpenTopic } from '../state/open-topic.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/toast.tsx'
 
-/** Shows the beginning that the log has, and fetches the rest when asked. */
+/** Shows the start of a body, which is in the log, and fetches the rest on request. */
 export function LongBody({ body, children }: { body: Body; children(text: string): VNode }): VNode {
   const { topic } = useOpenTopic()
   const fetched = useSignal<{ blob?: string; text: string } | undefined>(undefined)

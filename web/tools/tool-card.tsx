@@ -4,7 +4,13 @@ import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import type { ItemOf } from '../../shared/transcript/items.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon, type IconName } from '../ui/icon.tsx'
-import { ToolDetails } from './tool-details.tsx'
+import { lazy } from '../ui/lazy.tsx'
+
+const ToolDetails = lazy(
+  async () => (await import('./tool-details.tsx')).ToolDetails,
+  () => null,
+  { preload: true },
+)
 
 const CATEGORY_ICONS = new Map<string, IconName>([
   ['read', 'file'],

@@ -6,7 +6,7 @@ import { Disclosure } from '../ui/disclosure.tsx'
 import { BlobImage } from './blob-image.tsx'
 import { LongBody } from './long-body.tsx'
 
-/** What a tool was given and what it made, for tool cards and approvals alike. */
+/** A tool's input and output, for both tool cards and approvals. */
 export function ToolDetails({
   input,
   content,

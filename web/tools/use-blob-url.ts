@@ -9,7 +9,7 @@ interface Loaded {
   readonly error?: string
 }
 
-/** An address for a blob of the open topic, good while the component is mounted. */
+/** A URL for a blob of the open topic, valid while the component is mounted. */
 export function useBlobUrl(blob: BlobRef, type: string): Loaded {
   const { topic } = useOpenTopic()
   const loaded = useSignal<Loaded>({})

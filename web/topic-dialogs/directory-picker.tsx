@@ -35,7 +35,7 @@ export function DirectoryPicker({ runner, start, onPick }: Props): VNode {
 
   function open(dir: string | undefined): void {
     if (dir) onPick(dir)
-    // The button that has the focus is about to go.
+    // The focused button is about to be removed.
     box.current?.focus()
     void list(dir)
   }

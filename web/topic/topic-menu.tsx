@@ -1,9 +1,9 @@
 import { useSignal } from '@preact/signals'
 import type { FunctionComponent, VNode } from 'preact'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { FEATURES } from '../features/index.ts'
+import { WEB_FEATURES } from '../features/index.ts'
 import { ActionMenu } from '../palette/action-menu.tsx'
-import type { Action } from '../palette/actions.ts'
+import type { PaletteAction } from '../palette/actions.ts'
 import type { MenuLook } from '../palette/lazy-menu.tsx'
 import type { Tab, TopicActions, TopicDialog, TopicDialogEntry } from '../slots/feature.ts'
 import { TABS } from '../slots/slot.tsx'
@@ -14,10 +14,10 @@ import { turnActions } from './turn-actions.ts'
 
 type Props = MenuLook & { info: TopicInfo }
 
-const DIALOGS = FEATURES.flatMap(({ topicDialogs = [] }) => topicDialogs)
+const DIALOGS = WEB_FEATURES.flatMap(({ topicDialogs = [] }) => topicDialogs)
 
 export async function loadTopicMenu(): Promise<FunctionComponent<Props>> {
-  const actions = await Promise.all(FEATURES.flatMap((each) => each.loadTopicActions?.() ?? []))
+  const actions = await Promise.all(WEB_FEATURES.flatMap((each) => each.loadTopicActions?.() ?? []))
   return (props) => <TopicMenu {...props} actions={actions} />
 }
 
@@ -25,12 +25,12 @@ function TopicMenu({ info, actions, ...look }: Props & { actions: TopicActions[]
   const client = useClient()
   const shown = useSignal<TopicDialog | undefined>(undefined)
   const Shown = shown.value
-  const dialogsIn = (section: TopicDialogEntry['section']): Action[] =>
+  const dialogsIn = (section: TopicDialogEntry['section']): PaletteAction[] =>
     DIALOGS.filter((entry) => entry.section === section).map(({ label, load }) => ({
       label,
       run: async () => (shown.value = await load()),
     }))
-  const opensTab = ({ name, action }: Tab): Action => ({
+  const opensTab = ({ name, action }: Tab): PaletteAction => ({
     label: action,
     // Tabs share one entry of the history, so that going back closes the panel.
     run: () =>

@@ -4,13 +4,13 @@ import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { Composer } from '../composer/composer.tsx'
-import { Panel } from '../panel/lazy-panel.tsx'
+import { LazyPanel } from '../panel/lazy-panel.tsx'
 import { Slot } from '../slots/slot.tsx'
 import { OpenTopic, OpenTopicContext } from '../state/open-topic.ts'
 import { listLoaded, useClient } from '../state/session.ts'
-import { Unreached } from '../status/unreachable.tsx'
+import { Unreachable } from '../status/unreachable.tsx'
 import { NotFound } from '../status/welcome.tsx'
-import { Transcript } from '../transcript/transcript.tsx'
+import { TranscriptView } from '../transcript/transcript.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { TopicHeader } from './topic-header.tsx'
 import { TopicNotices } from './topic-notices.tsx'
@@ -25,10 +25,10 @@ const UnknownPackages = lazy(
 )
 
 /** With `tab`, the panel is open at it. */
-export function TopicPage({ id, tab }: { id: string; tab?: string }): VNode | null {
+export function TopicScreen({ id, tab }: { id: string; tab?: string }): VNode | null {
   const info = useClient().allTopics.value.find((topic) => topic.id === id)
   if (info) return <Conversation info={info} tab={tab} />
-  return listLoaded.value ? <NotFound title="This topic is not here" /> : <Unreached />
+  return listLoaded.value ? <NotFound title="This topic is not here" /> : <Unreachable />
 }
 
 function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
@@ -41,7 +41,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
       <div class="topic-page" data-panel={tab !== undefined}>
         <div class="conversation" data-asking={asking}>
           <TopicHeader info={info} panelOpen={tab !== undefined} />
-          <Transcript />
+          <TranscriptView />
           <div class="dock-cards column">
             <UnknownPackages />
             <Slot name="aboveComposer" />
@@ -53,7 +53,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
             <Slot name="belowComposer" />
           </div>
         </div>
-        {tab && <Panel tab={tab} />}
+        {tab && <LazyPanel tab={tab} />}
         <Slot name="overTopic" />
       </div>
     </OpenTopicContext.Provider>

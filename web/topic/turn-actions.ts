@@ -1,4 +1,4 @@
-import type { Action } from '../palette/actions.ts'
+import type { PaletteAction } from '../palette/actions.ts'
 import { focusOn } from '../palette/focus.ts'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
 import type { OpenTopic } from '../state/open-topic.ts'
@@ -8,11 +8,11 @@ import { toast } from '../ui/toast.tsx'
 
 let stoppedAt = Number.NEGATIVE_INFINITY
 
-/** The keyboard's ways to the composer, an approval and the Stop button. */
-export function turnActions({ topic, unanswered, following }: OpenTopic): Action[] {
+/** The shortcuts for the composer, an open approval and the Stop button. */
+export function turnActions({ topic, unanswered, following }: OpenTopic): PaletteAction[] {
   const closePanel = (): void => navigate(paths.topic(topic.id), { replace: true })
 
-  // It chooses nothing, and no button has the focus after it, so that typing cannot answer.
+  // It focuses the group and not a button, so that typing cannot answer by accident.
   function goToApproval(): void {
     if (unanswered.peek().length === 0) {
       toast('This topic has no approval to answer.')

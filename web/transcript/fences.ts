@@ -1,4 +1,4 @@
-/** Prose and code by turns, beginning with prose. A fence that is never closed stays prose. */
+/** Splits text into alternating prose and code, prose first. An unclosed fence stays prose. */
 export function splitAtFences(text: string): string[] {
   const parts: string[] = []
   let proseStart = 0

@@ -4,7 +4,7 @@ import { describeEnding } from '../../shared/transcript/describe.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
 import { SentFiles } from '../attachments/lazy.tsx'
-import { FEATURES } from '../features/index.ts'
+import { WEB_FEATURES } from '../features/index.ts'
 import { Markdown } from '../markdown/lazy-markdown.tsx'
 import { useClient } from '../state/session.ts'
 import { ToolCard } from '../tools/tool-card.tsx'
@@ -15,19 +15,19 @@ import { PromptBubble } from './prompt-bubble.tsx'
 
 const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as const
 
-/** Open approvals come from the head instead, since their entry may be on a page not loaded. */
+/** Open approvals are drawn from the head instead, since their entry may not be loaded yet. */
 export function isDisplayed(item: Item, head: Head): boolean {
   if (item.kind === 'approval') return item.verdict !== undefined
   if (item.kind !== 'turnEnd' || item.reason !== 'done') return true
-  return FEATURES.some((feature) => feature.shows?.(item, head))
+  return WEB_FEATURES.some((feature) => feature.shows?.(item, head))
 }
 
 export function ItemView({ item }: { item: Item }): VNode {
-  const card = FEATURES.map((feature) => feature.card?.(item)).find(Boolean)
+  const card = WEB_FEATURES.map((feature) => feature.card?.(item)).find(Boolean)
   return (
     <>
       {card ?? coreView(item)}
-      {FEATURES.flatMap(({ footer }, index) =>
+      {WEB_FEATURES.flatMap(({ footer }, index) =>
         footer ? <Fragment key={index}>{footer(item)}</Fragment> : [],
       )}
     </>

@@ -31,7 +31,7 @@ const EditPrompt = lazy(
 
 export function PendingPrompts(): VNode {
   const pending = useOpenTopic().topic.pending.value
-  // Held here, so that what is being typed outlasts a prompt that the runner takes.
+  // The state is kept here, so that an edit survives when the runner takes its prompt.
   const editing = useSignal<PendingPrompt | undefined>(undefined)
   return (
     <>
@@ -85,7 +85,7 @@ function Pending({ pending, onEdit }: { pending: PendingPrompt; onEdit(): void }
   )
 }
 
-/** Commands other than prompts, while something holds them up. Answers show on their approvals. */
+/** Delayed commands other than prompts. Answers are shown on their approvals instead. */
 function WaitingCommands(): VNode | null {
   const { topic } = useOpenTopic()
   const isHeld = !useClient().isRunnerOnline(topic.runner) || topic.state.value.phase === 'offline'

@@ -5,7 +5,7 @@ import { useLayoutEffect } from 'preact/hooks'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { type Item, isText } from '../../shared/transcript/items.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
-import { sought } from '../state/search-match.ts'
+import { searchMatch } from '../state/search-match.ts'
 import { attempt, toast } from '../ui/toast.tsx'
 import { MatchFinder } from './match-finder.ts'
 import { placeIn, savedPlace, savePlace, topOf } from './reading-place.ts'
@@ -44,7 +44,10 @@ export function Places({ scroller, pin }: Props): null {
 
     const isThere = (id: number): boolean => topic.items.peek().some(({ item }) => item === id)
     const place = savedPlace(topic.id)
-    /** Until the reader moves on from the saved place, positions on the way to it must not replace it. */
+    /**
+     * While the saved place is being restored, the scroll positions on the way must not replace
+     * it.
+     */
     let isRestoring = (): boolean => false
     if (place) {
       // An approval waits at the end, and matters more than the place.
@@ -57,13 +60,13 @@ export function Places({ scroller, pin }: Props): null {
       void attempt(() => goTo(target, isWanted)).then(() => {
         isRestoring = () => pin.peek() === target && !following.peek()
       })
-      // Whoever sends a message before the place has loaded means to see the reply.
+      // A user who sends a message before the place has loaded wants to see the reply.
       addEventListener('submit', () => latest.abort(), { signal: unmounted.signal })
     }
 
-    const stopSeeking = sought.subscribe((match) => {
+    const stopSeeking = searchMatch.subscribe((match) => {
       if (match?.topic !== topic.id) return
-      sought.value = undefined
+      searchMatch.value = undefined
       function isWanted(): boolean {
         if (match && isThere(match.item)) return true
         toast('That message is not in the transcript.')
@@ -78,7 +81,8 @@ export function Places({ scroller, pin }: Props): null {
     // Drawing changes what is at the top of the view without a scroll.
     const resizes = new ResizeObserver(save)
     for (const content of view.children) resizes.observe(content)
-    // After the scroll keeper, which decides whether the transcript still follows.
+    // This runs after the scroll keeper, which decides whether the transcript still follows its
+    // end.
     view.addEventListener('scroll', save, { passive: true, signal: unmounted.signal })
     return () => {
       stopSeeking()

@@ -2,12 +2,12 @@ import * as z from 'zod/mini'
 import { parseJson } from '../../shared/support/text.ts'
 import { readLocal, writeLocal } from '../platform/local-text.ts'
 
-/** What is at the top of the view. Not pixels, since heights change with width and with drawing. */
+/** What is at the top of the view. It is not in pixels, since heights change with the layout. */
 const Place = z.object({
   item: z.number(),
   /** How far down the item it is, from 0 to 1. */
   share: z.number(),
-  /** In a long message, its character. Counted back from the end where the start was not loaded. */
+  /** The character's index in a long message. It counts from the end if the start is not loaded. */
   char: z.optional(z.number()),
   fromEnd: z.optional(z.boolean()),
 })

@@ -41,7 +41,7 @@ export class ScrollKeeper {
   #wasFollowing = true
   #lastSize = ''
   #gestureAt = Number.NEGATIVE_INFINITY
-  /** The best first. The next stands in for one that has left the page. */
+  /** The preferred anchor comes first. If it has left the page, the next one is used. */
   #anchors: Anchor[] = []
 
   constructor(scroller: HTMLElement, following: Signal<boolean>, pin: Signal<Pin | undefined>) {
@@ -50,7 +50,7 @@ export class ScrollKeeper {
     this.#pin = pin
     const onGesture = ({ type, target }: Event): void => {
       pin.value = undefined
-      // A press scrolls only on the scroll bar. One on a button may well shrink the content.
+      // Only a press on the scroll bar scrolls. A press on a button may shrink the content instead.
       if (type !== 'pointerdown' || target === scroller) this.#gestureAt = performance.now()
     }
     for (const gesture of ['wheel', 'touchmove', 'pointerdown', 'keydown']) {

@@ -2,7 +2,6 @@ import './transcript.css'
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { type Item, isText } from '../../shared/transcript/items.ts'
-import { OpenApprovals } from '../approvals/approval-card.tsx'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { Activity } from '../ui/activity.tsx'
 import { IconButton } from '../ui/button.tsx'
@@ -11,6 +10,12 @@ import { lazy } from '../ui/lazy.tsx'
 import { usePaced } from '../ui/use-paced.ts'
 import { ItemView, isDisplayed } from './item-view.tsx'
 import { useWindow } from './use-window.ts'
+
+const OpenApprovals = lazy(
+  async () => (await import('../approvals/approval-card.tsx')).OpenApprovals,
+  () => null,
+  { preload: true },
+)
 
 const PendingPrompts = lazy(
   async () => (await import('./pending-prompts.tsx')).PendingPrompts,
@@ -22,7 +27,7 @@ const Places = lazy(
   () => null,
 )
 
-export function Transcript(): VNode {
+export function TranscriptView(): VNode {
   const { topic, following } = useOpenTopic()
   const all = usePaced(topic.items)
   const head = topic.head.value

@@ -9,11 +9,11 @@ import { type Pin, ScrollKeeper } from './scroll-keeper.ts'
 
 /** The most items in the DOM at once, however long the transcript. */
 const MOST_ITEMS = 150
-/** The window begins with this many, and shrinks no further: each one slows every repaint. */
+/** The window starts with this many items and never has fewer. Each item slows every repaint. */
 const LEAST_ITEMS = 24
 /** The most items added in one task, so that typing and scrolling get their turn. */
 const STEP_ITEMS = 2
-/** The window grows when its edge is this close to the view, and sheds what is well past that. */
+/** The window grows when its edge is this close to the view, and drops items far beyond that. */
 const EDGE_PX = 800
 const KEEP_PX = 1200
 

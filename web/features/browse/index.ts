@@ -1,6 +1,6 @@
 import type { WebFeature } from '../../slots/feature.ts'
 
-export const browse: WebFeature = {
+export const browseUi: WebFeature = {
   tabs: [
     {
       name: 'browse',

@@ -1,7 +1,7 @@
 import type { WebFeature } from '../../slots/feature.ts'
 import { showDialog } from '../../state/shown-dialog.tsx'
 
-export const devices: WebFeature = {
+export const devicesUi: WebFeature = {
   appMenu: [
     {
       label: 'Devices…',

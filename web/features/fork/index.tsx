@@ -8,7 +8,7 @@ import { Button } from '../../ui/button.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import type { ForkDialog } from './fork-dialog.tsx'
 
-export const fork: WebFeature = {
+export const forkUi: WebFeature = {
   footer: (item) => (item.kind === 'turnEnd' ? <ForkButton end={item} /> : null),
   shows: (item, head) => item.kind === 'turnEnd' && !forkObstacle(head, item),
 }

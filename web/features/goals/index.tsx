@@ -13,7 +13,7 @@ const GoalResult = lazy(
   () => null,
 )
 
-export const goals: WebFeature = {
+export const goalsUi: WebFeature = {
   topicDialogs: [
     {
       label: 'Set goal…',

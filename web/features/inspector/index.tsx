@@ -13,12 +13,12 @@ const EvaluationActions = lazy(
   () => null,
 )
 
-export const SessionActions = lazy(
+export const LazySessionActions = lazy(
   async () => (await import('./session-actions.tsx')).SessionActions,
   () => null,
 )
 
-export const inspector: WebFeature = {
+export const inspectorUi: WebFeature = {
   slots: { overTopic: TopicInspector },
   footer: (item) =>
     item.kind === 'tool' && item.evaluation ? (

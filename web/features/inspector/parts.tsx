@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { useImage } from '../../image/image-state.ts'
-import type { Answer } from '../../image/use-query.ts'
+import type { QueryAnswer } from '../../image/use-query.ts'
 import { Activity } from '../../ui/activity.tsx'
 import { AsyncAction } from '../../ui/async-action.ts'
 import { ControlButton } from '../../ui/control-button.tsx'
@@ -29,7 +29,7 @@ export function InspectorSection({
 }
 
 /** Shown while a query is loading, or after it has failed. */
-export function QueryStatus({ answer: { error } }: { answer: Answer<unknown> }): VNode {
+export function QueryStatus({ answer: { error } }: { answer: QueryAnswer<unknown> }): VNode {
   const { runnerBlocker } = useImage()
   if (runnerBlocker) return <Notice tone="warning">{runnerBlocker}</Notice>
   return error ? <Failure error={error} /> : <Activity label="Loading…" />

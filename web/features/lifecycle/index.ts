@@ -4,7 +4,7 @@ const changes = (): Promise<typeof import('./change-dialogs.tsx')> => import('./
 const wholeTopic = (): Promise<typeof import('./whole-topic-dialogs.tsx')> =>
   import('./whole-topic-dialogs.tsx')
 
-export const lifecycle: WebFeature = {
+export const lifecycleUi: WebFeature = {
   topicDialogs: [
     { label: 'Rename…', section: 'change', load: async () => (await changes()).RenameDialog },
     { label: 'Change agent…', section: 'change', load: async () => (await changes()).AgentDialog },

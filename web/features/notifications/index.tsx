@@ -14,7 +14,7 @@ const NotificationOffer = lazy(
   () => null,
 )
 
-export const notifications: WebFeature = {
+export const notificationsUi: WebFeature = {
   appMenu: [
     {
       label: 'Notifications…',

@@ -1,10 +1,10 @@
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import type { Action } from '../../palette/actions.ts'
+import type { PaletteAction } from '../../palette/actions.ts'
 import { toast } from '../../ui/toast.tsx'
 import { isOn, pushState, setMuted } from './push-state.ts'
 
 /** The mute item of a topic's menu. A device without notifications does not get it. */
-export function muteActions(client: RelayClient, topic: string): Action[] {
+export function muteActions(client: RelayClient, topic: string): PaletteAction[] {
   if (!isOn.value) return []
   const muted = pushState.value?.choices.muted.includes(topic)
   async function toggle(): Promise<void> {

@@ -20,7 +20,7 @@ const ActiveRuns = lazy(
   () => null,
 )
 
-export const orchestration: WebFeature = {
+export const orchestrationUi: WebFeature = {
   routes: [
     [/^\/runs$/, () => <RunsPage />],
     [new RegExp(`^${paths.run('([\\w-]+)')}$`), (id) => <RunPage key={id} id={id} />],

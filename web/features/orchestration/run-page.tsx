@@ -12,7 +12,7 @@ import { useRunnerBlocker } from '../../state/blockers.ts'
 import { OpenTopic, OpenTopicContext } from '../../state/open-topic.ts'
 import { paths, previousPath, returnTo } from '../../state/router.ts'
 import { listLoaded, useClient } from '../../state/session.ts'
-import { Unreached } from '../../status/unreachable.tsx'
+import { Unreachable } from '../../status/unreachable.tsx'
 import { NotFound } from '../../status/welcome.tsx'
 import { LongBody } from '../../tools/long-body.tsx'
 import { Activity } from '../../ui/activity.tsx'
@@ -30,7 +30,7 @@ import { type ListedRun, useRuns } from './use-runs.ts'
 export function RunPage({ id }: { id: string }): VNode {
   const info = useRuns().find((run) => run.id === id)
   if (info) return <OpenRun info={info} />
-  return listLoaded.value ? <NotFound title="This run is not here" /> : <Unreached />
+  return listLoaded.value ? <NotFound title="This run is not here" /> : <Unreachable />
 }
 
 function OpenRun({ info }: { info: ListedRun }): VNode {

@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { paths, returnTo } from '../../state/router.ts'
 import { listLoaded } from '../../state/session.ts'
-import { Unreached } from '../../status/unreachable.tsx'
+import { Unreachable } from '../../status/unreachable.tsx'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { EmptyState } from '../../ui/empty-state.tsx'
 import { RunList } from './run-list.tsx'
@@ -26,7 +26,7 @@ export function RunsPage(): VNode {
       while you are away.
     </EmptyState>
   ) : (
-    <Unreached />
+    <Unreachable />
   )
   return (
     <>

@@ -1,6 +1,6 @@
 import type { WebFeature } from '../../slots/feature.ts'
 
-export const playground: WebFeature = {
+export const playgroundUi: WebFeature = {
   tabs: [
     {
       name: 'playground',

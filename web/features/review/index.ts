@@ -1,6 +1,6 @@
 import type { WebFeature } from '../../slots/feature.ts'
 
-export const review: WebFeature = {
+export const reviewUi: WebFeature = {
   tabs: [
     {
       name: 'review',

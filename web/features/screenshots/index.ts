@@ -1,6 +1,6 @@
 import type { WebFeature } from '../../slots/feature.ts'
 
-export const screenshots: WebFeature = {
+export const screenshotsUi: WebFeature = {
   tabs: [
     {
       name: 'screen',

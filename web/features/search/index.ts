@@ -6,6 +6,6 @@ const TranscriptResults = lazy(
   () => null,
 )
 
-export const search: WebFeature = {
+export const searchUi: WebFeature = {
   slots: { searchResults: TranscriptResults },
 }

@@ -8,7 +8,7 @@ import {
   search,
 } from '../../../shared/features/search/client.ts'
 import { paths } from '../../state/router.ts'
-import { sought } from '../../state/search-match.ts'
+import { searchMatch } from '../../state/search-match.ts'
 import { useClient } from '../../state/session.ts'
 import { Activity } from '../../ui/activity.tsx'
 import { ListRow } from '../../ui/list-row.tsx'
@@ -61,7 +61,7 @@ export function TranscriptResults({ text }: { text: string }): VNode {
             href={paths.topic(topic)}
             title={title}
             at={at}
-            onClick={() => (sought.value = { topic, item, phrase: snippet.match })}
+            onClick={() => (searchMatch.value = { topic, item, phrase: snippet.match })}
           >
             <span class="snippet hint">
               {snippet.before}

@@ -1,7 +1,7 @@
 import type { WebFeature } from '../../slots/feature.ts'
 import { SessionBar } from './session-bar.tsx'
 
-export const session: WebFeature = {
+export const sessionUi: WebFeature = {
   topicDialogs: [
     {
       label: 'Model and mode…',

@@ -12,7 +12,7 @@ import { Facts } from '../../ui/facts.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Field } from '../../ui/field.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { SessionActions } from '../inspector/index.tsx'
+import { LazySessionActions } from '../inspector/index.tsx'
 
 const LABELS: Record<PickerName, string> = { model: 'Model', mode: 'Mode', effort: 'Effort' }
 
@@ -67,7 +67,7 @@ export function SessionDialog({ onClose }: { onClose(): void }): VNode {
         )}
         <Failure error={error} />
         {facts.length > 0 && <Facts facts={facts} />}
-        {offer.inspectable && <SessionActions onLeave={onClose} />}
+        {offer.inspectable && <LazySessionActions onLeave={onClose} />}
       </div>
     </Dialog>
   )

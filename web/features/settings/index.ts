@@ -1,7 +1,7 @@
 import type { WebFeature } from '../../slots/feature.ts'
 import { showDialog } from '../../state/shown-dialog.tsx'
 
-export const settings: WebFeature = {
+export const settingsUi: WebFeature = {
   commands: [{ label: 'Settings…', run: showGlobalSettings }],
   topicDialogs: [
     {

@@ -1,6 +1,6 @@
 import type { WebFeature } from '../../slots/feature.ts'
 
-export const sync: WebFeature = {
+export const syncUi: WebFeature = {
   tabs: [
     {
       name: 'sync',

@@ -4,7 +4,7 @@ import { useEffect } from 'preact/hooks'
 import { describeLoad } from '../../../shared/features/sync/load.ts'
 import type { Difference, SyncReport, SyncResult } from '../../../shared/features/sync/schema.ts'
 import { useImage } from '../../image/image-state.ts'
-import { type Answer, useQuery } from '../../image/use-query.ts'
+import { type QueryAnswer, useQuery } from '../../image/use-query.ts'
 import { useRevision } from '../../image/use-revision.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { Activity } from '../../ui/activity.tsx'
@@ -47,7 +47,7 @@ export function SyncTab(): VNode {
 }
 
 /** Reloads the report whenever either side may have changed. An earlier image's report is dropped. */
-function useReport(): Answer<SyncReport> {
+function useReport(): QueryAnswer<SyncReport> {
   const { topic } = useOpenTopic()
   const { refreshes } = useSync()
   const { packages, turn } = topic.head.value.card ?? {}
@@ -96,7 +96,7 @@ function LoadProblems({ result }: { result: SyncResult }): VNode | null {
   )
 }
 
-function Report({ answer: { value: report, error } }: { answer: Answer<SyncReport> }): VNode {
+function Report({ answer: { value: report, error } }: { answer: QueryAnswer<SyncReport> }): VNode {
   if (error) return <Failure error={error} />
   if (!report) return <Activity label="Comparing the image with the files…" />
   const { paused, skipped = [] } = report

@@ -11,6 +11,6 @@ export const SyncHistory = lazy(
   () => null,
 )
 
-export const undo: WebFeature = {
+export const undoUi: WebFeature = {
   card: (item) => (item.kind === 'changes' ? <ChangesCard changes={item} /> : null),
 }

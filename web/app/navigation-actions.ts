@@ -2,7 +2,7 @@ import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { arrangeTopics } from '../../shared/client/workspace/arrange.ts'
 import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { SEARCH_CHARS } from '../../shared/features/search/schema.ts'
-import type { Action } from '../palette/actions.ts'
+import type { PaletteAction } from '../palette/actions.ts'
 import { focusOn } from '../palette/focus.ts'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
 import { navigate, path, paths } from '../state/router.ts'
@@ -12,9 +12,9 @@ import { toast } from '../ui/toast.tsx'
 const NONE_LISTED = 'The list shows no topic.'
 
 /** The actions that lead from one place in the app to another. */
-export function moves({ topics }: RelayClient): Action[] {
+export function navigationActions({ topics }: RelayClient): PaletteAction[] {
   const listed = (): TopicInfo[] => arrangeTopics(topics.peek(), arrangement.peek())
-  // By age, since an order that follows activity could pass over one for ever.
+  // Sorted by age, because an order that changes with activity could skip a topic for ever.
   const waiting = (): TopicInfo[] =>
     arrangeTopics(topics.peek().filter(needsHuman), { sort: 'created' })
   return [
@@ -22,7 +22,7 @@ export function moves({ topics }: RelayClient): Action[] {
     { ...SHORTCUTS.waiting, run: () => openNext(waiting(), 'No topic needs you.') },
     { ...SHORTCUTS.next, run: () => openNext(listed(), NONE_LISTED) },
     { ...SHORTCUTS.previous, run: () => openNext(listed().reverse(), NONE_LISTED) },
-    { ...SHORTCUTS.search, run: () => search() },
+    { ...SHORTCUTS.search, run: () => focusSearch() },
   ]
 }
 
@@ -38,7 +38,7 @@ function openNext(topics: readonly TopicInfo[], ifNone: string): void {
   document.querySelector(`.sidebar a[href="${href}"]`)?.scrollIntoView({ block: 'nearest' })
 }
 
-export function search(text?: string): void {
+export function focusSearch(text?: string): void {
   if (text) arrange({ filter: text.slice(0, SEARCH_CHARS) })
   focusOn('.sidebar input[type="search"]', () => navigate(paths.home))
 }

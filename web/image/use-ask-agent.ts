@@ -2,13 +2,13 @@ import { useEffect, useRef } from 'preact/hooks'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { useRunner } from './image-state.ts'
 
-/** Puts in the draft what "Ask agent" picks in the System Browser while this topic is open. */
-export function useAsked(): void {
+/** Adds to the draft the code that the user picks with "Ask agent" in Pharo's System Browser. */
+export function useAskAgent(): void {
   const { draft } = useOpenTopic()
   const { asked, online } = useRunner() ?? {}
   const seen = useRef<{ id?: string }>(undefined)
   useEffect(() => {
-    // An offline card may be the cache's, next to which an old request would look new.
+    // An offline runner's data may come from the cache, which would make an old request look new.
     if (!online) return
     if (asked && seen.current && seen.current.id !== asked.id) draft.insertWord(asked.mention)
     seen.current = { id: asked?.id }
