@@ -16,7 +16,7 @@ import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { SyncHistory } from '../undo/index.tsx'
+import { LazySyncHistory } from '../undo/index.tsx'
 import { Differences } from './differences.tsx'
 import { PackagesForm } from './packages-form.tsx'
 import { useSync } from './sync-state.ts'
@@ -36,7 +36,7 @@ export function SyncTab(): VNode {
         <AlwaysExport />
         {result && <LoadProblems result={result} />}
         {!imageBlocker && <Report answer={answer} />}
-        <SyncHistory />
+        <LazySyncHistory />
       </div>
       <div class="sync-outcome">
         <Failure error={error} />

@@ -6,7 +6,7 @@ const ChangesCard = lazy(
   () => null,
 )
 
-export const SyncHistory = lazy(
+export const LazySyncHistory = lazy(
   async () => (await import('./history.tsx')).SyncHistory,
   () => null,
 )
