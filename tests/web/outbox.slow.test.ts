@@ -150,7 +150,9 @@ test('a command that keeps failing says so in the app and the CLI, and can be ta
   await visit(app, info)
   await app.send(long)
   await rows(app).getByText('Failing').waitFor()
-  expect(await rows(app).getByRole('alert').textContent()).toMatch(/The relay/)
+  const reason = await rows(app).getByRole('alert').textContent()
+  expect(reason).toMatch(/The relay/)
+  expect(await app.page.locator('.conversation').getByText(reason).count()).toBe(1)
   await app.button('Remove').click()
   await shown(app).toEqual([])
 
