@@ -39,7 +39,7 @@ export class Home {
   static async create(dir: string): Promise<Home> {
     if ((await readVersion(dir)) === undefined) {
       await makePrivateFolder(dir)
-      // A folder with other contents keeps its mode; all that we put in it is private by itself.
+      // A folder that already has contents keeps its mode. Each file that we add is private anyway.
       if ((await readdir(dir)).length === 0) await chmod(dir, 0o700)
       await writePrivateJson(join(dir, MARKER_FILE), { version: HOME_VERSION })
     }
@@ -47,7 +47,7 @@ export class Home {
     return new Home(dir)
   }
 
-  /** A value of the store. One of the wrong shape is damage, and is never taken for a missing one. */
+  /** Reads a stored value. One with the wrong shape is reported as damaged, not as missing. */
   async read<T>(key: string, schema: z.ZodMiniType<T>): Promise<T | undefined> {
     const stored = await this.store.get(key)
     if (stored === undefined) return undefined

@@ -12,9 +12,9 @@ import { readPrivateJson, writePrivateJson } from '../system/files/private.ts'
 import type { Home } from './home.ts'
 
 export interface Lock {
-  /** False once someone has deleted its claim, which lets a rival in. */
+  /** False once someone has deleted the lock file, which lets another process take the lock. */
   isHeld(): boolean
-  /** Whether a rival has come in that way. */
+  /** Whether another process has taken the lock after its file was deleted. */
   isTaken(): boolean
   release(): Promise<void>
 }
@@ -27,9 +27,9 @@ const SOCKET_PATH_BYTES = 103
 const LockFile = z.object({ pid: z.int() })
 
 /**
- * Takes one of a home's locks. Each contender listens on a local socket of its own, files a claim,
- * and wins if no other claim's socket answers. The system closes a dead process's socket, so a
- * lock is free the moment its holder dies, and a reused process id misleads nobody.
+ * Takes one of a home's locks. Each process listens on its own local socket and writes a lock file.
+ * It wins if no other lock file's socket answers. The system closes a dead process's socket, so a
+ * lock is free as soon as its holder dies, even if the process id is reused.
  */
 export async function lockHome(home: Home, role: 'runner' | 'relay' | 'deploy'): Promise<Lock> {
   const folder = await home.folder('locks')
@@ -43,7 +43,7 @@ export async function lockHome(home: Home, role: 'runner' | 'relay' | 'deploy'):
         `${cause} Other commands work while it runs, and \`pharo-relay pair\` gives a new link. For a second one, give another --home.`,
       )
     }
-    // Two that start together both step back; chance decides which returns first.
+    // Two processes that start together both back off. A random pause lets one of them win.
     await sleep(Math.random() * LONGEST_PAUSE_MS)
   }
 }
@@ -57,7 +57,7 @@ export async function awaitLock(
   const folder = await home.folder('locks')
   for (let attempt = 1; ; attempt++) {
     signal.throwIfAborted()
-    // Looking first spares the disk a claim at each try.
+    // Checking first avoids writing a lock file at each try.
     const outcome = (await findRival(folder, role)) ?? (await contend(folder, role))
     if ('release' in outcome) return outcome
     if (attempt === 1) onWait?.()
@@ -65,7 +65,7 @@ export async function awaitLock(
   }
 }
 
-/** The lock, or else a rival for it. */
+/** Returns the lock, or the process that holds it. */
 async function contend(folder: string, role: string): Promise<Lock | { pid: number }> {
   const name = `${role}-${randomBytes(8).toString('hex')}`
   const lock = await createLock(folder, role, name)

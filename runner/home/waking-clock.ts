@@ -1,11 +1,11 @@
 import type { CancelTimer, Clock } from '../../shared/support/clock.ts'
 
-/** The most that one sleep, however long, takes from a timer. */
+/** A system sleep of any length counts for at most this long. */
 const STRIDE_MS = 10_000
 
 /**
- * A clock whose timers leave out the time that the computer sleeps. On some systems Node's count
- * it, and opening the lid would then expire every approval, check and step at once.
+ * A clock whose timers do not count time that the computer spends asleep. Node's timers count it on
+ * some systems, so opening the lid would expire every approval, check and step at once.
  */
 export function wakingClock(system: Clock): Clock {
   return {

@@ -15,7 +15,7 @@ export function notJoined(home: Home): Problem {
   return new Problem('notFound', `The home ${home.dir} belongs to no relay yet. ${remedy}`)
 }
 
-/** Only the home knows whether its relay is one that the user can simply start. */
+/** The error for an unreachable relay. If this home hosts the relay, it says how to start it. */
 export async function unreachable(home: Home, url: string, cause?: unknown): Promise<Problem> {
   const remedy = (await loadHosting(home))
     ? 'Start it with `pharo-relay up`.'

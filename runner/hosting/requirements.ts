@@ -14,8 +14,8 @@ const OLDEST_GLIBC = '2.35'
 const OLDEST_DARWIN = '22.6'
 
 /**
- * Why workerd cannot run here, with the remedy, if this system is not one that it supports. Asked only
- * after a failure, since it does run on some systems that it does not support.
+ * Why workerd cannot run on this system, with the remedy. Call it only after a failure, since
+ * workerd does run on some systems that it does not support.
  */
 export function unmetRequirement(system: System = thisSystem()): string | undefined {
   const { platform, arch, release, glibc } = system

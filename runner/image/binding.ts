@@ -5,14 +5,16 @@ import type { Recorder } from '../topics/channel/recorder.ts'
 import { sourceDirOf } from './library/source-folder.ts'
 import type { Image } from './types.ts'
 
-/** The source folder that work in `dir` is for. A broken `.project` must not stop an evaluation. */
+/** The source folder for `dir`. A broken `.project` is ignored, so that it stops no evaluation. */
 export function workFolderOf(dir: string): Promise<string> {
   return sourceDirOf(dir).catch(() => dir)
 }
 
-/** A topic's way to the image. The first image that it uses is its own, and it refuses any other. */
+/**
+ * A topic's access to the image. It binds to the first image that it uses, and refuses any other.
+ */
 export class ImageBinding {
-  /** For watching. Anything that reads or changes code goes through `use` or `find`. */
+  /** Only for watching. Code is read and changed through `use` or `find`. */
   readonly image: Image
   readonly #topicId: string
   readonly #recorder: Recorder

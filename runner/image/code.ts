@@ -16,7 +16,7 @@ import {
 import { fromImageText, toImageText } from './line-ends.ts'
 import type { PackageFiles } from './types.ts'
 
-/** A method's first line, unless it has the usual shape. Few files have one, and parsing is slow. */
+/** Matches a method whose first line has an unusual shape. Only such files need the slow parse. */
 const UNUSUAL_PATTERN =
   /^\S+ (?:class(?:Side)? )?>> (?!(?:\w+|[-+*/\\~<>=@,%|&?!]+ \w+|\w+: \w+(?:\s+\w+: \w+)*) \[)/m
 
@@ -69,7 +69,7 @@ export function keyOf(code: Code): string {
   return isClass(code) ? code.name : formatRef(code)
 }
 
-/** What a definition in a Tonel file stands for, once it is loaded into `packageName`. */
+/** The code that a Tonel definition becomes when it is loaded into `packageName`. */
 export function codeOf(file: TonelFile, definition: Definition, packageName: string): Code {
   const { className, classSide, selector } = definition
   if (selector === undefined) {
@@ -81,7 +81,7 @@ export function codeOf(file: TonelFile, definition: Definition, packageName: str
   return { className, classSide, selector, package: packageName, protocol, source }
 }
 
-/** A package's files, as Pharo's own export would be if it could write every method. */
+/** A package's Tonel files as Pharo would export them, including methods that it cannot write. */
 export function tonelOfPackage(
   name: string,
   codes: Iterable<Code>,

@@ -19,7 +19,7 @@ export function evaluate(
   )
 }
 
-/** Applies the limits to an evaluation that `send` has the image do. */
+/** Runs an evaluation through `send`, and applies the limits. */
 export async function evaluateBy(
   send: (request: {
     source: string
@@ -30,7 +30,7 @@ export async function evaluateBy(
   { timeoutSeconds = 10, outputChars = 20_000 }: EvaluationLimits = {},
 ): Promise<Evaluation> {
   const timeoutMs = Math.ceil(timeoutSeconds * 1000)
-  // One character more than we show tells a text that was cut from one that just fits.
+  // Ask for one extra character, to tell a truncated text from one that just fits.
   const outcome = await send({ source: toImageText(source), limit: outputChars + 1, timeoutMs })
   if ('value' in outcome) {
     const { text, className } = outcome.value

@@ -4,7 +4,7 @@ import { ourPackage } from './package-files.ts'
 
 export const INSTALLED = '(Smalltalk globals at: #PharoRelay)'
 
-/** Every expression that we send: fixed code, given one string literal that holds JSON. */
+/** Builds an expression from fixed code and one string literal that holds the request as JSON. */
 export function expression(receiver: string, request: object): string {
   // Zinc drops a byte order mark wherever it stands.
   const json = JSON.stringify(request).replaceAll('\ufeff', '\\ufeff')
@@ -16,7 +16,10 @@ export async function inlined(op: string): Promise<string> {
   const scripts = fromImageText((await ourPackage('Core')).get('PharoRelayScripts.class.st') ?? '')
   const helpers = new Map<string, string>()
 
-  /** A method's statements, fit for a block. The private methods that it calls become blocks too. */
+  /**
+   * A method's statements as the body of a block. The private methods that it calls become blocks
+   * too.
+   */
   function bodyOf(pattern: string): string {
     const [, rest] = scripts.split(`PharoRelayScripts class >> ${pattern} [`)
     if (!rest) throw new Error(`PharoRelayScripts has no ${pattern}`)

@@ -38,7 +38,7 @@ export class ChangeFeed {
   readonly asked = signal<{ id: string; mention: string } | undefined>(undefined)
   readonly #interop: Interop
   readonly #notify: (change: ImageChange) => void
-  /** Stands for the current subscription, so that an older one's late answer is dropped. */
+  /** Identifies the current subscription, so that a late answer to an older one is dropped. */
   #following: symbol | undefined
   readonly #readingAuthors = new Serial()
   #known: { following: symbol; latest: number; authors: Authors } | undefined
@@ -76,7 +76,7 @@ export class ChangeFeed {
       const known = this.#known?.following === following ? this.#known : undefined
       const since = known?.latest ?? 0
       const news = await this.#ask({ op: 'authors', since }, AuthorNews).catch((error) => {
-        // The package or `/eval` has gone since the last poll, and the sync must go on without.
+        // The package or `/eval` has gone since the last poll. The sync continues without authors.
         if (!(error instanceof SmalltalkError)) throw error
       })
       if (!news) return new Map()
@@ -92,10 +92,10 @@ export class ChangeFeed {
     })
   }
 
-  /** Has what `work` does to a package through the stock routes counted as our own. */
+  /** Tells the image that changes to this package during `work` are ours, not another client's. */
   async asOwnChange(packageName: string, work: () => Promise<void>): Promise<void> {
     if (!this.isLive) return work()
-    // Who made a change is a hint, which must not fail an import.
+    // Authorship is only a hint, so a failure here must not fail the import.
     const markAsOurs = (packages: string[]): Promise<unknown> =>
       this.#ask({ op: 'claim', packages }, z.unknown()).catch(() => {})
     await markAsOurs([packageName])

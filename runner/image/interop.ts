@@ -48,7 +48,7 @@ export class Interop {
       throw new Problem('failed', 'The image has too many open connections. Try again shortly.')
     }
     const reply = Reply.safeParse(parseJson(text)).data
-    // A result that cannot be serialised comes as an error that claims success.
+    // For a result that it cannot serialise, the server sends an error with `success: true`.
     if (reply?.error) throw new SmalltalkError(reply.error.description)
     const result = reply?.success ? call.result.safeParse(reply.result) : undefined
     if (result?.success) return result.data

@@ -8,8 +8,8 @@ const PROBE = { deadlineMs: 5000, urgent: true }
 const Settings = z.object({ pharoRelayLaunch: z.optional(z.string()) })
 
 /**
- * Names this launch of the image. Each launch makes a new server with fresh settings, so a mark
- * left in them lasts exactly that long, and needs no `/eval`.
+ * Identifies this launch of the image. Each launch creates a server with fresh settings, so an id
+ * stored in them lasts exactly one launch, and needs no `/eval`.
  */
 export async function launchOf(interop: Interop): Promise<string> {
   const known = await readLaunchMark(interop)

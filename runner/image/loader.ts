@@ -70,7 +70,7 @@ export interface Loader {
 export interface LoaderDeps {
   readonly interop: Interop
   isInstalled(): boolean
-  /** Runs a call once no test run or other load is in the way. */
+  /** Runs a call after any test run or other load has finished. */
   alone<T>(call: () => Promise<T>): Promise<T>
 }
 
@@ -138,7 +138,7 @@ export function loaderOf(deps: LoaderDeps, author?: ChangeAuthor): Loader {
   }
 }
 
-/** Tonel that is written here from the image's own sources, wherever our package is loaded. */
+/** Writes Tonel in the runner from the image's sources. It needs our package. */
 export function tonelReader(
   deps: LoaderDeps,
   stock: StockImage,
@@ -157,7 +157,7 @@ export function tonelReader(
   }
 }
 
-/** Undefined where the reader cannot be had, which leaves the stock routes. */
+/** Undefined if PharoRelayReader is unavailable. The caller then uses the stock routes. */
 async function ask<T>(
   { interop, isInstalled }: LoaderDeps,
   request: object,
@@ -168,7 +168,7 @@ async function ask<T>(
   try {
     return await interop.call({ route: '/eval', body, result, deadlineMs: READ_DEADLINE_MS })
   } catch (error) {
-    // The package went with a restart that we have yet to notice, or an older runner replaced it.
+    // The image has restarted without our package, or an older runner has replaced it.
     if (error instanceof SmalltalkError) return undefined
     throw error
   }

@@ -21,7 +21,7 @@ export interface MonitorDeps {
   readonly scripts: Scripts
   readonly feed: ChangeFeed
   readonly clock: Clock
-  /** Whether a long call of ours is under way, during which an image answers nothing else. */
+  /** Whether one of our long calls is running. The image answers nothing else meanwhile. */
   isBusy(): boolean
   notify(change: ImageChange): void
   report(message: string): void
@@ -36,7 +36,7 @@ interface Launch {
   retryAt: number
 }
 
-/** Keeps the image's status true, and our package running in each launch. */
+/** Tracks the image's status, and loads our package into each launch. */
 export class Monitor {
   readonly status
   readonly #deps: MonitorDeps
@@ -53,7 +53,7 @@ export class Monitor {
     if (deps.interop.url) void this.#tick()
   }
 
-  /** Callers share a look that has not begun, but never one that began before they asked. */
+  /** Callers share a check that has not started yet, so the result is never older than the call. */
   refresh(): Promise<ImageStatus> {
     this.#nextLook ??= this.#looks.run(async () => {
       this.#nextLook = undefined

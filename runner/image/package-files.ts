@@ -7,10 +7,10 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import { inSlices } from '../system/files/many.ts'
 import type { PackageFiles } from './types.ts'
 
-/** Beside this module's folder, both in runner/ and in dist/. */
+/** Our Smalltalk packages are beside this module's folder, both in runner/ and in dist/. */
 const OUR_PACKAGES = fileURLToPath(new URL('../smalltalk', import.meta.url))
 
-/** Removing hundreds of files takes longer than comparing them, which someone is waiting for. */
+/** Removal is delayed, since it is slow and would hold up the comparison that follows. */
 const REMOVE_AFTER_MS = 200
 
 export const OUR_PREFIX = 'PharoRelay-'
@@ -21,7 +21,7 @@ export function ourPackage(part: 'Core' | 'Browser' | 'Tests'): Promise<PackageF
 
 export async function withScratchFolder<T>(use: (dir: string) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(tmpdir(), 'pharo-relay-'))
-  // A folder that cannot be removed is the system's to clear, and fails no sync.
+  // A failure is ignored, since the system clears its temporary folder.
   const remove = (): void => void rm(dir, { recursive: true, force: true }).catch(() => {})
   return use(dir).finally(() => setTimeout(remove, REMOVE_AFTER_MS))
 }

@@ -10,7 +10,7 @@ import type { Interop } from './interop.ts'
 import { TestOutcome } from './test-report.ts'
 
 const TIMEOUT_MS = 30_000
-/** Lets the guard's own time limit speak first, after it has given ensure blocks three seconds. */
+/** Lets the guard's own timeout fire first. It gives `ensure:` blocks three more seconds. */
 const GRACE_MS = 8000
 const STOP_AGAIN_MS = 500
 
@@ -41,7 +41,9 @@ export class NoEvaluation extends Problem {
   }
 }
 
-/** Runs our Smalltalk under its guard: in the installed package, or else sent along. */
+/**
+ * Runs our Smalltalk under its guard, from the installed package or else inlined in the request.
+ */
 export class Scripts {
   readonly #interop: Interop
   readonly #isInstalled: () => boolean
@@ -75,7 +77,7 @@ export class Scripts {
     try {
       if (!this.#isInstalled()) return await send(await inlined(op))
       return await send(INSTALLED).catch(async (error) => {
-        // The package went with a restart that we have yet to notice, so nothing ran.
+        // The image has restarted without our package, so nothing ran.
         const isMissing = error instanceof SmalltalkError && error.code === 'notFound'
         if (isMissing) return send(await inlined(op))
         throw error

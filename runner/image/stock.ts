@@ -31,7 +31,7 @@ const SEARCHES = {
 
 type Query = Record<string, string>
 
-/** The interop server's own routes, one call at a time or many: the caller orders them. */
+/** The interop server's own routes. It does not queue calls, so the caller must order them. */
 export function stockImage(interop: Interop): StockImage {
   const names = (route: string, query?: Query): Promise<string[]> =>
     interop.call({ route, query, result: Names })

@@ -93,8 +93,8 @@ export function parseTestReport(text: string): TestReport {
 }
 
 /**
- * One test's part of its class's report, since the stock routes cannot run a test alone. That
- * report names only failures, so a pass is certain only if every other test in it passed or failed.
+ * Extracts one test from its class's report, since the stock routes cannot run a single test. The
+ * report names only failures, so a pass is certain only if every test in it passed or failed.
  */
 export function narrowTo(report: TestReport, test: string): TestReport {
   const [className, selector = ''] = test.split('>>#')

@@ -18,7 +18,9 @@ export type FoundMethod = Required<CodeRef> & { readonly package: string }
 
 /** A hint that something changed. What changed is always found by exporting and comparing. */
 export interface ImageChange {
-  /** Undefined where any package may have: events were missed, or the image is being polled. */
+  /**
+   * Undefined if any package may have changed: events were missed, or the image is being polled.
+   */
   readonly packages?: readonly string[]
   /** `relay` is our own imports and evaluations; `client`, other users of the interop server. */
   readonly by: 'human' | 'relay' | 'client' | 'unknown'
@@ -87,15 +89,17 @@ export interface Image extends StockImage {
   readonly asked: ReadonlySignal<{ id: string; mention: string } | undefined>
   readonly objects: KeptObjects
   readonly loader: Loader
-  /** Looks at the image now, so that `status.launch` can be relied on. */
+  /** Checks the image now, so that `status.launch` is current. */
   refresh(): Promise<ImageStatus>
-  /** The same image, with what is changed through it counted as `author`'s work. */
+  /** The same image, with `author` recorded as the author of its changes. */
   as(author: ChangeAuthor): Image
-  /** Empty where our package is not loaded. It knows only the changes since it first was. */
+  /** Empty without our package. It covers only changes made since the package was loaded. */
   authors(): Promise<Authors>
   /** Returns the function that ends the subscription. */
   onChange(listener: (change: ImageChange) => void): () => void
-  /** Imports what `makeFiles` makes once no test run is in the way, so that it cannot go stale. */
+  /**
+   * Calls `makeFiles` after any test run has finished, so that the imported files are up to date.
+   */
   updatePackage(packageName: string, makeFiles: () => Promise<PackageFiles>): Promise<void>
   /** An error in `source` is a result, not a rejection. Never opens a debugger. */
   evaluate(source: string, limits?: EvaluationLimits, signal?: AbortSignal): Promise<Evaluation>

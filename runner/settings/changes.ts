@@ -10,12 +10,12 @@ export type Changes = ReadonlyMap<SettingKey, unknown>
 
 const LEVELS: readonly SettingLevel[] = ['topic', 'global', 'machine']
 
-/** Whether a change made for a topic, from a device or on the machine itself may name this key. */
+/** Whether `key` may be changed at this level: for a topic, from a device, or on the machine. */
 export function mayChange(key: SettingKey, from: SettingLevel): boolean {
   return LEVELS.indexOf(SETTING_KEYS[key].level) <= LEVELS.indexOf(from)
 }
 
-/** Every change passes through here, so this is where the allow-list holds. */
+/** Every change passes through here, so this enforces the allow-list. */
 export function checkChanges(changes: SettingChanges, from: SettingLevel): Changes {
   return new Map(
     Object.entries(changes).map(([key, value]) => {

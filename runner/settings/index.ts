@@ -11,12 +11,12 @@ export const DEFAULT_SETTINGS = Object.fromEntries(
   KEYS.map((key) => [key, SETTING_KEYS[key].fallback]),
 ) as Settings
 
-/** What the root's file sets. No file sets nothing; a broken one is a Problem. */
+/** The settings in the root's file. A missing file sets nothing, and a broken one throws. */
 export async function readGlobalSettings(root: string): Promise<Partial<Settings>> {
   return (await readJsonFile(join(root, SETTINGS_FILE), StoredSettings)) ?? {}
 }
 
-/** Those of a topic's overrides that a topic may have. */
+/** Keeps only the overrides that a topic is allowed to have. */
 export function topicOverrides(overrides: object = {}): Partial<Settings> {
   const allowed = Object.entries(overrides).filter(([name]) =>
     KEYS.some((key) => key === name && SETTING_KEYS[key].level === 'topic'),
@@ -24,7 +24,7 @@ export function topicOverrides(overrides: object = {}): Partial<Settings> {
   return StoredSettings.parse(Object.fromEntries(allowed))
 }
 
-/** The root's settings as they are now, with a topic's own over them. */
+/** The root's current settings, with a topic's overrides applied. */
 export async function readSettings(root: string, overrides?: object): Promise<Settings> {
   return { ...DEFAULT_SETTINGS, ...(await readGlobalSettings(root)), ...topicOverrides(overrides) }
 }

@@ -16,8 +16,9 @@ import {
 export type { CodingAgent } from './value-types.ts'
 
 /**
- * Who may set a key. `topic`: any device, for the runner or one topic. `global`: any device, for
- * the runner. `machine`: only the runner's own user, as for all that names a program to run.
+ * Who may set a key. `topic`: any device, for the runner or for one topic. `global`: any device,
+ * for the runner. `machine`: only the runner's own user. Every key that names a program to run is
+ * `machine`.
  */
 export type SettingLevel = 'topic' | 'global' | 'machine'
 

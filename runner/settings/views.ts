@@ -3,7 +3,7 @@ import { mayChange } from './changes.ts'
 import { readGlobalSettings, topicOverrides } from './index.ts'
 import { KEYS, SETTING_KEYS, type SettingLevel } from './keys.ts'
 
-/** Every setting, as one who changes them `from` there sees it. */
+/** Every setting, as it is shown to someone who edits at the level `from`. */
 export async function viewSettings(
   root: string,
   from: SettingLevel,

@@ -10,7 +10,7 @@ import type { Changes } from './changes.ts'
 import { SETTINGS_FILE } from './index.ts'
 import { FORMER_KEYS, StoredSettings } from './stored.ts'
 
-/** Changes those keys and nothing else in the root's file. A broken file is refused as it is. */
+/** Changes only the given keys in the root's file. A broken file is refused and left untouched. */
 export function writeSettings(root: string, changes: Changes): Promise<void> {
   const path = join(root, SETTINGS_FILE)
   return rewriteFile(path, (bytes) => {
@@ -22,7 +22,7 @@ export function writeSettings(root: string, changes: Changes): Promise<void> {
     let text = before?.text ?? '{}\n'
     for (const [key, value] of changes) {
       text = withField(text, key, value)
-      // It would take the place of the key that was unset.
+      // Remove the key's old name too, or its value would apply instead.
       const former = FORMER_KEYS[key]
       if (former && value === undefined) text = withField(text, former.name, undefined)
     }

@@ -1,4 +1,4 @@
-// All that the tour says.
+// The text of the tour.
 import { PRESETS } from '../agents/presets.ts'
 
 export const THOUGHT =

@@ -11,7 +11,7 @@ const FOLDER = 'attachments'
 const STEM_CHARS = 72
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i
 
-/** Saves a file under a name that is free, and returns its path. */
+/** Saves a file under an unused name, and returns its path. */
 export async function saveAttachment(
   dir: string,
   name: string,
@@ -25,7 +25,7 @@ export async function saveAttachment(
   const wanted = safeFileName(name)
   for (let count = 1; ; count++) {
     const path = join(folder, numbered(wanted, count))
-    // `wx` follows no link, and leaves it to the file system to say which names are the same.
+    // `wx` follows no link, and lets the file system decide which names collide.
     const saved = await writeFile(path, bytes, { flag: 'wx' }).then(() => true, unlessExists)
     if (saved) return path
   }

@@ -3,10 +3,10 @@ import { type Clock, Timer } from '../../../shared/support/clock.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { type Inhibitor, inhibitorsFor } from './inhibitors.ts'
 
-/** Time for a turn's last words to reach the relay, and for a queued prompt to start. */
+/** Time for a turn's last output to reach the relay, and for a queued prompt to start. */
 export const LINGER_MS = 10_000
 
-/** Starting a process stops the runner for some milliseconds, so the prompt goes first. */
+/** Starting a process blocks the runner for some milliseconds, so the prompt is sent first. */
 export const DELAY_MS = 250
 const RETRY_MS = 10 * 60_000
 

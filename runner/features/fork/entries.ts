@@ -5,7 +5,9 @@ import { type Item, isText } from '../../../shared/transcript/items.ts'
 /** Keeps a long message within rows of the usual size. */
 const SEGMENT_CHARS = 32 * 1024
 
-/** The entries that give a fork this item. Nothing stays open, since nobody there could close it. */
+/**
+ * The entries that recreate this item in a fork. Open items are closed, since nothing else would.
+ */
 export function* entriesOf(shown: Item): Generator<Entry> {
   if (isText(shown)) {
     const { kind, item, at, text } = shown

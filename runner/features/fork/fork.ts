@@ -26,7 +26,7 @@ export interface ForkJob extends ControlParams<'fork'> {
   readonly signal: AbortSignal
 }
 
-/** The process that makes the copy has no transcript: some agents replay theirs as they fork. */
+/** Some agents replay their transcript as they fork, which must not be recorded. */
 const IGNORED_EVENTS: AgentEvents = {
   text() {},
   messageEnded() {},
@@ -86,7 +86,7 @@ async function readTranscript({ source, membership, signal }: ForkJob): Promise<
   }
 }
 
-/** One that the original has lost must not stand in the way of every later fork. */
+/** A blob that the original has lost is skipped, or the topic could never be forked. */
 async function copyBlob(
   { source, signal }: ForkJob,
   blob: BlobRef,
@@ -99,7 +99,7 @@ async function copyBlob(
   }
 }
 
-/** A process of its own makes the copy, so the topic's agent is neither started nor disturbed. */
+/** A separate process makes the copy, so the topic's agent is neither started nor disturbed. */
 async function forkConversation(
   { source, agents, signal }: ForkJob,
   past: readonly Item[],
@@ -113,7 +113,7 @@ async function forkConversation(
   const ends = past.filter(isTurnEnd)
   const turns = ends.filter(({ item }) => item <= end.item).map(({ turn }) => turn)
   const fork = { session, turns, isWhole: turns.length === ends.length && !running }
-  // After a reset the source knows no offer, and the fork's devices need one.
+  // After a reset the source has no list of models and modes, and the fork needs one.
   const offered = (offer: Offer): void => target.setHead({ offer: fitOffer(offer) })
   const copy = await agents.start({ agent, dir, fork }, { ...IGNORED_EVENTS, offered }, signal)
   memory.copyToFork(target, { agent, dir }, end.item, copy.id)

@@ -9,8 +9,8 @@ import { linesOf } from '../../topics/journal/lines.ts'
 import { diskVolume, type Volume } from '../../topics/journal/volume.ts'
 
 /**
- * Where a new topic's journal is written out of the runner's sight. It joins the others in one
- * step, so a crash leaves either a whole topic or a scrap that the next start sweeps away.
+ * Writes a new topic's journal in a separate folder, then moves it into place in one step. A crash
+ * leaves either a whole topic or a leftover file that the next start removes.
  */
 export class Staging {
   readonly #staged: Volume

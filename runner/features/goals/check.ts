@@ -11,7 +11,7 @@ import { type GoalFacts, runLocalCommand } from './local-command.ts'
 
 export type CheckVerdict =
   | { readonly outcome: 'passed' }
-  /** `failed` is for the agent to put right; `unchecked` needs a person. */
+  /** The agent can fix `failed`. `unchecked` needs a person. */
   | { readonly outcome: 'failed' | 'unchecked'; readonly why: string }
 
 const PASSED: CheckVerdict = { outcome: 'passed' }
@@ -26,7 +26,7 @@ export function commandNamed(name: string, { goalChecks }: Settings): readonly s
   throw new Problem('notFound', `There is no check "${name}" (known: ${known}). ${remedy}`)
 }
 
-/** Tests a claim. Rejects only if `outer` aborts. */
+/** Checks a goal that the agent reports as achieved. Rejects only if `outer` aborts. */
 export async function runCheck(
   parts: TopicSync,
   { packages = [], command }: GoalCheck,
@@ -82,7 +82,7 @@ async function runSuites(
     const targets = patterns.map((pattern) => ({ package: pattern }))
     return verdictOn(await runTopicTests({ ...code, packages }, targets, signal))
   } catch (error) {
-    // Code that does not load is the agent's to mend; a lost image or a conflict is not.
+    // The agent can fix code that does not load, but not a lost image or a conflict.
     if (isProblem(error, 'offline') || isProblem(error, 'conflict')) throw error
     return { outcome: 'failed', why: messageOf(error) }
   }

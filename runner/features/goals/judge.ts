@@ -19,7 +19,7 @@ export async function resultPath(topic: TopicContext): Promise<string> {
   return join(await topic.directory(), resultFileName(topic.id))
 }
 
-/** Looks for the agent's claim, and tests it. Undefined if it made none. */
+/** Reads the agent's result file and runs the goal's check. Undefined if there is no such file. */
 export async function judge(
   parts: TopicSync,
   goal: Goal,
@@ -55,7 +55,7 @@ export async function judge(
   return { outcome: 'passed', result: headOf(reported.result, RESULT_CHARS) + rest }
 }
 
-/** Runs `goalAchievedCommand`. Its failure is reported, and takes nothing from the goal. */
+/** Runs `goalAchievedCommand`. A failure is reported, and the goal stays achieved. */
 export async function runHook(topic: TopicContext, goal: Goal, outer: AbortSignal): Promise<void> {
   const complain = (text: string): void => postNotice(topic.recorder, 'warning', text)
   try {

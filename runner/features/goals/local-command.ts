@@ -5,7 +5,7 @@ import { SupervisedProcess } from '../../system/processes/supervised-process.ts'
 
 const OUTPUT_CHARS = 6000
 
-/** What a command is told: as JSON on its standard input, and the short ones as variables. */
+/** A command's input: all of it as JSON on stdin, and the short fields as variables. */
 export interface GoalFacts {
   readonly topic: string
   readonly title: string

@@ -10,7 +10,7 @@ import { continuation } from './wording.ts'
 /** Keeps an interval of zero from spinning. */
 const SHORTEST_WAIT_MS = 50
 
-/** Prompts a stalled topic on. It has no timer while there is no goal to pursue. */
+/** Sends a continuation prompt when a topic with a goal stalls. Without a goal it sets no timer. */
 export class StallMonitor {
   readonly #topic: TopicContext
   readonly #record: GoalRecord

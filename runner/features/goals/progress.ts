@@ -3,14 +3,14 @@ import { type GiveUpReason, stateOf } from '../../../shared/features/goals/schem
 import type { EndReason } from '../../../shared/protocol/entries.ts'
 import type { TopicCard } from '../../../shared/protocol/head.ts'
 
-/** How a goal has fared since a person last took a hand in it. */
+/** A goal's counters since a person last acted on it. */
 export const GoalProgress = z.object({
   continuations: z.number(),
   /** Turns in a row that went wrong. */
   failures: z.number(),
-  /** Why the agent's last claim did not count, until it has been told. */
+  /** Why the agent's last result was rejected. Kept until the agent has been told. */
   objection: z.optional(z.string()),
-  /** Prompt on without waiting for a stall. */
+  /** Send the next prompt without waiting for a stall. */
   eager: z.optional(z.boolean()),
 })
 export type GoalProgress = z.infer<typeof GoalProgress>
@@ -35,7 +35,7 @@ export interface Situation {
   readonly card: Pick<TopicCard, 'goal' | 'status' | 'approvals'>
   readonly progress: GoalProgress
   readonly busy: boolean
-  /** Since anything was written to the transcript. */
+  /** Time since the last write to the transcript. */
   readonly quietMs: number
   readonly stallMs: number
   readonly maxContinuations: number
@@ -46,7 +46,7 @@ export type GoalStep =
   /** Look again within `ms`. */
   | { readonly do: 'wait'; readonly ms: number }
 
-/** The rule for when to prompt on. */
+/** Decides whether to send a continuation prompt, wait or give up. */
 export function nextStep(situation: Situation): GoalStep {
   const { card, progress, busy, quietMs, stallMs, maxContinuations } = situation
   if (!card.goal || stateOf(card.goal) !== 'active') return { do: 'rest' }

@@ -42,7 +42,7 @@ export class GoalRecord {
     if (this.open) amendCard(this.#recorder, { goal: { ...this.open, ...changes } })
   }
 
-  /** A person has taken a hand, so the counts start again. */
+  /** Resets the counters, after a person has acted. */
   renew(): void {
     this.amend({ gaveUp: undefined })
     this.note(FRESH)

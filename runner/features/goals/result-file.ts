@@ -10,7 +10,7 @@ export function resultFileName(topic: string): string {
   return `result-${topic}.md`
 }
 
-/** What the agent claims with the file at `path`, if there is one. */
+/** Reads the result that the agent wrote to `path`. Undefined if there is no such file. */
 export async function readGoalResult(path: string): Promise<GoalResult | undefined> {
   const stats = await lstat(path).catch(() => undefined)
   if (!stats) return undefined

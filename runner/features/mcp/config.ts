@@ -70,7 +70,7 @@ const Entry = Fields.check(
   }),
 )
 
-/** The keys that are obeyed, or that change nothing, for each kind of server. */
+/** The keys that are supported or harmless, for each kind of server. */
 const COMMON_KEYS = ['type', 'transport', 'disabled', 'enabled', 'name', 'description']
 const STDIO_KEYS = [...COMMON_KEYS, 'command', 'args', 'env', 'cwd']
 const REMOTE_KEYS = [...COMMON_KEYS, 'url', 'headers']
@@ -92,7 +92,7 @@ const McpFile = z
 
 export interface McpConfig {
   readonly servers: readonly McpServer[]
-  /** Of disabled entries too, which so turn off a default server. */
+  /** Includes disabled entries, since such an entry turns off the default server of that name. */
   readonly names: ReadonlySet<string>
   /** Names the keys that have no effect here, if there are any. */
   readonly warning?: string
@@ -140,7 +140,7 @@ function transportOf({ type, transport, command, url }: Fields): McpServer['type
   return given === 'stdio' || given === 'sse' ? given : 'http'
 }
 
-/** Changing directory takes a POSIX shell, and nobody would expand an editor's variable. */
+/** `cwd` works only with a POSIX shell, and only if it has no editor variable to expand. */
 function directoryOf({ cwd }: Fields): string | undefined {
   return cwd && process.platform !== 'win32' && !/\$\{/.test(cwd) ? expandTilde(cwd) : undefined
 }

@@ -4,7 +4,7 @@ export type ServerName = (typeof SERVER_NAMES)[number]
 
 export const BRIDGE_COMMAND = 'mcp-bridge'
 
-/** Not arguments, which any user of the machine could read. */
+/** These go in the environment, since any user of the machine can read a process's arguments. */
 export const BRIDGE_ENV = {
   address: 'PHARO_RELAY_MCP_ADDRESS',
   secret: 'PHARO_RELAY_MCP_SECRET',

@@ -3,7 +3,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import type { ToolContext } from './tool.ts'
 
-/** The real place of a path that an agent gave, or a Problem if the agent may not go there. */
+/** Resolves a path that an agent gave. Throws if it is outside the allowed folders. */
 export async function confine({ dir, otherDirs }: ToolContext, path: string): Promise<string> {
   const real = await resolveLinks(resolve(dir, path))
   const allowed = [dir, ...(await Promise.all(otherDirs.map(resolveLinks)))]

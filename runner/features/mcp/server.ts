@@ -16,7 +16,7 @@ declare const PHARO_RELAY_VERSION: string
 const MAX_RESULT_CHARS = 60_000
 const MAX_MESSAGE_MIB = 10
 
-/** The request's id is lost with the request. */
+/** The reply has no id, since a request that is too large is never parsed. */
 const TOO_LARGE = `${JSON.stringify({
   jsonrpc: '2.0',
   error: {

@@ -8,7 +8,7 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 
 const SECRET_CHARS = 64
 const GREETING_TIMEOUT_MS = 30_000
-/** macOS allows 104 bytes, and a longer path is cut short without a word. */
+/** macOS allows 104 bytes, and silently truncates a longer path. */
 const MAX_SOCKET_PATH_BYTES = 100
 const SOCKET_FILE = 'mcp.sock'
 
@@ -17,10 +17,10 @@ interface Route {
   readonly closed: AbortSignal
 }
 
-/** A private local socket. Each caller starts with a secret, which decides who serves it. */
+/** A private local socket. Each client first sends a secret, which selects its handler. */
 export class McpSocketServer {
   readonly #dataDir: string
-  /** By the secret's hash, so that the time a look-up takes tells nothing. */
+  /** Keyed by the secret's hash, so that the time of a look-up reveals nothing. */
   readonly #routes = new Map<string, Route>()
   readonly #sockets = new Set<Socket>()
   readonly #server = createServer({ allowHalfOpen: true }, (socket) => void this.#accept(socket))
@@ -31,7 +31,7 @@ export class McpSocketServer {
     this.#dataDir = dataDir
   }
 
-  /** Starts to listen, the first time. */
+  /** The socket's path. The first call starts listening. */
   address(): Promise<string> {
     this.#listening ??= this.#listen().catch((cause) => {
       this.#listening = undefined
@@ -42,7 +42,9 @@ export class McpSocketServer {
     return this.#listening
   }
 
-  /** Returns the secret that reaches `serve`, until `closed` aborts and hangs up on its callers. */
+  /**
+   * Returns a new secret for `serve`. When `closed` aborts, it expires and its clients are dropped.
+   */
   addRoute(serve: Route['serve'], closed: AbortSignal): string {
     const secret = randomBytes(SECRET_CHARS / 2).toString('hex')
     if (!closed.aborted) this.#routes.set(hashOf(secret), { serve, closed })
@@ -96,7 +98,7 @@ export class McpSocketServer {
   }
 }
 
-/** Leaves what follows the secret unread. Empty if the caller goes away first. */
+/** Reads only the secret. Returns an empty string if the client disconnects first. */
 function readSecret(socket: Socket): Promise<string> {
   return new Promise((resolve) => {
     const read = (): void => {

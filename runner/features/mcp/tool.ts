@@ -4,7 +4,7 @@ import type { Bytes } from '../../../shared/support/bytes.ts'
 import type { Image } from '../../image/types.ts'
 import type { Sync } from '../sync/index.ts'
 
-/** The part of the sync that agents get: it has no way to settle a conflict. */
+/** The sync operations that agents may use. They cannot resolve a conflict. */
 interface GuardedSync {
   forFolder(sourceDir: string): Pick<Sync, 'srcDir' | 'readFiles'> & {
     status(packages: string[]): Promise<SyncReport>
@@ -14,12 +14,12 @@ interface GuardedSync {
 
 /** All that a tool may reach. */
 export interface ToolContext {
-  /** Relative paths start here. A real path, so that a link put in its place leads out of bounds. */
+  /** Relative paths start here. It is a real path, so a link that replaces it is out of bounds. */
   readonly dir: string
   /** Folders besides `dir` that paths may lead into. */
   readonly otherDirs: readonly string[]
   readonly sync: GuardedSync
-  /** The image, freshly checked, or a Problem that says why it cannot be had. */
+  /** Checks the image and returns it. Throws if it is unavailable. */
   image(): Promise<Image>
   /** The topic's package patterns. Outside a topic, all packages in `dir` count. */
   packages?(): readonly string[]

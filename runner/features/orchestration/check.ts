@@ -7,14 +7,16 @@ import { commandNamed } from '../goals/index.ts'
 import type { Machine } from './machine.ts'
 
 interface Known extends Pick<Machine, 'agents' | 'settings'> {
-  /** Absent where no runner is there to say which it allows. */
+  /** Absent if there is no runner to say which directories it allows. */
   readonly directories?: Machine['directories']
 }
 
 /** The whole tree is one piece of the head, which must fit in a row. */
 const MOST_STEPS = 500
 
-/** What only the runner can know to be wrong. Each is reported where it is written, so once. */
+/**
+ * Finds the mistakes that only the runner can detect. Each is reported once, where it is written.
+ */
 export async function findMistakes(plan: Orchestration, machine: Known): Promise<PlanMistake[]> {
   const root = resolvePlan(plan)
   const nodes = flatten(root)

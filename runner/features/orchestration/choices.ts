@@ -11,7 +11,9 @@ const hasWord: Test = ({ name }, wanted) => name.toLowerCase().split(' ').includ
 const TESTS = { model: [hasId], mode: [hasName, hasWord, hasId] }
 const CHOICES_NAMED = 20
 
-/** The id of the one choice that a plan's word stands for. Nobody is there to ask, so no guessing. */
+/**
+ * The id of the one choice that matches a plan's word. It never guesses, since runs are unattended.
+ */
 export function matchChoice(offer: Offer, picker: keyof typeof TESTS, wanted: string): string {
   const choices = offer[picker]?.choices ?? []
   if (choices.length === 0) {

@@ -3,7 +3,7 @@ import type { RunNode } from '../../../shared/features/orchestration/schema.ts'
 
 const STOPPED = 'The runner stopped.'
 
-/** How a run stands once its runner has stopped under it. `finished` holds the paths with results. */
+/** A run's state after its runner has stopped. `finished` holds the paths that have results. */
 export function interrupted(
   before: readonly RunNode[],
   finished: ReadonlySet<string>,

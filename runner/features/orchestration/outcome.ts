@@ -17,7 +17,7 @@ export function turnOutcome({ reason, detail }: EntryOf<'turnEnd'>, reply: strin
   return { ok: false, problem, final: reason === 'cancelled' }
 }
 
-/** Undefined while the goal is still pursued. `longResult` is a result too long for the card. */
+/** Undefined while the goal is active. `longResult` is a result too long for the card. */
 export function goalOutcome(
   goal: Goal | undefined,
   longResult: string | undefined,

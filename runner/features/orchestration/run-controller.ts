@@ -117,7 +117,7 @@ export class RunController {
     return executePlan(plan, deps, signal, resume)
   }
 
-  /** The runner stopped during a round. Nothing goes on until a person says so. */
+  /** The runner stopped during a round. The run waits until a person resumes it. */
   async #recover(): Promise<RunEnding> {
     const before = this.#record.run?.nodes ?? []
     const finished = new Set<string>()

@@ -35,7 +35,7 @@ export class RunTopics {
 
   async attempt(attempt: Attempt, signal: AbortSignal): Promise<AttemptOutcome> {
     const taskTopic = await this.#creating.run(() => this.#create(attempt, signal))
-    // After a crash, the node is how the run finds a result that only the topic has.
+    // Commit the node now: after a crash, the run needs it to find the topic's result.
     await this.#topic.recorder.commit()
     return taskTopic.perform(attempt, signal)
   }

@@ -17,7 +17,7 @@ const ALLOW_ALL: Partial<Settings> = {
   exportApprovalTimeoutOption: 'allow_once',
 }
 
-/** A topic's settings, less the leave to act unasked that a run gave it. */
+/** The topic's settings without the auto-approval that its run added. */
 export function withoutAllowAll(settings: Record<string, unknown>): Record<string, unknown> {
   const own = Object.entries(settings)
   return Object.fromEntries(
@@ -69,7 +69,7 @@ export class TaskTopic {
     await this.#topic.create({ title, agent, dir, packages, settings }, { run, shelved: false })
   }
 
-  /** Settles only once the agent has stopped, so that nothing of it overlaps what comes next. */
+  /** Settles only after the agent has stopped, so that it cannot overlap the next attempt. */
   async perform(attempt: Attempt, signal: AbortSignal): Promise<AttemptOutcome> {
     const topic = this.#topic
     const outcome = this.tracker.open(attempt.goal !== undefined)
@@ -91,7 +91,7 @@ export class TaskTopic {
     }
   }
 
-  /** The run has ended, and with it the leave to act unasked. */
+  /** Removes the auto-approval when the run ends. */
   retire(shelved: boolean): void {
     const partOf = this.#partOf
     this.#askAgain()
@@ -100,7 +100,7 @@ export class TaskTopic {
     }
   }
 
-  /** The run was deleted, so the list is the only way left to this topic. */
+  /** Shows the topic in the list, since its deleted run no longer leads to it. */
   release(): void {
     this.#handOver()
     amendCard(this.#topic.recorder, { partOf: undefined })
@@ -123,7 +123,7 @@ export class TaskTopic {
     })
   }
 
-  /** Runs within the first turn, which waits for a free agent and keeps others from taking it. */
+  /** Runs inside the first turn, so that it waits for an agent slot and keeps it. */
   async #pick(): Promise<void> {
     const { agent, recorder } = this.#topic
     const attempt = this.#unpicked
@@ -149,7 +149,7 @@ export class TaskTopic {
     postNotice(this.#topic.recorder, 'error', problem)
   }
 
-  /** From here it is a topic like any other. */
+  /** Makes it an ordinary topic. */
   #handOver(): void {
     const partOf = this.#partOf
     this.#askAgain()

@@ -7,7 +7,7 @@ import { goalOutcome, turnOutcome } from './outcome.ts'
 import type { AttemptOutcome } from './scheduler/deps.ts'
 
 const OPEN = 'run.open'
-/** Read at every entry of every topic, and a schema is slow to make. */
+/** Built once, since it is used for every entry of every topic. */
 const IsOpen = z.nullish(z.boolean())
 const RESULT = 'run.result'
 const HALTED: AttemptOutcome = { ok: false, problem: 'It was stopped.' }
@@ -50,25 +50,25 @@ export class TaskTracker {
     return this.#outcome.promise
   }
 
-  /** Cancels the turn under way, whose end then decides: it may be finishing this very moment. */
+  /** Cancels the running turn. Its end decides the outcome, since it may be just finishing. */
   halt(): void {
     this.#isHalted = true
     if (!this.#hasStarted || !this.#topic.recorder.head.card?.turn) this.close(HALTED)
     this.#topic.cancel()
   }
 
-  /** The first outcome stands. */
+  /** Only the first outcome counts. */
   close(outcome: AttemptOutcome): void {
     if (!this.isOpen) return
     const { recorder } = this.#topic
     recorder.setLocal(OPEN, undefined)
     if (outcome.ok) recorder.setLocal(RESULT, outcome.result)
-    // Or the agent would be prompted on towards a goal that no run waits for.
+    // Otherwise the agent would keep getting prompts for a goal that no run waits for.
     else new GoalRecord(recorder).amend({ paused: true })
     this.#outcome.resolve(outcome)
   }
 
-  /** A goal's result file outlasts its judgement only where the card cannot hold all of it. */
+  /** A goal's result file is kept after its check only if the result is too long for the card. */
   async readLongResult(): Promise<void> {
     if (!this.isOpen || !this.#hasGoal) return
     const file = await readGoalResult(await resultPath(this.#topic))

@@ -13,7 +13,7 @@ const PATIENCE_MS = 15_000
 /** An image, and the files whose code it should hold. */
 export interface TopicCode {
   readonly image: Image
-  /** The topic's package patterns. None stands for all in its folder. */
+  /** The topic's package patterns. If empty, all packages in its folder count. */
   readonly packages: readonly string[]
   folder(): Promise<Pick<Sync, 'srcDir' | 'status' | 'readFiles'>>
 }
@@ -33,8 +33,8 @@ export function differencesNow(code: TopicCode, signal?: AbortSignal): Promise<D
 }
 
 /**
- * Runs an evaluation, and says what differed as it began. What it changes itself is its effect,
- * and not what it ran on.
+ * Runs an evaluation, and reports the differences from before it started. Changes that the
+ * evaluation itself makes are not counted.
  */
 export async function measureEvaluation<T>(
   code: TopicCode,
@@ -55,7 +55,7 @@ export interface Comparison {
   readonly unknown?: string
 }
 
-/** The files are read on the outer side of the run, so that no edit falls between two looks. */
+/** Files are read first at the start of a run and last at its end, so that no edit is missed. */
 export async function compareFor(moment: 'start' | 'end', code: TopicCode): Promise<Comparison> {
   const readFiles = async (): Promise<Map<string, Snapshot>> => {
     const sync = await code.folder()

@@ -30,7 +30,7 @@ export class Baseline {
   readonly #record: string
   readonly #copies: string
   readonly #serial = new Serial()
-  /** Spares each later prompt the reading of a record that lists every file. */
+  /** Saves each later prompt from reading a record that lists every file. */
   #ensured: string | undefined
 
   constructor(folder: string) {
@@ -39,7 +39,7 @@ export class Baseline {
     this.#copies = join(folder, 'copies')
   }
 
-  /** Takes the baseline of `dir`, unless it has that already. One that failed is tried again. */
+  /** Takes the baseline of `dir` unless it exists. A failed attempt is retried. */
   ensure(dir: string, late: boolean): Promise<void> {
     return this.#serial.run(async () => {
       if (this.#ensured === dir && existsSync(this.#record)) return

@@ -10,7 +10,7 @@ import { readStored, writeStored } from '../../system/files/stored.ts'
 
 export interface SavedComments {
   readonly comments: Comment[]
-  /** Drops these, and none that were added since. */
+  /** Deletes these comments, but not any that were added since. */
   drop(): Promise<void>
 }
 

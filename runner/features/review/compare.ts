@@ -6,7 +6,7 @@ import { type CandidateFile, type FileContents, readWorking } from './contents.t
 
 const AT_ONCE = 8
 
-/** Undefined where nothing has changed after all. */
+/** Undefined if the file turns out to be unchanged. */
 export async function fileDiffOf(
   dir: string,
   candidate: CandidateFile,

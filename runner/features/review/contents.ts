@@ -19,7 +19,7 @@ export interface CandidateFile {
   readonly from?: string
   /** Absent for a new file. */
   readonly before?: () => Promise<FileContents>
-  /** What to say if the contents turn out the same. Without it, the file is then unchanged. */
+  /** The change to report if the contents are equal. If absent, the file counts as unchanged. */
   readonly otherwise?: string
 }
 

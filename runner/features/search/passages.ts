@@ -3,7 +3,7 @@ import type { Entry } from '../../../shared/protocol/entries.ts'
 import { describeItem } from '../../../shared/transcript/describe.ts'
 import { isFinal, isSegment } from '../../../shared/transcript/items.ts'
 
-/** A line of an index. One with an `offset` goes on from its item's last. */
+/** A line of an index. One with an `offset` continues its item's previous passage. */
 export const Passage = z.object({
   item: z.number(),
   at: z.number(),

@@ -14,7 +14,7 @@ const GATHER_MS = 250
 const BUFFER_CHARS = 64 * 1024
 /** Room for the longest phrase, even where its accents and spaces take more in the text. */
 const OVERLAP_CHARS = 4 * SEARCH_CHARS
-/** The kinds of item whose marks a reader does not see, and so does not type. */
+/** The kinds of item that are shown as Markdown. Users do not search for its markup. */
 const FORMATTED = new Set(['agent', 'thought', 'system'])
 
 /** The text of one topic's transcript, in a file of JSON lines. No failure here fails a turn. */
@@ -39,7 +39,7 @@ export class TextIndex {
     const line = JSON.stringify(passage)
     if (line === this.#lastLine) return
     this.#lastLine = line
-    // Lines begin with their break, so one that a crash cut short spoils no other.
+    // Each line starts with a newline, so that a line truncated by a crash cannot corrupt the next.
     this.#buffer += `\n${line}`
     if (this.#state === 'stopped' || this.#buffer.length >= BUFFER_CHARS) this.#flush()
     else this.#timer.startIfIdle(GATHER_MS, () => this.#flush())

@@ -4,7 +4,7 @@ import { findGitDir } from '../../system/files/git-state.ts'
 import { Git } from '../../system/processes/git.ts'
 import type { Directories } from '../../topics/directories.ts'
 
-/** The repository and commit from which a worktree of `dir` would be made. Has no effect. */
+/** The repository and commit for a worktree of `dir`. It changes nothing. */
 export async function worktreeSourceOf(
   dir: string,
   directories: Directories,

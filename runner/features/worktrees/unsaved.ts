@@ -25,7 +25,7 @@ export async function unsavedWork(path: string): Promise<string | undefined> {
   if (ignored.length > 0) {
     return `It has files that git ignores: ${names(ignored, 3)}. Move or delete them.`
   }
-  // Status is blind to edits in files marked assume-unchanged or skip-worktree.
+  // `git status` misses edits in files marked assume-unchanged or skip-worktree.
   const unwatched = (await git.fields('ls-files', '-v', '-z')).filter(
     (entry) => /^[a-zS]/.test(entry) && existsSync(join(path, entry.slice(2))),
   )

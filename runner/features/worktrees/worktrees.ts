@@ -26,7 +26,7 @@ export type Made = z.infer<typeof Made>
 
 const RECORDS = 'worktrees'
 
-/** Has the next runner tell git where the worktrees now are. Their files may not be there yet. */
+/** Marks the worktrees for relinking at the next start, since their files may not be there yet. */
 export async function markMoved(dataDir: string): Promise<void> {
   const folder = join(dataDir, RECORDS)
   for (const name of (await unlessMissing(folder, readdir(folder))) ?? []) {
@@ -54,7 +54,7 @@ export class Worktrees {
     return name ? readStored(this.#record(name), Made) : undefined
   }
 
-  /** Makes a worktree from the commit that `dir` is on, and gives the place of `dir` within it. */
+  /** Makes a worktree from the commit that `dir` is on, and returns the path of `dir` within it. */
   async add(topic: { id: string; title: string }, dir: string): Promise<string> {
     const { top, commit } = await worktreeSourceOf(dir, this.#directories)
     const git = new Git(dir)
@@ -90,7 +90,7 @@ export class Worktrees {
     const unsaved = isWhole && (await unsavedWork(path))
     if (unsaved) throw new Problem('conflict', `The worktree ${path} is kept. ${unsaved}`)
     const removal = new Git(repository).bytes('worktree', 'remove', path)
-    // Without its .git it is no worktree any more, and whatever is there stays.
+    // Without its .git it is no longer a worktree, so its files are left alone.
     await (isWhole ? removal : removal.catch(() => {}))
     await removeFile(this.#record(name))
   }

@@ -7,8 +7,8 @@ const HEADER_BYTES = 100
 const REMEDY = 'Put back a copy, or use `pharo-relay restore` with a new --home.'
 
 /**
- * Finds the relay's files that are empty, cut or no database, which workerd would take for new or
- * fail on without a name. A topic's is reported; any other stops the start.
+ * Finds database files that are empty, truncated or corrupt. workerd would treat them as new, or
+ * fail without naming them. A topic's file is reported, and any other stops the start.
  */
 export async function checkDatabases(
   dataDir: string,

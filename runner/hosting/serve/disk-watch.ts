@@ -3,7 +3,9 @@ import { statfs } from 'node:fs/promises'
 const LOOK_EVERY_MS = 5_000
 const FULL_UNDER_BYTES = 256 * 1024
 
-/** Says when the relay's disk fills, since workerd only drops its sockets. Returns what stops it. */
+/**
+ * Reports a full disk, on which workerd only drops its sockets. Call the result to stop watching.
+ */
 export function watchDisk(dataDir: string, report: (message: string) => void): () => void {
   let wasFull = false
   const look = async (): Promise<void> => {

@@ -5,7 +5,7 @@ import { loadIdentity } from '../../../shared/client/device/identity.ts'
 import type { Home } from '../../home/home.ts'
 
 const KEY = 'local-relay'
-/** Tells a home that has moved from one that has lost its record. */
+/** Set when a home moves to another relay, so that its missing record is not taken for damage. */
 const LEFT = 'left-local-relay'
 
 /** What a home keeps about the relay that it serves. */
@@ -32,7 +32,7 @@ export async function remoteRelayOf(home: Home): Promise<string | undefined> {
   return (await loadIdentity(home.store))?.url
 }
 
-/** The port of the home's own relay, as its identity has it, for when the record above is lost. */
+/** The local relay's port according to the home's identity, for when the hosting record is lost. */
 export async function orphanedPort(home: Home): Promise<number | undefined> {
   const port = /^http:\/\/127\.0\.0\.1:(\d+)$/.exec(
     (await loadIdentity(home.store))?.url ?? '',

@@ -18,12 +18,14 @@ const USUAL_PORT = 8787
 export interface LocalRelayOptions {
   /** The folder that holds the built `worker` and `web`. */
   readonly dist: string
-  /** Absent or 0, the port of the last start is kept. */
+  /** If absent or 0, the port of the last start is used. */
   readonly port?: number
   /** What to call this home, when it becomes the first device. */
   readonly name: string
   report(message: string): void
-  /** Claims the relay in place of the home, for a device that comes from elsewhere. */
+  /**
+   * Enrols the first device instead of this home. A restore uses it for the device in the backup.
+   */
   claim?(relay: { url: string; secret: string }): Promise<unknown>
 }
 

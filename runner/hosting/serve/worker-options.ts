@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { WorkerOptions } from 'miniflare'
 import { PUSH_HOSTS } from '../../../shared/protocol/push.ts'
 
-/** What wrangler.toml says, in Miniflare's terms. A test holds the two together. */
+/** The settings of wrangler.toml as Miniflare options. A test checks that they match. */
 export function workerOptions(dist: string, secret: string): WorkerOptions {
   return {
     // Part of the path of the stored objects: another name would hide every topic.
@@ -24,7 +24,7 @@ export function workerOptions(dist: string, secret: string): WorkerOptions {
     assets: {
       directory: join(dist, 'web'),
       binding: 'ASSETS',
-      // Unlike a deployed relay's, all files go through the Worker, which refuses a foreign `Host`.
+      // Locally, static files also go through the Worker, so that it can refuse a foreign `Host`.
       routerConfig: { has_user_worker: true, invoke_user_worker_ahead_of_assets: true },
     },
   }

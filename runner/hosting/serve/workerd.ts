@@ -85,7 +85,7 @@ export function portInUse(port: number): Problem {
 
 /** Miniflare's handlers exit at once, which would leave the runner no time to stop its agents. */
 async function withoutSignalHandlers(options: MiniflareOptions): Promise<Miniflare> {
-  // Slow to load, and a start that is refused never needs it.
+  // Miniflare is slow to load, so it is imported only when it is needed.
   const { Miniflare } = await import('miniflare')
   const signals = ['SIGINT', 'SIGTERM'] as const
   const ours = new Set(signals.flatMap((signal) => process.listeners(signal)))
@@ -118,7 +118,7 @@ function watchForWorkerd(found: (workerd: ChildProcess) => void): () => void {
 function blockLoopbackServer(): () => void {
   const cut = (message: unknown): void => {
     const { socket } = message as { socket: Socket & { server: Server } }
-    // Miniflare gives its server this method, which Node's own lack.
+    // Only Miniflare's server has a `stop` method.
     if ('stop' in socket.server) socket.destroy()
   }
   subscribe('net.server.socket', cut)

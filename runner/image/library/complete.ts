@@ -5,11 +5,11 @@ export const MAX_COMPLETIONS = 30
 
 const METHOD_PREFIX = /^@([\p{L}\p{N}_]+)( class)?\s*>>?\s*#?(.*)$/u
 
-/** Mentions that go on from `typed`: the shortest class names, or the nearest class's methods. */
+/** Completions for `typed`: the shortest class names, or the methods of the nearest class. */
 export async function completeCode(library: Library, typed: string): Promise<string[]> {
   const [, className, side, prefix = ''] = METHOD_PREFIX.exec(typed) ?? []
   if (className) return completeMethod(library, className, side !== undefined, prefix)
-  // Nothing typed would list the whole image.
+  // An empty prefix would list the whole image.
   if (typed === '@' && library.from === 'image') return []
   const names = await library.classesLike(typed.slice(1))
   names.sort((a, b) => a.length - b.length || a.localeCompare(b))
@@ -28,7 +28,7 @@ async function completeMethod(
       const fits = method.classSide === step.classSide && selector?.startsWith(prefix)
       if (fits) mentions.add(formatMention({ className, classSide, selector }))
     }
-    // With nothing typed, Object's hundreds of methods would bury the class's own.
+    // With an empty prefix, Object's hundreds of methods would hide the class's own.
     if (mentions.size >= (prefix === '' ? 1 : MAX_COMPLETIONS)) break
   }
   return [...mentions].slice(0, MAX_COMPLETIONS)

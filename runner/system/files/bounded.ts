@@ -3,7 +3,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 
 const MAX_FILE_MIB = 16
 
-/** All of a stream. Stops reading, and throws `refusal`, as soon as it is past `maxBytes`. */
+/** Reads a whole stream. Throws `refusal` as soon as it has read more than `maxBytes`. */
 export async function readAtMost(
   chunks: AsyncIterable<Uint8Array>,
   maxBytes: number,
@@ -20,8 +20,9 @@ export async function readAtMost(
 }
 
 /**
- * For a file that will be parsed. A pipe or a device in its place would never end. Settings are read
- * before each prompt, and the thread pool would take several times as long as these calls.
+ * Reads a file that will be parsed. Refuses pipes and devices, which may never end. The calls are
+ * synchronous because settings are read before each prompt, and the thread pool is several times
+ * slower.
  */
 export async function readBoundedFile(path: string): Promise<Buffer> {
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)

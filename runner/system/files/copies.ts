@@ -7,9 +7,9 @@ import { damaged, storageProblem, unlessMissing } from './errors.ts'
 import { makePrivateFolder } from './private.ts'
 import { replaceFile } from './replace.ts'
 
-/** A file as it once was. For a link, the contents are the name of its target. */
+/** A stored version of a file. A link's contents are the name of its target. */
 export const FileVersion = z.object({
-  /** Names its contents among the copies. */
+  /** The id of its contents in `Copies`. */
   id: z.string(),
   kind: z.enum(['file', 'executable', 'link']),
 })

@@ -4,7 +4,7 @@ export function hasCode(error: unknown, code: string): boolean {
   return error instanceof Error && 'code' in error && error.code === code
 }
 
-/** What `reading` gives, or undefined where there is nothing at `path`. */
+/** The result of `reading`, or undefined if `path` does not exist. */
 export function unlessMissing<T>(path: string, reading: Promise<T>): Promise<T | undefined> {
   return reading.catch((cause) => {
     if (hasCode(cause, 'ENOENT')) return undefined

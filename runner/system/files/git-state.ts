@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 
 export interface GitState {
-  /** The branch that is checked out, or the commit where there is none. */
+  /** The checked-out branch, or the commit if HEAD is detached. */
   readonly branch?: string
   /** Why the files cannot be trusted just now, with the remedy. */
   readonly busy?: string
@@ -33,7 +33,7 @@ export async function gitStateOf(dir: string): Promise<GitState> {
 
 export async function findGitDir(dir: string): Promise<string | undefined> {
   const path = join(dir, '.git')
-  // Most folders on the way up have none, and a prompt is waiting.
+  // Most parent folders have no `.git`, and the synchronous check is faster.
   const found = existsSync(path) && (await stat(path).catch(() => undefined))
   if (!found) return dirname(dir) === dir ? undefined : findGitDir(dirname(dir))
   if (found.isDirectory()) return path

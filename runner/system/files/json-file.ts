@@ -12,7 +12,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../shared/support/text.ts'
 import { readTextFile } from './text-file.ts'
 
-/** The parser recurses, and so do the schemas after it. */
+/** Limits the recursion of the parser and of the schemas. */
 const MAX_NESTING = 100
 
 const SYNTAX_CAUSES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -123,7 +123,7 @@ export function fieldName(path: readonly PropertyKey[]): string {
   return steps.join('').replace(/^\./, '')
 }
 
-/** Never the inside of a list or an object, which may hold keys to services. */
+/** Describes a value without showing a list's or an object's contents, which may hold API keys. */
 function describe(node: Node): string {
   if (node.type === 'array') return node.children?.length ? 'a list' : 'an empty list'
   return node.type === 'object' ? 'an object' : excerpt(JSON.stringify(node.value), 40)

@@ -4,7 +4,7 @@ import { setImmediate as breathe } from 'node:timers/promises'
 const SLICE_MS = 5
 const SMALL_BYTES = 1024 * 1024
 
-/** Gives the items one by one, and lets other work in whenever they have held the thread a while. */
+/** Yields the items, and lets the event loop run every few milliseconds. */
 export async function* inSlices<T>(items: Iterable<T>): AsyncGenerator<T> {
   let since = performance.now()
   for (const item of items) {
@@ -17,8 +17,8 @@ export async function* inSlices<T>(items: Iterable<T>): AsyncGenerator<T> {
 }
 
 /**
- * For folders of many files, where the thread pool costs several times the reading. Undefined for
- * all but a small, plain, readable file, so the caller's careful way deals with the rest.
+ * A fast synchronous read for folders of many files. Returns undefined unless the file is small,
+ * plain and readable, and the caller then reads it the usual way.
  */
 export function readSmallFile(path: string): Buffer | undefined {
   let file: number | undefined
@@ -26,7 +26,7 @@ export function readSmallFile(path: string): Buffer | undefined {
     file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW)
     const stats = fstatSync(file)
     if (!stats.isFile() || stats.size > SMALL_BYTES) return undefined
-    // One byte more shows a file that has grown meanwhile.
+    // The extra byte detects a file that has grown since `fstat`.
     const bytes = Buffer.allocUnsafe(stats.size + 1)
     return readSync(file, bytes) === stats.size ? bytes.subarray(0, stats.size) : undefined
   } catch {

@@ -7,7 +7,7 @@ import { hasCode } from './errors.ts'
 
 const IN_USE = ['EPERM', 'EACCES', 'EBUSY']
 const PAUSES_MS = [10, 20, 40, 80, 160, 320, 640, 1000, 1000, 1000, 1000]
-/** These hold up the whole process, so there are fewer. */
+/** These pauses block the whole process, so there are fewer of them. */
 const BLOCKING_PAUSES_MS = PAUSES_MS.slice(0, 6)
 
 /** `check` runs before each try, and throws to leave the files as they are. */

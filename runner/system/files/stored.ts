@@ -4,7 +4,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { damaged } from './errors.ts'
 import { makePrivateFolder, readPrivateJson, writePrivateJson } from './private.ts'
 
-/** One of the sync's private files. Undefined if it is not there. */
+/** Reads a versioned private JSON file. Undefined if it does not exist. */
 export async function readStored<T>(
   path: string,
   schema: z.ZodMiniType<T>,

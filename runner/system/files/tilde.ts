@@ -1,11 +1,11 @@
 import { homedir } from 'node:os'
 
-/** Reads a leading `~` as a shell would, since none has seen what is in a file or in quotes. */
+/** Expands a leading `~`. No shell does that for a path that is in a file or in quotes. */
 export function expandTilde(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, () => homedir())
 }
 
-/** For a command's arguments and variables, where a `~` on its own need not be a path. */
+/** Expands `~/` in an argument or a variable. A lone `~` is kept, since it may not be a path. */
 export function expandWord(word: string): string {
   return word === '~' ? word : expandTilde(word)
 }

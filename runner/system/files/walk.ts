@@ -3,12 +3,12 @@ import { join } from 'node:path'
 import { inSlices } from './many.ts'
 
 interface Walk {
-  /** Gets a path from the top, with `/` between its parts and after a folder's name. */
+  /** `path` is relative to the top folder and uses `/`. A folder's path ends with `/`. */
   skips(path: string): boolean
   readonly maxFiles: number
 }
 
-/** All but the folders under `dir`, or undefined if there are too many. It follows no link. */
+/** Lists the files under `dir` without following links. Undefined if there are too many. */
 export async function walkFiles(
   dir: string,
   { skips, maxFiles }: Walk,

@@ -5,7 +5,7 @@ import type { EndReason } from '../../../shared/protocol/entries.ts'
 import { renameFileSync } from '../files/rename.ts'
 import type { LoggedError } from './trouble.ts'
 
-/** All that a log can hold. No field takes free text, so there is nothing to redact. */
+/** The events that can be logged. No field takes free text, so there is nothing to redact. */
 type LogEvent =
   | { event: 'started'; version: string; node: string }
   | { event: 'stopped' }

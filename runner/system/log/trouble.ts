@@ -1,7 +1,7 @@
 import { constants } from 'node:os'
 import { messageOf, type ProblemCode } from '../../../shared/protocol/problem.ts'
 
-/** What may be logged of an error. Each value comes from a list here, never from the error. */
+/** The parts of an error that are safe to log. Each value comes from a fixed list in this file. */
 export interface LoggedError {
   readonly code?: ProblemCode
   readonly about?: string
@@ -23,7 +23,9 @@ const CODES: readonly ProblemCode[] = [
   'failed',
 ]
 
-/** The rest of a message may quote a path, a title or a file. */
+/**
+ * Only these phrases are logged, since the rest of a message may quote a path, a title or a file.
+ */
 const PHRASES = [
   'Cannot write the journal',
   'Cannot shorten a journal',

@@ -1,6 +1,6 @@
 import { proxyFor } from './proxy.ts'
 
-/** `send`, by way of the environment's proxy. Node's `fetch` knows none, but takes a dispatcher. */
+/** Wraps `send` to use the environment's proxy, which Node's `fetch` ignores. */
 export function throughProxy(send: typeof fetch): typeof fetch {
   return async (input, init) => {
     const proxy = proxyFor(input instanceof Request ? input.url : String(input))

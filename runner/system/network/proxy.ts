@@ -45,7 +45,10 @@ function hostOf({ hostname }: URL): string {
   return hostname.replace(/^\[|\]$|\.$/g, '')
 }
 
-/** As curl has it: `*`, a domain with all below it, or an address range; a port is optional. */
+/**
+ * Matches a NO_PROXY entry as curl does: `*`, a domain and its subdomains, or an address range,
+ * with an optional port. The proxy libraries for Node do not match ranges.
+ */
 function covers(entry: string, host: string, port: string): boolean {
   if (entry === '*') return true
   if (entry.includes('/')) return inRange(entry, host)

@@ -7,10 +7,10 @@ import { agentFor } from './proxy.ts'
 
 const MAX_REPLY_MIB = 64
 
-/** The part of `fetch` that the client uses. Node's own takes no agent, so it knows no proxy. */
+/** The subset of `fetch` that the client uses. Node's own `fetch` takes no proxy agent. */
 export const request: Fetch = async (url, { method, headers, body, signal }) => {
   const transport = url.startsWith('https:') ? https : http
-  // Never a pooled connection, which a relay that has restarted would reset.
+  // Avoid pooled connections, which a restarted relay would reset.
   const agent = agentFor(url) ?? false
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     transport

@@ -1,4 +1,4 @@
-/** An agent's shell commands can print their environment, so ours stays out of it. */
+/** Our own secrets are removed, since an agent's shell commands can print their environment. */
 const WITHHELD =
   /^(PHARO_RELAY_|RELAY_SECRET$|CLOUDFLARE_|WRANGLER_|CF_(API_|ACCESS_|ACCOUNT_ID$|EMAIL$))/i
 

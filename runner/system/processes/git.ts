@@ -29,7 +29,7 @@ export class Git {
     this.#config = [...NO_PROGRAMS, ...config]
   }
 
-  /** Also without filters, which git runs whenever it reads a working file. */
+  /** Also disables filters, which git runs whenever it reads a working file. */
   static async inert(dir: string): Promise<Git> {
     const keys = await new Git(dir).fields('config', '--list', '--name-only', '-z')
     const filters = keys.filter((key) => /^filter\..*\.(clean|smudge|process|required)$/s.test(key))

@@ -6,7 +6,7 @@ export interface ProcessRow {
   readonly pid: number
   readonly parent: number
   readonly group: number
-  /** Text that holds the environment that the process started with, where we may see it. */
+  /** The environment that the process started with, if we may read it. */
   readonly environment: string
 }
 

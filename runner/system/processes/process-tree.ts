@@ -6,8 +6,8 @@ import { listProcesses, type ProcessRow } from './process-table.ts'
 /** A child process and all that it starts. */
 export interface ProcessTree {
   /**
-   * The name of a variable in the tree's environment. It finds a command that has left its group
-   * and lost its parent, as those of Claude Code and OpenCode do.
+   * The name of a variable that every process of the tree inherits. It identifies commands that
+   * have left their group and lost their parent, as those of Claude Code and OpenCode do.
    */
   readonly mark: string
   /** The first process, which leads a group of its own. */
@@ -23,8 +23,8 @@ export function newMark(): string {
 }
 
 /**
- * Asks every process of the tree to end, and kills those that have not after a short grace.
- * `askNicely` gets the first try, once we know who is in the tree.
+ * Asks every process of the tree to end, and kills the rest after a grace period. `askNicely` runs
+ * first, after the tree's members have been listed.
  */
 export async function endTree(tree: ProcessTree, askNicely?: () => Promise<void>): Promise<void> {
   // On Windows a tree can be found only while its first process lives.
@@ -49,7 +49,7 @@ export async function endTree(tree: ProcessTree, askNicely?: () => Promise<void>
   }
 }
 
-/** `known` keeps hold of those whose only tie to the tree, a parent, has since ended. */
+/** `known` remembers members whose parent has since ended. */
 function membersOf(
   { mark, leader }: ProcessTree,
   table: readonly ProcessRow[],

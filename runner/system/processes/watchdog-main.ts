@@ -1,5 +1,5 @@
-// Outlives the runner just long enough to end what the runner started. Its stdin is a pipe that
-// closes however the runner dies. Each line lists all it guards.
+// Outlives the runner just long enough to end the processes that the runner started. Its stdin is a
+// pipe that closes however the runner dies. Each line lists all the processes to guard.
 import { createInterface } from 'node:readline'
 import { parseJson } from '../../../shared/support/text.ts'
 import { endTree, signal } from './process-tree.ts'

@@ -4,11 +4,13 @@ import type { Socket } from 'node:net'
 import { builtProgram } from '../built-program.ts'
 import type { ProcessTree } from './process-tree.ts'
 
-/** A tree gets a short grace. A lone process gets none, so that its port is free for a restart. */
+/**
+ * A tree gets a grace period. A single process gets none, so that its port is free for a restart.
+ */
 export type Guarded = ProcessTree | { readonly pid: number }
 
 const SHELL = '/bin/sh'
-/** Waiting in a shell takes 1 MiB, and in Node 40. Node starts only if something is left to end. */
+/** A waiting shell takes 1 MiB and Node 40, so Node starts only if there is something to end. */
 const WAIT_IN_SHELL = `trap '' INT TERM HUP
 last='[]'
 while read -r line; do last=$line; done
@@ -17,7 +19,7 @@ while read -r line; do last=$line; done
 const guarded = new Set<Guarded>()
 let pipe: Socket | undefined
 
-/** Has `child` ended when this process ends, even by `kill -9`. Returns the way to call that off. */
+/** Ends `child` when this process ends, even by `kill -9`. Call the result to cancel that. */
 export function guard(child: Guarded): () => void {
   guarded.add(child)
   report()
@@ -39,13 +41,13 @@ function startWatchdog(): Socket {
   const watchdog = spawn(program, args, {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
-    // With no marks it belongs to no tree.
+    // Without the marker variables, the watchdog belongs to no process tree.
     env: { PATH: process.env.PATH },
     windowsHide: true,
   })
   const lost = (_cause: unknown, signal?: NodeJS.Signals | null): void => {
     pipe = undefined
-    // One that failed by itself would only fail again.
+    // Restart it only if it was killed. One that failed by itself would fail again.
     if (signal) report()
     else process.emitWarning('The watchdog failed, so agents may outlive a killed runner.')
   }

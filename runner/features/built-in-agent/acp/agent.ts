@@ -29,7 +29,7 @@ const PromptMeta = z.nullish(
   z.object({ pharoRelay: z.optional(z.object({ turn: z.optional(z.string()) })) }),
 )
 
-/** Serves one client until it hangs up, and until what it started has ended. */
+/** Serves one client. Resolves when it has disconnected and its turns have ended. */
 export async function serveAgent(deps: AgentDeps, stream: Stream): Promise<void> {
   const sessions = new Sessions(deps)
   const connection = agent({ name: 'pharo-relay' })

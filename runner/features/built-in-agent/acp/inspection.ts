@@ -10,7 +10,7 @@ import { EVALUATION_META, type EvaluationMeta } from '../../../agents/inspection
 import { type CallResult, callsOf, type SessionHistory } from '../core/history.ts'
 import { estimate, modelInput } from '../core/input.ts'
 
-/** At its worst, escaped and sealed, a page still fits a query's answer. */
+/** Small enough that a page fits in a query's reply after escaping and sealing. */
 export const PAGE_CHARS = 2 * 1024 * 1024
 
 export function evaluationMeta(

@@ -48,7 +48,7 @@ function select(
   current: string | undefined,
   offered: Option[],
 ): Select {
-  // A choice that is gone stays chosen, and fails when it is used: nothing stands in for it.
+  // A choice that is no longer offered stays selected and fails when used. It is never replaced.
   const isGone = current !== undefined && !offered.some(({ value }) => value === current)
   const way = offered.length === 0 && id !== 'model' ? [DEFAULT] : offered
   const options = isGone ? [...way, { value: current, name: `${current} (unavailable)` }] : offered

@@ -11,7 +11,7 @@ const DISCARDED = '\n\n(This reply was not finished, so the model will not remem
 const PICTURES_DROPPED =
   '\n\n(The pictures of this prompt will not be sent again, in case they caused the failure. Attach them again if the model needs them.)'
 
-/** A journal that tells the client of each entry, once it is kept. */
+/** A journal that sends each entry to the client after storing it. */
 export class ReportingJournal implements HistoryJournal {
   readonly #journal: HistoryJournal
   readonly #tools: readonly AgentTool[]

@@ -36,7 +36,7 @@ export class OpenSession {
     return configOptionsOf(this.stored.choices, this.#menu)
   }
 
-  /** Finds what is on offer. A session with no model yet takes the default, and keeps it. */
+  /** Loads the available choices. A session without a model gets the default, and stores it. */
   async open(): Promise<NewSessionResponse> {
     const { catalogue, defaults, settings } = this.#deps
     const [models, { smalltalkAgents }] = await Promise.all([
@@ -56,18 +56,18 @@ export class OpenSession {
     return { sessionId, modes: modesOf(choices), configOptions: this.options }
   }
 
-  /** A login, or a server's start, since the session was opened counts. */
+  /** Picks up a login or a server that has appeared since the session was opened. */
   async refreshIfModelless(): Promise<void> {
     if (this.#menu.models.some(({ id }) => id === this.stored.choices.model)) return
     await this.open()
     this.show({ sessionUpdate: 'config_option_update', configOptions: this.options })
   }
 
-  /** A mode holds from the next call, and the rest from the next prompt. */
+  /** A new mode applies from the next tool call, and other choices from the next prompt. */
   choose(id: string, value: unknown): void {
     this.stored.choose(withChoice(this.stored.choices, this.#menu, id, value))
     if (id !== 'mode') return
-    // A client knows the mode in one of two ways.
+    // Clients follow either the mode update or the config update, so both are sent.
     this.show({ sessionUpdate: 'current_mode_update', currentModeId: this.stored.choices.mode })
     this.show({ sessionUpdate: 'config_option_update', configOptions: this.options })
   }

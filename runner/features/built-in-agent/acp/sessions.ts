@@ -14,7 +14,7 @@ interface ForkPoint {
   readonly turns?: readonly string[]
 }
 
-/** The sessions of one connection, over all that are stored. */
+/** Gives one connection access to the stored sessions, and tracks those that it has open. */
 export class Sessions {
   readonly #deps: AgentDeps
   readonly #open = new Map<string, OpenSession>()
@@ -60,7 +60,7 @@ export class Sessions {
   ): Promise<NewSessionResponse> {
     const { choices, history } = this.read(id)
     const keep = turns ? exchangesThrough(history, turns) : exchanges
-    // With no count, an open exchange may be another process's, still at work.
+    // Without a count, skip an open exchange, since another process may still be running it.
     const kept = keep === undefined ? forkAt(history) : forkAt(this.settled(id), keep)
     return this.#begin(client, StoredSession.create(this.#deps.volume, choices, kept), dir)
   }
@@ -82,7 +82,7 @@ export class Sessions {
     const session = new OpenSession(this.#deps, client, stored, dir)
     const opened = await session.open()
     this.#open.set(stored.id, session)
-    // After the answer, from which the client learns the session's id.
+    // Sent after the response, since the client learns the session's id from that.
     setImmediate(() => session.show(COMMANDS))
     return opened
   }

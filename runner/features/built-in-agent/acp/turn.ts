@@ -31,7 +31,9 @@ const ANSWERS: PermissionOption[] = [
   { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
 ]
 
-/** One prompt. Each makes an exchange, even one that fails at once, so a client can count them. */
+/**
+ * Handles one prompt. Even one that fails at once records an exchange, so clients can count them.
+ */
 export async function takeTurn(
   deps: AgentDeps,
   session: OpenSession,
@@ -42,7 +44,7 @@ export async function takeTurn(
   const { text, pictures } = request
   const journal = new ReportingJournal(stored, deps.tools, (update) => session.show(update))
   const compacts = text.trim().split(/\s/, 1)[0] === `/${COMPACT}`
-  // What comes with the command, such as news of the image, is kept for the model.
+  // Context that comes with the command, such as image changes, is kept for the model.
   const isCommand = text.trim() === `/${COMPACT}` && !pictures
   const start = stored.history.length
   const ending = await exchange(journal, { ...request, isCommand }, signal, async () => {

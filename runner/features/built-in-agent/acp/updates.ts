@@ -1,4 +1,4 @@
-// A history, as ACP tells it.
+// Converts history entries to ACP updates.
 import type { ContentBlock, SessionUpdate, ToolCall } from '@agentclientprotocol/sdk/unstable'
 import { parseJson } from '../../../../shared/support/text.ts'
 import { type CallRecord, callsOf, type SessionHistory } from '../core/history.ts'

@@ -6,17 +6,17 @@ import { type CallResult, callsOf, type SessionHistory } from './history.ts'
 import type { ModelCall, Reply } from './model.ts'
 import type { AgentTool, Release, ToolAction, ToolResult } from './tool.ts'
 
-/** What a run has taken, and gives back when it ends. */
+/** The locks that a run holds until it ends. */
 export type Holds = Map<AgentTool, Release>
 
 const DECLINED = 'The user did not allow this, so it was not run.'
 
-/** The reply with ids that no earlier call has had. Throws where its calls cannot be told apart. */
+/** Gives the reply's calls ids that no earlier call has. Throws if they cannot be told apart. */
 export function validated(reply: Reply, history: SessionHistory): Reply {
   const ids = new Set(reply.calls.map(({ id }) => id))
   const earlier = callsOf(history)
   const repeats = [...ids].some((id) => earlier.has(id))
-  // A provider's own data names the calls too, so there an id cannot be changed.
+  // Provider data refers to calls by id, so ids cannot be changed in a reply that has such data.
   if (ids.has('') || ids.size < reply.calls.length || (repeats && reply.native)) {
     throw new Problem('failed', "The model's calls lack ids of their own, so none was run.")
   }
@@ -32,7 +32,7 @@ export function validated(reply: Reply, history: SessionHistory): Reply {
   return { ...reply, calls: reply.calls.map((call) => ({ ...call, id: fresh(call.id) })) }
 }
 
-/** Whatever goes wrong with a call is its result. A cancel rejects, unless the call has started. */
+/** Runs a tool call. An error becomes its result. A cancel rejects, unless the call has started. */
 export async function perform(
   context: ExchangeContext,
   call: ModelCall,

@@ -10,13 +10,13 @@ export interface Limits {
   readonly requestSeconds: number
   readonly evaluationSeconds: number
   readonly outputCharacters: number
-  /** Of the model's capacity. 0 leaves it to `compactCharacters`. */
+  /** A percentage of the model's capacity. If 0, `compactCharacters` applies. */
   readonly compactPercent: number
   /** For a model of unknown capacity. 0 means never. */
   readonly compactCharacters: number
 }
 
-/** What happens besides the entries, and is not kept. */
+/** Progress events, which are not stored. */
 export type ExchangeEvent =
   | { readonly type: 'preview'; readonly kind: 'text' | 'thought'; readonly delta: string }
   | { readonly type: 'waiting'; readonly call: string }
@@ -25,7 +25,7 @@ export type ExchangeEvent =
 export interface HistoryJournal {
   /** Always the entries so far. */
   readonly history: SessionHistory
-  /** Returns once the entry is kept, so that nothing is done before it is written down. */
+  /** Returns after the entry is stored, so that nothing happens without a record. */
   record(entry: SessionEntry): void
 }
 
@@ -43,7 +43,7 @@ export interface ExchangeContext {
   emit(event: ExchangeEvent): void
 }
 
-/** One request, which ends on a cancel or at its limit whether or not the provider obliges. */
+/** Sends one request. It ends on a cancel or a timeout even if the provider ignores the signal. */
 export async function ask(
   context: ExchangeContext,
   input: ModelPrompt,

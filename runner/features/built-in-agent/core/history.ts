@@ -1,7 +1,7 @@
 import type { ModelCall, Picture, Reply, TokenUse, ToolSpec } from './model.ts'
 import type { ToolResult } from './tool.ts'
 
-/** What holds for the requests that follow. Recorded only when it changes. */
+/** The configuration for the requests that follow. Recorded only when it changes. */
 interface Setup {
   readonly type: 'setup'
   readonly model: string
@@ -19,7 +19,7 @@ export interface CallResult extends Omit<ToolResult, 'isError'> {
 interface Summary {
   readonly type: 'summary'
   readonly text: string
-  /** It stands in for the entries before this index. */
+  /** The summary replaces the entries before this index. */
   readonly until: number
   readonly use?: TokenUse
 }
@@ -45,8 +45,8 @@ export type SessionEntry =
   | { readonly type: 'end'; readonly ending: Ending; readonly error?: string }
 
 /**
- * Only ever appended to. A model's input is a function of the entries so far, so the input behind
- * any reply can be had again from the entries before it, and none is stored.
+ * Append-only. A model's input is computed from the entries so far, so inputs are never stored: the
+ * input for any reply can be rebuilt from the entries before it.
  */
 export type SessionHistory = readonly SessionEntry[]
 
@@ -74,7 +74,7 @@ export function callsOf(history: SessionHistory): Map<string, CallRecord> {
   return calls
 }
 
-/** The history as it stood when that many exchanges had finished, or all that have. */
+/** The history up to that many finished exchanges. By default, all finished ones. */
 export function forkAt(history: SessionHistory, exchanges?: number): SessionHistory {
   const ends = [0, ...history.flatMap((entry, at) => (entry.type === 'end' ? [at + 1] : []))]
   const end = ends[exchanges ?? ends.length - 1]

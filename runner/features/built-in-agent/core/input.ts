@@ -41,7 +41,7 @@ export function messagesOf(history: SessionHistory, until: number = history.leng
     : [{ role: 'user', text }, ...rest]
 }
 
-/** Each entry's messages, as the entries after it have left them. */
+/** The messages for each entry, after any changes that later entries cause. */
 function messagesByEntry(history: SessionHistory): Message[][] {
   const isTextOnly = history.findLast((entry) => entry.type === 'setup')?.isTextOnly
   const changedAt = history.findLastIndex(({ type }) => type === 'summary' || type === 'setup')
@@ -93,7 +93,7 @@ export function asMessages(entry: SessionEntry): Message[] {
 }
 
 export interface Estimate {
-  /** Of the next request. It errs on the high side. */
+  /** The size of the next request. It errs on the high side. */
   readonly tokens: number
   readonly characters: number
   /** The input tokens of the last request, unless a summary or another setup has come since. */

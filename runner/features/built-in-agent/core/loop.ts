@@ -27,7 +27,7 @@ export async function exchange(
   }
 }
 
-/** Answers the open request: asks the model and does what it calls for, until it calls for nothing. */
+/** Asks the model and runs its tool calls, until it replies without any. */
 export async function answerRequest(context: ExchangeContext): Promise<Ending> {
   const holds: Holds = new Map()
   recordSetup(context)

@@ -1,4 +1,4 @@
-// All that the loop knows of a provider.
+// The interface between the loop and a provider.
 
 export interface ModelCall {
   readonly id: string
@@ -21,7 +21,7 @@ export interface Picture {
 
 export interface AssistantMessage extends Reply {
   readonly role: 'assistant'
-  /** Set where what precedes it is no longer what the model had been sent when it wrote it. */
+  /** Set if the earlier messages have changed since the model wrote this one. */
   readonly hasNewPrefix?: boolean
 }
 
@@ -60,7 +60,7 @@ export interface ModelResponse {
   readonly use?: TokenUse
 }
 
-/** Text as it streams. It counts for nothing until the reply is whole. */
+/** Receives text as it streams. It is only for display until the reply is complete. */
 export type Preview = (kind: 'text' | 'thought', delta: string) => void
 
 export interface Model {

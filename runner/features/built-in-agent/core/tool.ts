@@ -14,12 +14,12 @@ export interface AgentToolContext {
   readonly signal: AbortSignal
   /** The session's working directory. */
   readonly dir: string
-  /** The tool keeps to this itself, since only it can stop what it started. */
+  /** The tool enforces this itself, since only it can stop what it started. */
   readonly timeoutSeconds: number
   readonly outputLimit: number
 }
 
-/** A call whose arguments are good. Nothing has happened yet, so it can be put up for approval. */
+/** A call with valid arguments that has not run yet, so it can be shown for approval. */
 export interface ToolAction {
   readonly title: string
   /** What the user approves, in full. */
@@ -32,11 +32,11 @@ export type Release = () => Promise<void>
 
 export interface AgentTool {
   readonly spec: ToolSpec
-  /** Takes parsed JSON. Throws, in words for the model, where it does not fit. */
+  /** Validates parsed JSON. Throws with a message for the model if it is invalid. */
   prepare(input: unknown): ToolAction
   /**
-   * Takes what only one run may use at a time: called before a run's first approved action, and
-   * released when the run ends. Calls `onWait` once if it must wait, and rejects on a cancel.
+   * Takes an exclusive lock before a run's first approved action, which is released when the run
+   * ends. Calls `onWait` once if it must wait, and rejects on a cancel.
    */
   hold?(signal: AbortSignal, onWait: () => void): Promise<Release>
 }

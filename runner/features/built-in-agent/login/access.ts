@@ -20,7 +20,10 @@ export const KEY_VARIABLES: Record<ProviderName, string> = {
   compatible: 'OPENAI_API_KEY',
 }
 
-/** A login comes before the environment. Each request reads it anew, so a logout holds at once. */
+/**
+ * A login takes priority over the environment. Each request rereads it, so a logout applies at
+ * once.
+ */
 export function accessIn({
   home,
   env = process.env,
@@ -78,7 +81,7 @@ function accountFetch(vault: Vault, send: typeof fetch): typeof fetch {
       const copy = input instanceof Request ? input.clone() : input
       return send(copy, withCredentials(input, init, headers))
     }
-    // A cancel ends the wait, never the renewal, whose reply holds the only refresh token left.
+    // A cancel stops the wait but not the renewal, whose reply has the only valid refresh token.
     const signal = init?.signal ?? undefined
     const login = await unlessAborted(freshAccount(vault), signal)
     const response = await sendAs(login)

@@ -17,7 +17,7 @@ export function systemKeychain(env: NodeJS.ProcessEnv): Keychain {
     const { AsyncEntry } = await import('@napi-rs/keyring').catch(() => {
       throw new Error('the optional package @napi-rs/keyring does not load')
     })
-    // Left to choose, it falls back to the kernel's keyring, which a reboot empties.
+    // By default the library falls back to the kernel's keyring, which a reboot empties.
     const entry = new AsyncEntry(SERVICE, name, { linux: { store: 'secret-service' } })
     return unlessAborted(use(entry), AbortSignal.timeout(PATIENCE_MS))
   }

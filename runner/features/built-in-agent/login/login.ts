@@ -9,7 +9,7 @@ export const Secret = z.string().check(z.regex(/^[!-~]+$/))
 const KeyLogin = z.object({
   kind: z.literal('key'),
   key: Secret,
-  /** The only server that may have it, where the provider's name does not say. */
+  /** The only server that it may be sent to, if the provider's name does not imply one. */
   origin: z.optional(z.string()),
 })
 

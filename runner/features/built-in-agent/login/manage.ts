@@ -31,7 +31,8 @@ export async function logInWithKey(
 /** False if nothing was logged in. */
 export async function logOut(vault: Vault): Promise<boolean> {
   if (!existsSync(dirname(vault.path))) return false
-  // At once, so that a renewal in flight drops its reply; then again, in case it was just writing.
+  // Remove it at once, so that a running renewal drops its reply, and again under the lock in case
+  // that renewal was writing.
   const removed = await vault.remove()
   return vault.locked(async () => {
     await cancelAttempts(vault)
@@ -39,7 +40,7 @@ export async function logOut(vault: Vault): Promise<boolean> {
   })
 }
 
-/** What requests would use. It asks no server. */
+/** Which credentials a request would use. It contacts no server. */
 export async function statusOf(
   vault: Vault,
   provider: ProviderName,

@@ -14,7 +14,7 @@ export interface AccountOptions {
   readonly issuer: string
   readonly clientId: string
   readonly port: number
-  /** Gets the link for the user's browser. */
+  /** Called with the link to open in the user's browser. */
   readonly show: (link: string) => void
   readonly clock?: Clock
 }

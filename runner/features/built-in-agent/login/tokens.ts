@@ -54,7 +54,7 @@ export async function requestTokens(
   }
 }
 
-/** Only a refusal's code is ever shown: its prose may quote the token that was sent. */
+/** Only the error code is shown, since the description may quote the token. */
 export function describeRefusal(body: unknown): string | undefined {
   const error = Refusal.safeParse(body).data?.error
   return typeof error === 'object' ? error.code : error

@@ -119,7 +119,9 @@ export class Vault {
     return writePrivateJson(this.path, { version: VERSION, ...stored })
   }
 
-  /** A damaged file names none, and must not stand in the way of its replacement. */
+  /**
+   * The keychain entry's name. Undefined for a damaged file, so that a new login can replace it.
+   */
   async #entry(): Promise<string | undefined> {
     const stored = await this.#stored().catch((error) => {
       if (isProblem(error, 'version')) throw error
@@ -128,7 +130,7 @@ export class Vault {
     return stored?.store === 'keychain' ? stored.entry : undefined
   }
 
-  /** A key that a locked keychain will not give up opens nothing once its file is gone. */
+  /** A locked keychain may refuse to delete the key, which is harmless once its file is gone. */
   async #discard(entry: string | undefined): Promise<void> {
     if (entry) await this.#keychain.delete(entry).catch(() => {})
   }

@@ -14,7 +14,7 @@ export interface ModelTarget {
   readonly effort: string | undefined
 }
 
-/** One request, never repeated: whoever asked decides whether to pay for another. */
+/** Sends one request. It never retries, since the user decides whether to pay for another. */
 export async function complete(
   { source: { provider, url }, access, offer, effort }: ModelTarget,
   input: ModelPrompt,

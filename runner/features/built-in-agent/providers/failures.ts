@@ -85,7 +85,7 @@ function quote(body: unknown): string {
 }
 
 function withoutSecrets(words: string): string {
-  // A local server's key may have any form, but one as short as "none" only fills a place.
+  // A local server's key may have any form, but a short one such as "none" is only a placeholder.
   const key = process.env.OPENAI_API_KEY?.trim() ?? ''
   const rest = key.length >= SHORTEST_KEY ? words.replaceAll(key, '[hidden]') : words
   return rest.replace(LIKE_A_SECRET, '[hidden]')

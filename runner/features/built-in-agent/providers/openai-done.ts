@@ -23,7 +23,7 @@ function renameDone(line: string): string {
   return done ? `data: ${JSON.stringify({ ...done, type: 'response.completed' })}` : line
 }
 
-/** A last line without its end belongs to no whole event, and is dropped. */
+/** An unterminated last line is an incomplete event, and is dropped. */
 function eachLine(change: (line: string) => string): TransformStream<string, string> {
   let rest = ''
   return new TransformStream({

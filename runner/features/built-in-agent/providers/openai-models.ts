@@ -1,6 +1,6 @@
 import type { ListedModel } from './provider.ts'
 
-// The list that a key gets holds only names, so the rest is known by family.
+// The models API lists only names, so the other details are looked up by model family.
 
 const NOT_FOR_AGENTS = /audio|realtime|transcribe|tts|image|search|instruct|chat|^o1-(mini|preview)/
 const TEXT_ONLY = /^o3-mini|-codex-spark/

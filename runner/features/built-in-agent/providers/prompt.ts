@@ -10,9 +10,9 @@ import { detailsIn } from './reasoning-details.ts'
 type AssistantContent = Extract<LanguageModelV3Message, { role: 'assistant' }>['content']
 
 /**
- * A piece of a reply, with the ids and signatures that its provider wants back. A call is only
- * a place in the order: the reply's own calls fill those places. A `message` holds what belongs to
- * the reply as a whole.
+ * A piece of a reply, with the ids and signatures that its provider wants back. A `call` part only
+ * marks the position of one of the reply's calls. A `message` part holds data about the whole
+ * reply.
  */
 const Part = z.object({
   type: z.enum(['text', 'reasoning', 'call', 'message']),
@@ -23,7 +23,10 @@ type Part = z.infer<typeof Part>
 const Parts = z.array(Part)
 const Arguments = z.record(z.string(), z.unknown())
 
-/** `author` names who is asked. What another signed would be refused, so it is left out. */
+/**
+ * `author` identifies the model being asked. Parts that another signed would be refused, and are
+ * dropped.
+ */
 export function toCall(input: ModelPrompt, author: string): LanguageModelV3CallOptions {
   const prompt: LanguageModelV3Message[] = []
   const toolNames = new Map<string, string>()

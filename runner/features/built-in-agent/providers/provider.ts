@@ -17,13 +17,13 @@ export const ListedModel = z.object({
 })
 export type ListedModel = z.infer<typeof ListedModel>
 
-/** For the parts of a list that servers leave out, or fill in each their own way. */
+/** For fields that servers omit or fill in differently. */
 export const lenient = <T>(schema: z.ZodMiniType<T>): z.ZodMiniType<T | undefined> =>
   z.catch(z.optional(schema), undefined)
 
 export const TokenCount = lenient(z.number().check(z.positive()))
 
-/** A list of the kinds of input that a model takes, read as whether pictures are not among them. */
+/** Parses a model's list of input types. True if it does not include images. */
 export const LacksImages = lenient(
   z.pipe(
     z.array(z.string()),
@@ -41,7 +41,7 @@ export interface Connection {
 
 /** One API: how it lists its models, and how it is asked for a reply. */
 export interface Provider {
-  /** As it begins a sentence. */
+  /** The provider's name, capitalised to start a sentence. */
   readonly label: string
   /** What to do when it refuses the credentials. */
   readonly loginRemedy: string

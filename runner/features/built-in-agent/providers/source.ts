@@ -16,7 +16,7 @@ const Stored = z.object({ version: z.literal(1), offers: z.array(ListedModel) })
 
 export interface ModelListing {
   readonly offers: readonly ListedModel[]
-  /** Why these are not the newest. */
+  /** Why the refresh failed, if this list is out of date. */
   readonly failure?: unknown
 }
 

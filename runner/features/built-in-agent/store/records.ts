@@ -1,4 +1,4 @@
-// The lines of a session's file: a header, then entries and choices in the order of their making.
+// The lines of a session's file: a header, then entries and choices in the order they were made.
 import * as z from 'zod/mini'
 import type { SessionEntry } from '../core/history.ts'
 

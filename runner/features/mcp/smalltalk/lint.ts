@@ -76,7 +76,7 @@ function methodAdvice(file: TonelFile, method: Definition, body: string): Advice
     kind === 'literal' && /^\D/.test(text) ? '#' : text,
   )
   const code = ` ${words.join(' ')} `
-  // A name is a variable where an operand is due, and elsewhere a unary message.
+  // A name is a variable where an operand is expected, and a unary message elsewhere.
   const variables = words.filter((_, index) => {
     const before = tokens[index - 1]
     return !before || !(['name', 'literal'].includes(before.kind) || /^[)\]};]$/.test(before.text))

@@ -22,7 +22,7 @@ export interface ValidateOptions {
   }
 }
 
-/** Why a Tonel file would not load as it is written, each with its line. Empty if it is sound. */
+/** The errors that would keep a Tonel file from loading, each with its line. */
 export function tonelErrors(
   text: string,
   fileName: string,

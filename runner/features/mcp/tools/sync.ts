@@ -78,7 +78,7 @@ async function transfer(
   const place = `${direction === 'import' ? 'from' : 'to'} ${dir}`
   const idle = !failed && applied.length === 0
   const named = new Set(notLoaded.map(({ name }) => name))
-  // A long reply is cut at its end, so what needs mending comes first.
+  // A long reply is truncated, so the problems come first.
   const lines = [
     ...section(
       `The import of ${subject} is incomplete. Mend these, and import again:`,

@@ -15,7 +15,7 @@ const NOUNS: Record<Kind, string> = {
   title: 'a topic',
 }
 
-/** A misspelt mark still decides, so that one slip is one mistake. */
+/** A misspelt key still decides the kind of step, so that one typo gives one error. */
 export function stepKindOf(fields: Fields): Kind {
   const meant = [...fields.keys()].map((key) => suggest(key, MARKS))
   const lists = MARKS.filter((mark) => mark !== 'title')

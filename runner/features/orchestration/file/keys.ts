@@ -11,7 +11,7 @@ import {
 import { packageNames } from '../../../../shared/support/typed.ts'
 import { amountOf, countOf, Flag, Name, oneOf } from '../../../system/files/values.ts'
 
-/** Stands for the orchestration in another file. Its own keys win over that file's. */
+/** Includes the orchestration in another file. Keys set here override that file's. */
 const Include = z.extend(Inherited, {
   file: z.string(),
   name: Orchestration.shape.name,

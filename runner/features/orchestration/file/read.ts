@@ -25,16 +25,16 @@ export interface PlanFile {
 
 type RawStep = Record<string, unknown>
 
-/** Where in the plan the reader is. */
+/** The reader's position in the plan. */
 interface Place {
   readonly path: readonly number[]
   readonly file: string
-  /** The files that led here, the first first. */
+  /** The files that included this one, outermost first. */
   readonly includers: readonly string[]
 }
 
 const MAX_SHOWN = 20
-/** A plan travels as one command, with room for what holds its values together. */
+/** A plan is sent as one command. This leaves room for the JSON around its values. */
 const MAX_KIB = LIMITS.commandBytes / 1024 - 12
 
 /** Reads YAML or JSON, with the files that it includes. A Problem lists every mistake, one a line. */
@@ -88,7 +88,7 @@ class PlanReader {
     }
   }
 
-  /** An inherited key is blamed where it was set. */
+  /** An error in an inherited key is reported where the key was set. */
   locate({ path, key, message }: PlanMistake): string {
     const steps = path.split('.').filter(Boolean)
     const upwards = [...steps.map((_, up) => steps.slice(0, steps.length - up).join('.')), '']

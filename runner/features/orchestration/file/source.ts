@@ -16,7 +16,7 @@ export async function readValue(path: string): Promise<FileValue> {
   try {
     return /\.jsonc?$/i.test(path) ? parseJsonValue(text) : parseYamlValue(text)
   } catch (error) {
-    // The parsers recurse.
+    // Deep nesting overflows the parsers' stack.
     throw error instanceof RangeError ? new Unreadable(1, TOO_DEEP) : error
   }
 }

@@ -1,6 +1,6 @@
 import { diffChars } from 'diff'
 
-/** What other tools, and the original's selectors, call our keys. */
+/** Names for our keys in other tools and in pharo-agentic-browser. */
 const SYNONYMS = new Map([
   ['parallel', 'para'],
   ['sequence', 'seq'],

@@ -13,7 +13,7 @@ export interface FileField {
 }
 export type Fields = ReadonlyMap<string, FileField>
 
-/** Ends the reading of one file. */
+/** An error that stops the reading of one file. */
 export class Unreadable extends Error {
   readonly line: number
 

@@ -11,8 +11,8 @@ const SOURCE = 'run'
 const CONNECT_MS = 10_000
 
 /**
- * Starts the runs that a topic's agent proposes, each on a person's word. It reaches them as any
- * device does, through the client.
+ * Starts the runs that a topic's agent proposes, each after a person approves it. It controls them
+ * through the client, as any device does.
  */
 export class RunLauncher implements TopicFeature {
   /** The id of the run last proposed, once it has started. It outlasts the call that asked. */
@@ -27,7 +27,7 @@ export class RunLauncher implements TopicFeature {
     this.#platform = platform
   }
 
-  /** Withdraws any earlier question. What starts is `plan`, whatever becomes of its file. */
+  /** Withdraws any earlier proposal. `plan` is what starts, even if its file changes meanwhile. */
   propose(plan: Orchestration, description: string): void {
     this.#withdraw()
     this.latest = this.#askAndStart(plan, description)

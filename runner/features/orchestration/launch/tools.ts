@@ -28,7 +28,7 @@ const FORMAT = [
 const UNANSWERED =
   'The human has not answered yet. The run starts when they agree, even after your turn. Call pharo_follow_run to wait, or end your turn.'
 
-/** What lets a topic's agent orchestrate others. */
+/** The tools that let a topic's agent orchestrate others. */
 export function runTools(launcher: RunLauncher): Tool[] {
   async function check(path: string, context: ToolContext): Promise<Orchestration> {
     const admit = (file: string): Promise<string> => confine(context, file)

@@ -10,7 +10,9 @@ export function summarisePlan(plan: Orchestration): string {
   return [approvals, '', ...outline(plan).map(nodeLine)].join('\n')
 }
 
-/** All that a person agrees to: every prompt and directory, with files included. */
+/**
+ * The text that a person approves: every prompt and directory, including those of included files.
+ */
 export function describePlan(plan: Orchestration): string {
   return `${summarisePlan(plan)}\n\n${stringify(plan, { lineWidth: 0 })}`
 }

@@ -6,7 +6,7 @@ import type { Clock } from '../../../../shared/support/clock.ts'
 export interface Attempt {
   path: string
   title: string
-  /** From 1, and on through resumes. */
+  /** Starts at 1, and keeps counting across resumes. */
   number: number
   /** Holds the incoming result, and not the goal. */
   prompt: string
@@ -21,13 +21,13 @@ export interface Attempt {
   dir: string
   /** To be called once the topic exists, so that its node can open it. */
   opened(topic: string): void
-  /** Says when it starts and stops waiting for a free agent, which its limit does not count. */
+  /** Reports waiting for a free agent, which does not count towards the time limit. */
   waiting(isWaiting: boolean): void
 }
 
 export type AttemptOutcome =
   | { ok: true; result: string }
-  /** `final` forgoes the retries: a human stopped the topic, or it can only fail again. */
+  /** `final` skips the retries: a human stopped the topic, or it can only fail again. */
   | { ok: false; problem: string; final?: boolean }
 
 export interface PlaceInPlan {
@@ -55,7 +55,7 @@ export interface SchedulerDeps {
 export interface Resume {
   /** As last reported, for their topics, attempts and failures. */
   nodes: RunNode[]
-  /** Of the parts that failed or were cancelled, only this is tried again. What it held up follows. */
+  /** Retry only this failed or cancelled part, and then the steps that waited for it. */
   path?: string | undefined
   /** Replaces every limit of the plan. */
   timeoutSeconds?: number | undefined

@@ -15,7 +15,7 @@ import { startingNodes } from './resume.ts'
 import { type Execution, scopeOf, type TaskScope, topScope } from './scope.ts'
 import { runTask } from './task.ts'
 
-/** Runs every task that has no saved result, and returns once none is at work. */
+/** Runs every task that has no saved result, and returns when none is running. */
 export async function executePlan(
   plan: Orchestration,
   deps: SchedulerDeps,

@@ -11,7 +11,7 @@ export function gateOf(count: number | undefined): Gate {
   return (work) => slots.run(work)
 }
 
-/** Inner first: work that waits for its own group's cap keeps no other group from the outer one. */
+/** Enters the inner gate first, so that work waiting there takes no slot in the outer one. */
 export const nested =
   (inner: Gate, outer: Gate): Gate =>
   (work) =>

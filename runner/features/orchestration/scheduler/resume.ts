@@ -2,7 +2,7 @@ import { isUnderPath } from '../../../../shared/features/orchestration/resolve.t
 import type { RunNode } from '../../../../shared/features/orchestration/schema.ts'
 import type { Resume } from './deps.ts'
 
-/** Where each node stands as a round begins. Only a saved result makes a task done. */
+/** Each node's state at the start of a round. Only a saved result makes a task done. */
 export function startingNodes(
   fresh: RunNode[],
   saved: ReadonlyMap<string, string>,

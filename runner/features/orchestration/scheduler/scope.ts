@@ -12,13 +12,16 @@ export interface Execution {
   timeoutSeconds: number | undefined
 }
 
-/** What a node's place in the tree decides for the tasks below it. */
+/** What the tasks below a node inherit from it. */
 export interface TaskScope {
-  /** Asked only by a task that runs, so that a skipped branch leaves nothing on disk. */
+  /** Called only by a task that runs, so that a skipped branch leaves nothing on disk. */
   dir(): Promise<string>
   /** The directory is written in the plan or is a worktree, so nested orchestrations stay in it. */
   pinned: boolean
-  /** The caps of the enclosing orchestrations. Only tasks pass it, so nesting cannot deadlock. */
+  /**
+   * The enclosing orchestrations' concurrency limits. Only tasks wait here, so nesting cannot
+   * deadlock.
+   */
   gate: Gate
   defaultSeconds: number
 }
@@ -64,7 +67,7 @@ function placeOf(
 const ownDirectory = ({ path, title }: PlanNode, deps: SchedulerDeps): TaskScope['dir'] =>
   once(async () => deps.directory({ path, title }))
 
-/** Remembers a success only, so that a retry asks again. */
+/** Caches only a success, so that a retry calls `make` again. */
 function once(make: () => Promise<string>): () => Promise<string> {
   let made: Promise<string> | undefined
   return () => {

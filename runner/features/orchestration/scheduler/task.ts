@@ -14,7 +14,7 @@ export async function runTask(
 ): Promise<RunEnding> {
   const result = run.saved.get(task.path)
   if (result !== undefined) return { state: 'done', result }
-  // A resume of some other part leaves these as they ended.
+  // When another part is resumed, these keep the state in which they ended.
   const { state, problem = 'It failed.' } = run.board.at(task.path)
   if (state === 'failed') return { state, problem }
   if (state === 'cancelled') return { state }
