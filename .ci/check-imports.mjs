@@ -12,8 +12,12 @@ import { parseArgs } from 'node:util'
 
 const MAY_IMPORT = { shared: [], worker: ['shared'], runner: ['shared'], web: ['shared'] }
 
-/** Faults that are accepted for now, as `FILE -> FILE` or `FOLDER -> FOLDER`. Only remove from it. */
-const KNOWN_EXCEPTIONS = []
+/** Faults that are accepted, as `FROM -> TO`. An entry that is no longer needed is an error. */
+const KNOWN_EXCEPTIONS = [
+  // The package's two entry points export some features' functions as its public API.
+  'shared/index.ts -> shared/features',
+  'runner/index.ts -> runner/features',
+]
 
 const IMPORT =
   /(?:^\s*(?:import|export)\b[^'"`;()=]*?\bfrom|^\s*import|\b(?:import|require)\s*\()\s*(['"`])(.+?)\1/gm
@@ -82,7 +86,7 @@ function findFaults(exceptions) {
   const imports = Object.keys(MAY_IMPORT).flatMap(importsIn)
   const faults = imports.flatMap((each) => {
     const rule = brokenRule(each)
-    const key = `${each.file} -> ${each.target ?? each.specifier}`
+    const key = `${each.file} -> ${each.target?.split('/', 2).join('/') ?? each.specifier}`
     return rule ? { key, text: `${each.file} imports ${each.specifier}: ${rule}` } : []
   })
   // An import that is a fault already is not reported again as part of a circle.
@@ -113,6 +117,4 @@ const errors = [
     .map((key) => `The exception "${key}" is no longer needed. Remove it.`),
 ]
 for (const error of errors) console.error(error)
-// Until the exceptions are listed, the faults of this tree's layout are only printed.
-const isLayout = (text) => /list of features|index of another|makes a circle/.test(text)
-process.exitCode = errors.some((text) => tree || !isLayout(text)) ? 1 : 0
+process.exitCode = errors.length > 0 ? 1 : 0

@@ -109,7 +109,7 @@ test.each(['shared', 'worker', 'runner', 'web'])(
 
 test('the import check passes a known exception, and fails one that is not needed', async () => {
   const files = { 'web/a/x.ts': ['../b/x.ts', '../features/one/x.ts'], 'web/b/x.ts': ['../a/x.ts'] }
-  const known = ['--except=web/a/x.ts -> web/features/one/x.ts', '--except=web/b -> web/a']
+  const known = ['--except=web/a/x.ts -> web/features', '--except=web/b -> web/a']
   expect(await checkLayout(files, ...known)).toEqual({ status: 0, faults: [] })
   expect((await checkLayout(files, ...known, '--all')).faults).toHaveLength(3)
   expect(await checkLayout({ ...files, 'web/a/x.ts': ['../features/one/x.ts'] }, ...known)).toEqual(
