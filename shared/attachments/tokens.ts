@@ -18,7 +18,7 @@ export function withTokens(text: string, files: readonly Named[]): string {
   return [text, ...missing].filter(Boolean).join(' ')
 }
 
-/** A name that makes one token, unlike that of any of `others`. */
+/** A file name that is valid inside a token and differs from the names of `others`. */
 export function freeName(fileName: string, others: readonly Named[]): string {
   const cleaned = fileName
     .replaceAll('[', '(')

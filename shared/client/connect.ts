@@ -7,7 +7,7 @@ import { memoryStore, type Platform, type Store, webPlatform } from './platform/
 import { RelayClient } from './relay-client.ts'
 
 export interface DeviceOptions {
-  /** From `pharo-relay pair`. Not used where `store` has joined already. */
+  /** From `pharo-relay pair`. Ignored if `store` has already joined a relay. */
   readonly link?: string | undefined
   /** What other devices call this one. */
   readonly name?: string | undefined

@@ -5,8 +5,8 @@ import type { TopicClient } from './topic/topic-client.ts'
 import { revokedRunner } from './workspace/revoked-runner.ts'
 
 /**
- * Has the runner do something now or not at all: a command left waiting would take effect at an
- * unexpected time. It is taken back if `signal` aborts or the runner goes before it has answered.
+ * Runs a control now or not at all, since a queued one would take effect at an unexpected time. The
+ * command is withdrawn if `signal` aborts or the runner goes offline before it answers.
  */
 export async function controlNow<Name extends ControlName>(
   client: RelayClient,

@@ -33,14 +33,14 @@ export interface NewTopic extends Omit<TopicDraft, 'packages' | 'kind'> {
 /** A device's view of a workspace. The web app, the command line and scripts all use this. */
 export class RelayClient {
   readonly url: string
-  /** The keys and routes behind this client, which the functions beside it take. */
+  /** The device's keys and HTTP API, for the features' client functions. */
   readonly membership: Membership
   readonly state: ReadonlySignal<LinkState>
   /** Those that need a human first, then the most recent. */
   readonly topics: ReadonlySignal<readonly TopicInfo[]>
-  /** `topics`, and also those that their runs have shelved. */
+  /** `topics`, plus those that their runs have hidden from the list. */
   readonly allTopics: ReadonlySignal<readonly TopicInfo[]>
-  /** Those with a kind, such as runners' desks, which `topics` leaves out. */
+  /** Runner topics and runs' own topics, which `topics` leaves out. */
   readonly hiddenTopics: ReadonlySignal<readonly TopicInfo[]>
   readonly runners: ReadonlySignal<readonly RunnerInfo[]>
   /** This device's commands that the relay has not taken, in all topics, deleted ones too. */
@@ -167,7 +167,7 @@ export class RelayClient {
 
   /** Deletes a topic's transcript for every device. Its directory is left alone. */
   async deleteTopic(id: string): Promise<void> {
-    // A run takes with it the topics that can be reached only through it.
+    // Deleting a run also deletes the topics that are listed only under it.
     const shelved = this.allTopics
       .peek()
       .filter(({ partOf }) => partOf?.shelved && hiddenTopicId(RUN, partOf.run) === id)
@@ -193,7 +193,7 @@ export class RelayClient {
     return this.#outbox.clear()
   }
 
-  /** Says which topic a person has before their eyes, if any. Nothing buzzes for that one. */
+  /** Tells the relay which topic is on screen, if any. Its notifications are held back. */
   lookAt(topic: string | undefined): void {
     this.#lookingAt = topic
     this.#link.send({ type: 'looking', topic })
@@ -207,7 +207,7 @@ export class RelayClient {
     return this.#view.isRevoked(id)
   }
 
-  /** What keeps a topic's runner from serving it, though it is online. */
+  /** Why an online runner cannot serve this topic, if it cannot. */
   troubleWith({ id, runner }: TopicAddress): string | undefined {
     return this.runners.value.find((each) => each.id === runner && each.online)?.troubles?.[id]
   }

@@ -7,7 +7,7 @@ import { type Cipher, type CipherFor, webCipher } from './cipher.ts'
 import { randomBytes } from './secrets.ts'
 
 /** Where a sealed body belongs. Moved anywhere else, it does not open. */
-export interface Place {
+export interface SealContext {
   readonly kind: string
   readonly topic?: string
   readonly id: string | number
@@ -43,34 +43,34 @@ export class Keyring {
     return [...this.#keys]
   }
 
-  /** Takes on the keys beyond those that it has. */
+  /** Adds those of `keys` that are newer than its own. */
   extend(keys: Keys): void {
     this.#keys = [...this.#keys, ...keys.slice(this.epoch)]
   }
 
-  seal(place: Place, value: unknown): Promise<Sealed> {
+  seal(place: SealContext, value: unknown): Promise<Sealed> {
     return this.sealBytes(place, toUtf8(JSON.stringify(value)))
   }
 
-  async open<T>(place: Place, sealed: Sealed, schema: z.ZodMiniType<T>): Promise<T> {
+  async open<T>(place: SealContext, sealed: Sealed, schema: z.ZodMiniType<T>): Promise<T> {
     const value = parseJson(fromUtf8(await this.openBytes(place, sealed)))
     return parseOrRefuse(schema, value, `a ${place.kind}`)
   }
 
-  /** For readers, who show nothing of a body that does not open. Throws if a key is out of reach. */
-  tryOpen<T>(place: Place, sealed: Sealed, schema: z.ZodMiniType<T>): Promise<T | undefined> {
+  /** Undefined if the body does not open. Throws only if a newer key cannot be fetched. */
+  tryOpen<T>(place: SealContext, sealed: Sealed, schema: z.ZodMiniType<T>): Promise<T | undefined> {
     return this.open(place, sealed, schema).catch((error) => {
       if (isProblem(error, 'offline')) throw error
       return undefined
     })
   }
 
-  async sealBytes(place: Place, plain: Bytes): Promise<Sealed> {
+  async sealBytes(place: SealContext, plain: Bytes): Promise<Sealed> {
     const { epoch } = this
     return `${epoch}.${await this.#cipher(epoch).encrypt(plain, binding(place, epoch))}`
   }
 
-  async openBytes(place: Place, sealed: Sealed): Promise<Bytes> {
+  async openBytes(place: SealContext, sealed: Sealed): Promise<Bytes> {
     const epoch = epochOf(sealed)
     if (epoch > this.epoch) await this.#catchUpTo?.(epoch)
     try {
@@ -95,6 +95,6 @@ export function newKey(): string {
   return toBase64(randomBytes(32))
 }
 
-function binding({ kind, topic = '', id }: Place, epoch: number): string {
+function binding({ kind, topic = '', id }: SealContext, epoch: number): string {
   return JSON.stringify([epoch, kind, topic, String(id)])
 }

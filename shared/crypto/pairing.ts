@@ -16,7 +16,7 @@ export function formatPairingLink({ url, secret }: PairingLink): string {
   return `${url}/#pair=${secret}`
 }
 
-/** Finds the link in whatever was pasted, with any quotes, brackets or words around it. */
+/** Finds the link in pasted text, ignoring any quotes, brackets or words around it. */
 export function parsePairingLink(text: string): PairingLink {
   // Terminals and mail break a long link over lines.
   const [, url, secret] = LINK.exec(text) ?? LINK.exec(text.replace(/\s/g, '')) ?? []
@@ -28,7 +28,7 @@ export function parsePairingLink(text: string): PairingLink {
   )
 }
 
-/** The relay is shown `redeem`, from which it cannot work out `wrapper`. */
+/** The relay is sent `redeem`, from which it cannot derive `wrapper`. */
 export async function pairingSecrets(
   secret: string,
 ): Promise<{ redeem: string; wrapper: Keyring }> {

@@ -6,7 +6,6 @@ import { CLOSE, HEARTBEAT_MS, PING, PONG, Response } from '../protocol/socket.ts
 import { type Clock, Timer } from '../support/clock.ts'
 import { Serial } from '../support/serial.ts'
 import { parseJson } from '../support/text.ts'
-import { Requests } from './requests.ts'
 import type { Wire, WireEvents } from './wire.ts'
 
 export type LinkState =
@@ -20,7 +19,7 @@ export function quotaOf(state: LinkState): Problem | undefined {
   return state.phase === 'offline' && isProblem(state.problem, 'quota') ? state.problem : undefined
 }
 
-/** Why a relay that answers keeps a link offline: a limit of its plan, or a newer relay's data. */
+/** Why a reachable relay refuses the link: a quota, or data that a newer relay wrote. */
 export function refusalOf(state: LinkState): Problem | undefined {
   const isNewer = state.phase === 'offline' && isProblem(state.problem, 'version')
   return isNewer ? state.problem : quotaOf(state)
@@ -44,11 +43,11 @@ export interface LinkOptions<In, Out> {
 const CONNECT_TIMEOUT_MS = 15_000
 const PONG_TIMEOUT_MS = 10_000
 const WAKE_PONG_TIMEOUT_MS = 2_500
-/** Other frames excuse a late pong, but they do not show that the relay can hear us. */
+/** Other frames extend the wait for a pong, but do not prove that the relay can hear us. */
 const BEATS_WITHOUT_PONG = 2
 const FIRST_RETRY_MS = 200
 const LONGEST_RETRY_MS = 15_000
-/** A limit lasts for hours, and each try counts against another. */
+/** A quota lasts for hours, and each retry uses up the quota of requests. */
 export const LONGEST_QUOTA_RETRY_MS = 60_000
 /** A socket that lasted this long was healthy, so its loss starts the backoff afresh. */
 const STABLE_AFTER_MS = 5_000
@@ -88,7 +87,7 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
     this.#dial()
   }
 
-  /** Sends a frame that may be lost; while offline it is. */
+  /** Sends a frame without waiting for a reply. While offline, the frame is dropped. */
   send(frame: Out): void {
     if (this.isOnline.peek()) this.#wire?.send(JSON.stringify(frame))
   }
@@ -162,7 +161,7 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
 
   async #handle(wire: Wire, text: string): Promise<void> {
     const json = parseJson(text)
-    // A frame that nobody knows comes from a newer relay, and is skipped.
+    // An unknown frame comes from a newer relay, and is skipped.
     const frame = this.#options.incoming.safeParse(json).data
     const response = frame ? undefined : Response.safeParse(json).data
     if (frame) await this.#options.receive(frame)
@@ -227,5 +226,37 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
     this.#deadline.stop()
     this.#nextStep.stop()
     this.#requests.failAll(problem)
+  }
+}
+
+interface Waiter {
+  resolve(result: unknown): void
+  reject(problem: Problem): void
+}
+
+/** Matches the relay's responses to the requests that await them. */
+class Requests {
+  readonly #waiters = new Map<number, Waiter>()
+  #nextRef = 1
+
+  open(send: (ref: number) => void): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const ref = this.#nextRef++
+      this.#waiters.set(ref, { resolve, reject })
+      send(ref)
+    })
+  }
+
+  settle(response: Response): void {
+    if (response.ref === undefined) return
+    const waiter = this.#waiters.get(response.ref)
+    this.#waiters.delete(response.ref)
+    if (response.type === 'reply') waiter?.resolve(response.result)
+    else waiter?.reject(Problem.from(response.problem))
+  }
+
+  failAll(problem: Problem): void {
+    for (const waiter of this.#waiters.values()) waiter.reject(problem)
+    this.#waiters.clear()
   }
 }

@@ -1,6 +1,6 @@
 export interface Wire {
   send(text: string): void
-  /** Lets go at once, without waiting for a peer that may be gone. */
+  /** Closes at once, without waiting for a peer that may be gone. */
   close(): void
 }
 
@@ -11,7 +11,7 @@ export interface WireEvents {
   close(code: number): void
 }
 
-/** Opens a socket. Whoever hosts a client hands it one of these. */
+/** Opens a socket. Each platform supplies its own. */
 export type Dial = (url: string, protocols: string[], events: WireEvents) => Wire
 
 /** For browsers, Deno and any other runtime with a global WebSocket. */

@@ -44,7 +44,7 @@ export function laneOf(action: Action): Lane {
   return action.type === 'prompt' ? 'prompt' : 'control'
 }
 
-/** What the runner made of a command. */
+/** A command's result or failure, as the runner reports it. */
 export const Outcome = z.object({
   problem: z.optional(ProblemData),
   value: z.optional(z.unknown()),

@@ -1,7 +1,7 @@
 // A topic with a kind is hidden: it has a log and commands, but no directory, agent or place in
 // the list. Its id starts with the kind, so a runner can choose its features before it has a card.
 
-/** Carries the commands that concern a runner as a whole. Its name is the runner's id. */
+/** A runner topic carries the commands for a runner as a whole. It is named by the runner's id. */
 export const RUNNER_TOPIC = 'desk'
 
 /** Holds an orchestration's plan, progress and log. Its name is the run's id. */

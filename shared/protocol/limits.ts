@@ -21,13 +21,15 @@ export const LIMITS = {
   queuedChars: 8 * MiB,
   /** A page holds whole batches up to this size, and always at least one. */
   pageChars: 96 * KiB,
-  /** A new reader's page ends as soon as it has this much: some screens, shown sooner. */
+  /** A new reader's first page is smaller, so that the first screens show sooner. */
   firstPageChars: 32 * KiB,
   /** Longer bodies keep a preview in the log and go whole into a blob. */
   inlineChars: 8 * KiB,
   partBytes: 256 * KiB,
   blobParts: 256,
-  /** A reader acknowledges after this much, and is dropped when it owes `unreadChars`. */
+  /**
+   * A reader acknowledges after this much, and is dropped once `unreadChars` are unacknowledged.
+   */
   ackChars: 128 * KiB,
   unreadChars: 8 * MiB,
   invitationMs: 10 * 60_000,

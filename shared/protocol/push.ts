@@ -36,17 +36,19 @@ export const SealedAlert = z.object({
 })
 export type SealedAlert = z.infer<typeof SealedAlert>
 
-/** The devices that answered a topic's latest approvals, and so need no word that they closed. */
+/**
+ * The devices that answered a topic's latest approvals, which need not be told that they closed.
+ */
 const answered = z.array(z.object({ alert: Id, device: Id })).check(z.maxLength(32))
 
-/** A topic's alerts as its runner keeps them. They are state: one stands until it is dealt with. */
+/** A topic's alerts as its runner keeps them. `standing` lists those that are still open. */
 export const PlainAlerts = z.object({
   standing: z.array(z.extend(z.omit(AlertText, { runner: true }), { id: Id })),
   answered,
 })
 export type PlainAlerts = z.infer<typeof PlainAlerts>
 
-/** The same as the relay gets them. */
+/** A topic's alerts as the relay gets them, sealed. */
 export const TopicAlerts = z.object({
   standing: z.array(SealedAlert).check(z.maxLength(32)),
   answered,
@@ -59,7 +61,7 @@ const about = { topic: Id, badge: Count }
 /** What a service worker gets. The push service's own encryption is around all of it. */
 export const PushMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('alert'), ...about, alert: SealedAlert }),
-  /** Only the relay knows of this, and it has no key, so the device supplies the words. */
+  /** Only the relay can notice this. It has no key, so the device writes the text. */
   z.object({ type: z.literal('runnerLost'), ...about, runner: Id }),
   /** These alerts have been dealt with. Sent only to devices that were sent one of them. */
   z.object({ type: z.literal('clear'), ...about, alerts: z.array(Id) }),
@@ -75,7 +77,7 @@ export const PushSubscription = z.object({
 })
 export type PushSubscription = z.infer<typeof PushSubscription>
 
-/** What one device wants to hear of. */
+/** Which notifications one device wants. */
 export const PushChoices = z.object({
   /** Kinds that it does not want, so that a new kind starts out on. */
   off: z.array(AlertKind).check(z.maxLength(32)),

@@ -6,7 +6,7 @@ import { ProblemData } from './problem.ts'
 export const PROTOCOL_VERSION = 1
 export const SUBPROTOCOL = `pharo-relay.v${PROTOCOL_VERSION}`
 
-/** Browsers cannot set headers on a socket and URLs get logged, so the token rides here. */
+/** The token is a subprotocol, since browsers cannot set a socket's headers and URLs get logged. */
 export const TOKEN_SUBPROTOCOL_PREFIX = 'token.'
 
 export const PING = 'ping'

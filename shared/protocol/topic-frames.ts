@@ -55,7 +55,7 @@ export const FromViewer = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('submit'),
     command: SealedCommand,
-    /** Founds the topic, unless it exists. */
+    /** Creates the topic, unless it exists. */
     found: z.optional(z.object({ runner: Id, card: Sealed })),
     /** Goes ahead of the prompts that wait. */
     first: z.optional(z.boolean()),
@@ -78,7 +78,7 @@ export type Receipt = z.infer<typeof Receipt>
 export const ToViewer = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('welcome'),
-    /** Absent until the topic is founded. */
+    /** Absent until the topic is created. */
     runner: z.optional(Id),
     seq: Count,
     head: z.array(HeadPiece),
@@ -108,7 +108,7 @@ export const FromTopicRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), found: z.optional(z.boolean()) }),
   z.object({ type: z.literal('append'), batch: Batch }),
   z.object({ type: z.literal('live'), body: Sealed }),
-  /** A standing request for the next prompt, good for one prompt on this socket. */
+  /** Asks for the next prompt, now or whenever one arrives. It yields one prompt on this socket. */
   z.object({ type: z.literal('claim') }),
   /** Takes the claim back: the runner has begun a turn of its own. */
   z.object({ type: z.literal('unclaim') }),

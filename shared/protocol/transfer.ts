@@ -12,7 +12,7 @@ export const TRANSFER_REQUEST_BYTES = 2 * LIMITS.queuedChars
 export const RunnerEntry = z.object({ id: Id, card: Sealed })
 export type RunnerEntry = z.infer<typeof RunnerEntry>
 
-/** `runner` is empty where the workspace never heard whose the topic was. */
+/** `runner` is empty if the workspace never learnt which runner owned the topic. */
 export const Tombstone = z.object({ id: Id, runner: z.string() })
 export type Tombstone = z.infer<typeof Tombstone>
 
@@ -24,14 +24,14 @@ export const Inventory = z.object({
 })
 export type Inventory = z.infer<typeof Inventory>
 
-export const TopicStanding = z.object({ runner: Id, status: Status, updatedAt: z.number() })
-export type TopicStanding = z.infer<typeof TopicStanding>
+export const PortableSummary = z.object({ runner: Id, status: Status, updatedAt: z.number() })
+export type PortableSummary = z.infer<typeof PortableSummary>
 
-/** A topic at one instant. The rest of it only grows, so it can be read afterwards at leisure. */
+/** A topic at one instant. Its other tables only grow, so they can be read afterwards. */
 export const TopicState = z.object({
   deleted: z.boolean(),
-  /** Absent until the topic is founded, or its copy is whole. */
-  standing: z.optional(TopicStanding),
+  /** Absent until the topic is created, or completely copied in. */
+  standing: z.optional(PortableSummary),
   seq: Count,
   partCount: Count,
   head: z.array(HeadPiece),
@@ -58,7 +58,7 @@ export const TopicPage = z.discriminatedUnion('type', [
     type: z.literal('head'),
     seq: Count,
     head: z.array(HeadPiece),
-    standing: TopicStanding,
+    standing: PortableSummary,
   }),
 ])
 export type TopicPage = z.infer<typeof TopicPage>

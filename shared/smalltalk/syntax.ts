@@ -1,5 +1,5 @@
 import { excerpt } from '../support/text.ts'
-import { type Token, type TokenKind, tokenize } from './tokens.ts'
+import { type SmalltalkToken, type TokenKind, tokenize } from './tokens.ts'
 
 export class SyntaxFault extends Error {
   readonly offset: number
@@ -25,8 +25,8 @@ const UNCLOSED: Record<string, string> = { "'": 'string', '"': 'comment' }
 
 /** Follows Pharo's grammar by recursive descent, and builds nothing. */
 class BodyChecker {
-  readonly #tokens: Token[]
-  readonly #end: Token
+  readonly #tokens: SmalltalkToken[]
+  readonly #end: SmalltalkToken
   #position = 0
 
   constructor(body: string) {
@@ -124,7 +124,7 @@ class BodyChecker {
     }
   }
 
-  #peek(ahead = 0): Token {
+  #peek(ahead = 0): SmalltalkToken {
     return this.#tokens[this.#position + ahead] ?? this.#end
   }
 

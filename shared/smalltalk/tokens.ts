@@ -8,7 +8,7 @@ export type TokenKind =
   | 'unknown'
   | 'end'
 
-export interface Token {
+export interface SmalltalkToken {
   readonly kind: TokenKind
   readonly text: string
   readonly offset: number
@@ -33,8 +33,8 @@ const PATTERNS: readonly (readonly [TokenKind | 'space', RegExp])[] = (
 ).map(([kind, source]) => [kind, new RegExp(source, 'suy')])
 
 /** Smalltalk source without its spaces and comments. A quote that is never closed is `unknown`. */
-export function tokenize(source: string): Token[] {
-  const tokens: Token[] = []
+export function tokenize(source: string): SmalltalkToken[] {
+  const tokens: SmalltalkToken[] = []
   for (let offset = 0; offset < source.length; ) {
     for (const [kind, pattern] of PATTERNS) {
       pattern.lastIndex = offset

@@ -1,12 +1,12 @@
 const CONTROL_PICTURES = 0x2400
 
-/** The marks that make text read in another order than it runs. */
+/** The Unicode marks that change the order in which text is displayed. */
 const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g
 
-/** Controls but for tab and newline, and those marks. */
+/** Control characters other than tab and newline, and the reordering marks. */
 const ACTIVE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu
 
-/** Shows, rather than obeys, whatever in `text` could steer a terminal. */
+/** Replaces whatever could control a terminal with a visible form of it. */
 export function neutralise(text: string): string {
   // Pharo ends lines with a bare carriage return.
   return text.replace(/\r\n?/g, '\n').replace(ACTIVE, (character) => {
@@ -15,7 +15,7 @@ export function neutralise(text: string): string {
   })
 }
 
-/** For a page, which obeys no controls, but does obey these marks. */
+/** Makes reordering marks visible. A web page ignores control characters, but applies these. */
 export function revealReordering(text: string): string {
   return text.replace(REORDERING, escapeUnit)
 }

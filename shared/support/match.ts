@@ -46,7 +46,7 @@ export function findPhrase(
   }
 }
 
-/** Markdown about as it reads: without the marks of emphasis and code, or the addresses of links. */
+/** Markdown without the marks of emphasis and code, or the addresses of links. */
 export function withoutFormatting(markdown: string): string {
   return markdown
     .replace(/\[([^[\]]*)\]\([^()\s]*\)/g, '$1')

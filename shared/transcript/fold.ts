@@ -1,13 +1,12 @@
 import type { Delta, Entry, EntryOf, Segment } from '../protocol/entries.ts'
 import { type Item, isFinal, isSegment, type TextItem } from './items.ts'
-import { addRun, beyond, type Run } from './runs.ts'
 
 interface Text {
   readonly kind: Segment['kind']
   readonly at: number
-  saved: Run[]
+  saved: Span[]
   /** Streamed, and not known to be saved. A crash may lose it, so it is kept apart. */
-  live: Run[]
+  live: Span[]
   /** Its length, once its end has been streamed. */
   length?: number
   ended: boolean
@@ -62,7 +61,7 @@ export class Transcript {
     else this.#applyLiveText(delta)
   }
 
-  /** A runner on an older copy of the home ends again a turn that has ended since. The first counts. */
+  /** A runner restored from an old home may end a turn a second time. The first ending counts. */
   #applyEnd(end: EntryOf<'turnEnd'>): void {
     const known = this.#ends.get(end.turn) ?? end.item
     if (end.item < known) this.#hide(known)
@@ -84,14 +83,14 @@ export class Transcript {
   #applyLiveText(delta: Segment): void {
     const text = this.#text(delta)
     if (text.ended) return
-    text.live = addRun(text.live, delta)
+    text.live = addSpan(text.live, delta)
     if (delta.end) text.length = delta.offset + delta.text.length
     this.#showText(delta.item, text)
   }
 
   #applySegment(segment: Segment): void {
     const text = this.#text(segment)
-    text.saved = addRun(text.saved, segment)
+    text.saved = addSpan(text.saved, segment)
     if (segment.end || segment.item < this.#lastTurnEnd) text.ended = true
     this.#showText(segment.item, text)
   }
@@ -104,7 +103,7 @@ export class Transcript {
 
   #showText(item: number, text: Text): void {
     text.live = text.ended ? [] : beyond(text.saved, text.live)
-    const [first] = text.live.reduce(addRun, text.saved)
+    const [first] = text.live.reduce(addSpan, text.saved)
     if (!first) {
       this.#hide(item)
       return
@@ -196,4 +195,39 @@ function indexOf(items: readonly Item[], id: number): number {
     else high = middle
   }
   return low
+}
+
+/** A stretch of an item's text. */
+interface Span {
+  readonly offset: number
+  readonly text: string
+}
+
+/** Adds a span to sorted, separate spans, and merges those that then touch or overlap. */
+function addSpan(spans: readonly Span[], added: Span): Span[] {
+  const joined: Span[] = []
+  for (const span of [...spans, added].sort((a, b) => a.offset - b.offset)) {
+    const last = joined.at(-1)
+    const overlap = last ? last.offset + last.text.length - span.offset : -1
+    if (last && overlap >= 0) {
+      joined[joined.length - 1] = {
+        offset: last.offset,
+        text: last.text + span.text.slice(overlap),
+      }
+    } else {
+      joined.push(span)
+    }
+  }
+  return joined
+}
+
+/** `spans` without the prefixes that `known` covers, which each new delta would copy again. */
+function beyond(known: readonly Span[], spans: readonly Span[]): Span[] {
+  return spans.flatMap((span) => {
+    const before = known.findLast(({ offset }) => offset <= span.offset)
+    const overlap = before ? before.offset + before.text.length - span.offset : 0
+    if (overlap <= 0) return [span]
+    const text = span.text.slice(overlap)
+    return text ? [{ offset: span.offset + overlap, text }] : []
+  })
 }

@@ -15,7 +15,7 @@ import { evictEverywhere } from './eviction.ts'
 import * as rules from './rules.ts'
 
 /** itty-durable would flatten a thrown Problem to its message, so failures travel as values. */
-export type Answer<T> = { value: T } | { problem: ProblemData }
+export type RegistryReply<T> = { value: T } | { problem: ProblemData }
 
 type Bearer = { id: string; epoch: number; card?: string }
 
@@ -31,6 +31,7 @@ export class Devices extends createDurable({ autoPersist: false }) {
     catchFailures(Devices)
   }
 
+  /** The field keeps the name under which it is stored. */
   roster = rules.EMPTY_REGISTRY
 
   constructor(state: DurableObjectState, env: Env) {
@@ -39,28 +40,28 @@ export class Devices extends createDurable({ autoPersist: false }) {
     void state.blockConcurrencyWhile(() => this.loadFromStorage())
   }
 
-  async authenticate(tokenHash: string): Promise<Answer<Bearer | null>> {
+  async authenticate(tokenHash: string): Promise<RegistryReply<Bearer | null>> {
     const answer = await this.transact((registry) => {
       const member = rules.holderOf(registry, tokenHash)
       return { value: member ? { id: member.id, epoch: registry.epoch, card: member.card } : null }
     })
-    // Its answer is ignored: a relay that cannot write must still let its devices in.
+    // The result is ignored: a relay that cannot write must still let its devices in.
     if ('value' in answer && answer.value) await this.see(answer.value.id)
     return answer
   }
 
-  see(id: string): Promise<Answer<null>> {
+  see(id: string): Promise<RegistryReply<null>> {
     return this.transact((registry) => ({ next: rules.see(registry, id, Date.now()), value: null }))
   }
 
-  keys(id: string): Promise<Answer<KeysReply>> {
+  keys(id: string): Promise<RegistryReply<KeysReply>> {
     return this.transact(({ members, history }) => {
       const grant = members.find((member) => member.id === id)?.grant
       return { value: grant ? { grant, history } : {} }
     })
   }
 
-  async rotate(by: string, rotation: Rotation): Promise<Answer<Eviction>> {
+  async rotate(by: string, rotation: Rotation): Promise<RegistryReply<Eviction>> {
     await this.setAlarm(Date.now() + EVICT_AGAIN_MS)
     return this.transact((registry) => {
       const next = rules.applyRotation(registry, by, rotation)
@@ -68,14 +69,14 @@ export class Devices extends createDurable({ autoPersist: false }) {
     })
   }
 
-  /** The platform repeats an alarm that throws, so an object that was out of reach hears later. */
+  /** The platform retries an alarm that throws, so an unreachable object is told later. */
   alarm(): Promise<void> {
     // The library keeps the bindings here, and its types do not say so.
     const { env } = this.state as { env: Env }
     return evictEverywhere(env, evictionOf(this.roster))
   }
 
-  list(): Promise<Answer<Omit<DeviceList[number], 'online'>[]>> {
+  list(): Promise<RegistryReply<Omit<DeviceList[number], 'online'>[]>> {
     return this.transact(({ members }) => ({
       value: members.map(({ id, joinedAt, lastSeenAt = joinedAt, card }) => ({
         id,
@@ -86,14 +87,14 @@ export class Devices extends createDurable({ autoPersist: false }) {
     }))
   }
 
-  claim(device: Newcomer, epoch: number): Promise<Answer<null>> {
+  claim(device: Newcomer, epoch: number): Promise<RegistryReply<null>> {
     return this.transact((registry) => ({
       next: rules.admitFirst(registry, device, Date.now(), epoch),
       value: null,
     }))
   }
 
-  invite(request: InviteRequest): Promise<Answer<number>> {
+  invite(request: InviteRequest): Promise<RegistryReply<number>> {
     const now = Date.now()
     const value = now + LIMITS.invitationMs
     return this.transact((registry) => ({
@@ -102,20 +103,20 @@ export class Devices extends createDurable({ autoPersist: false }) {
     }))
   }
 
-  join(redeemHash: string, device: Newcomer): Promise<Answer<string>> {
+  join(redeemHash: string, device: Newcomer): Promise<RegistryReply<string>> {
     return this.transact((registry) => {
       const joined = rules.redeemInvitation(registry, redeemHash, device, Date.now())
       return { next: joined.registry, value: joined.wrappedKey }
     })
   }
 
-  setCard(id: string, card: string): Promise<Answer<null>> {
+  setCard(id: string, card: string): Promise<RegistryReply<null>> {
     return this.transact((registry) => ({ next: rules.setCard(registry, id, card), value: null }))
   }
 
   private async transact<T>(
     step: (registry: rules.Registry) => { next?: rules.Registry; value: T },
-  ): Promise<Answer<T>> {
+  ): Promise<RegistryReply<T>> {
     const before = this.roster
     try {
       if (before.version > rules.REGISTRY_VERSION) throw newerData()

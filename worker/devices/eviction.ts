@@ -8,7 +8,7 @@ export async function evictEverywhere(env: Env, eviction: Eviction): Promise<voi
   await evictFromTopics(env, eviction, await workspaceObject(env).evict(eviction))
 }
 
-/** Calls a few topics, each of which passes the word on to its share of the rest. */
+/** Calls a few topics, each of which forwards the eviction to its share of the rest. */
 export async function evictFromTopics(
   env: Env,
   eviction: Eviction,

@@ -1,7 +1,7 @@
 import { proxyDurable } from 'itty-durable'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Env } from '../support/env.ts'
-import type { Answer, Devices } from './devices.ts'
+import type { Devices, RegistryReply } from './devices.ts'
 
 type Method =
   'authenticate' | 'list' | 'claim' | 'invite' | 'join' | 'setCard' | 'see' | 'keys' | 'rotate'
@@ -9,7 +9,9 @@ type ValueOf<M extends Method> = Extract<
   Awaited<ReturnType<Devices[M]>>,
   { value: unknown }
 >['value']
-type Stub = { [M in Method]: (...args: Parameters<Devices[M]>) => Promise<Answer<ValueOf<M>>> }
+type Stub = {
+  [M in Method]: (...args: Parameters<Devices[M]>) => Promise<RegistryReply<ValueOf<M>>>
+}
 
 /** Calls the Devices object. The stub never leaves here: awaiting one hangs. */
 export async function registry<M extends Method>(

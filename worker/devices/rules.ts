@@ -7,7 +7,7 @@ export const REGISTRY_VERSION = 1
 
 const MAX_DEVICES = 100
 const MAX_INVITATIONS = 50
-/** How exact "last seen" is. Each change is a write, and those are rationed. */
+/** The precision of "last seen". Each change is a write, and the free plan limits those. */
 const SEEN_STEP_MS = 5 * 60_000
 
 export interface Member extends Newcomer {
@@ -23,7 +23,7 @@ interface Invitation extends InviteRequest {
   readonly usedBy?: string
 }
 
-/** Who may join and who has. These functions return a new registry, or throw and change nothing. */
+/** The devices and invitations. The functions below return a new registry, or throw. */
 export interface Registry {
   readonly version: number
   readonly epoch: number

@@ -7,12 +7,11 @@ import { PROTOCOL_VERSION } from '../../shared/protocol/socket.ts'
 import { FEATURE_ROUTES } from '../features/index.ts'
 import { asProblem } from '../support/failures.ts'
 import type { Authenticated } from './context.ts'
-import { devices } from './devices.ts'
-import { enrolment } from './enrolment.ts'
-import { deviceOnly, sameSiteOnly } from './guards.ts'
-import { dataHeaders } from './headers.ts'
-import { sockets } from './sockets.ts'
-import { transfer } from './transfer.ts'
+import { deviceRoutes } from './devices.ts'
+import { enrolmentRoutes } from './enrolment.ts'
+import { dataHeaders, deviceOnly, sameSiteOnly } from './guards.ts'
+import { socketRoutes } from './sockets.ts'
+import { transferRoutes } from './transfer.ts'
 
 const MAX_REQUEST_BYTES = 64 * 1024
 
@@ -46,15 +45,15 @@ for (const routes of FEATURE_ROUTES) featureRoutes.route('/', routes)
 export const app = new Hono<Authenticated>()
   .basePath('/api')
   .use(dataHeaders, sameSiteOnly)
-  .route('/transfer', transfer)
+  .route('/transfer', transferRoutes)
   .use(smallBodies)
   .get('/health', (c) => c.json<Health>({ service: 'pharo-relay', protocol: PROTOCOL_VERSION }))
-  .route('/', enrolment)
+  .route('/', enrolmentRoutes)
   // Every route from here down needs a device's token.
   .use(deviceOnly)
-  .route('/', devices)
+  .route('/', deviceRoutes)
   .route('/', featureRoutes)
-  .route('/', sockets)
+  .route('/', socketRoutes)
   .all('*', () => {
     throw new Problem('notFound', 'This relay has no such route. It may need an update.')
   })

@@ -12,7 +12,7 @@ import { workspaceObject } from '../support/env.ts'
 import { logIfUnexpected } from '../support/failures.ts'
 import { type Authenticated, readBody } from './context.ts'
 
-export const devices = new Hono<Authenticated>()
+export const deviceRoutes = new Hono<Authenticated>()
   .get('/me', (c) => c.json({ id: c.var.device }))
   .get('/devices', async (c) => {
     const [members, online] = await Promise.all([

@@ -5,8 +5,8 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import { registry } from '../devices/registry.ts'
 import { type Public, readBody } from './context.ts'
 
-/** The two ways in, each with a secret of its own in place of a token. */
-export const enrolment = new Hono<Public>()
+/** The two routes that add a device. Each takes a secret in place of a token. */
+export const enrolmentRoutes = new Hono<Public>()
   .post('/claim', async (c) => {
     const { secret, device, epoch } = await readBody(c, FirstDeviceRequest)
     const expected = c.env.RELAY_SECRET

@@ -8,10 +8,10 @@ import { type Authenticated, type Public, subprotocols } from './context.ts'
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i
 
-export const FOREIGN = 'This relay answers only at its own address. Open it there.'
+export const CROSS_SITE_REFUSAL = 'This relay answers only at its own address. Open it there.'
 
-/** From another site's page, or on a local relay for a name that was rebound to loopback. */
-export function isForeign(c: Context<Public>): boolean {
+/** Whether a request comes from another site's page, or by DNS rebinding to a local relay. */
+export function isCrossSite(c: Context<Public>): boolean {
   const host = c.req.header('host') ?? new URL(c.req.url).host
   const origin = c.req.header('origin')
   if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== host) return true
@@ -19,7 +19,7 @@ export function isForeign(c: Context<Public>): boolean {
 }
 
 export const sameSiteOnly = createMiddleware<Public>(async (c, next) => {
-  if (isForeign(c)) throw new Problem('forbidden', FOREIGN)
+  if (isCrossSite(c)) throw new Problem('forbidden', CROSS_SITE_REFUSAL)
   await next()
 })
 
@@ -37,4 +37,18 @@ export const deviceOnly = createMiddleware<Authenticated>(async (c, next) => {
   c.set('device', caller.id)
   c.set('membership', { type: 'membership', epoch: caller.epoch, card: caller.card })
   await next()
+})
+
+export const DATA_HEADERS = {
+  'cache-control': 'no-store',
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
+  'cross-origin-resource-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+}
+
+/** Keeps responses from being rendered or cached. The web app's headers are in its `_headers`. */
+export const dataHeaders = createMiddleware(async (c, next) => {
+  await next()
+  if (c.res.status === 101) return
+  for (const [name, value] of Object.entries(DATA_HEADERS)) c.header(name, value)
 })

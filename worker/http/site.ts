@@ -1,8 +1,7 @@
 import { Hono } from 'hono'
 import { app } from './app.ts'
 import type { Public } from './context.ts'
-import { FOREIGN, isForeign } from './guards.ts'
-import { DATA_HEADERS } from './headers.ts'
+import { CROSS_SITE_REFUSAL, DATA_HEADERS, isCrossSite } from './guards.ts'
 
 /** No address of a page is under /assets or has an extension. */
 const FILE_PATH = /^\/assets\/|\.\w+$/
@@ -12,7 +11,7 @@ const FILE_PATH = /^\/assets\/|\.\w+$/
  * relay passes all of them through here, to check `Host`.
  */
 export const site = new Hono<Public>().route('/', app).all('*', async (c) => {
-  if (isForeign(c)) return c.text(FOREIGN, 403)
+  if (isCrossSite(c)) return c.text(CROSS_SITE_REFUSAL, 403)
   const file = await c.env.ASSETS.fetch(c.req.raw)
   if (file.status !== 404) return file
   // Not the 404 above, which has the year of caching that `_headers` gives to all of /assets.

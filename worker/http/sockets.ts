@@ -2,17 +2,17 @@ import { type Context, Hono } from 'hono'
 import { Id } from '../../shared/protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { Role, SUBPROTOCOL } from '../../shared/protocol/socket.ts'
-import { UNFOUNDED_HEADER, upgradeRequest } from '../sockets/peers.ts'
+import { NO_TOPIC_HEADER, upgradeRequest } from '../sockets/peers.ts'
 import { topicObject, workspaceObject } from '../support/env.ts'
 import { type Authenticated, subprotocols } from './context.ts'
 
-export const sockets = new Hono<Authenticated>()
+export const socketRoutes = new Hono<Authenticated>()
   .get('/workspace/:role', (c) => workspaceObject(c.env).fetch(upgrade(c)))
   .get('/topics/:id/:role', async (c) => {
     const topic = parseOrRefuse(Id, c.req.param('id'), "the topic's id")
     const response = await topicObject(c.env, topic).fetch(upgrade(c, topic))
-    // The device gets no socket that its revocation could not find.
-    if (response.headers.has(UNFOUNDED_HEADER)) await workspaceObject(c.env).expect(topic)
+    // Record the topic first, so that revoking the device can find and close this socket.
+    if (response.headers.has(NO_TOPIC_HEADER)) await workspaceObject(c.env).expect(topic)
     return response
   })
 

@@ -21,7 +21,7 @@ const pageBodies = bodyLimit({
 })
 
 /** Copies a workspace out and in. Its bodies are large, so it has a limit and a guard of its own. */
-export const transfer = new Hono<Authenticated>()
+export const transferRoutes = new Hono<Authenticated>()
   .use(deviceOnly, pageBodies)
   .get('/inventory', async (c) => c.json(await workspaceObject(c.env).inventory()))
   .post('/runners', async (c) => {
@@ -32,7 +32,7 @@ export const transfer = new Hono<Authenticated>()
     const tombstone = await readBody(c, Tombstone)
     const { id } = tombstone
     if (kindOf(id) === RUNNER_TOPIC)
-      throw new Problem('forbidden', "A runner's desk cannot be deleted.")
+      throw new Problem('forbidden', "A runner's own topic cannot be deleted.")
     await topicObject(c.env, id).destroy(id)
     await workspaceObject(c.env).adopt(tombstone)
     return c.json({})

@@ -67,7 +67,7 @@ export class Peer<Notes> {
     this.#owe(text.length)
   }
 
-  /** Counts a frame from this socket, and says whether it is one too many. */
+  /** Counts a frame from this socket, and says whether it exceeds the rate limit. */
   floods(): boolean {
     const now = Date.now()
     if (now - this.#burst.since >= LIMITS.burstMs) this.#burst = { since: now, frames: 0 }

@@ -18,7 +18,7 @@ import { type Caller, Peer } from './peer.ts'
 const CALLER_HEADER = 'x-caller'
 const MEMBERSHIP_HEADER = 'x-membership'
 /** On the answer of a Topic object whose topic does not exist yet. */
-export const UNFOUNDED_HEADER = 'x-unfounded'
+export const NO_TOPIC_HEADER = 'x-unfounded'
 
 /** A fresh request, so that nothing a client sent reaches an object. */
 export function upgradeRequest(caller: Caller, membership: MembershipFrame): Request {
@@ -30,7 +30,7 @@ export function upgradeRequest(caller: Caller, membership: MembershipFrame): Req
   return new Request('https://object/', { headers })
 }
 
-/** An object's hibernating sockets, and the manners that all of them share. */
+/** An object's hibernating sockets, and the handling of frames that all of them share. */
 export class Peers<Notes> {
   readonly #ctx: DurableObjectState
   readonly #known = new WeakMap<WebSocket, Peer<Notes>>()
@@ -95,7 +95,9 @@ export class Peers<Notes> {
     }
   }
 
-  /** Hands a frame to `handle`, and answers for it: a throw would tell the sender nothing. */
+  /**
+   * Passes a frame to `handle` and sends its reply or refusal. A throw would not reach the sender.
+   */
   async serve(
     socket: WebSocket,
     message: string | ArrayBuffer,

@@ -29,7 +29,7 @@ export interface TopicService extends Rpc.DurableObjectBranded {
 export interface WorkspaceService extends Rpc.DurableObjectBranded {
   /** Also drops the devices' subscriptions to notifications. Returns the ids of all topics. */
   evict(eviction: Eviction): string[]
-  /** Has `evict` name a topic that may not exist yet. */
+  /** Makes `evict` include a topic that may not exist yet. */
   expect(topic: string): void
   onlineDevices(): string[]
   tellDevice(device: string, frame: MembershipFrame): void

@@ -1,10 +1,10 @@
 import { messageOf, Problem, ProblemData } from '../../shared/protocol/problem.ts'
 import { quotaInError } from '../../shared/protocol/quota.ts'
 
-/** The platform's words for trouble that passes. Its flags do not survive every call. */
+/** The platform's messages for temporary failures. An error's flags do not survive every call. */
 const TEMPORARY = /Durable Object.*\breset\b|Network connection lost|SQLITE_(FULL|BUSY|IOERR)/
 
-/** The refusal for any exception. One that points to a bug or to damaged data is logged. */
+/** Turns any exception into a Problem, and logs those that point to a bug or to damaged data. */
 export function asProblem(error: unknown): Problem {
   const message = messageOf(error)
   // Looked for first, since an object of an older relay may have passed it on as a Problem.
@@ -25,7 +25,7 @@ export function asProblem(error: unknown): Problem {
   })
 }
 
-/** For a failure that nobody waits to hear of. */
+/** For a failure that has no caller to report to. */
 export function logIfUnexpected(error: unknown): void {
   asProblem(error)
 }

@@ -3,14 +3,14 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import type { HeadPiece, Page, Part, Row } from '../../shared/protocol/topic-frames.ts'
 
 /** A topic's log, head and blobs: sealed bodies that the relay keeps and cannot read. */
-export class Contents {
+export class TopicContents {
   readonly #sql: SqlStorage
 
   constructor(sql: SqlStorage) {
     this.#sql = sql
   }
 
-  /** A row's number is its batch's, so this is also the mark below which batches are repeats. */
+  /** Rows are numbered as their batches are, so a batch at or below this number is a repeat. */
   get lastSeq(): number {
     return this.#sql.exec<{ seq: number | null }>('SELECT max(seq) AS seq FROM log').one().seq ?? 0
   }
@@ -70,3 +70,23 @@ function fillPage(cursor: Iterable<Row>, enoughChars: number = LIMITS.pageChars)
   }
   return rows
 }
+
+/**
+ * The Topic object's migrations; never edit one that has been released. Rows written are the free
+ * plan's scarcest resource, so no table has a second index.
+ */
+export const TOPIC_TABLES = [
+  `CREATE TABLE log (seq INTEGER PRIMARY KEY, body TEXT NOT NULL);
+   CREATE TABLE head (key TEXT PRIMARY KEY, seq INTEGER NOT NULL, body TEXT NOT NULL) WITHOUT ROWID;
+   CREATE TABLE queue (
+     place INTEGER PRIMARY KEY, id TEXT NOT NULL, lane TEXT NOT NULL, state TEXT NOT NULL,
+     body TEXT NOT NULL
+   );
+   CREATE TABLE settled (id TEXT PRIMARY KEY, outcome TEXT) WITHOUT ROWID;
+   CREATE TABLE parts (
+     blob TEXT NOT NULL, part INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (blob, part)
+   ) WITHOUT ROWID;`,
+]
+
+export const EMPTY_TOPIC_TABLES = `DELETE FROM log; DELETE FROM head; DELETE FROM queue;
+  DELETE FROM settled; DELETE FROM parts;`

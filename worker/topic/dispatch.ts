@@ -1,11 +1,12 @@
-import type { ProblemData } from '../../shared/protocol/problem.ts'
+import { type ProblemData, toProblemData } from '../../shared/protocol/problem.ts'
 import { HEARTBEAT_MS } from '../../shared/protocol/socket.ts'
 import type { QueuedCommand, ToTopicRunner, ToViewer } from '../../shared/protocol/topic-frames.ts'
 import type { Peer } from '../sockets/peer.ts'
 import type { Peers } from '../sockets/peers.ts'
-import type { Contents } from './contents.ts'
+import { asProblem } from '../support/failures.ts'
+import type { TopicContents } from './contents.ts'
 import type { Queue } from './queue.ts'
-import type { Standing } from './summary.ts'
+import type { SummaryStore } from './summary.ts'
 
 interface TopicNotes {
   /** The runner is idle, and has asked for the next prompt. */
@@ -22,12 +23,12 @@ export type TopicPeer = Peer<TopicNotes>
 export interface TopicParts {
   readonly storage: DurableObjectStorage
   readonly peers: Peers<TopicNotes>
-  readonly contents: Contents
+  readonly contents: TopicContents
   readonly queue: Queue
-  readonly standing: Standing
+  readonly summary: SummaryStore
 }
 
-/** Lists the controls that came since a runner was last here. No runner can have obeyed those. */
+/** The key of the controls that arrived while no runner was connected, so none can have run. */
 const UNSENT_CONTROLS = 'unsentControls'
 
 function unsentControls({ storage }: TopicParts): string[] {
@@ -72,11 +73,11 @@ export function dispatch(topic: TopicParts, changed?: QueuedCommand): void {
   )
   tellViewers(topic, { type: 'queue', order: topic.queue.order(), changed: latest })
   const isHeard = runner && Date.now() - topic.peers.lastHeard(runner) < 1.5 * HEARTBEAT_MS
-  if (isHeard) topic.standing.reviseLater()
-  else topic.standing.revise()
+  if (isHeard) topic.summary.updateLater()
+  else topic.summary.update()
 }
 
-/** Meets the runner's standing claim, unless it still has to settle the prompt that it was given. */
+/** Gives the next prompt to a runner that has claimed one, unless its last is still unsettled. */
 export function handOverPrompt(
   { queue }: TopicParts,
   runner: TopicPeer,
@@ -90,4 +91,28 @@ export function handOverPrompt(
   runner.note({ claiming: false, handed: prompt.id })
   tell(runner, { type: 'command', command: prompt })
   return prompt
+}
+
+/**
+ * Runs a runner's write, and tells devices if a quota refuses it. The reason is kept on the
+ * runner's socket, since nothing can be stored.
+ */
+export function writeOrReportDelay(topic: TopicParts, runner: TopicPeer, write: () => void): void {
+  try {
+    write()
+  } catch (error) {
+    const problem = asProblem(error)
+    if (problem.code === 'quota') {
+      runner.note({ delay: toProblemData(problem) })
+      tellViewers(topic, { type: 'delayed', problem: toProblemData(problem) })
+    }
+    throw problem
+  }
+  if (runner.info.notes.delay) runner.note({ delay: undefined })
+}
+
+/** Tells a newly connected device of a delay that is under way. */
+export function reportDelay({ peers }: TopicParts, viewer: TopicPeer): void {
+  const problem = peers.present('runner')[0]?.info.notes.delay
+  if (problem) tell(viewer, { type: 'delayed', problem })
 }

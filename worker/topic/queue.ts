@@ -44,7 +44,7 @@ export class Queue {
     return row && { id, outcome: row.outcome ?? undefined }
   }
 
-  /** Returns the command as it now stands, or undefined if this was a plain repeat. */
+  /** Returns the queued command, or undefined if this was a plain repeat. */
   add({ command, first, replaces }: Submit): QueuedCommand | undefined {
     const existing = this.#find(command.id)
     if (existing && epochOf(command.body) <= epochOf(existing.body)) return undefined

@@ -1,6 +1,5 @@
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Batch, FromTopicRunner } from '../../shared/protocol/topic-frames.ts'
-import { explainingDelay } from './delay.ts'
 import {
   dispatch,
   handOverPrompt,
@@ -9,23 +8,24 @@ import {
   type TopicPeer,
   tell,
   tellViewers,
+  writeOrReportDelay,
 } from './dispatch.ts'
 
 /** Acts on a frame from the topic's runner, and returns the reply. */
 export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopicRunner): unknown {
   switch (frame.type) {
     case 'hello':
-      if (frame.found && peer.info.topic && topic.standing.runner === undefined) {
-        topic.standing.found(peer.info.topic, peer.info.device)
+      if (frame.found && peer.info.topic && topic.summary.runner === undefined) {
+        topic.summary.create(peer.info.topic, peer.info.device)
       }
       return welcome(topic, peer)
     case 'append':
-      return explainingDelay(topic, peer, () => append(topic, peer, frame.batch))
+      return writeOrReportDelay(topic, peer, () => append(topic, peer, frame.batch))
     case 'live':
       return tellViewers(topic, { type: 'live', body: frame.body })
     case 'claim':
       peer.note({ claiming: true })
-      return meetClaim(topic, peer)
+      return serveClaim(topic, peer)
     case 'unclaim':
       return peer.note({ claiming: false })
     case 'stale':
@@ -36,21 +36,21 @@ export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopic
 }
 
 function welcome(topic: TopicParts, peer: TopicPeer): void {
-  const { peers, contents, queue, standing } = topic
-  if (standing.runner === undefined) throw new Problem('notFound', 'There is no such topic.')
-  if (standing.runner !== peer.info.device) {
+  const { peers, contents, queue, summary } = topic
+  if (summary.runner === undefined) throw new Problem('notFound', 'There is no such topic.')
+  if (summary.runner !== peer.info.device) {
     throw new Problem('forbidden', 'This topic belongs to another runner.')
   }
   for (const earlier of peers.present('runner')) earlier.close('stale')
   markControlsSent(topic)
   peer.greet()
   tell(peer, { type: 'welcome', seq: contents.lastSeq })
-  standing.remind()
+  summary.resendIfDue()
   for (const command of queue.controls()) tell(peer, { type: 'command', command })
 }
 
 function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
-  const { storage, contents, queue, standing } = topic
+  const { storage, contents, queue, summary } = topic
   const { seq, body, status, head, settled, parts, alerts } = batch
   const expected = contents.lastSeq + 1
   if (seq < expected) return
@@ -60,14 +60,14 @@ function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
     for (const piece of head) contents.putHead(piece)
     for (const part of parts) contents.putPart(part)
     for (const command of settled) queue.settle(command)
-    if (status || alerts || settled.length > 0) standing.revise(status, alerts)
+    if (status || alerts || settled.length > 0) summary.update(status, alerts)
   })
   // The runtime holds these back until the write is on disk: nothing is shown before it is saved.
   tellViewers(topic, { type: 'batch', row: { seq, body }, head, settled })
-  if (settled.length > 0) meetClaim(topic, peer)
+  if (settled.length > 0) serveClaim(topic, peer)
 }
 
-function meetClaim(topic: TopicParts, runner: TopicPeer): void {
+function serveClaim(topic: TopicParts, runner: TopicPeer): void {
   const taken = handOverPrompt(topic, runner)
   if (taken) tellViewers(topic, { type: 'queue', order: topic.queue.order(), changed: [taken] })
 }

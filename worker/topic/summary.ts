@@ -1,31 +1,30 @@
 import type { TopicAlerts } from '../../shared/protocol/push.ts'
 import type { Status } from '../../shared/protocol/status.ts'
-import type { TopicStanding } from '../../shared/protocol/transfer.ts'
+import type { PortableSummary } from '../../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import { type Env, workspaceObject } from '../support/env.ts'
 import { logIfUnexpected } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
-import type { Contents } from './contents.ts'
+import { TOPIC_TABLES, type TopicContents } from './contents.ts'
 import type { Queue } from './queue.ts'
-import { TOPIC_TABLES } from './tables.ts'
 
 type Saved = (Omit<TopicSummary, 'card'> & { deleted?: false }) | { id: string; deleted: true }
 
 const RETRY_MS = 5_000
-/** For when nothing is known to have failed. Each alarm costs a row, so changes share one. */
+/** The delay when nothing has failed. Each alarm costs a row, so changes share one. */
 const LOOK_AGAIN_MS = 60_000
 
-/** Whose the topic is and how it stands, and the duty of telling the Workspace until it has heard. */
-export class Standing {
+/** The topic's owner and status. Changes are resent to the Workspace until it acknowledges them. */
+export class SummaryStore {
   readonly #storage: DurableObjectStorage
   readonly #env: Env
-  readonly #contents: Contents
+  readonly #contents: TopicContents
   readonly #queue: Queue
-  /** What the Workspace last took. Forgetting it costs one harmless repeat. */
-  #told: string | undefined
+  /** What the Workspace last acknowledged. Losing it costs one harmless repeat. */
+  #reported: string | undefined
   #alarmAt = 0
 
-  constructor(storage: DurableObjectStorage, env: Env, contents: Contents, queue: Queue) {
+  constructor(storage: DurableObjectStorage, env: Env, contents: TopicContents, queue: Queue) {
     this.#storage = storage
     this.#env = env
     this.#contents = contents
@@ -44,21 +43,21 @@ export class Standing {
     return this.#saved?.deleted === true
   }
 
-  /** What a copy of the topic takes along. */
-  get portable(): TopicStanding | undefined {
+  /** The part of the summary that a backup or a transfer includes. */
+  get portable(): PortableSummary | undefined {
     const saved = this.#saved
     if (!saved || saved.deleted) return undefined
     return { runner: saved.runner, status: saved.status, updatedAt: saved.updatedAt }
   }
 
-  adopt(id: string, standing: TopicStanding): void {
+  adopt(id: string, summary: PortableSummary): void {
     const saved = this.#saved
     if (saved?.deleted) return
     const version = (saved?.version ?? 0) + 1
-    this.#save({ ...saved, ...standing, id, version, waiting: this.#queue.hasWork() })
+    this.#save({ ...saved, ...summary, id, version, waiting: this.#queue.hasWork() })
   }
 
-  found(id: string, runner: string): void {
+  create(id: string, runner: string): void {
     this.#save({ id, runner, version: 1, status: 'initial', waiting: false, updatedAt: Date.now() })
   }
 
@@ -67,7 +66,7 @@ export class Standing {
   }
 
   /** Makes a new summary if the card (it comes with a status), the alerts or the queue changed. */
-  revise(status?: Status, alerts?: TopicAlerts): void {
+  update(status?: Status, alerts?: TopicAlerts): void {
     const saved = this.#saved
     if (!saved || saved.deleted) return
     const waiting = this.#queue.hasWork()
@@ -82,23 +81,23 @@ export class Standing {
     })
   }
 
-  /** Looks again. A runner that seems connected may be gone, and must then be told. */
-  reviseLater(withinMs = LOOK_AGAIN_MS): void {
+  /** Schedules an update, because a runner that seems connected may be gone. */
+  updateLater(withinMs = LOOK_AGAIN_MS): void {
     const now = Date.now()
     if (now < this.#alarmAt && this.#alarmAt <= now + withinMs) return
     this.#alarmAt = now + withinMs
     void this.#storage.setAlarm(this.#alarmAt)
   }
 
-  /** Does not wait for the alarm with a summary that a restart may have kept back. */
-  remind(): void {
-    if (this.#alarmAt > 0) void this.#tell()
+  /** Sends at once a summary that a restart may have left unsent. */
+  resendIfDue(): void {
+    if (this.#alarmAt > 0) void this.#report()
   }
 
   async alarm(): Promise<void> {
     this.#alarmAt = 0
-    this.revise()
-    await this.#tell()
+    this.update()
+    await this.#report()
   }
 
   get #saved(): Saved | undefined {
@@ -108,23 +107,23 @@ export class Standing {
   /** The alarm is written with the change, so a crash cannot keep the change from the Workspace. */
   #save(saved: Saved): void {
     this.#storage.kv.put('standing', saved)
-    this.reviseLater()
-    queueMicrotask(() => void this.#tell())
+    this.updateLater()
+    queueMicrotask(() => void this.#report())
   }
 
-  async #tell(): Promise<void> {
+  async #report(): Promise<void> {
     const saved = this.#saved
     const text = JSON.stringify(saved)
-    if (!saved || text === this.#told) return
+    if (!saved || text === this.#reported) return
     try {
       const workspace = workspaceObject(this.#env)
       if (saved.deleted) await workspace.forget(saved.id)
       else await workspace.report({ ...saved, card: this.#contents.card() })
       if (saved.deleted && this.#env.LOCAL_ONLY) await this.#shrinkFile(saved)
-      this.#told = text
+      this.#reported = text
     } catch (error) {
       logIfUnexpected(error)
-      this.reviseLater(RETRY_MS)
+      this.updateLater(RETRY_MS)
     }
   }
 

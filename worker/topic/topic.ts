@@ -4,16 +4,15 @@ import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.
 import { TopicPage, type TopicRead, type TransferVerdict } from '../../shared/protocol/transfer.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import { evictFromTopics } from '../devices/eviction.ts'
-import { Peers, UNFOUNDED_HEADER } from '../sockets/peers.ts'
+import { NO_TOPIC_HEADER, Peers } from '../sockets/peers.ts'
 import type { Env, Eviction, TopicService } from '../support/env.ts'
 import { catchFailures } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
-import { Contents } from './contents.ts'
+import { EMPTY_TOPIC_TABLES, TOPIC_TABLES, TopicContents } from './contents.ts'
 import { dispatch, type TopicParts } from './dispatch.ts'
 import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
-import { Standing } from './summary.ts'
-import { EMPTY_TOPIC_TABLES, TOPIC_TABLES } from './tables.ts'
+import { SummaryStore } from './summary.ts'
 import { readTopic, writeTopic } from './transfer.ts'
 import { serveViewer } from './viewer-frames.ts'
 
@@ -30,23 +29,23 @@ export class Topic extends DurableObject<Env> implements TopicService {
     super(ctx, env)
     const { storage } = ctx
     this.#unusable = migrate(storage, TOPIC_TABLES)
-    const contents = new Contents(storage.sql)
+    const contents = new TopicContents(storage.sql)
     const queue = new Queue(storage.sql)
-    const standing = new Standing(storage, env, contents, queue)
-    this.#parts = { storage, peers: new Peers(ctx), contents, queue, standing }
+    const summary = new SummaryStore(storage, env, contents, queue)
+    this.#parts = { storage, peers: new Peers(ctx), contents, queue, summary }
   }
 
   override fetch(request: Request): Response {
-    const { peers, standing } = this.#parts
-    const unfounded = standing.runner === undefined && !standing.isDeleted
-    return peers.accept(request, unfounded ? { [UNFOUNDED_HEADER]: 'true' } : {})
+    const { peers, summary } = this.#parts
+    const isMissing = summary.runner === undefined && !summary.isDeleted
+    return peers.accept(request, isMissing ? { [NO_TOPIC_HEADER]: 'true' } : {})
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): Promise<void> {
     const parts = this.#parts
     return parts.peers.serve(socket, message, (peer, frame) => {
       if (this.#unusable) throw this.#unusable
-      if (!peer.info.greeted && parts.standing.isDeleted) return peer.close('deleted')
+      if (!peer.info.greeted && parts.summary.isDeleted) return peer.close('deleted')
       return peer.info.role === 'runner'
         ? serveRunner(parts, peer, parseOrRefuse(FromTopicRunner, frame, 'a frame'))
         : serveViewer(parts, peer, parseOrRefuse(FromViewer, frame, 'a frame'))
@@ -55,7 +54,7 @@ export class Topic extends DurableObject<Env> implements TopicService {
 
   override webSocketClose(socket: WebSocket): void {
     const peer = this.#parts.peers.closed(socket)
-    if (peer.info.role === 'runner' && !this.#unusable) this.#parts.standing.revise()
+    if (peer.info.role === 'runner' && !this.#unusable) this.#parts.summary.update()
   }
 
   override webSocketError(socket: WebSocket): void {
@@ -63,7 +62,7 @@ export class Topic extends DurableObject<Env> implements TopicService {
   }
 
   override async alarm(): Promise<void> {
-    if (!this.#unusable) await this.#parts.standing.alarm()
+    if (!this.#unusable) await this.#parts.summary.alarm()
   }
 
   read(read: TopicRead): ReadableStream {
@@ -86,10 +85,10 @@ export class Topic extends DurableObject<Env> implements TopicService {
 
   async destroy(id: string): Promise<void> {
     if (this.#unusable) throw this.#unusable
-    const { storage, standing, peers } = this.#parts
+    const { storage, summary, peers } = this.#parts
     storage.transactionSync(() => {
       storage.sql.exec(EMPTY_TOPIC_TABLES)
-      standing.delete(id)
+      summary.delete(id)
     })
     for (const peer of peers.all()) peer.close('deleted')
   }

@@ -40,7 +40,7 @@ export function readTopic(topic: TopicParts, read: TopicRead): TopicState | Topi
 
 /** One step of copying a topic in. It only ever adds, so a page may come any number of times. */
 export function writeTopic(topic: TopicParts, id: string, page: TopicPage): TransferVerdict {
-  if (topic.standing.isDeleted) return 'deleted'
+  if (topic.summary.isDeleted) return 'deleted'
   const verdict = topic.storage.transactionSync(() => merge(topic, id, page))
   // Devices catch up by dialling again.
   if (page.type === 'queue' || page.type === 'head') {
@@ -64,7 +64,7 @@ function merge(topic: TopicParts, id: string, page: TopicPage): TransferVerdict 
       for (const command of page.commands) queue.adopt(command)
       return 'taken'
     case 'head':
-      return adoptHead(topic, id, page)
+      return mergeHead(topic, id, page)
   }
 }
 
@@ -83,27 +83,23 @@ function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): Trans
   return 'taken'
 }
 
-function adoptHead(
-  { contents, standing }: TopicParts,
-  id: string,
-  page: HeadPage,
-): TransferVerdict {
+function mergeHead({ contents, summary }: TopicParts, id: string, page: HeadPage): TransferVerdict {
   if (contents.lastSeq < page.seq || !page.head.some(({ key }) => key === 'card')) {
     throw new Problem('conflict', "A topic's head must have a card, and come after its log.")
   }
   const seqs = new Map(contents.head().map(({ key, seq }) => [key, seq]))
   const newer = page.head.filter(({ key, seq }) => seq > (seqs.get(key) ?? -1))
   for (const piece of newer) contents.putHead(piece)
-  if (newer.some(({ key }) => key === 'card')) standing.adopt(id, page.standing)
-  else standing.revise()
+  if (newer.some(({ key }) => key === 'card')) summary.adopt(id, page.standing)
+  else summary.update()
   return 'taken'
 }
 
-function stateOf({ storage, contents, queue, standing }: TopicParts): TopicState {
+function stateOf({ storage, contents, queue, summary }: TopicParts): TopicState {
   const counting = storage.sql.exec<{ count: number }>('SELECT count(*) AS count FROM parts')
   return {
-    deleted: standing.isDeleted,
-    standing: standing.portable,
+    deleted: summary.isDeleted,
+    standing: summary.portable,
     seq: contents.lastSeq,
     partCount: counting.one().count,
     head: contents.head(),

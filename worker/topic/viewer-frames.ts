@@ -1,10 +1,10 @@
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { FromViewer, Receipt, Submit } from '../../shared/protocol/topic-frames.ts'
-import { tellOfDelay } from './delay.ts'
 import {
   dispatch,
   noteIfUnsent,
+  reportDelay,
   type TopicParts,
   type TopicPeer,
   tell,
@@ -35,29 +35,29 @@ export function serveViewer(topic: TopicParts, peer: TopicPeer, frame: FromViewe
 }
 
 function welcome(topic: TopicParts, peer: TopicPeer, after: number | undefined): void {
-  const { contents, queue, standing } = topic
+  const { contents, queue, summary } = topic
   const seq = contents.lastSeq
   const resumes = after !== undefined && after <= seq
   peer.greet()
   tell(peer, {
     type: 'welcome',
-    runner: standing.runner,
+    runner: summary.runner,
     seq,
     head: contents.head(),
     queue: queue.list(),
     page: resumes ? contents.pageAfter(after) : contents.pageBefore(seq + 1, LIMITS.firstPageChars),
   })
-  tellOfDelay(topic, peer)
+  reportDelay(topic, peer)
 }
 
 function submit(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {
-  const { storage, contents, queue, standing } = topic
+  const { storage, contents, queue, summary } = topic
   const settled = queue.settlement(frame.command.id)
   if (settled) return { settled }
-  if (standing.runner === undefined) {
+  if (summary.runner === undefined) {
     if (!frame.found || !peer.info.topic) throw new Problem('notFound', 'There is no such topic.')
     contents.putHead({ key: 'card', seq: 0, body: frame.found.card })
-    standing.found(peer.info.topic, frame.found.runner)
+    summary.create(peer.info.topic, frame.found.runner)
   }
   const added = storage.transactionSync(() => {
     const { command, replaces, found } = frame

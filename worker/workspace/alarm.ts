@@ -2,26 +2,26 @@ import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import type { Notifier } from '../features/index.ts'
 import { logIfUnexpected } from '../support/failures.ts'
-import { type Presence, SILENCE_MS } from './presence.ts'
+import { SILENCE_MS, type WorkspacePresence } from './presence.ts'
 
-/** The object's one alarm, shared by notifications that are due and runners that may fall silent. */
+/** The object's one alarm, used both to send due notifications and to notice silent runners. */
 export class Alarm {
   readonly #ctx: DurableObjectState
   readonly #notifier: Notifier
-  readonly #presence: Presence
-  #isRinging = false
+  readonly #presence: WorkspacePresence
+  #isRunning = false
 
-  constructor(ctx: DurableObjectState, notifier: Notifier, presence: Presence) {
+  constructor(ctx: DurableObjectState, notifier: Notifier, presence: WorkspacePresence) {
     this.#ctx = ctx
     this.#notifier = notifier
     this.#presence = presence
   }
 
-  /** Sends what is due now, which spares an alarm, and leaves the rest to one. */
-  attend(topics: readonly TopicSummary[] = []): Promise<void> {
-    if (!this.#isRinging && this.#notifier.dueAt <= Date.now()) {
+  /** Sends what is due without waiting for an alarm, and sets one for the rest. */
+  schedule(topics: readonly TopicSummary[] = []): Promise<void> {
+    if (!this.#isRunning && this.#notifier.dueAt <= Date.now()) {
       this.#ctx.waitUntil(
-        this.ring()
+        this.runDue()
           .then(() => this.set([]))
           .catch(logIfUnexpected),
       )
@@ -29,24 +29,24 @@ export class Alarm {
     return this.set(topics)
   }
 
-  async ring(): Promise<void> {
-    if (this.#isRinging) return
-    this.#isRinging = true
+  async runDue(): Promise<void> {
+    if (this.#isRunning) return
+    this.#isRunning = true
     try {
-      await this.#notifier.ring()
+      await this.#notifier.runDue()
     } finally {
-      this.#isRinging = false
+      this.#isRunning = false
     }
   }
 
-  /** A runner's silence is looked for only while it has work, so an idle day sets no alarms. */
+  /** A runner is checked for silence only while it has work, so an idle day sets no alarms. */
   async set(topics: readonly TopicSummary[]): Promise<void> {
     const expected = topics.some(
       ({ status, waiting, runner }) => (isBusy(status) || waiting) && this.#presence.runner(runner),
     )
     const later = Date.now() + SILENCE_MS
     // While messages are on their way, the alarm is only for a crash.
-    const pushAt = this.#isRinging ? later : this.#notifier.dueAt
+    const pushAt = this.#isRunning ? later : this.#notifier.dueAt
     const dueAt = Math.min(pushAt, expected ? later : Infinity)
     if (dueAt < ((await this.#ctx.storage.getAlarm()) ?? Infinity)) {
       await this.#ctx.storage.setAlarm(dueAt)

@@ -1,4 +1,5 @@
 import type { Sealed } from '../../shared/protocol/primitives.ts'
+import type { Inventory, RunnerEntry, Tombstone } from '../../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 
 /** The Workspace object's migrations; never edit one that has been released. */
@@ -44,13 +45,13 @@ export class Directory {
     return rowsWritten > 0
   }
 
-  bury(id: string): void {
+  markDeleted(id: string): void {
     const query =
       "INSERT INTO topics VALUES (?, '', 0, NULL) ON CONFLICT DO UPDATE SET summary = NULL"
     this.#sql.exec(query, id)
   }
 
-  buried(runner: string): string[] {
+  deletedTopics(runner: string): string[] {
     const query = 'SELECT id FROM topics WHERE summary IS NULL AND runner = ?'
     const rows = this.#sql.exec<{ id: string }>(query, runner).toArray()
     return rows.map(({ id }) => id)
@@ -67,4 +68,49 @@ export class Directory {
   putRunner(id: string, card: Sealed): void {
     this.#sql.exec('INSERT OR REPLACE INTO runners VALUES (?, ?)', id, card)
   }
+}
+
+const UNLISTED_PREFIX = 'unlisted/'
+
+/** Topics that had a socket before they existed, which a revocation must reach all the same. */
+export class Unlisted {
+  readonly #kv: SyncKvStorage
+
+  constructor(kv: SyncKvStorage) {
+    this.#kv = kv
+  }
+
+  ids(): string[] {
+    return Array.from(this.#kv.list({ prefix: UNLISTED_PREFIX }), ([key]) =>
+      key.slice(UNLISTED_PREFIX.length),
+    )
+  }
+
+  add(id: string): void {
+    if (!this.#kv.get(UNLISTED_PREFIX + id)) this.#kv.put(UNLISTED_PREFIX + id, true)
+  }
+
+  remove(id: string): void {
+    this.#kv.delete(UNLISTED_PREFIX + id)
+  }
+}
+
+export function inventoryOf(sql: SqlStorage): Inventory {
+  const live = sql.exec<{ id: string }>('SELECT id FROM topics WHERE summary IS NOT NULL').toArray()
+  return {
+    topics: live.map(({ id }) => id),
+    deleted: sql.exec<Tombstone>('SELECT id, runner FROM topics WHERE summary IS NULL').toArray(),
+    runners: sql.exec<RunnerEntry>('SELECT id, card FROM runners').toArray(),
+  }
+}
+
+/** Adds a runner or a tombstone from another relay. Live topics report themselves. */
+export function adoptEntry(sql: SqlStorage, entry: RunnerEntry | Tombstone): void {
+  if ('card' in entry) {
+    sql.exec('INSERT OR IGNORE INTO runners (id, card) VALUES (?, ?)', entry.id, entry.card)
+    return
+  }
+  const query = `INSERT INTO topics (id, runner, version) VALUES (?, ?, 0)
+    ON CONFLICT DO UPDATE SET summary = NULL, runner = coalesce(nullif(runner, ''), excluded.runner)`
+  sql.exec(query, entry.id, entry.runner)
 }

@@ -16,12 +16,12 @@ export type WorkspacePeer = Peer<WorkspaceNotes>
 
 export const SILENCE_MS = HEARTBEAT_MS * 2.5
 
-export function tell(peer: WorkspacePeer, frame: ToMember | ToRunner): void {
+export function sendFrame(peer: WorkspacePeer, frame: ToMember | ToRunner): void {
   peer.send(JSON.stringify(frame))
 }
 
-/** Which runners are here. Presence lives in the sockets themselves, so it costs no writes. */
-export class Presence {
+/** Which runners are connected. This is read from the sockets, so it costs no writes. */
+export class WorkspacePresence {
   readonly #peers: Peers<WorkspaceNotes>
   readonly #directory: Directory
 
@@ -36,9 +36,9 @@ export class Presence {
 
   /** When a socket that is looking at `topic` was last heard from. A silent one is not looking. */
   lastSeen(topic: string): number | undefined {
-    const lookers = this.#peers.present('viewer').filter(({ info }) => info.notes.looking === topic)
+    const viewers = this.#peers.present('viewer').filter(({ info }) => info.notes.looking === topic)
     const heard = Math.max(
-      ...lookers.map((peer) =>
+      ...viewers.map((peer) =>
         Math.max(this.#peers.lastHeard(peer), peer.info.notes.lookedAt ?? 0),
       ),
     )
@@ -53,9 +53,9 @@ export class Presence {
 
   /** Keeps the newer of a runner's sockets: a dead process's hello can come after its successor's. */
   admit(peer: WorkspacePeer, instance: string): boolean {
-    const rival = this.runner(peer.info.device)
-    const loser = rival && rival.info.connectedAt > peer.info.connectedAt ? peer : rival
-    loser?.close(rival?.info.notes.instance === instance ? 'stale' : 'superseded')
+    const other = this.runner(peer.info.device)
+    const loser = other && other.info.connectedAt > peer.info.connectedAt ? peer : other
+    loser?.close(other?.info.notes.instance === instance ? 'stale' : 'superseded')
     if (loser === peer) return false
     peer.note({ instance })
     peer.greet()

@@ -22,18 +22,14 @@ import { type Env, type Eviction, topicObject, type WorkspaceService } from '../
 import { asProblem, catchFailures, logIfUnexpected } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
 import { Alarm } from './alarm.ts'
-import { Directory, WORKSPACE_TABLES } from './directory.ts'
-import { adoptEntry, inventoryOf } from './inventory.ts'
-import { forMembers, serveMember } from './member-frames.ts'
-import type { WorkspaceParts } from './parts.ts'
-import { Presence, SILENCE_MS, tell, type WorkspaceNotes } from './presence.ts'
-import { serveRunner } from './runner-frames.ts'
-import { Unlisted } from './unlisted.ts'
+import { adoptEntry, Directory, inventoryOf, Unlisted, WORKSPACE_TABLES } from './directory.ts'
+import { forMembers, serveMember, serveWorkspaceRunner, type WorkspaceParts } from './frames.ts'
+import { SILENCE_MS, sendFrame, type WorkspaceNotes, WorkspacePresence } from './presence.ts'
 
-/** The close code of a socket whose far end did not say goodbye. */
+/** The close code of a socket that ended without a closing handshake. */
 const BROKEN = 1006
 
-/** The topic list, who is present, queries and notifications. It never hears of streamed text. */
+/** The topic list, presence, queries and notifications. Streamed text never comes here. */
 export class Workspace extends DurableObject<Env> implements WorkspaceService {
   static {
     catchFailures(Workspace)
@@ -43,7 +39,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   readonly #peers: Peers<WorkspaceNotes>
   readonly #directory: Directory
   readonly #unlisted: Unlisted
-  readonly #presence: Presence
+  readonly #presence: WorkspacePresence
   readonly #notifier: Notifier
   readonly #alarm: Alarm
   readonly #parts: WorkspaceParts
@@ -54,7 +50,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     this.#peers = new Peers(ctx)
     this.#directory = new Directory(ctx.storage.sql)
     this.#unlisted = new Unlisted(ctx.storage.kv)
-    this.#presence = new Presence(this.#peers, this.#directory)
+    this.#presence = new WorkspacePresence(this.#peers, this.#directory)
     const facts = {
       topics: () => this.#directory.topics(),
       isOnline: (runner: string) => this.#presence.runner(runner) !== undefined,
@@ -80,7 +76,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     return this.#peers.serve(socket, message, (peer, frame) => {
       if (this.#unusable) throw this.#unusable
       return peer.info.role === 'runner'
-        ? serveRunner(this.#parts, peer, parseOrRefuse(FromRunner, frame, 'a frame'))
+        ? serveWorkspaceRunner(this.#parts, peer, parseOrRefuse(FromRunner, frame, 'a frame'))
         : serveMember(this.#parts, peer, parseOrRefuse(FromMember, frame, 'a frame'))
     })
   }
@@ -94,7 +90,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
       this.#notifier.lostRunners.review()
     }
     if (notes.looking) this.#notifier.alerts.left(notes.looking, code !== BROKEN)
-    await this.#alarm.attend()
+    await this.#alarm.schedule()
   }
 
   override webSocketError(socket: WebSocket): Promise<void> {
@@ -104,7 +100,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   override async alarm(): Promise<void> {
     if (this.#unusable) return
     this.#presence.dropSilent()
-    await this.#alarm.ring()
+    await this.#alarm.runDue()
     await this.#alarm.set(this.#directory.topics())
   }
 
@@ -116,9 +112,9 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     this.#notifier.alerts.compare(summary.id, earlier?.alerts, summary.alerts)
     this.#tellMembers({ type: 'topic', summary: forMembers(summary) })
     const runner = this.#presence.runner(summary.runner)
-    if (runner && summary.waiting) tell(runner, { type: 'waiting', id: summary.id })
+    if (runner && summary.waiting) sendFrame(runner, { type: 'waiting', id: summary.id })
     if (!runner) this.#notifier.lostRunners.review()
-    await this.#alarm.attend([summary])
+    await this.#alarm.schedule([summary])
   }
 
   inventory(): Inventory {
@@ -134,11 +130,12 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   async forget(id: string): Promise<void> {
     if (this.#unusable) throw this.#unusable
     this.#notifier.alerts.compare(id, this.#directory.topic(id)?.alerts, undefined)
-    this.#directory.bury(id)
+    this.#directory.markDeleted(id)
     this.#unlisted.remove(id)
     this.#tellMembers({ type: 'topicDeleted', id })
-    for (const runner of this.#peers.present('runner')) tell(runner, { type: 'topicDeleted', id })
-    await this.#alarm.attend()
+    for (const runner of this.#peers.present('runner'))
+      sendFrame(runner, { type: 'topicDeleted', id })
+    await this.#alarm.schedule()
   }
 
   pushState(device: string): Promise<PushState> {
@@ -191,7 +188,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     try {
       if (this.#unusable) throw this.#unusable
       await act()
-      await this.#alarm.attend()
+      await this.#alarm.schedule()
       return undefined
     } catch (error) {
       return toProblemData(asProblem(error))
@@ -200,7 +197,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
 
   async #deleteTopic(id: string): Promise<void> {
     if (kindOf(id) === RUNNER_TOPIC)
-      throw new Problem('forbidden', "A runner's desk cannot be deleted.")
+      throw new Problem('forbidden', "A runner's own topic cannot be deleted.")
     await topicObject(this.env, id).destroy(id)
     await this.forget(id)
   }

@@ -91,7 +91,7 @@ export async function revokeDevice(membership: Membership, id: string): Promise<
   await membership.refreshKeys()
 }
 
-/** A card counts only under the newest key, so a revoked device's cannot be brought back. */
+/** Only cards sealed under the newest key are trusted, so a revoked device's cannot be replayed. */
 async function members({ api, keyring }: Membership): Promise<Member[]> {
   const { epoch } = keyring
   const listed = await api.call('GET', '/devices', DeviceList)
@@ -109,7 +109,7 @@ function memberOf(all: readonly Member[], id: string): Member {
   throw new Problem('notFound', 'There is no such device. See `pharo-relay devices`.')
 }
 
-/** The relay refuses a write that another device's has overtaken. It is then made afresh. */
+/** Retries a write that the relay refused because another device changed the keys first. */
 async function underNewestKey<T>(membership: Membership, write: () => Promise<T>): Promise<T> {
   for (let attempt = 1; ; attempt++) {
     try {

@@ -9,12 +9,12 @@ import type { Platform, Store } from '../platform/platform.ts'
 import { Api } from './api.ts'
 import { Credentials, type Identity, STORE_VERSION, saveIdentity } from './identity.ts'
 
-/** Makes this store the first device of a relay, and the workspace's first key. */
+/** Enrols this store as a relay's first device, and creates the workspace's first key. */
 export async function enrolFirstDevice(
   platform: Platform,
   { url, secret, name }: { url: string; secret: string; name: string },
 ): Promise<Identity> {
-  const credentials = await applicant(platform.store)
+  const credentials = await pendingCredentials(platform.store)
   const device = await newcomer(credentials)
   await new Api(platform.fetch, url).call('POST', '/claim', z.unknown(), { secret, device })
   return enrol(platform, { ...credentials, version: STORE_VERSION, url, name, keys: [newKey()] })
@@ -27,7 +27,7 @@ export async function joinRelay(
 ): Promise<Identity> {
   const { url, secret } = parsePairingLink(link)
   const { redeem, wrapper } = await pairingSecrets(secret)
-  const credentials = await applicant(platform.store)
+  const credentials = await pendingCredentials(platform.store)
   const request = { redeem, device: await newcomer(credentials) }
   const { wrappedKey } = await new Api(platform.fetch, url).call(
     'POST',
@@ -40,8 +40,8 @@ export async function joinRelay(
 }
 
 /**
- * Claims another, empty relay as the device that `identity` describes, with the keys it has. Safe
- * to repeat. Returns the identity for that relay, which the caller saves when it is ready to move.
+ * Makes `identity` the first device of another, empty relay, keeping its keys. Safe to repeat.
+ * Returns the identity for that relay, which the caller saves when it is ready to move.
  */
 export async function moveIdentity(
   platform: Platform,
@@ -56,9 +56,9 @@ export async function moveIdentity(
 }
 
 /** Stored before the first request, so that a retry comes from the same device. */
-async function applicant(store: Store): Promise<Credentials> {
+async function pendingCredentials(store: Store): Promise<Credentials> {
   const stored = Credentials.safeParse(await store.get('applicant')).data
-  // A crash can leave one that has been admitted. Its token may since have been revoked.
+  // A crash can leave credentials that were already admitted, and perhaps revoked since.
   const admitted = stored && Credentials.safeParse(await store.get('identity')).data
   if (stored && stored.id !== admitted?.id) return stored
   const credentials = { id: newId(), token: randomSecret(), keyPair: await newKeyPair() }

@@ -1,7 +1,7 @@
 import { Problem } from '../../protocol/problem.ts'
 import type { Device } from './devices.ts'
 
-/** Finds a device by its id, the beginning of its id, or its name. A doubtful match is refused. */
+/** Finds a device by its id, the beginning of its id, or its name. Fails if several match. */
 export function findDevice(devices: readonly Device[], wanted: string): Device {
   const fold = (text: string): string => text.trim().normalize().toLowerCase()
   const folded = fold(wanted)

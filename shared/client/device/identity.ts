@@ -37,7 +37,7 @@ export async function loadIdentity(store: Store): Promise<Identity | undefined> 
   throw new Problem('storage', message)
 }
 
-/** Saves what a device has learnt, unless another process on the same store is ahead of it. */
+/** Saves a new name or new keys, unless another process has already saved newer keys. */
 export async function amendIdentity(
   store: Store,
   { id, name, keys }: Pick<Identity, 'id' | 'name' | 'keys'>,

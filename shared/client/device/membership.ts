@@ -16,13 +16,13 @@ import { amendIdentity, type Identity, loadIdentity } from './identity.ts'
 
 type Handlers<In, Out> = Pick<LinkOptions<In, Out>, 'incoming' | 'hello' | 'receive' | 'online'>
 
-/** One device's standing in a workspace: its keys, and its way to the relay. */
+/** One device's membership of a workspace: its keys, and its HTTP and socket connections. */
 export class Membership {
   readonly platform: Platform
   readonly url: string
   readonly keyring: Keyring
   readonly api: Api
-  /** The keyring's epoch, for those who must act when it changes. */
+  /** The keyring's epoch as a signal. */
   readonly epoch: ReadonlySignal<number>
   readonly #epoch = signal(0)
   readonly #token: string
@@ -108,7 +108,7 @@ export class Membership {
     await this.#save()
   }
 
-  /** A full store must not stop the device: the relay offers the same again at the next start. */
+  /** A failed save is ignored, because the relay sends the same data at the next start. */
   async #save(): Promise<void> {
     const learnt = { ...this.#device, keys: this.keyring.keys }
     await amendIdentity(this.platform.store, learnt).catch(() => {})

@@ -4,11 +4,11 @@ import { type Clock, Timer } from '../../support/clock.ts'
 import { Serial } from '../../support/serial.ts'
 import type { Store } from './platform.ts'
 
-/** A copy of another version is ignored and in time replaced: the relay has the original. */
+/** Cached data of another version is ignored and later overwritten. The relay has the original. */
 const CACHE_VERSION = 1
 export const SAVE_EVERY_MS = 3000
 export const CACHED_TOPICS = 20
-/** The name of the topic list's copy. All others are named by their topic. */
+/** The cache key of the topic list. Every other key is a topic's id. */
 export const LIST = 'topic-list'
 
 const LABELS = 'cache/label/'
@@ -17,7 +17,7 @@ const COPIES = 'cache/copy/'
 const Label = z.object({ name: Id, savedAt: z.number() })
 const Copy = z.object({ version: z.literal(CACHE_VERSION), value: z.unknown() })
 
-/** Copies in a store: bounded in number, written seldom, and never the cause of a failure. */
+/** Keeps a limited number of cached values in a store. Writes are batched, and failures ignored. */
 export class CacheStore {
   readonly #store: Store
   readonly #clock: Clock
@@ -37,7 +37,7 @@ export class CacheStore {
     return schema.safeParse(stored).data
   }
 
-  /** `value` is called when the time comes to save, however many changes there were. */
+  /** Schedules a save. `value` is called once, when the save happens. */
   change(name: string, value: () => unknown): void {
     this.#changed.set(name, value)
     this.#timer.startIfIdle(SAVE_EVERY_MS, () => void this.flush())
@@ -69,7 +69,7 @@ export class CacheStore {
   }
 
   async #write(name: string, value: unknown): Promise<void> {
-    // The label goes in first and out last, so that no copy is ever left without one.
+    // The label is written first and deleted last, so every copy has one.
     await Promise.all([
       this.#store.set(LABELS + name, { name, savedAt: this.#clock.now() }),
       this.#store.set(COPIES + name, { version: CACHE_VERSION, value }),

@@ -20,7 +20,7 @@ export interface Sent {
 }
 
 interface Tracker {
-  /** For asking after its outcome, once another tab has removed it from the outbox. */
+  /** Kept to ask the relay for the outcome after another tab has removed the entry. */
   readonly entry: OutboxEntry
   accept(): void
   settle(value: unknown): void
@@ -30,13 +30,13 @@ interface Tracker {
 interface Route {
   isOnline(): boolean
   request(frame: FromViewer): Promise<unknown>
-  /** Gives up the socket; its successor calls `resend`. */
+  /** Drops the socket. `resend` is called when the next one is online. */
   retryLater(problem: Problem): void
 }
 
 type Request = 'submit' | 'withdraw'
 
-/** After this many failures to save a command, the user is told even of one that may pass. */
+/** After this many failures to save a command, even a temporary one is shown to the user. */
 const QUIET_TRIES = 3
 
 const TOO_LATE = 'An earlier answer has already gone to the runner, and that one counts.'
@@ -44,8 +44,8 @@ const NOT_YET_WITHDRAWN =
   'The relay cannot be reached. This is taken back as soon as it can be, unless it starts first.'
 
 /**
- * Carries one topic's entries from the outbox to the relay, in order, until each is settled. Every
- * tab sends all of them, so none depends on the tab that wrote it. The relay drops the repeats.
+ * Sends one topic's outbox entries to the relay, in order, until each is settled. Every tab sends
+ * all of them, so none depends on the tab that wrote it. The relay drops the repeats.
  */
 export class CommandSender {
   readonly #topic: string
@@ -96,7 +96,7 @@ export class CommandSender {
     this.flush()
   }
 
-  /** Asks after entries that have left the relay's queue, to learn that they were withdrawn. */
+  /** Resubmits entries that have left the relay's queue, to learn whether they were withdrawn. */
   reconcile(queued: readonly string[]): void {
     const gone = this.#entries().filter(
       ({ id, acceptedEpoch }) => acceptedEpoch && !queued.includes(id),
@@ -132,7 +132,7 @@ export class CommandSender {
     if (!this.#outbox.find(id)) return this.withdrawAtRelay(id)
     const entry = await this.#outbox.amend(id, () => ({ withdrawn: true }))
     if (entry?.neverSent || entry?.refusal) return this.#untrack(id)?.fail(Problem.from(WITHDRAWN))
-    // Even an entry with no receipt may have arrived, so only the relay can say that it will not run.
+    // An entry with no receipt may still have arrived, so only the relay can confirm this.
     await this.withdrawAtRelay(id).catch((error) => {
       throw isProblem(error, 'offline') ? new Problem('offline', NOT_YET_WITHDRAWN) : error
     })
@@ -173,7 +173,7 @@ export class CommandSender {
       return
     }
     if (entry.neverSent) {
-      // Stored before it leaves, and in one step with the check that no tab has taken it back.
+      // Marked as sent before sending, atomically with the check that no tab has withdrawn it.
       await this.#outbox.amend(id, ({ withdrawn, neverSent }) => ({
         neverSent: withdrawn && neverSent,
       }))
@@ -212,13 +212,13 @@ export class CommandSender {
 
   async #withdrawalFailed(id: string, error: unknown): Promise<void> {
     if (this.#retries(id, error)) return
-    // The runner has it, so it is shown and followed to its end like any other.
+    // The runner already has the command, so it is tracked to its end like any other.
     if (isProblem(error, 'conflict') && !this.#outbox.find(id)?.refusal) {
       await this.#outbox.amend(id, () => ({ withdrawn: false }))
     } else await this.settle({ id })
   }
 
-  /** Whether a failure may pass, in which case the next socket tries again. */
+  /** Whether a failure is temporary, in which case the next socket tries again. */
   #retries(id: string, error: unknown): boolean {
     if (isProblem(error, 'offline')) return true
     if (isProblem(error, 'storage')) {

@@ -54,7 +54,7 @@ export class Outbox {
 
   /** Oldest first. */
   readonly entries: ReadonlySignal<readonly OutboxEntry[]> = this.#entries
-  /** How many entries neither the store nor the relay has, so that they would end with this process. */
+  /** How many entries exist only in memory, and would be lost if this process ended. */
   readonly unkept: ReadonlySignal<number> = computed(
     () =>
       this.#entries.value.filter(
@@ -71,7 +71,7 @@ export class Outbox {
     })
   }
 
-  /** Deletes what the store's earlier devices left: those were revoked, and so were their commands. */
+  /** Also deletes the entries of this store's earlier devices, which were revoked. */
   static async load(store: Store, device: string): Promise<Outbox> {
     const outbox = new Outbox(store, device)
     for (const entry of knownOf(OutboxEntry, await store.values(PREFIX))) {
@@ -102,7 +102,7 @@ export class Outbox {
 
   /**
    * Changes an entry in memory at once, and then in the store, where another tab may have changed
-   * it first. Gives the entry as it then stands, or undefined if the store no longer has it.
+   * it first. Returns the resulting entry, or undefined if the store no longer has it.
    */
   async amend(
     id: string,
@@ -134,7 +134,9 @@ export class Outbox {
     await Promise.all(this.#entries.peek().map(({ id }) => this.remove(id)))
   }
 
-  /** Waits for this tab's writes, and reads the others', since a closing tab may not announce one. */
+  /**
+   * Waits for this tab's writes, then rereads the store: a closing tab may not announce its own.
+   */
   async sync(): Promise<void> {
     await Promise.all(this.#writes.values())
     if (!this.isShared) return

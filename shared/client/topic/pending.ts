@@ -1,16 +1,23 @@
 import { namedIn, withTokens } from '../../attachments/tokens.ts'
 import type { Attachment } from '../../protocol/attachment.ts'
-import type { Action, ActionOf } from '../../protocol/commands.ts'
+import type { Action, ActionOf, Command } from '../../protocol/commands.ts'
 import type { Author } from '../../protocol/primitives.ts'
 import { isProblem, Problem, type ProblemData } from '../../protocol/problem.ts'
+import type { QueueState } from '../../protocol/topic-frames.ts'
 import type { OutboxEntry } from './outbox.ts'
-import type { Waiting } from './topic-queue.ts'
 
 /**
  * `failing`: the relay keeps failing to save it, and it is still tried. `withdrawing`: it was taken
  * back, but may be at the relay, which has not heard of that yet. `refused`: it will never run.
  */
 export type PendingState = 'sending' | 'failing' | 'queued' | 'taken' | 'withdrawing' | 'refused'
+
+/** A command in the relay's queue, decrypted. */
+export interface Waiting {
+  readonly id: string
+  readonly state: QueueState
+  readonly command: Command
+}
 
 interface Pending {
   readonly id: string
@@ -73,7 +80,7 @@ export function newPrompt(typed: string, files: readonly Attachment[] = []): Act
   return { type: 'prompt', text, ...(files.length > 0 && { attachments: [...files] }) }
 }
 
-/** `prompt` with other words, less the files whose tokens they leave out. */
+/** `prompt` with a new text, without the attachments that the text no longer names. */
 export function reworded(
   { attachments = [], ...prompt }: ActionOf<'prompt'>,
   text: string,
@@ -81,7 +88,7 @@ export function reworded(
   return { ...prompt, ...newPrompt(text, namedIn(text, attachments)) }
 }
 
-/** An entry as far as its outbox can tell. Nothing for one that was taken back in time. */
+/** An entry's state as the outbox knows it. Empty if the entry was withdrawn in time. */
 export function pendingOf(entry: OutboxEntry): PendingCommand[] {
   const { id, topic, command, withdrawn, neverSent, refusal, failure, acceptedEpoch } = entry
   const pending = { id, topic, action: command.action, by: command.by }

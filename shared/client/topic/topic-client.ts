@@ -5,8 +5,12 @@ import { newId } from '../../crypto/secrets.ts'
 import { type Link, type LinkState, quotaOf } from '../../link/link.ts'
 import { persistently, untilOrEnded } from '../../link/waiting.ts'
 import type { Attachment } from '../../protocol/attachment.ts'
-import type { Action, ActionOf, Command } from '../../protocol/commands.ts'
-import { promptTooLarge } from '../../protocol/commands.ts'
+import {
+  type Action,
+  type ActionOf,
+  type Command,
+  promptTooLarge,
+} from '../../protocol/commands.ts'
 import type { BlobRef, Body } from '../../protocol/content.ts'
 import {
   CONTROLS,
@@ -62,7 +66,7 @@ export class TopicClient {
   /** At most one for each approval. */
   readonly waitingAnswers: ReadonlySignal<readonly PendingAnswer[]>
   readonly pending: ReadonlySignal<readonly PendingPrompt[]>
-  /** Why the transcript lags its runner, while a limit of the relay's plan makes it. */
+  /** Set while a limit of the relay's Cloudflare plan delays the transcript. */
   readonly delay: ReadonlySignal<Problem | undefined>
 
   readonly #membership: Membership
@@ -150,8 +154,13 @@ export class TopicClient {
     const put = (part: Part): Promise<unknown> =>
       persistently(this, () => this.#link.request({ type: 'putPart', part }), options.signal)
     // Loaded here, so that a page paints without it.
-    const { upload } = await import('./upload.ts')
-    return upload({ topic: this.id, keyring: this.#membership.keyring, put }, name, data, options)
+    const { uploadAttachment } = await import('./upload.ts')
+    return uploadAttachment(
+      { topic: this.id, keyring: this.#membership.keyring, put },
+      name,
+      data,
+      options,
+    )
   }
 
   /** Replaces the answer that waits for this approval, unless that one has gone to the runner. */
@@ -161,8 +170,8 @@ export class TopicClient {
   }
 
   /**
-   * Sends what a person typed while `shown` was before their eyes: "yes", "no" and the like answer
-   * that approval, and anything else is a prompt.
+   * Sends text that was typed while the approval `shown` was on screen. "Yes", "no" and the like
+   * answer that approval, and anything else is a prompt.
    */
   reply(
     text: string,
@@ -216,8 +225,8 @@ export class TopicClient {
   }
 
   /**
-   * Gives a pending prompt other words and a new id, in its place in the queue. If the runner has
-   * taken it first, the new words are refused and stay in `pending`.
+   * Replaces a pending prompt's text under a new id, keeping its place in the queue. If the runner
+   * has already taken the prompt, the edit is refused and stays in `pending`.
    */
   edit({ id, prompt, state }: PendingPrompt, text: string): Sent {
     if (state !== 'refused') return this.send(reworded(prompt, text), { replaces: id })

@@ -11,13 +11,13 @@ import type { Item } from '../../transcript/items.ts'
 
 const Unparsed = z.array(z.unknown())
 
-/** The stretch of a topic's log that a reader holds, always without gaps. */
+/** The rows of a topic's log that this device has loaded. They are always consecutive. */
 export class TopicLog {
   readonly #topic: string
   readonly #keyring: Keyring
   readonly #request: (frame: FromViewer) => Promise<unknown>
   readonly #appended: ((row: Row) => void) | undefined
-  /** A new box for each change. */
+  /** The wrapper object is replaced on each change, which is what notifies subscribers. */
   readonly #published = signal({ transcript: new Transcript() })
   readonly #hasOlder = signal(false)
   readonly #caughtUp = signal(false)
@@ -28,7 +28,7 @@ export class TopicLog {
   #newest = 0
   #pulling = false
 
-  /** Listed only when read, so that paging through a long log does not copy it for each page. */
+  /** Computed only when read, so that paging through a long log does not copy it for each page. */
   readonly items: ReadonlySignal<readonly Item[]> = computed(
     () => this.#published.value.transcript.items,
   )
@@ -54,7 +54,7 @@ export class TopicLog {
     return this.#held?.last
   }
 
-  /** Shows rows from a cache without holding them, so that the welcome starts afresh. */
+  /** Shows cached rows without moving the cursor, so the relay's welcome replaces them. */
   async preview(rows: readonly Row[]): Promise<void> {
     for (const [seq, entries] of await this.#open(rows)) {
       if (entries) this.#transcript.applyRow(seq, entries)
@@ -65,7 +65,7 @@ export class TopicLog {
 
   async welcome(seq: number, page: Page): Promise<void> {
     this.#newest = seq
-    // A relay that is behind its reader was restored from a backup: its log is the one that counts.
+    // If the relay has fewer rows than we do, it was restored from a backup: start again from it.
     if (this.#held && this.#held.last <= seq) return this.#append(page.rows)
     const first = page.rows[0]?.seq ?? seq + 1
     this.#transcript = new Transcript()

@@ -44,7 +44,7 @@ export class TopicPool {
     this.#adjust()
   }
 
-  /** Asks after each topic that has entries but is not listed, to learn whether it was deleted. */
+  /** Connects to each unlisted topic that has outbox entries, to learn whether it was deleted. */
   checkUnlisted(isListed: (topic: string) => boolean): void {
     for (const { topic: id, command, refusal } of this.#outbox.entries.peek()) {
       if (refusal || isListed(id)) continue

@@ -1,12 +1,16 @@
-import { batch, signal } from '@preact/signals-core'
+import { batch, type ReadonlySignal, signal } from '@preact/signals-core'
+import type * as z from 'zod/mini'
+import type { Keyring } from '../../crypto/keyring.ts'
+import { places } from '../../crypto/places.ts'
+import { Command } from '../../protocol/commands.ts'
+import { HEAD_PIECES, type Head, isHeadKey } from '../../protocol/head.ts'
 import { Problem } from '../../protocol/problem.ts'
-import type { FromViewer, ToViewer } from '../../protocol/topic-frames.ts'
+import type { FromViewer, HeadPiece, QueuedCommand, ToViewer } from '../../protocol/topic-frames.ts'
 import type { Membership } from '../device/membership.ts'
 import type { TopicCacheWriter, TopicCopy } from '../platform/offline-cache.ts'
 import type { CommandSender } from './command-sender.ts'
-import { TopicHead } from './topic-head.ts'
+import type { Waiting } from './pending.ts'
 import { TopicLog } from './topic-log.ts'
-import { TopicQueue } from './topic-queue.ts'
 
 /** A device's copy of a Topic object: first from its cache, then from the relay's frames. */
 export class TopicReplica {
@@ -89,5 +93,73 @@ export class TopicReplica {
         await this.queue.update(frame.order, frame.changed)
         return
     }
+  }
+}
+
+/** The latest value of each piece of a topic's head. */
+class TopicHead {
+  readonly #topic: string
+  readonly #keyring: Keyring
+  readonly #value = signal<Head>({})
+  readonly #seqs = new Map<string, number>()
+
+  readonly value: ReadonlySignal<Head> = this.#value
+
+  constructor(topic: string, keyring: Keyring) {
+    this.#topic = topic
+    this.#keyring = keyring
+  }
+
+  replace(pieces: readonly HeadPiece[]): Promise<void> {
+    this.#seqs.clear()
+    return this.#merge({}, pieces)
+  }
+
+  async update(pieces: readonly HeadPiece[]): Promise<void> {
+    if (pieces.length > 0) await this.#merge(this.#value.peek(), pieces)
+  }
+
+  async #merge(base: Head, pieces: readonly HeadPiece[]): Promise<void> {
+    const opened = await Promise.all(pieces.map((piece) => this.#open(piece)))
+    this.#value.value = Object.assign({}, base, ...opened)
+  }
+
+  async #open({ key, seq, body }: HeadPiece): Promise<Head> {
+    if (!isHeadKey(key) || seq < (this.#seqs.get(key) ?? 0)) return {}
+    const schema: z.ZodMiniType = HEAD_PIECES[key]
+    const value = await this.#keyring.tryOpen(places.head(this.#topic, key, seq), body, schema)
+    if (value === undefined) return {}
+    this.#seqs.set(key, seq)
+    return { [key]: value }
+  }
+}
+
+/** The commands that the relay holds for the runner, from every device, decrypted. */
+class TopicQueue {
+  readonly #topic: string
+  readonly #keyring: Keyring
+  readonly #waiting = signal<readonly Waiting[]>([])
+
+  readonly waiting: ReadonlySignal<readonly Waiting[]> = this.#waiting
+
+  constructor(topic: string, keyring: Keyring) {
+    this.#topic = topic
+    this.#keyring = keyring
+  }
+
+  async update(order: readonly string[], changed: readonly QueuedCommand[]): Promise<void> {
+    const opened = await Promise.all(
+      changed.map(async ({ id, state, body }) => {
+        const command = await this.#keyring.tryOpen(places.command(this.#topic, id), body, Command)
+        return command ? [{ id, state, command }] : []
+      }),
+    )
+    const known = new Map([...this.#waiting.peek(), ...opened.flat()].map((one) => [one.id, one]))
+    this.#waiting.value = order.flatMap((id) => known.get(id) ?? [])
+  }
+
+  remove(settled: readonly { id: string }[]): void {
+    if (settled.length === 0) return
+    this.#waiting.value = this.#waiting.peek().filter(({ id }) => !settled.some((s) => s.id === id))
   }
 }

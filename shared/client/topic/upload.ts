@@ -13,7 +13,7 @@ import { MAX_BLOB_BYTES, splitIntoParts } from './blobs.ts'
 export interface UploadOptions {
   /** The runner's `maxAttachmentSize`. The runner applies its own in any case. */
   readonly maxTextBytes?: number
-  /** Told the share that the relay has saved, from 0 to 1. */
+  /** Called with the fraction that the relay has saved, from 0 to 1. */
   onProgress?(share: number): void
   readonly signal?: AbortSignal
 }
@@ -26,7 +26,7 @@ interface Destination {
 }
 
 /** Sends one part at a time, so that a cancel or an answer never waits behind a whole file. */
-export async function upload(
+export async function uploadAttachment(
   { topic, keyring, put }: Destination,
   fileName: string,
   data: Blob,

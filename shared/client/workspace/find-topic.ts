@@ -1,10 +1,10 @@
 import { Problem } from '../../protocol/problem.ts'
-import { isShelved, type TopicInfo } from './workspace-view.ts'
+import { isHiddenByRun, type TopicInfo } from './workspace-view.ts'
 
 export function findTopic(topics: readonly TopicInfo[], name: string): TopicInfo {
-  // A run's titles come again with each run, so a shelved topic answers to its id alone.
+  // Titles repeat from run to run, so a topic that its run has hidden is found only by id.
   const start = name.trim().toLowerCase()
-  const within = topics.filter((topic) => !isShelved(topic) || topic.id.startsWith(start))
+  const within = topics.filter((topic) => !isHiddenByRun(topic) || topic.id.startsWith(start))
   return findNamed(within, name, 'topic')
 }
 

@@ -22,7 +22,7 @@ interface Asked {
   reject(problem: unknown): void
 }
 
-/** The asking side of the query lane. */
+/** Sends queries to runners and matches their answers. */
 export class QueryCaller {
   readonly #membership: Membership
   readonly #request: (frame: FromMember) => Promise<unknown>
@@ -33,7 +33,7 @@ export class QueryCaller {
     this.#request = request
   }
 
-  /** A query that crosses a change of keys is asked again: its refusal brings the new key. */
+  /** Asks once more if the key changed meanwhile, because the refusal brings the new key. */
   ask<Name extends QueryName>(
     runner: string,
     name: Name,

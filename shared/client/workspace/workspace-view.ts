@@ -19,7 +19,7 @@ export interface RunnerInfo extends RunnerCard {
 
 type ById<T> = ReadonlyMap<string, T>
 
-/** The topic list and the runners, opened. What does not open is left out. */
+/** The topic list and the runners, decrypted. Anything that fails to decrypt is left out. */
 export class WorkspaceView {
   readonly #keyring: Keyring
   readonly #topics = signal<ById<TopicInfo>>(new Map())
@@ -40,9 +40,9 @@ export class WorkspaceView {
       .sort((a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt),
   )
 
-  /** Without those that their runs have shelved, unless they need a human. */
+  /** Leaves out the topics that their runs have hidden, unless they need a human. */
   readonly topics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
-    this.allTopics.value.filter((topic) => !isShelved(topic)),
+    this.allTopics.value.filter((topic) => !isHiddenByRun(topic)),
   )
 
   /** Those with a kind, which `topics` leaves out. */
@@ -108,7 +108,7 @@ export function needsHuman(topic: TopicCard): boolean {
   return topic.approvals.length > 0 || topic.conflicts !== undefined
 }
 
-export function isShelved(topic: TopicCard): boolean {
+export function isHiddenByRun(topic: TopicCard): boolean {
   return topic.partOf?.shelved === true && !needsHuman(topic)
 }
 

@@ -4,7 +4,7 @@ import { neutralise, neutraliseJson } from '../../support/inert.ts'
 import { type ExportedItem, exportItem, toJson } from './export.ts'
 import { toMarkdown } from './markdown.ts'
 
-/** An export ends up in `cat` or an editor sooner or later, so it holds no live controls. */
+/** Control characters are escaped, since an export may be printed in a terminal. */
 const WRITERS = {
   markdown: { write: toMarkdown, defuse: neutralise },
   json: { write: toJson, defuse: neutraliseJson },

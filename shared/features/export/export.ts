@@ -14,7 +14,7 @@ export type ExportedContent =
   | { type: 'diff'; path: string; text: string }
   | { type: 'image'; mimeType: string; base64: string }
 
-/** An item with everything that it refers to, in a shape that does not follow the wire's. */
+/** An item with its bodies and images inlined. This format is independent of the wire's. */
 export interface ExportedItem {
   id: number
   kind: Item['kind']

@@ -5,7 +5,7 @@ import { Count, Id } from '../../protocol/primitives.ts'
 export const ForkReach = z.enum(['any', 'latest'])
 export type ForkReach = z.infer<typeof ForkReach>
 
-/** What the agent that last ran in a topic can do, and the item from which it has been there. */
+/** How far the topic's latest agent can fork, and the first item that it took part in. */
 export const Forking = z.object({ agent: z.string(), reach: z.optional(ForkReach), since: Count })
 
 /** Where a fork came from, with the title that the topic had then. */

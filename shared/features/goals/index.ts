@@ -5,7 +5,7 @@ export { type GiveUpReason, GoalCheck, stateOf } from './schema.ts'
 
 export const goals = {
   controls: {
-    /** Resuming also takes up a goal that was given up. */
+    /** Resuming also restarts a goal that was given up. */
     pauseGoal: { params: z.object({ paused: z.boolean() }), result: z.unknown() },
     clearGoal: { params: z.object({}), result: z.unknown() },
   },

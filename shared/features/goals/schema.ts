@@ -5,7 +5,7 @@ import { Id } from '../../protocol/primitives.ts'
 export const GOAL_CHARS = 16_000
 export const RESULT_CHARS = 16_000
 
-/** What must pass before an agent's claim counts. */
+/** What must pass before a goal that the agent reports as done counts as achieved. */
 export const GoalCheck = z.object({
   /** Packages whose SUnit tests must pass. */
   packages: z.optional(z.array(z.string())),
@@ -14,7 +14,7 @@ export const GoalCheck = z.object({
 })
 export type GoalCheck = z.infer<typeof GoalCheck>
 
-/** Why the runner no longer prompts on. A prompt from a person, or a resume, takes it back. */
+/** Why the runner stopped prompting the agent. A person's prompt, or a resume, clears it. */
 export const GiveUpReason = z.enum(['limit', 'cancelled', 'failing', 'unchecked'])
 export type GiveUpReason = z.infer<typeof GiveUpReason>
 
@@ -30,7 +30,7 @@ export const Goal = z.object({
   id: Id,
   text: z.string(),
   check: z.optional(GoalCheck),
-  /** Nobody prompts a stalled topic while its goal is paused. */
+  /** While a goal is paused, the runner does not prompt the agent to continue. */
   paused: z.optional(z.boolean()),
   gaveUp: z.optional(GiveUpReason),
   /** The agent's summary, once the goal is achieved. It may be empty. */

@@ -14,7 +14,7 @@ export const ObjectRef = z.object({
 })
 export type ObjectRef = z.infer<typeof ObjectRef>
 
-/** `text` is the value of a literal or the name of a class, and else only `a Foo`. */
+/** `text` is a literal's value or a class's name. For any other object it is `a Foo`. */
 const Summary = { className: z.string(), text: z.string() }
 
 export const ObjectSlot = z.object({

@@ -38,7 +38,7 @@ export const InputPage = z.object({ json: z.string(), next: z.optional(Count) })
 export type InputPage = z.infer<typeof InputPage>
 
 export const ContextReport = z.object({
-  /** Names the conversation as it stands, so that pages of its input fit together. */
+  /** Identifies the conversation's current state, so that pages of its input fit together. */
   revision: Count,
   /** Tokens of the latest request that the provider counted. */
   measured: z.optional(z.object({ input: z.number(), output: z.number() })),

@@ -8,7 +8,7 @@ export function titleOfCopy(title: string): string {
   return headOf(`(Copy) ${title}`, LIMITS.titleChars)
 }
 
-/** A new topic with the same runner, agent, directory, packages and settings, and no past. */
+/** A new topic with the same runner, agent, directory, packages and settings, and no transcript. */
 export async function copyTopic(
   client: RelayClient,
   topic: TopicClient,

@@ -47,7 +47,7 @@ export function eventsBetween(
   ]
 }
 
-/** True for what is worth a person's interruption. */
+/** Whether the event is worth interrupting a person for. */
 export function needsAttention(event: WorkspaceEvent): boolean {
   switch (event.type) {
     case 'approvalOpened':
@@ -116,7 +116,7 @@ function approvalsOnlyIn(
 
 function turnChanges(was: TopicInfo | undefined, { turn, lastTurn }: TopicInfo): TopicChange[] {
   const changes: TopicChange[] = []
-  // A card remembers one ending, so that of an earlier turn is known without its reason.
+  // A card holds only the last turn's ending, so an earlier turn's reason is unknown.
   if (was?.turn && was.turn !== turn && was.turn !== lastTurn?.id) {
     changes.push({ type: 'turnEnded', turn: was.turn })
   }

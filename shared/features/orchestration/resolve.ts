@@ -1,10 +1,9 @@
-import { derivedHeading, oneLine, toldApart } from './headings.ts'
 import type { Inherited, Orchestration, Para, Seq, Step, Task } from './plan.ts'
 
 interface Resolved<Type, Written> {
   type: Type
   path: string
-  /** One line, and unlike that of any other item of the same `para`. */
+  /** One line, and unique among the items of a `para`. */
   title: string
   /** The step as written. */
   step: Written
@@ -41,7 +40,7 @@ function resolve(step: Step, path: string, above: Inherited): PlanNode {
 
   if ('seq' in step) return { type: 'seq', step, ...group(step.name, below(step.seq), ' → ') }
   if ('para' in step) {
-    return { type: 'para', step, ...group(step.name, toldApart(below(step.para)), ' + ') }
+    return { type: 'para', step, ...group(step.name, numberDuplicates(below(step.para)), ' + ') }
   }
   if ('steps' in step) {
     return { type: 'orchestration', step, ...group(step.name, below(step.steps), ' → ') }
@@ -63,4 +62,29 @@ function inherit(
     approvals: own.approvals ?? above.approvals,
     retries: own.retries ?? above.retries,
   }
+}
+
+const LONGEST_DERIVED = 80
+
+const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
+
+/** Names a group that has no name after what it holds. */
+function derivedHeading(parts: string[], joint: string): string {
+  const letters = [...parts.join(joint)]
+  if (letters.length <= LONGEST_DERIVED) return letters.join('')
+  return `${letters.slice(0, LONGEST_DERIVED - 1).join('')}…`
+}
+
+/** Numbers the titles that occur more than once, so that a judge can say which it means. */
+function numberDuplicates<Item extends { title: string }>(items: Item[]): Item[] {
+  const titles = items.map((item) => item.title)
+  const taken = new Set(titles)
+  return items.map((item) => {
+    if (titles.indexOf(item.title) === titles.lastIndexOf(item.title)) return item
+    let number = 1
+    while (taken.has(`${item.title} (${number})`)) number++
+    const title = `${item.title} (${number})`
+    taken.add(title)
+    return { ...item, title }
+  })
 }

@@ -36,7 +36,7 @@ export class RunHandle {
   readonly status: ReadonlySignal<Run | undefined>
 
   readonly #client: RelayClient
-  /** An ending from an earlier round is not the one to wait for. */
+  /** The round to wait for. Endings of earlier rounds are ignored. */
   #round = 0
   #isClosed = false
 

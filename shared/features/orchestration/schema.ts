@@ -40,7 +40,7 @@ export type Run = z.infer<typeof Run>
 export const RunProgress = z.object({ state: RunState, done: Count, total: Count })
 export type RunProgress = z.infer<typeof RunProgress>
 
-/** On the card of a topic that a run made. A shelved one is left out of the list. */
+/** On the card of a topic that a run made. `shelved` hides it from the topic list. */
 export const RunPart = z.object({ run: Id, shelved: z.boolean() })
 export type RunPart = z.infer<typeof RunPart>
 

@@ -12,7 +12,7 @@ export async function runTests(
 ): Promise<TestRun> {
   signal?.throwIfAborted()
   const run = crypto.randomUUID()
-  // Whatever keeps this from the runner fails the run's own command too.
+  // A failure is ignored here, because the `test` command fails for the same reason.
   const stop = (): void => void topic.control('stopTests', { run }).catch(() => {})
   signal?.addEventListener('abort', stop)
   try {

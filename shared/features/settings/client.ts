@@ -26,7 +26,7 @@ export async function changeSettings(
   changes: SettingChanges,
   signal?: AbortSignal,
 ): Promise<SettingView[]> {
-  // Opening a desk may create it, which must not be left waiting either.
+  // Checked first: opening the runner topic may send a command, which must not be left queued.
   requireRunner(client, runner)
   const target =
     topic === undefined ? openRunnerTopic(client, runner) : client.openTopic({ id: topic, runner })

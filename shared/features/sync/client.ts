@@ -5,7 +5,7 @@ import type { Difference } from './schema.ts'
 type Side = 'image' | 'files'
 type TopicAddress = { readonly id: string; readonly runner: string }
 
-/** So many decisions take about a third of a command. */
+/** This many decisions fill about a third of a command. */
 const MOST_DECISIONS = 5000
 
 /**

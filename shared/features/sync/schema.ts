@@ -80,6 +80,6 @@ export const Watch = z.object({
   outside: z.array(z.string()),
 })
 
-/** Two opaque marks. Each changes whenever its side may have changed. */
+/** Two opaque tokens. Each changes whenever its side may have changed. */
 export const Revision = z.object({ image: z.string(), files: z.string() })
 export type Revision = z.infer<typeof Revision>

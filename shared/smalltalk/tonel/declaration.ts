@@ -1,20 +1,20 @@
-// What Pharo makes of the header of a class or trait file.
+// How Pharo interprets the header of a class or trait file.
 import { tokenize } from '../tokens.ts'
-import type { Properties, Value } from './ston.ts'
+import type { Properties, StonValue } from './ston.ts'
 import { NO_TRAITS, normalizeTraits } from './traits.ts'
 
-export type FileKind = 'Class' | 'Trait' | 'Extension' | 'Package'
+export type TonelKind = 'Class' | 'Trait' | 'Extension' | 'Package'
 
 /** A header as it stands in its file. */
-export interface Header {
-  readonly kind: FileKind
+export interface TonelHeader {
+  readonly kind: TonelKind
   readonly comment: string
   readonly properties: Properties
 }
 
 /** A class or trait with every default filled in, and without the keys that Pharo ignores. */
 export interface Declaration {
-  readonly kind: FileKind
+  readonly kind: TonelKind
   readonly name: string
   readonly comment: string
   /** `nil` for a root class, and empty for a trait. */
@@ -48,7 +48,7 @@ const INHERITED_TYPES = new Map([
 ])
 
 /** `packageName` is the name of the file's folder, where that is known. */
-export function declare({ kind, comment, properties }: Header, packageName = ''): Declaration {
+export function declare({ kind, comment, properties }: TonelHeader, packageName = ''): Declaration {
   const isClass = kind === 'Class'
   const classOnly: Properties = isClass ? properties : {}
   const superclass = isClass ? textOf(properties.superclass) || 'Object' : ''
@@ -143,10 +143,10 @@ function spaceKeywords(expression: string): string {
     }, expression)
 }
 
-function textOf(value: Value | undefined): string {
+function textOf(value: StonValue | undefined): string {
   return typeof value === 'string' ? value : ''
 }
 
-function listOf(value: Value | undefined): string[] {
+function listOf(value: StonValue | undefined): string[] {
   return [value].flat().filter((each) => typeof each === 'string')
 }

@@ -1,5 +1,5 @@
-// Changes to a user's file. Whatever Pharo has no opinion on stays as the user wrote it.
-import { canonicalProperties, type FileKind, propertiesOf } from './declaration.ts'
+// Edits a user's file. Whatever Pharo ignores stays as the user wrote it.
+import { canonicalProperties, propertiesOf, type TonelKind } from './declaration.ts'
 import { canonicalMethod, canonicalProtocol, splitSource, withLineFeeds } from './method.ts'
 import {
   type Definition,
@@ -8,7 +8,7 @@ import {
   protocolOf,
   type TonelFile,
 } from './parse.ts'
-import { type Field, type Spelling, spell, type Value } from './ston.ts'
+import { type Spelling, type StonField, type StonValue, spell } from './ston.ts'
 import { SYMBOL_KEYS, writeCode, writeComment, writeValue } from './write.ts'
 
 /** How a file is written, which new text in it or beside it follows. */
@@ -78,7 +78,7 @@ export function putHeader(file: TonelFile, source: TonelFile): string {
 }
 
 /** A definition's text as a file of that style and kind would have it. */
-export function restyle(definition: Definition, style: Style, kind: FileKind): string {
+export function restyle(definition: Definition, style: Style, kind: TonelKind): string {
   const { text, start, properties, fields } = definition
   const splices = fields.flatMap((field, index): Splice[] => {
     const value = properties[field.key]
@@ -137,7 +137,7 @@ function codeOf(method: Definition): string {
 }
 
 /** The new value of each key that must change. Undefined removes the key. */
-function changedProperties(file: TonelFile, source: TonelFile): Map<string, Value | undefined> {
+function changedProperties(file: TonelFile, source: TonelFile): Map<string, StonValue | undefined> {
   const wanted = declarationOf(source, file.packageName || source.packageName)
   const [before, after] = [declarationOf(file), wanted].map(canonicalProperties)
   const differs = (key: string): boolean =>
@@ -158,13 +158,13 @@ function changedProperties(file: TonelFile, source: TonelFile): Map<string, Valu
 /** Replaces a header's list of fields, in which the unchanged ones keep their text and order. */
 function editProperties(
   header: Definition,
-  changes: ReadonlyMap<string, Value | undefined>,
+  changes: ReadonlyMap<string, StonValue | undefined>,
   spelling: Spelling,
 ): Splice {
   const { fields } = header
   const slice = (from: number, to: number): string =>
     header.text.slice(from - header.start, to - header.start)
-  const gapBefore = (field: Field, index: number): string =>
+  const gapBefore = (field: StonField, index: number): string =>
     index === 0 ? ',\n\t' : slice(fields[index - 1]?.end ?? field.start, field.start)
   const entries = fields.map((field, index) => {
     return { key: field.key, gap: gapBefore(field, index), text: slice(field.start, field.end) }

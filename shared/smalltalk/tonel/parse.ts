@@ -1,6 +1,6 @@
 import type { CodeRef } from '../../protocol/image.ts'
 import { formatRef } from '../mentions.ts'
-import { canonicalHeader, type Declaration, declare, type FileKind } from './declaration.ts'
+import { canonicalHeader, type Declaration, declare, type TonelKind } from './declaration.ts'
 import {
   canonicalMethod,
   findMisplacedBracket,
@@ -12,7 +12,7 @@ import {
   withLineFeeds,
 } from './method.ts'
 import { Scanner } from './scanner.ts'
-import { type Field, type Properties, readProperties } from './ston.ts'
+import { type Properties, readProperties, type StonField } from './ston.ts'
 
 /** A class's or trait's own definition with its comment, or one method. */
 export interface Definition extends CodeRef {
@@ -30,12 +30,12 @@ export interface Definition extends CodeRef {
   readonly canonical: string
   readonly properties: Properties
   /** Where the properties are in the file. */
-  readonly fields: readonly Field[]
+  readonly fields: readonly StonField[]
 }
 
 export interface TonelFile {
   readonly text: string
-  readonly kind: FileKind
+  readonly kind: TonelKind
   readonly name: string
   /** The package that the file was read as part of. Empty if none was given. */
   readonly packageName: string
@@ -109,7 +109,7 @@ function readHeader(
   const comment = scanner.next === '"' ? commentText(scanner.quoted('"')) : ''
   scanner.skipSpace()
   const codeStart = scanner.position
-  const kind = scanner.match(KIND)?.[1] as FileKind | undefined
+  const kind = scanner.match(KIND)?.[1] as TonelKind | undefined
   if (!kind) scanner.fail('a Tonel file starts with Class {, Trait {, Extension { or Package {')
   scanner.skipSpace()
   const bracket = scanner.position

@@ -1,13 +1,13 @@
 import type { Scanner } from './scanner.ts'
 
-/** Symbols, strings, numbers and constants all read as strings: Tonel's versions differ in just that. */
-export type Value = string | readonly Value[] | Properties
+/** Symbols, strings, numbers and constants all read as strings, since Tonel's versions mix them. */
+export type StonValue = string | readonly StonValue[] | Properties
 export interface Properties {
-  readonly [key: string]: Value | undefined
+  readonly [key: string]: StonValue | undefined
 }
 
 /** Where one property is in the file. */
-export interface Field {
+export interface StonField {
   readonly key: string
   readonly start: number
   readonly valueStart: number
@@ -24,9 +24,9 @@ const MAX_DEPTH = 20
 export function readProperties(
   scanner: Scanner,
   depth = 0,
-): { properties: Properties; fields: Field[] } {
+): { properties: Properties; fields: StonField[] } {
   if (!scanner.take('{')) scanner.fail('a { is missing')
-  const fields: Field[] = []
+  const fields: StonField[] = []
   const entries = readList(scanner, '}', () => {
     const start = scanner.position
     const key = readText(scanner)
@@ -40,7 +40,7 @@ export function readProperties(
   return { properties: Object.fromEntries(entries), fields }
 }
 
-function readValue(scanner: Scanner, depth: number): Value {
+function readValue(scanner: Scanner, depth: number): StonValue {
   if (depth > MAX_DEPTH) scanner.fail('this is nested too deeply')
   if (scanner.next === '{') return readProperties(scanner, depth + 1).properties
   if (scanner.take('[')) return readList(scanner, ']', () => readValue(scanner, depth + 1))

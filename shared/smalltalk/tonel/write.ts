@@ -1,7 +1,7 @@
 // Tonel text made from scratch, in the layout that Pharo writes.
 import { type Declaration, propertiesOf } from './declaration.ts'
 import { readPattern, splitSource, UNCLASSIFIED, withLineFeeds } from './method.ts'
-import { type Spelling, spell, type Value } from './ston.ts'
+import { type Spelling, type StonValue, spell } from './ston.ts'
 
 export interface MethodParts {
   readonly className: string
@@ -39,7 +39,7 @@ export function writeComment(comment: string): string {
   return comment === '' ? '' : `"\n${comment.replaceAll('"', '""')}\n"\n`
 }
 
-export function writeValue(key: string, value: Value, spelling: Spelling): string {
+export function writeValue(key: string, value: StonValue, spelling: Spelling): string {
   if (typeof value === 'string') return spell(value, SYMBOL_KEYS.has(key) ? spelling : 'string')
   const members = Object.values(value).map((each) => `\n\t\t${spell(String(each), 'string')}`)
   return `[${members.join(',')}\n\t]`
@@ -49,7 +49,7 @@ export function writeNameOnly(kind: 'Package' | 'Extension', name: string): stri
   return `${kind} { #name : ${spell(name, 'string')} }`
 }
 
-/** For the stock import alone. The brackets may stand where no person would put them. */
+/** Only for the interop server's own import. The brackets may stand in unusual places. */
 export function writeLoadableMethod(method: MethodParts): string {
   return methodHeading(method) + writeExactCode(withLineFeeds(method.source))
 }

@@ -56,7 +56,7 @@ export function startNotifier() {
       const end = Date.now() + seconds * 1000
       while (notifier().dueAt <= end) {
         vi.setSystemTime(Math.max(Date.now(), notifier().dueAt))
-        await notifier().ring()
+        await notifier().runDue()
       }
       vi.setSystemTime(end)
     },

@@ -12,19 +12,19 @@ interface Held {
   readonly since: number
 }
 
-/** How long an approval may be ignored on a screen. */
-const PATIENCE_MS = 60_000
-/** By then a socket that is really there has been heard from again. */
-const PROOF_MS = HEARTBEAT_MS * 1.5
+/** How long an approval may be on screen unanswered before it is pushed. */
+const APPROVAL_DELAY_MS = 60_000
+/** A live socket sends a heartbeat within this time. */
+const HEARD_AGAIN_MS = HEARTBEAT_MS * 1.5
 
 const dueAt = ({ alert, since }: Held): number =>
-  since + (alert.kind === 'approval' ? PATIENCE_MS : PROOF_MS)
+  since + (alert.kind === 'approval' ? APPROVAL_DELAY_MS : HEARD_AGAIN_MS)
 
 const missingFrom = (others: TopicAlerts | undefined) => (alert: SealedAlert) =>
   !others?.standing.some(({ id }) => id === alert.id)
 
-/** Decides, from changes in topics' standing alerts, which devices are told what, and when. */
-export class Alerts {
+/** Decides, from changes in topics' open alerts, which devices are notified and when. */
+export class AlertScheduler {
   readonly #held: PrefixedStore<Held>
   /** The devices that each open approval went to. */
   readonly #told: PrefixedStore<string[]>
@@ -58,7 +58,7 @@ export class Alerts {
     }
   }
 
-  /** Someone has stopped looking. Unless their link broke, they saw what happened until now. */
+  /** A viewer has left the topic. Unless their connection broke, they saw everything until now. */
   left(topic: string, willingly: boolean): void {
     const isWatched = this.#facts.lastSeen(topic) !== undefined
     for (const [key, held] of this.#held.entries(`${topic}/`)) {

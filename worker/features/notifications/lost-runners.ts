@@ -8,9 +8,9 @@ import type { WorkspaceFacts } from './workspace-facts.ts'
 /** Long enough for a change of network, or a restart of the relay. */
 const GRACE_MS = 60_000
 
-/** Tells devices, once, of a runner that went away in the middle of work and has stayed away. */
+/** Notifies devices, once, of a runner that went offline during a turn and has not come back. */
 export class LostRunners {
-  /** When to tell of each absent runner. Infinity once that is done. */
+  /** When to report each absent runner. Infinity once that is done. */
   readonly #absent: PrefixedStore<number>
   readonly #facts: WorkspaceFacts
   readonly #subscribers: Subscribers
@@ -47,7 +47,7 @@ export class LostRunners {
     }
   }
 
-  /** Each device hears once, under the first of the runner's topics that it has not muted. */
+  /** Each device is notified once, under the first of the runner's topics that it has not muted. */
   #tell(runner: string, stranded: TopicSummary[]): void {
     this.#absent.put(runner, Number.POSITIVE_INFINITY)
     const told = new Set<string>()

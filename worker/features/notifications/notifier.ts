@@ -1,7 +1,7 @@
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { PushChange, PushMessage, PushState } from '../../../shared/protocol/push.ts'
 import { refuseAddress } from './address.ts'
-import { Alerts } from './alerts.ts'
+import { AlertScheduler } from './alerts.ts'
 import { LostRunners } from './lost-runners.ts'
 import { checkKeys, type Delivery, post } from './post.ts'
 import { PushQueue } from './queue.ts'
@@ -9,9 +9,9 @@ import { Subscribers } from './subscribers.ts'
 import { vapidKey } from './vapid.ts'
 import type { WorkspaceFacts } from './workspace-facts.ts'
 
-/** A workspace's notifications. It has no timers: its owner calls `ring` at `dueAt`. */
+/** A workspace's notifications. It has no timers: its owner calls `runDue` at `dueAt`. */
 export class Notifier {
-  readonly alerts: Alerts
+  readonly alerts: AlertScheduler
   readonly lostRunners: LostRunners
   readonly #kv: SyncKvStorage
   readonly #facts: WorkspaceFacts
@@ -25,7 +25,7 @@ export class Notifier {
     this.#hosts = hosts
     this.#subscribers = new Subscribers(kv)
     this.#queue = new PushQueue(kv)
-    this.alerts = new Alerts(kv, facts, this.#subscribers, this.#queue)
+    this.alerts = new AlertScheduler(kv, facts, this.#subscribers, this.#queue)
     this.lostRunners = new LostRunners(kv, facts, this.#subscribers, this.#queue)
   }
 
@@ -38,14 +38,14 @@ export class Notifier {
     return this.#subscribers.devices
   }
 
-  async ring(): Promise<void> {
+  async runDue(): Promise<void> {
     this.alerts.releaseDue()
     this.lostRunners.review()
     if (this.#queue.dueAt > Date.now()) return
     const badge = this.#facts
       .topics()
       .filter(({ alerts }) => alerts?.standing.some(({ kind }) => kind === 'approval')).length
-    await this.#queue.flush((device, letter) => this.#send(device, { ...letter, badge }))
+    await this.#queue.flush((device, message) => this.#send(device, { ...message, badge }))
   }
 
   async state(device: string): Promise<PushState> {
@@ -61,7 +61,7 @@ export class Notifier {
       if (refusal) throw refusal
       await checkKeys(subscription)
       const earlier = this.#subscribers.get(device).subscription
-      if (subscription.endpoint !== earlier?.endpoint) this.#queue.hurry(device)
+      if (subscription.endpoint !== earlier?.endpoint) this.#queue.resetBackoff(device)
     }
     this.#subscribers.change(device, change, contact)
   }

@@ -37,7 +37,7 @@ export async function post(
   try {
     // Padding to the standard's 4,096 bytes hides the length, but not every service takes so much.
     const padded = await attempt(true)
-    return judge(padded.status === 413 ? await attempt(false) : padded)
+    return deliveryOf(padded.status === 413 ? await attempt(false) : padded)
   } catch (error) {
     return { outcome: 'later', reason: `The push service did not answer (${messageOf(error)}).` }
   }
@@ -66,7 +66,7 @@ export async function checkKeys(subscription: PushSubscription): Promise<void> {
   }
 }
 
-function judge({ ok, status, headers }: Response): Delivery {
+function deliveryOf({ ok, status, headers }: Response): Delivery {
   if (ok) return { outcome: 'sent' }
   if (status === 404 || status === 410) {
     const reason = `The push service has ended this subscription (${status}). Turn notifications on again.`

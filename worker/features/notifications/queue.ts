@@ -5,71 +5,73 @@ import { PrefixedStore } from './prefixed-store.ts'
 type WithoutBadge<Message> = Message extends { topic: string } ? Omit<Message, 'badge'> : never
 
 /** A message that waits. Its badge is counted when it leaves. */
-export type PushLetter = WithoutBadge<PushMessage>
+export type QueuedPush = WithoutBadge<PushMessage>
 
-/** One device's letters. They leave in order, so a clear never overtakes its alert. */
-interface Tray {
-  readonly letters: readonly PushLetter[]
-  /** How often the first letter has failed. */
+/** One device's messages. They are sent in order, so a clear never overtakes its alert. */
+interface DeviceQueue {
+  /** The field keeps the name under which it is stored. */
+  readonly letters: readonly QueuedPush[]
+  /** How often the first message has failed. */
   readonly failures: number
   readonly dueAt: number
 }
 
 const RETRY_MS = [2_000, 10_000, 60_000, 300_000, 900_000]
 const LONGEST_WAIT_MS = 60 * 60_000
-const TRAY_LETTERS = 30
-/** The free plan allows an invocation 50 requests, and a 413 makes a letter take two. */
-const LETTERS_PER_ROUND = 24
+const MESSAGES_PER_DEVICE = 30
+/** The free plan allows an invocation 50 requests, and a 413 makes a message take two. */
+const MESSAGES_PER_ROUND = 24
 /** The platform's limit on open connections. One that queued would use up its timeout. */
 const AT_ONCE = 6
 
 /** Messages that no push service has taken yet. They are saved, so a restart loses none. */
 export class PushQueue {
-  readonly #trays: PrefixedStore<Tray>
-  /** The devices whose first letter is on its way. */
+  readonly #queues: PrefixedStore<DeviceQueue>
+  /** The devices whose first message is on its way. */
   readonly #sending = new Set<string>()
 
   constructor(kv: SyncKvStorage) {
-    this.#trays = new PrefixedStore(kv, 'outbox')
+    this.#queues = new PrefixedStore(kv, 'outbox')
   }
 
   get dueAt(): number {
-    return Math.min(...this.#trays.entries().map(([, tray]) => tray.dueAt))
+    return Math.min(...this.#queues.entries().map(([, queue]) => queue.dueAt))
   }
 
-  add(device: string, letter: PushLetter): void {
-    const tray = this.#trays.get(device) ?? { letters: [], failures: 0, dueAt: Date.now() }
-    // The first letter may be on its way, so the one after it makes room.
-    const kept = tray.letters.length < TRAY_LETTERS ? tray.letters : tray.letters.toSpliced(1, 1)
-    this.#save(device, { ...tray, letters: [...kept, letter] })
+  add(device: string, message: QueuedPush): void {
+    const queue = this.#queues.get(device) ?? { letters: [], failures: 0, dueAt: Date.now() }
+    // The first message may be in flight, so the second is dropped to make room.
+    const kept =
+      queue.letters.length < MESSAGES_PER_DEVICE ? queue.letters : queue.letters.toSpliced(1, 1)
+    this.#save(device, { ...queue, letters: [...kept, message] })
   }
 
-  /** Takes an alert back. False if it has left. */
+  /** Removes an alert from the queue. False if it has already been sent. */
   recall(device: string, topic: string, id: string): boolean {
-    const tray = this.#trays.get(device)
-    const index = tray?.letters.findIndex(
-      (letter) => letter.type === 'alert' && letter.topic === topic && letter.alert.id === id,
+    const queue = this.#queues.get(device)
+    const index = queue?.letters.findIndex(
+      (message) => message.type === 'alert' && message.topic === topic && message.alert.id === id,
     )
-    if (!tray || index === undefined || index < (this.#sending.has(device) ? 1 : 0)) return false
-    this.#save(device, { ...tray, letters: tray.letters.toSpliced(index, 1) })
+    if (!queue || index === undefined || index < (this.#sending.has(device) ? 1 : 0)) return false
+    this.#save(device, { ...queue, letters: queue.letters.toSpliced(index, 1) })
     return true
   }
 
-  /** The device has a new address, to which the old one's troubles do not apply. */
-  hurry(device: string): void {
-    const tray = this.#trays.get(device)
-    if (tray?.failures) this.#save(device, { ...tray, failures: 0, dueAt: Date.now() })
+  /** The device has a new endpoint, so the old one's failures no longer count. */
+  resetBackoff(device: string): void {
+    const queue = this.#queues.get(device)
+    if (queue?.failures) this.#save(device, { ...queue, failures: 0, dueAt: Date.now() })
   }
 
   forget(device: string): void {
-    this.#trays.delete(device)
+    this.#queues.delete(device)
   }
 
   /** Sends what is due, as far as one invocation may. What is left is still due. */
-  async flush(send: (device: string, letter: PushLetter) => Promise<Delivery>): Promise<void> {
-    let allowance = LETTERS_PER_ROUND
-    const nextDue = (): [string, Tray] | undefined =>
-      this.#trays
+  async flush(send: (device: string, message: QueuedPush) => Promise<Delivery>): Promise<void> {
+    let allowance = MESSAGES_PER_ROUND
+    const nextDue = (): [string, DeviceQueue] | undefined =>
+      this.#queues
         .entries()
         .find(([device, { dueAt }]) => dueAt <= Date.now() && !this.#sending.has(device))
     const work = async (): Promise<void> => {
@@ -77,7 +79,7 @@ export class PushQueue {
         const [device, { letters }] = due
         this.#sending.add(device)
         try {
-          this.#settle(device, await send(device, letters[0] as PushLetter))
+          this.#settle(device, await send(device, letters[0] as QueuedPush))
         } finally {
           this.#sending.delete(device)
         }
@@ -87,19 +89,19 @@ export class PushQueue {
   }
 
   #settle(device: string, delivery: Delivery): void {
-    const tray = this.#trays.get(device)
-    if (!tray) return
-    const backoff = RETRY_MS[tray.failures]
+    const queue = this.#queues.get(device)
+    if (!queue) return
+    const backoff = RETRY_MS[queue.failures]
     if (delivery.outcome === 'later' && backoff !== undefined) {
       const wait = Math.min(Math.max(backoff, delivery.afterMs ?? 0), LONGEST_WAIT_MS)
-      this.#save(device, { ...tray, failures: tray.failures + 1, dueAt: Date.now() + wait })
+      this.#save(device, { ...queue, failures: queue.failures + 1, dueAt: Date.now() + wait })
     } else {
-      this.#save(device, { letters: tray.letters.slice(1), failures: 0, dueAt: Date.now() })
+      this.#save(device, { letters: queue.letters.slice(1), failures: 0, dueAt: Date.now() })
     }
   }
 
-  #save(device: string, tray: Tray): void {
-    if (tray.letters.length > 0) this.#trays.put(device, tray)
-    else this.#trays.delete(device)
+  #save(device: string, queue: DeviceQueue): void {
+    if (queue.letters.length > 0) this.#queues.put(device, queue)
+    else this.#queues.delete(device)
   }
 }

@@ -50,7 +50,7 @@ export class Subscribers {
     const after = { subscription: subscription ? { ...subscription, contact } : undefined, choices }
     // Pages repeat their subscription each time that they open.
     if (JSON.stringify(after) === JSON.stringify(before)) return
-    // A browser that pairs again is a new device at the old address, and must not buzz twice.
+    // A browser that pairs again is a new device at the old endpoint, and must be notified once.
     if (subscription) this.end(subscription.endpoint)
     this.#store.put(device, after)
   }

@@ -1,0 +1,94 @@
+import { Problem } from '../../shared/protocol/problem.ts'
+import type {
+  FromMember,
+  FromRunner,
+  TopicSummary,
+} from '../../shared/protocol/workspace-frames.ts'
+import type { Notifier } from '../features/index.ts'
+import type { Peers } from '../sockets/peers.ts'
+import type { Alarm } from './alarm.ts'
+import type { Directory } from './directory.ts'
+import {
+  sendFrame,
+  type WorkspaceNotes,
+  type WorkspacePeer,
+  type WorkspacePresence,
+} from './presence.ts'
+
+/** What frames act on in the Workspace object. */
+export interface WorkspaceParts {
+  readonly peers: Peers<WorkspaceNotes>
+  readonly directory: Directory
+  readonly presence: WorkspacePresence
+  readonly notifier: Notifier
+  readonly alarm: Alarm
+  deleteTopic(id: string): Promise<void>
+}
+
+export const forMembers = ({ alerts: _, ...summary }: TopicSummary): TopicSummary => summary
+
+/** Acts on a frame from a device. */
+export function serveMember(
+  workspace: WorkspaceParts,
+  peer: WorkspacePeer,
+  frame: FromMember,
+): void | Promise<void> {
+  const { directory, presence, notifier, alarm } = workspace
+  presence.dropSilent()
+  switch (frame.type) {
+    case 'hello': {
+      peer.greet()
+      const topics = directory.topics().map(forMembers)
+      return sendFrame(peer, { type: 'welcome', topics, runners: presence.list() })
+    }
+    case 'query': {
+      const runner = presence.runner(frame.runner)
+      if (!runner) {
+        throw new Problem('offline', 'The runner is offline. Start it with `pharo-relay up`.')
+      }
+      return sendFrame(runner, {
+        type: 'query',
+        id: frame.id,
+        from: peer.info.id,
+        body: frame.body,
+      })
+    }
+    case 'looking': {
+      const { looking } = peer.info.notes
+      peer.note({ looking: frame.topic, lookedAt: Date.now() })
+      if (looking) notifier.alerts.left(looking, true)
+      return alarm.schedule()
+    }
+    case 'deleteTopic':
+      return workspace.deleteTopic(frame.id)
+  }
+}
+
+/** Acts on a frame from a runner. */
+export function serveWorkspaceRunner(
+  workspace: WorkspaceParts,
+  peer: WorkspacePeer,
+  frame: FromRunner,
+): void | Promise<void> {
+  const { peers, directory, presence, notifier, alarm } = workspace
+  const { device } = peer.info
+  switch (frame.type) {
+    case 'hello': {
+      if (!presence.admit(peer, frame.instance)) return
+      directory.putRunner(device, frame.card)
+      presence.announce(device)
+      const own = directory.topics().filter((topic) => topic.runner === device)
+      const waiting = own.filter((topic) => topic.waiting).map(({ id }) => id)
+      sendFrame(peer, { type: 'welcome', waiting, deleted: directory.deletedTopics(device) })
+      notifier.lostRunners.review()
+      return alarm.schedule(own)
+    }
+    case 'card':
+      directory.putRunner(device, frame.card)
+      return presence.announce(device)
+    case 'result': {
+      const asker = peers.present('viewer').find(({ info }) => info.id === frame.to)
+      return asker && sendFrame(asker, { type: 'result', id: frame.id, body: frame.body })
+    }
+  }
+}
