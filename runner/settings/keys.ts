@@ -2,6 +2,7 @@ import {
   agentList,
   command,
   flag,
+  integer,
   line,
   namedAgents,
   namedCommands,
@@ -10,7 +11,6 @@ import {
   port,
   seconds,
   type ValueType,
-  wholeNumber,
 } from './value-types.ts'
 
 export type { CodingAgent } from './value-types.ts'
@@ -80,7 +80,7 @@ export const SETTING_KEYS = {
     'A goal stalls after',
     'How long a topic with a goal may be idle before it is prompted on.',
   ]),
-  goalMaxContinuations: row(wholeNumber('prompts', 0), 10, 'topic', [
+  goalMaxContinuations: row(integer('prompts', 0), 10, 'topic', [
     'Continue a goal at most',
     'The most times that a stalled goal is prompted on.',
   ]),
@@ -92,7 +92,7 @@ export const SETTING_KEYS = {
     'Stop an idle agent after',
     'How long an idle agent keeps running. 0 means no limit.',
   ]),
-  maxLiveAgents: row(wholeNumber('agents', 1), 24, 'global', [
+  maxLiveAgents: row(integer('agents', 1), 24, 'global', [
     'Most running at once',
     'How many agent processes the runner keeps.',
   ]),
@@ -104,11 +104,11 @@ export const SETTING_KEYS = {
     'Look for stalled goals every',
     'How often topics with a goal are looked at.',
   ]),
-  orchestrationStepWaitTimeoutSeconds: row(wholeNumber('seconds', 1), 900, 'global', [
+  orchestrationStepWaitTimeoutSeconds: row(integer('seconds', 1), 900, 'global', [
     "Time for a run's topic",
     'How long a topic of a run may work, unless its file says otherwise.',
   ]),
-  orchestrationGroupItemWaitTimeoutSeconds: row(wholeNumber('seconds', 1), 900, 'global', [
+  orchestrationGroupItemWaitTimeoutSeconds: row(integer('seconds', 1), 900, 'global', [
     'Time for a topic in a parallel group',
     'The same, within an orchestration that is an item of a para.',
   ]),
@@ -116,7 +116,7 @@ export const SETTING_KEYS = {
     "Keep a run's topics listed",
     "Whether a run's topics stay in the list once it has ended.",
   ]),
-  maxAttachmentSize: row(wholeNumber('bytes', 1), 5_242_880, 'global', [
+  maxAttachmentSize: row(integer('bytes', 1), 5_242_880, 'global', [
     'Longest text attachment',
     'Attached text is cut at this size.',
   ]),
@@ -124,19 +124,19 @@ export const SETTING_KEYS = {
     'Built-in agent: model',
     'The model that new sessions start with. Empty means the first on offer.',
   ]),
-  smalltalkToolTurns: row(wholeNumber('turns', 1), 20, 'global', [
+  smalltalkToolTurns: row(integer('turns', 1), 20, 'global', [
     'Built-in agent: most tool turns',
     'How many replies with evaluations one prompt may lead to.',
   ]),
-  smalltalkRequestSeconds: row(wholeNumber('seconds', 1), 120, 'global', [
+  smalltalkRequestSeconds: row(integer('seconds', 1), 120, 'global', [
     'Built-in agent: time for a reply',
     'How long one request to the model may take.',
   ]),
-  smalltalkEvaluationSeconds: row(wholeNumber('seconds', 1), 10, 'global', [
+  smalltalkEvaluationSeconds: row(integer('seconds', 1), 10, 'global', [
     'Built-in agent: time for an evaluation',
     'How long one evaluation may run in the image.',
   ]),
-  smalltalkOutputCharacters: row(wholeNumber('characters', 1), 20_000, 'global', [
+  smalltalkOutputCharacters: row(integer('characters', 1), 20_000, 'global', [
     'Built-in agent: longest output',
     "An evaluation's output is cut at this length.",
   ]),
@@ -144,7 +144,7 @@ export const SETTING_KEYS = {
     'Built-in agent: compact at',
     "How full the model's context may get. 0 goes by characters instead.",
   ]),
-  smalltalkCompactCharacters: row(wholeNumber('characters', 0), 60_000, 'global', [
+  smalltalkCompactCharacters: row(integer('characters', 0), 60_000, 'global', [
     'Built-in agent: otherwise compact at',
     'The same, for a model of unknown capacity. 0 means never.',
   ]),

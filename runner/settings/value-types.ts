@@ -40,7 +40,7 @@ function choice<Value extends string>(labels: Record<Value, string>): ValueType<
   return { type: 'choice', choices, schema: oneOf(Object.keys(labels) as Value[]) }
 }
 
-export function wholeNumber(unit: string, least: number): ValueType<number> {
+export function integer(unit: string, least: number): ValueType<number> {
   return { type: 'number', unit, schema: countOf(unit, least) }
 }
 

@@ -21,7 +21,7 @@ export const PASSPHRASE_VARIABLE = 'PHARO_RELAY_PASSPHRASE'
 export async function serveIfStopped(
   home: Home,
   out: Output,
-  options: Pick<LocalRelayOptions, 'port' | 'claim'> = {},
+  options: Pick<LocalRelayOptions, 'port' | 'enrol'> = {},
 ): Promise<LocalRelay | undefined> {
   const membership = await Membership.load(nodePlatform(home))
   try {

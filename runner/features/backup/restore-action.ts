@@ -53,7 +53,7 @@ export async function restoreBackup(context: Context, file: string, flags: Flags
   const root = await rootFor(home, manifest, flags.root)
   const lock = await lockHome(home, 'runner')
   // `ensureMembership` claims the relay later, since it may be running already.
-  const serving = { port: flags.port, claim: async () => {} }
+  const serving = { port: flags.port, enrol: async () => {} }
   let relay: Awaited<ReturnType<typeof serveIfStopped>>
   try {
     if (to === LOCAL) relay = await serveIfStopped(home, out, serving)

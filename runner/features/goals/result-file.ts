@@ -4,14 +4,14 @@ import { readTextFile } from '../../system/files/text-file.ts'
 
 const MOST_BYTES = 1024 * 1024
 
-export type GoalResult = { readonly result: string } | { readonly objection: string }
+export type ReportedResult = { readonly result: string } | { readonly objection: string }
 
 export function resultFileName(topic: string): string {
   return `result-${topic}.md`
 }
 
 /** Reads the result that the agent wrote to `path`. Undefined if there is no such file. */
-export async function readGoalResult(path: string): Promise<GoalResult | undefined> {
+export async function readGoalResult(path: string): Promise<ReportedResult | undefined> {
   const stats = await lstat(path).catch(() => undefined)
   if (!stats) return undefined
   // A link could lead out of the directory, and reading a pipe would never end.

@@ -1,5 +1,7 @@
 import { allowsAll, outline } from '../../../shared/features/orchestration/outline.ts'
 import { Orchestration } from '../../../shared/features/orchestration/plan.ts'
+import { isUnderPath } from '../../../shared/features/orchestration/resolve.ts'
+import type { RunNode } from '../../../shared/features/orchestration/schema.ts'
 import type { ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Author } from '../../../shared/protocol/primitives.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
@@ -7,13 +9,14 @@ import { Serial } from '../../../shared/support/serial.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { findMistakes } from './check.ts'
-import { interrupted } from './interruption.ts'
 import type { Machine } from './machine.ts'
 import { RunRecord } from './record.ts'
 import { RunTopics } from './run-topics.ts'
 import type { Resume, RunEnding, SchedulerDeps } from './scheduler/deps.ts'
 import { executePlan } from './scheduler/execute.ts'
 import type { TaskTopic } from './task-topic.ts'
+
+const STOPPED = 'The runner stopped.'
 
 const PLAN_KEY = 'run.plan'
 
@@ -139,4 +142,21 @@ export class RunController {
     this.#topics.retire(!settings?.lingerOrchestrationTopicsAfterRun)
     this.#record.end(ending)
   }
+}
+
+/** A run's state after its runner has stopped. `finished` holds the paths that have results. */
+function interrupted(
+  before: readonly RunNode[],
+  finished: ReadonlySet<string>,
+): { nodes: RunNode[]; problem: string } {
+  const open = before.filter(({ type, path }) => type === 'task' && !finished.has(path))
+  const nodes = before.map((node): RunNode => {
+    if (!open.some(({ path }) => isUnderPath(path, node.path))) return { ...node, state: 'done' }
+    if (node.state === 'waiting') return { ...node, state: 'skipped' }
+    if (node.state !== 'running') return node
+    return { ...node, state: 'failed', problem: node.type === 'task' ? STOPPED : undefined }
+  })
+  const titles = open.filter(({ state }) => state === 'running').map(({ title }) => `“${title}”`)
+  const during = titles.length > 0 ? ` during ${titles.join(', ')}` : ''
+  return { nodes, problem: `The runner stopped${during}. Resume the run to go on.` }
 }

@@ -1,14 +1,26 @@
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { open, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
+import * as z from 'zod/mini'
 import { type Hit, SEARCH_CHARS } from '../../../shared/features/search/schema.ts'
 import type { Entry } from '../../../shared/protocol/entries.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { type Clock, Timer } from '../../../shared/support/clock.ts'
 import { findPhrase, withoutFormatting } from '../../../shared/support/match.ts'
 import { parseJson } from '../../../shared/support/text.ts'
+import { describeItem } from '../../../shared/transcript/describe.ts'
+import { isFinal, isSegment } from '../../../shared/transcript/items.ts'
 import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
-import { Passage, passageOf } from './passages.ts'
+
+/** A line of an index. One with an `offset` continues its item's previous passage. */
+const Passage = z.object({
+  item: z.number(),
+  at: z.number(),
+  kind: z.string(),
+  text: z.string(),
+  offset: z.optional(z.number()),
+})
+type Passage = z.infer<typeof Passage>
 
 const GATHER_MS = 250
 const BUFFER_CHARS = 64 * 1024
@@ -100,5 +112,33 @@ export class TextIndex {
       this.#failing = true
     }
     this.#buffer = ''
+  }
+}
+
+function passageOf(entry: Entry): Passage | undefined {
+  const { item, at, kind } = entry
+  const text = textOf(entry)
+  if (text === '') return undefined
+  return { item, at, kind, text, offset: isSegment(entry) ? entry.offset : undefined }
+}
+
+function textOf(entry: Entry): string {
+  if (isSegment(entry)) return entry.text
+  switch (entry.kind) {
+    case 'tool': {
+      // A running tool repeats its output with each update.
+      if (!isFinal(entry)) return entry.title
+      const output = entry.content.flatMap((part) => (part.type === 'image' ? [] : part.body.text))
+      return [entry.title, entry.input?.text ?? '', ...output].join('\n')
+    }
+    case 'approval':
+      return entry.verdict ? entry.approval.title : ''
+    case 'changes':
+      // Files are found through the prompts and tool calls that name them.
+      return entry.content.length > 0 ? describeItem({ ...entry, files: [] }) : ''
+    case 'turnEnd':
+      return entry.reason === 'done' ? '' : describeItem(entry)
+    default:
+      return describeItem(entry)
   }
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { statfs } from 'node:fs/promises'
 import { createServer } from 'node:net'
 import { enrolFirstDevice } from '../../../shared/client/device/enrol.ts'
 import { loadIdentity, saveIdentity } from '../../../shared/client/device/identity.ts'
@@ -9,9 +10,11 @@ import { lockHome } from '../../home/lock.ts'
 import { nodePlatform } from '../../home/platform.ts'
 import { hasCode } from '../../system/files/errors.ts'
 import { checkDatabases } from './databases.ts'
-import { watchDisk } from './disk-watch.ts'
 import { loadHosting, orphanedPort, remoteRelayOf, saveHosting } from './hosting.ts'
 import { LOOPBACK, portInUse, startWorkerd } from './workerd.ts'
+
+const LOOK_EVERY_MS = 5_000
+const FULL_UNDER_BYTES = 256 * 1024
 
 const USUAL_PORT = 8787
 
@@ -26,7 +29,7 @@ export interface LocalRelayOptions {
   /**
    * Enrols the first device instead of this home. A restore uses it for the device in the backup.
    */
-  claim?(relay: { url: string; secret: string }): Promise<unknown>
+  enrol?(relay: { url: string; secret: string }): Promise<unknown>
 }
 
 export interface LocalRelay {
@@ -92,9 +95,9 @@ async function belongTo(
   url: string,
   secret: string,
   home: Home,
-  { name, report, claim }: LocalRelayOptions,
+  { name, report, enrol }: LocalRelayOptions,
 ): Promise<void> {
-  if (claim) return void (await claim({ url, secret }))
+  if (enrol) return void (await enrol({ url, secret }))
   const identity = await loadIdentity(home.store)
   if (!identity) {
     await enrolFirstDevice(nodePlatform(home), { url, secret, name }).catch((error) => {
@@ -107,4 +110,22 @@ async function belongTo(
     await saveIdentity(home.store, { ...identity, url })
     report(`The relay has moved from ${identity.url}. Other devices must pair again.`)
   }
+}
+
+/**
+ * Reports a full disk, on which workerd only drops its sockets. Call the result to stop watching.
+ */
+function watchDisk(dataDir: string, report: (message: string) => void): () => void {
+  let wasFull = false
+  const look = async (): Promise<void> => {
+    const { bavail, blocks, bsize } = await statfs(dataDir)
+    // Some network file systems give no sizes at all.
+    const isFull = blocks > 0 && bavail * bsize < FULL_UNDER_BYTES
+    if (isFull && !wasFull) {
+      report(`The disk of ${dataDir} is full. Free some space: what waits is then delivered.`)
+    }
+    wasFull = isFull
+  }
+  const timer = setInterval(() => look().catch(() => {}), LOOK_EVERY_MS).unref()
+  return () => clearInterval(timer)
 }

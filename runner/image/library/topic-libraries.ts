@@ -1,6 +1,7 @@
+import { parseTonel } from '../../../shared/smalltalk/tonel/index.ts'
 import type { ImageBinding } from '../binding.ts'
+import type { StockImage } from '../types.ts'
 import { folderLibrary } from './folder-library.ts'
-import { imageLibrary } from './image-library.ts'
 import type { Library } from './library.ts'
 import { sourceDirOf } from './source-folder.ts'
 
@@ -24,4 +25,19 @@ export async function fromImageOrFiles<T>(
     (found) => found ?? inFiles(),
     async (error) => (await inFiles()) ?? Promise.reject(error),
   )
+}
+
+/** Reads an image through the interop server's own routes, so it needs no evaluation. */
+function imageLibrary(image: StockImage): Library {
+  return {
+    from: 'image',
+    packages: () => image.packages(),
+    classesOf: (packageName) => image.classesOf(packageName),
+    classesLike: (prefix) => image.namesLike('classes', prefix),
+    async filesOf(className) {
+      const source = await image.classSource(className)
+      if (source === undefined) return []
+      return [parseTonel(source.replace(/\r\n?/g, '\n'), `${className} in the image`)]
+    },
+  }
 }

@@ -170,7 +170,7 @@ test('a run waits for another process, until it is cancelled or that process is 
   const { pharo, home, tool } = await setUp()
   const outfile = join(pharo.dir, 'holder.mjs')
   const contents = `
-    import { holdImage } from './runner/built-in-agent/evaluate/hold.ts'
+    import { holdImage } from './runner/features/built-in-agent/evaluate/hold.ts'
     import { Home } from './runner/home/home.ts'
     await holdImage(await Home.open(process.argv[2]), process.argv[3], new AbortController())
     console.log('held')

@@ -1,3 +1,4 @@
+import type { ContentBlock } from '@agentclientprotocol/sdk/unstable'
 import { agent, RequestError, type Stream } from '@agentclientprotocol/sdk/unstable'
 import * as z from 'zod/mini'
 import { isProblem, messageOf, parseOrRefuse } from '../../../../shared/protocol/problem.ts'
@@ -8,9 +9,9 @@ import {
   INSPECTION_META,
   InputParams,
 } from '../../../agents/inspection.ts'
+import type { Request } from '../core/history.ts'
 import type { AgentDeps } from './deps.ts'
 import { contextReport, inputPage } from './inspection.ts'
-import { readPrompt } from './prompt.ts'
 import { Sessions } from './sessions.ts'
 import { takeTurn } from './turn.ts'
 import { replayOf } from './updates.ts'
@@ -104,5 +105,30 @@ async function plainly<T>(work: () => T | Promise<T>): Promise<T> {
   } catch (error) {
     const code = isProblem(error, 'unauthorized') ? AUTH_REQUIRED : INTERNAL_ERROR
     throw new RequestError(code, messageOf(error))
+  }
+}
+
+/** A prompt as the model reads it, with what it mentions set apart from what was typed. */
+function readPrompt(blocks: readonly ContentBlock[]): Request {
+  const texts = blocks.filter(({ type }) => type !== 'image').map(textOf)
+  const pictures = blocks
+    .filter((block) => block.type === 'image')
+    .map(({ mimeType, data }) => ({ mimeType, base64: data }))
+  return { text: texts.join('\n\n'), ...(pictures.length > 0 && { pictures }) }
+}
+
+function textOf(block: ContentBlock): string {
+  switch (block.type) {
+    case 'text':
+      return block.text
+    case 'resource': {
+      const { resource } = block
+      if (!('text' in resource)) return `[Attached, and not readable as text: ${resource.uri}]`
+      return `<resource uri=${JSON.stringify(resource.uri)}>\n${resource.text}\n</resource>`
+    }
+    case 'resource_link':
+      return `[Attached: ${block.uri}]`
+    default:
+      return `[Attached, and not readable as text: ${block.type}]`
   }
 }

@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
@@ -9,8 +9,13 @@ import { awaitLock } from '../../../home/lock.ts'
 import { readPrivateJson, removeFile, writePrivateJson } from '../../../system/files/private.ts'
 import type { Keychain } from './keychain.ts'
 import { Login } from './login.ts'
-import { newSealingKey, seal, unseal } from './seal.ts'
 import type { ProviderName } from './types.ts'
+
+const CIPHER = 'aes-256-gcm'
+const NONCE_BYTES = 12
+const TAG_BYTES = 16
+
+const newSealingKey = (): string => randomBytes(32).toString('base64')
 
 const VERSION = 1
 const LOCK_PATIENCE_MS = 90_000
@@ -154,4 +159,25 @@ export class Vault {
 
 function sealed(login: Login, entry: string, key: string): Stored {
   return { store: 'keychain', entry, sealed: seal(key, JSON.stringify(login)) }
+}
+
+function seal(key: string, text: string): string {
+  const nonce = randomBytes(NONCE_BYTES)
+  const cipher = createCipheriv(CIPHER, Buffer.from(key, 'base64'), nonce)
+  const body = Buffer.concat([cipher.update(text), cipher.final()])
+  return Buffer.concat([nonce, body, cipher.getAuthTag()]).toString('base64')
+}
+
+/** Undefined where the key is wrong or the text was changed. */
+function unseal(key: string, sealed: string): string | undefined {
+  const bytes = Buffer.from(sealed, 'base64')
+  try {
+    const nonce = bytes.subarray(0, NONCE_BYTES)
+    const cipher = createDecipheriv(CIPHER, Buffer.from(key, 'base64'), nonce)
+    cipher.setAuthTag(bytes.subarray(-TAG_BYTES))
+    const body = cipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES))
+    return Buffer.concat([body, cipher.final()]).toString()
+  } catch {
+    return undefined
+  }
 }

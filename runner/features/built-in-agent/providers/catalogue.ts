@@ -1,13 +1,23 @@
 import { messageOf, Problem } from '../../../../shared/protocol/problem.ts'
+import type { ModelPrompt, ModelResponse, Preview } from '../core/model.ts'
 import type { Access, FindAccess, ProviderName } from '../login/types.ts'
 import { anthropic } from './anthropic.ts'
 import { compatible, parseBaseUrl } from './compatible.ts'
-import { complete, type ModelTarget } from './complete.ts'
 import { connectProvider } from './connection.ts'
+import { incomplete, problemIn } from './failures.ts'
 import { openAiByAccount, openAiByKey } from './openai.ts'
+import { toCall } from './prompt.ts'
 import type { ListedModel } from './provider.ts'
+import { readReply } from './reply.ts'
 import { ModelSource } from './source.ts'
 import type { Catalogue, ModelChoice, ModelInfo } from './types.ts'
+
+interface ModelTarget {
+  readonly source: ModelSource
+  readonly access: Access | undefined
+  readonly offer: ListedModel
+  readonly effort: string | undefined
+}
 
 const HOSTED = {
   openai: 'https://api.openai.com/v1',
@@ -130,4 +140,28 @@ function unavailable(model: string, { entries, failures }: Listing): Problem {
   if (some.length > 0) remedies.push(`Choose another, such as ${some.join(', ')}.`)
   const remedy = remedies.join(' ') || 'Run "pharo-relay login", or give --base-url for a server.'
   return new Problem('notFound', `The model "${model}" is not available. ${remedy}`)
+}
+
+/** Sends one request. It never retries, since the user decides whether to pay for another. */
+async function complete(
+  { source: { provider, url }, access, offer, effort }: ModelTarget,
+  input: ModelPrompt,
+  signal: AbortSignal,
+  preview?: Preview,
+): Promise<ModelResponse> {
+  const author = `${url} ${offer.model}`
+  const done = new AbortController()
+  try {
+    const model = await provider.load(connectProvider(provider, url, access), offer.model)
+    const call = provider.adapt(toCall(input, author), offer, effort)
+    const abortSignal = AbortSignal.any([signal, done.signal])
+    const { stream } = await model.doStream({ ...call, abortSignal })
+    return await readReply(stream, { provider, author }, preview)
+  } catch (error) {
+    signal.throwIfAborted()
+    // The library's errors carry the whole request, so they are not kept as a cause.
+    throw problemIn(error) ?? incomplete(provider, error)
+  } finally {
+    done.abort()
+  }
 }

@@ -1,8 +1,23 @@
+import { diffChars } from 'diff'
 import type * as z from 'zod/mini'
 import { excerpt } from '../../../../shared/support/text.ts'
 import { CHECK_VALUES, KINDS, type Kind, VALUES } from './keys.ts'
-import { suggest } from './suggest.ts'
 import { type Fields, type FileField, type FileValue, plain } from './value.ts'
+
+/** Names for our keys in other tools and in pharo-agentic-browser. */
+const SYNONYMS = new Map([
+  ['parallel', 'para'],
+  ['sequence', 'seq'],
+  ['sequential', 'seq'],
+  ['include', 'file'],
+  ['cwd', 'dir'],
+  ['directory', 'dir'],
+  ['shareddirectorypath', 'dir'],
+  ['timeout', 'timeoutSeconds'],
+  ['retry', 'retries'],
+  ['name', 'title'],
+  ['title', 'name'],
+])
 
 export type Complain = (line: number, cause: string) => void
 
@@ -88,4 +103,16 @@ export function describe(value: FileValue): string {
   if (value.type === 'text') return `"${excerpt(value.text, 40)}"`
   if (value.type === 'list') return value.items.length > 0 ? 'a list' : 'an empty list'
   return value.type === 'map' ? 'keys and values' : 'nothing'
+}
+
+/** The known key that was probably meant. */
+function suggest(typed: string, known: readonly string[]): string | undefined {
+  const word = typed.toLowerCase().replace(/[^a-z]/g, '')
+  const synonym = SYNONYMS.get(word)
+  if (synonym && known.includes(synonym) && !known.includes(word)) return synonym
+  for (const maxEditLength of [0, 1, 2]) {
+    const near = known.find((key) => diffChars(word, key.toLowerCase(), { maxEditLength }))
+    if (near) return near
+  }
+  return undefined
 }

@@ -2,16 +2,17 @@ import { outline } from '../../../../shared/features/orchestration/outline.ts'
 import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
 import {
   flatten,
+  isUnderPath,
   type ParaNode,
   type PlanNode,
   resolvePlan,
   tasksOf,
 } from '../../../../shared/features/orchestration/resolve.ts'
+import type { RunNode } from '../../../../shared/features/orchestration/schema.ts'
 import { Board } from './board.ts'
 import type { Resume, RunEnding, SchedulerDeps } from './deps.ts'
 import { gateOf } from './gates.ts'
 import { joinBlocks, underHeading } from './results.ts'
-import { startingNodes } from './resume.ts'
 import { type Execution, scopeOf, type TaskScope, topScope } from './scope.ts'
 import { runTask } from './task.ts'
 
@@ -100,4 +101,26 @@ async function runTogether(
   const failed = items.filter((item) => item.state === 'failed')
   if (run.signal.aborted || failed.length === 0) return { state: 'cancelled' }
   return { state: 'failed', problem: failed.map((item) => item.problem).join('\n') }
+}
+
+/** Each node's state at the start of a round. Only a saved result makes a task done. */
+function startingNodes(
+  fresh: RunNode[],
+  saved: ReadonlyMap<string, string>,
+  { nodes, path: retried = '' }: Resume,
+): RunNode[] {
+  if (!fresh.some((node) => node.path === retried)) {
+    throw new Error(`The run has no step ${retried}. Resume it without a path to try every part.`)
+  }
+  const earlier = new Map(nodes.map((node) => [node.path, node]))
+  const unfinished = fresh.filter((node) => node.type === 'task' && !saved.has(node.path))
+  return fresh.map((node) => {
+    const { problem: _, ...before } = earlier.get(node.path) ?? node
+    if (!unfinished.some((task) => isUnderPath(task.path, node.path))) {
+      return { ...before, state: 'done' }
+    }
+    const stopped = before.state === 'failed' || before.state === 'cancelled'
+    const leftAlone = stopped && node.type === 'task' && !isUnderPath(node.path, retried)
+    return leftAlone ? { ...node, ...earlier.get(node.path) } : { ...before, state: 'waiting' }
+  })
 }
