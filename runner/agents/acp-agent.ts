@@ -12,7 +12,7 @@ import { type Clock, Timer } from '../../shared/support/clock.ts'
 import type { SupervisedProcess } from '../system/processes/supervised-process.ts'
 import { AcpSession } from './acp-session.ts'
 import { commonUpdateIn } from './common-updates.ts'
-import { asksForLogin, breakdownOf, causeOf, hasLostSession, refusalBy } from './failures.ts'
+import { asksForLogin, causeOf, crashProblem, hasLostSession, refusalBy } from './failures.ts'
 import { turnMeta } from './forking.ts'
 import { type HandshakePlan, waysToRestore } from './handshake.ts'
 import { toContentBlocks } from './inputs.ts'
@@ -87,7 +87,7 @@ export class AcpAgent implements RunningAgent {
     return this.#session.isFresh
   }
 
-  /** True until `exited` is reported, so that the report never reaches a successor's turn. */
+  /** True until `exited` is reported, so that the report cannot land in the next process's turn. */
   get alive(): boolean {
     return !this.#ended && !this.#stopping
   }
@@ -126,7 +126,7 @@ export class AcpAgent implements RunningAgent {
     signal.removeEventListener('abort', cancel)
     this.#deadline.stop()
 
-    // A process that has failed may do so for ever, and a new one can go on with its conversation.
+    // A process that has failed may keep failing, so replace it if its session can be restored.
     const canRestore = waysToRestore(this.#session.capabilities).length > 0
     this.#needsRestart ||= result.reason === 'failed' && canRestore
 
@@ -180,8 +180,8 @@ export class AcpAgent implements RunningAgent {
       if (!this.#reachable) throw new Error('The agent has gone.')
       signal.throwIfAborted()
     } catch (error) {
-      const brokeDown = this.#session.isRestoring && !this.#reachable && !signal.aborted
-      if (brokeDown) this.#events.sessionFailed?.('it stopped while restoring its session')
+      const crashed = this.#session.isRestoring && !this.#reachable && !signal.aborted
+      if (crashed) this.#events.sessionFailed?.('it stopped while restoring its session')
       const problem = await this.#explain(error)
       await this.stop()
       throw signal.aborted ? signal.reason : problem
@@ -203,7 +203,7 @@ export class AcpAgent implements RunningAgent {
   }
 
   #receive(sent: SessionUpdate): void {
-    const update = this.#session.sift(sent)
+    const update = this.#session.handleUpdate(sent)
     if (update) this.#interpreter.update(update)
   }
 
@@ -235,12 +235,12 @@ export class AcpAgent implements RunningAgent {
     if (error instanceof Problem) return error
     if (this.#reachable) return refusalBy(this.#spec, error)
     const how = await this.#process.stop()
-    return this.#breakdown(how)
+    return this.#crashProblem(how)
   }
 
-  #breakdown(how: string): Problem {
+  #crashProblem(how: string): Problem {
     const what = this.#stopping ?? overrunIn(this.#connection.signal) ?? how
-    return breakdownOf(this.#spec, what, this.#process.stderrTail)
+    return crashProblem(this.#spec, what, this.#process.stderrTail)
   }
 
   #onEnded(how: string): void {
@@ -248,6 +248,6 @@ export class AcpAgent implements RunningAgent {
     this.#connection.close()
     if (!this.#session.isOpen || this.#stopping) return
     this.#interpreter.endTurn()
-    this.#events.exited(this.#breakdown(how).message)
+    this.#events.exited(this.#crashProblem(how).message)
   }
 }

@@ -5,6 +5,7 @@ import type {
   PromptRequest,
   PromptResponse,
   SessionUpdate,
+  StopReason,
 } from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Offer, PickerName, SlashCommand, Usage } from '../../shared/protocol/session.ts'
@@ -16,14 +17,18 @@ import { forkReach } from './forking.ts'
 import { type HandshakePlan, initialize, openAcpSession } from './handshake.ts'
 import { isInspectable } from './inspection.ts'
 import { Pickers } from './pickers.ts'
-import { signalsFailure, straighten, tokensBeside, usageOnRestoring } from './quirks.ts'
-import { resultOf } from './stop-reasons.ts'
-import { tokensOf } from './tokens.ts'
+import {
+  normaliseUpdate,
+  signalsFailure,
+  tokensInUpdate,
+  tokensOf,
+  usageOnRestoring,
+} from './quirks.ts'
 import type { AgentEvents, Picks, TurnResult } from './types.ts'
 
 type Agent = ClientConnection['agent']
 
-/** Commands follow the answer to session/new, and an agent that has none says nothing. */
+/** How long to wait for slash commands after session/new. An agent that has none sends nothing. */
 const COMMANDS_WAIT_MS = 1500
 
 /** Some agents answer session/load first, and replay the history afterwards. */
@@ -34,6 +39,19 @@ type SessionPlan = HandshakePlan & { readonly clock: Clock }
 /** The model decides which efforts and modes there are. */
 const PICK_ORDER: readonly PickerName[] = ['model', 'effort', 'mode']
 
+const GO_ON = 'Send a prompt to let it go on.'
+
+const RESULTS = new Map<StopReason, TurnResult>([
+  ['end_turn', { reason: 'done' }],
+  ['cancelled', { reason: 'cancelled' }],
+  ['max_tokens', { reason: 'limit', detail: `The agent reached its limit of tokens. ${GO_ON}` }],
+  [
+    'max_turn_requests',
+    { reason: 'limit', detail: `The agent reached its limit of steps for one turn. ${GO_ON}` },
+  ],
+  ['refusal', { reason: 'refused', detail: 'The agent refused. Try putting it another way.' }],
+])
+
 /** One ACP session: how it was opened, and what its agent offers and has used. */
 export class AcpSession {
   readonly #plan: SessionPlan
@@ -43,7 +61,10 @@ export class AcpSession {
   #commands: SlashCommand[] | undefined
   #agentName = ''
   #authentication: Authentication | undefined
-  /** Until its first prompt, what an agent says of an earlier session is in the transcript already. */
+  /**
+   * True until a restored session's first prompt. What the agent replays is in the transcript
+   * already.
+   */
   #replaying: boolean
   #replayed = 0
   #turn = { failed: false, counted: false, begun: false }
@@ -62,15 +83,15 @@ export class AcpSession {
 
   async open(agent: Agent): Promise<void> {
     const { spec, clock, resume } = this.#plan
-    const greeting = await initialize(agent, this.#plan, this.#events)
-    this.capabilities = greeting.capabilities
-    this.#agentName = greeting.name
-    this.#authentication = new Authentication(agent, spec, greeting.authMethods, clock)
+    const initialized = await initialize(agent, this.#plan, this.#events)
+    this.capabilities = initialized.capabilities
+    this.#agentName = initialized.name
+    this.#authentication = new Authentication(agent, spec, initialized.authMethods, clock)
     this.isRestoring = resume !== undefined
     const { id, offered, by } = await openAcpSession(
       agent,
       this.#plan,
-      greeting,
+      initialized,
       this.#authentication,
       this.#events,
     )
@@ -113,9 +134,9 @@ export class AcpSession {
     return { reason: 'failed', detail }
   }
 
-  /** Takes the updates that are about the session, and returns those for the transcript. */
-  sift(sent: SessionUpdate): SessionUpdate | undefined {
-    const update = straighten(sent, this.#agentName)
+  /** Handles an update about the session itself. Returns any other, for the transcript. */
+  handleUpdate(sent: SessionUpdate): SessionUpdate | undefined {
+    const update = normaliseUpdate(sent, this.#agentName)
     switch (update.sessionUpdate) {
       case 'available_commands_update':
         this.#commands = update.availableCommands.map(({ name, description, input }) => ({
@@ -144,7 +165,7 @@ export class AcpSession {
           break
         }
         this.#turn.begun = true
-        const tokens = tokensBeside(update)
+        const tokens = tokensInUpdate(update)
         this.#report(tokens)
         this.#turn.counted ||= tokens !== undefined
         this.#turn.failed ||= signalsFailure(update)
@@ -160,7 +181,7 @@ export class AcpSession {
     for (let waited = quiet; waited <= atMost; waited += quiet) {
       const before = this.#replayed
       await sleep(quiet)
-      // What is in the pipe counts, even if this process was too busy to read it.
+      // Output that is still in the pipe counts too, so let it be read first.
       await readsDone()
       if (this.#replayed === before && (before > 0 || waited >= toStart)) return
     }
@@ -210,4 +231,9 @@ export class AcpSession {
     if (isInspectable(this.capabilities)) offer.inspectable = true
     if (this.isOpen) this.#events.offered?.(offer)
   }
+}
+
+/** A reason that ACP adds later still ends the turn. */
+function resultOf(reason: StopReason): TurnResult {
+  return RESULTS.get(reason) ?? { reason: 'done', detail: `The agent stopped: ${reason}.` }
 }

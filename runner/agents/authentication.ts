@@ -6,7 +6,7 @@ import type { AgentSpec, AuthChoice } from './presets.ts'
 
 type Agent = ClientConnection['agent']
 
-/** An agent that is logged out may wait for a browser that nobody is at. */
+/** An agent that is logged out may wait for ever for a login in a browser. */
 const AUTHENTICATE_SECONDS = 20
 
 /**
@@ -26,7 +26,7 @@ export class Authentication {
     this.#untried = choose(spec, offered)
   }
 
-  /** Makes a request, and makes it again after authenticating if it is refused for want of that. */
+  /** Makes a request. If the agent asks for a login, authenticates and makes the request again. */
   async around<T>(request: () => Promise<T>, mayRepeat = (): boolean => true): Promise<T> {
     try {
       return await request()

@@ -2,8 +2,8 @@ import { builtProgram } from '../system/built-program.ts'
 import type { AgentSpec } from './presets.ts'
 import type { SessionRequest } from './types.ts'
 
-/** Where a runner works. */
-export interface RunnerPlace {
+/** A runner's folders, and the URL of its image. */
+export interface RunnerLocation {
   readonly home: string
   readonly root: string
   readonly pharoUrl?: string
@@ -26,10 +26,10 @@ export function namedSmalltalk({ name }: { readonly name: string }): AgentSpec {
   }
 }
 
-/** Gives `pharo-relay agent` its runner's place, however it is listed. Its own flags still win. */
-export function placed(
+/** Passes the runner's location to any entry that runs `pharo-relay agent`. Its flags override it. */
+export function withRunnerEnv(
   spec: AgentSpec,
-  { home, root, pharoUrl = 'none' }: RunnerPlace,
+  { home, root, pharoUrl = 'none' }: RunnerLocation,
   topic?: SessionRequest['topic'],
 ): AgentSpec {
   const program = spec.command.findIndex(

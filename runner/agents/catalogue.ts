@@ -43,7 +43,9 @@ export async function locateProgram(spec: AgentSpec, root: string): Promise<stri
   return found ? resolve(found) : undefined
 }
 
-/** An entry keeps the caution of the preset that it runs or is named after. */
+/**
+ * An entry inherits the warning about unasked edits from the preset that it runs or is named after.
+ */
 function specOf(entry: CodingAgent): AgentSpec {
   const named = PRESETS.find((preset) => answersTo(preset, entry.name))
   const run = PRESETS.find((preset) => runs(entry.command, preset))
@@ -73,7 +75,7 @@ function loosens({ mode, env = {} }: CodingAgent, preset: AgentSpec): boolean {
 
 function runs(command: readonly string[], preset: AgentSpec): boolean {
   const [program, ...args] = preset.command
-  // The Windows flavour knows both kinds of slash.
+  // The Windows variant accepts both kinds of slash.
   const name = win32.basename(command[0] ?? '').replace(/\.(cmd|exe|bat)$/i, '')
   return name === program && args.every((arg) => command.includes(arg))
 }

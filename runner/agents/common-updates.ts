@@ -1,6 +1,6 @@
 // Text and tool calls are nearly all that an agent sends. The SDK tries each update against every
-// kind in turn, twice, which costs more than all the rest of its way to a viewer. So the well-formed
-// ones are read here, and the SDK reads or repairs whatever these schemas refuse.
+// kind in turn, twice, which costs more than all the rest of its way to a viewer. So the
+// well-formed ones are read here, and the SDK reads or repairs whatever these schemas refuse.
 
 import type { SessionUpdate } from '@agentclientprotocol/sdk'
 import * as z from 'zod/mini'

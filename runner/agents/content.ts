@@ -3,11 +3,11 @@
 import { isAbsolute, relative, sep } from 'node:path'
 import type { ContentBlock, ToolCallContent } from '@agentclientprotocol/sdk'
 import { structuredPatch } from 'diff'
-import { shallow } from './shallow.ts'
 import type { CallOutput } from './types.ts'
 
 /** Finding the shortest diff takes quadratic time, during which no other topic would move. */
 const MOST_EDITS = 2000
+const MAX_NESTING = 64
 
 export function textOf(block: ContentBlock): string {
   switch (block.type) {
@@ -39,7 +39,7 @@ export function outputsOf(content: ToolCallContent, dir: string): CallOutput[] {
 /** A tool's raw input or output as text, unless there is nothing in it. */
 export function rawTextOf(raw: unknown): string | undefined {
   if (raw === undefined || raw === null) return undefined
-  const text = typeof raw === 'string' ? raw : JSON.stringify(shallow(raw), undefined, 2)
+  const text = typeof raw === 'string' ? raw : JSON.stringify(limitDepth(raw), undefined, 2)
   return ['', '{}', '[]'].includes(text) ? undefined : text
 }
 
@@ -76,4 +76,13 @@ function shortPath(path: string, dir: string): string {
   if (!isAbsolute(path)) return path
   const inside = relative(dir, path)
   return inside.split(sep)[0] === '..' ? path : inside
+}
+
+/** An agent's own JSON, cut off at a depth that can be printed without overflowing the stack. */
+export function limitDepth(value: unknown, depth = 0): unknown {
+  if (typeof value !== 'object' || value === null) return value
+  if (depth >= MAX_NESTING) return '(nested too deeply to show)'
+  if (Array.isArray(value)) return value.map((member) => limitDepth(member, depth + 1))
+  const fields = Object.entries(value).map(([key, member]) => [key, limitDepth(member, depth + 1)])
+  return Object.fromEntries(fields)
 }

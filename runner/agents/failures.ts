@@ -62,7 +62,7 @@ export function refusalBy(spec: AgentSpec, error: unknown): Problem {
 }
 
 /** `what` completes a sentence about the agent, such as "exited with code 1". */
-export function breakdownOf(spec: AgentSpec, what: string, stderr: string): Problem {
+export function crashProblem(spec: AgentSpec, what: string, stderr: string): Problem {
   const remedy = `Send a prompt to start it again. If this repeats, try \`${spec.command.join(' ')}\` in a terminal on the runner's machine.`
   const lastWords = stderr ? `\n\nIts last output:\n${stderr}` : ''
   return new Problem('failed', `${spec.label} ${what}. ${remedy}${lastWords}`)

@@ -2,11 +2,11 @@ import type { AgentCapabilities, ClientConnection } from '@agentclientprotocol/s
 import * as z from 'zod/mini'
 import type { ForkReach } from '../../shared/features/fork/schema.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { Greeting, HandshakePlan } from './handshake.ts'
+import type { HandshakePlan, Initialized } from './handshake.ts'
 import type { Offered } from './pickers.ts'
 import type { ForkSource } from './types.ts'
 
-/** ACP's fork copies a whole session. With `turns`, an agent keeps only the turns that it is told. */
+/** ACP's fork copies a whole session. Our `turns` extension copies only the turns that we list. */
 const Capabilities = z.object({ sessionCapabilities: z.object({ fork: z.looseObject({}) }) })
 const ByTurns = z.object({ _meta: z.object({ pharoRelay: z.object({ turns: z.literal(true) }) }) })
 
@@ -29,7 +29,7 @@ export function turnMeta(
 export function forkSession(
   agent: ClientConnection['agent'],
   { spec, dir: cwd }: HandshakePlan,
-  { capabilities, mcpServers }: Greeting,
+  { capabilities, mcpServers }: Initialized,
   { session: sessionId, turns, isWhole }: ForkSource,
 ): Promise<Offered & { sessionId: string }> {
   const reach = forkReach(capabilities)

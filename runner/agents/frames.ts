@@ -5,7 +5,7 @@ import { parseJson } from '../../shared/support/text.ts'
 
 const Frame = z.object({ jsonrpc: z.literal('2.0') })
 
-/** What only a client sends, and so can only be the agent's log of what it received. */
+/** Only a client sends these. In an agent's output they are its log of what it received. */
 const Ours = z.union([
   z.object({ method: z.literal(Object.values(AGENT_METHODS)) }),
   z.object({ result: z.object({ outcome: z.object({}) }) }),
@@ -16,7 +16,7 @@ const LABEL = /[:>→] ?$/
 
 /** Finds the messages in an agent's lines, whatever text comes before them. */
 export class FrameFinder {
-  /** The last message, unless it has had its copy. */
+  /** The last message, until its logged copy has been seen. */
   #last: { text: string; isLabelled: boolean } | undefined
 
   messagesIn(line: string): object[] {

@@ -15,7 +15,7 @@ import type { Offered } from './pickers.ts'
 import type { AgentSpec } from './presets.ts'
 import type { AgentEvents, SessionRequest } from './types.ts'
 
-/** Only a build has it. */
+/** Defined by the build, and undefined when run from source. */
 declare const PHARO_RELAY_VERSION: string | undefined
 
 type Agent = ClientConnection['agent']
@@ -32,7 +32,7 @@ export interface HandshakePlan extends Omit<SessionRequest, 'agent'> {
   readonly spec: AgentSpec
 }
 
-export interface Greeting {
+export interface Initialized {
   /** What the program calls itself. */
   readonly name: string
   readonly capabilities: AgentCapabilities
@@ -50,7 +50,7 @@ export async function initialize(
   agent: Agent,
   { spec, mcpServers = [] }: HandshakePlan,
   events: Pick<AgentEvents, 'notice'>,
-): Promise<Greeting> {
+): Promise<Initialized> {
   const {
     protocolVersion,
     agentInfo,
@@ -82,21 +82,24 @@ export async function initialize(
   }
 }
 
-/** Forks if asked to. Otherwise resumes the earlier session, else loads it, else starts anew and says so. */
+/**
+ * Forks if asked to. Otherwise tries to resume the earlier session, then to load it, then starts a
+ * new one with a notice.
+ */
 export async function openAcpSession(
   agent: Agent,
   plan: HandshakePlan,
-  greeting: Greeting,
+  initialized: Initialized,
   authentication: Authentication,
   events: Pick<AgentEvents, 'notice'>,
 ): Promise<Opened> {
   if (plan.fork) {
     const { fork } = plan
-    const offered = await authentication.around(() => forkSession(agent, plan, greeting, fork))
+    const offered = await authentication.around(() => forkSession(agent, plan, initialized, fork))
     return { id: offered.sessionId, offered, by: 'session/fork' }
   }
   const { spec, dir: cwd, resume: sessionId } = plan
-  const { capabilities, mcpServers } = greeting
+  const { capabilities, mcpServers } = initialized
   let cause = 'it cannot restore one'
   if (sessionId !== undefined) {
     for (const method of waysToRestore(capabilities)) {
@@ -106,7 +109,7 @@ export async function openAcpSession(
         )
         return { id: sessionId, offered: offered ?? {}, by: method }
       } catch (error) {
-        // The earlier session is not given up for want of a login.
+        // A missing login is no reason to give up the earlier session.
         if (asksForLogin(error)) throw error
         cause = excerpt(causeOf(error), CAUSE_CHARS)
       }

@@ -1,12 +1,12 @@
 import { type Clock, systemClock } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
-import { placed, type RunnerPlace } from './built-in.ts'
+import { type RunnerLocation, withRunnerEnv } from './built-in.ts'
 import { findAgent, locateProgram, readCatalogue } from './catalogue.ts'
 import { notInstalled } from './failures.ts'
 import type { AgentSpec } from './presets.ts'
 import type { Agents, SessionRequest } from './types.ts'
 
-export interface AgentsOptions extends Partial<RunnerPlace> {
+export interface AgentsOptions extends Partial<RunnerLocation> {
   readonly root: string
   readonly clock?: Clock
 }
@@ -15,7 +15,7 @@ const CAUTIONS = { always: 'edits files without asking', perhaps: 'may edit file
 
 /** Settings are read at every call, so a new agent needs no restart. */
 export function createAgents({ root, home, pharoUrl, clock = systemClock }: AgentsOptions): Agents {
-  // One at a time, since these processes take no seat.
+  // One at a time, since these processes do not count against `maxLiveAgents`.
   const inquiries = new Serial()
 
   async function locate({
@@ -23,7 +23,7 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
     topic,
   }: Pick<SessionRequest, 'agent' | 'topic'>): Promise<{ spec: AgentSpec; program: string }> {
     const listed = findAgent(await readCatalogue(root), agent)
-    const spec = home ? placed(listed, { home, root, pharoUrl }, topic) : listed
+    const spec = home ? withRunnerEnv(listed, { home, root, pharoUrl }, topic) : listed
     const program = await locateProgram(spec, root)
     if (!program) throw notInstalled(spec)
     return { spec, program }

@@ -9,7 +9,8 @@ export function toContentBlocks(
   blocks: readonly PromptBlock[],
   { promptCapabilities: takes }: AgentCapabilities,
 ): ContentBlock[] {
-  // Gemini CLI drops an image from a prompt that also embeds a resource, and text suits every agent.
+  // Gemini CLI drops an image from a prompt that also embeds a resource, and text suits every
+  // agent.
   const embeds = takes?.embeddedContext && !blocks.some(({ type }) => type === 'image')
   return blocks.map((block) => toContentBlock(block, embeds === true, takes?.image === true))
 }

@@ -2,18 +2,18 @@ import { type ClientConnection, client } from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
-import { breakdownOf, causeOf } from './failures.ts'
+import { causeOf, crashProblem } from './failures.ts'
 import { initialize } from './handshake.ts'
 import { type LaunchPlan, launch } from './launch.ts'
 import type { Inquiry } from './types.ts'
 import { overrunIn, streamOf } from './wire.ts'
 
-/** Less than a device waits for a query, so that it hears the cause. */
+/** Shorter than a device's timeout for a query, so that the device gets the cause. */
 const ANSWER_SECONDS = 30
 
 type Agent = ClientConnection['agent']
 
-/** Puts an inquiry to an agent that is running. */
+/** Sends an inquiry to an agent that is running. */
 export function inquire(agent: Agent, { method, params }: Inquiry, clock: Clock): Promise<unknown> {
   return inTime(clock, agent.request(method, params)).catch((error: unknown) => {
     throw new Problem('failed', causeOf(error))
@@ -34,7 +34,7 @@ export async function inquireOnce(
     return await inquire(connection.agent, inquiry, clock)
   } catch (error) {
     if (!connection.signal.aborted) throw error
-    throw breakdownOf(
+    throw crashProblem(
       plan.spec,
       overrunIn(connection.signal) ?? (await child.stop()),
       child.stderrTail,

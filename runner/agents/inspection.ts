@@ -5,7 +5,7 @@ import { CallId, InputPoint } from '../../shared/features/inspector/schema.ts'
 import { Count } from '../../shared/protocol/primitives.ts'
 import type { ToolCall } from './types.ts'
 
-// Extensions of ACP, by which any agent gets the inspectors.
+// Extensions of ACP. Any agent that implements them works with the inspectors.
 
 /** Keys of `_meta`: `true` among an agent's capabilities, and an `EvaluationMeta` on a tool call. */
 export const INSPECTION_META = 'pharo-relay/inspection'

@@ -13,8 +13,8 @@ import type { AgentEvents, ToolCall } from './types.ts'
 const LATE_INPUT_MS = 500
 
 /**
- * Turns what an agent sends into events. No update waits before it is reported: the SDK does not
- * await its handlers, so that is what keeps events in order.
+ * Turns what an agent sends into events. Updates are reported synchronously, because the SDK does
+ * not await its handlers and events would otherwise get out of order.
  */
 export class Interpreter {
   readonly #events: AgentEvents
@@ -93,7 +93,7 @@ export class Interpreter {
     }
   }
 
-  /** ACP has a client answer every open question when it cancels. */
+  /** ACP requires a client to answer every open question when it cancels. */
   cancel(): void {
     this.#cancelled = true
     this.#tools.cancelling()

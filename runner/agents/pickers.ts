@@ -14,7 +14,7 @@ const OlderWays = {
     currentModeId: z.string(),
     availableModes: z.array(z.object({ id: z.string(), ...described })),
   }),
-  /** Never a stable part of ACP, and Gemini CLI's only way. */
+  /** Not a stable part of ACP, but Gemini CLI has no other way to offer models. */
   models: z.object({
     currentModelId: z.string(),
     availableModels: z.array(z.object({ modelId: z.string(), ...described })),
@@ -65,7 +65,7 @@ export class Pickers {
     this.configured(offered.configOptions ?? [])
   }
 
-  /** The list is whole: one model may have an effort to pick, and the next none. */
+  /** Replaces all options, since one model may have an effort to pick, and the next none. */
   configured(options: readonly SessionConfigOption[]): void {
     for (const name of Object.keys(CATEGORIES) as PickerName[]) {
       const option = options.find(({ category }) => category === CATEGORIES[name])

@@ -4,7 +4,7 @@ import { SMALLTALK } from './built-in.ts'
 /** A method of ACP's `authenticate` that needs nobody at the runner's machine. */
 export interface AuthChoice {
   readonly id: string
-  /** The environment variable without which it is of no use. */
+  /** The environment variable that the method needs. */
   readonly key?: string
   /** The field of `_meta` in which the agent wants that variable's value. */
   readonly keyField?: string
@@ -29,11 +29,11 @@ export interface AgentSpec {
   /** How to get it, where no command does. */
   readonly download?: string
   readonly login?: string
-  /** Its own refusal says how to log in. */
+  /** True if the agent's own error says how to log in. */
   readonly explainsLogin?: boolean
 }
 
-/** OpenCode and its fork have no mode that asks, only rules. */
+/** OpenCode and its fork have no mode that asks first, so permission rules make them ask. */
 const ASK_FOR_EVERYTHING = JSON.stringify({ '*': 'ask' })
 
 const ANTIGRAVITY_SERVER = `agy_acp_server.${process.platform === 'win32' ? 'exe' : 'par'}`
@@ -131,6 +131,6 @@ export const PRESETS: readonly AgentSpec[] = [
     login: 'set GEMINI_API_KEY',
   },
   { name: 'tour', label: 'Tour (scripted)', command: [process.execPath, builtProgram('tour')] },
-  // Always installed, but of no use without a model: a newcomer's default stays the tour.
+  // Always installed, but it needs a model, so the tour stays the default for a newcomer.
   SMALLTALK,
 ]

@@ -1,18 +1,18 @@
-// Where agents stray from ACP in what they say. docs/agents.md lists every quirk and its answer.
+// Workarounds for agents whose updates do not follow ACP. docs/agents.md lists every quirk and its
+// answer.
 import type { ContentChunk, SessionUpdate } from '@agentclientprotocol/sdk'
 import * as z from 'zod/mini'
 import type { Usage } from '../../shared/protocol/session.ts'
-import { tokensOf } from './tokens.ts'
 
 /** Gemini CLI reports a change of mode as something that the model said. */
 const MODE_AS_TEXT = /^\[MODE_UPDATE\] (\S+)$/
 const WARNING_AS_TEXT = /^(?:Config warning|Warning): (.+)\n\n$/s
 
 /**
- * Rewrites an update as the one that ACP has for it. `agent` is the name that the program gives
- * itself, and is used only where a model could have said the same words.
+ * Turns an update that an agent sent as plain text into the proper ACP update. `agent` is the
+ * program's own name. It is checked because another agent's model could write the same text.
  */
-export function straighten(update: SessionUpdate, agent: string): SessionUpdate {
+export function normaliseUpdate(update: SessionUpdate, agent: string): SessionUpdate {
   if (update.sessionUpdate !== 'agent_message_chunk') return update
   const text = textOutsideMessages(update)
   const [, currentModeId] = (/gemini/i.test(agent) && MODE_AS_TEXT.exec(text)) || []
@@ -33,7 +33,7 @@ export function signalsFailure(update: SessionUpdate): boolean {
 }
 
 /** Qwen Code reports tokens on an empty chunk after each call of its model. */
-export function tokensBeside(update: SessionUpdate): Usage | undefined {
+export function tokensInUpdate(update: SessionUpdate): Usage | undefined {
   return update.sessionUpdate === 'agent_message_chunk' ? tokensOf(update._meta) : undefined
 }
 
@@ -44,4 +44,22 @@ export function usageOnRestoring(agent: string): Usage | undefined {
 
 function textOutsideMessages({ content, messageId }: ContentChunk): string {
   return content.type === 'text' && !messageId ? content.text : ''
+}
+
+const Count = z.nullish(z.number())
+const Answer = z.object({
+  usage: z.object({
+    inputTokens: z.number(),
+    outputTokens: z.number(),
+    cachedReadTokens: Count,
+    cachedWriteTokens: Count,
+  }),
+})
+
+/** The tokens that the answer to a prompt reports. Cached input counts as input. */
+export function tokensOf(answer: unknown): Usage | undefined {
+  const usage = Answer.safeParse(answer).data?.usage
+  if (!usage) return undefined
+  const cached = (usage.cachedReadTokens ?? 0) + (usage.cachedWriteTokens ?? 0)
+  return { inputTokens: usage.inputTokens + cached, outputTokens: usage.outputTokens }
 }

@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto'
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk'
 import * as z from 'zod/mini'
 import type { ToolStatus } from '../../shared/protocol/entries.ts'
-import { outputsOf, rawTextOf } from './content.ts'
+import { limitDepth, outputsOf, rawTextOf } from './content.ts'
 import { evaluationIn } from './inspection.ts'
-import { shallow } from './shallow.ts'
 import type { CallOutput, ToolCall } from './types.ts'
 
 /** Finished calls are kept for late updates, but not for ever. */
@@ -32,7 +31,7 @@ function terminalDeltaIn({ _meta }: ToolCallUpdate): string {
 
 /** Qwen Code retitles a call to an MCP tool with its input, which would hide the tool's name. */
 function titleOf({ title, rawInput }: ToolCallUpdate, known: Tracked | undefined): string {
-  return known && title && title === JSON.stringify(shallow(rawInput)) ? '' : (title ?? '')
+  return known && title && title === JSON.stringify(limitDepth(rawInput)) ? '' : (title ?? '')
 }
 
 /** Merges an agent's partial updates into whole tool calls, and reports each change. */
@@ -93,7 +92,7 @@ export class ToolCalls {
     this.#cancelling = true
   }
 
-  /** Closes what the agent left open, but for `kept`, and returns those calls as they were. */
+  /** Closes the calls that the agent left open, except `kept`. Returns them as they were before. */
   endTurn(kept: readonly string[]): ToolCall[] {
     const open = [...this.#tracked].filter(([id, { call }]) => isOpen(call) && !kept.includes(id))
     for (const [toolCallId] of open) this.advance(toolCallId, 'cancelled')

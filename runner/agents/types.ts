@@ -5,7 +5,7 @@ import type { PlanStep } from '../../shared/protocol/head.ts'
 import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
 import type { Offer, PickerName, Usage } from '../../shared/protocol/session.ts'
 
-/** Something that a tool shows, at its full size. */
+/** One piece of a tool call's output, at its full size. */
 export type CallOutput =
   | { readonly type: 'text'; readonly text: string }
   /** `text` holds the hunks of a unified diff, without file headers. */
@@ -39,15 +39,15 @@ export interface AgentEvents {
   notice(level: 'info' | 'warning', text: string): void
   /** Resolves with the chosen option's id, or undefined if the question was closed unanswered. */
   ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined>
-  /** All that the agent offers: once it has started, and at each change. */
+  /** The agent's models, modes and commands. Called once it has started, and at each change. */
   offered?(offer: Offer): void
-  /** Where the agent can fork, if anywhere: once it has started. */
+  /** Where the agent can fork, if anywhere. Called once it has started. */
   forks?(reach: ForkReach | undefined): void
-  /** The tokens add to those before. The cost is the agent's running total. */
+  /** Token counts are increments. The cost is the agent's running total. */
   used?(usage: Usage): void
   /** The conversation is about to get its first prompt, and can be resumed by this id. */
   begun?(id: string): void
-  /** The agent has lost the conversation's session, or broke down while restoring it. */
+  /** The agent has lost the conversation's session, or crashed while restoring it. */
   sessionFailed?(cause: string): void
   /** Nothing more is read from the agent until this resolves. */
   room?(): Promise<void>
@@ -55,7 +55,7 @@ export interface AgentEvents {
   exited(detail: string): void
 }
 
-/** An agent that does not take a kind of block gets the nearest thing that it does take. */
+/** A block that an agent does not support is converted to the nearest kind that it does. */
 export type PromptBlock =
   | { readonly type: 'text'; readonly text: string }
   | { readonly type: 'resource'; readonly uri: string; readonly text: string }
@@ -82,7 +82,7 @@ export type McpServer = { readonly name: string } & (
     }
 )
 
-/** A request by an extension of ACP that only reads. */
+/** A read-only request, in an extension of ACP. */
 export interface Inquiry {
   readonly method: string
   readonly params: object
@@ -127,7 +127,7 @@ export interface ForkSource {
 export interface SessionRequest {
   readonly agent: string
   readonly dir: string
-  /** Told to the built-in agent alone, which credits its changes in the image to the topic. */
+  /** Only the built-in agent gets this, to record the topic as the author of its image changes. */
   readonly topic?: { readonly id: string; readonly title: string }
   readonly mcpServers?: readonly McpServer[]
   /** The id of an earlier conversation to go on with. */

@@ -7,7 +7,7 @@ import { FrameFinder } from './frames.ts'
 const MAX_LINE_MIB = 32
 const MAX_LINE_BYTES = MAX_LINE_MIB * 1024 * 1024
 const NEWLINE = 0x0a
-/** How long an agent that floods keeps other topics waiting. */
+/** The longest that an agent with a lot of output may keep other topics waiting. */
 const SLICE_MS = 0.5
 
 interface Reader {
@@ -84,7 +84,7 @@ async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[]>
   yield [Buffer.concat(begun).toString()]
 }
 
-/** Completes a sentence about the agent, if a line of its own is what closed its connection. */
+/** If an overlong line closed the connection, says so in words that follow the agent's name. */
 export function overrunIn({ reason }: AbortSignal): string | undefined {
   if (!(reason instanceof MessageTooLargeError)) return undefined
   return `wrote a line of more than ${MAX_LINE_MIB} MiB and was stopped`

@@ -52,7 +52,10 @@ export class AgentLimit {
     this.review()
   }
 
-  /** Grants the free slots, and stops idle agents for topics that still wait. Call it when one idles. */
+  /**
+   * Grants the free slots, and stops idle agents for topics that still wait. Call it whenever an
+   * agent becomes idle.
+   */
   review(): void {
     for (const waiter of this.#queue) {
       if (this.#holders.size >= waiter.limit) break

@@ -19,7 +19,7 @@ import type { TopicDeps } from './deps.ts'
 import type { TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
 import { SessionMemory } from './session/memory.ts'
-import { Meter } from './session/meter.ts'
+import { UsageMeter } from './session/meter.ts'
 import type { TranscriptWriter } from './transcript-writer.ts'
 
 interface Parts {
@@ -31,7 +31,9 @@ interface Parts {
   features(): readonly TopicFeature[]
 }
 
-/** A session is given up after this many failures in a row. A single one may be the process's fault. */
+/**
+ * A session is given up after this many failures in a row. A single one may be the process's fault.
+ */
 const SESSION_TRIES = 2
 
 /** A topic's one agent process. It starts when a turn needs it, and stops when it has been idle. */
@@ -40,7 +42,7 @@ export class AgentSlot {
   readonly #parts: Parts
   readonly #clock: Clock
   readonly #memory: SessionMemory
-  readonly #meter: Meter
+  readonly #meter: UsageMeter
   readonly #idle: Timer
   #running: RunningAgent | undefined
   #settings: Settings | undefined
@@ -61,7 +63,7 @@ export class AgentSlot {
     this.#parts = parts
     this.#clock = deps.membership.platform.clock
     this.#memory = new SessionMemory(parts.recorder)
-    this.#meter = new Meter(parts.recorder, this.#clock)
+    this.#meter = new UsageMeter(parts.recorder, this.#clock)
     this.#idle = new Timer(this.#clock)
   }
 
@@ -211,7 +213,7 @@ export class AgentSlot {
     try {
       const mcpServers = await this.#mcpServers()
       const topic = { id: this.#parts.id, title: this.#parts.recorder.head.card?.title ?? '' }
-      const request = { ...this.#memory.recall({ agent, dir }), topic, mcpServers }
+      const request = { ...this.#memory.loadOrCreate({ agent, dir }), topic, mcpServers }
       const running = await agents.start(request, this.#events(), signal)
       void running.ended.then(() => agentLimit.release(holder))
       if (running.isFresh) {

@@ -36,13 +36,16 @@ function withShortLabel(option: ApprovalOption): ApprovalOption {
   return { ...option, label: excerpt(option.label, TITLE_CHARS) }
 }
 
-/** A topic's open questions. They are head state, so every device and every restart sees them. */
+/**
+ * A topic's open questions. They are kept in the head, so every device sees them, and a runner that
+ * restarts can close them.
+ */
 export class Approvals {
   readonly #recorder: Recorder
   readonly #clock: Clock
   readonly #askers = new Map<string, Asker>()
   /** Questions that wait for room among the open ones. */
-  #overflow: { question: Question; resolve: Asker['resolve'] }[] = []
+  #waiting: { question: Question; resolve: Asker['resolve'] }[] = []
 
   constructor(recorder: Recorder, clock: Clock) {
     this.#recorder = recorder
@@ -60,8 +63,8 @@ export class Approvals {
     }
     return new Promise((resolve) => {
       withdrawal?.addEventListener('abort', () => this.#withdraw(resolve))
-      this.#overflow.push({ question, resolve })
-      this.#admit()
+      this.#waiting.push({ question, resolve })
+      this.#showWaiting()
       this.#recorder.flush()
     })
   }
@@ -75,25 +78,25 @@ export class Approvals {
     if (!option)
       throw new Problem('invalid', 'That approval has no such option. Pick one of its own.')
     this.#close(approval, { reason: 'answered', option, by })
-    this.#admit()
+    this.#showWaiting()
   }
 
   /** Closes the questions of one source, or all of them, unanswered. */
   closeAll(reason: Verdict['reason'], source?: string): void {
     const matches = (each: { source: string }): boolean => !source || each.source === source
-    for (const { question, resolve } of this.#overflow) if (matches(question)) resolve({ reason })
-    this.#overflow = this.#overflow.filter(({ question }) => !matches(question))
+    for (const { question, resolve } of this.#waiting) if (matches(question)) resolve({ reason })
+    this.#waiting = this.#waiting.filter(({ question }) => !matches(question))
     for (const approval of this.#open.filter(matches)) this.#close(approval, { reason })
-    this.#admit()
+    this.#showWaiting()
   }
 
   #withdraw(resolve: Asker['resolve']): void {
     const verdict: Verdict = { reason: 'cancelled' }
     const approval = this.#open.find(({ id }) => this.#askers.get(id)?.resolve === resolve)
-    this.#overflow = this.#overflow.filter((each) => each.resolve !== resolve)
+    this.#waiting = this.#waiting.filter((each) => each.resolve !== resolve)
     if (approval) this.#close(approval, verdict)
     else resolve(verdict)
-    this.#admit()
+    this.#showWaiting()
   }
 
   get #open(): readonly Approval[] {
@@ -101,7 +104,7 @@ export class Approvals {
   }
 
   #excessOf({ options }: Question): string | undefined {
-    if (this.#overflow.length >= MAX_WAITING) return `${MAX_WAITING} questions are waiting already`
+    if (this.#waiting.length >= MAX_WAITING) return `${MAX_WAITING} questions are waiting already`
     if (options.length > MAX_OPTIONS) return `it has more than ${MAX_OPTIONS} options`
     if (options.some(({ id }) => id.length > OPTION_ID_CHARS)) {
       return `an option's id has more than ${OPTION_ID_CHARS} characters`
@@ -109,8 +112,8 @@ export class Approvals {
     return undefined
   }
 
-  #admit(): void {
-    for (const { question, resolve } of this.#overflow.splice(0, MAX_OPEN - this.#open.length)) {
+  #showWaiting(): void {
+    for (const { question, resolve } of this.#waiting.splice(0, MAX_OPEN - this.#open.length)) {
       this.#show(question, resolve)
     }
   }
@@ -136,7 +139,7 @@ export class Approvals {
       timeout &&
       this.#clock.after(timeout.seconds * 1000, () => {
         this.#close(approval, { reason: 'timeout', option: timeout.option })
-        this.#admit()
+        this.#showWaiting()
       })
     this.#askers.set(approval.id, { resolve, cancelTimeout })
     this.#recorder.write({ kind: 'approval', ...position, approval })

@@ -5,7 +5,7 @@ import type { ChannelDeps } from './channel/channel.ts'
 import type { Directories } from './directories.ts'
 import type { TopicContext, TopicFeature } from './feature.ts'
 
-/** All that topics need from the machine. Tests hand in others. */
+/** What topics need from the machine. Tests pass in their own. */
 export interface TopicDeps extends ChannelDeps {
   readonly agents: Agents
   readonly agentLimit: AgentLimit

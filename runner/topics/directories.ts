@@ -26,7 +26,7 @@ export interface Directories {
 
 const MAX_NAME_CHARS = 40
 
-/** A folder in the place of one of the root's files, or of its draft, would stop every topic. */
+/** A folder named like one of the root's own files, or its temporary copy, would stop every topic. */
 const ROOT_FILE = /^(ab-settings|mcp)\.json(\.lock)?($|[\\/])/i
 
 /** `home` holds the keys, so it is kept out even where it lies within an allowed directory. */
@@ -50,7 +50,7 @@ export function confinedDirectories(
       throw new Problem('forbidden', `${path} is outside the root, ${root}. ${remedy}`)
     }
     if (!secret || !isInside(secret, path)) return
-    // A root that its user put into the home is meant to be used.
+    // A root inside the home is allowed, since the user chose it.
     if (around.some((top) => top !== secret && isInside(secret, top))) return
     throw new Problem('forbidden', `${path} is in the home, which holds the keys. Pick another.`)
   }

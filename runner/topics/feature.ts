@@ -19,7 +19,7 @@ type Eventually<T> = T | Promise<T>
 export type SetUpCard = TopicCard & { readonly dir: string }
 
 export interface Prompt extends Omit<ActionOf<'prompt'>, 'type'> {
-  /** Only the runner's own prompts give these. The goal, where it is not the whole text. */
+  /** The goal, where it is not the whole text. Only the runner's own prompts set this and `whole`. */
   readonly goalText?: string | undefined
   /** What the agent gets in place of a text that had to be cut for the transcript. */
   readonly whole?: string | undefined
@@ -37,8 +37,8 @@ export interface TopicContext {
   /** Throws a Problem until the topic has its directory. */
   card(): SetUpCard
   /**
-   * The real path of its directory, checked afresh: a link may have taken its place, or the runner
-   * may have started again with less allowed. Files are reached through this, not through the card.
+   * The real path of its directory, checked on each call: a link may have replaced it, or the
+   * runner may now allow fewer directories. Use this to reach files, never the card's `dir`.
    */
   directory(): Promise<string>
   /** The root's settings, with the topic's own over them. */
@@ -53,9 +53,9 @@ export interface TopicContext {
   prompt(text: string, rest?: Omit<Prompt, 'text'>): Promise<void>
   /** Cancels the turn under way, if there is one. */
   cancel(): void
-  /** Makes a topic that no device asked for, and with it the topic's place at the relay. */
+  /** Creates this topic, here and at the relay, when the runner wants it and no device has asked. */
   create(draft: TopicDraft, partOf: RunPart): Promise<void>
-  /** Has the runner load another topic, and so make its features. */
+  /** Loads another topic on this runner, which also starts that topic's features. */
   load(id: string): void
 }
 

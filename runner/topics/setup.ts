@@ -10,7 +10,9 @@ import type { TopicDeps } from './deps.ts'
 import type { SetUpCard, TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
 
-/** Set in the journal while a topic is being set up, when a feature may still change its directory. */
+/**
+ * Set in the journal while a topic is being set up, when a feature may still change its directory.
+ */
 const SETTING_UP = 'settingUp'
 const SettingUp = z.object({ created: z.boolean() })
 

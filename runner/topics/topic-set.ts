@@ -10,7 +10,10 @@ export class TopicSet {
   readonly #topics = new Map<string, TopicRunner>()
   readonly #troubles = signal<Record<string, string>>({})
 
-  /** By topic, why it stands still. Its own transcript cannot say so, since that needs its journal. */
+  /**
+   * The journal error of each topic that has one. It cannot go in the transcript, which needs the
+   * journal.
+   */
   readonly troubles: ReadonlySignal<Record<string, string>> = this.#troubles
 
   constructor(deps: TopicDeps) {
@@ -33,7 +36,7 @@ export class TopicSet {
   erase(id: string): void {
     const topic = this.#topics.get(id)
     this.#topics.delete(id)
-    this.#note(id, undefined)
+    this.#setTrouble(id, undefined)
     const erased =
       topic?.erase() ?? Promise.resolve().then(() => deleteJournal(this.#deps.volume, id))
     erased.catch((error) => this.#deps.report(`Cannot forget a deleted topic: ${messageOf(error)}`))
@@ -45,16 +48,16 @@ export class TopicSet {
       if (isDeleted(this.#deps.volume, id)) return undefined
       const topic = new TopicRunner(id, this.#deps, (other) => this.#load(other))
       this.#topics.set(id, topic)
-      topic.channel.recorder.trouble.subscribe((trouble) => this.#note(id, trouble))
+      topic.channel.recorder.trouble.subscribe((trouble) => this.#setTrouble(id, trouble))
       return topic
     } catch (error) {
       this.#deps.report(messageOf(error))
-      this.#note(id, messageOf(error))
+      this.#setTrouble(id, messageOf(error))
       return undefined
     }
   }
 
-  #note(id: string, trouble: string | undefined): void {
+  #setTrouble(id: string, trouble: string | undefined): void {
     const { [id]: before, ...others } = this.#troubles.peek()
     if (trouble !== before) this.#troubles.value = trouble ? { ...others, [id]: trouble } : others
   }

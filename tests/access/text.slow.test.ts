@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { neutraliseButColours } from '../../runner/cli/terminal/text.ts'
 import { notifierFor } from '../../runner/system/desktop/notify.ts'
-import { fitted } from '../../runner/topics/alerts/wording.ts'
+import { fitAlert } from '../../runner/topics/alerts/wording.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { setGoal } from '../../shared/features/goals/client.ts'
 import { startRun } from '../../shared/features/orchestration/client.ts'
@@ -106,7 +106,7 @@ test('a result that nobody neutralised can do no more than colour', () => {
 })
 
 test('notifications show it as text', () => {
-  const { title, text } = fitted({ kind: 'approval', text: TEXT }, TEXT)
+  const { title, text } = fitAlert({ kind: 'approval', text: TEXT }, TEXT)
   expect(title + text).not.toMatch(LIVE)
   expect(text).toContain('\\u202ea b')
   expect(notifierFor('linux', { title, body: text }).argv.at(-1)).not.toContain('<')

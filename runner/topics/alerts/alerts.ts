@@ -3,13 +3,20 @@ import * as z from 'zod/mini'
 import type { Entry, EntryOf } from '../../../shared/protocol/entries.ts'
 import type { PlainAlerts } from '../../../shared/protocol/push.ts'
 import type { Recorder } from '../channel/recorder.ts'
-import { approvalNews, endingNews, fitted, givingUpNews, type News, TEXT_CHARS } from './wording.ts'
+import {
+  type AlertContent,
+  approvalAlert,
+  fitAlert,
+  goalFailedAlert,
+  TEXT_CHARS,
+  turnEndAlert,
+} from './wording.ts'
 
 const ANSWERS_KEPT = 12
 const QUIET_KEY = 'alerts.quiet'
 
 /**
- * What a topic has to tell people who are away: its open approvals, and how its last work ended.
+ * Keeps a topic's push notifications: one for each open approval, and one for how its work ended.
  * An alert is journaled in the same step as its cause, so a crash can neither lose nor repeat it.
  */
 export class AlertWriter {
@@ -29,8 +36,8 @@ export class AlertWriter {
   }
 
   /** Raises an alert in place of the last one. It works in quiet and hidden topics too. */
-  raise(news: News, title?: string): void {
-    this.#add(String(this.#recorder.position().item), news, title)
+  raise(content: AlertContent, title?: string): void {
+    this.#add(String(this.#recorder.position().item), content, title)
   }
 
   /** Call this after the features have seen `entry`, so that the card has its goal's outcome. */
@@ -50,10 +57,10 @@ export class AlertWriter {
         break
       case 'turnEnd':
         // A goal that was given up as this turn ended has raised an alert that says more.
-        if (!this.#hasOutcome) this.#report(endingNews(entry, goal, this.#reply))
+        if (!this.#hasOutcome) this.#report(turnEndAlert(entry, goal, this.#reply))
         break
       case 'system':
-        if (goal && !this.#hadGivenUp) this.#report(givingUpNews(goal))
+        if (goal && !this.#hadGivenUp) this.#report(goalFailedAlert(goal))
         break
     }
     this.#hadGivenUp = goal?.gaveUp !== undefined
@@ -74,7 +81,7 @@ export class AlertWriter {
   #followApproval({ approval, verdict }: EntryOf<'approval'>): void {
     const { id } = approval
     if (!verdict) {
-      this.#add(id, approvalNews(approval))
+      this.#add(id, approvalAlert(approval))
       return
     }
     const { standing, answered } = this.#recorder.alerts
@@ -85,13 +92,13 @@ export class AlertWriter {
     })
   }
 
-  #report(news: News | undefined): void {
-    if (news && !this.#isQuiet) this.raise(news)
+  #report(content: AlertContent | undefined): void {
+    if (content && !this.#isQuiet) this.raise(content)
   }
 
-  #add(id: string, news: News, title = this.#recorder.head.card?.title ?? ''): void {
-    const kept = news.kind === 'approval' ? this.#recorder.alerts.standing : this.#approvals
-    this.#change({ standing: [...kept, { id, ...fitted(news, title) }] })
+  #add(id: string, content: AlertContent, title = this.#recorder.head.card?.title ?? ''): void {
+    const kept = content.kind === 'approval' ? this.#recorder.alerts.standing : this.#approvals
+    this.#change({ standing: [...kept, { id, ...fitAlert(content, title) }] })
   }
 
   #change(changes: Partial<PlainAlerts>): void {

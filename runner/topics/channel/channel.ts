@@ -90,8 +90,9 @@ export class Channel {
   }
 
   /**
-   * A newer runner has taken over. Final entries go out only on the socket that is open now: if that
-   * has closed, the newer runner has ended the turn itself. A journal that both share is left alone.
+   * A newer runner has taken over. Final entries go out only on the socket that is open now: if
+   * that has closed, the newer runner has ended the turn itself. A journal that both share is left
+   * alone.
    */
   giveWay({ ownsJournals }: { ownsJournals: boolean }): void {
     this.#closed = true

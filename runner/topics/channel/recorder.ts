@@ -41,7 +41,9 @@ export class Recorder {
   readonly #events: RecorderEvents
   readonly #timer: Timer
   readonly #headStart: Timer
-  /** A timer for each longer delay that writers allow. Any earlier flush takes their changes along. */
+  /**
+   * A timer for each longer delay that writers allow. Any earlier flush takes their changes along.
+   */
   readonly #deadlines = new Map<number, Timer>()
   #pending = new PendingStep()
   /** Steps that are complete, oldest first. There are several only while the disk refuses writes. */
@@ -191,7 +193,8 @@ export class Recorder {
   }
 
   #reportWriteError(error: unknown): void {
-    // A conflict is not a disk error: another runner has taken over the home, and this one is stopping.
+    // A conflict is not a disk error: another runner has taken over the home, and this one is
+    // stopping.
     if (this.#trouble.peek() || isProblem(error, 'conflict')) return
     const cause = `Cannot write the journal ${this.#journal.path} (${messageOf(error)}).`
     const message = `${cause} Check the free space on its disk. The topic then goes on by itself.`

@@ -29,7 +29,7 @@ export interface TopicSocketEvents {
 const BATCHES_IN_FLIGHT = 16
 const FIRST_QUOTA_RETRY_MS = 500
 
-/** In the journal of a topic that the runner made, and that the relay may not know yet. */
+/** Set in the journal of a topic that the runner created, which the relay may not know yet. */
 export const CREATED_HERE = 'foundedHere'
 
 /** A runner's socket to one topic: it sends the journal's batches in order until each is saved. */
@@ -42,7 +42,7 @@ export class TopicSocket {
   readonly #liveOrder = new Serial()
   readonly #quotaRetry: Timer
   #quotaPause = FIRST_QUOTA_RETRY_MS
-  /** The progress on the present socket. A new socket starts a new one. */
+  /** How far sending has got on the present socket. Each new socket starts a new round. */
   #round = { sent: 0, pumping: false }
 
   constructor(topic: string, membership: Membership, journal: Journal, events: TopicSocketEvents) {
@@ -94,7 +94,7 @@ export class TopicSocket {
     this.#link.probe()
   }
 
-  /** Never dials again. */
+  /** Closes for good when the present socket closes, instead of reconnecting. */
   closeWithSocket(): void {
     this.#link.isOnline.subscribe((isOnline) => isOnline || this.close())
   }

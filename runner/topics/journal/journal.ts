@@ -109,7 +109,7 @@ export class Journal {
   }
 
   /**
-   * Takes the relay's word for where its log ends. Returns false if that cannot be squared with
+   * Accepts the relay's last sequence number. Returns false if that number does not agree with
    * this journal, because one of the two lost writes or came from a backup. What is pending is then
    * renumbered to follow the relay's log, so that it is neither dropped as a repeat nor refused.
    */

@@ -9,7 +9,9 @@ export interface Span {
 const NEWLINE = 0x0a
 const CHUNK_BYTES = 1024 * 1024
 
-/** A file's lines, each with its newline. A last line without one is a torn write, and is left out. */
+/**
+ * A file's lines, each with its newline. A last line without one is a torn write, and is left out.
+ */
 export function* linesOf(volume: Volume, name: string): Generator<Span & { bytes: Uint8Array }> {
   const size = volume.size(name)
   let offset = 0

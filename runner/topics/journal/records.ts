@@ -21,7 +21,7 @@ export type PlainBatch = z.infer<typeof PlainBatch>
 export const JournalStep = z.object({
   /** What the relay must get. Batches are numbered by their order in the file. */
   batch: z.optional(PlainBatch),
-  /** Commands that must never be obeyed again. */
+  /** Commands that must never run again. */
   taken: z.optional(z.array(Id)),
   /** Pieces of state that stay on this machine. */
   local: z.optional(Pieces),
@@ -29,7 +29,7 @@ export const JournalStep = z.object({
 })
 export type JournalStep = z.infer<typeof JournalStep>
 
-/** The first line of a journal. Replaying on it steps that it already reflects changes nothing. */
+/** The first line of a journal. Applying a step that it already includes changes nothing. */
 export const JournalSnapshot = z.object({
   version: z.number(),
   /** The number of the last batch that the relay is known to have. */

@@ -1,7 +1,7 @@
 import type { Volume } from './volume.ts'
 
-// A deleted topic leaves an empty file. Its journal knew which commands had been obeyed, and
-// without either the relay could have them all obeyed again.
+// A deleted topic leaves an empty marker file. Its journal recorded which commands had run, so
+// without the marker a relay could replay them all.
 
 const SUFFIX = '.deleted'
 
@@ -17,7 +17,7 @@ export function deleteJournal(volume: Volume, topic: string): void {
   volume.remove(topic)
 }
 
-/** A journal that a backup has brought back counts for more than the tombstone beside it. */
+/** False if a backup has restored the journal, even though the marker is still there. */
 export function isDeleted(volume: Volume, topic: string): boolean {
   return volume.size(topic) === 0 && volume.names().includes(topic + SUFFIX)
 }

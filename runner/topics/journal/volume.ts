@@ -15,7 +15,9 @@ import {
 import { join } from 'node:path'
 import { renameFileSync } from '../../system/files/rename.ts'
 
-/** The folder of journals. It is synchronous, so that no event falls between a step and its record. */
+/**
+ * The folder of journals. It is synchronous, so that nothing happens between a step and its write.
+ */
 export interface Volume {
   names(): string[]
   /** Zero for a file that does not exist. */
@@ -32,7 +34,7 @@ export interface Volume {
 
 const SUFFIX = '.jsonl'
 
-/** `beforeWrite` throws to keep a file as it is. */
+/** `beforeWrite` may throw to prevent a write. */
 export function diskVolume(dir: string, beforeWrite?: () => void): Volume {
   mkdirSync(dir, { recursive: true, mode: 0o700 })
   const pathOf = (name: string): string => join(dir, name + SUFFIX)

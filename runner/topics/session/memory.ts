@@ -18,13 +18,13 @@ type Stored = z.infer<typeof Stored>
 
 const HISTORY_KEY = 'session.history'
 
-/** Which session the topic had from each item on: none after a reset, until the next prompt. */
+/** The topic's session from each item on. After a reset there is none until the next prompt. */
 const History = z.array(z.object({ since: z.number(), session: z.optional(z.string()) }))
 type History = z.infer<typeof History>
 
-type Place = Pick<SessionRequest, 'agent' | 'dir'>
+type SessionOwner = Pick<SessionRequest, 'agent' | 'dir'>
 
-/** What outlives a topic's agent process. The session's id never leaves this machine. */
+/** The session id and the picks, kept between runs of an agent. The id never leaves this machine. */
 export class SessionMemory {
   readonly #recorder: Recorder
 
@@ -37,12 +37,12 @@ export class SessionMemory {
   }
 
   /** A session means nothing to another agent, or in another directory. */
-  belongsElsewhere({ agent, dir }: Place): boolean {
+  belongsElsewhere({ agent, dir }: SessionOwner): boolean {
     const { stored } = this
     return stored !== undefined && (stored.agent !== agent || stored.dir !== dir)
   }
 
-  recall({ agent, dir }: Place): Stored {
+  loadOrCreate({ agent, dir }: SessionOwner): Stored {
     const stored = this.stored ?? { agent, dir, picks: {} }
     if (!this.stored) this.#recorder.setLocal(SESSION_KEY, stored)
     return stored
@@ -81,13 +81,13 @@ export class SessionMemory {
     return this.#historyUntil(item).at(-1)?.session
   }
 
-  /** Gives a fork at `item` these picks and this past, with `session` in place of the one then. */
-  copyToFork(heir: Recorder, place: Place, item: number, session: string | undefined): void {
+  /** Gives a fork the picks and the session history up to `item`. It will resume `session`. */
+  copyToFork(fork: Recorder, owner: SessionOwner, item: number, session: string | undefined): void {
     const history = this.#historyUntil(item)
     const since = history.pop()?.since ?? 0
-    heir.setLocal(HISTORY_KEY, [...history, { since, session }] satisfies History)
-    heir.setLocal(SESSION_KEY, {
-      ...place,
+    fork.setLocal(HISTORY_KEY, [...history, { since, session }] satisfies History)
+    fork.setLocal(SESSION_KEY, {
+      ...owner,
       resume: session,
       picks: this.#choicesInForce(),
     } satisfies Stored)
@@ -99,7 +99,7 @@ export class SessionMemory {
     if (this.#recorder.head.offer) this.#recorder.setHead({ offer: {} })
   }
 
-  /** Also those that the agent made itself, as when an approval changes its mode. */
+  /** The user's picks and the agent's own, such as a mode that an approval changed. */
   #choicesInForce(): Stored['picks'] {
     const picks = { ...this.stored?.picks }
     for (const name of PickerName.options) {

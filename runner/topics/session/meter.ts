@@ -5,12 +5,12 @@ import type { Recorder } from '../channel/recorder.ts'
 
 /** Agents report after every call of the model, and each change of the head costs a row. */
 const GATHER_MS = 30_000
-/** By then a row of the log has most likely left, and taken the change along. */
-const RIDE_MS = 10_000
+/** Within this time another row is usually written, and the change shares it. */
+const SAVE_WITHIN_MS = 10_000
 const REPORTED_COST = 'reportedCost'
 
 /** Adds up what a topic's agent reports, across its restarts. */
-export class Meter {
+export class UsageMeter {
   readonly #recorder: Recorder
   readonly #timer: Timer
   #unsaved: Usage | undefined
@@ -35,7 +35,7 @@ export class Meter {
       this.#reportedCost = cost.amount
     }
     this.#unsaved = total
-    this.#timer.startIfIdle(GATHER_MS, () => this.save(RIDE_MS))
+    this.#timer.startIfIdle(GATHER_MS, () => this.save(SAVE_WITHIN_MS))
   }
 
   save(withinMs?: number): void {

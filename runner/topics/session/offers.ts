@@ -5,7 +5,7 @@ import { excerpt } from '../../../shared/support/text.ts'
 const MOST_ITEMS = 400
 const NAME_CHARS = 100
 const DESCRIPTION_CHARS = 160
-/** Shared among a list's descriptions, so that a long list loses words before it loses items. */
+/** Shared among a list's descriptions, so that a long list shortens them before it drops items. */
 const LIST_CHARS = 8000
 const CHOICES_NAMED = 20
 

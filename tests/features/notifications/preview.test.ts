@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { approvalNews } from '../../../runner/topics/alerts/wording.ts'
+import { approvalAlert } from '../../../runner/topics/alerts/wording.ts'
 
 const options = [
   { id: 'yes', label: 'Yes', kind: 'allow_once' },
@@ -8,7 +8,7 @@ const options = [
 const input = (fields) => ({ input: { text: JSON.stringify(fields, undefined, 2) } })
 const note = (text) => ({ content: [{ type: 'text', body: { text } }] })
 const newsOf = (fields) =>
-  approvalNews({ id: '1', source: 'agent', title: 'Tidy up', options, content: [], ...fields })
+  approvalAlert({ id: '1', source: 'agent', title: 'Tidy up', options, content: [], ...fields })
 
 test.each([
   ['rm -r build', input({ command: 'rm -r build', commands: ['rm -r build'] })],
