@@ -28,7 +28,7 @@ const START_SECONDS = 90
 const CANCEL_SECONDS = 5
 const PICK_SECONDS = 30
 
-export interface AgentPlan extends HandshakePlan {
+interface AgentPlan extends HandshakePlan {
   readonly program: string
   readonly clock: Clock
 }

@@ -6,7 +6,7 @@ import { notInstalled } from './failures.ts'
 import type { AgentSpec } from './presets.ts'
 import type { Agents, SessionRequest } from './types.ts'
 
-export interface AgentsOptions extends Partial<RunnerLocation> {
+interface AgentsOptions extends Partial<RunnerLocation> {
   readonly root: string
   readonly clock?: Clock
 }

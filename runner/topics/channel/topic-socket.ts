@@ -17,7 +17,7 @@ import { Serial } from '../../../shared/support/serial.ts'
 import type { Journal } from '../journal/journal.ts'
 import { sealBatch } from './seal-batch.ts'
 
-export interface TopicSocketEvents {
+interface TopicSocketEvents {
   command(command: SealedCommand): Promise<void>
   /** The relay's log is not the one that the journal remembers, so its head may be out of date. */
   diverged(): void
