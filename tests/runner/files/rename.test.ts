@@ -67,7 +67,7 @@ test('an edit that is saved during the wait is not written over', async () => {
 })
 
 test('the runner renames files in no other place', () => {
-  const runner = join(import.meta.dirname, '../../runner')
+  const runner = join(import.meta.dirname, '../../../runner')
   const direct = /import \{[^}]*\brename(Sync)?\b[^}]*\} from 'node:fs|\bfs\.rename/
   const files = readdirSync(runner, { recursive: true }).filter(
     (name) => name.endsWith('.ts') && direct.test(readFileSync(join(runner, name), 'utf8')),
