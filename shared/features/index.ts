@@ -1,28 +1,28 @@
 // The features that add to the protocol. Its commands, controls, entries, head and queries are built
 // from this list, so a feature's index.ts must not import those five files.
 import type * as z from 'zod/mini'
-import { fork } from './fork/index.ts'
-import { goals } from './goals/index.ts'
-import { inspector } from './inspector/index.ts'
-import { lifecycle } from './lifecycle/index.ts'
-import { orchestration } from './orchestration/index.ts'
-import { review } from './review/index.ts'
-import { search } from './search/index.ts'
-import { settings } from './settings/index.ts'
-import { sync } from './sync/index.ts'
-import { undo } from './undo/index.ts'
+import { forkProtocol } from './fork/index.ts'
+import { goalsProtocol } from './goals/index.ts'
+import { inspectorProtocol } from './inspector/index.ts'
+import { lifecycleProtocol } from './lifecycle/index.ts'
+import { orchestrationProtocol } from './orchestration/index.ts'
+import { reviewProtocol } from './review/index.ts'
+import { searchProtocol } from './search/index.ts'
+import { settingsProtocol } from './settings/index.ts'
+import { syncProtocol } from './sync/index.ts'
+import { undoProtocol } from './undo/index.ts'
 
 const FEATURES = [
-  fork,
-  goals,
-  inspector,
-  lifecycle,
-  orchestration,
-  review,
-  search,
-  settings,
-  sync,
-  undo,
+  forkProtocol,
+  goalsProtocol,
+  inspectorProtocol,
+  lifecycleProtocol,
+  orchestrationProtocol,
+  reviewProtocol,
+  searchProtocol,
+  settingsProtocol,
+  syncProtocol,
+  undoProtocol,
 ] as const satisfies Feature[]
 
 type Fields = Record<string, z.ZodMiniType>

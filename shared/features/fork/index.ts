@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { Id, Title } from '../../protocol/primitives.ts'
 import { Forking, ForkOrigin } from './schema.ts'
 
-export const fork = {
+export const forkProtocol = {
   controls: {
     /** Makes a topic that goes on from the end of `turn`. */
     fork: { params: z.object({ turn: Id, title: Title }), result: z.object({ id: Id }) },

@@ -3,7 +3,7 @@ import { Goal, GoalCheck } from './schema.ts'
 
 export { type GiveUpReason, GoalCheck, stateOf } from './schema.ts'
 
-export const goals = {
+export const goalsProtocol = {
   controls: {
     /** Resuming also restarts a goal that was given up. */
     pauseGoal: { params: z.object({ paused: z.boolean() }), result: z.unknown() },

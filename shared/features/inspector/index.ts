@@ -4,7 +4,7 @@ import { Count, Id } from '../../protocol/primitives.ts'
 import { ObjectPage, ObjectRef } from './objects.ts'
 import { ContextReport, Evaluated, InputPage, InputPoint } from './schema.ts'
 
-export const inspector = {
+export const inspectorProtocol = {
   controls: {
     /** A control, since an object's `printOn:` may do anything. */
     printObject: { params: z.object({ object: ObjectRef }), result: z.string() },

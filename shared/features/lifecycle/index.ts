@@ -4,7 +4,7 @@ import { Listing } from './schema.ts'
 
 const Wanted = z.string().check(z.trim(), z.minLength(1))
 
-export const lifecycle = {
+export const lifecycleProtocol = {
   controls: {
     // All but `rename` are refused during a turn, and end the agent's conversation.
     rename: { params: z.object({ title: Title }), result: z.unknown() },

@@ -7,7 +7,7 @@ export type { RunState } from './schema.ts'
 
 const Round = z.object({ round: Count })
 
-export const orchestration = {
+export const orchestrationProtocol = {
   controls: {
     startRun: { params: z.object({ plan: Orchestration }), result: Round },
     cancelRun: { params: z.object({}), result: z.unknown() },

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { Id } from '../../protocol/primitives.ts'
 import { FileDiff, Review, Worktree } from './schema.ts'
 
-export const review = {
+export const reviewProtocol = {
   controls: {
     // In both results, `dir` is where the topic works from now on.
     addWorktree: { params: z.object({}), result: Worktree },

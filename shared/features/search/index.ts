@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { Hits, SEARCH_CHARS } from './schema.ts'
 
-export const search = {
+export const searchProtocol = {
   queries: {
     search: {
       params: z.object({

@@ -3,7 +3,7 @@ import { SettingChanges, SettingView } from './schema.ts'
 
 const Change = { params: z.object({ changes: SettingChanges }), result: z.array(SettingView) }
 
-export const settings = {
+export const settingsProtocol = {
   controls: {
     /** Sent to the runner topic. */
     changeGlobalSettings: Change,

@@ -6,7 +6,7 @@ export { ChangeAuthor } from './schema.ts'
 
 const Side = z.enum(['image', 'files'])
 
-export const sync = {
+export const syncProtocol = {
   controls: {
     /** While a conflict has no entry in `keep`, this fails and changes neither side. */
     sync: {

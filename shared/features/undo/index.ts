@@ -5,7 +5,7 @@ import { ChangesEntry, HistoryLine, UndoPlan } from './schema.ts'
 
 const Names = z.optional(z.array(z.string()))
 
-export const undo = {
+export const undoProtocol = {
   controls: {
     // An `item` is a turn's `changes` entry.
     /** Fails if the plan has questions, unless `take` says which of them to undo as well. */
