@@ -1,6 +1,6 @@
 import { fromFeatures } from '../features/index.ts'
 import type { EndReason, Verdict } from '../protocol/entries.ts'
-import type { Item, ItemOf } from './items.ts'
+import type { Item } from './items.ts'
 
 const ENDINGS: Record<EndReason, string> = {
   done: 'The turn ended.',
@@ -18,10 +18,7 @@ const CLOSINGS: Record<Exclude<Verdict['reason'], 'answered'>, string> = {
   restart: 'Closed: the runner stopped',
 }
 
-type FeatureKind = keyof ReturnType<typeof fromFeatures<'entryKinds'>>
-
-const FEATURE_KINDS: Record<FeatureKind, { describe(item: ItemOf<FeatureKind>): string }> =
-  fromFeatures('entryKinds')
+const FEATURE_KINDS = fromFeatures('entryKinds')
 
 export function describeEnding(reason: EndReason, detail?: string): string {
   return detail ? `${ENDINGS[reason]} ${detail}` : ENDINGS[reason]
@@ -47,6 +44,7 @@ export function describeItem(item: Item): string {
     case 'turnEnd':
       return describeEnding(item.reason, item.detail)
     default:
-      return FEATURE_KINDS[item.kind].describe(item)
+      // The compiler cannot tell that the function looked up by kind takes this very kind.
+      return (FEATURE_KINDS[item.kind].describe as (entry: Item) => string)(item)
   }
 }

@@ -48,12 +48,12 @@ function coreView(item: Item): VNode | null {
       return item.verdict ? (
         <ClosedApproval approval={item.approval} verdict={item.verdict} />
       ) : null
-    case 'changes':
-      return null
     case 'system':
       return <Notice tone={LEVEL_TONES[item.level]}>{item.text}</Notice>
     case 'turnEnd':
       return <TurnEnd end={item} />
+    default:
+      return null
   }
 }
 

@@ -36,9 +36,7 @@ function itemJson(item: Item): object {
       return { ...line, level: item.level }
     case 'turnEnd':
       return { ...line, kind: 'system', reason: item.reason }
-    case 'agent':
-    case 'thought':
-    case 'changes':
+    default:
       return line
   }
 }
@@ -59,12 +57,12 @@ export function itemText(item: Item, paint: Paint): string {
       const title = oneLine(item.approval.title)
       return `${paint.yellow('?')} ${title} ${paint.dim(`→ ${oneLine(verdict)}`)}`
     }
-    case 'changes':
-      return paint.dim(`± ${oneLine(text)}`)
     case 'system':
       return { info: paint.dim, warning: paint.yellow, error: paint.red }[item.level](`! ${text}`)
     case 'turnEnd':
       return (item.reason === 'failed' ? paint.red : paint.yellow)(`■ ${text}`)
+    default:
+      return paint.dim(`± ${oneLine(text)}`)
   }
 }
 
