@@ -96,10 +96,14 @@ export function launchShell() {
  */
 export function skipTapGuard(context: BrowserContext) {
   return context.addInitScript(() => {
-    const uncount = (click: Event) => {
-      if (!globalThis.realTaps) Object.defineProperty(click, 'detail', { value: 0 })
-    }
-    addEventListener('click', uncount, true)
+    // The listener has no name, or tsx would wrap it in a helper that the page does not have.
+    addEventListener(
+      'click',
+      (click) => {
+        if (!globalThis.realTaps) Object.defineProperty(click, 'detail', { value: 0 })
+      },
+      true,
+    )
   })
 }
 
