@@ -10,7 +10,7 @@ import type { Channel } from './channel/channel.ts'
 const TITLE_CHARS = 500
 const MAX_PLAN_STEPS = 100
 
-/** Under two frames at 60 Hz. The relay's requests are mostly these deltas: see docs/cost.md. */
+/** Under two frames at 60 Hz. Most of the relay's requests are deltas: see docs/performance.md. */
 const LIVE_GAP_MS = 25
 const SAVE_AFTER_QUIET_MS = 800
 const SAVE_EVERY_MS = 4_000
