@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { findChoice, fitOffer } from '../../../runner/topics/session/offers.ts'
 import { AgentLimit } from '../../../runner/topics/agent-limit.ts'
+import { findChoice, fitOffer } from '../../../runner/topics/session/offers.ts'
 
 const never = new AbortController().signal
 const settle = () => new Promise(setImmediate)
