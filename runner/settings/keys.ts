@@ -78,11 +78,11 @@ export const SETTING_KEYS = {
   ]),
   goalHavingTopicStallThresholdSeconds: row(seconds, 120, 'topic', [
     'A goal stalls after',
-    'How long a topic with a goal may be idle before it is prompted on.',
+    'How long a topic with a goal may be idle before it is prompted again.',
   ]),
   goalMaxContinuations: row(integer('prompts', 0), 10, 'topic', [
     'Continue a goal at most',
-    'The most times that a stalled goal is prompted on.',
+    'The most times that a stalled goal is prompted again.',
   ]),
   goalCheckTimeoutSeconds: row(seconds, 600, 'topic', [
     "Time for a goal's check",

@@ -31,7 +31,7 @@ function declareGoal(topic: Command): void {
       nonEmpty,
     )
     .option('--wait', 'show the work until the goal ends; exit 1 unless it is achieved')
-    .addOption(alone('pause', 'stop prompting the agent on'))
+    .addOption(alone('pause', 'stop prompting the agent again'))
     .addOption(alone('resume', 'take up a goal that is paused or given up'))
     .addOption(alone('clear', 'drop the goal'))
     .hook('preAction', (command) => {

@@ -19,7 +19,7 @@ export const GiveUpReason = z.enum(['limit', 'cancelled', 'failing', 'unchecked'
 export type GiveUpReason = z.infer<typeof GiveUpReason>
 
 export const GIVE_UP_REASONS: Record<GiveUpReason, string> = {
-  limit: 'The agent was prompted on as often as `goalMaxContinuations` allows.',
+  limit: 'The agent was prompted again as often as `goalMaxContinuations` allows.',
   cancelled: 'The turn was cancelled.',
   failing: 'The agent keeps failing.',
   unchecked: 'The agent says it is done, but the check could not run.',

@@ -46,7 +46,9 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
         <div class="goal-details" tabIndex={0}>
           <p class="plain-text">{goal.text}</p>
           {check && <p>Checked with {check}.</p>}
-          {resting && <p>The agent is prompted on after a quiet spell, or at your next message.</p>}
+          {resting && (
+            <p>The agent is prompted again after a quiet spell, or at your next message.</p>
+          )}
           {goal.gaveUp && (
             <p>
               <WithCommands text={GIVE_UP_REASONS[goal.gaveUp]} />

@@ -34,7 +34,7 @@ export function GoalDialog({ onClose }: { onClose(): void }): VNode {
       action={save}
       onClose={onClose}
     >
-      <Field label="Goal" hint="The agent is prompted on until it reports that this is true.">
+      <Field label="Goal" hint="The agent is prompted again until it reports that this is true.">
         {(control) => (
           <textarea
             {...control}

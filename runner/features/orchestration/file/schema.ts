@@ -3,14 +3,14 @@ import { GoalCheck } from '../../../../shared/features/goals/schema.ts'
 import { type Key, KINDS } from './keys.ts'
 
 const DESCRIPTIONS: Record<Key, string> = {
-  name: 'Heads its result in a para, and names it in the tree.',
+  name: 'The heading of its result in a para, and its name in the tree.',
   steps: 'Run one after another, in a directory of their own unless dir is set.',
   seq: 'Run one after another. Each gets the result of the one before.',
   para: 'Run at once. Each gets the same input, and their results are joined under their titles.',
   file: 'Another orchestration file, relative to this one. Keys beside it win over its own.',
   title: "The topic's title.",
   prompt: 'What the agent is sent. By default the title.',
-  goal: 'The agent is prompted on until it reports this as met.',
+  goal: 'The agent is prompted again until it reports this as met.',
   check: 'What must pass before the goal counts as met.',
   agent: 'One of those that `pharo-relay agents` lists. Inherited.',
   model: 'One of the models that the agent offers. Inherited.',
