@@ -111,7 +111,9 @@ test('"Always export" belongs to the folder, outlasts a restart, and is turned o
   expect(await always(first.id)).toEqual([{ alwaysExport: false }])
   await type('a', '^ 1')
   await second.answer('allow_always')
-  await expect.poll(() => first.files().a).toBe('^ 1')
+  // A kill after the file is written, but before the export is recorded, would leave a conflict.
+  await expect.poll(second.notices).toContain('Exported')
+  expect(first.files().a).toBe('^ 1')
   await world.client.deleteTopic(second.id)
   await world.stack.runner.restart()
   await type('a', '^ 2')
