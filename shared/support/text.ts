@@ -11,6 +11,12 @@ export function excerpt(text: string, length: number): string {
   return line.length <= length ? line : `${headOf(line, length - 1)}…`
 }
 
+/** The first `most` of `names`, and how many more there are. */
+export function listNames(names: readonly string[], most = 8): string {
+  const shown = names.slice(0, most).join(', ')
+  return names.length > most ? `${shown} and ${names.length - most} more` : shown
+}
+
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text)

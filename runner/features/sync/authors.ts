@@ -4,8 +4,9 @@ import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import type { Authors } from '../../image/types.ts'
+import { digest } from '../../system/files/digest.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
-import { digest, type Version } from './snapshot.ts'
+import type { Version } from './snapshot.ts'
 
 const CarriedFile = z.object({
   authors: z.array(ChangeAuthor),

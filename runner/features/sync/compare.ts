@@ -1,11 +1,11 @@
 import { type Difference, isForeign } from '../../../shared/features/sync/schema.ts'
+import { digest } from '../../system/files/digest.ts'
 import type { Agreement, VersionRecord } from './agreement.ts'
 import type { Origin } from './authors.ts'
 import {
   ABSENT,
   classOfKey,
   differingKeys,
-  digest,
   otherSide,
   type Side,
   type Snapshot,

@@ -1,6 +1,6 @@
 import type { Difference, SyncResult } from '../../../shared/features/sync/schema.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
-import { excerpt, headOf } from '../../../shared/support/text.ts'
+import { excerpt, headOf, listNames } from '../../../shared/support/text.ts'
 import { hunksOf } from '../../agents/content.ts'
 import { type Change, sourceOf } from './compare.ts'
 import { otherSide, type Side, type Snapshot } from './snapshot.ts'
@@ -14,7 +14,6 @@ const WHOLE_LIST_CHARS = LIMITS.resultChars / 8
 const DIFFERENCES_BYTES = 0.36 * LIMITS.commandBytes
 const TROUBLES_BYTES = 0.06 * LIMITS.commandBytes
 const TROUBLE_CHARS = 1000
-const NAMES_SHOWN = 8
 
 export function toDifferences(
   changes: readonly Change[],
@@ -112,11 +111,6 @@ export function definitionsDiffOf(
       .map((text) => `${text}\n`)
       .join('\n')
   return hunksOf(textOf(before), textOf(after))
-}
-
-export function listNames(names: readonly string[], most = NAMES_SHOWN): string {
-  const shown = names.slice(0, most).join(', ')
-  return names.length > most ? `${shown} and ${names.length - most} more` : shown
 }
 
 export function namesOf(items: readonly { name: string }[]): string {

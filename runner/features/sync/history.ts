@@ -5,11 +5,12 @@ import * as z from 'zod/mini'
 import { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import { HistoryCause } from '../../../shared/features/undo/schema.ts'
 import { Copies, FileVersion } from '../../system/files/copies.ts'
+import { digest } from '../../system/files/digest.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
 import { Excerpt, excerptOf } from './excerpt.ts'
 import type { Move } from './import-plan.ts'
-import { digest, type Side, type Snapshot } from './snapshot.ts'
+import type { Side, Snapshot } from './snapshot.ts'
 
 const ReplacedDefinition = z.object({
   side: z.enum(['image', 'files']),

@@ -9,7 +9,7 @@ import { Watcher } from './watcher.ts'
 
 export type { Pair } from './compare.ts'
 export { copyDefinitions } from './copy-definitions.ts'
-export { definitionsDiffOf, listNames } from './describe.ts'
+export { definitionsDiffOf } from './describe.ts'
 export { Excerpt, excerptOf, snapshotOf, textOfExcerpt } from './excerpt.ts'
 export { type HistoryEntry, OverwriteHistory, type Reason } from './history.ts'
 export type { Move } from './import-plan.ts'
@@ -19,7 +19,6 @@ export {
   ABSENT,
   classOfKey,
   differingKeys,
-  digest,
   otherSide,
   type Side,
   Snapshot,
@@ -27,7 +26,6 @@ export {
 } from './snapshot.ts'
 export { Sync } from './sync.ts'
 export { type TopicSync, tellAgent } from './topic-sync.ts'
-export { unlessSlow } from './unless-slow.ts'
 
 /** What the sync offers to other features. */
 export interface SyncApi {

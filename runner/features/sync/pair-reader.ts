@@ -5,6 +5,7 @@ import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn, refuseFileTree } from '../../image/library/source-folder.ts'
 import type { Image } from '../../image/types.ts'
+import { digest } from '../../system/files/digest.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import { Agreement } from './agreement.ts'
 import { readAgreement, writeAgreement } from './agreement-file.ts'
@@ -12,7 +13,7 @@ import { authorBetween, type Carried, CarriedVersions, originOf } from './author
 import { compare, oldHomeOf, type Pair, relocationOf, versionAt } from './compare.ts'
 import { linkRelocations, partnersOf } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
-import { classOfKey, differingKeys, digest, Snapshot } from './snapshot.ts'
+import { classOfKey, differingKeys, Snapshot } from './snapshot.ts'
 
 export type SyncedImage = Image
 

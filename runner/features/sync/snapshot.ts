@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { basename, join } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { Problem } from '../../../shared/protocol/problem.ts'
@@ -20,6 +19,7 @@ import {
   UNCLASSIFIED,
 } from '../../../shared/smalltalk/tonel/index.ts'
 import type { PackageFiles } from '../../image/types.ts'
+import { digest } from '../../system/files/digest.ts'
 
 export type Side = 'image' | 'files'
 
@@ -218,8 +218,4 @@ export function classOfKey(key: string): string {
 
 export function otherSide(side: Side): Side {
   return side === 'image' ? 'files' : 'image'
-}
-
-export function digest(...parts: string[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16)
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
 import type { Difference } from '../../../shared/features/sync/schema.ts'
+import { listNames } from '../../../shared/support/text.ts'
 import type { ImageBinding } from '../../image/binding.ts'
 import type { TopicContext } from '../../topics/feature.ts'
-import { listNames } from './describe.ts'
 import type { Sync } from './sync.ts'
 
 /** What the parts of a topic's sync share. */

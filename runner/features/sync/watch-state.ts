@@ -3,8 +3,8 @@ import { type ReadonlySignal, signal } from '@preact/signals-core'
 import * as z from 'zod/mini'
 import type { Difference } from '../../../shared/features/sync/schema.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { digest } from '../../system/files/digest.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
-import { digest } from './snapshot.ts'
 import type { TopicSync } from './topic-sync.ts'
 
 const WatchState = z.object({

@@ -3,9 +3,10 @@ import { isForeign } from '../../../shared/features/sync/schema.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import type { Authors } from '../../image/types.ts'
+import { unlessSlow } from '../../image/unless-slow.ts'
 import type { Copies } from '../../system/files/copies.ts'
 import type { Pair, Sync, TopicSync } from '../sync/index.ts'
-import { differingKeys, Paused, readImage, Snapshot, unlessSlow } from '../sync/index.ts'
+import { differingKeys, Paused, readImage, Snapshot } from '../sync/index.ts'
 
 /** An image that answers at all gets this long to export the topic's packages. */
 const LONGEST_READ_MS = 30_000

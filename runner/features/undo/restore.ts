@@ -4,10 +4,10 @@ import { type ChangeAuthor, isForeign } from '../../../shared/features/sync/sche
 import type { HistoryItem, HistoryLine } from '../../../shared/features/undo/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { decodeText } from '../../../shared/support/encoding.ts'
-import { headOf } from '../../../shared/support/text.ts'
+import { headOf, listNames } from '../../../shared/support/text.ts'
 import { isBinary } from '../review/index.ts'
 import type { HistoryEntry, OverwriteHistory } from '../sync/index.ts'
-import { classOfKey, listNames, snapshotOf, textOfExcerpt } from '../sync/index.ts'
+import { classOfKey, snapshotOf, textOfExcerpt } from '../sync/index.ts'
 import { pathFrom } from './folder-state.ts'
 import {
   type Edit,

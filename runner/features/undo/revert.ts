@@ -3,13 +3,13 @@ import { readdir } from 'node:fs/promises'
 import { dirname, join, posix } from 'node:path'
 import { isForeign } from '../../../shared/features/sync/schema.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
+import { listNames } from '../../../shared/support/text.ts'
 import type { Copies } from '../../system/files/copies.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import {
   copyDefinitions,
   type Excerpt,
   excerptOf,
-  listNames,
   otherSide,
   type Side,
   snapshotOf,

@@ -3,6 +3,7 @@ import { readdir, writeFile } from 'node:fs/promises'
 import { basename, join, relative, resolve, sep } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { listNames } from '../../../shared/support/text.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
 import { findGitDir, gitStateOf } from '../../system/files/git-state.ts'
 import { removeFile } from '../../system/files/private.ts'
@@ -148,6 +149,6 @@ async function unsavedWork(path: string): Promise<string | undefined> {
 }
 
 function names(entries: readonly string[], statusChars: number): string {
-  const first = entries.slice(0, NAMED).map((entry) => entry.slice(statusChars))
-  return first.join(', ') + (entries.length > NAMED ? ` and ${entries.length - NAMED} more` : '')
+  const paths = entries.map((entry) => entry.slice(statusChars))
+  return listNames(paths, NAMED)
 }

@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'nod
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { digest } from '../../../runner/features/sync/snapshot.ts'
+import { digest } from '../../../runner/system/files/digest.ts'
 import { bodiesIn, classText } from '../sync/support.ts'
 import { useStack } from './support.ts'
 

@@ -1,4 +1,4 @@
-import type { Clock } from '../../../shared/support/clock.ts'
+import type { Clock } from '../../shared/support/clock.ts'
 
 /** The longest that a prompt or a command waits for an image that may be frozen. */
 const LONGEST_WAIT_MS = 2_000
