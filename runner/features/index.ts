@@ -56,10 +56,13 @@ export const FEATURES: readonly Entry[] = [
     load: async () => (await import('./lifecycle/index.ts')).lifecycle,
   },
   { commands: forkCommands, load: async () => (await import('./fork/index.ts')).fork },
-  { commands: searchCommands, load: async () => (await import('./search/index.ts')).search },
+  {
+    commands: searchCommands,
+    load: async () => (await import('./search/index.ts')).transcriptSearch,
+  },
   {
     commands: orchestrationCommands,
-    load: async () => (await import('./orchestration/index.ts')).orchestration,
+    load: async () => (await import('./orchestration/index.ts')).orchestrator,
   },
   { load: async () => (await import('./first-message/index.ts')).firstMessage },
   { commands: backupCommands },

@@ -7,7 +7,7 @@ import { printTopic, viewOf } from '../../cli/actions/topic.ts'
 import { withTopic } from '../../cli/connection.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
 
-export function fork(
+export function forkAtExchange(
   context: Context,
   name: string,
   { at, title }: { at?: string; title?: string },

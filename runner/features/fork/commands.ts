@@ -18,5 +18,5 @@ function declareFork(topic: Command): void {
       nonEmpty,
     )
     .option('--title <title>', 'what to call it (default: "(Fork) " and the title)', nonEmpty)
-    .action(lazily(async () => (await import('./actions.ts')).fork))
+    .action(lazily(async () => (await import('./actions.ts')).forkAtExchange))
 }

@@ -6,7 +6,7 @@ import { defineFeature } from '../../core/feature.ts'
 import type { RunnerOptions } from '../../options.ts'
 import type { TopicDeps } from '../../topics/deps.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
-import { search } from '../search/index.ts'
+import { transcriptSearch } from '../search/index.ts'
 import { entriesOf } from './entries.ts'
 import { type ForkJob, writeFork } from './fork.ts'
 import { Staging } from './staging.ts'
@@ -19,7 +19,7 @@ interface Parts extends Pick<TopicDeps, 'agents' | 'volume'> {
 /** Copies a topic's conversation into a new topic. */
 export const fork = defineFeature({
   name: 'fork',
-  needs: { search },
+  needs: { search: transcriptSearch },
   start: (runner, { search }) => ({
     forTopic: forkFeatures(runner, { ...runner, inherited: search.add }),
   }),

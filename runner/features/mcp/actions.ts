@@ -11,7 +11,7 @@ import { SERVER_NAMES, type ServerName } from './names.ts'
 import { serveTools } from './server.ts'
 import type { ToolContext } from './tool.ts'
 
-export async function mcp(
+export async function runMcpServer(
   context: Context,
   options: PlaceOptions & { server?: ServerName },
 ): Promise<void> {

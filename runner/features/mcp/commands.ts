@@ -12,7 +12,7 @@ function declareMcp(program: Command): void {
     .addOption(
       new Option('--server <name>', 'only these tools (default: all)').choices(SERVER_NAMES),
     )
-    .action(lazily(async () => (await import('./actions.ts')).mcp))
+    .action(lazily(async () => (await import('./actions.ts')).runMcpServer))
 
   program
     .command(BRIDGE_COMMAND, { hidden: true })

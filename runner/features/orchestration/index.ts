@@ -10,7 +10,7 @@ import { TaskTopic } from './task-topic.ts'
 export { withoutAllowAll } from './task-topic.ts'
 
 /** Runs a plan of several tasks, each in a topic of its own. */
-export const orchestration = defineFeature({
+export const orchestrator = defineFeature({
   name: 'orchestration',
   needs: { mcp },
   // A task's outcome is read from its goal.

@@ -5,7 +5,7 @@ import { defineFeature } from '../../core/feature.ts'
 import { TextIndex } from './text-index.ts'
 
 /** Keeps the text of this runner's transcripts, since the relay cannot read its own copy. */
-export const search = defineFeature({
+export const transcriptSearch = defineFeature({
   name: 'search',
   start({ dataDir, report }) {
     const indexes = new Map<string, TextIndex>()

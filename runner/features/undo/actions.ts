@@ -25,7 +25,7 @@ interface UndoOptions extends TurnOption {
   readonly take?: string[]
 }
 
-export function undo(context: Context, name: string, options: UndoOptions): Promise<void> {
+export function undoChanges(context: Context, name: string, options: UndoOptions): Promise<void> {
   return withTopic(context, name, async (open) => {
     const { item, questions } = await planUndo(open.client, open.topic, options.turn)
     const take = await choose(context.out, questions, options)
@@ -33,7 +33,7 @@ export function undo(context: Context, name: string, options: UndoOptions): Prom
   })
 }
 
-export function redo(context: Context, name: string, { turn }: TurnOption): Promise<void> {
+export function redoChanges(context: Context, name: string, { turn }: TurnOption): Promise<void> {
   return withTopic(context, name, async (open) => {
     printChanges(context.out, await control(open, 'redoChanges', { item: turn }))
   })
@@ -61,7 +61,7 @@ export function showHistory(context: Context, name: string, id: string | undefin
   })
 }
 
-export function restoreFromHistory(
+export function restoreVersions(
   context: Context,
   name: string,
   id: string,

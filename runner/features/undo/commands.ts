@@ -24,15 +24,15 @@ function declareUndo(sync: Command): void {
         .argParser(collect)
         .conflicts('unsure'),
     )
-    .action(lazily(async () => (await actions()).undo))
+    .action(lazily(async () => (await actions()).undoChanges))
   topicCommand(sync, 'redo', 'take back the last undo')
     .option(...turn)
-    .action(lazily(async () => (await actions()).redo))
+    .action(lazily(async () => (await actions()).redoChanges))
   topicCommand(sync, 'history', 'list what was overwritten, or show one entry')
     .argument('[id]', 'the entry to show')
     .action(lazily(async () => (await actions()).showHistory))
   topicCommand(sync, 'restore', 'bring back an entry of the history')
     .argument('<id>', 'as `sync history` lists it')
     .option('--only <name>', 'bring back just this definition or file (repeatable)', collect)
-    .action(lazily(async () => (await actions()).restoreFromHistory))
+    .action(lazily(async () => (await actions()).restoreVersions))
 }
