@@ -1,4 +1,4 @@
-import stringWidth from 'string-width'
+import stringWidth from 'fast-string-width'
 
 /** Lines up cells in columns. Put text of uncertain width, such as titles, in the last. */
 export function table(rows: readonly (readonly string[])[]): string {
