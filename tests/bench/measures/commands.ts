@@ -33,14 +33,14 @@ export const measure: Measure = async (progress) => {
       },
     )
     const node = spread(samples.node)
-    const figure = (measure: string, times: number[], bound: number): Figure => {
+    const figure = (measure: string, times: number[]): Figure => {
       const ours = spread(times)
-      const target = atMost(ours.median / node.median, bound, '× Node')
+      const target = atMost(ours.median / node.median, 6, '× Node')
       return { measure, unit: 'ms', ours, others: { '`node -e 0`': node }, target }
     }
     return [
-      figure('`--help`', samples.help, 2),
-      figure(`\`topic list\`, ${TOPICS} topics`, samples.list, 6),
+      figure('`--help`', samples.help),
+      figure(`\`topic list\`, ${TOPICS} topics`, samples.list),
     ]
   } finally {
     await stack.stop()

@@ -2,12 +2,12 @@
 // so the figure that counts is what we add to its export.
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
 import { mkdir } from 'node:fs/promises'
-import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { ServerResponse } from 'node:http'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { writePackage } from '../../../runner/image/package-files.ts'
 import { classText } from '../../features/sync/support.ts'
-import { startPharo } from '../../support/pharo/index.ts'
+import { type Pharo, startPharo } from '../../support/pharo/index.ts'
 import { scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic, openApprovals, runTurn } from '../../support/topics.ts'
@@ -24,7 +24,7 @@ export const measure: Measure = async (progress) => {
   // The wait for more edits is the user's choice, and no part of our work.
   const settings = { watcherMessageThrottleSeconds: 0 }
   const stack = await startStack({ pharo, codingAgents: [scripted], settings })
-  const exports = timeExports()
+  const exports = timeExports(pharo)
   try {
     const { topic, dir } = await newTopic(await stack.client(), 'Shop', { packages: ['Shop'] })
     await mkdir(join(dir, 'src'), { recursive: true })
@@ -77,15 +77,15 @@ function shop() {
 }
 
 /** How long the stand-in, which runs in this process, took over its latest export. */
-function timeExports() {
+function timeExports(pharo: Pharo) {
   const CHANNEL = 'http.server.request.start'
   const timing = { lastMs: Number.NaN, stop: () => unsubscribe(CHANNEL, time) }
   const time = (message: unknown) => {
-    const { request, response } = message as { request: IncomingMessage; response: ServerResponse }
-    if (!request.url?.startsWith('/export-package')) return
+    const { response } = message as { response: ServerResponse }
     const start = performance.now()
     response.once('prefinish', () => {
-      timing.lastMs = performance.now() - start
+      const isExport = pharo.calls.at(-1)?.request?.op === 'readPackage'
+      if (isExport) timing.lastMs = performance.now() - start
     })
   }
   subscribe(CHANNEL, time)
