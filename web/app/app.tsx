@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import { updateReady } from '../install/updates.ts'
-import { session } from '../state/session.ts'
+import { deviceSession } from '../state/session.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
@@ -27,7 +27,7 @@ export function App(): VNode {
 }
 
 function CurrentScreen(): VNode | null {
-  const current = session.value
+  const current = deviceSession.value
   switch (current.phase) {
     case 'loading':
       return null

@@ -5,7 +5,7 @@ export const DraftChips = lazy(
   () => null,
 )
 
-export const SentFiles = lazy(
+export const LazySentFiles = lazy(
   async () => (await import('./sent-files.tsx')).SentFiles,
   () => null,
 )

@@ -1,6 +1,6 @@
 import { lazy } from '../ui/lazy.tsx'
 
-export const Markdown = lazy<{ text: string; streaming: boolean }>(
+export const LazyMarkdown = lazy<{ text: string; streaming: boolean }>(
   async () => (await import('./markdown.tsx')).Markdown,
   ({ text }) => <p class="plain-text">{text}</p>,
 )

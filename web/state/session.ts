@@ -15,26 +15,26 @@ export type DeviceSession =
 
 const cache = new OfflineCache(platform.store, platform.clock)
 
-export const session = signal<DeviceSession>({ phase: 'loading' })
+export const deviceSession = signal<DeviceSession>({ phase: 'loading' })
 
 /** Whether the topic list has arrived. Until then, an empty list says nothing. */
 export const listLoaded = signal(false)
 
 /** For components inside the shell, which exists only while this device is paired. */
 export function useClient(): RelayClient {
-  const current = session.value
+  const current = deviceSession.value
   if (current.phase !== 'paired') throw new Error('useClient was called outside the shell.')
   return current.client
 }
 
 export async function openSession(): Promise<void> {
   // This page was revoked and has paired again. Its memory still holds the old device's drafts.
-  if (session.peek().phase === 'paired') return location.reload()
+  if (deviceSession.peek().phase === 'paired') return location.reload()
   try {
     const client = await RelayClient.open({ ...platform, cache })
     listLoaded.value = false
     storeWiped.value = false
-    session.value = client ? { phase: 'paired', client } : { phase: 'unpaired' }
+    deviceSession.value = client ? { phase: 'paired', client } : { phase: 'unpaired' }
     client?.state.subscribe((state) => {
       if (state.phase === 'online') listLoaded.value = true
       // A deploy closes every socket, so this is when a new version is likeliest.
@@ -43,7 +43,7 @@ export async function openSession(): Promise<void> {
         void forgetDevice(client)
     })
   } catch (error) {
-    session.value = { phase: 'broken', reason: messageOf(error) }
+    deviceSession.value = { phase: 'broken', reason: messageOf(error) }
   }
 }
 
@@ -60,7 +60,7 @@ async function forgetDevice(client: RelayClient): Promise<void> {
 
 export function startSession(): Promise<void> {
   onWaking(() => {
-    const current = session.peek()
+    const current = deviceSession.peek()
     if (current.phase === 'paired') current.client.probe()
   })
   document.addEventListener('visibilitychange', () => document.hidden && void cache.flush())

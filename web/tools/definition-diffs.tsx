@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Content } from '../../shared/protocol/content.ts'
-import { Diff } from '../code/lazy-diff.tsx'
+import { LazyDiff } from '../code/lazy-diff.tsx'
 import { ShowMore } from '../ui/show-more.tsx'
 import { LongBody } from './long-body.tsx'
 import { ToolDetails } from './tool-details.tsx'
@@ -19,7 +19,9 @@ export function DefinitionDiffs({ content, definitions = content.length }: Props
         part.type === 'diff' ? (
           <div key={index} class="tool-section">
             <LongBody body={part.body}>
-              {(hunks) => <Diff definition={index < definitions} path={part.path} hunks={hunks} />}
+              {(hunks) => (
+                <LazyDiff definition={index < definitions} path={part.path} hunks={hunks} />
+              )}
             </LongBody>
           </div>
         ) : (

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Body, Content } from '../../shared/protocol/content.ts'
-import { Diff } from '../code/lazy-diff.tsx'
+import { LazyDiff } from '../code/lazy-diff.tsx'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { BlobImage } from './blob-image.tsx'
@@ -39,7 +39,7 @@ function Part({ part }: { part: Content }): VNode {
     case 'diff':
       return (
         <LongBody body={part.body}>
-          {(hunks) => <Diff path={within(dir, part.path)} hunks={hunks} />}
+          {(hunks) => <LazyDiff path={within(dir, part.path)} hunks={hunks} />}
         </LongBody>
       )
     case 'image':

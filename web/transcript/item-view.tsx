@@ -3,9 +3,9 @@ import type { Head } from '../../shared/protocol/head.ts'
 import { describeEnding } from '../../shared/transcript/describe.ts'
 import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
-import { SentFiles } from '../attachments/lazy.tsx'
+import { LazySentFiles } from '../attachments/lazy.tsx'
 import { WEB_FEATURES } from '../features/index.ts'
-import { Markdown } from '../markdown/lazy-markdown.tsx'
+import { LazyMarkdown } from '../markdown/lazy-markdown.tsx'
 import { useClient } from '../state/session.ts'
 import { ToolCard } from '../tools/tool-card.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
@@ -71,13 +71,13 @@ function HumanMessage({ item: { text, attachments, by, at } }: { item: ItemOf<'h
     <div class="prompt">
       <span class={mine ? 'visually-hidden' : 'prompt-note'}>{by?.name ?? 'Runner'}</span>
       <PromptBubble text={text} title={new Date(at).toLocaleString()} />
-      {attachments && <SentFiles attachments={attachments} />}
+      {attachments && <LazySentFiles attachments={attachments} />}
     </div>
   )
 }
 
 function AgentText({ item: { text, open, partial } }: { item: TextItem }): VNode {
-  return <Markdown text={partial ? `…${text}` : text} streaming={open} />
+  return <LazyMarkdown text={partial ? `…${text}` : text} streaming={open} />
 }
 
 function Thought({ item }: { item: TextItem }): VNode {

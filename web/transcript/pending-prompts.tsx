@@ -6,7 +6,7 @@ import {
   type PendingPrompt,
   type PendingState,
 } from '../../shared/client/topic/pending.ts'
-import { SentFiles } from '../attachments/lazy.tsx'
+import { LazySentFiles } from '../attachments/lazy.tsx'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { useClient } from '../state/session.ts'
 import { Button } from '../ui/button.tsx'
@@ -57,7 +57,7 @@ function Pending({ pending, onEdit }: { pending: PendingPrompt; onEdit(): void }
   return (
     <li class="prompt" data-state={state}>
       <PromptBubble text={prompt.text} />
-      {prompt.attachments && <SentFiles attachments={prompt.attachments} />}
+      {prompt.attachments && <LazySentFiles attachments={prompt.attachments} />}
       {reason && (
         <Notice tone="danger" role="alert">
           {reason}

@@ -8,7 +8,7 @@ import {
   type GoalState,
   stateOf,
 } from '../../../shared/features/goals/schema.ts'
-import { Markdown } from '../../markdown/lazy-markdown.tsx'
+import { LazyMarkdown } from '../../markdown/lazy-markdown.tsx'
 import { useRunnerBlocker } from '../../state/blockers.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { Button } from '../../ui/button.tsx'
@@ -57,7 +57,7 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
           {goal.result && (
             <>
               <b>Result</b>
-              <Markdown text={goal.result} streaming={false} />
+              <LazyMarkdown text={goal.result} streaming={false} />
             </>
           )}
           {state === 'achieved' ? (

@@ -1,6 +1,6 @@
 import './goal.css'
 import type { VNode } from 'preact'
-import { Markdown } from '../../markdown/lazy-markdown.tsx'
+import { LazyMarkdown } from '../../markdown/lazy-markdown.tsx'
 import { Icon } from '../../ui/icon.tsx'
 
 /** The transcript's record of an achieved goal: a headline, and then the agent's result. */
@@ -12,7 +12,7 @@ export function GoalResult({ text }: { text: string }): VNode {
         <Icon name="done" size={16} />
         {headline}
       </p>
-      {result.length > 0 && <Markdown text={result.join('\n')} streaming={false} />}
+      {result.length > 0 && <LazyMarkdown text={result.join('\n')} streaming={false} />}
     </div>
   )
 }

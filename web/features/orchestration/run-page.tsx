@@ -6,7 +6,7 @@ import { openRun } from '../../../shared/features/orchestration/client.ts'
 import { hasEnded, type RunHandle } from '../../../shared/features/orchestration/run-handle.ts'
 import type { Run, RunNode } from '../../../shared/features/orchestration/schema.ts'
 import { describeItem } from '../../../shared/transcript/describe.ts'
-import { Markdown } from '../../markdown/lazy-markdown.tsx'
+import { LazyMarkdown } from '../../markdown/lazy-markdown.tsx'
 import { ActionMenu } from '../../palette/action-menu.tsx'
 import { useRunnerBlocker } from '../../state/blockers.ts'
 import { OpenTopic, OpenTopicContext } from '../../state/open-topic.ts'
@@ -150,7 +150,7 @@ function RunDetails({ run, handle, reachable }: DetailsProps): VNode {
           <LongBody body={run.result}>
             {(text) =>
               text ? (
-                <Markdown text={text} streaming={false} />
+                <LazyMarkdown text={text} streaming={false} />
               ) : (
                 <p data-tone="muted">It is empty.</p>
               )

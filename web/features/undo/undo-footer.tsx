@@ -3,7 +3,7 @@ import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { planUndo, redoTurn, undoTurn } from '../../../shared/features/undo/client.ts'
 import type { UndoQuestion } from '../../../shared/features/undo/schema.ts'
-import { Diff } from '../../code/lazy-diff.tsx'
+import { LazyDiff } from '../../code/lazy-diff.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useClient } from '../../state/session.ts'
@@ -88,7 +88,7 @@ function Question({ question: { kind, name, reason, diff }, ...input }: Question
     <div>
       <Checkbox hint={reason} {...input}>{`Undo ${name} too`}</Checkbox>
       <div class="card tool">
-        <Diff definition={kind === 'definition'} path={name} hunks={diff} />
+        <LazyDiff definition={kind === 'definition'} path={name} hunks={diff} />
       </div>
     </div>
   )
