@@ -13,7 +13,6 @@ import { Welcome } from '../status/welcome.tsx'
 import { TopicList } from '../topic-list/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { lazy } from '../ui/lazy.tsx'
-import { attempt } from '../ui/toast.tsx'
 import { PresenceLine } from './presence.tsx'
 
 // It is fetched while the store opens and the socket connects, before there is a topic to show.
@@ -38,8 +37,6 @@ const OutboxList = lazy(
   () => null,
 )
 
-const showSettings = async (): Promise<void> => (await import('../slots/slot.tsx')).showSettings()
-
 export function AppShell(): VNode {
   const isCreating = path.value === paths.newTopic
   // Without a page, a phone shows the topic list.
@@ -52,8 +49,7 @@ export function AppShell(): VNode {
         <div class="bar">
           <img src="/icon.svg" alt="" width="26" height="26" />
           <h1 class="bar-title truncate">Pharo Relay</h1>
-          <IconButton icon="flow" label="Runs" onClick={() => navigate(paths.runs)} />
-          <IconButton icon="sliders" label="Settings" onClick={() => attempt(showSettings)} />
+          <LazySlot name="barButtons" />
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
           <AppMenu icon="more" label="Menu" />
         </div>

@@ -12,7 +12,7 @@ import { reviewUi } from './review/index.ts'
 import { screenshotsUi } from './screenshots/index.ts'
 import { searchUi } from './search/index.ts'
 import { sessionUi } from './session/index.ts'
-import { settingsUi } from './settings/index.ts'
+import { settingsUi } from './settings/index.tsx'
 import { syncUi } from './sync/index.ts'
 import { undoUi } from './undo/index.tsx'
 

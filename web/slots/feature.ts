@@ -22,8 +22,6 @@ export interface WebFeature {
   readonly slots?: { readonly [Name in keyof SlotProps]?: FunctionComponent<SlotProps[Name]> }
   /** Loads the entries of a topic's menu that act at once. They are listed anew at each render. */
   loadTopicActions?(): Promise<TopicActions>
-  /** Handles the Settings button, which the sidebar draws before the features have arrived. */
-  onSettings?(): Promise<void>
   /** Draws an item of the transcript in place of the core. */
   card?(item: Item): VNode | null
   /** Draws something below an item of the transcript. */
@@ -34,6 +32,8 @@ export interface WebFeature {
 
 /** The places where features may draw, and the props that each place passes. */
 export interface SlotProps {
+  /** In the sidebar's top bar, before New topic. */
+  barButtons: object
   aboveList: object
   belowList: object
   searchResults: { text: string }

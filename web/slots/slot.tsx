@@ -18,7 +18,3 @@ export function Slot({ name, ...props }: Props): VNode {
     </>
   )
 }
-
-export async function showSettings(): Promise<void> {
-  await Promise.all(WEB_FEATURES.map((feature) => feature.onSettings?.()))
-}

@@ -3,6 +3,7 @@ import { RUN } from '../../../shared/protocol/kinds.ts'
 import type { WebFeature } from '../../slots/feature.ts'
 import { navigate, paths } from '../../state/router.ts'
 import { useClient } from '../../state/session.ts'
+import { IconButton } from '../../ui/button.tsx'
 import { lazy } from '../../ui/lazy.tsx'
 
 const RunsPage = lazy(
@@ -25,8 +26,16 @@ export const orchestrationUi: WebFeature = {
     [/^\/runs$/, () => <RunsPage />],
     [new RegExp(`^${paths.run('([\\w-]+)')}$`), (id) => <RunPage key={id} id={id} />],
   ],
-  commands: [{ label: 'Runs', run: () => navigate(paths.runs) }],
-  slots: { aboveList: SidebarRuns },
+  commands: [{ label: 'Runs', run: showRuns }],
+  slots: { barButtons: RunsButton, aboveList: SidebarRuns },
+}
+
+function showRuns(): void {
+  navigate(paths.runs)
+}
+
+function RunsButton(): VNode {
+  return <IconButton icon="flow" label="Runs" onClick={showRuns} />
 }
 
 function SidebarRuns(): VNode | null {

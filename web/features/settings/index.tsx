@@ -1,5 +1,8 @@
+import type { VNode } from 'preact'
 import type { WebFeature } from '../../slots/feature.ts'
 import { showDialog } from '../../state/shown-dialog.tsx'
+import { IconButton } from '../../ui/button.tsx'
+import { attempt } from '../../ui/toast.tsx'
 
 export const settingsUi: WebFeature = {
   commands: [{ label: 'Settings…', run: showGlobalSettings }],
@@ -10,7 +13,11 @@ export const settingsUi: WebFeature = {
       load: async () => (await import('./settings-dialog.tsx')).TopicSettingsDialog,
     },
   ],
-  onSettings: showGlobalSettings,
+  slots: { barButtons: SettingsButton },
+}
+
+function SettingsButton(): VNode {
+  return <IconButton icon="sliders" label="Settings" onClick={() => attempt(showGlobalSettings)} />
 }
 
 async function showGlobalSettings(): Promise<void> {
