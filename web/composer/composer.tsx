@@ -1,4 +1,3 @@
-import './composer.css'
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import { AttachButtons } from '../attachments/attach-buttons.tsx'
