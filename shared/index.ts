@@ -58,7 +58,8 @@ export {
   undoTurn,
 } from './features/undo/client.ts'
 export type { ChangesEntry, HistoryLine, UndoPlan } from './features/undo/schema.ts'
+export { describeMismatch } from './protocol/describe-mismatch.ts'
 export type { TestRun, TestTarget } from './protocol/image.ts'
-export { describeMismatch, type Mismatch } from './protocol/mismatch.ts'
+export type { Mismatch } from './protocol/mismatch.ts'
 export { isProblem, Problem, type ProblemCode } from './protocol/problem.ts'
 export type { Item } from './transcript/items.ts'

@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals'
 import * as z from 'zod/mini'
-import { freeName, namedIn, tokenOf } from '../../shared/attachments/tokens.ts'
+import { freeName } from '../../shared/attachments/file-names.ts'
+import { namedIn, tokenOf } from '../../shared/attachments/tokens.ts'
 import type { TopicClient } from '../../shared/client/topic/topic-client.ts'
 import { Attachment } from '../../shared/protocol/attachment.ts'
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'

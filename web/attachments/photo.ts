@@ -1,4 +1,4 @@
-import { splitExtension } from '../../shared/attachments/tokens.ts'
+import { splitExtension } from '../../shared/attachments/file-names.ts'
 import { MAX_IMAGE_BYTES } from '../../shared/protocol/attachment.ts'
 
 const TAKEN_BY_MODELS = /^image\/(png|jpeg|webp)$/

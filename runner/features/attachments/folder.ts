@@ -1,6 +1,6 @@
 import { lstat, mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { numbered, splitExtension } from '../../../shared/attachments/tokens.ts'
+import { numbered, splitExtension } from '../../../shared/attachments/file-names.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { headOf } from '../../../shared/support/text.ts'
 

@@ -1,6 +1,6 @@
 import type { GoalCheck } from '../../../shared/features/goals/schema.ts'
+import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
 import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts'
-import { describeMismatch } from '../../../shared/protocol/mismatch.ts'
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { Settings } from '../../settings/index.ts'

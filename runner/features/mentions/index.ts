@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url'
+import { whatDiffers } from '../../../shared/protocol/describe-mismatch.ts'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
-import { type Differing, mismatchOf, whatDiffers } from '../../../shared/protocol/mismatch.ts'
+import { type Differing, mismatchOf } from '../../../shared/protocol/mismatch.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { findMentions, formatMention, formatRef } from '../../../shared/smalltalk/mentions.ts'
 import type { PromptBlock } from '../../agents/types.ts'

@@ -1,7 +1,7 @@
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { runTests } from '../../../shared/features/results/client.ts'
+import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
 import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts'
-import { describeMismatch } from '../../../shared/protocol/mismatch.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Context, EXIT_INTERRUPTED } from '../../cli/action.ts'
 import { withTopic } from '../../cli/connection.ts'

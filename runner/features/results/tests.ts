@@ -1,7 +1,8 @@
 // Runs tests in a topic's image, and says whether that was on the code in the topic's files.
 
+import { whatDiffers } from '../../../shared/protocol/describe-mismatch.ts'
 import type { TestReport, TestRun, TestTarget } from '../../../shared/protocol/image.ts'
-import { type Differing, mismatchOf, whatDiffers } from '../../../shared/protocol/mismatch.ts'
+import { type Differing, mismatchOf } from '../../../shared/protocol/mismatch.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'

@@ -1,6 +1,6 @@
+import { freeName } from '../../attachments/file-names.ts'
 import { attachmentKindOf, cutText, SAMPLE_BYTES } from '../../attachments/kind.ts'
 import { formatSize } from '../../attachments/size.ts'
-import { freeName } from '../../attachments/tokens.ts'
 import type { Keyring } from '../../crypto/keyring.ts'
 import { places } from '../../crypto/places.ts'
 import { newId } from '../../crypto/secrets.ts'

@@ -2,8 +2,9 @@ import { win32 } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { safeFileName } from '../../../runner/features/attachments/folder.ts'
+import { freeName } from '../../../shared/attachments/file-names.ts'
 import { attachmentKindOf, cutText } from '../../../shared/attachments/kind.ts'
-import { freeName, namedIn, withTokens } from '../../../shared/attachments/tokens.ts'
+import { namedIn, withTokens } from '../../../shared/attachments/tokens.ts'
 import { decodeText } from '../../../shared/support/encoding.ts'
 
 const ENCODERS = {

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { ChangeAuthor } from '../../../../shared/features/sync/schema.ts'
-import { type Mismatch, withMismatch } from '../../../../shared/protocol/mismatch.ts'
+import { withMismatch } from '../../../../shared/protocol/describe-mismatch.ts'
+import type { Mismatch } from '../../../../shared/protocol/mismatch.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../../shared/support/abort.ts'
 import { type Clock, systemClock } from '../../../../shared/support/clock.ts'

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
+import { withMismatch } from '../../../../shared/protocol/describe-mismatch.ts'
 import { describeFailure, type TestTarget } from '../../../../shared/protocol/image.ts'
-import { withMismatch } from '../../../../shared/protocol/mismatch.ts'
 import { sourceDirOf } from '../../../image/library/source-folder.ts'
 import { measureEvaluation, runTopicTests, type TopicCode } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
