@@ -3,7 +3,7 @@ import { useComputed } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { Composer } from '../composer/lazy-composer.tsx'
+import { LazyComposer } from '../composer/lazy-composer.tsx'
 import { LazyPanel } from '../panel/lazy-panel.tsx'
 import { Slot } from '../slots/slot.tsx'
 import { OpenTopic, OpenTopicContext } from '../state/open-topic.ts'
@@ -49,7 +49,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
           </div>
           <div class="dock column">
             <TopicNotices />
-            <Composer />
+            <LazyComposer />
             <Slot name="belowComposer" />
           </div>
         </div>
