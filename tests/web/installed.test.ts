@@ -1,5 +1,5 @@
 import encodeQR from 'qr'
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { launchBrowser } from '../support/browser.ts'
 import { scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
@@ -15,16 +15,22 @@ let app: App
 beforeAll(async () => {
   ;[stack, browser] = await Promise.all([startStack({ codingAgents: [scripted] }), launchBrowser()])
   gateway = await startGateway(stack.url)
-  const link = (await stack.pairingLink()).replace(stack.url, gateway.url)
-  app = await App.open(browser, link, { ...PHONE, serviceWorkers: 'allow' })
-  await app.button('Pair this device').click()
+  app = await phoneAt(gateway.url)
   await app.createTopic('Zanzibar')
   await app.send('quokka')
   await app.said('echo: quokka')
-  await app.page.waitForFunction(() => navigator.serviceWorker.controller)
 })
 afterEach(() => expect(app.errors.splice(0)).toEqual([]))
 afterAll(() => Promise.all([gateway?.stop(), browser?.close(), stack?.stop()]))
+
+/** A newly paired phone, whose service worker is in control. */
+async function phoneAt(url: string) {
+  const link = (await stack.pairingLink()).replace(stack.url, url)
+  const phone = await App.open(browser, link, { ...PHONE, serviceWorkers: 'allow' })
+  await phone.button('Pair this device').click()
+  await phone.page.waitForFunction(() => navigator.serviceWorker.controller)
+  return phone
+}
 
 /** All of the browser's store, as text. */
 const stored = () =>
@@ -106,8 +112,21 @@ test('a page that was served in place of an asset is neither used nor kept', asy
 })
 
 test('a deploy offers an update, and neither the old version nor the draft breaks', async () => {
+  // A failed update can hang every later navigation, so this test shares no phone or gateway.
+  const gateway = await startGateway(stack.url)
+  onTestFinished(gateway.stop)
+  const app = await phoneAt(gateway.url)
   const { page } = app
+  onTestFinished(() => page.context().close())
+  await app.openTopic('Zanzibar')
   await app.composer.fill('half a thought')
+  // The worst moment for a request is just as the new worker is installed and the old one stops.
+  await page.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready
+    registration.addEventListener('updatefound', () => {
+      registration.installing.addEventListener('statechange', () => fetch('/'), { once: true })
+    })
+  })
   gateway.deploy()
   await app.button('Update').waitFor()
   expect(await accessibilityFaults(app)).toEqual([])
@@ -118,6 +137,7 @@ test('a deploy offers an update, and neither the old version nor the draft break
   expect(await page.locator('script[type="module"]').getAttribute('src')).toContain('-next.js')
   expect(await app.composer.inputValue()).toBe('half a thought')
   expect(await app.button('Update').count()).toBe(0)
+  expect(app.errors).toEqual([])
 })
 
 test('going back closes a dialog first, and then the topic', async () => {

@@ -11,10 +11,11 @@ export async function startServiceWorker(): Promise<void> {
   void navigator.locks.request(BUILD_LOCK + entry, { mode: 'shared' }, () => new Promise(() => {}))
   navigator.serviceWorker.addEventListener('controllerchange', () => void compareBuilds(entry))
   document.addEventListener('visibilitychange', () => document.hidden || void checkForUpdate())
+  // A new worker may have taken over while this page was loading. This comes first: `register` waits
+  // for an update under way, and a request just as that ends would hold up the new worker.
+  if (navigator.serviceWorker.controller) await compareBuilds(entry)
   // Where it is refused, as in some private windows, the app still works online.
   await navigator.serviceWorker.register('/sw.js').catch(() => undefined)
-  // A new worker may have taken over while this page was loading.
-  if (navigator.serviceWorker.controller) await compareBuilds(entry)
 }
 
 export async function checkForUpdate(): Promise<void> {
