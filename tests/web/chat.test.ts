@@ -150,7 +150,7 @@ test('a prompt sent while offline outlives its page, and runs once when all retu
   await stack.relay.stop()
   await app.page.getByText('Offline. Reconnecting…').waitFor()
   await app.send('still there?')
-  await app.page.getByText('Sending…').waitFor()
+  await app.page.getByText('Sending…', { exact: true }).waitFor()
   await app.page.goto('about:blank')
   await stack.relay.start()
   await app.page.goto(url)

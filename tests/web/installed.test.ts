@@ -73,12 +73,13 @@ test('it opens offline from a sealed copy, keeps a prompt, and dials as the netw
   expect(await stored()).not.toMatch(/quokka|Zanzibar/)
 
   gateway.cut()
+  onTestFinished(gateway.mend)
   await page.goto(gateway.url)
   await app.openTopic('Zanzibar')
   await app.said('echo: quokka')
   await app.send('typed in a tunnel')
   await page.reload()
-  await page.getByText('Sending…').waitFor()
+  await page.getByText('Sending…', { exact: true }).waitFor()
   await page.getByText('Offline. What you send is kept').waitFor()
 
   // With its retries put off for good, only the event can make the page dial.
