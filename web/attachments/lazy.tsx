@@ -1,6 +1,6 @@
 import { lazy } from '../ui/lazy.tsx'
 
-export const DraftChips = lazy(
+export const LazyDraftChips = lazy(
   async () => (await import('./draft-chips.tsx')).DraftChips,
   () => null,
 )

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import { AttachButtons } from '../attachments/attach-buttons.tsx'
-import { DraftChips } from '../attachments/lazy.tsx'
+import { LazyDraftChips } from '../attachments/lazy.tsx'
 import { useDraftFiles } from '../attachments/use-draft-files.ts'
 import { commandSource } from '../completion/command-source.ts'
 import { useCompletion } from '../completion/use-completion.tsx'
@@ -93,7 +93,7 @@ export function Composer(): VNode {
       <p id="composer-hint" class="composer-hint truncate" aria-live="polite">
         {answering && `“yes” or “no” answers: ${answering.title}`}
       </p>
-      {files.named.value.length > 0 && <DraftChips files={files} />}
+      {files.named.value.length > 0 && <LazyDraftChips files={files} />}
       <div class="composer-row">
         <AttachButtons camera={isTouch() && blank && !running} onFiles={add} />
         <textarea
