@@ -2,7 +2,7 @@ import type { ReadonlySignal } from '@preact/signals-core'
 import type { QueryParams } from '../../shared/protocol/queries.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import type { ImageBinding } from '../image/binding.ts'
-import type { Image } from '../image/types.ts'
+import type { Images } from '../image/images.ts'
 import type { RunnerOptions } from '../options.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import type { QueryHandlers, TopicContext, TopicFeature } from '../topics/feature.ts'
@@ -11,7 +11,7 @@ import type { QueryHandlers, TopicContext, TopicFeature } from '../topics/featur
 export interface RunnerContext
   extends RunnerOptions,
     Pick<TopicDeps, 'agents' | 'directories' | 'settings' | 'volume'> {
-  readonly image: Image
+  readonly images: Images
 }
 
 /** What a started feature adds to the runner. */

@@ -1,11 +1,13 @@
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { computed } from '@preact/signals-core'
+import { DEFAULT_IMAGE } from '../../shared/features/images/schema.ts'
 import { kindOf } from '../../shared/protocol/kinds.ts'
 import { createAgents } from '../agents/index.ts'
 import type { Agents } from '../agents/types.ts'
 import { loadFeatures } from '../features/index.ts'
 import { ImageBinding } from '../image/binding.ts'
+import { Images } from '../image/images.ts'
 import { openImage } from '../image/index.ts'
 import type { Image } from '../image/types.ts'
 import type { RunnerOptions } from '../options.ts'
@@ -21,24 +23,28 @@ export async function startRunner(options: RunnerOptions, agents?: Agents): Prom
   const { dataDir, home = dataDir, root, allowDirs, pharoUrl, membership, report } = options
   const features = await loadFeatures()
   await mkdir(root, { recursive: true })
+  const image = openImage({ url: pharoUrl, clock: membership.platform.clock, report })
+  const images = new Images(dataDir)
+  images.add({ name: DEFAULT_IMAGE, image })
   const context: RunnerContext = {
     ...options,
     agents: agents ?? createAgents({ root, home, pharoUrl }),
     directories: confinedDirectories(root, allowDirs, home),
     settings: (overrides) => readSettings(root, overrides),
     volume: diskVolume(join(dataDir, 'journal'), options.requireHome),
-    image: openImage({ url: pharoUrl, clock: membership.platform.clock, report }),
+    images,
   }
   return new Runner({
     ...context,
     agentLimit: new AgentLimit(),
-    ...combine(startFeatures(features, context), context.image),
+    ...combine(startFeatures(features, context), images, image),
   })
 }
 
 /** Joins the hooks of all features, keeping their order. */
 function combine(
   all: readonly RunnerHooks[],
+  images: Images,
   image: Image,
 ): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'checkDraft' | 'close'> {
   return {
@@ -46,7 +52,7 @@ function combine(
       const kind = kindOf(topic.id)
       if (kind)
         return all.flatMap(({ hidden }) => (hidden?.kind === kind ? hidden.forTopic(topic) : []))
-      const binding = new ImageBinding(image, topic)
+      const binding = new ImageBinding(images, topic)
       return all.flatMap((hooks) => hooks.forTopic?.(topic, binding) ?? [])
     },
     queries: Object.assign({}, ...all.map(({ queries }) => queries)),

@@ -1,9 +1,18 @@
+import { type ImageChoice, imageNameOf } from '../../shared/features/images/schema.ts'
 import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import { isAnswering } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { systemClock } from '../../shared/support/clock.ts'
+import { amendCard } from '../topics/card.ts'
 import type { Recorder } from '../topics/channel/recorder.ts'
+import { postNotice } from '../topics/notices.ts'
+import type { ImageEntry, Images } from './images.ts'
+import { openImage } from './index.ts'
 import { sourceDirOf } from './library/source-folder.ts'
 import type { Image } from './types.ts'
+
+/** Stands for an image that the runner does not have. It never answers. */
+const NO_IMAGE = openImage({ url: undefined, clock: systemClock, report() {} })
 
 /** The source folder for `dir`. A broken `.project` is ignored, so that it stops no evaluation. */
 export function workFolderOf(dir: string): Promise<string> {
@@ -11,18 +20,56 @@ export function workFolderOf(dir: string): Promise<string> {
 }
 
 /**
- * A topic's access to the image. It binds to the first image that it uses, and refuses any other.
+ * A topic's access to the image that its card names. Any Pharo may turn up at an attached image's
+ * URL, so the topic binds to the first file that it uses there, and refuses any other.
  */
 export class ImageBinding {
-  /** Only for watching. Code is read and changed through `use` or `find`. */
-  readonly image: Image
+  readonly #images: Images
   readonly #topicId: string
   readonly #recorder: Recorder
+  readonly #listeners = new Set<() => void>()
 
-  constructor(image: Image, { id, recorder }: { id: string; recorder: Recorder }) {
-    this.image = image
+  constructor(images: Images, { id, recorder }: { id: string; recorder: Recorder }) {
+    this.#images = images
     this.#topicId = id
     this.#recorder = recorder
+  }
+
+  /** Looked up at each use, since the topic may move and the runner's images come and go. */
+  get entry(): ImageEntry {
+    const name = imageNameOf(this.#recorder.head.card)
+    return this.#images.find(name) ?? { name, image: NO_IMAGE }
+  }
+
+  /** Only for watching. Code is read and changed through `use` or `find`. */
+  get image(): Image {
+    return this.entry.image
+  }
+
+  /** Moves the topic to another image, or into or out of a copy of its own. */
+  choose(choice: ImageChoice): void {
+    amendCard(this.#recorder, choice)
+    const { image, vm } = this.entry
+    // A piece of the head cannot be removed, so an empty path stands for none.
+    if (this.#recorder.head.image) {
+      this.#recorder.setHead({ image: vm ? '' : (image.status.peek().path ?? '') })
+    }
+    for (const listener of this.#listeners) listener()
+  }
+
+  /** Calls `listener` now, and whenever `entry` may have changed. Returns what ends that. */
+  follow(listener: () => void): () => void {
+    this.#listeners.add(listener)
+    const unsubscribe = this.#images.all.subscribe(listener)
+    return () => {
+      this.#listeners.delete(listener)
+      unsubscribe()
+    }
+  }
+
+  /** Starts the topic's image, if the runner manages it and it has stopped. */
+  async wake(): Promise<void> {
+    await this.entry.vm?.start((reason) => postNotice(this.#recorder, 'info', reason))
   }
 
   /** The topic's image, if it is the one that answers now. This binds nothing. */
@@ -37,8 +84,9 @@ export class ImageBinding {
     return this.image
   }
 
-  /** As `peek`, but freshly checked. What is changed through it counts as the topic's work. */
+  /** As `peek`, but woken and checked. What is changed through it counts as the topic's work. */
   async use(): Promise<Image> {
+    await this.wake()
     const { path } = await this.image.refresh()
     this.peek()
     if (path && !this.#recorder.head.image) this.#recorder.setHead({ image: path })
@@ -52,14 +100,24 @@ export class ImageBinding {
   }
 
   async rebind(): Promise<void> {
+    await this.wake()
     const { path } = await this.image.refresh()
     if (!path) throw new Problem('offline', 'No image says which file it is. Start Pharo first.')
     this.#recorder.setHead({ image: path })
   }
 
   #obstacle(): Problem | undefined {
-    const status = this.image.status.peek()
+    const { name, image, vm, own: isOwn } = this.entry
+    const status = image.status.peek()
     const own = this.#recorder.head.image
+    if (image === NO_IMAGE) {
+      const remedy =
+        'Add it with `pharo-relay image add`, or use `pharo-relay topic rebind --image`.'
+      return new Problem('notFound', `This topic's image, ${name}, is not on its runner. ${remedy}`)
+    }
+    if (vm && vm.state.peek() !== 'running') {
+      return new Problem('offline', vm.problem.peek() ?? "This topic's image is not running.")
+    }
     if (status.state === 'frozen') {
       return new Problem(
         'offline',
@@ -72,7 +130,7 @@ export class ImageBinding {
         `No image answers at ${status.url}. Start Pharo with its interop server.`,
       )
     }
-    if (!own || !status.path || own === status.path) return undefined
+    if (isOwn || !own || !status.path || own === status.path) return undefined
     const remedy = 'Start that one, or move the topic with `pharo-relay topic rebind`.'
     return new Problem(
       'conflict',

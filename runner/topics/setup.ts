@@ -48,7 +48,7 @@ export class TopicSetup {
   async create(draft: TopicDraft, partOf?: RunPart): Promise<void> {
     const { recorder, id } = this.#channel
     const { agents, directories, membership } = this.#deps
-    const { kind, title, agent, packages } = draft
+    const { kind, title, agent, packages, image } = draft
     if (kind !== kindOf(id)) throw new Problem('invalid', "A topic's id must start with its kind.")
     // A hidden topic's id is known in advance, so two devices may both create it.
     if (kind && recorder.head.card) return
@@ -60,6 +60,7 @@ export class TopicSetup {
       title,
       agent,
       packages,
+      image,
       createdAt,
       status: 'initial',
       approvals: [],

@@ -3,6 +3,7 @@
 import type * as z from 'zod/mini'
 import { forkProtocol } from './fork/index.ts'
 import { goalsProtocol } from './goals/index.ts'
+import { imagesProtocol } from './images/index.ts'
 import { inspectorProtocol } from './inspector/index.ts'
 import { lifecycleProtocol } from './lifecycle/index.ts'
 import { orchestrationProtocol } from './orchestration/index.ts'
@@ -15,6 +16,7 @@ import { undoProtocol } from './undo/index.ts'
 const FEATURES = [
   forkProtocol,
   goalsProtocol,
+  imagesProtocol,
   inspectorProtocol,
   lifecycleProtocol,
   orchestrationProtocol,

@@ -17,6 +17,10 @@ export const TopicDraft = z.object({
   settings: z.optional(z.record(z.string(), z.unknown())),
   /** Works in a new git worktree of `dir`, instead of in `dir` itself. */
   worktree: z.optional(z.boolean()),
+  /** The name of one of the runner's images, never a path or a URL. By default, `default`. */
+  image: z.optional(z.string()),
+  /** Works in a copy of that image. If it is left out, the runner decides. */
+  ownImage: z.optional(z.boolean()),
 })
 export type TopicDraft = z.infer<typeof TopicDraft>
 

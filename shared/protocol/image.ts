@@ -23,6 +23,27 @@ export function isAnswering(image: ImageStatus | undefined): boolean {
   return image?.state === 'running' || image?.state === 'restarted'
 }
 
+/** The states of a managed image whose VM is not up. `waiting` is for another image to stop. */
+export const VmState = z.enum(['stopped', 'waiting', 'starting', 'stopping', 'failed'])
+export type VmState = z.infer<typeof VmState>
+
+/** What a runner tells devices about one of its images. */
+export const ImageInfo = z.object({
+  name: z.string(),
+  state: z.enum([...ImageStatus.shape.state.options, ...VmState.options]),
+  /** The runner starts and stops it. Otherwise it is attached by its URL. */
+  managed: z.boolean(),
+  url: z.optional(z.string()),
+  path: z.optional(z.string()),
+  /** It is a copy that was made for a topic. No other topic can choose it. */
+  own: z.optional(z.boolean()),
+  /** Why it has `failed`. */
+  problem: z.optional(z.string()),
+  /** What its server last said. */
+  status: ImageStatus,
+})
+export type ImageInfo = z.infer<typeof ImageInfo>
+
 /** A class, or with `selector` one of its methods. */
 export const CodeRef = z.object({
   className: Name,

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { ImageStatus } from './image.ts'
+import { ImageInfo, ImageStatus } from './image.ts'
 
 export const AgentInfo = z.object({
   name: z.string(),
@@ -25,7 +25,10 @@ export const RunnerCard = z.object({
   goalChecks: z.optional(z.array(z.string())),
   /** By topic, what keeps the runner from serving it: a full disk, or a damaged journal. */
   troubles: z.optional(z.record(z.string(), z.string())),
+  /** The image `default`. */
   image: z.optional(ImageStatus),
+  /** Leaves out topics' own images while they are stopped. Absent from a runner of 0.1.0. */
+  images: z.optional(z.array(ImageInfo)),
   /** The mention last picked with "Ask agent" in the System Browser. */
   asked: z.optional(z.object({ id: z.string(), mention: z.string() })),
 })

@@ -45,7 +45,9 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
       return {
         dir,
         otherDirs: [],
-        sync: { forFolder: (srcDir) => sync.forFolder(srcDir).as(binding.authorIn(folder)) },
+        sync: {
+          forFolder: (srcDir) => sync.forFolder(srcDir, binding).as(binding.authorIn(folder)),
+        },
         image: () => binding.use(),
         packages: () => topic.card().packages,
         get signal() {

@@ -1,3 +1,4 @@
+import { computed, signal } from '@preact/signals-core'
 import {
   type Difference,
   isForeign,
@@ -17,13 +18,28 @@ import { Revisions } from './revision.ts'
 import type { Decisions, Sync } from './sync.ts'
 import { boundSync, type TopicSync, takeNews } from './topic-sync.ts'
 import { markUsed, showConflicts } from './watched-topic.ts'
-import type { Watcher } from './watcher.ts'
+import type { Watcher, Watchers } from './watcher.ts'
 
-export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
+export function syncFeature(parts: TopicSync, watchers: Watchers): TopicFeature {
   const { topic, binding, folder } = parts
-  const revisions = new Revisions(parts, watcher.revision)
+  const current = signal(watchers.of(binding.image))
+  const revisions = new Revisions(
+    parts,
+    computed(() => current.value.revision.value),
+  )
   const patterns = (): string[] => topic.card().packages
-  watcher.add(parts)
+  current.peek().add(parts)
+  const stopFollowing = binding.follow(watcher)
+
+  /** The watcher of the topic's image. If that is another image than before, the topic moves. */
+  function watcher(): Watcher {
+    const wanted = watchers.of(binding.image)
+    if (wanted === current.peek()) return wanted
+    current.peek().remove(parts)
+    wanted.add(parts)
+    current.value = wanted
+    return wanted
+  }
 
   /** A query has no effects, so it binds nothing; `use` is here to say what is in the way. */
   async function unboundSync(): Promise<Sync> {
@@ -39,7 +55,9 @@ export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
   }
 
   function checkSoon(): void {
-    void watcher.folderOf(parts).then((each) => each?.checkSoon())
+    void watcher()
+      .folderOf(parts)
+      .then((each) => each?.checkSoon())
   }
 
   async function setPackages(typed: readonly string[]): Promise<void> {
@@ -54,7 +72,7 @@ export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
 
   async function finish(result: SyncResult, keep: Decisions): Promise<SyncResult> {
     const exported = result.applied.filter(({ id, side }) => (keep[id] ?? side) === 'image')
-    const folderWatcher = await watcher.folderOf(parts)
+    const folderWatcher = await watcher().folderOf(parts)
     folderWatcher?.synced(result, exported)
     return fitResult(result)
   }
@@ -73,7 +91,7 @@ export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
         return describeInFull(pairs.flatMap(compare).filter(({ id }) => wanted.has(id)))
       },
       revision: ({ after }) => revisions.next(after),
-      alwaysExport: () => watcher.alwaysExports(parts),
+      alwaysExport: () => watcher().alwaysExports(parts),
     },
     controls: {
       async sync(params) {
@@ -104,7 +122,7 @@ export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
       async setAlwaysExport({ on }, by) {
         // The setting belongs to an image, so turning it on needs to know which.
         if (on && !topic.recorder.head.image) await binding.use()
-        await watcher.setAlwaysExport(parts, on)
+        await watcher().setAlwaysExport(parts, on)
         const text = `${by.name} turned "Always export" ${on ? 'on' : 'off'} for this folder.`
         postNotice(topic.recorder, 'info', text)
         if (!on) return
@@ -114,7 +132,7 @@ export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
     },
     async directoryChosen() {
       showConflicts(topic, 0)
-      await watcher.folderOf(parts)
+      await watcher().folderOf(parts)
       await noteAgreement()
     },
     beforeTurn({ blocks }) {
@@ -124,7 +142,8 @@ export function syncFeature(parts: TopicSync, watcher: Watcher): TopicFeature {
     },
     turnEnded: checkSoon,
     stop() {
-      watcher.remove(parts)
+      stopFollowing()
+      current.peek().remove(parts)
       revisions.stop()
     },
   }

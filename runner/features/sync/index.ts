@@ -5,7 +5,7 @@ import type { TopicContext } from '../../topics/feature.ts'
 import { syncFeature } from './feature.ts'
 import { Sync } from './sync.ts'
 import type { TopicSync } from './topic-sync.ts'
-import { Watcher } from './watcher.ts'
+import { Watchers } from './watcher.ts'
 
 export type { Pair } from './compare.ts'
 export { copyDefinitions } from './copy-definitions.ts'
@@ -29,7 +29,8 @@ export { type TopicSync, tellAgent } from './topic-sync.ts'
 
 /** What the sync offers to other features. */
 export interface SyncApi {
-  forFolder(srcDir: string): Sync
+  /** The sync between a folder and the image that the topic has now. */
+  forFolder(srcDir: string, binding: ImageBinding): Sync
   partsOf(topic: TopicContext, binding: ImageBinding): TopicSync
 }
 
@@ -39,18 +40,21 @@ export const sync = defineFeature({
   // Its first look must find the template's files, and undo must close a turn's record before the
   // watcher exports anything more.
   after: ['template', 'undo'],
-  start({ image, dataDir }) {
-    const forFolder = (srcDir: string): Sync => new Sync({ image, srcDir, dataDir })
-    const watcher = new Watcher(dataDir)
+  start({ images, dataDir }) {
+    function forFolder(srcDir: string, { entry }: ImageBinding): Sync {
+      const stateDir = images.stateDirOf(entry.name)
+      return new Sync({ image: entry.image, srcDir, dataDir, stateDir })
+    }
+    const watchers = new Watchers(dataDir)
     const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
       topic,
       binding,
       folder: async () => {
         const srcDir = await sourceDirOf(await topic.directory())
-        return forFolder(srcDir).as(binding.authorIn(srcDir))
+        return forFolder(srcDir, binding).as(binding.authorIn(srcDir))
       },
     })
     const api: SyncApi = { forFolder, partsOf }
-    return { api, forTopic: (topic, binding) => syncFeature(partsOf(topic, binding), watcher) }
+    return { api, forTopic: (topic, binding) => syncFeature(partsOf(topic, binding), watchers) }
   },
 })

@@ -29,6 +29,8 @@ export interface SyncOptions {
   readonly srcDir: string
   /** A private folder, which any number of source folders may share. */
   readonly dataDir: string
+  /** The same, for what holds for this image alone. By default, `dataDir`. */
+  readonly stateDir?: string
   /** Who is credited with what this sync imports. */
   readonly author?: ChangeAuthor
 }
@@ -66,13 +68,13 @@ export class Sync {
   readonly #shared: Shared
 
   constructor(options: SyncOptions) {
-    const { image, srcDir, dataDir, author } = options
+    const { image, srcDir, dataDir, stateDir = dataDir, author } = options
     this.srcDir = resolve(srcDir)
     this.#options = options
     this.#author = author ?? { kind: 'client', folder: this.srcDir }
     // An agent may name any folder that it can reach, and its own work is not foreign there.
     const ownFolder = (author && 'folder' in author && author.folder) || this.srcDir
-    this.#reader = new PairReader(image, this.srcDir, dataDir, ownFolder)
+    this.#reader = new PairReader(image, this.srcDir, stateDir, ownFolder)
     this.#shared = sharedByImage.get(image) ?? { queue: new Serial(), listeners: new Set() }
     sharedByImage.set(image, this.#shared)
   }

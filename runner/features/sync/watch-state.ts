@@ -21,7 +21,7 @@ interface FolderAndImage {
 }
 
 export function pairOf({ topic, binding }: TopicSync, srcDir: string): FolderAndImage {
-  return { srcDir, image: topic.recorder.head.image ?? binding.image.status.peek().path ?? '' }
+  return { srcDir, image: topic.recorder.head.image || (binding.image.status.peek().path ?? '') }
 }
 
 export function markOf({ side, id }: Difference): string {

@@ -10,6 +10,22 @@ import type { TopicSync } from './topic-sync.ts'
 import { pairOf, WatchStates } from './watch-state.ts'
 import { watchingAmong } from './watched-topic.ts'
 
+/** Keeps one `Watcher` for each image. */
+export class Watchers {
+  readonly #states: WatchStates
+  readonly #byImage = new WeakMap<Image, Watcher>()
+
+  constructor(dataDir: string) {
+    this.#states = new WatchStates(dataDir)
+  }
+
+  of(image: Image): Watcher {
+    const watcher = this.#byImage.get(image) ?? new Watcher(this.#states)
+    this.#byImage.set(image, watcher)
+    return watcher
+  }
+}
+
 /** Follows one image for all of its topics, and keeps one `FolderWatcher` for each source folder. */
 export class Watcher {
   readonly #states: WatchStates
@@ -27,8 +43,8 @@ export class Watcher {
     () => `${this.#instance}:${this.#changes.value}:${this.#states.switches.value}`,
   )
 
-  constructor(dataDir: string) {
-    this.#states = new WatchStates(dataDir)
+  constructor(states: WatchStates) {
+    this.#states = states
   }
 
   add(parts: TopicSync): void {

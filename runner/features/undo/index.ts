@@ -22,7 +22,7 @@ export const undo = defineFeature({
       forTopic: (topic, binding) =>
         undoFeature({
           ...sync.partsOf(topic, binding),
-          forFolder: sync.forFolder,
+          forFolder: (srcDir) => sync.forFolder(srcDir, binding),
           records: new TurnRecords(join(dataDir, 'turns', topic.id)),
           home: dirname(dataDir),
           dataDir,

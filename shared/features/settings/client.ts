@@ -1,7 +1,6 @@
 import { controlNow, requireRunner } from '../../client/control-now.ts'
 import type { RelayClient } from '../../client/relay-client.ts'
-import type { TopicClient } from '../../client/topic/topic-client.ts'
-import { hiddenTopicId, RUNNER_TOPIC } from '../../protocol/kinds.ts'
+import { openRunnerTopic } from '../../client/runner-topic.ts'
 import type { SettingChanges, SettingView } from './schema.ts'
 
 /** A runner's global settings, or with `topic`, those of one of its topics. */
@@ -36,17 +35,4 @@ export async function changeSettings(
   } finally {
     client.closeTopic(target)
   }
-}
-
-/** Opens a runner topic, and creates it on first use. Pair each call with `closeTopic`. */
-export function openRunnerTopic(client: RelayClient, runner: string): TopicClient {
-  const id = hiddenTopicId(RUNNER_TOPIC, runner)
-  const topic = client.openTopic({ id, runner })
-  if (!client.hiddenTopics.peek().some((each) => each.id === id)) {
-    topic.send({
-      type: 'create',
-      draft: { kind: RUNNER_TOPIC, title: 'Desk', agent: '', packages: [] },
-    })
-  }
-  return topic
 }

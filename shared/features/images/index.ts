@@ -1,0 +1,18 @@
+import * as z from 'zod/mini'
+import { ImageInfo } from '../../protocol/image.ts'
+import { IMAGE_CHOICE, ImageAction } from './schema.ts'
+
+export const imagesProtocol = {
+  controls: {
+    /** For the runner topic. */
+    controlImage: {
+      params: z.object({ name: z.string(), action: ImageAction }),
+      result: ImageInfo,
+    },
+  },
+  queries: {
+    /** Fresher than the runner's card, and with the topics' own images that are stopped. */
+    images: { params: z.object({}), result: z.array(ImageInfo) },
+  },
+  cardFields: IMAGE_CHOICE,
+}
