@@ -52,9 +52,13 @@ export class ChangeFeed {
     return this.#following !== undefined
   }
 
-  /** Resolves once changes are being recorded. `onLost` hears of a later failure. */
+  /**
+   * Resolves once changes are being recorded. `onLost` hears of a later failure. From then on the
+   * image refuses web pages, and host names other than loopback's and the one that we reach it by.
+   */
   async start(launch: string, onLost: () => void): Promise<void> {
-    const since = await this.#ask({ op: 'start' }, z.number())
+    const { url } = this.#interop
+    const since = await this.#ask({ op: 'start', host: url && new URL(url).hostname }, z.number())
     const following = Symbol()
     this.#following = following
     this.#follow(following, launch, since).catch(() => {

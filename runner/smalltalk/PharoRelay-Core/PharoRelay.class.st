@@ -15,7 +15,10 @@ PharoRelay class >> value: request [
 
 	| op |
 	op := request at: 'op'.
-	op = 'start' ifTrue: [ ^ PharoRelayFeed current start ].
+	op = 'start' ifTrue: [
+		request at: 'host' ifPresent: [ :name | PharoRelayAccess allowHost: name ].
+		PharoRelayAccess protect.
+		^ PharoRelayFeed current start ].
 	op = 'claim' ifTrue: [ ^ PharoRelayFeed current claim: (request at: 'packages') ].
 	op = 'authors' ifTrue: [ ^ PharoRelayFeed current authorsSince: (request at: 'since') ].
 	op = 'news' ifTrue: [ ^ PharoRelayFeed current newsSince: (request at: 'since') waiting: (request at: 'waitMs') ].

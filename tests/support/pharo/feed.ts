@@ -10,6 +10,8 @@ export class Feed {
     subscribed: false,
     latest: 0,
     claimed: [] as string[],
+    /** The names that PharoRelayAccess allows. Undefined until it protects the server. */
+    hosts: undefined as string[] | undefined,
     changes: new Map<string, { package: string; by: string; number: number }>(),
     authors: new Map<string, { by: string; number: number }>(),
     asked: undefined as { mention: string; number: number } | undefined,
@@ -46,8 +48,8 @@ export class Feed {
 
 /** These run outside the guard, and answer their value as it is. */
 export const FEED_OPS = {
-  start({ feed: { state } }: Pharo) {
-    Object.assign(state, { subscribed: true, claimed: [] })
+  start({ feed: { state } }: Pharo, { host }) {
+    Object.assign(state, { subscribed: true, claimed: [], hosts: [...(state.hosts ?? []), host] })
     return state.latest
   },
   claim({ feed }: Pharo, { packages }) {

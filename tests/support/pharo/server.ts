@@ -18,6 +18,8 @@ export function createInteropServer(pharo: Pharo, thawed: () => Promise<void> | 
     if (open > LIMITS.connections) return [503, 'Too many concurrent connections']
     const line = `${request.method} ${request.url} HTTP/1.1`
     if (line.length > LIMITS.requestLine || body.length > LIMITS.body) return [400, 'Bad Request']
+    const refusal = refusalOf(request, pharo.feed.state.hosts)
+    if (refusal) return [403, refusal]
     const { pathname, searchParams } = new URL(request.url, pharo.url)
     const route = routes[`${request.method} ${pathname.replace(/\/$/, '')}`]
     if (!route) return [404, `Not Found ${pathname}\r\n`]
@@ -48,6 +50,19 @@ export function createInteropServer(pharo: Pharo, thawed: () => Promise<void> | 
     response.writeHead(status, { 'content-type': `${type};charset=utf-8` })
     response.end(status === 200 ? JSON.stringify(body) : body)
   })
+}
+
+/** Acts as PharoRelayAccess, which has `hosts` once a runner has started the feed. */
+function refusalOf({ headers }: IncomingMessage, hosts: string[] | undefined) {
+  if (!hosts) return undefined
+  if ('origin' in headers || (headers['sec-fetch-site'] ?? 'none') !== 'none') {
+    return 'This image takes no requests from web pages.'
+  }
+  const name = headers.host.toLowerCase().replace(/:\d+$/, '')
+  if (/^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost\.?)$/.test(name)) return undefined
+  return hosts.includes(name)
+    ? undefined
+    : 'This image does not answer to that host name. Give the name to PharoRelayAccess allowHost: in Pharo.'
 }
 
 function failure(error: Error, pathname: string) {
