@@ -4,7 +4,7 @@ import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { Settings } from '../../settings/index.ts'
-import { runTopicTests, topicCodeOf } from '../results/index.ts'
+import { inTurn, runTopicTests, type TopicCode, topicCodeOf } from '../results/index.ts'
 import type { TopicSync } from '../sync/index.ts'
 import { Overdue, withDeadline } from './deadline.ts'
 import { type GoalFacts, runLocalCommand } from './local-command.ts'
@@ -37,12 +37,18 @@ export async function runCheck(
   try {
     const settings = await topic.settings()
     const limits = { clock: topic.clock, seconds: settings.goalCheckTimeoutSeconds, outer }
+    if (packages.length > 0) {
+      const code = await topicCodeOf(parts)
+      // The wait for another topic's turn does not count towards the deadline.
+      const run = (): Promise<CheckVerdict> =>
+        withDeadline(limits, (signal) =>
+          unlessAborted(runSuites(parts, code, packages, signal), signal),
+        )
+      const tests = await inTurn(code, run, outer)
+      if (tests.outcome !== 'passed') return tests
+    }
+    if (!command) return PASSED
     return await withDeadline(limits, async (signal) => {
-      const tests =
-        packages.length > 0
-          ? await unlessAborted(runSuites(parts, packages, signal), signal)
-          : PASSED
-      if (tests.outcome !== 'passed' || !command) return tests
       const { outcome, report } = await runLocalCommand(
         commandNamed(command, settings),
         facts,
@@ -62,10 +68,10 @@ export async function runCheck(
 /** Imports first, so that the tests see what the agent wrote to the files. */
 async function runSuites(
   parts: TopicSync,
+  code: TopicCode,
   patterns: readonly string[],
   signal: AbortSignal,
 ): Promise<CheckVerdict> {
-  const code = await topicCodeOf(parts)
   const sync = await parts.folder()
   const packages = code.packages.length > 0 ? [...code.packages, ...patterns] : []
   try {

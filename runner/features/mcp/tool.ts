@@ -6,7 +6,7 @@ import type { Sync } from '../sync/index.ts'
 
 /** The sync operations that agents may use. They cannot resolve a conflict. */
 interface GuardedSync {
-  forFolder(sourceDir: string): Pick<Sync, 'srcDir' | 'readFiles'> & {
+  forFolder(sourceDir: string): Pick<Sync, 'srcDir' | 'readFiles' | 'inTurn' | 'reclaim'> & {
     status(packages: string[]): Promise<SyncReport>
     apply(direction: 'import' | 'export', packages: string[]): Promise<SyncResult>
   }

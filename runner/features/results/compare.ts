@@ -15,22 +15,42 @@ export interface TopicCode {
   readonly image: Image
   /** The topic's package patterns. If empty, all packages in its folder count. */
   readonly packages: readonly string[]
-  folder(): Promise<Pick<Sync, 'srcDir' | 'status' | 'readFiles'>>
+  folder(): Promise<Pick<Sync, 'srcDir' | 'status' | 'readFiles' | 'inTurn' | 'reclaim'>>
 }
+
+/** `reclaim` first puts back the topic's code where another topic's import has replaced it. */
+type Look = 'status' | 'reclaim'
 
 export async function topicCodeOf({ topic, binding, folder }: TopicSync): Promise<TopicCode> {
   return { image: await binding.use(), packages: topic.card().packages, folder }
 }
 
+/** Runs `work` while no topic with other versions of the same packages may import. */
+export async function inTurn<T>(
+  code: TopicCode,
+  work: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  // A folder that cannot be read has no code to protect, and the comparison reports it.
+  const sync = await code.folder().catch(() => undefined)
+  return sync ? sync.inTurn(work, signal) : work()
+}
+
 /** The definitions on which image and files differ now. Rejects where that cannot be told. */
-export function differencesNow(code: TopicCode, signal?: AbortSignal): Promise<Differing[]> {
+export function differencesNow(
+  code: TopicCode,
+  signal?: AbortSignal,
+  look: Look = 'status',
+): Promise<Differing[]> {
   const impatience = AbortSignal.timeout(PATIENCE_MS)
   const either = signal ? AbortSignal.any([signal, impatience]) : impatience
-  return unlessAborted(compare(code), either).catch((error) => {
+  return unlessAborted(compare(code, look), either).catch((error) => {
     if (error !== impatience.reason) throw error
     throw new Problem('failed', `Comparing them took over ${PATIENCE_MS / 1000} s.`)
   })
 }
+
+type Measured<T> = T & { stale: boolean; mismatch?: Mismatch }
 
 /**
  * Runs an evaluation, and reports the differences from before it started. Changes that the
@@ -40,12 +60,22 @@ export async function measureEvaluation<T>(
   code: TopicCode,
   evaluate: () => Promise<T>,
   signal?: AbortSignal,
-): Promise<T & { stale: boolean; mismatch?: Mismatch }> {
-  const mismatch = await differencesNow(code, signal).then(mismatchOf, (error) =>
+  look: Look = 'status',
+): Promise<Measured<T>> {
+  const mismatch = await differencesNow(code, signal, look).then(mismatchOf, (error) =>
     mismatchOf([], messageOf(error)),
   )
   signal?.throwIfAborted()
   return { ...(await evaluate()), stale: mismatch !== undefined, mismatch }
+}
+
+/** An agent's evaluation takes its turn with a shared image, as its tests do. A person's does not. */
+export function evaluateInTurn<T>(
+  code: TopicCode,
+  evaluate: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<Measured<T>> {
+  return inTurn(code, () => measureEvaluation(code, evaluate, signal, 'reclaim'), signal)
 }
 
 /** Both sides at one moment of a test run. */
@@ -63,7 +93,7 @@ export async function compareFor(moment: 'start' | 'end', code: TopicCode): Prom
   }
   try {
     const early = moment === 'start' ? await readFiles() : undefined
-    const differences = await compare(code)
+    const differences = await compare(code, moment === 'start' ? 'reclaim' : 'status')
     return { differences, files: early ?? (await readFiles()) }
   } catch (error) {
     return { differences: [], unknown: messageOf(error) }
@@ -82,9 +112,9 @@ export function editedBetween(
     .map((name) => ({ name, cause: 'edited' }))
 }
 
-async function compare(code: TopicCode): Promise<Differing[]> {
+async function compare(code: TopicCode, look: Look): Promise<Differing[]> {
   const sync = await code.folder()
-  const { paused, differences } = await sync.status(await scopeOf(code, sync.srcDir))
+  const { paused, differences } = await sync[look](await scopeOf(code, sync.srcDir))
   if (paused) throw new Problem('conflict', `Sync is paused. ${paused}`)
   return differences.map(({ name, side }) => ({ name, cause: side === 'lost' ? 'files' : side }))
 }

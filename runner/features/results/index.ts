@@ -11,7 +11,8 @@ import { runTopicTests } from './tests.ts'
 export {
   type Comparison,
   differencesNow,
-  measureEvaluation,
+  evaluateInTurn,
+  inTurn,
   type TopicCode,
   topicCodeOf,
 } from './compare.ts'

@@ -9,13 +9,21 @@ import { unlessAborted } from '../../../shared/support/abort.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import { joinReports } from '../../image/test-report.ts'
 import type { Image } from '../../image/types.ts'
-import { type Comparison, compareFor, editedBetween, type TopicCode } from './compare.ts'
+import { type Comparison, compareFor, editedBetween, inTurn, type TopicCode } from './compare.ts'
 
 /** A package may be a pattern. Text is what a person types: `Shop-*`, `CartTest>>testSum`. */
 type Wanted = TestTarget | string
 
 /** With nothing `wanted`, runs the tests of all the topic's packages. */
-export async function runTopicTests(
+export function runTopicTests(
+  code: TopicCode,
+  wanted: readonly Wanted[],
+  signal?: AbortSignal,
+): Promise<TestRun> {
+  return inTurn(code, () => measureTests(code, wanted, signal), signal)
+}
+
+async function measureTests(
   code: TopicCode,
   wanted: readonly Wanted[],
   signal?: AbortSignal,

@@ -2,7 +2,9 @@ import { defineFeature } from '../../core/feature.ts'
 import type { ImageBinding } from '../../image/binding.ts'
 import { sourceDirOf } from '../../image/library/source-folder.ts'
 import type { TopicContext } from '../../topics/feature.ts'
+import { postNotice } from '../../topics/notices.ts'
 import { syncFeature } from './feature.ts'
+import type { Tell } from './image-turns.ts'
 import { Sync } from './sync.ts'
 import type { TopicSync } from './topic-sync.ts'
 import { Watchers } from './watcher.ts'
@@ -41,9 +43,14 @@ export const sync = defineFeature({
   // watcher exports anything more.
   after: ['template', 'undo'],
   start({ images, dataDir }) {
+    const topics = new Map<string, TopicContext>()
+    const tell: Tell = (to, text) => {
+      const topic = to.kind === 'topic' && topics.get(to.id)
+      if (topic) postNotice(topic.recorder, 'info', text)
+    }
     function forFolder(srcDir: string, { entry }: ImageBinding): Sync {
       const stateDir = images.stateDirOf(entry.name)
-      return new Sync({ image: entry.image, srcDir, dataDir, stateDir })
+      return new Sync({ image: entry.image, srcDir, dataDir, stateDir, tell })
     }
     const watchers = new Watchers(dataDir)
     const partsOf = (topic: TopicContext, binding: ImageBinding): TopicSync => ({
@@ -55,6 +62,13 @@ export const sync = defineFeature({
       },
     })
     const api: SyncApi = { forFolder, partsOf }
-    return { api, forTopic: (topic, binding) => syncFeature(partsOf(topic, binding), watchers) }
+    return {
+      api,
+      forTopic(topic, binding) {
+        topics.set(topic.id, topic)
+        const forget = (): void => void topics.delete(topic.id)
+        return [syncFeature(partsOf(topic, binding), watchers), { stop: forget }]
+      },
+    }
   },
 })

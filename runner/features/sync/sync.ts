@@ -12,11 +12,13 @@ import type { HistoryCause } from '../../../shared/features/undo/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral } from '../../../shared/smalltalk/patterns.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { packagesIn } from '../../image/library/source-folder.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import type { Carried } from './authors.ts'
 import { type Change, compare, type Pair, relocationOf, sourceOf } from './compare.ts'
 import { namesOf, toDifferences } from './describe.ts'
 import { OverwriteHistory } from './history.ts'
+import { announceTakeover, ImageTurns, isDisplaced, type Tell } from './image-turns.ts'
 import type { Move } from './import-plan.ts'
 import { movesOf, prepareHandover } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
@@ -33,6 +35,8 @@ export interface SyncOptions {
   readonly stateDir?: string
   /** Who is credited with what this sync imports. */
   readonly author?: ChangeAuthor
+  /** Tells topics that share the image which of them holds it. */
+  readonly tell?: Tell
 }
 
 export type Direction = 'import' | 'export'
@@ -51,6 +55,7 @@ export interface Transfer {
 interface Shared {
   /** Any two folders may hold the same package, so all that goes to one image takes turns. */
   readonly queue: Serial
+  readonly turns: ImageTurns
   readonly listeners: Set<(transfer: Transfer) => void>
 }
 
@@ -75,7 +80,11 @@ export class Sync {
     // An agent may name any folder that it can reach, and its own work is not foreign there.
     const ownFolder = (author && 'folder' in author && author.folder) || this.srcDir
     this.#reader = new PairReader(image, this.srcDir, stateDir, ownFolder)
-    this.#shared = sharedByImage.get(image) ?? { queue: new Serial(), listeners: new Set() }
+    this.#shared = sharedByImage.get(image) ?? {
+      queue: new Serial(),
+      turns: new ImageTurns(),
+      listeners: new Set(),
+    }
     sharedByImage.set(image, this.#shared)
   }
 
@@ -93,6 +102,24 @@ export class Sync {
     return this.#shared.queue.run(() => this.#report(packages))
   }
 
+  /** Keeps out the imports of every other folder that has one of these packages, until `work` ends. */
+  async inTurn<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const by = this.#author
+    const claim = { folder: this.srcDir, packages: packagesIn(this.srcDir), by }
+    const onWait = (holder: ChangeAuthor): void =>
+      this.#options.tell?.(by, `Waiting for the image, which ${nameOfAuthor(holder)} holds.`)
+    return this.#shared.turns.run(claim, work, { signal, onWait })
+  }
+
+  /** As `status`, once a topic has its own code back wherever another folder's has replaced it. */
+  async reclaim(packages: readonly string[]): Promise<SyncReport> {
+    const report = await this.status(packages)
+    const displaced = report.differences.filter((each) => isDisplaced(each, this.srcDir))
+    if (displaced.length === 0 || this.#author.kind !== 'topic') return report
+    const keep = Object.fromEntries(displaced.map(({ id }) => [id, 'files' as const]))
+    return (await this.decide(packages, keep)).after
+  }
+
   /** Carries one side's changes to the other. With a conflict undecided, it changes nothing. */
   apply(
     direction: Direction,
@@ -100,7 +127,7 @@ export class Sync {
     keep: Decisions = {},
   ): Promise<SyncResult> {
     const from: Side = direction === 'import' ? 'files' : 'image'
-    return this.#carry(packages, (changes) => {
+    return this.#carry(packages, [from, ...Object.values(keep)], (changes) => {
       const undecided = changes.filter(({ id, side }) => side === 'conflict' && !keep[id])
       if (undecided.length > 0) throw undecidedProblem(undecided)
       return (change) => keep[change.id] ?? (sourceOf(change) === from ? from : undefined)
@@ -109,7 +136,7 @@ export class Sync {
 
   /** Carries out these decisions and no more. Those about versions that have gone are dropped. */
   decide(packages: readonly string[], keep: Decisions): Promise<SyncResult> {
-    return this.#carry(packages, () => (change) => keep[change.id])
+    return this.#carry(packages, Object.values(keep), () => (change) => keep[change.id])
   }
 
   /** Both sides as they are now. */
@@ -123,7 +150,7 @@ export class Sync {
     plan: (pairs: Pair[]) => Move[],
     cause: HistoryCause = 'undo',
   ): Promise<LoadReport> {
-    return this.#shared.queue.run(async () => {
+    return this.#changeImage(async () => {
       const found = await this.#reader.look(packages)
       const absent = packages.filter((each) => !found.some(({ name }) => name === each))
       const pairs = [...found, ...absent.filter(isLiteral).map((n) => this.#reader.emptyPair(n))]
@@ -157,11 +184,17 @@ export class Sync {
     })
   }
 
+  #changeImage<T>(work: () => Promise<T>): Promise<T> {
+    return this.inTurn(() => this.#shared.queue.run(work))
+  }
+
+  /** `sources` are the sides that `choose` may pick. An export alone waits for no turn. */
   #carry(
     packages: readonly string[],
+    sources: readonly Side[],
     choose: (changes: Change[]) => (change: Change) => Side | undefined,
   ): Promise<SyncResult> {
-    return this.#shared.queue.run(async () => {
+    const carry = async (): Promise<SyncResult> => {
       const pairs = await this.#reader.look(packages)
       const changes = pairs.flatMap(compare)
       const winnerOf = choose(changes)
@@ -183,13 +216,18 @@ export class Sync {
       // A class-side `initialize` that fails is named, though it did load.
       const left = new Set(after.differences.map(({ name }) => name))
       const applied = [...won.keys()].filter(({ name }) => !(failed.has(name) && left.has(name)))
+      const replaced = applied.filter(
+        (each) => winnerOf(each) === 'files' && isForeign(each, each.pair.ownFolder),
+      )
+      if (this.#options.tell) announceTakeover(this.#options.tell, this.#author, replaced)
       return {
         applied: toDifferences(applied, winnerOf),
         after,
         ...(renamed.size > 0 && { renamed: [...renamed].map(([from, to]) => ({ from, to })) }),
         ...report,
       }
-    })
+    }
+    return sources.includes('files') ? this.#changeImage(carry) : this.#shared.queue.run(carry)
   }
 
   /** After a checkout, the image's edits were made to code that the files no longer hold. */

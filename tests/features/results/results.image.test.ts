@@ -1,20 +1,20 @@
 // Every result ran on the code in the topic's files, or says what differs.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { evaluateTool } from '../../../runner/features/built-in-agent/evaluate/index.ts'
 import { compareUnsynced } from '../../../runner/features/results/unsynced.ts'
 import { Home } from '../../../runner/home/home.ts'
-import { clearGoal, goalEnd, setGoal } from '../../../shared/features/goals/client.ts'
+import { clearGoal, goalEnd } from '../../../shared/features/goals/client.ts'
 import { startRun } from '../../../shared/features/orchestration/client.ts'
 import { runTests } from '../../../shared/features/results/client.ts'
 import { ON_REAL_PHARO, startImage, type TestImage } from '../../support/pharo/driver.ts'
 import { hangingIn } from '../../support/pharo/scripts.ts'
 import { script, scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
-import { newTopic, openTopic, runTurn, textsOf } from '../../support/topics.ts'
+import { openTopic, runTurn, textsOf } from '../../support/topics.ts'
 import { connect } from '../mcp/support.ts'
-import { tonel } from './support.ts'
+import { judgeTotals, shopTopic, tonel } from './support.ts'
 
 const NOT_THE_FILES = "This did not run on the code in the topic's files."
 const ENDLESS =
@@ -28,16 +28,7 @@ let projects = 0
 
 beforeAll(async () => {
   pharo = await startImage()
-  const { standIn } = pharo
-  if (standIn) {
-    standIn.testOutcome = (name) => {
-      if (standIn.source(name).includes('repeat')) return { kind: 'hangs' }
-      const total = standIn.source(name.replace(/Test>>.*/, '>>total'))
-      return total?.includes('^ 1')
-        ? { kind: 'failure', message: 'Got 1 instead of 2.' }
-        : undefined
-    }
-  }
+  if (pharo.standIn) judgeTotals(pharo.standIn)
   const settings = { goalMaxContinuations: 1 }
   stack = await startStack({ pharo, codingAgents: [scripted], settings })
   client = await stack.client()
@@ -50,26 +41,12 @@ afterAll(async () => {
 
 /** A topic with an imported package, whose one test passes if `total` is 2. */
 async function project(total: number, { tests = {}, settings = {} } = {}) {
-  const [home, cart] = [`Shop${++projects}`, `Cart${projects}`]
-  const { topic, dir } = await newTopic(client, home, { settings })
-  const folder = join(dir, 'src', home)
-  function write(files: Record<string, string>) {
-    mkdirSync(folder, { recursive: true })
-    for (const name in files) writeFileSync(join(folder, name), files[name])
-  }
-  const setTotal = (value: number) => write(tonel(home, cart, 'Object', { total: `^ ${value}` }))
-  const testTotal = `self assert: ${cart} new total equals: 2`
-  write({ 'package.st': `Package { #name : '${home}' }\n` })
-  write(tonel(home, `${cart}Test`, 'TestCase', { testTotal, ...tests }))
-  setTotal(total)
-  const importFiles = () => topic.control('sync', { direction: 'import' })
-  await importFiles()
-  const claim = { write: `result-${topic.id}.md`, text: 'Done' }
+  const shop = await shopTopic(client, 'Shop', { shop: ++projects, total, tests, settings })
+  const { topic, dir, cart } = shop
+  await shop.importFiles()
   return {
-    ...{ topic, dir, home, cart, folder, write, setTotal, importFiles },
+    ...shop,
     setInImage: (value: number) => pharo.compile(cart, `total\n\t^ ${value}`, { protocol: 'all' }),
-    pursue: () => setGoal(topic, script([claim]), { packages: [home] }),
-    notices: () => textsOf(topic, 'system').join('\n'),
     cli: (...args: string[]) => stack.cli('test', topic.id, ...args),
     async tools() {
       await runTurn(topic, script([{ mcpServers: 'servers.json' }]))

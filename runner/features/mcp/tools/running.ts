@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { withMismatch } from '../../../../shared/protocol/describe-mismatch.ts'
 import { describeFailure, type TestTarget } from '../../../../shared/protocol/image.ts'
 import { sourceDirOf } from '../../../image/library/source-folder.ts'
-import { measureEvaluation, runTopicTests, type TopicCode } from '../../results/index.ts'
+import { evaluateInTurn, runTopicTests, type TopicCode } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
 import { bareSelector, ClassName, PackageName } from './inputs.ts'
 
@@ -43,7 +43,7 @@ const evaluate = tool({
     const { signal } = context
     const code = await codeIn(context)
     const limits = { timeoutSeconds, outputChars: OUTPUT_CHARS }
-    const { text, failed, truncated, mismatch } = await measureEvaluation(
+    const { text, failed, truncated, mismatch } = await evaluateInTurn(
       code,
       () => code.image.evaluate(source, limits, signal),
       signal,
