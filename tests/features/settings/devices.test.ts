@@ -1,11 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
-import {
-  changeSettings,
-  listSettings,
-  openRunnerTopic,
-} from '../../../shared/features/settings/client.ts'
+import { openRunnerTopic } from '../../../shared/client/runner-topic.ts'
+import { changeSettings, listSettings } from '../../../shared/features/settings/client.ts'
 import { scratchStack } from '../../runner/cli/support.ts'
 import { startPharo } from '../../support/pharo/index.ts'
 import { script, scripted } from '../../support/scripted-agent.ts'
