@@ -6,6 +6,7 @@ import { kindOf } from '../../shared/protocol/kinds.ts'
 import { createAgents } from '../agents/index.ts'
 import type { Agents } from '../agents/types.ts'
 import { loadFeatures } from '../features/index.ts'
+import { readProjectDirs } from '../home/projects.ts'
 import { ImageBinding } from '../image/binding.ts'
 import { Images } from '../image/images.ts'
 import { openImage } from '../image/index.ts'
@@ -29,7 +30,7 @@ export async function startRunner(options: RunnerOptions, agents?: Agents): Prom
   const context: RunnerContext = {
     ...options,
     agents: agents ?? createAgents({ root, home, pharoUrl }),
-    directories: confinedDirectories(root, allowDirs, home),
+    directories: confinedDirectories(root, allowDirs, home, () => readProjectDirs(dataDir)),
     settings: (overrides) => readSettings(root, overrides),
     volume: diskVolume(join(dataDir, 'journal'), options.requireHome),
     images,

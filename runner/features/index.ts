@@ -13,6 +13,7 @@ import { lifecycleCommands } from './lifecycle/commands.ts'
 import { mcpCommands } from './mcp/commands.ts'
 import { notificationCommands } from './notifications/commands.ts'
 import { orchestrationCommands } from './orchestration/commands.ts'
+import { projectCommands } from './projects/commands.ts'
 import { resultsCommands } from './results/commands.ts'
 import { reviewCommands } from './review/commands.ts'
 import { searchCommands } from './search/commands.ts'
@@ -41,6 +42,7 @@ export const FEATURES: readonly Entry[] = [
     commands: worktreeCommands,
     load: async () => (await import('./worktrees/index.ts')).worktrees,
   },
+  { commands: projectCommands, load: async () => (await import('./projects/index.ts')).projects },
   { commands: reviewCommands, load: async () => (await import('./review/index.ts')).review },
   { load: async () => (await import('./mentions/index.ts')).mentions },
   { load: async () => (await import('./attachments/index.ts')).attachments },

@@ -20,7 +20,7 @@ export interface Directories {
   workplace(wanted: string): Promise<string>
   /** Refuses the real path of a file or folder that is not allowed. */
   admit(path: string): Promise<void>
-  /** The real paths of the root and then the allowed directories. */
+  /** The real paths of the root, and then of the allowed directories and the projects. */
   tops(): Promise<string[]>
 }
 
@@ -29,24 +29,29 @@ const MAX_NAME_CHARS = 40
 /** A folder named like one of the root's own files, or its temporary copy, would stop every topic. */
 const ROOT_FILE = /^(ab-settings|mcp)\.json(\.lock)?($|[\\/])/i
 
-/** `home` holds the keys, so it is kept out even where it lies within an allowed directory. */
+/**
+ * `home` holds the keys, so it is kept out even where it lies within an allowed directory.
+ * `projects` gives the real paths of more allowed directories, which may change at any time.
+ */
 export function confinedDirectories(
   root: string,
   allowDirs: readonly string[],
   home?: string,
+  projects: () => Promise<string[]> = async () => [],
 ): Directories {
   const realHome = async (): Promise<string | undefined> => home && resolveLinks(resolve(home))
 
-  async function tops(): Promise<string[]> {
+  async function fixedTops(): Promise<string[]> {
     const paths = [root, ...allowDirs].map((each) => resolveLinks(resolve(each)))
     return [...new Set(await Promise.all(paths))]
   }
 
   async function admit(path: string): Promise<void> {
-    const [allowed, secret] = await Promise.all([tops(), realHome()])
+    const [allowed, secret] = await Promise.all([fixedTops(), realHome()])
     const around = allowed.filter((top) => isInside(top, path))
-    if (around.length === 0) {
-      const remedy = 'Pick a place under it, or start the runner with --allow-dir.'
+    if (around.length === 0 && !(await projects()).some((top) => isInside(top, path))) {
+      const remedy =
+        'Pick a place under it, or allow the folder with `pharo-relay project add` or --allow-dir.'
       throw new Problem('forbidden', `${path} is outside the root, ${root}. ${remedy}`)
     }
     if (!secret || !isInside(secret, path)) return
@@ -80,7 +85,7 @@ export function confinedDirectories(
     admit,
     confine,
     workplace,
-    tops,
+    tops: async () => [...new Set([...(await fixedTops()), ...(await projects())])],
     choose: ({ id, title }, wanted) => workplace(unwrapped(wanted ?? '') || folderName(title, id)),
     async prepare(dir) {
       const place = await workplace(dir)

@@ -7,6 +7,7 @@ import { imagesProtocol } from './images/index.ts'
 import { inspectorProtocol } from './inspector/index.ts'
 import { lifecycleProtocol } from './lifecycle/index.ts'
 import { orchestrationProtocol } from './orchestration/index.ts'
+import { projectsProtocol } from './projects/index.ts'
 import { reviewProtocol } from './review/index.ts'
 import { searchProtocol } from './search/index.ts'
 import { settingsProtocol } from './settings/index.ts'
@@ -20,6 +21,7 @@ const FEATURES = [
   inspectorProtocol,
   lifecycleProtocol,
   orchestrationProtocol,
+  projectsProtocol,
   reviewProtocol,
   searchProtocol,
   settingsProtocol,

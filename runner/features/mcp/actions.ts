@@ -3,6 +3,7 @@ import type { Context } from '../../cli/action.ts'
 import type { PlaceOptions } from '../../cli/options.ts'
 import { findRoot } from '../../cli/root.ts'
 import { Home, locateHome, resolvePath } from '../../home/home.ts'
+import { readProjectDirs } from '../../home/projects.ts'
 import { workFolderOf } from '../../image/binding.ts'
 import { openImage } from '../../image/index.ts'
 import { resolveLinks } from '../../topics/directories.ts'
@@ -18,7 +19,11 @@ export async function runMcpServer(
   const home = await Home.create(locateHome(context.home))
   // The runner's own, since a second record of what image and files agreed on would go stale.
   const dataDir = await home.folder('runner')
-  const otherDirs = [await findRoot(home, options), ...(options.allowDir ?? []).map(resolvePath)]
+  const otherDirs = [
+    await findRoot(home, options),
+    ...(options.allowDir ?? []).map(resolvePath),
+    ...(await readProjectDirs(dataDir)),
+  ]
   const report = (message: string): void => context.out.note(message)
   if (process.stdin.isTTY) report('Waiting for an MCP client on standard input. Ctrl-C ends this.')
 

@@ -60,7 +60,8 @@ export async function listProjects(context: Context): Promise<void> {
     [name, missing ? '(missing)' : branch, dir].map(oneLine),
   )
   context.out.results(projects, table(rows))
-  if (projects.length === 0) context.out.note('No projects. Add one with `pharo-relay project add`.')
+  if (projects.length === 0)
+    context.out.note('No projects. Add one with `pharo-relay project add`.')
 }
 
 export function loadProject(context: Context, topic: string, name?: string): Promise<void> {

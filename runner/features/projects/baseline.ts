@@ -133,7 +133,11 @@ function hasBaselinePragma(tokens: Tokens): boolean {
 }
 
 /** The tokens from `start` up to the first that `ends` them outside brackets, or an unmatched one. */
-function takeUntil(tokens: Tokens, start: number, ends: (token: SmalltalkToken) => boolean): Tokens {
+function takeUntil(
+  tokens: Tokens,
+  start: number,
+  ends: (token: SmalltalkToken) => boolean,
+): Tokens {
   const rest = tokens.slice(start)
   let depth = 0
   const length = rest.findIndex((token) => {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
-import { isProblem } from '../../../shared/protocol/problem.ts'
+import { Problem } from '../../../shared/protocol/problem.ts'
 import { listNames } from '../../../shared/support/text.ts'
 import { type ImageBinding, workFolderOf } from '../../image/binding.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
@@ -36,7 +36,7 @@ export function defaultPackagesFeature(topic: TopicContext, binding: ImageBindin
     const srcDir = await sourceDir()
     const unloaded = await unloadedIn(srcDir, binding.image.status.peek()).catch((error) => {
       // The sync reports a baseline that does not parse.
-      if (!isProblem(error)) throw error
+      if (!(error instanceof Problem)) throw error
     })
     const defaulted = stillDefaulted()
     if (!unloaded || !defaulted) return []
@@ -62,7 +62,11 @@ export function defaultPackagesFeature(topic: TopicContext, binding: ImageBindin
       const leftOut = await update()
       if (leftOut.length === 0 || has(given)) return
       const names = listNames(leftOut, NAMES_TOLD)
-      postNotice(recorder, 'info', `Left alone, since the baseline does not load them here: ${names}.`)
+      postNotice(
+        recorder,
+        'info',
+        `Left alone, since the baseline does not load them here: ${names}.`,
+      )
     },
     beforeTurn: follow,
     afterTurn: follow,
