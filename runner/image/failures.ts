@@ -32,3 +32,9 @@ export function gone(url: string | undefined, cause?: unknown): NoReply {
     : 'No image is in use, as --pharo is none. Give it the URL of an interop server.'
   return new NoReply('gone', message, { cause })
 }
+
+/** What `gone` is for an image that the runner starts itself. */
+export function notRunning(cause?: unknown): NoReply {
+  const remedy = 'It starts again when it is needed, so try once more.'
+  return new NoReply('gone', `The image stopped before it answered. ${remedy}`, { cause })
+}

@@ -6,7 +6,7 @@ import { Slots } from '../../shared/support/slots.ts'
 import { evaluate } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
 import { ChangeFeed } from './feed.ts'
-import { Interop } from './interop.ts'
+import { type Address, Interop } from './interop.ts'
 import { toImageText } from './line-ends.ts'
 import { loaderOf, tonelReader } from './loader.ts'
 import { Monitor } from './monitor.ts'
@@ -21,7 +21,7 @@ const SAVE_DEADLINE_MS = 120_000
 
 export interface ImageOptions {
   /** Without it the image is always `gone`, and nothing is sent anywhere. */
-  readonly url: string | undefined
+  readonly url: Address
   readonly clock: Clock
   report(message: string): void
 }
@@ -114,6 +114,9 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     },
     async save() {
       await alone(() => scripts.run('save', {}, SAVE_DEADLINE_MS))
+    },
+    async copyTo(file) {
+      await alone(() => scripts.run('copy', { file }, SAVE_DEADLINE_MS))
     },
     close() {
       monitor.close()

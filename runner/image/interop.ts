@@ -4,7 +4,7 @@ import type { Clock } from '../../shared/support/clock.ts'
 import { Slots } from '../../shared/support/slots.ts'
 import { excerpt, parseJson } from '../../shared/support/text.ts'
 import { request } from '../system/network/request.ts'
-import { frozen, gone, SmalltalkError } from './failures.ts'
+import { frozen, gone, type NoReply, notRunning, SmalltalkError } from './failures.ts'
 
 const DEADLINE_MS = 30_000
 const LONGEST_TARGET = 4096 - 'POST  HTTP/1.1\r\n'.length
@@ -29,21 +29,38 @@ export interface Call<T> {
   readonly urgent?: boolean
 }
 
+/** Where an image that the runner starts and stops can be reached. */
+export interface ManagedAddress {
+  /** Undefined while the image is stopped, since another may have its port by then. */
+  url(): string | undefined
+  /** Keeps the image from being stopped as idle, until the result is called. */
+  hold(): () => void
+}
+
+export type Address = string | ManagedAddress | undefined
+
 /** HTTP to PharoSmalltalkInteropServer: its limits, its reply shapes, and a deadline. */
 export class Interop {
-  readonly url: string | undefined
+  readonly #address: Address
   readonly #clock: Clock
   readonly #slots = new Slots(CONNECTIONS)
   readonly #inFlight = new Set<AbortController>()
   #closed = false
 
-  constructor(url: string | undefined, clock: Clock) {
-    this.url = url
+  constructor(address: Address, clock: Clock) {
+    this.#address = address
     this.#clock = clock
   }
 
+  get url(): string | undefined {
+    return typeof this.#address === 'object' ? this.#address.url() : this.#address
+  }
+
   async call<T>(call: Call<T>): Promise<T> {
-    const { status, text } = await this.#exchange(call)
+    // Urgent calls only watch the image, which would otherwise never be idle.
+    const isUse = typeof this.#address === 'object' && !call.urgent
+    const release = isUse ? this.#address.hold() : undefined
+    const { status, text } = await this.#exchange(call).finally(release)
     if (status === 503) {
       throw new Problem('failed', 'The image has too many open connections. Try again shortly.')
     }
@@ -58,12 +75,17 @@ export class Interop {
 
   close(): void {
     this.#closed = true
-    for (const each of this.#inFlight) each.abort(gone(this.url))
+    for (const each of this.#inFlight) each.abort(this.#gone())
+  }
+
+  #gone(cause?: unknown): NoReply {
+    return typeof this.#address === 'object' ? notRunning(cause) : gone(this.#address, cause)
   }
 
   async #exchange(call: Call<unknown>): Promise<{ status: number; text: string }> {
     const { route, query, deadlineMs = DEADLINE_MS } = call
-    if (!this.url || this.#closed) throw gone(this.url)
+    const { url } = this
+    if (!url || this.#closed) throw this.#gone()
     const target = query ? `${route}?${new URLSearchParams(query)}` : route
     const body = call.body && JSON.stringify(call.body)
     const length = Buffer.byteLength(body ?? '')
@@ -77,7 +99,7 @@ export class Interop {
       signal.throwIfAborted()
       const headers = { 'content-type': 'application/json', 'content-length': String(length) }
       const init = body ? { method: 'POST', headers, body } : { method: 'GET', headers: {} }
-      const response = await request(`${this.url}${target}`, { ...init, signal })
+      const response = await request(`${url}${target}`, { ...init, signal })
       return { status: response.status, text: await response.text() }
     }
     const cancel = this.#clock.after(deadlineMs, () => ending.abort(frozen(deadlineMs)))
@@ -86,7 +108,7 @@ export class Interop {
       return await (call.urgent ? send() : this.#slots.run(send, signal))
     } catch (cause) {
       if (isProblem(cause, 'tooLarge')) throw cause
-      throw signal.aborted ? signal.reason : gone(this.url, cause)
+      throw signal.aborted ? signal.reason : this.#gone(cause)
     } finally {
       cancel()
       this.#inFlight.delete(ending)

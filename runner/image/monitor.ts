@@ -50,7 +50,7 @@ export class Monitor {
     this.#deps = deps
     this.#timer = new Timer(deps.clock)
     this.status = signal<ImageStatus>({ url: deps.interop.url ?? 'none', state: 'gone' })
-    if (deps.interop.url) void this.#tick()
+    void this.#tick()
   }
 
   /** Callers share a check that has not started yet, so the result is never older than the call. */
@@ -138,7 +138,7 @@ export class Monitor {
 
   #publish(news: Omit<ImageStatus, 'url'>): void {
     const old = this.status.peek()
-    const status = { url: old.url, ...news }
+    const status = { url: this.#deps.interop.url ?? 'none', ...news }
     if (!this.#closed && JSON.stringify(status) !== JSON.stringify(old)) this.status.value = status
   }
 }

@@ -25,6 +25,7 @@ const RESULTS = {
   openBrowser: z.null(),
   runTests: z.array(TestOutcome),
   save: z.null(),
+  copy: z.null(),
   bindingAddress: z.nullable(z.array(z.number())),
   bindToLoopback: z.null(),
 }

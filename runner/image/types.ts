@@ -113,5 +113,7 @@ export interface Image extends StockImage {
   createPackage(packageName: string): Promise<boolean>
   openBrowser(ref: CodeRef): Promise<void>
   save(): Promise<void>
+  /** Writes the image as it is now to `file`, with its changes. Its own files stay as they are. */
+  copyTo(file: string): Promise<void>
   close(): void
 }

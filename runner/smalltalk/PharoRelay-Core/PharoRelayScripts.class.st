@@ -72,6 +72,35 @@ PharoRelayScripts class >> compileMethod: request [
 	^ selector
 ]
 
+{ #category : 'image' }
+PharoRelayScripts class >> copy: request [
+	"Do what backupTo: does, but at a priority where nothing can be compiled into the wrong changes file. The copy wakes up in this process before any of the original's web servers do, and stops them, since their ports are the original's."
+
+	| file original servers copied snapshot failure isCopy |
+	file := (request at: 'file') asFileReference.
+	original := Smalltalk imagePath.
+	servers := ZnServer allSubInstances.
+	copied := Semaphore new.
+	[
+	[
+	Smalltalk closeSourceFiles.
+	Smalltalk saveChangesInFileNamed: (file withExtension: 'changes') fullName.
+	Smalltalk changeImagePathTo: file fullName; openSourceFiles.
+	snapshot := SessionManager default launchSnapshot: true andQuit: false.
+	failure := snapshot error ] on: Error do: [ :error | failure := error ].
+	isCopy := snapshot isNotNil and: [ snapshot isImageStarting ].
+	isCopy
+		ifTrue: [ servers do: [ :each | each stop ] ]
+		ifFalse: [ Smalltalk changeImagePathTo: original; closeSourceFiles; openSourceFiles ].
+	Processor activeProcess priority: Processor userSchedulingPriority.
+	[ Smalltalk session executeDeferredStartupActions: isCopy ] ensure: [ copied signal ] ]
+		forkAt: Processor timingPriority - 1
+		named: 'pharo-relay copy'.
+	copied wait.
+	failure ifNotNil: [ Error signal: 'The image was not copied. ' , failure description ].
+	^ nil
+]
+
 { #category : 'code' }
 PharoRelayScripts class >> createClass: request [
 

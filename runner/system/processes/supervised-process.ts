@@ -15,6 +15,8 @@ export interface Launch {
   readonly args: readonly string[]
   readonly cwd: string
   readonly env: NodeJS.ProcessEnv
+  /** Without it, Windows hides the program's first window. */
+  readonly hasWindow?: boolean
 }
 
 /** A child whose descendants end with it, and which ends with this process. */
@@ -29,14 +31,14 @@ export class SupervisedProcess {
   #stderr = ''
   #ending: Promise<void> | undefined
 
-  constructor({ program, args, cwd, env }: Launch) {
+  constructor({ program, args, cwd, env, hasWindow }: Launch) {
     const mark = newMark()
     const child = spawn(program, args, {
       cwd,
       env: { ...env, [mark]: '1' },
       // On Windows this would open a console rather than a process group.
       detached: process.platform !== 'win32',
-      windowsHide: true,
+      windowsHide: !hasWindow,
     }) as ChildProcessWithoutNullStreams
     this.#tree = { mark, leader: child.pid }
     const release = guard(this.#tree)
@@ -63,6 +65,10 @@ export class SupervisedProcess {
     })
   }
 
+  get pid(): number | undefined {
+    return this.#tree.leader
+  }
+
   get running(): boolean {
     return this.#running
   }
@@ -78,6 +84,12 @@ export class SupervisedProcess {
       this.stdin.end()
       return withinGrace(this.#exit.promise)
     })
+    return this.ended
+  }
+
+  /** As `stop`, for a program that does not read its input. */
+  kill(): Promise<string> {
+    if (this.#running) this.#ending ??= endTree(this.#tree)
     return this.ended
   }
 }

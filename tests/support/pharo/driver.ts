@@ -66,6 +66,8 @@ export async function startImage({ packages = {}, without }: ImageOptions = {}) 
 async function standIn(without: ImageOptions['without']): Promise<TestImage> {
   const pharo = await startPharo()
   pharo.memory.isHeadless = true
+  pharo.hasFiles = true
+  pharo.save()
   pharo.packageFails = without !== undefined
   pharo.evalFails = without === 'eval'
   return {

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
 import { keyOf, withLf } from './definitions.ts'
 import { Feed } from './feed.ts'
+import { writeImageFile } from './image-file.ts'
 import { type ClassOptions, freshMemory, type MethodOptions } from './memory.ts'
 import { loadPackage } from './monticello.ts'
 import { ObjectTable } from './objects.ts'
@@ -28,6 +29,8 @@ export class Pharo {
   url = ''
   /** The image's file. Change it with `restart`. */
   path: string
+  /** Makes a save write `path`, for the stand-in VM to open. */
+  hasFiles = false
   /** Makes every `/eval` answer an error. */
   evalFails = false
   /** Makes the product's Smalltalk package fail to load. */
@@ -142,6 +145,7 @@ export class Pharo {
 
   save() {
     this.#saved = this.#snapshot()
+    if (this.hasFiles) writeImageFile(this, this.path)
   }
 
   #snapshot() {

@@ -1,5 +1,6 @@
 // Acts as PharoRelayScripts is written to.
 import { NotModelled, withCr } from './definitions.ts'
+import { writeImageFile } from './image-file.ts'
 import type { Pharo } from './index.ts'
 import { knownOutcome, type Live, limited } from './objects.ts'
 
@@ -81,6 +82,7 @@ export const SCRIPT_OPS = {
   },
   stop: (pharo: Pharo, { target }) => hangingIn(pharo).get(target)?.(),
   save: (pharo: Pharo) => pharo.save(),
+  copy: (pharo: Pharo, { file }) => writeImageFile(pharo, file),
   bindingAddress: (pharo: Pharo) => (pharo.listensEverywhere ? null : [127, 0, 0, 1]),
   bindToLoopback(pharo: Pharo) {
     pharo.listensEverywhere = false
