@@ -70,7 +70,12 @@ export async function keepingLastSave(file: string, save: () => Promise<void>): 
     await rename(`${lastSaveOf(file)}.partial`, lastSaveOf(file))
   }
   await save()
-  await rm(lastSaveOf(file), { force: true })
+  await forgetLastSave(file)
+}
+
+/** For when `file` has proved to be whole. */
+export function forgetLastSave(file: string): Promise<void> {
+  return rm(lastSaveOf(file), { force: true })
 }
 
 /** The file that an interrupted save left, if there is one. */

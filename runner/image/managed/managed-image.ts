@@ -1,11 +1,13 @@
 import { signal } from '@preact/signals-core'
+import { isAnswering } from '../../../shared/protocol/image.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { type Clock, Timer } from '../../../shared/support/clock.ts'
 import { Serial } from '../../../shared/support/serial.ts'
+import { until } from '../../../shared/support/until.ts'
 import { openImage } from '../index.ts'
 import type { Image } from '../types.ts'
-import { copyRunningImage, copySavedImage, keepingLastSave } from './files.ts'
+import { copyRunningImage, copySavedImage, forgetLastSave, keepingLastSave } from './files.ts'
 import { freePort, launchVm, type RunningVm, requireDesktop } from './launch-vm.ts'
 import type { Occupant, RunningLimit } from './running-limit.ts'
 
@@ -46,6 +48,8 @@ export interface Recovery {
   readonly message: string
 }
 
+type Launch = RunningVm & { readonly window: boolean }
+
 type Deps = PoolDeps & { readonly limit: RunningLimit; onClosed(): void }
 
 /** An image that the runner starts when it is needed, stops when idle, and restarts if it fails. */
@@ -63,7 +67,7 @@ export class ManagedImage {
   readonly #listeners = new Set<(recovery: Recovery) => void>()
   readonly #idleTimer: Timer
   readonly #freezeTimer: Timer
-  #running: (RunningVm & { readonly window: boolean }) | undefined
+  #running: Launch | undefined
   #starting: Promise<void> | undefined
   /** Aborted to end a start that is still waiting or launching. */
   #starts = new AbortController()
@@ -91,7 +95,7 @@ export class ManagedImage {
     }
     const url = { url: () => this.#running?.url, hold: () => this.hold() }
     this.image = openImage({ url, clock, report })
-    this.image.status.subscribe(({ state }) => this.#watchForFreeze(state === 'frozen'))
+    this.image.status.subscribe((status) => this.#watchForFreeze(!isAnswering(status)))
   }
 
   /**
@@ -106,7 +110,7 @@ export class ManagedImage {
     signal?: AbortSignal
   } = {}): Promise<void> {
     const release = this.hold()
-    const started = window ? this.#openWindow() : this.#startOnce()
+    const started = window ? this.#openWindow() : this.#wake()
     await unlessAborted(started, signal).finally(release)
   }
 
@@ -168,9 +172,17 @@ export class ManagedImage {
     this.#deps.onClosed()
   }
 
-  /** Callers share one start, so that a launch that fails is not tried again for each of them. */
-  #startOnce(): Promise<void> {
+  async #wake(): Promise<void> {
     const { signal } = this.#starts
+    if (this.#running?.window === false) {
+      // One that has just quit or frozen is about to be restarted, which is worth waiting for.
+      await this.image.refresh()
+      await until(
+        () => this.state.value.phase !== 'running' || isAnswering(this.image.status.value),
+      )
+    }
+    signal.throwIfAborted()
+    // Callers share one start, so that a launch that fails is not tried again for each of them.
     this.#starting ??= this.#steps
       .run(() => this.#launch(false, signal))
       .finally(() => {
@@ -202,6 +214,8 @@ export class ManagedImage {
     const { limit, env, clock } = this.#deps
     try {
       if (this.#closed) throw new Problem('offline', `The image ${this.name} has been closed.`)
+      if (this.#untold && this.#occupant.throwaway)
+        throw new Problem('failed', this.#untold.message)
       await limit.enter(this.#occupant, signal, (message) => {
         if (this.state.peek().message !== message) this.state.value = { phase: 'waiting', message }
       })
@@ -218,7 +232,7 @@ export class ManagedImage {
       this.#settle(wasAsked ? { phase: 'stopped' } : { phase: 'failed', message: messageOf(error) })
       throw error
     }
-    await this.image.refresh()
+    await Promise.all([this.image.refresh(), forgetLastSave(this.file)])
     this.#showRunning()
     this.#tellOfRecovery()
   }
@@ -236,7 +250,8 @@ export class ManagedImage {
   }
 
   async #saveIfAble(): Promise<void> {
-    if (this.image.status.peek().state !== 'frozen') return this.#save()
+    if (!this.#running) return
+    if (isAnswering(await this.image.refresh())) return this.#save()
     this.#untold = this.#recovery('freeze', 'was not answering when it was stopped')
   }
 
@@ -285,8 +300,9 @@ export class ManagedImage {
     return this.#steps.run(async () => {
       if (this.#idleSince === undefined) return
       this.#idleSince = undefined
+      this.#idleTimer.stop()
       try {
-        await this.#saveIfAble()
+        await this.#save()
         if (this.#holds === 0) await this.#end()
       } catch (error) {
         const message = `The image ${this.name} stays running, as it was not saved.`
@@ -309,7 +325,7 @@ export class ManagedImage {
     })
   }
 
-  #onExit(running: RunningVm & { readonly window: boolean }, how: string): void {
+  #onExit(running: Launch, how: string): void {
     if (this.#running !== running) return
     const recovery = this.#recovery('crash', `quit (its VM ${how})`)
     const wasClosedByUser = running.window && how === 'exited with code 0'
