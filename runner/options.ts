@@ -12,6 +12,8 @@ export interface RunnerOptions {
   readonly allowDirs: readonly string[]
   /** Where the image's interop server listens. Without it the runner looks for no image. */
   readonly pharoUrl?: string
+  /** `pharoUrl` is only a guess, so a remembered image named `default` takes its place. */
+  readonly prefersRemembered?: boolean
   readonly log?: Log
   /** Throws once another runner has taken over the home and its journals. */
   readonly requireHome?: () => void

@@ -20,6 +20,8 @@ export {
   resumeGoal,
   setGoal,
 } from './features/goals/client.ts'
+export { controlImage, listImages } from './features/images/client.ts'
+export type { ImageAction } from './features/images/schema.ts'
 export { readModelInput } from './features/inspector/client.ts'
 export { copyTopic } from './features/lifecycle/client.ts'
 export { onEvents, type WorkspaceEvent } from './features/notifications/events.ts'
@@ -59,7 +61,7 @@ export {
 } from './features/undo/client.ts'
 export type { ChangesEntry, HistoryLine, UndoPlan } from './features/undo/schema.ts'
 export { describeMismatch } from './protocol/describe-mismatch.ts'
-export type { TestRun, TestTarget } from './protocol/image.ts'
+export type { ImageInfo, TestRun, TestTarget } from './protocol/image.ts'
 export type { Mismatch } from './protocol/mismatch.ts'
 export { isProblem, Problem, type ProblemCode } from './protocol/problem.ts'
 export type { Item } from './transcript/items.ts'

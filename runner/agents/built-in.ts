@@ -30,7 +30,7 @@ export function namedSmalltalk({ name }: { readonly name: string }): AgentSpec {
 export function withRunnerEnv(
   spec: AgentSpec,
   { home, root, pharoUrl = 'none' }: RunnerLocation,
-  topic?: SessionRequest['topic'],
+  { topic, builtInEnv }: Pick<SessionRequest, 'topic' | 'builtInEnv'> = {},
 ): AgentSpec {
   const program = spec.command.findIndex(
     (word) => word === builtProgram('main') || /(^|[/\\])pharo-relay(\.cmd)?$/i.test(word),
@@ -41,6 +41,8 @@ export function withRunnerEnv(
     PHARO_RELAY_ROOT: root,
     PHARO_RELAY_PHARO: pharoUrl,
     ...(topic && { PHARO_RELAY_TOPIC: JSON.stringify(topic) }),
+    // An entry that names an image of its own does not follow the topic's.
+    ...(spec.env?.PHARO_RELAY_PHARO === undefined && builtInEnv),
   }
   return { ...spec, explainsLogin: true, env: { ...env, ...spec.env } }
 }

@@ -20,10 +20,13 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
 
   async function locate({
     agent,
-    topic,
-  }: Pick<SessionRequest, 'agent' | 'topic'>): Promise<{ spec: AgentSpec; program: string }> {
+    ...request
+  }: Pick<SessionRequest, 'agent' | 'topic' | 'builtInEnv'>): Promise<{
+    spec: AgentSpec
+    program: string
+  }> {
     const listed = findAgent(await readCatalogue(root), agent)
-    const spec = home ? withRunnerEnv(listed, { home, root, pharoUrl }, topic) : listed
+    const spec = home ? withRunnerEnv(listed, { home, root, pharoUrl }, request) : listed
     const program = await locateProgram(spec, root)
     if (!program) throw notInstalled(spec)
     return { spec, program }
@@ -46,8 +49,8 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
       return findAgent(await readCatalogue(root), name).name
     },
 
-    async start({ agent, topic, ...request }, events, signal) {
-      const { spec, program } = await locate({ agent, topic })
+    async start({ agent, topic, builtInEnv, ...request }, events, signal) {
+      const { spec, program } = await locate({ agent, topic, builtInEnv })
       // The SDK is slow to load, and most commands never start an agent.
       const { AcpAgent } = await import('./acp-agent.ts')
       return AcpAgent.start({ ...request, spec, program, clock }, events, signal)

@@ -129,6 +129,8 @@ export interface SessionRequest {
   readonly dir: string
   /** Only the built-in agent gets this, to record the topic as the author of its image changes. */
   readonly topic?: { readonly id: string; readonly title: string }
+  /** Variables that only the built-in agent gets. */
+  readonly builtInEnv?: Readonly<Record<string, string>>
   readonly mcpServers?: readonly McpServer[]
   /** The id of an earlier conversation to go on with. */
   readonly resume?: string

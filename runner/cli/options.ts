@@ -10,6 +10,8 @@ const NO_IMAGE = 'none'
 export interface PlaceOptions {
   /** A URL, or `none`: read it with `imageUrl`. */
   readonly pharo: string
+  /** Nobody gave `--pharo`, so `pharo` is only where an interop server listens by default. */
+  readonly isPharoGuessed?: boolean
   readonly root?: string
   readonly allowDir?: string[]
 }
@@ -27,6 +29,9 @@ export function withPlaceOptions(command: Command): Command {
     .addOption(pharoOption())
     .addOption(rootOption())
     .option('--allow-dir <dir>', 'let topics work in this folder too (repeatable)', collect)
+    .hook('preAction', (self) => {
+      self.setOptionValue('isPharoGuessed', self.getOptionValueSource('pharo') === 'default')
+    })
 }
 
 /** Undefined if the user gave `--pharo none`. */

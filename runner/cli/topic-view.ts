@@ -1,5 +1,6 @@
 import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { describeCheck, GIVE_UP_REASONS } from '../../shared/features/goals/schema.ts'
+import { DEFAULT_IMAGE } from '../../shared/features/images/schema.ts'
 import { describeUsage } from '../../shared/protocol/describe-usage.ts'
 import type { Head } from '../../shared/protocol/head.ts'
 import type { Status } from '../../shared/protocol/status.ts'
@@ -36,6 +37,7 @@ export function topicJson(topic: TopicView): object {
     conflicts: topic.conflicts,
     agent,
     packages,
+    image: topic.ownImage ?? topic.image,
     runner: topic.runner,
     runnerOnline,
     runnerRevoked: topic.runnerRevoked || undefined,
@@ -63,6 +65,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ['Agent', agentOf(topic)],
     ...sessionFacts(topic),
     ['Folder', oneLine(topic.dir ?? '')],
+    ['Image', oneLine(imageOf(topic))],
     ['Packages', oneLine(topic.packages.join(', '))],
     ['Fork of', oneLine(topic.forkOf?.title ?? '')],
     ...goalFacts(topic),
@@ -80,6 +83,10 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
 function statusOf(topic: TopicView, paint: Paint): string {
   if (topic.runnerRevoked) return paint.dim('■ runner revoked')
   return STATUSES[needsHuman(topic) ? 'waitingForHuman' : topic.status](paint)
+}
+
+function imageOf({ image, ownImage }: TopicView): string {
+  return ownImage ? `${ownImage}, a copy of ${image ?? DEFAULT_IMAGE}` : (image ?? '')
 }
 
 function conflictsOf({ id, conflicts }: TopicView): string {

@@ -2,17 +2,16 @@ import type { ReadonlySignal } from '@preact/signals-core'
 import type { QueryParams } from '../../shared/protocol/queries.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import type { ImageBinding } from '../image/binding.ts'
-import type { Images } from '../image/images.ts'
 import type { RunnerOptions } from '../options.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import type { QueryHandlers, TopicContext, TopicFeature } from '../topics/feature.ts'
+import type { RunnerImages } from './images.ts'
 
 /** What a feature may use of the runner. */
 export interface RunnerContext
   extends RunnerOptions,
-    Pick<TopicDeps, 'agents' | 'directories' | 'settings' | 'volume'> {
-  readonly images: Images
-}
+    RunnerImages,
+    Pick<TopicDeps, 'agents' | 'directories' | 'settings' | 'volume'> {}
 
 /** What a started feature adds to the runner. */
 export interface RunnerHooks {

@@ -9,6 +9,7 @@ import { doctorCommands } from './doctor/commands.ts'
 import { exportCommands } from './export/commands.ts'
 import { forkCommands } from './fork/commands.ts'
 import { goalCommands } from './goals/commands.ts'
+import { imageCommands } from './images/commands.ts'
 import { lifecycleCommands } from './lifecycle/commands.ts'
 import { mcpCommands } from './mcp/commands.ts'
 import { notificationCommands } from './notifications/commands.ts'
@@ -35,6 +36,7 @@ export const FEATURES: readonly Entry[] = [
   { load: async () => (await import('./awake/index.ts')).awake },
   { load: async () => (await import('./logging/index.ts')).logging },
   { commands: settingsCommands, load: async () => (await import('./settings/index.ts')).settings },
+  { commands: imageCommands, load: async () => (await import('./images/index.ts')).images },
   { commands: sessionCommands, load: async () => (await import('./session/index.ts')).session },
   { load: async () => (await import('./inspector/index.ts')).inspector },
   { load: async () => (await import('./template/index.ts')).template },

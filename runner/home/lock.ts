@@ -65,6 +65,12 @@ export async function awaitLock(
   }
 }
 
+/** Whether a living process holds the lock. This creates no home. */
+export async function isLocked(home: Home, role: 'runner'): Promise<boolean> {
+  const folder = join(home.dir, 'locks')
+  return existsSync(folder) && (await findRival(folder, role)) !== undefined
+}
+
 /** Returns the lock, or the process that holds it. */
 async function contend(folder: string, role: string): Promise<Lock | { pid: number }> {
   const name = `${role}-${randomBytes(8).toString('hex')}`

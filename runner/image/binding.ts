@@ -6,13 +6,14 @@ import { systemClock } from '../../shared/support/clock.ts'
 import { amendCard } from '../topics/card.ts'
 import type { Recorder } from '../topics/channel/recorder.ts'
 import { postNotice } from '../topics/notices.ts'
-import type { ImageEntry, Images } from './images.ts'
+import { type ImageEntry, type Images, wake } from './images.ts'
 import { openImage } from './index.ts'
 import { sourceDirOf } from './library/source-folder.ts'
 import type { Image } from './types.ts'
 
 /** Stands for an image that the runner does not have. It never answers. */
 const NO_IMAGE = openImage({ url: undefined, clock: systemClock, report() {} })
+NO_IMAGE.close()
 
 /** The source folder for `dir`. A broken `.project` is ignored, so that it stops no evaluation. */
 export function workFolderOf(dir: string): Promise<string> {
@@ -28,6 +29,7 @@ export class ImageBinding {
   readonly #topicId: string
   readonly #recorder: Recorder
   readonly #listeners = new Set<() => void>()
+  #toldOfWait = false
 
   constructor(images: Images, { id, recorder }: { id: string; recorder: Recorder }) {
     this.#images = images
@@ -68,8 +70,24 @@ export class ImageBinding {
   }
 
   /** Starts the topic's image, if the runner manages it and it has stopped. */
-  async wake(): Promise<void> {
-    await this.entry.vm?.start((reason) => postNotice(this.#recorder, 'info', reason))
+  async wake(signal?: AbortSignal): Promise<void> {
+    const { entry } = this
+    const unsubscribe = entry.vm?.state.subscribe(({ phase, message }) => {
+      const isWaiting = phase === 'waiting'
+      if (isWaiting && message && !this.#toldOfWait) postNotice(this.#recorder, 'info', message)
+      this.#toldOfWait = isWaiting
+    })
+    await wake(entry, signal).finally(unsubscribe)
+  }
+
+  /** Where the topic's image listens, for a client that reports by itself if nothing answers. */
+  async locate(): Promise<string | undefined> {
+    await this.wake()
+    const { image, vm } = this.entry
+    const obstacle = this.#obstacle()
+    if (obstacle && obstacle.code !== 'offline') throw obstacle
+    const { url } = image.status.peek()
+    return vm?.state.peek().url ?? (url === 'none' ? undefined : url)
   }
 
   /** The topic's image, if it is the one that answers now. This binds nothing. */
@@ -112,11 +130,12 @@ export class ImageBinding {
     const own = this.#recorder.head.image
     if (image === NO_IMAGE) {
       const remedy =
-        'Add it with `pharo-relay image add`, or use `pharo-relay topic rebind --image`.'
+        'Add it with `pharo-relay image add`, or choose another with `pharo-relay topic image`.'
       return new Problem('notFound', `This topic's image, ${name}, is not on its runner. ${remedy}`)
     }
-    if (vm && vm.state.peek() !== 'running') {
-      return new Problem('offline', vm.problem.peek() ?? "This topic's image is not running.")
+    const { phase = 'running', message } = vm?.state.peek() ?? {}
+    if (phase !== 'running') {
+      return new Problem('offline', message ?? `This topic's image is ${phase}.`)
     }
     if (status.state === 'frozen') {
       return new Problem(

@@ -2,39 +2,27 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { type ReadonlySignal, signal } from '@preact/signals-core'
 import { DEFAULT_IMAGE } from '../../shared/features/images/schema.ts'
-import type { ImageInfo, VmState } from '../../shared/protocol/image.ts'
+import type { ImageInfo } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { unlessAborted } from '../../shared/support/abort.ts'
 import { digest } from '../system/files/digest.ts'
+import type { ManagedImage } from './managed/index.ts'
+import { readImages } from './remembered.ts'
 import type { Image } from './types.ts'
 
 /** Under the runner's folder: what is remembered about each image but `default`. */
 export const IMAGE_STATE_FOLDER = 'image-state'
-
-/** The VM of an image that the runner starts and stops. */
-export interface ImageVm {
-  /** The image's file. */
-  readonly path: string
-  readonly state: ReadonlySignal<VmState | 'running'>
-  /** Why the state is `failed`. */
-  readonly problem: ReadonlySignal<string | undefined>
-  /** Resolves once the image answers. `onWait` is told why, if it must wait for another to stop. */
-  start(onWait?: (reason: string) => void): Promise<void>
-  /** Saves the image first. */
-  stop(): Promise<void>
-  restart(): Promise<void>
-  save(): Promise<void>
-  /** Keeps it from being stopped as idle, until the returned function is called. */
-  hold(): () => void
-}
 
 export interface ImageEntry {
   readonly name: string
   /** Stays the same object, however often the image is launched. */
   readonly image: Image
   /** Absent for an attached image. */
-  readonly vm?: ImageVm
+  readonly vm?: ManagedImage
   /** It is a copy that was made for a topic. No other topic can choose it. */
   readonly own?: boolean
+  /** Takes the place of `vm.start`, for an image that needs more before it can be used. */
+  prepare?(): Promise<void>
 }
 
 /** A runner's images by name. Whoever adds an entry also closes its image. */
@@ -70,31 +58,47 @@ export class Images {
     this.#entries.value = this.#entries.peek().filter((entry) => entry.name !== name)
   }
 
+  /** The VM on which a copy of that image can run, if one is known. */
+  async vmFor(name: string): Promise<string | undefined> {
+    const { images, vm } = await readImages(this.#dataDir)
+    return this.find(name)?.vm?.vm ?? images.find((each) => each.name === name)?.vm ?? vm
+  }
+
   /** Where to keep what holds for one image alone, such as what it agrees on with a folder. */
   stateDirOf(name: string): string {
-    if (name === DEFAULT_IMAGE) return this.#dataDir
-    return join(this.#dataDir, IMAGE_STATE_FOLDER, digest(name))
+    const image = this.find(name)?.image
+    const isDefault = name === DEFAULT_IMAGE || (image && image === this.find(DEFAULT_IMAGE)?.image)
+    return isDefault ? this.#dataDir : this.#ownStateDir(name)
   }
 
   /** Deletes what was kept for an image that is gone for good. */
   async eraseState(name: string): Promise<void> {
-    if (name !== DEFAULT_IMAGE) await rm(this.stateDirOf(name), { recursive: true, force: true })
+    await rm(this.#ownStateDir(name), { recursive: true, force: true })
   }
+
+  #ownStateDir(name: string): string {
+    return join(this.#dataDir, IMAGE_STATE_FOLDER, digest(name))
+  }
+}
+
+/** Resolves once a managed image can be used. `signal` ends only the wait. */
+export async function wake({ vm, prepare }: ImageEntry, signal?: AbortSignal): Promise<void> {
+  await (prepare ? unlessAborted(prepare(), signal) : vm?.start({ signal }))
 }
 
 /** Reads signals, so a `computed` around it follows the image. */
 export function infoOf({ name, image, vm, own }: ImageEntry): ImageInfo {
   const status = image.status.value
-  const vmState = vm?.state.value ?? 'running'
-  const isUp = vmState === 'running'
+  const { phase = 'running', message } = vm?.state.value ?? {}
+  const isUp = phase === 'running'
   return {
     name,
-    state: isUp ? status.state : vmState,
+    state: isUp ? status.state : phase,
     managed: vm !== undefined,
     url: isUp && status.url !== 'none' ? status.url : undefined,
-    path: vm?.path ?? status.path,
+    path: vm?.file ?? status.path,
     own,
-    problem: vm?.problem.value,
+    problem: message,
     status,
   }
 }

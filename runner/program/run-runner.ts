@@ -39,6 +39,7 @@ export async function runRunner(
     root,
     allowDirs: (options.allowDir ?? []).map(resolvePath),
     pharoUrl: imageUrl(options),
+    prefersRemembered: options.isPharoGuessed,
     log,
     // The relay also stops a replaced runner, but too late to prevent a write that truncates a
     // journal.

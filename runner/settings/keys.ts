@@ -96,6 +96,14 @@ export const SETTING_KEYS = {
     'Most running at once',
     'How many agent processes the runner keeps.',
   ]),
+  imageIdleSeconds: row(seconds, 600, 'global', [
+    'Stop an idle image after',
+    'How long a managed image runs unused before it is saved and stopped. 0 means no limit.',
+  ]),
+  maxRunningImages: row(integer('images', 1), 4, 'global', [
+    'Most images at once',
+    'How many managed images run at once. Others wait.',
+  ]),
   keepAwake: row(flag, true, 'global', [
     'Keep the computer awake',
     "Whether the runner's computer is kept from sleeping during a turn.",

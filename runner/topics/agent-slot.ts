@@ -213,7 +213,9 @@ export class AgentSlot {
     try {
       const mcpServers = await this.#mcpServers()
       const topic = { id: this.#parts.id, title: this.#parts.recorder.head.card?.title ?? '' }
-      const request = { ...this.#memory.loadOrCreate({ agent, dir }), topic, mcpServers }
+      const builtInEnv = await this.#builtInEnv()
+      const session = this.#memory.loadOrCreate({ agent, dir })
+      const request = { ...session, topic, mcpServers, builtInEnv }
       const running = await agents.start(request, this.#events(), signal)
       void running.ended.then(() => agentLimit.release(holder))
       if (running.isFresh) {
@@ -276,6 +278,11 @@ export class AgentSlot {
   async #mcpServers(): Promise<McpServer[]> {
     const lists = this.#parts.features().map((feature) => feature.mcpServers?.() ?? [])
     return (await Promise.all(lists)).flat()
+  }
+
+  async #builtInEnv(): Promise<Record<string, string>> {
+    const parts = this.#parts.features().map((feature) => feature.builtInAgentEnv?.())
+    return Object.assign({}, ...(await Promise.all(parts)))
   }
 
   #onSessionFailed(cause: string): void {

@@ -89,6 +89,8 @@ export interface TopicFeature {
   directoryChosen?(dir: string, created: boolean): Eventually<void>
   /** Asked each time that the agent starts. */
   mcpServers?(): Eventually<McpServer[]>
+  /** The same, for variables that only the built-in agent gets. */
+  builtInAgentEnv?(): Eventually<Record<string, string>>
   /** Throws to refuse a prompt, which its sender then keeps. */
   admit?(prompt: Prompt): Eventually<void>
   /** The agent is running, and has not yet been given the prompt. */

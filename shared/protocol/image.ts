@@ -24,8 +24,7 @@ export function isAnswering(image: ImageStatus | undefined): boolean {
 }
 
 /** The states of a managed image whose VM is not up. `waiting` is for another image to stop. */
-export const VmState = z.enum(['stopped', 'waiting', 'starting', 'stopping', 'failed'])
-export type VmState = z.infer<typeof VmState>
+const VmState = z.enum(['stopped', 'waiting', 'starting', 'stopping', 'failed'])
 
 /** What a runner tells devices about one of its images. */
 export const ImageInfo = z.object({
@@ -37,7 +36,7 @@ export const ImageInfo = z.object({
   path: z.optional(z.string()),
   /** It is a copy that was made for a topic. No other topic can choose it. */
   own: z.optional(z.boolean()),
-  /** Why it has `failed`. */
+  /** Why it has `failed`, or is `waiting`. */
   problem: z.optional(z.string()),
   /** What its server last said. */
   status: ImageStatus,

@@ -24,7 +24,7 @@ const TOPIC_FOLDER = /^(.+)-[0-9a-f]{8}$/
 
 export function newTopic(
   context: Context,
-  { title, agent, dir, packages, worktree, runner: name }: NewTopic,
+  { title, agent, dir, packages, worktree, image, ownImage, runner: name }: NewTopic,
 ): Promise<void> {
   return withClient(context, async (client) => {
     const runner = chooseRunner(client, name)
@@ -39,6 +39,8 @@ export function newTopic(
       agent,
       packages,
       worktree,
+      image,
+      ownImage,
       dir: place,
     })
     printTopic(context, viewOf(client, info))

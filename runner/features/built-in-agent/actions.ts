@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { Readable, Writable } from 'node:stream'
 import { ndJsonStream } from '@agentclientprotocol/sdk/unstable'
+import type { Command } from 'commander'
 import { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import { systemClock } from '../../../shared/support/clock.ts'
 import { parseJson } from '../../../shared/support/text.ts'
@@ -9,6 +10,7 @@ import { imageUrl, type PlaceOptions } from '../../cli/options.ts'
 import { findRoot } from '../../cli/root.ts'
 import { Home, locateHome } from '../../home/home.ts'
 import { workFolderOf } from '../../image/binding.ts'
+import { IMAGE_ROUTE_VARIABLE, ImageRoute } from '../../image/locate.ts'
 import { readSettings } from '../../settings/index.ts'
 import { diskVolume } from '../../topics/journal/volume.ts'
 import { compareUnsynced } from '../results/index.ts'
@@ -25,7 +27,11 @@ interface AgentOptions extends PlaceOptions {
   readonly name?: string
 }
 
-export async function agent(context: Context, options: AgentOptions): Promise<void> {
+export async function agent(
+  context: Context,
+  options: AgentOptions,
+  command: Command,
+): Promise<void> {
   const home = await Home.create(locateHome(context.home))
   const dataDir = await home.folder('runner')
   const root = await findRoot(home, options)
@@ -43,6 +49,7 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
     tools: [
       evaluateTool({
         url: imageUrl(options),
+        route: command.getOptionValueSource('pharo') === 'cli' ? undefined : routeToRunner(),
         home,
         author: await authorOfChanges(),
         compare: compareUnsynced,
@@ -57,6 +64,10 @@ export async function agent(context: Context, options: AgentOptions): Promise<vo
   }
   const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin))
   await serveAgent(deps, stream)
+}
+
+function routeToRunner(): ImageRoute | undefined {
+  return ImageRoute.safeParse(parseJson(process.env[IMAGE_ROUTE_VARIABLE] ?? '')).data
 }
 
 /** The topic that a runner names in the environment, or else a client working in this folder. */

@@ -18,7 +18,9 @@ export { described, type Tool, type ToolContext, text, tool } from './tool.ts'
 /** Loads the tools that the server `pharo` has only in a topic. */
 type TopicTools = () => Promise<Tool[]>
 
-interface McpApi {
+export interface McpApi {
+  /** The private socket on which a topic's processes reach the runner. */
+  readonly sockets: Pick<McpSocketServer, 'address' | 'addRoute'>
   addTools(topic: TopicContext, load: TopicTools): void
 }
 
@@ -90,7 +92,10 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
   }
 
   return {
-    api: { addTools: (topic, load) => added.set(topic, [...(added.get(topic) ?? []), load]) },
+    api: {
+      sockets,
+      addTools: (topic, load) => added.set(topic, [...(added.get(topic) ?? []), load]),
+    },
     forTopic,
     close: () => sockets.close(),
   }

@@ -4,6 +4,8 @@ import { IMAGE_CHOICE, ImageAction } from './schema.ts'
 
 export const imagesProtocol = {
   controls: {
+    /** Moves a topic to another of its runner's images. */
+    setImage: { params: z.object({ name: z.string() }), result: z.unknown() },
     /** For the runner topic. */
     controlImage: {
       params: z.object({ name: z.string(), action: ImageAction }),

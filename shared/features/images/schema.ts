@@ -3,7 +3,8 @@ import * as z from 'zod/mini'
 /** The image that `--pharo` names, and that of every topic which has chosen none. */
 export const DEFAULT_IMAGE = 'default'
 
-const NAME_RULE = "An image's name has up to 64 letters, digits, dots, dashes and underscores."
+export const NAME_RULE =
+  "An image's name has up to 64 letters, digits, dots, dashes and underscores."
 
 /** A name never holds a colon, so it cannot clash with that of a topic's own image. */
 export const ImageName = z

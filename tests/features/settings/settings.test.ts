@@ -34,6 +34,8 @@ const DEFAULTS = {
   monitoringIntervalSeconds: 15,
   agentIdleSeconds: 900,
   maxLiveAgents: 24,
+  imageIdleSeconds: 600,
+  maxRunningImages: 4,
   keepAwake: true,
   goalMaxContinuations: 10,
   goalChecks: {},

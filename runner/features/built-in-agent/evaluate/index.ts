@@ -9,6 +9,7 @@ import { excerpt } from '../../../../shared/support/text.ts'
 import type { Home } from '../../../home/home.ts'
 import { bounded } from '../../../image/evaluate.ts'
 import { Interop } from '../../../image/interop.ts'
+import { type ImageRoute, locateImage } from '../../../image/locate.ts'
 import { stockImage } from '../../../image/stock.ts'
 import type { StockImage } from '../../../image/types.ts'
 import type { AgentTool, AgentToolContext, ToolResult } from '../core/tool.ts'
@@ -39,6 +40,8 @@ const SPEC: AgentTool['spec'] = {
 export interface EvaluateOptions {
   /** The interop server's URL. Undefined where `--pharo` is none. */
   readonly url: string | undefined
+  /** Under a runner: where to ask for the topic's image, in place of `url`. */
+  readonly route?: ImageRoute
   /** Agents that share a home take turns at an image. */
   readonly home: Pick<Home, 'folder'>
   /** Who is credited with what the evaluations change. */
@@ -51,15 +54,18 @@ export interface EvaluateOptions {
 /** The built-in agent's one tool. Its results' `details` are a `LiveResult`. */
 export function evaluateTool({
   url,
+  route,
   home,
   author,
   compare,
   clock = systemClock,
 }: EvaluateOptions): AgentTool {
-  const interop = new Interop(url, clock)
+  const locate = async (signal: AbortSignal): Promise<string | undefined> =>
+    route ? locateImage(route, signal) : url
 
   async function run(source: string, context: AgentToolContext): Promise<ToolResult> {
     const { signal, timeoutSeconds, outputLimit, dir } = context
+    const interop = new Interop(await locate(signal), clock)
     const mismatch = compare && (await unlessAborted(compare(stockImage(interop), dir), signal))
     const limits = { timeoutSeconds, outputChars: outputLimit }
     const { className, text, failed, truncated, live } = await evaluateLive(
@@ -88,6 +94,9 @@ export function evaluateTool({
       const title = `Evaluate ${excerpt(source, TITLE_CHARS)}`
       return { title, source, run: (context) => run(source, context) }
     },
-    ...(url && { hold: (signal, onWait) => holdImage(home, url, { signal, onWait }) }),
+    async hold(signal, onWait) {
+      const found = await locate(signal)
+      return found ? holdImage(home, found, { signal, onWait }) : async () => {}
+    },
   }
 }
