@@ -34,6 +34,7 @@ export async function openImages(options: RunnerOptions): Promise<OpenImages> {
   async function readLimits(): Promise<void> {
     // A broken file is reported by the next request that needs a setting.
     settings = await readSettings(root).catch(() => settings)
+    vms.settingsChanged()
   }
   const vms = new VmPool({
     clock,

@@ -64,6 +64,8 @@ export async function launchVm(options: VmOptions): Promise<RunningVm> {
     env: { ...inheritedByAgents(env), ...startup.env },
     hasWindow: window,
   })
+  // A VM that cannot read its image waits for a key, unless its input is closed.
+  child.stdin.end()
   const url = `http://${LOOPBACK}:${port}`
   try {
     await untilServing(child, url, options)
@@ -96,7 +98,7 @@ async function untilServing(
   // Pharo reports errors on either stream, and blocks once a pipe that nobody reads is full.
   let stdout = ''
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
-    stdout = (stdout + text.slice(0, OUTPUT_CHARS)).slice(0, OUTPUT_CHARS)
+    stdout = (stdout + text).slice(0, OUTPUT_CHARS)
   })
   const failure = (how: string): Problem => {
     const output = stripVTControlCharacters(`${stdout}\n${child.stderrTail}`).trim()

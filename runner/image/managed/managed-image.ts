@@ -19,7 +19,7 @@ const CRASHES = { most: 3, withinMs: 60_000 }
 export interface PoolDeps {
   readonly clock: Clock
   readonly env: NodeJS.ProcessEnv
-  /** Read at each use, so that a change needs no restart. */
+  /** Read at each use, so that a change needs no restart. `idleMs` may be Infinity. */
   settings(): { readonly maxRunning: number; readonly idleMs: number }
   report(message: string): void
 }
@@ -293,7 +293,7 @@ export class ManagedImage {
       this.#idleTimer.restart(GRACE_MS, check)
       limit.review()
     }
-    this.#idleTimer.restart(GRACE_MS, check)
+    this.#idleTimer.restart(Math.min(GRACE_MS, settings().idleMs), check)
   }
 
   #stopIfIdle(): Promise<void> {

@@ -23,6 +23,11 @@ export class VmPool {
     return image
   }
 
+  /** Lets waiting images start, if the limit has been raised. */
+  settingsChanged(): void {
+    this.#limit.review()
+  }
+
   /** Saves and stops them all. */
   async close(): Promise<void> {
     await Promise.all([...this.#images].map((image) => image.close({ save: true })))

@@ -44,7 +44,7 @@ export class RunningLimit {
     if (this.#running.delete(image)) this.review()
   }
 
-  /** Call this when an image has become idle. */
+  /** Call this when an image has become idle, or the limit has changed. */
   review(): void {
     for (const [image, waiter] of this.#waiting) {
       if (!this.#hasRoomFor(image)) continue
@@ -81,7 +81,7 @@ export class RunningLimit {
 
   #describeWait(): string {
     const names = [...this.#running].map((each) => each.name).join(', ')
-    const cause = `The setting maxImages lets ${this.#max()} run at once, and these do: ${names}.`
+    const cause = `The setting maxRunningImages lets ${this.#max()} run at once, and these do: ${names}.`
     return `Waiting for another image to be idle. ${cause}`
   }
 }
