@@ -10,7 +10,7 @@ const NO_IMAGE = 'none'
 export interface PlaceOptions {
   /** A URL, or `none`: read it with `imageUrl`. */
   readonly pharo: string
-  /** Nobody gave `--pharo`, so `pharo` is only where an interop server listens by default. */
+  /** Nobody gave `--pharo`, so `pharo` is a remembered image's URL or the usual one. */
   readonly isPharoGuessed?: boolean
   readonly root?: string
   readonly allowDir?: string[]
@@ -29,9 +29,17 @@ export function withPlaceOptions(command: Command): Command {
     .addOption(pharoOption())
     .addOption(rootOption())
     .option('--allow-dir <dir>', 'let topics work in this folder too (repeatable)', collect)
-    .hook('preAction', (self) => {
-      self.setOptionValue('isPharoGuessed', self.getOptionValueSource('pharo') === 'default')
-    })
+    .hook('preAction', guessPharo)
+}
+
+/** Without `--pharo`, a remembered `default` takes its place. A managed one has no URL yet. */
+async function guessPharo(command: Command): Promise<void> {
+  if (command.getOptionValueSource('pharo') !== 'default') return
+  command.setOptionValue('isPharoGuessed', true)
+  const { rememberedDefault } = await import('./default-image.ts')
+  const image = await rememberedDefault(command.optsWithGlobals<{ home?: string }>().home)
+  if (image)
+    command.setOptionValueWithSource('pharo', 'url' in image ? image.url : NO_IMAGE, 'default')
 }
 
 /** Undefined if the user gave `--pharo none`. */

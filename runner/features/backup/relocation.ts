@@ -7,7 +7,9 @@ import * as z from 'zod/mini'
 import { parseJson } from '../../../shared/support/text.ts'
 import { SMALLTALK } from '../../agents/built-in.ts'
 import { workFolderOf } from '../../image/binding.ts'
+import { IMAGE_STATE_FOLDER } from '../../image/images.ts'
 import { digest } from '../../system/files/digest.ts'
+import { unlessMissing } from '../../system/files/errors.ts'
 import { writePrivateJson } from '../../system/files/private.ts'
 import { renameFile } from '../../system/files/rename.ts'
 import { Journal } from '../../topics/journal/journal.ts'
@@ -103,8 +105,15 @@ async function renameSyncState(dataDir: string, move: Move, images: Set<string>)
     const [source, target] = [join(dataDir, folder, old), join(dataDir, folder, now)]
     if (existsSync(source) && !existsSync(target)) await renameFile(source, target)
   }
+  const states = join(dataDir, IMAGE_STATE_FOLDER)
+  const ofImages = (await unlessMissing(states, readdir(states))) ?? []
+  const folders = [
+    'agreed',
+    'history',
+    ...ofImages.map((name) => join(IMAGE_STATE_FOLDER, name, 'agreed')),
+  ]
   for (const [old, now] of [...move.seen]) {
-    for (const folder of ['agreed', 'history']) await rename(folder, digest(old), digest(now))
+    for (const folder of folders) await rename(folder, digest(old), digest(now))
     for (const image of images) {
       await rename('watched', `${digest(old, image)}.json`, `${digest(now, move.path(image))}.json`)
     }

@@ -6,15 +6,17 @@ import { renameFile } from '../../system/files/rename.ts'
 import type { FileRecord } from './records.ts'
 
 const PIECE_BYTES = 512 * 1024
+/** Copies of images are large, and are made again when they are needed. */
+const LEFT_OUT = ['own-images', 'clean-images']
 
-/** Everything under `top`. What a running runner removes meanwhile is left out. */
+/** Everything else under `top`. What a running runner removes meanwhile is left out. */
 export async function* readFiles(top: string, folder = ''): AsyncGenerator<FileRecord> {
   const dir = join(top, folder)
   const entries = await unlessMissing(dir, readdir(dir, { withFileTypes: true }))
   for (const entry of entries ?? []) {
     const path = folder + entry.name
     if (entry.isFile()) yield* readPieces(top, path)
-    if (!entry.isDirectory()) continue
+    if (!entry.isDirectory() || LEFT_OUT.includes(path)) continue
     yield { type: 'folder', path }
     yield* readFiles(top, `${path}/`)
   }

@@ -5,6 +5,7 @@ import type { Paint } from '../../cli/terminal/output.ts'
 import { oneLine, wrap } from '../../cli/terminal/text.ts'
 import { checkAgents } from './agents.ts'
 import { type Check, type DoctorOptions, findingsOf, type NamedFinding } from './check.ts'
+import { chooseImage } from './choose-image.ts'
 import { examineImage } from './image.ts'
 import { checkLogins, checkModel } from './logins.ts'
 import { checkHome, checkMcpServers, checkRoot, checkSettings } from './machine.ts'
@@ -55,8 +56,11 @@ async function* examine(
   const started = Object.entries(CHECKS).map(([check, run]) =>
     findingsOf(check, () => run({ home, out }, options)),
   )
+  const choosing = chooseImage({ home, out }, options)
   for (const findings of started) yield* await findings
-  yield* examineImage(options, out)
+  const chosen = await choosing
+  if (typeof chosen === 'string') yield* examineImage({ ...options, pharo: chosen }, out)
+  else yield { check: 'image', ...chosen }
 }
 
 function describe({ check, status, detail }: NamedFinding, paint: Paint): string {

@@ -11,6 +11,8 @@ export interface Finding {
 export interface DoctorOptions extends LoopbackOptions {
   /** Allows the checks that reach other companies' servers, or buzz a phone. */
   readonly live?: boolean
+  /** The name of one of the runner's images, to examine in place of `default`. */
+  readonly image?: string
 }
 
 /** A check changes no user data. It throws to fail, and returns undefined if it does not apply. */

@@ -1,7 +1,7 @@
 import { type ImageStatus, isAnswering } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { systemClock } from '../../../shared/support/clock.ts'
-import { imageUrl, type LoopbackOptions } from '../../cli/options.ts'
+import type { LoopbackOptions } from '../../cli/options.ts'
 import {
   BOUND,
   exposureWarning,
@@ -25,8 +25,7 @@ export async function* examineImage(
   options: LoopbackOptions,
   out: LiveOutput,
 ): AsyncGenerator<NamedFinding> {
-  const url = imageUrl(options)
-  if (!url) return yield { check: 'image', ...ok('None is in use') }
+  const url = options.pharo
   const image = openImage({ url, clock: systemClock, report: (message) => out.note(message) })
   const scripts = new Scripts(new Interop(url, systemClock))
   const removing = (packageName: string, check: Promise<Finding>): Promise<Finding> =>

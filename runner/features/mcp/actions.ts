@@ -1,6 +1,6 @@
 import { systemClock } from '../../../shared/support/clock.ts'
 import type { Context } from '../../cli/action.ts'
-import type { PlaceOptions } from '../../cli/options.ts'
+import { imageUrl, type PlaceOptions } from '../../cli/options.ts'
 import { findRoot } from '../../cli/root.ts'
 import { Home, locateHome, resolvePath } from '../../home/home.ts'
 import { readProjectDirs } from '../../home/projects.ts'
@@ -27,7 +27,7 @@ export async function runMcpServer(
   const report = (message: string): void => context.out.note(message)
   if (process.stdin.isTTY) report('Waiting for an MCP client on standard input. Ctrl-C ends this.')
 
-  const image = openImage({ url: options.pharo, clock: systemClock, report })
+  const image = openImage({ url: imageUrl(options), clock: systemClock, report })
   const author = { kind: 'client', folder: await workFolderOf(process.cwd()) } as const
   const tools: ToolContext = {
     dir: await resolveLinks(process.cwd()),

@@ -165,7 +165,7 @@ test("on the runner's machine the command needs nothing running, and sets any ke
   expect((await settings('--json')).json).toContainEqual(
     expect.objectContaining({ key: 'goalChecks', value: { lint: ['make'] }, source: 'global' }),
   )
-  expect(await settings('get', 'idle')).toMatchObject({
+  expect(await settings('get', 'agentIdle')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('Did you mean agentIdleSeconds?'),
   })
