@@ -101,6 +101,9 @@ export const TestRun = z.extend(TestReport, {
   untested: z.array(z.string()),
   /** How many failures the list leaves out. */
   unlisted: z.optional(Count),
+  /** Set for a run in a throwaway copy of the saved image `base`, and not in the topic's image. */
+  clean: z.optional(z.boolean()),
+  base: z.optional(z.string()),
 })
 export type TestRun = z.infer<typeof TestRun>
 
@@ -122,7 +125,11 @@ export const IMAGE_CONTROLS = {
   },
   /** No `targets` stands for the topic's packages. `run` is any new id, for `stopTests`. */
   test: {
-    params: z.object({ run: z.string(), targets: z.array(z.union([Name, TestTarget])) }),
+    params: z.object({
+      run: z.string(),
+      targets: z.array(z.union([Name, TestTarget])),
+      clean: z.optional(z.boolean()),
+    }),
     result: TestRun,
   },
   stopTests: { params: z.object({ run: z.string() }), result: z.unknown() },

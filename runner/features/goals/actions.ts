@@ -12,6 +12,7 @@ import { watchTurn } from '../../cli/transcript/watch-turn.ts'
 interface Options {
   checkPackages?: string[]
   checkCommand?: string
+  clean?: boolean
   wait?: boolean
   pause?: boolean
   clear?: boolean
@@ -52,6 +53,7 @@ async function set(
   const sent = setGoal(topic, text, {
     packages: options.checkPackages,
     command: options.checkCommand,
+    clean: options.clean,
   })
   // An idle runner answers at once, and may refuse.
   await (isBusy ? accepted(sent) : handledByRunner(open, sent))

@@ -3,7 +3,7 @@ import { type CommandGroup, lazily } from '../../cli/action.ts'
 import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
 
 const STEERING = ['pause', 'resume', 'clear']
-const SETTING = ['checkPackages', 'checkCommand', 'wait']
+const SETTING = ['checkPackages', 'checkCommand', 'clean', 'wait']
 
 export const goalCommands: CommandGroup[] = [
   { parent: 'topic', heading: 'Topics:', order: 40, declare: declareGoal },
@@ -30,6 +30,8 @@ function declareGoal(topic: Command): void {
       "one of the runner's `goalChecks`, which must succeed",
       nonEmpty,
     )
+    .option('--clean', 'run those tests in a clean copy of the image (default: if a VM is known)')
+    .option('--no-clean', "run those tests in the topic's image")
     .option('--wait', 'show the work until the goal ends; exit 1 unless it is achieved')
     .addOption(alone('pause', 'stop prompting the agent again'))
     .addOption(alone('resume', 'take up a goal that is paused or given up'))
@@ -38,6 +40,9 @@ function declareGoal(topic: Command): void {
       const steers = STEERING.some((name) => command.getOptionValue(name))
       if (steers !== (command.args[1] === undefined)) {
         command.error("error: give either the goal's text, or one of --pause, --resume and --clear")
+      }
+      if (command.getOptionValue('clean') && !command.getOptionValue('checkPackages')) {
+        command.error('error: --clean needs the tests to run, in --check-packages')
       }
     })
     .action(lazily(async () => (await import('./actions.ts')).goal))

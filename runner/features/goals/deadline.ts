@@ -7,9 +7,15 @@ export class Overdue extends Problem {
   }
 }
 
+export interface Deadline {
+  readonly clock: Clock
+  readonly seconds: number
+  readonly outer: AbortSignal
+}
+
 /** Gives `work` a signal that aborts with `outer`, or with `Overdue` after `seconds`. */
 export async function withDeadline<T>(
-  { clock, seconds, outer }: { clock: Clock; seconds: number; outer: AbortSignal },
+  { clock, seconds, outer }: Deadline,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const deadline = new AbortController()

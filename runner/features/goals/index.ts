@@ -5,7 +5,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { defineFeature } from '../../core/feature.ts'
 import type { Prompt, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
-import type { TopicSync } from '../sync/index.ts'
+import { results } from '../results/index.ts'
 import { sync } from '../sync/index.ts'
 import { commandNamed } from './check.ts'
 import { type Judgement, judge, resultPath, runHook } from './judge.ts'
@@ -13,6 +13,7 @@ import { StallMonitor } from './monitor.ts'
 import { afterEnding } from './progress.ts'
 import { GoalRecord } from './record.ts'
 import { removeResult, resultFileName } from './result-file.ts'
+import type { CheckParts } from './test-check.ts'
 import { instructions, objectionToAgent } from './wording.ts'
 
 export { commandNamed } from './check.ts'
@@ -23,11 +24,11 @@ export { readGoalResult } from './result-file.ts'
 /** Keeps an agent working until a check shows that its goal is achieved. */
 export const goals = defineFeature({
   name: 'goals',
-  needs: { sync },
+  needs: { sync, results },
   // A check's objection follows the prompt's own mentions and files.
   after: ['mentions', 'attachments'],
-  start: (_, { sync }) => ({
-    forTopic: (topic, binding) => goalFeature(sync.partsOf(topic, binding)),
+  start: (_, { sync, results: { copies } }) => ({
+    forTopic: (topic, binding) => goalFeature({ ...sync.partsOf(topic, binding), copies }),
   }),
 })
 
@@ -38,7 +39,7 @@ const achieved = (): Problem =>
  * The card is changed in `recorded`, which puts the change in the same batch as the turn's start or
  * end. So no device sees a goal without its turn, and the goal is kept if the agent never starts.
  */
-function goalFeature(parts: TopicSync): TopicFeature {
+function goalFeature(parts: CheckParts): TopicFeature {
   const { topic } = parts
   const { recorder } = topic
   const record = new GoalRecord(recorder)
@@ -99,6 +100,7 @@ function goalFeature(parts: TopicSync): TopicFeature {
       if (prompt.goal) checkGoalText(prompt.goalText ?? prompt.text)
       const command = prompt.goal?.check?.command
       if (command) commandNamed(command, await topic.settings())
+      if (prompt.goal?.check?.clean) await parts.copies.baseOf(parts)
       admitted = prompt
     },
     recorded(entry) {

@@ -4,11 +4,11 @@ import { messageOf } from '../../../shared/protocol/problem.ts'
 import { headOf } from '../../../shared/support/text.ts'
 import type { TopicContext } from '../../topics/feature.ts'
 import { NOTICE_CHARS, postNotice } from '../../topics/notices.ts'
-import type { TopicSync } from '../sync/index.ts'
 import { runCheck } from './check.ts'
 import { withDeadline } from './deadline.ts'
 import { type GoalFacts, runLocalCommand } from './local-command.ts'
 import { readGoalResult, removeResult, resultFileName } from './result-file.ts'
+import type { CheckParts } from './test-check.ts'
 
 export type Judgement =
   | { readonly outcome: 'passed'; readonly result: string }
@@ -21,7 +21,7 @@ export async function resultPath(topic: TopicContext): Promise<string> {
 
 /** Reads the agent's result file and runs the goal's check. Undefined if there is no such file. */
 export async function judge(
-  parts: TopicSync,
+  parts: CheckParts,
   goal: Goal,
   signal: AbortSignal,
 ): Promise<Judgement | undefined> {

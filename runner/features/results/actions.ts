@@ -10,7 +10,12 @@ import { LiveOutput } from '../../cli/terminal/live-output.ts'
 import type { Output } from '../../cli/terminal/output.ts'
 import { neutralise } from '../../cli/terminal/text.ts'
 
-export function test(context: Context, name: string, targets: string[]): Promise<void> {
+export function test(
+  context: Context,
+  name: string,
+  targets: string[],
+  options: { clean?: boolean },
+): Promise<void> {
   const { out } = context
   return withTopic(context, name, async (open) => {
     const interrupt = new AbortController()
@@ -20,7 +25,7 @@ export function test(context: Context, name: string, targets: string[]): Promise
       control: (name, params) => control(open, name, params),
     }
     try {
-      const running = runTests(topic, targets, interrupt.signal)
+      const running = runTests(topic, targets, interrupt.signal, options)
       report(out, await new LiveOutput(out.json).during('Running the tests…', running))
     } catch (error) {
       if (!interrupt.signal.aborted) throw error
@@ -31,13 +36,17 @@ export function test(context: Context, name: string, targets: string[]): Promise
 }
 
 function report(out: Output, run: TestRun): void {
-  const { ran, summary, failures, unlisted = 0, untested, mismatch } = run
+  const { ran, summary, failures, unlisted = 0, untested, mismatch, base } = run
   const lines = failures.map((failure) => out.paint.red(neutralise(describeFailure(failure))))
   if (unlisted > 0) lines.push(`And ${unlisted} more.`)
   out.result(run, [...lines, neutralise(summary)].join('\n'))
+  if (base)
+    out.note(`This was in a clean copy of ${neutralise(base)}, with only the topic's files loaded.`)
   if (ran > 0 && untested.length > 0) out.note(`No test ran in ${untested.join(', ')}.`)
   if (mismatch) {
-    const remedy = 'See `pharo-relay sync status`, import or export, and run the tests again.'
+    const remedy = base
+      ? 'Put what is needed in the files, and run the tests again.'
+      : 'See `pharo-relay sync status`, import or export, and run the tests again.'
     throw new Problem('conflict', `${describeMismatch(mismatch)}\n${remedy}`)
   }
   if (failures.length > 0) throw new Problem('failed', 'Not every test passed.')

@@ -12,5 +12,9 @@ function declareTest(program: Command): void {
     .description("run SUnit tests on a topic's code")
     .argument(...TOPIC_ARGUMENT)
     .argument('[tests...]', "a package, a pattern, a class or 'Class>>test' (default: the topic's)")
+    .option(
+      '--clean',
+      "run them in a throwaway copy of the saved image, with only the topic's files",
+    )
     .action(lazily(async () => (await import('./actions.ts')).test))
 }

@@ -120,7 +120,7 @@ async function compare(code: TopicCode, look: Look): Promise<Differing[]> {
 }
 
 /** Code may call any package of the folder that the image has, whichever ones the topic names. */
-async function scopeOf({ image, packages }: TopicCode, srcDir: string): Promise<string[]> {
+export async function scopeOf({ image, packages }: TopicCode, srcDir: string): Promise<string[]> {
   if (packages.length === 0) return []
   const loaded = new Set(await image.packages())
   return [...packages, ...packagesIn(srcDir).filter((name) => loaded.has(name))]

@@ -5,9 +5,11 @@ import { defineFeature } from '../../core/feature.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import type { TopicSync } from '../sync/index.ts'
 import { sync } from '../sync/index.ts'
+import { CleanCopies } from './clean.ts'
 import { measureEvaluation, topicCodeOf } from './compare.ts'
-import { runTopicTests } from './tests.ts'
+import { runTopicTests, type Wanted } from './tests.ts'
 
+export type { CleanCopies, CleanCopy } from './clean.ts'
 export {
   type Comparison,
   differencesNow,
@@ -16,7 +18,7 @@ export {
   type TopicCode,
   topicCodeOf,
 } from './compare.ts'
-export { runTopicTests } from './tests.ts'
+export { refuseNotLoaded, runTopicTests } from './tests.ts'
 export { compareUnsynced } from './unsynced.ts'
 
 const FAILURES_BYTES = 0.8 * LIMITS.commandBytes
@@ -25,24 +27,38 @@ const FAILURES_BYTES = 0.8 * LIMITS.commandBytes
 export const results = defineFeature({
   name: 'results',
   needs: { sync },
-  start: (_, { sync }) => ({
-    forTopic: (topic, binding) => resultsFeature(sync.partsOf(topic, binding)),
-  }),
+  start(runner, { sync }) {
+    const copies = new CleanCopies(runner)
+    return {
+      api: { copies },
+      forTopic: (topic, binding) => resultsFeature(sync.partsOf(topic, binding), copies),
+    }
+  },
 })
 
-function resultsFeature(parts: TopicSync): TopicFeature {
+function resultsFeature(parts: TopicSync, copies: CleanCopies): TopicFeature {
   const runs = new Map<string | symbol, AbortController>()
   const stop = (run: AbortController | undefined): void =>
     run?.abort(new Problem('failed', 'The tests were stopped.'))
 
+  async function testInImage(wanted: readonly Wanted[], signal: AbortSignal): Promise<TestRun> {
+    return runTopicTests(await topicCodeOf(parts), wanted, signal)
+  }
+
+  async function testInCopy(wanted: readonly Wanted[], signal: AbortSignal): Promise<TestRun> {
+    const copy = await copies.open(parts, signal)
+    return copy.runTests(parts.topic.card().packages, wanted, signal).finally(copy.close)
+  }
+
   async function test(
     id: string | symbol,
-    wanted: Parameters<typeof runTopicTests>[1],
+    wanted: readonly Wanted[],
+    clean = false,
   ): Promise<TestRun> {
     const run = new AbortController()
     runs.set(id, run)
     try {
-      return limitFailures(await runTopicTests(await topicCodeOf(parts), wanted, run.signal))
+      return limitFailures(await (clean ? testInCopy : testInImage)(wanted, run.signal))
     } finally {
       runs.delete(id)
     }
@@ -55,7 +71,7 @@ function resultsFeature(parts: TopicSync): TopicFeature {
         return measureEvaluation(code, () => code.image.as({ kind: 'human' }).evaluate(source))
       },
       runTests: ({ target }) => test(Symbol(), [target]),
-      test: ({ run, targets }) => test(run, targets),
+      test: ({ run, targets, clean }) => test(run, targets, clean),
       stopTests: ({ run }) => stop(runs.get(run)),
     },
     stop() {

@@ -1,5 +1,6 @@
 // Runs tests in a topic's image, and says whether that was on the code in the topic's files.
 
+import type { SyncResult } from '../../../shared/features/sync/schema.ts'
 import { whatDiffers } from '../../../shared/protocol/describe-mismatch.ts'
 import type { TestReport, TestRun, TestTarget } from '../../../shared/protocol/image.ts'
 import { type Differing, mismatchOf } from '../../../shared/protocol/mismatch.ts'
@@ -12,7 +13,7 @@ import type { Image } from '../../image/types.ts'
 import { type Comparison, compareFor, editedBetween, inTurn, type TopicCode } from './compare.ts'
 
 /** A package may be a pattern. Text is what a person types: `Shop-*`, `CartTest>>testSum`. */
-type Wanted = TestTarget | string
+export type Wanted = TestTarget | string
 
 /** With nothing `wanted`, runs the tests of all the topic's packages. */
 export function runTopicTests(
@@ -63,6 +64,13 @@ async function measureTests(
     stale: mismatch !== undefined,
     mismatch,
   }
+}
+
+/** Tests prove nothing about files that the image did not take as written. */
+export function refuseNotLoaded({ notLoaded = [] }: SyncResult): void {
+  if (notLoaded.length === 0) return
+  const lines = notLoaded.map(({ file, line, name, cause }) => `${file}:${line}: ${name}: ${cause}`)
+  throw new Problem('failed', ['The files did not load as written.', ...lines].join('\n'))
 }
 
 function parseTarget(text: string, loaded: readonly string[]): TestTarget {

@@ -9,6 +9,8 @@ export const RESULT_CHARS = 16_000
 export const GoalCheck = z.object({
   /** Packages whose SUnit tests must pass. */
   packages: z.optional(z.array(z.string())),
+  /** Whether they run in a clean copy of the saved image. By default they do where a VM is known. */
+  clean: z.optional(z.boolean()),
   /** The name of a command in the runner's own settings, never a command line. */
   command: z.optional(z.string()),
 })
@@ -47,7 +49,8 @@ export function stateOf({ result, gaveUp, paused }: Goal): GoalState {
 }
 
 /** What a check demands, as a phrase; empty if it demands nothing. */
-export function describeCheck({ packages = [], command }: GoalCheck = {}): string {
-  const tests = packages.length > 0 && `the SUnit tests of ${packages.join(', ')}`
+export function describeCheck({ packages = [], command, clean }: GoalCheck = {}): string {
+  const place = clean ? ' in a clean copy of the image' : ''
+  const tests = packages.length > 0 && `the SUnit tests of ${packages.join(', ')}${place}`
   return [tests, command && `the command "${command}"`].filter(Boolean).join(' and ')
 }

@@ -18,12 +18,16 @@ export const useTests = perTopic(({ topic }) => {
   let stopping = new AbortController()
   return {
     task,
-    run: (name: string, targets: TestTarget[], { importFirst = false } = {}): Promise<void> =>
+    run: (
+      name: string,
+      targets: TestTarget[],
+      { importFirst = false, clean = false } = {},
+    ): Promise<void> =>
       task.run(async () => {
         stopping = new AbortController()
         if (importFirst) await topic.control('sync', { direction: 'import' })
         if (stopping.signal.aborted) throw new Error('The tests were stopped.')
-        return { name, targets, report: await runTests(topic, targets, stopping.signal) }
+        return { name, targets, report: await runTests(topic, targets, stopping.signal, { clean }) }
       }),
     stop: (): void => stopping.abort(),
   }
@@ -31,12 +35,21 @@ export const useTests = perTopic(({ topic }) => {
 
 export function RunAllTests(): VNode {
   const { task, run } = useTests()
+  const { imageBlocker, runnerBlocker } = useImage()
   return (
     <div class="run-all-tests">
       <ControlButton
         variant="quiet"
+        blocker={runnerBlocker}
+        busy={task.state.value.busy}
+        onClick={() => run('this topic', [], { clean: true })}
+      >
+        Run in a clean copy
+      </ControlButton>
+      <ControlButton
+        variant="quiet"
         icon="play"
-        blocker={useImage().imageBlocker}
+        blocker={imageBlocker}
         busy={task.state.value.busy}
         onClick={() => run('this topic', [])}
       >
@@ -62,13 +75,14 @@ export function TestResults(): VNode | null {
   }
   if (!value && !error) return null
   const { tone, text } = value ? verdictOn(value.report) : { tone: 'danger', text: 'No result' }
-  const { mismatch, failures = [], unlisted = 0 } = value?.report ?? {}
+  const { clean, mismatch, failures = [], unlisted = 0 } = value?.report ?? {}
   return (
     <section class="test-results" aria-label="Test results" data-outcome={tone}>
       <div class="panel-row">
         <p role="status">
           <b data-tone={tone}>{text}</b>{' '}
-          {value && `in ${value.name}${uncountedTests(value.report)}`}
+          {value &&
+            `in ${value.name}${clean ? ', in a clean copy of the image' : ''}${uncountedTests(value.report)}`}
           <WithCommands text={error ?? ''} />
         </p>
         <IconButton icon="close" label="Dismiss the results" onClick={() => task.dismiss()} />
@@ -78,7 +92,7 @@ export function TestResults(): VNode | null {
           <p class="plain-text" role="alert">
             <WithCommands text={describeMismatch(mismatch)} />
           </p>
-          {mismatch.differences.some(({ cause }) => cause === 'files') && (
+          {!clean && mismatch.differences.some(({ cause }) => cause === 'files') && (
             <ControlButton
               blocker={imageBlocker}
               onClick={() => run(value.name, value.targets, { importFirst: true })}

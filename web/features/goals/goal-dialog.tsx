@@ -10,6 +10,12 @@ import { Notice } from '../../ui/notice.tsx'
 import type { ReadField } from '../../ui/use-submit.ts'
 import { VERBATIM } from '../../ui/verbatim.ts'
 
+const PLACES = [
+  { clean: undefined, label: 'A clean copy, if possible' },
+  { clean: true, label: 'Only a clean copy' },
+  { clean: false, label: "The topic's image" },
+]
+
 export function GoalDialog({ onClose }: { onClose(): void }): VNode {
   const { topic, following } = useOpenTopic()
   const runner = useClient().runners.value.find(({ id }) => id === topic.runner)
@@ -17,7 +23,8 @@ export function GoalDialog({ onClose }: { onClose(): void }): VNode {
   const current = topic.head.value.card?.goal
   function save(field: ReadField): void {
     const packages = packageNames(field('packages'))
-    setGoal(topic, field('text'), { packages, command: field('command') || undefined })
+    const clean = packages.length > 0 && field('clean') ? field('clean') === 'true' : undefined
+    setGoal(topic, field('text'), { packages, clean, command: field('command') || undefined })
     following.value = true
   }
   if (current?.result !== undefined) {
@@ -55,6 +62,24 @@ export function GoalDialog({ onClose }: { onClose(): void }): VNode {
             placeholder="Optional"
             defaultValue={current?.check?.packages?.join(', ')}
           />
+        )}
+      </Field>
+      <Field
+        label="Where the tests run"
+        hint="A clean copy is the saved image with only the topic's files loaded. It needs a VM."
+      >
+        {(control) => (
+          <select {...control} name="clean">
+            {PLACES.map(({ clean, label }) => (
+              <option
+                key={label}
+                value={String(clean ?? '')}
+                selected={clean === current?.check?.clean}
+              >
+                {label}
+              </option>
+            ))}
+          </select>
         )}
       </Field>
       {checks.length > 0 && (

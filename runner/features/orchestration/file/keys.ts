@@ -32,7 +32,7 @@ const Packages = z.pipe(
   z.array(Name, 'must be a list of package names'),
 )
 
-export const CHECK_VALUES = { packages: Packages, command: Name }
+export const CHECK_VALUES = { packages: Packages, clean: Flag, command: Name }
 
 /** Each message completes "<key> …". */
 export const VALUES: Record<Exclude<Key, ListKey | 'check'>, z.ZodMiniType> = {
