@@ -12,7 +12,7 @@ import { sourceDirOf } from './library/source-folder.ts'
 import type { Image } from './types.ts'
 
 /** Stands for an image that the runner does not have. It never answers. */
-const NO_IMAGE = openImage({ url: undefined, clock: systemClock, report() {} })
+export const NO_IMAGE = openImage({ url: undefined, clock: systemClock, report() {} })
 NO_IMAGE.close()
 
 /** The source folder for `dir`. A broken `.project` is ignored, so that it stops no evaluation. */
@@ -128,6 +128,9 @@ export class ImageBinding {
     const { name, image, vm, own: isOwn } = this.entry
     const status = image.status.peek()
     const own = this.#recorder.head.image
+    if (image === NO_IMAGE && isOwn) {
+      return new Problem('offline', "This topic's own image has not been made yet. Send a prompt.")
+    }
     if (image === NO_IMAGE) {
       const remedy =
         'Add it with `pharo-relay image add`, or choose another with `pharo-relay topic image`.'

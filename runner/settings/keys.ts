@@ -104,6 +104,10 @@ export const SETTING_KEYS = {
     'Most images at once',
     'How many managed images run at once. Others wait.',
   ]),
+  ownImageInWorktrees: row(flag, true, 'global', [
+    'An image for each worktree',
+    'Whether a topic in a worktree gets its own copy of the image, where a VM is known.',
+  ]),
   keepAwake: row(flag, true, 'global', [
     'Keep the computer awake',
     "Whether the runner's computer is kept from sleeping during a turn.",

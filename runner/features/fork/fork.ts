@@ -122,6 +122,7 @@ async function forkConversation(
 
 function headOfFork({ source, title }: ForkJob, { turn, reason }: ItemOf<'turnEnd'>): Head {
   const { agent, dir, packages, worktree, partOf, title: sourceTitle } = source.card()
+  const { image: imageName, ownImage } = source.card()
   const { settings = {}, image, offer = {}, forking } = source.recorder.head
   return {
     ...(image && { image }),
@@ -129,7 +130,7 @@ function headOfFork({ source, title }: ForkJob, { turn, reason }: ItemOf<'turnEn
     forking,
     settings: partOf ? withoutAllowAll(settings) : settings,
     card: {
-      ...{ title, agent, dir, packages, worktree },
+      ...{ title, agent, dir, packages, worktree, image: imageName, ownImage },
       createdAt: source.clock.now(),
       status: 'endTurn',
       approvals: [],

@@ -117,6 +117,13 @@ export function moveTopic(context: Context, title: string, name: string): Promis
   })
 }
 
+export function openOnDesktop(context: Context, title: string): Promise<void> {
+  return withTopic(context, title, async ({ client, topic }) => {
+    await controlNow(client, topic, 'openOnDesktop', {})
+    context.out.result({ window: true }, "The topic's image is open on its runner's desktop.")
+  })
+}
+
 async function imageFrom(
   name: string,
   { url, path, vm: givenVm }: AddOptions,

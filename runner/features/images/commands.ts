@@ -62,4 +62,7 @@ function declareTopicImage(topic: Command): void {
   topicCommand(topic, 'image', "move a topic to another of its runner's images")
     .argument(...NAME_ARGUMENT)
     .action(lazily(async () => (await actions()).moveTopic))
+  topicCommand(topic, 'desktop', "start a topic's image again with a window").action(
+    lazily(async () => (await actions()).openOnDesktop),
+  )
 }

@@ -9,12 +9,18 @@ import { answerLocation, IMAGE_ROUTE_VARIABLE } from '../../image/locate.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { type McpApi, mcp } from '../mcp/index.ts'
+import { sync } from '../sync/index.ts'
+import { OwnImages, ownImageFeature, takeNews } from './own.ts'
 
 /** Shows devices the runner's images, and lets them start, stop and save each by its name. */
 export const images = defineFeature({
   name: 'images',
-  needs: { mcp },
-  start({ images, reloadImages }, { mcp }) {
+  needs: { mcp, sync },
+  // Whether a new topic gets an image of its own depends on whether it has a worktree.
+  after: ['worktrees'],
+  start(runner, { mcp, sync }) {
+    const { images, reloadImages } = runner
+    const ownImages = new OwnImages(runner)
     const infos = computed(() => images.all.value.map(infoOf))
 
     /** Reloads first, since `image add` may have run a moment ago. */
@@ -34,7 +40,10 @@ export const images = defineFeature({
         images: infos.value.filter(({ own, state }) => !own || state !== 'stopped'),
       })),
       queries: { images: () => reloadImages().then(() => infos.peek()) },
-      checkDraft: ({ image }) => checkChoice(image),
+      async checkDraft({ image, ownImage }) {
+        await checkChoice(image)
+        if (ownImage) await ownImages.check(image)
+      },
       hidden: {
         kind: RUNNER_TOPIC,
         forTopic: () => ({
@@ -47,11 +56,16 @@ export const images = defineFeature({
           },
         }),
       },
-      forTopic: (topic, binding) => [
-        choiceFeature(topic, binding, checkChoice),
-        awakeFeature(topic, binding),
-        locationFeature(binding, mcp),
-      ],
+      forTopic(topic, binding) {
+        mcp.setNews(topic, () => takeNews(topic))
+        return [
+          choiceFeature(topic, binding, checkChoice),
+          awakeFeature(topic, binding),
+          ownImageFeature(sync.partsOf(topic, binding), ownImages, runner),
+          locationFeature(binding, mcp),
+        ]
+      },
+      close: ownImages.close,
     }
   },
 })
@@ -103,14 +117,14 @@ function awakeFeature({ recorder }: TopicContext, binding: ImageBinding): TopicF
   }
   return {
     async beforeTurn({ signal }) {
-      const { vm } = binding.entry
-      if (!vm) return
-      release = vm.hold()
+      release = binding.entry.vm?.hold()
       // The agent can still work on the files, as it does while an attached image is closed.
       await binding.wake(signal).catch((error) => {
         if (signal.aborted) return
         postNotice(recorder, 'warning', `The topic's image did not start. ${messageOf(error)}`)
       })
+      // A copy that had yet to be made had no VM to hold.
+      if (!signal.aborted) release ??= binding.entry.vm?.hold()
     },
     turnEnded: letGo,
     stop: letGo,

@@ -22,6 +22,8 @@ export interface McpApi {
   /** The private socket on which a topic's processes reach the runner. */
   readonly sockets: Pick<McpSocketServer, 'address' | 'addRoute'>
   addTools(topic: TopicContext, load: TopicTools): void
+  /** What `take` returns is added to the result of the topic's next tool call. */
+  setNews(topic: TopicContext, take: () => string | undefined): void
 }
 
 /** Gives each topic's agent our MCP servers and those of `mcp.json`. */
@@ -34,6 +36,7 @@ export const mcp = defineFeature({
 /** Runs all topics' tools in this process, where they share the image's queue and the sync state. */
 function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks & { api: McpApi } {
   const added = new WeakMap<TopicContext, TopicTools[]>()
+  const news = new WeakMap<TopicContext, () => string | undefined>()
   const sockets = new McpSocketServer(dataDir)
 
   function forTopic(topic: TopicContext, binding: ImageBinding): TopicFeature {
@@ -52,6 +55,7 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
         },
         image: () => binding.use(),
         packages: () => topic.card().packages,
+        takeNews: () => news.get(topic)?.(),
         get signal() {
           return turn ?? stopped.signal
         },
@@ -94,6 +98,7 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
   return {
     api: {
       sockets,
+      setNews: (topic, take) => news.set(topic, take),
       addTools: (topic, load) => added.set(topic, [...(added.get(topic) ?? []), load]),
     },
     forTopic,

@@ -46,7 +46,8 @@ export async function serveTools(
         const signal = AbortSignal.any([request.signal, context.signal ?? []].flat())
         const call = tool.run(given, { ...context, signal })
         calls.add(call)
-        return toResult(await call.finally(() => calls.delete(call)))
+        const output = await call.finally(() => calls.delete(call))
+        return toResult(output, context.takeNews?.())
       },
     )
   }
@@ -67,9 +68,10 @@ export async function serveTools(
   await setImmediate()
 }
 
-function toResult(output: ToolOutput): CallToolResult {
+/** `news` goes in the same text, since some agents show their model only one part of a result. */
+function toResult(output: ToolOutput, news?: string): CallToolResult {
   const { text, failed = false, png } = typeof output === 'string' ? { text: output } : output
-  const result = bounded(text)
+  const result = bounded(news ? `[${news}]\n\n${text}` : text)
   const content: CallToolResult['content'] = [{ type: 'text', text: result }]
   if (png) {
     const data = Buffer.from(png).toString('base64')

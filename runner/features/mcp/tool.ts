@@ -23,6 +23,8 @@ export interface ToolContext {
   image(): Promise<Image>
   /** The topic's package patterns. Outside a topic, all packages in `dir` count. */
   packages?(): readonly string[]
+  /** What has happened that the agent should hear of at once, such as a restart of the image. */
+  takeNews?(): string | undefined
   /** Aborts when the call is cancelled, or the turn that made it. */
   readonly signal?: AbortSignal | undefined
 }

@@ -15,6 +15,7 @@ export { definitionsDiffOf } from './describe.ts'
 export { Excerpt, excerptOf, snapshotOf, textOfExcerpt } from './excerpt.ts'
 export { type HistoryEntry, OverwriteHistory, type Reason } from './history.ts'
 export type { Move } from './import-plan.ts'
+export { loadFiles, type Spared } from './load-files.ts'
 export { PackageFolder } from './package-folder.ts'
 export { Paused, readImage } from './pair-reader.ts'
 export {

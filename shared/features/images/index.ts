@@ -4,6 +4,8 @@ import { IMAGE_CHOICE, ImageAction } from './schema.ts'
 
 export const imagesProtocol = {
   controls: {
+    /** Saves the topic's image, and starts it again with a window. */
+    openOnDesktop: { params: z.object({}), result: z.unknown() },
     /** Moves a topic to another of its runner's images. */
     setImage: { params: z.object({ name: z.string() }), result: z.unknown() },
     /** For the runner topic. */

@@ -8,7 +8,10 @@ export function titleOfCopy(title: string): string {
   return headOf(`(Copy) ${title}`, LIMITS.titleChars)
 }
 
-/** A new topic with the same runner, agent, directory, packages and settings, and no transcript. */
+/**
+ * A new topic with the same runner, agent, directory, packages, image and settings, and no
+ * transcript. Where the topic has an image of its own, so does the new one.
+ */
 export async function copyTopic(
   client: RelayClient,
   topic: TopicClient,
@@ -23,6 +26,8 @@ export async function copyTopic(
     agent: card.agent,
     dir: card.dir,
     packages: card.packages,
+    image: card.image,
+    ...((card.ownImage || card.worktree) && { ownImage: card.ownImage !== undefined }),
     settings: topic.head.peek().settings,
   }
   return client.createTopic(fields, signal)
