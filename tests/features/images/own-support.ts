@@ -45,7 +45,17 @@ export async function startWorkplace(settings = {}) {
     await rememberVm(dataDir, await testVm())
     const copiesDir = join(dataDir, 'own-images')
     const copies = () => (existsSync(copiesDir) ? readdirSync(copiesDir) : [])
-    return { human, stack, dir, git, dataDir, copiesDir, copies, client: await stack.client(), stop }
+    return {
+      human,
+      stack,
+      dir,
+      git,
+      dataDir,
+      copiesDir,
+      copies,
+      client: await stack.client(),
+      stop,
+    }
   } catch (error) {
     await stop()
     throw error
