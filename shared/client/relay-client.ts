@@ -151,14 +151,17 @@ export class RelayClient {
     try {
       const sent = topic.send({ type: 'create', draft })
       await topic.unlessTakenBack(sent.id, sent.accepted, signal)
-      const listed = this.until(() => {
-        const info = this.topics.value.find(({ id }) => id === topic.id)
-        const isPlaced = (draft.worktree ? info?.worktree : info?.dir) !== undefined
-        return (isPlaced || !this.isRunnerOnline(runner.id)) && info
-      })
+      const listed = (): Promise<TopicInfo> =>
+        this.until(() => {
+          const info = this.topics.value.find(({ id }) => id === topic.id)
+          const isPlaced =
+            (draft.worktree ? info?.worktree : info?.dir) !== undefined &&
+            info?.ownImage === topic.head.value.card?.ownImage
+          return (isPlaced || !this.isRunnerOnline(runner.id)) && info
+        })
       // The card can be listed while the runner is still setting the directory up.
-      const offline = listed.then(() => this.until(() => !this.isRunnerOnline(runner.id)))
-      const created = Promise.race([sent.settled, offline]).then(() => listed)
+      const offline = listed().then(() => this.until(() => !this.isRunnerOnline(runner.id)))
+      const created = Promise.race([sent.settled, offline]).then(listed)
       return await unlessAborted(created, signal)
     } finally {
       this.closeTopic(topic)

@@ -7,6 +7,7 @@ import { DEFAULT_IMAGE } from '../../../shared/features/images/schema.ts'
 import { kindOf } from '../../../shared/protocol/kinds.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { RunnerContext } from '../../core/feature.ts'
+import { fileOfRunning, findVm, requireRoomForCopy } from '../../image/managed/index.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { topicsOn } from '../../topics/journal/tombstones.ts'
@@ -37,9 +38,11 @@ export class OwnImages {
 
   /** Throws if no copy of `base` could be made and started now. */
   async check(base = DEFAULT_IMAGE): Promise<void> {
-    const { images, reloadImages } = this.#runner
+    const { images, reloadImages, dataDir } = this.#runner
     await reloadImages()
-    await requireVm(images, base)
+    const { image, vm } = images.get(base)
+    await findVm(await requireVm(images, base), process.env)
+    await requireRoomForCopy(vm?.file ?? (await fileOfRunning(image)), dataDir)
   }
 
   /** Notes a topic that has been loaded, and joins it to the image that its card names. */

@@ -26,15 +26,17 @@ export function copySavedImage(file: string, folder: string): Promise<string> {
 
 /** Copies the image with its unsaved work into `folder`, and gives the copy's file. */
 export async function copyRunningImage(image: Image, folder: string): Promise<string> {
-  const { path, url } = await image.refresh()
-  if (!path) {
-    const remedy = 'Start Pharo with its interop server, and check that its /eval works.'
-    throw new Problem('offline', `The image at ${url} cannot be asked for a copy. ${remedy}`)
-  }
-  return copyImage(path, folder, async (copy) => {
+  return copyImage(await fileOfRunning(image), folder, async (copy) => {
     await image.copyTo(copy)
     await stat(copy).catch(otherDisk)
   })
+}
+
+export async function fileOfRunning(image: Image): Promise<string> {
+  const { path, url } = await image.refresh()
+  if (path) return path
+  const remedy = 'Start Pharo with its interop server, and check that its /eval works.'
+  throw new Problem('offline', `The image at ${url} cannot be asked for a copy. ${remedy}`)
 }
 
 /** `write` makes the image and its changes. A copy that fails leaves none of its files. */
@@ -47,8 +49,8 @@ async function copyImage(
   await makePrivateFolder(folder)
   const [from, to] = [await realpath(dirname(file)), await realpath(folder)]
   if (from === to) throw new Problem('invalid', `A copy of ${file} needs a folder of its own.`)
-  const shared = (await readdir(from)).filter((name) => /\.sources$|^pharo\.version$/.test(name))
-  await requireRoom(to, [file, changesOf(file), ...shared.map((name) => join(from, name))])
+  await requireRoomForCopy(file, to)
+  const shared = await sharedFilesIn(from)
   const copy = join(to, basename(file))
   const steps = [write(copy), ...shared.map((name) => clone(join(from, name), join(to, name)))]
   const failure = (await Promise.allSettled(steps)).find((step) => step.status === 'rejected')
@@ -56,6 +58,18 @@ async function copyImage(
   const written = [copy, changesOf(copy), ...shared.map((name) => join(to, name))]
   await Promise.all(written.map((each) => rm(each, { force: true })))
   throw failure.reason
+}
+
+export async function requireRoomForCopy(file: string, folder: string): Promise<void> {
+  await requireImageFile(file)
+  const from = dirname(file)
+  const shared = (await sharedFilesIn(from)).map((name) => join(from, name))
+  await requireRoom(folder, [file, changesOf(file), ...shared])
+}
+
+/** The names of the files that every image in a folder needs beside it. */
+async function sharedFilesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder)).filter((name) => /\.sources$|^pharo\.version$/.test(name))
 }
 
 /**

@@ -134,7 +134,7 @@ function remedyFor(file: string): string {
     : "Check that it is a Pharo VM for this image's version, and that the image has the interop server."
 }
 
-async function findVm(vm: string, env: NodeJS.ProcessEnv): Promise<string> {
+export async function findVm(vm: string, env: NodeJS.ProcessEnv): Promise<string> {
   const program = await which(vm, { nothrow: true, path: env.PATH })
   if (program) return program
   const remedy = "Add the image again, with --vm and the path of Pharo's program."

@@ -25,10 +25,12 @@ const PROJECT = {
   'src/Shop-Tests/CartTest.class.st': CART_TEST,
 }
 
+const forking = { ...scripted, name: 'forking', env: { SCRIPTED_FORKS: 'any' } }
+
 /** A human's running image and checkout of one project, and a runner that knows a VM. */
 export async function startWorkplace(settings = {}) {
   const human = await startImage({ packages: { Shop: cart(0) } })
-  const stack = await startStack({ pharo: human, codingAgents: [scripted], settings })
+  const stack = await startStack({ pharo: human, codingAgents: [scripted, forking], settings })
   const stop = () => stack.stop().finally(() => human.stop())
   try {
     const dir = join(stack.root, 'shop')

@@ -1,13 +1,15 @@
 // Topics with images of their own, beside a human's running image and checkout.
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { rememberVm } from '../../../runner/image/remembered.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { forkTopic } from '../../../shared/features/fork/client.ts'
 import { goalEnd, setGoal } from '../../../shared/features/goals/client.ts'
 import { listImages } from '../../../shared/features/images/client.ts'
 import { copyTopic } from '../../../shared/features/lifecycle/client.ts'
 import { startRun } from '../../../shared/features/orchestration/client.ts'
+import { testVm } from '../../support/pharo/vm.ts'
 import { type Step, script } from '../../support/scripted-agent.ts'
 import { newTopic, openTopic, runTurn, textsOf } from '../../support/topics.ts'
 import { CART_FILE, cart, startWorkplace } from './own-support.ts'
@@ -27,7 +29,7 @@ afterEach(async () => {
 
 const CHECK = { packages: ['Shop-Tests'] }
 const importing = { mcp: 'pharo_import_package', input: { packageName: 'Shop' } }
-const evaluating = (code: string) => ({ mcp: 'pharo_eval', input: { expression: code } })
+const evaluating = (code: string) => ({ mcp: 'pharo_eval', input: { code } })
 const totalling = (total: number): Step[] => [{ write: CART_FILE, text: cart(total) }, importing]
 const inWorktree = (title: string, fields = {}) =>
   newTopic(place.client, title, { dir: place.dir, worktree: true, ...fields })
@@ -169,7 +171,7 @@ test('a topic gets an image with a worktree, and keeps it when that is removed',
 
 test('a fork shares the image, which is deleted with the last of the two', async () => {
   const { client, copies } = place
-  const { topic } = await inWorktree('Source')
+  const { topic } = await inWorktree('Source', { agent: 'forking' })
   await reply(topic, ...totalling(4))
   const fork = await openTopic(client, await forkTopic(client, topic))
   const { url } = await imageOf(topic)
@@ -186,9 +188,27 @@ test('files that cannot be loaded are reported, and loaded once they are mended'
   place.git('clone', '-q', '.', dir)
   writeFileSync(join(dir, CART_FILE), cart(2).slice(0, -3))
   const { topic } = await newTopic(place.client, 'Broken', { dir, ownImage: true })
-  await reply(topic, { blocks: 'blocks.json' }, { write: CART_FILE, text: cart(2) })
-  expect(readFileSync(join(dir, 'blocks.json'), 'utf8')).toContain('files were not loaded')
+  await runTurn(topic, 'Hello')
+  expect(textsOf(topic, 'agent').join()).toMatch(/files were not loaded.*Cart.class.st/)
+  writeFileSync(join(dir, CART_FILE), cart(2))
   expect(await totalIn(topic)).toBe('2\n')
+})
+
+test('a missing VM is refused before any topic is made', async () => {
+  const { client, dataDir, stack } = place
+  const vm = join(stack.dir, 'no-such-vm')
+  await rememberVm(dataDir, vm)
+  onTestFinished(async () => rememberVm(dataDir, await testVm()))
+  await expect(inWorktree('None', { ownImage: true })).rejects.toThrow(`The VM ${vm} is missing`)
+  expect(client.topics.peek()).toEqual([])
+})
+
+test('a wrong VM is reported, and the image starts once the right one is named', async () => {
+  await rememberVm(place.dataDir, process.execPath)
+  const { topic } = await inWorktree('Wrong VM')
+  expect(await totalIn(topic)).toContain('Check that it is a Pharo VM')
+  await rememberVm(place.dataDir, await testVm())
+  expect(await totalIn(topic)).toBe('0\n')
 })
 
 test('the desktop is refused where there is none, and the image goes on', async ({ skip }) => {
