@@ -21,6 +21,7 @@ import { searchCommands } from './search/commands.ts'
 import { serviceCommands } from './service/commands.ts'
 import { sessionCommands } from './session/commands.ts'
 import { settingsCommands } from './settings/commands.ts'
+import { setupCommands } from './setup/commands.ts'
 import { syncCommands } from './sync/commands.ts'
 import { undoCommands } from './undo/commands.ts'
 import { worktreeCommands } from './worktrees/commands.ts'
@@ -78,6 +79,7 @@ export const FEATURES: readonly Entry[] = [
   { commands: exportCommands },
   { commands: notificationCommands },
   { commands: serviceCommands },
+  { commands: setupCommands },
 ]
 
 export async function loadFeatures(): Promise<Feature[]> {

@@ -5,6 +5,7 @@ import { createHome, openHome } from '../cli/device.ts'
 import { imageUrl, type LoopbackOptions, type StartOptions } from '../cli/options.ts'
 import { imageDirectory, overlookedRoot } from '../cli/root.ts'
 import { watchExposure } from '../cli/service/exposure.ts'
+import { type OfferOptions, offerImages } from '../cli/service/offer-images.ts'
 import { runRelay } from '../cli/service/relay.ts'
 import { runService } from '../cli/service/service.ts'
 import { openOnDesktop } from '../cli/terminal/browser.ts'
@@ -13,12 +14,14 @@ import { LiveOutput } from '../cli/terminal/live-output.ts'
 import { Output } from '../cli/terminal/output.ts'
 import { table } from '../cli/terminal/table.ts'
 import { indent, oneLine } from '../cli/terminal/text.ts'
+import type { Home } from '../home/home.ts'
 import { membershipOf } from '../hosting/membership.ts'
 import { remoteRelayOf } from '../hosting/serve/hosting.ts'
+import { readImages } from '../image/remembered.ts'
 import { troubleOf } from '../system/log/trouble.ts'
 import { runRunner, startLog } from './run-runner.ts'
 
-interface UpOptions extends StartOptions {
+interface UpOptions extends StartOptions, OfferOptions {
   readonly open: boolean
 }
 
@@ -41,6 +44,7 @@ export function up(context: Context, options: UpOptions): Promise<void> {
   const { bold, dim, green } = out.paint
   return runService(async (service) => {
     const home = await createHome(context)
+    await offerImages(home, options, out, service.signal)
     if (!(await remoteRelayOf(home))) {
       await out.during('Starting the relay…', runRelay(service, home, options.port, out))
     } else if (options.port !== undefined) {
@@ -51,7 +55,7 @@ export function up(context: Context, options: UpOptions): Promise<void> {
       runRunner(service, home, options, out),
     )
     const invitation = await invite(await membershipOf(home))
-    const image = out.json ? '' : await describeImage(imageUrl(options))
+    const image = out.json ? '' : await describeImages(home, options)
     const facts = table([
       [dim('Relay'), url],
       [dim('Root'), oneLine(root)],
@@ -71,8 +75,14 @@ export function up(context: Context, options: UpOptions): Promise<void> {
   })
 }
 
-async function describeImage(url: string | undefined): Promise<string> {
-  if (!url) return 'none'
+async function describeImages(home: Home, options: UpOptions): Promise<string> {
+  const names = (await readImages(await home.folder('runner'))).images.map(({ name }) => name)
+  const url = imageUrl(options)
+  const remembered = names.length > 0 && `${names.join(', ')} (see \`pharo-relay image list\`)`
+  return [url && (await describeAttached(url)), remembered].filter(Boolean).join('; ') || 'none'
+}
+
+async function describeAttached(url: string): Promise<string> {
   return (await imageDirectory(url)) ? url : `none yet at ${url}; see \`pharo-relay doctor\``
 }
 

@@ -24,6 +24,7 @@ function declareUp(program: Command): void {
     .addOption(portOption())
     .addOption(loopbackOption())
     .addOption(runnerNameOption())
+    .option('--setup', 'offer the images on this machine, as at the first start')
     .option('--no-open', 'do not open the link in a browser')
     .action(lazily(async () => (await import('./actions.ts')).up))
 }

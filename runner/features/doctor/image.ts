@@ -15,10 +15,12 @@ import { Interop } from '../../image/interop.ts'
 import { OUR_PREFIX, ourPackage } from '../../image/package-files.ts'
 import { Scripts } from '../../image/scripts.ts'
 import type { Image } from '../../image/types.ts'
+import { request } from '../../system/network/request.ts'
 import { type Finding, findingsOf, type NamedFinding, ok, warning } from './check.ts'
 import { roundTrip, SCRATCH_PACKAGE, tryScreenshot, tryTools } from './scratch-package.ts'
 
 const TESTS_PACKAGE = `${OUR_PREFIX}Tests`
+const REFUSAL_TIMEOUT_MS = 5000
 
 /** Unlike the other checks these load code, into packages of our own that they remove again. */
 export async function* examineImage(
@@ -38,6 +40,7 @@ export async function* examineImage(
     yield* await findingsOf('round trip', () => removing(SCRATCH_PACKAGE, roundTrip(image)))
     yield* await findingsOf('tools', () => removing(SCRATCH_PACKAGE, tryTools(image)))
     yield* await findingsOf('screenshot', () => tryScreenshot(image))
+    yield* await findingsOf('web pages', () => checkWebPages(url))
     yield* await findingsOf('exposure', () => checkExposure(scripts, options, out))
   } finally {
     image.close()
@@ -65,6 +68,15 @@ async function testPackage(image: Image): Promise<Finding> {
   const each = failures.map(({ test, message }) => (message ? `${test} (${message})` : test))
   const remedy = 'Please report this, with your version of Pharo.'
   throw new Problem('failed', `${[summary, ...each].join('; ')}. ${remedy}`)
+}
+
+async function checkWebPages(url: string): Promise<Finding> {
+  const headers = { origin: 'null' }
+  const signal = AbortSignal.timeout(REFUSAL_TIMEOUT_MS)
+  const { status } = await request(`${url}/get-settings`, { method: 'GET', headers, signal })
+  if (status === 403) return ok('Their requests are refused')
+  const remedy = 'Our package refuses them, so see why it is not loaded.'
+  return warning(`Any page that is open on this machine can run code in the image. ${remedy}`)
 }
 
 async function checkExposure(

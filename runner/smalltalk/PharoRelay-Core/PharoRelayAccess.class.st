@@ -12,7 +12,8 @@ Class {
 		'next'
 	],
 	#classInstVars : [
-		'allowedHosts'
+		'allowedHosts',
+		'loopbackOnly'
 	],
 	#category : 'PharoRelay-Core',
 	#package : 'PharoRelay-Core'
@@ -53,11 +54,26 @@ PharoRelayAccess class >> isLoopback: name [
 ]
 
 { #category : 'protecting' }
+PharoRelayAccess class >> loopbackOnly: aBoolean [
+	"Whether later launches listen on 127.0.0.1 alone."
+
+	loopbackOnly := aBoolean
+]
+
+{ #category : 'protecting' }
 PharoRelayAccess class >> protect [
 	"Network classes start before user classes, of which the interop server is one."
 
 	SessionManager default registerNetworkClassNamed: self name.
-	Smalltalk globals at: #SisServer ifPresent: [ :interop | self guard: interop current teapot server ]
+	self serverDo: [ :server | self guard: server ]
+]
+
+{ #category : 'private' }
+PharoRelayAccess class >> serverDo: aBlock [
+	"Sending `current` would start a server where there is none."
+
+	Smalltalk globals at: #SisServer ifPresent: [ :interop |
+		(interop instVarNamed: 'current') ifNotNil: [ :current | aBlock value: current teapot server ] ]
 ]
 
 { #category : 'private' }
@@ -66,6 +82,7 @@ PharoRelayAccess class >> startServerOf: interop [
 
 	| options server |
 	options := interop defaultSettingsCopied teapotConfig.
+	loopbackOnly = true ifTrue: [ options at: #bindAddress put: #[ 127 0 0 1 ] ].
 	OSEnvironment current at: 'PHARO_RELAY_PORT' ifPresent: [ :port |
 		options at: #port put: port asInteger.
 		options at: #bindAddress put: #[ 127 0 0 1 ] ].
@@ -79,9 +96,9 @@ PharoRelayAccess class >> startServerOf: interop [
 PharoRelayAccess class >> startUp: isImageStarting [
 
 	isImageStarting ifFalse: [ ^ self ].
+	"The saved server would listen again, at its old address, as soon as start-up waits for anything."
+	self serverDo: [ :saved | saved stop ].
 	Smalltalk globals at: #SisServer ifPresent: [ :interop |
-		"The saved server would listen again, at its old address, as soon as start-up waits for anything. Asking for `current` would start one."
-		(interop instVarNamed: 'current') ifNotNil: [ :saved | saved stop ].
 		SessionManager default currentSession addDeferredStartupAction: [ self startServerOf: interop ] ]
 ]
 
@@ -89,11 +106,8 @@ PharoRelayAccess class >> startUp: isImageStarting [
 PharoRelayAccess class >> unload [
 
 	SessionManager default unregisterClassNamed: self name.
-	Smalltalk globals at: #SisServer ifPresent: [ :interop |
-		(interop instVarNamed: 'current') ifNotNil: [ :running |
-			| server |
-			server := running teapot server.
-			(server authenticator isKindOf: self) ifTrue: [ server authenticator: server authenticator next ] ] ]
+	self serverDo: [ :server |
+		(server authenticator isKindOf: self) ifTrue: [ server authenticator: server authenticator next ] ]
 ]
 
 { #category : 'authenticating' }

@@ -1,72 +1,37 @@
-import { execFileSync, spawnSync } from 'node:child_process'
-import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { createServer } from 'node:http'
-import { machine, tmpdir, type } from 'node:os'
-import { dirname, join } from 'node:path'
-import { afterAll, beforeAll, expect, test } from 'vitest'
-import which from 'which'
-import { findPharo, withInteropServer } from '../../support/pharo/install.ts'
+import { spawnSync } from 'node:child_process'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, expect, test } from 'vitest'
+import {
+  canUnpack,
+  IMAGE_ARCHIVE,
+  startDownloads,
+  VM_ARCHIVE,
+  zip,
+} from '../../support/pharo/downloads.ts'
+import { findPharo } from '../../support/pharo/install.ts'
 
 const dir = mkdtempSync(join(tmpdir(), 'download-'))
-const cannotUnpack = type() !== 'Linux' || !which.sync('unzip', { nothrow: true })
-
-/** Git makes the archive, since it keeps the files' modes and the tests have it anyway. */
-function zip(files: Record<string, string>) {
-  const cwd = mkdtempSync(join(dir, 'zip-'))
-  const git = (...args: string[]) => execFileSync('git', args, { cwd })
-  for (const name in files) writeFileSync(join(cwd, name), files[name], { mode: 0o755 })
-  git('init', '-q')
-  git('add', '.')
-  return git('archive', '--format=zip', String(git('write-tree')).trim())
-}
-
-const archives = {
-  [`/130/pharo-vm-Linux-${machine()}-stable.zip`]: zip({
-    pharo: '#!/bin/sh\necho "$@" >arguments\n',
-  }),
-  [`/130/pharoImage-${machine()}.zip`]: zip({
-    'P13.image': '',
-    'P13.changes': '',
-    'P13.sources': '',
-  }),
-}
-const asked: string[] = []
-const server = createServer(({ url }, response) => {
-  asked.push(url)
-  response.writeHead(url in archives ? 200 : 404).end(archives[url])
+const downloads = await startDownloads({
+  [VM_ARCHIVE]: zip({ pharo: '' }),
+  [IMAGE_ARCHIVE]: zip({ 'P13.image': '' }),
 })
-const find = (env) =>
-  findPharo(env, join(dir, 'cache'), `http://127.0.0.1:${server.address().port}`)
+const find = (env) => findPharo({ ...downloads.env, ...env }, dir)
 
-beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'))
 afterAll(() => {
-  server.close().closeAllConnections()
+  downloads.stop()
   rmSync(dir, { recursive: true })
 })
 
-test.skipIf(cannotUnpack)(
-  'a version is downloaded once, and a copy gets the interop server',
-  async () => {
-    const pharo = await find({ PHARO_VERSION: '13' })
-    expect(await find({ PHARO_VERSION: '13' })).toEqual(pharo)
-    expect(asked).toEqual(Object.keys(archives))
+test.runIf(canUnpack)('a version is downloaded once', async () => {
+  const pharo = { vm: join(dir, 'pharo-13/pharo-vm/pharo'), image: join(dir, 'pharo-13/P13.image') }
+  expect(await find({ PHARO_VERSION: '13' })).toEqual(pharo)
+  expect(await find({ PHARO_VERSION: '13' })).toEqual(pharo)
+  expect(downloads.asked).toEqual([VM_ARCHIVE, IMAGE_ARCHIVE])
+})
 
-    mkdirSync(join(dir, 'copy'))
-    const copy = await withInteropServer(pharo, join(dir, 'copy'))
-    expect(readdirSync(dirname(copy))).toEqual([
-      'Copy.changes',
-      'Copy.image',
-      'P13.sources',
-      'arguments',
-    ])
-    const given = readFileSync(join(dirname(copy), 'arguments'), 'utf8')
-    expect(given).toContain(`--headless ${copy} eval --save`)
-    expect(given).toContain("baseline: 'PharoSmalltalkInteropServer'")
-  },
-)
-
-test.skipIf(cannotUnpack).each([
+test.runIf(canUnpack).each([
   [{ PHARO_VERSION: '99' }, 'answered 404'],
   [{ PHARO_VERSION: '13.0' }, 'Use 12 or 13'],
   [{ PHARO_VM: 'pharo', PHARO_VERSION: '13' }, 'Set both'],

@@ -1,8 +1,9 @@
 // The stand-in as a program. It reads its arguments as pharo-vm's src/parameters/parameters.c does.
 import { realpathSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { readImageFile } from './image-file.ts'
+import { readImageFile, writeImageFile } from './image-file.ts'
 import { Pharo } from './index.ts'
+import { runSetupScript } from './setup-scripts.ts'
 
 const FLAGS = `headless worker interactive vm-display-null help h version
   avoidSearchingSegmentsWithPinnedObjects`.split(/\s+/)
@@ -65,7 +66,10 @@ async function main() {
   pharo.memory.isHeadless = options.has('headless') && !forImage.includes('--interactive')
   const [command, ...rest] = forImage.filter((each) => each !== '--interactive')
   if (command !== 'eval') fail(`Invalid arguments: "${forImage.join(' ')}"`)
-  if (!rest.includes('--no-quit')) return
+  if (!rest.includes('--no-quit')) {
+    console.log(runSetupScript(pharo, rest.at(-1)))
+    return rest.includes('--save') && writeImageFile(pharo, path)
+  }
   const port = process.env.PHARO_RELAY_PORT ?? process.env.PHARO_SIS_PORT
   if (!port) fail('The stand-in must be given a port.')
   interpret(pharo)
