@@ -19,7 +19,7 @@ export const ImageStatus = z.object({
 })
 export type ImageStatus = z.infer<typeof ImageStatus>
 
-export function isAnswering(image: ImageStatus | undefined): boolean {
+export function isAnswering(image: Pick<ImageInfo, 'state'> | undefined): boolean {
   return image?.state === 'running' || image?.state === 'restarted'
 }
 

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { CONDITIONS } from '../image/image-state.ts'
+import { isAnswering } from '../../shared/protocol/image.ts'
+import { imagesOf, labelOf } from '../image/image-condition.ts'
 import { useClient } from '../state/session.ts'
 
 /** The state of the connection and of the runners, in one line. */
@@ -15,8 +16,10 @@ export function PresenceLine(): VNode {
   )
 }
 
-function describeRunner({ name, image }: RunnerInfo): string {
-  return image ? `${name} · ${CONDITIONS[image.state].label.toLowerCase()}` : name
+function describeRunner(runner: RunnerInfo): string {
+  const images = imagesOf(runner)
+  const image = images.find(isAnswering) ?? images.find(({ state }) => state !== 'gone') ?? images[0]
+  return image ? `${runner.name} · ${labelOf(image.state).toLowerCase()}` : runner.name
 }
 
 function describePresence({ state, runners }: RelayClient): { tone: string; text: string } {

@@ -3,6 +3,7 @@ import { browseUi } from './browse/index.ts'
 import { devicesUi } from './devices/index.ts'
 import { forkUi } from './fork/index.tsx'
 import { goalsUi } from './goals/index.tsx'
+import { imagesUi } from './images/index.ts'
 import { inspectorUi } from './inspector/index.tsx'
 import { lifecycleUi } from './lifecycle/index.ts'
 import { notificationsUi } from './notifications/index.tsx'
@@ -29,6 +30,7 @@ export const WEB_FEATURES: readonly WebFeature[] = [
   goalsUi,
   settingsUi,
   lifecycleUi,
+  imagesUi,
   sessionUi,
   inspectorUi,
   forkUi,

@@ -5,14 +5,14 @@ import { useOpenTopic } from '../state/open-topic.ts'
 import { navigate, paths, returnTo } from '../state/router.ts'
 import { Button } from '../ui/button.tsx'
 import { Icon } from '../ui/icon.tsx'
-import { CONDITIONS, useImage } from './image-state.ts'
+import { labelOf, toneOf, useImageCondition } from './image-condition.ts'
 
 export function ImageLabel(): VNode {
-  const { label, tone } = CONDITIONS[useImage().condition]
+  const { condition } = useImageCondition()
   return (
     <span class="image-label">
-      <span class="dot" data-tone={tone} />
-      <span class="image-words">{label}</span>
+      <span class="dot" data-tone={toneOf(condition)} />
+      <span class="image-words">{labelOf(condition)}</span>
     </span>
   )
 }

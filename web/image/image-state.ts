@@ -1,20 +1,10 @@
-import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
-import { type ImageStatus, isAnswering } from '../../shared/protocol/image.ts'
+import { imageNameOf } from '../../shared/features/images/schema.ts'
+import type { Head } from '../../shared/protocol/head.ts'
+import type { ImageInfo, ImageStatus } from '../../shared/protocol/image.ts'
 import { parseUrl } from '../../shared/support/url.ts'
 import { useRunnerBlocker } from '../state/blockers.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
-import { useClient } from '../state/session.ts'
-
-type Condition = ImageStatus['state'] | 'other' | 'unknown'
-
-export const CONDITIONS: Record<Condition, { label: string; tone: string }> = {
-  running: { label: 'Image running', tone: 'success' },
-  restarted: { label: 'Image restarted', tone: 'success' },
-  frozen: { label: 'Image frozen', tone: 'warning' },
-  gone: { label: 'No image', tone: 'muted' },
-  other: { label: 'Other image', tone: 'warning' },
-  unknown: { label: 'Image unknown', tone: 'muted' },
-}
+import { type Condition, useImageCondition } from './image-condition.ts'
 
 interface ImageState {
   readonly condition: Condition
@@ -25,30 +15,40 @@ interface ImageState {
   readonly imageBlocker?: string
 }
 
-export function useRunner(): RunnerInfo | undefined {
-  const { runner } = useOpenTopic().topic
-  return useClient().runners.value.find(({ id }) => id === runner)
-}
-
 /** The image as the open topic sees it. */
 export function useImage(): ImageState {
   const { topic } = useOpenTopic()
-  const bound = topic.head.value.image
-  const status = useRunner()?.image
+  const { condition, info } = useImageCondition()
   const runnerBlocker = useRunnerBlocker(topic.runner)
-  if (runnerBlocker) return { condition: 'unknown', runnerBlocker, imageBlocker: runnerBlocker }
-  if (status?.state === 'frozen') {
-    const imageBlocker = 'The image does not answer. Interrupt it in Pharo, or wait for it.'
-    return { condition: 'frozen', status, imageBlocker }
+  const imageBlocker = runnerBlocker ?? blockerOf(condition, info, topic.head.value)
+  return { condition, status: info?.status, runnerBlocker, imageBlocker }
+}
+
+function blockerOf(
+  condition: Condition,
+  info: ImageInfo | undefined,
+  { card, image: bound }: Head,
+): string | undefined {
+  switch (condition) {
+    case 'frozen':
+      return 'The image does not answer. Interrupt it in Pharo, or wait for it.'
+    case 'other':
+      return `This topic belongs to ${bound}, but ${info?.status.path} is running.`
+    case 'stopped':
+      return 'The image is stopped. It starts with the next prompt.'
+    case 'waiting':
+      return 'The image waits for another to stop, since only so many may run at once.'
+    case 'starting':
+    case 'stopping':
+      return `The image is ${condition}…`
+    case 'failed':
+      return info?.problem ?? 'The image has failed.'
+    case 'gone': {
+      if (!info && card?.image) return `The runner has no image named ${imageNameOf(card)}.`
+      const where = info && parseUrl(info.status.url) ? ` at ${info.status.url}` : ''
+      return `No image is running${where}. Start Pharo and its interop server.`
+    }
+    default:
+      return undefined
   }
-  if (!status || !isAnswering(status)) {
-    const where = status && parseUrl(status.url) ? ` at ${status.url}` : ''
-    const imageBlocker = `No image is running${where}. Start Pharo and its interop server.`
-    return { condition: 'gone', status, imageBlocker }
-  }
-  if (bound && status.path && bound !== status.path) {
-    const imageBlocker = `This topic belongs to ${bound}, but ${status.path} is running.`
-    return { condition: 'other', status, imageBlocker }
-  }
-  return { condition: status.state, status }
 }

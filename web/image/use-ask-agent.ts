@@ -1,6 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks'
 import { useOpenTopic } from '../state/open-topic.ts'
-import { useRunner } from './image-state.ts'
+import { useRunner } from './image-condition.ts'
 
 /** Adds to the draft the code that the user picks with "Ask agent" in Pharo's System Browser. */
 export function useAskAgent(): void {

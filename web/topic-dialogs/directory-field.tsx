@@ -6,6 +6,7 @@ import { Button } from '../ui/button.tsx'
 import { Field } from '../ui/field.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { VERBATIM } from '../ui/verbatim.ts'
+import { ProjectField } from './project-field.tsx'
 
 const DirectoryPicker = lazy(
   async () => (await import('./directory-picker.tsx')).DirectoryPicker,
@@ -19,12 +20,13 @@ interface Props {
   required?: boolean
 }
 
-/** A directory on a runner, typed or picked. */
+/** A directory on a runner, typed, picked, or chosen among its projects. */
 export function DirectoryField({ runner, hint, initial = '', required }: Props): VNode {
   const dir = useSignal(initial)
   const browsing = useSignal(false)
   return (
     <>
+      <ProjectField key={`projects of ${runner}`} runner={runner} dir={dir} />
       <Field label="Directory" hint={hint}>
         {(control) => (
           <div class="directory-field">

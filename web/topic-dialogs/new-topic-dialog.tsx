@@ -14,6 +14,7 @@ import type { ReadField } from '../ui/use-submit.ts'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField, LAST_AGENT } from './agent-field.tsx'
 import { DirectoryField } from './directory-field.tsx'
+import { ImageFields, readImageFields } from './image-fields.tsx'
 import { TitleField } from './title-field.tsx'
 
 export function NewTopicDialog(): VNode | null {
@@ -43,6 +44,7 @@ function NewTopicForm({
       dir: field('dir') || undefined,
       worktree: field('worktree') ? true : undefined,
       packages: packageNames(field('packages')),
+      ...readImageFields(field),
     }
     const { id, agent } = await client.createTopic(fields, closed)
     writeLocal(LAST_AGENT, agent)
@@ -61,7 +63,8 @@ function NewTopicForm({
       >
         Give it its own git worktree
       </Checkbox>
-      <Field label="Packages" hint="The Pharo packages to work on, separated by commas.">
+      <ImageFields key={`images of ${runner.id}`} runner={runner} />
+      <Field label="Packages" hint="Separated by commas. By default, what the folder's baseline loads.">
         {(control) => <input {...control} {...VERBATIM} name="packages" placeholder="Optional" />}
       </Field>
       <StartsLater runner={runner.id} />

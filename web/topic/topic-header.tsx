@@ -40,7 +40,7 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
             <TopicStatus topic={{ ...info, ...card }} />
           </span>
           <span class="truncate" title={card.dir}>
-            {[agent, ...card.packages].join(' · ')}
+            {[agent, card.ownImage ? 'own image' : card.image, ...card.packages].filter(Boolean).join(' · ')}
           </span>
         </p>
       </div>

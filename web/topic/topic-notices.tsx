@@ -1,12 +1,17 @@
 import type { VNode } from 'preact'
 import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
-import { ImageNotice } from '../image/image-notice.tsx'
-import { useImage } from '../image/image-state.ts'
+import { useImageCondition } from '../image/image-condition.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { useClient } from '../state/session.ts'
 import { ConflictNotice } from '../status/conflict-notice.tsx'
 import { StorageNotice } from '../status/storage-notice.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'
+
+const ImageNotice = lazy(
+  async () => (await import('../image/image-notice.tsx')).ImageNotice,
+  () => null,
+)
 
 export function TopicNotices(): VNode {
   const trouble = useConnectionTrouble()
@@ -16,7 +21,7 @@ export function TopicNotices(): VNode {
   const isShownOnPrompt = topic.pending.value.some(
     ({ state, reason }) => state === 'failing' && reason === trouble,
   )
-  const { condition } = useImage()
+  const { condition } = useImageCondition()
   return (
     <>
       {unreadable > 0 && (
@@ -31,7 +36,7 @@ export function TopicNotices(): VNode {
         </Notice>
       )}
       <ConflictNotice />
-      {(condition === 'frozen' || condition === 'other') && <ImageNotice />}
+      {['frozen', 'other', 'failed'].includes(condition) && <ImageNotice />}
     </>
   )
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startImage } from '../../support/pharo/driver.ts'
-import { scriptedAgent } from '../../support/scripted-agent.ts'
+import { scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic } from '../../support/topics.ts'
 import { BASELINES, method, writeBaseline, writePackage } from './baselines.ts'
@@ -10,7 +10,7 @@ let image, stack, client
 
 beforeAll(async () => {
   image = await startImage()
-  stack = await startStack({ pharo: image, codingAgents: [scriptedAgent()] })
+  stack = await startStack({ pharo: image, codingAgents: [scripted] })
   client = await stack.client()
 })
 

@@ -16,6 +16,7 @@ import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { Baselines } from '../projects/index.ts'
 import { LazySyncHistory } from '../undo/index.tsx'
 import { Differences } from './differences.tsx'
 import { PackagesForm } from './packages-form.tsx'
@@ -24,7 +25,7 @@ import { useSync } from './sync-state.ts'
 const LINES_AT_FIRST = 5
 
 export function SyncTab(): VNode {
-  const { syncing } = useSync()
+  const { syncing, refresh } = useSync()
   const { imageBlocker } = useImage()
   const answer = useReport()
   const { error, value: result } = syncing.state.value
@@ -33,6 +34,7 @@ export function SyncTab(): VNode {
     <>
       <div class="panel-section panel-scroll sync">
         <PackagesForm />
+        <Baselines onLoaded={refresh} />
         <AlwaysExport />
         {result && <LoadProblems result={result} />}
         {!imageBlocker && <Report answer={answer} />}
