@@ -6,6 +6,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { stringLiteral } from '../../../shared/smalltalk/literal.ts'
 import { excerpt, listNames } from '../../../shared/support/text.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
+import type { Image } from '../../image/types.ts'
 import type { Sync, TopicSync } from '../sync/index.ts'
 import { BASELINE_PREFIX, baselinesIn, unloadedIn } from './folder.ts'
 
@@ -23,8 +24,17 @@ export async function loadBaseline(
 ): Promise<ControlResult<'loadBaseline'>> {
   const image = await binding.use()
   const sync = await folder()
+  const baseline = chooseBaseline(sync.srcDir, wanted)
+  return sync.inTurn(() => load(image, sync, baseline, signal), signal)
+}
+
+async function load(
+  image: Image,
+  sync: Sync,
+  baseline: string,
+  signal: AbortSignal,
+): Promise<ControlResult<'loadBaseline'>> {
   const { srcDir } = sync
-  const baseline = chooseBaseline(srcDir, wanted)
   const unloaded = await unloadedIn(srcDir, image.status.peek())
   const packages = packagesIn(srcDir).filter((name) => !unloaded.includes(name))
 

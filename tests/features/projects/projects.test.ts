@@ -78,7 +78,7 @@ test("a topic's packages follow the baseline until someone sets them", async () 
   const { topic } = await newTopic(client, 'Follows', { dir })
   const packages = () => expect.poll(() => topic.head.value.card.packages)
   await packages().toEqual(['BaselineOfShop', 'Core', 'Thirteen'])
-  await expect.poll(() => textsOf(topic, 'notice').join()).toContain('ConfigurationOfShop, Twelve')
+  await expect.poll(() => textsOf(topic, 'system').join()).toContain('ConfigurationOfShop, Twelve')
 
   await writePackage(src, 'New')
   await writeBaseline(src, 'Shop', SECTIONS.replace('pharo12.x', 'pharo'))
