@@ -16,12 +16,14 @@ export interface QueryAnswer<T> {
 
 /**
  * Asks the topic's runner, and again when it or the image comes back or `revision` changes. The
- * last answer to the same question stays until the next arrives.
+ * last answer to the same question stays until the next arrives. A query that `wakesImage` is held
+ * back while the image is away, or an open tab would undo every stop.
  */
 export function useQuery<Name extends QueryName>(
   name: Name,
   params: QueryParams<Name>,
   revision?: unknown,
+  { wakesImage = false } = {},
 ): QueryAnswer<QueryResult<Name>> {
   const client = useClient()
   const { runner } = useOpenTopic().topic
@@ -43,7 +45,7 @@ export function useQuery<Name extends QueryName>(
     [asking],
   )
   useEffect(() => {
-    if (runnerBlocker) return undefined
+    if (wakesImage ? imageBlocker : runnerBlocker) return undefined
     let isLatest = true
     void asking.requests.run(async () => {
       if (!isLatest) return

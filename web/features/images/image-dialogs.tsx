@@ -1,15 +1,18 @@
 import type { VNode } from 'preact'
-import type { RunnerInfo } from '../../../shared/client/workspace/workspace-view.ts'
+import type { RunnerInfo, TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
 import { DEFAULT_IMAGE, imageNameOf } from '../../../shared/features/images/schema.ts'
 import type { ImageInfo } from '../../../shared/protocol/image.ts'
 import { imagesOf, useRunner } from '../../image/image-condition.ts'
-import { choosableImages } from '../../runners/describe-image.ts'
+import { choosableImages, nameWithState } from '../../runners/describe-image.ts'
 import { NoRunner } from '../../runners/runner-field.tsx'
 import type { TopicDialogProps } from '../../slots/feature.ts'
-import { useRunnerBlocker } from '../../state/blockers.ts'
+import { useIdleBlocker, useRunnerBlocker } from '../../state/blockers.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useClient } from '../../state/session.ts'
+import { useControl } from '../../state/use-control.ts'
 import { Dialog } from '../../ui/dialog.tsx'
+import { Field } from '../../ui/field.tsx'
+import { Form } from '../../ui/form.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ImageCard } from './image-card.tsx'
 
@@ -54,7 +57,8 @@ export function TopicImageDialog({ info, onClose }: TopicDialogProps): VNode {
   const { topic } = useOpenTopic()
   const blocker = useRunnerBlocker(info.runner)
   const name = imageNameOf(info)
-  const listed = imagesOf(useRunner() ?? {}).find((each) => each.name === name)
+  const runner = useRunner()
+  const listed = imagesOf(runner ?? {}).find((each) => each.name === name)
   const desktop = { label: 'Open on the desktop', run: () => topic.control('openOnDesktop', {}) }
   return (
     <Dialog title="This topic's image" onClose={onClose}>
@@ -72,7 +76,34 @@ export function TopicImageDialog({ info, onClose }: TopicDialogProps): VNode {
         ) : (
           <Notice tone="warning">{`The runner has no image named ${name}.`}</Notice>
         )}
+        {runner && !info.ownImage && <MoveForm info={info} runner={runner} />}
       </div>
     </Dialog>
+  )
+}
+
+function MoveForm({ info, runner }: { info: TopicInfo; runner: RunnerInfo }): VNode | null {
+  const control = useControl()
+  const blocker = useIdleBlocker(info)
+  const others = choosableImages(runner).filter(({ name }) => name !== imageNameOf(info))
+  if (others.length === 0) return null
+  return (
+    <Form
+      verb="Move the topic"
+      blocker={blocker}
+      action={(field) => control('setImage', { name: field('name') })}
+    >
+      <Field label="Another image">
+        {(attributes) => (
+          <select {...attributes} name="name">
+            {others.map((image) => (
+              <option key={image.name} value={image.name}>
+                {nameWithState(image)}
+              </option>
+            ))}
+          </select>
+        )}
+      </Field>
+    </Form>
   )
 }

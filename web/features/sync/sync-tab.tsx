@@ -54,7 +54,7 @@ function useReport(): QueryAnswer<SyncReport> {
   const { refreshes } = useSync()
   const { packages, turn } = topic.head.value.card ?? {}
   const revision = JSON.stringify([refreshes.value, packages, turn, useRevision()])
-  const answer = useQuery('syncStatus', { topic: topic.id }, revision)
+  const answer = useQuery('syncStatus', { topic: topic.id }, revision, { wakesImage: true })
   return answer.outdated ? {} : answer
 }
 
