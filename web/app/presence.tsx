@@ -18,7 +18,8 @@ export function PresenceLine(): VNode {
 
 function describeRunner(runner: RunnerInfo): string {
   const images = imagesOf(runner)
-  const image = images.find(isAnswering) ?? images.find(({ state }) => state !== 'gone') ?? images[0]
+  const image =
+    images.find(isAnswering) ?? images.find(({ state }) => state !== 'gone') ?? images[0]
   return image ? `${runner.name} · ${labelOf(image.state).toLowerCase()}` : runner.name
 }
 

@@ -64,7 +64,10 @@ function NewTopicForm({
         Give it its own git worktree
       </Checkbox>
       <ImageFields key={`images of ${runner.id}`} runner={runner} />
-      <Field label="Packages" hint="Separated by commas. By default, what the folder's baseline loads.">
+      <Field
+        label="Packages"
+        hint="Separated by commas. By default, what the folder's baseline loads."
+      >
         {(control) => <input {...control} {...VERBATIM} name="packages" placeholder="Optional" />}
       </Field>
       <StartsLater runner={runner.id} />

@@ -7,7 +7,13 @@ import { useClient } from '../state/session.ts'
 import { Field } from '../ui/field.tsx'
 
 /** Offers the runner's projects, if it has any, as values of `dir`. Give it the runner as its key. */
-export function ProjectField({ runner, dir }: { runner: string; dir: Signal<string> }): VNode | null {
+export function ProjectField({
+  runner,
+  dir,
+}: {
+  runner: string
+  dir: Signal<string>
+}): VNode | null {
   const client = useClient()
   const blocker = useRunnerBlocker(runner)
   const projects = useSignal<Project[]>([])

@@ -40,7 +40,9 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
             <TopicStatus topic={{ ...info, ...card }} />
           </span>
           <span class="truncate" title={card.dir}>
-            {[agent, card.ownImage ? 'own image' : card.image, ...card.packages].filter(Boolean).join(' · ')}
+            {[agent, card.ownImage ? 'own image' : card.image, ...card.packages]
+              .filter(Boolean)
+              .join(' · ')}
           </span>
         </p>
       </div>

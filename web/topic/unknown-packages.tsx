@@ -12,13 +12,20 @@ export function UnknownPackages(): VNode | null {
 }
 
 function PackageCheck({ patterns }: { patterns: readonly string[] }): VNode | null {
-  const { value } = useQuery('packages', { topic: useOpenTopic().topic.id })
+  const { id, items } = useOpenTopic().topic
+  // Loading a baseline adds a line to the transcript.
+  const { value } = useQuery('packages', { topic: id }, items.value.length)
+  const baselines = useQuery('baselines', { topic: id }).value ?? []
   if (value?.from !== 'image') return null
   const unknown = patterns.filter((each) => !value.names.some((name) => matchesAny([each], name)))
   if (unknown.length === 0) return null
+  const remedy =
+    baselines.length > 0
+      ? "Load the baseline in the panel's Sync tab."
+      : "Unless it is to be a new one, choose “Set packages…” in the topic's menu."
   return (
     <Notice tone="muted" role="status">
-      {`The image has no package ${unknown.join(' or ')}. Unless it is to be a new one, choose “Set packages…” in the topic's menu.`}
+      {`The image has no package ${unknown.join(' or ')}. ${remedy}`}
     </Notice>
   )
 }

@@ -41,7 +41,6 @@ async function createTopic(title: string, ownImage: string) {
   await app.page.getByLabel('Agent').selectOption('scripted')
   await app.page.getByLabel('Image', { exact: true }).selectOption('shop')
   await app.page.getByLabel('Own copy of the image').selectOption(ownImage)
-  await shot(app, 'newimage')
   await app.button('Create topic').click()
   await app.page.getByRole('heading', { name: title, level: 1 }).waitFor()
 }
@@ -52,7 +51,6 @@ test('a phone starts, saves, restarts and stops an image', async () => {
   await app.button('Start').click()
   await stateOf('shop').toBe('Running')
   expect(await accessibilityFaults(app)).toEqual([])
-  await shot(app, 'images')
   await app.button('Save').click()
   await app.page.getByText('Saved shop').waitFor()
   const client = await stack.client()
@@ -67,10 +65,12 @@ test('a phone starts, saves, restarts and stops an image', async () => {
 
 test('a topic shows the image that was chosen for it, and its panel starts that', async () => {
   await createTopic('Shared', 'no')
-  await app.page.locator('header').getByText(/· shop$/).waitFor()
+  await app.page
+    .locator('header')
+    .getByText(/· shop$/)
+    .waitFor()
   await openTab(app, 'Sync')
   await panelOf(app).getByText('The image is stopped.').waitFor()
-  await shot(app, 'stopped')
   await app.button('Start').click()
   await expect.poll(() => imageButton(app).textContent()).toMatch(/Image (running|restarted)/)
 })
@@ -79,10 +79,7 @@ test('a topic moves to another image, which can only be saved if it is attached'
   await app.button('Close the panel').click()
   await choose('Topic actions', 'Image…')
   await app.page.getByLabel('Another image').selectOption('desk')
-  await shot(app, 'move')
   await app.button('Move the topic').click()
   await stateOf('desk').toBe('Running')
   expect(await card('desk').getByRole('button').allInnerTexts()).toEqual(['Save'])
 })
-
-async function shot(app, n) { for (const [w,h,c] of [[1200,760,'light'],[390,844,'dark']]) { await app.page.setViewportSize({width:w,height:h}); await app.page.emulateMedia({colorScheme:c}); await app.page.waitForTimeout(400); await app.page.screenshot({path:`/tmp/projects-shots/${n}-${w}.png`}) } }

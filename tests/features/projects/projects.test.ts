@@ -101,7 +101,9 @@ test('packages stay as given where they were named, or the baseline cannot narro
 })
 
 test('a load says what it has left undone, and takes only a baseline of the folder', async () => {
-  const { info, topic } = await newTopic(client, 'Load', { dir: (await shop('load', ['Core'])).dir })
+  const { info, topic } = await newTopic(client, 'Load', {
+    dir: (await shop('load', ['Core'])).dir,
+  })
   await expect(topic.control('loadBaseline', { name: "X'" })).rejects.toThrow('BaselineOfShop')
   pharo.onEvaluate = () => ({ text: "'Ann''s warning'" })
   const { stdout } = await stack.cli('project', 'load', info.id, '--json')

@@ -35,7 +35,6 @@ test("New topic offers a project, and one button loads the project's baseline", 
   await page.getByLabel('Project').selectOption({ label: 'shop' })
   expect(await page.getByLabel('Directory', { exact: true }).inputValue()).toBe(dir)
   expect(await accessibilityFaults(app)).toEqual([])
-  await shot(app, 'new')
   await app.button('Create topic').click()
   await app.transcript.getByText('does not load them here: GemStone.').waitFor()
 
@@ -44,6 +43,4 @@ test("New topic offers a project, and one button loads the project's baseline", 
   await app.button('Load with dependencies').click()
   await panelOf(app).getByText('Could not resolve: Money').waitFor()
   expect(await accessibilityFaults(app)).toEqual([])
-  await shot(app, 'load')
 })
-async function shot(app, n) { for (const [w,h,c] of [[1200,760,'light'],[390,844,'dark']]) { await app.page.setViewportSize({width:w,height:h}); await app.page.emulateMedia({colorScheme:c}); await app.page.waitForTimeout(400); await app.page.screenshot({path:`/tmp/projects-shots/${n}-${w}.png`}) } }
