@@ -1,12 +1,15 @@
 // Decides which topics get an image of their own, and deletes each image with its last topic.
+import { existsSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { newId } from '../../../shared/crypto/secrets.ts'
 import { DEFAULT_IMAGE } from '../../../shared/features/images/schema.ts'
+import { isAnswering } from '../../../shared/protocol/image.ts'
 import { kindOf } from '../../../shared/protocol/kinds.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { RunnerContext } from '../../core/feature.ts'
+import type { ImageEntry } from '../../image/images.ts'
 import { fileOfRunning, findVm, requireRoomForCopy } from '../../image/managed/index.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
@@ -116,8 +119,8 @@ export function ownImageFeature(
     if (!(await topic.settings()).ownImageInWorktrees) return false
     await runner.reloadImages()
     const base = runner.images.find(baseName())
-    const exists = base?.vm !== undefined || base?.image.status.peek().url !== 'none'
-    return exists && (await runner.images.vmFor(baseName())) !== undefined
+    if (!base || (await runner.images.vmFor(base.name)) === undefined) return false
+    return canBeCopied(base)
   }
 
   /** Resolves once the copy is made. A failure is only reported, since each use tries again. */
@@ -141,7 +144,7 @@ export function ownImageFeature(
       return image.warn(error)
     }
     user.notify('info', `Working in its own copy of the image ${image.base}.`)
-    image.prepareSoon()
+    if (!isStopped) image.prepareSoon()
   }
 
   async function takeDefault(): Promise<void> {
@@ -184,6 +187,15 @@ export function ownImageFeature(
     },
     erased: () => own && all.leave(user, own),
   }
+}
+
+/** One that is closed for now counts, since it is copied when it is first needed. */
+async function canBeCopied({ image, vm }: ImageEntry): Promise<boolean> {
+  if (vm) return true
+  const status = await image.refresh()
+  if (!isAnswering(status)) return status.url !== 'none'
+  // It has no path if its /eval fails, and its file may be on another machine.
+  return status.path !== undefined && existsSync(status.path)
 }
 
 /** The definitions that were edited in a sync's image, and have not been exported. */

@@ -26,11 +26,11 @@ export const orchestrator = defineFeature({
         kind: RUN,
         forTopic: (topic) => new RunController(topic, runner, taskTopics).feature,
       },
-      forTopic(topic) {
+      forTopic(topic, binding) {
         const launcher = new RunLauncher(topic, runner.membership.platform)
         mcp.addTools(topic, async () => (await import('./launch/tools.ts')).runTools(launcher))
         // The task's hooks do nothing in a topic that no run made.
-        const task = new TaskTopic(topic)
+        const task = new TaskTopic(topic, binding)
         taskTopics.set(topic.id, task)
         return [launcher, { ...task.feature, erased: () => void taskTopics.delete(topic.id) }]
       },

@@ -1,8 +1,10 @@
+import { computed } from '@preact/signals-core'
 import type { RunPart } from '../../../shared/features/orchestration/schema.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { Offer, Picker } from '../../../shared/protocol/session.ts'
 import { headOf } from '../../../shared/support/text.ts'
+import type { ImageBinding } from '../../image/binding.ts'
 import type { Settings } from '../../settings/index.ts'
 import { amendCard } from '../../topics/card.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
@@ -42,11 +44,13 @@ const SHOWN_CHARS = 128 * 1024
 export class TaskTopic {
   readonly tracker: TaskTracker
   readonly #topic: TopicContext
+  readonly #binding: ImageBinding
   /** The attempt whose mode and model are still to be set. */
   #unpicked: Attempt | undefined
 
-  constructor(topic: TopicContext) {
+  constructor(topic: TopicContext, binding: ImageBinding) {
     this.#topic = topic
+    this.#binding = binding
     this.tracker = new TaskTracker(topic)
   }
 
@@ -88,7 +92,11 @@ export class TaskTopic {
       this.tracker.halt()
     }
     signal.addEventListener('abort', halt)
-    const stopTelling = topic.agent.isWaiting.subscribe(attempt.waiting)
+    const { vm } = this.#binding.entry
+    const isWaiting = computed(
+      () => topic.agent.isWaiting.value || vm?.state.value.phase === 'waiting',
+    )
+    const stopTelling = isWaiting.subscribe(attempt.waiting)
     this.#unpicked = attempt
     this.#begin(attempt, signal).catch((error) => this.#fail(error))
     try {

@@ -74,7 +74,9 @@ export const measure: Measure = async (progress) => {
       ours: spread(times),
       others: { 'by hand': floor },
       // The stand-in has next to nothing to copy or start, so only Pharo is held to the target.
-      ...(ON_REAL_PHARO && { target: atMost(spread(times).median / floor.median, 1.5, '× by hand') }),
+      ...(ON_REAL_PHARO && {
+        target: atMost(spread(times).median / floor.median, 1.5, '× by hand'),
+      }),
     })
     return [figure('saved', samples.saved), figure('running', samples.running)]
   } finally {

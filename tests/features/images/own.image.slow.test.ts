@@ -194,6 +194,37 @@ test('files that cannot be loaded are reported, and loaded once they are mended'
   expect(await totalIn(topic)).toBe('2\n')
 })
 
+test("the steps of a run's branch share its worktree's image", async () => {
+  const seq = [
+    { title: 'Edit', prompt: script(totalling(8)) },
+    { title: 'Look', prompt: script([evaluating('Cart new total')]) },
+  ]
+  const steps = [{ para: [{ seq }], worktree: true }]
+  const run = await startRun(place.client, {
+    name: 'run',
+    agent: 'scripted',
+    dir: place.dir,
+    steps,
+  })
+  onTestFinished(() => run.close())
+  expect(await run.result()).toMatch(/^8$/m)
+  expect(place.copies()).toHaveLength(1)
+})
+
+test('a topic says that it waits for a place, and goes on when one is free', async () => {
+  const limit = (count: string) => place.stack.cli('settings', 'set', 'maxRunningImages', count)
+  await limit('1')
+  onTestFinished(async () => void (await limit('4')))
+  const first = await inWorktree('First')
+  first.topic.prompt(script([{ say: 'Busy' }, { waitFor: 'never' }]))
+  await first.topic.until(() => textsOf(first.topic, 'agent').length > 0)
+  const { topic } = await inWorktree('Second')
+  const total = totalIn(topic)
+  await topic.until(() => textsOf(topic, 'system').join().includes('maxRunningImages'))
+  await place.client.deleteTopic(first.info.id)
+  expect(await total).toBe('0\n')
+})
+
 test('a missing VM is refused before any topic is made', async () => {
   const { client, dataDir, stack } = place
   const vm = join(stack.dir, 'no-such-vm')
