@@ -105,7 +105,7 @@ async function untilServing(
     const printed = output ? ` It printed: "${excerpt(output, OUTPUT_CHARS)}".` : ''
     return new Problem(
       'failed',
-      `${vm} ${how} when it opened ${file}.${printed} ${remedyFor(file)}`,
+      `${vm} ${how} when it opened ${file}.${printed} ${remedyFor(file, output)}`,
     )
   }
 
@@ -127,7 +127,10 @@ async function untilServing(
   if ((await realpath(path)) !== (await realpath(file))) throw failure(`found ${path} at ${url}`)
 }
 
-function remedyFor(file: string): string {
+function remedyFor(file: string, output: string): string {
+  if (/Socket>>(bindTo|listenOn):|Cannot create socket on port/.test(output)) {
+    return 'It starts a server of its own on a port that is taken. Save it with that server stopped.'
+  }
   const lastSave = interruptedSave(file)
   return lastSave
     ? `A save of it was interrupted. To go back to the one before, rename ${lastSave} to that file.`

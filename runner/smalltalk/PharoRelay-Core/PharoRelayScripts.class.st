@@ -74,24 +74,26 @@ PharoRelayScripts class >> compileMethod: request [
 
 { #category : 'image' }
 PharoRelayScripts class >> copy: request [
-	"Do what backupTo: does, but at a priority where nothing can be compiled into the wrong changes file. The copy wakes up in this process before any of the original's web servers do, and stops them, since their ports are the original's."
+	"Do what backupTo: does, but at a priority where nothing can be compiled into the wrong changes file. The copy wakes up in this process, and stops the web servers, since their ports are the original's. One may listen again before that, so each is saved with a harmless address."
 
 	| file original servers copied snapshot failure isCopy |
 	file := (request at: 'file') asFileReference.
 	original := Smalltalk imagePath.
-	servers := ZnServer allSubInstances.
+	servers := ZnServer allSubInstances collect: [ :each | { each. each port. each bindingAddress } ].
 	copied := Semaphore new.
 	[
 	[
+	servers do: [ :each | each first optionAt: #port put: 0; bindingAddress: #[ 127 0 0 1 ] ].
 	Smalltalk closeSourceFiles.
 	Smalltalk saveChangesInFileNamed: (file withExtension: 'changes') fullName.
 	Smalltalk changeImagePathTo: file fullName; openSourceFiles.
 	snapshot := SessionManager default launchSnapshot: true andQuit: false.
 	failure := snapshot error ] on: Error do: [ :error | failure := error ].
 	isCopy := snapshot isNotNil and: [ snapshot isImageStarting ].
-	isCopy
-		ifTrue: [ servers do: [ :each | each stop ] ]
-		ifFalse: [ Smalltalk changeImagePathTo: original; closeSourceFiles; openSourceFiles ].
+	servers do: [ :each |
+		isCopy ifTrue: [ each first stop ].
+		each first optionAt: #port put: each second; bindingAddress: each third ].
+	isCopy ifFalse: [ Smalltalk changeImagePathTo: original; closeSourceFiles; openSourceFiles ].
 	Processor activeProcess priority: Processor userSchedulingPriority.
 	[ Smalltalk session executeDeferredStartupActions: isCopy ] ensure: [ copied signal ] ]
 		forkAt: Processor timingPriority - 1

@@ -52,7 +52,7 @@ test('a copy of a running image has its unsaved work, and leaves it as it was', 
 })
 
 test.runIf(ON_REAL_PHARO)("a copy does not start the original's web servers", async () => {
-  const { pool, vm, dir } = await openPool()
+  const { pool, vm, dir, manageCopy } = await openPool()
   const { human, image } = await attachHuman()
   for (const register of ['register', 'yourself']) {
     const server = `(ZnServer on: ${await freePort()}) bindingAddress: #[127 0 0 1]`
@@ -63,7 +63,11 @@ test.runIf(ON_REAL_PHARO)("a copy does not start the original's web servers", as
   await copy.start()
   const running = 'ZnServer allSubInstances count: [ :each | each isRunning ]'
   expect((await copy.image.evaluate(running)).text).toBe('1')
-  expect(await human.evaluate(running)).toBe(3)
+  expect(await human.evaluate(running.replace('isRunning', 'isListening'))).toBe(3)
+
+  await human.save()
+  const saved = await manageCopy(human.path, 'saved')
+  await expect(saved.start()).rejects.toThrow('a server of its own on a port that is taken')
 })
 
 test('a stopped image keeps its work and its port, unless that is taken', async () => {
