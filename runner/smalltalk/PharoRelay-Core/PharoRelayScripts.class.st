@@ -91,7 +91,7 @@ PharoRelayScripts class >> copy: request [
 	failure := snapshot error ] on: Error do: [ :error | failure := error ].
 	isCopy := snapshot isNotNil and: [ snapshot isImageStarting ].
 	servers do: [ :each |
-		isCopy ifTrue: [ each first stop ].
+		isCopy ifTrue: [ each first stop; unregister ].
 		each first optionAt: #port put: each second; bindingAddress: each third ].
 	isCopy ifFalse: [ Smalltalk changeImagePathTo: original; closeSourceFiles; openSourceFiles ].
 	Processor activeProcess priority: Processor userSchedulingPriority.
