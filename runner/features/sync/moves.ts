@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseTonel } from '../../../shared/smalltalk/tonel/index.ts'
-import { packagesIn } from '../../image/library/source-folder.ts'
+import { folderNameOf, packagesIn } from '../../image/library/source-folder.ts'
 import type { Image } from '../../image/types.ts'
 import { type Change, type Homes, oldHomeOf, type Pair, relocationOf } from './compare.ts'
 import { copyDefinitions } from './copy-definitions.ts'
@@ -26,10 +26,11 @@ export async function partnersOf(
     ...(await packagesOfLoneExtensions(image, pairs)),
   ])
   const known = new Set(pairs.map(({ name }) => name))
-  const wanted = new Set(leftFiles.flatMap(([name]) => [`${name}.class.st`, `${name}.trait.st`]))
+  const wanted = new Set(leftFiles.flatMap(([name]) => [`${name}.class`, `${name}.trait`]))
   const others = wanted.size > 0 ? packagesIn(srcDir).filter((name) => !known.has(name)) : []
   for (const name of others) {
-    if (readdirSync(join(srcDir, name)).some((file) => wanted.has(file))) partners.add(name)
+    const entries = readdirSync(join(srcDir, folderNameOf(srcDir, name)))
+    if (entries.some((entry) => wanted.has(entry.replace(/\.st$/, '')))) partners.add(name)
   }
   for (const name of known) partners.delete(name)
   return partners

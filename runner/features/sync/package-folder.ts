@@ -1,15 +1,22 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, sep } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import {
+  PACKAGE_MARKERS,
+  readFileTree,
+  writeFileTree,
+} from '../../../shared/smalltalk/filetree/index.ts'
 import {
   hasConflictMarker,
   looksLikeTonel,
   type Style,
   styleOf,
+  writeNameOnly,
 } from '../../../shared/smalltalk/tonel/index.ts'
 import { type DecodedFile, decodeBytes } from '../../../shared/support/encoding.ts'
-import { packagesIn, refuseFileTree } from '../../image/library/source-folder.ts'
+import { type ListedFile, listFileTree } from '../../image/library/filetree-folder.ts'
+import { folderNameOf, tonelPackagesIn } from '../../image/library/source-folder.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { readBoundedFile } from '../../system/files/bounded.ts'
 import { encodeLike } from '../../system/files/encoding.ts'
@@ -18,7 +25,7 @@ import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { replaceFile } from '../../system/files/replace.ts'
 import { refuseMixedEncodings } from '../../system/files/text-file.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
-import { Snapshot } from './snapshot.ts'
+import { PACKAGE_FILE, Snapshot } from './snapshot.ts'
 
 /** Names with a dot in front are editors' locks and macOS's resource forks. */
 const SOURCE_FILE = /^[^.].*\.st$/
@@ -32,9 +39,14 @@ interface ReadFile {
   readonly decoded: DecodedFile | undefined
 }
 
-/** The user's folder for one package. Files that are not Tonel are never read or written. */
+/**
+ * The user's folder for one package. Only the files that hold its code are read or written. Callers
+ * see Tonel, also where the folder is in the FileTree format.
+ */
 export class PackageFolder {
   readonly #srcDir: string
+  readonly #name: string
+  readonly #isFileTree: boolean
   readonly #path: string
 
   constructor(srcDir: string, name: string) {
@@ -43,37 +55,51 @@ export class PackageFolder {
       throw new Problem('invalid', `${cause}. Rename it, or leave it out of the topic.`)
     }
     this.#srcDir = srcDir
-    this.#path = join(srcDir, name)
+    this.#name = name
+    const folder = folderNameOf(srcDir, name)
+    this.#isFileTree = folder !== name
+    this.#path = join(srcDir, folder)
   }
 
   async read(): Promise<Snapshot> {
+    const name = this.#name
+    const files = await this.#readTexts()
+    if (this.#isFileTree) {
+      const { texts, places } = readFileTree(files, name, this.#path)
+      const marker = files.size > 0 ? [[PACKAGE_FILE, writeNameOnly('Package', name)] as const] : []
+      return new Snapshot(new Map([...marker, ...texts]), this.#path, { name, places })
+    }
+    const neighbours = files.size > 0 ? undefined : await this.#usualStyle()
+    return new Snapshot(files, this.#path, { name, neighbours })
+  }
+
+  /** A folder that holds other files of the user's stays. */
+  async removeIfEmpty(): Promise<void> {
+    await rmdir(this.#path).catch(() => {})
+  }
+
+  async #readTexts(): Promise<PackageFiles> {
     const folder = await this.#confine(this.#path)
-    const entries = (await unlessMissing(folder, readdir(folder, { withFileTypes: true }))) ?? []
-    const plain = new Set(entries.filter((entry) => entry.isFile()).map(({ name }) => name))
-    const names = entries
-      .map(({ name }) => name)
-      .filter((name) => TONEL_FILE.test(name) || (SOURCE_FILE.test(name) && plain.has(name)))
     const texts = new Map<string, string>()
-    for await (const name of inSlices(names.sort())) {
+    const listed = this.#isFileTree ? listFileTree(folder) : await listTonel(folder)
+    for await (const { name, isPlain } of inSlices(listed)) {
       // What is no link cannot lead out of a folder that is already confined.
       const direct = `${folder}${sep}${name}`
-      const bytes = plain.has(name) ? readSmallFile(direct) : undefined
+      const bytes = isPlain ? readSmallFile(direct) : undefined
       const { path, decoded } = bytes ? decodeFile(direct, bytes) : await this.#readFile(name)
+      if (!decoded) continue
       // Pharo loads a class from any `.st` file, but one with another name may just be a script.
-      if (!decoded || !(TONEL_FILE.test(name) || looksLikeTonel(decoded.text))) continue
+      if (!this.#isFileTree && !TONEL_FILE.test(name) && !looksLikeTonel(decoded.text)) continue
       refuseConflictMarkers(path, decoded.text)
       texts.set(name, decoded.text)
     }
-    const name = basename(this.#path)
-    if (texts.size > 0) return new Snapshot(texts, this.#path, { name })
-    refuseFileTree(this.#srcDir, name)
-    return new Snapshot(texts, this.#path, { name, neighbours: await this.#usualStyle() })
+    return texts
   }
 
   /** How most of the packages beside this one are written, judged by one file of each. */
   async #usualStyle(): Promise<Style | undefined> {
     const styles: Style[] = []
-    for (const name of packagesIn(this.#srcDir).slice(0, MAX_NEIGHBOURS)) {
+    for (const name of tonelPackagesIn(this.#srcDir).slice(0, MAX_NEIGHBOURS)) {
       const dir = join(this.#srcDir, name)
       const entries = (await unlessMissing(dir, readdir(dir, { withFileTypes: true }))) ?? []
       const files = entries.filter((entry) => entry.isFile() && TONEL_FILE.test(entry.name))
@@ -88,6 +114,25 @@ export class PackageFolder {
 
   /** Checks all that can be checked, and returns the step that writes. */
   async prepare(before: PackageFiles, after: PackageFiles): Promise<() => Promise<void>> {
+    if (!this.#isFileTree) return this.#prepareFiles(before, after)
+    const files = await this.#readTexts()
+    const { texts } = readFileTree(files, this.#name, this.#path)
+    const changes = new Map<string, string | undefined>()
+    for (const name of new Set([...before.keys(), ...after.keys()])) {
+      if (name === PACKAGE_FILE || before.get(name) === after.get(name)) continue
+      if (texts.get(name) !== before.get(name))
+        refuseEdited(join(this.#path, basename(name, '.st')))
+      changes.set(name, after.get(name))
+    }
+    const result = new Map(writeFileTree(files, changes, this.#name))
+    for (const [name, text] of PACKAGE_MARKERS) {
+      if (after.size === 0) result.delete(name)
+      else if (files.size === 0) result.set(name, text)
+    }
+    return this.#prepareFiles(files, result)
+  }
+
+  async #prepareFiles(before: PackageFiles, after: PackageFiles): Promise<() => Promise<void>> {
     const steps: (() => Promise<void>)[] = []
     // Removals go first: where case does not count, a renamed class's two files are one.
     const gone = [...before.keys()].filter((name) => !after.has(name))
@@ -97,12 +142,11 @@ export class PackageFolder {
       if (old === text) continue
       const { path, decoded } = await this.#readFile(name)
       const check = async (): Promise<void> => {
-        if ((await this.#readFile(name)).decoded?.text === old) return
-        throw new Problem('conflict', `${path} was edited during the sync. Sync again.`)
+        if ((await this.#readFile(name)).decoded?.text !== old) refuseEdited(path)
       }
       if (old !== undefined || !goneInAnyCase.has(name.toLowerCase())) await check()
       if (text === undefined) {
-        steps.push(() => check().then(() => rm(join(this.#path, name))))
+        steps.push(() => check().then(() => this.#remove(name)))
       } else {
         const bytes = encodeLike(decoded, text) ?? refuseEncoding(path)
         steps.push(() => replaceUserFile(path, bytes, check))
@@ -115,6 +159,14 @@ export class PackageFolder {
       } catch (cause) {
         throw cause instanceof Problem ? cause : storageProblem('write to', this.#path, cause)
       }
+    }
+  }
+
+  /** Pharo cannot read a FileTree package in which a class's folder is left empty. */
+  async #remove(name: string): Promise<void> {
+    await rm(join(this.#path, name))
+    for (let folder = dirname(name); folder !== '.'; folder = dirname(folder)) {
+      await rmdir(join(this.#path, folder)).catch(() => {})
     }
   }
 
@@ -132,8 +184,8 @@ export class PackageFolder {
   async #readFile(name: string): Promise<ReadFile> {
     const path = await this.#confine(join(this.#path, name))
     // The source folder may be the root, where a link could lead to the runner's settings.
-    if (!SOURCE_FILE.test(basename(path))) {
-      const cause = `${join(this.#path, name)} leads to ${path}, which is not a Tonel file`
+    if (!SOURCE_FILE.test(basename(path)) && basename(path) !== basename(name)) {
+      const cause = `${join(this.#path, name)} leads to ${path}, which is not a ${this.#isFileTree ? 'FileTree' : 'Tonel'} file`
       throw new Problem('forbidden', `${cause}. Remove the link.`)
     }
     return decodeFile(path, await unlessMissing(path, readBoundedFile(path)))
@@ -145,6 +197,14 @@ export class PackageFolder {
     const cause = `${path} leads out of the source folder, to ${real}`
     throw new Problem('forbidden', `${cause}. Replace the link with what it points to.`)
   }
+}
+
+async function listTonel(folder: string): Promise<ListedFile[]> {
+  const entries = (await unlessMissing(folder, readdir(folder, { withFileTypes: true }))) ?? []
+  return entries
+    .map((entry) => ({ name: entry.name, isPlain: entry.isFile() }))
+    .filter(({ name, isPlain }) => TONEL_FILE.test(name) || (SOURCE_FILE.test(name) && isPlain))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
 function decodeFile(path: string, bytes: Uint8Array | undefined): ReadFile {
@@ -160,6 +220,7 @@ async function replaceUserFile(
 ): Promise<void> {
   const temp = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`)
   const old = await unlessMissing(path, stat(path))
+  await mkdir(dirname(path), { recursive: true })
   await replaceFile(path, bytes, { temp, keepMode: old?.mode, check })
 }
 
@@ -168,6 +229,10 @@ function refuseConflictMarkers(path: string, text: string): void {
   if (!hasConflictMarker(text)) return
   const place = `${path}, line ${text.split(/\r\n?|\n/).findIndex(hasConflictMarker) + 1}`
   throw new Problem('conflict', `${place}: this is a git conflict marker. Resolve the conflict.`)
+}
+
+function refuseEdited(path: string): never {
+  throw new Problem('conflict', `${path} was edited during the sync. Sync again.`)
 }
 
 function refuseEncoding(path: string): never {

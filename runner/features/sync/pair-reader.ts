@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
-import { packagesIn, refuseFileTree } from '../../image/library/source-folder.ts'
+import { folderNameOf, packagesIn } from '../../image/library/source-folder.ts'
 import type { Image } from '../../image/types.ts'
 import { digest } from '../../system/files/digest.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
@@ -114,7 +114,9 @@ export class PairReader {
     const names = [...(await partnersOf(this.#image, this.#srcDir, pairs))]
     if (pairs.some(({ image }) => !image.exists)) return names
     return names.filter(
-      (name) => existsSync(join(this.#srcDir, name)) || existsSync(this.#statePath(name)),
+      (name) =>
+        existsSync(join(this.#srcDir, folderNameOf(this.#srcDir, name))) ||
+        existsSync(this.#statePath(name)),
     )
   }
 
@@ -127,7 +129,6 @@ export class PairReader {
     const { busy } = await gitStateOf(this.#srcDir)
     if (busy) throw new Paused('conflict', busy)
     try {
-      refuseFileTree(this.#srcDir)
       for (const name of names)
         folders.set(name, await new PackageFolder(this.#srcDir, name).read())
     } catch (cause) {

@@ -2,6 +2,12 @@ import { basename, join } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
+  defaultPathOf,
+  lineIn,
+  type Place,
+  type TonelView,
+} from '../../../shared/smalltalk/filetree/index.ts'
+import {
   canonicalHeader,
   canonicalMethod,
   type Definition,
@@ -18,6 +24,7 @@ import {
   type TonelFile,
   UNCLASSIFIED,
 } from '../../../shared/smalltalk/tonel/index.ts'
+import { FILETREE_SUFFIX } from '../../image/library/filetree-folder.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { digest } from '../../system/files/digest.ts'
 
@@ -32,6 +39,8 @@ export interface Located {
   readonly file: TonelFile
   readonly fileName: string
   readonly version: Version
+  /** In a FileTree package, where it really is. `file` is then only its class written as Tonel. */
+  readonly place?: Place | undefined
 }
 
 /** `file` is the path inside the source folder, such as `Shop/Cart.class.st`. */
@@ -64,6 +73,13 @@ interface ParsedPackage {
 /** By folder, with this many characters of source in all. Few files change between two looks. */
 const lastParsed = new LRUCache<string, ParsedPackage>({ maxSize: 8_000_000 })
 
+interface SnapshotOptions {
+  readonly name?: string
+  readonly neighbours?: Style | undefined
+  /** Given for a FileTree package. */
+  readonly places?: TonelView['places'] | undefined
+}
+
 /** One package on one side, at one moment. */
 export class Snapshot {
   readonly name: string
@@ -72,12 +88,13 @@ export class Snapshot {
   readonly definitions: ParsedPackage['definitions']
   /** For a package that has no files yet, how the packages beside it are written. */
   readonly neighbours: Style | undefined
+  readonly isFileTree: boolean
 
   /** `folder` names a file that cannot be read, and finds the last parse of the same place. */
   constructor(
     texts: PackageFiles = new Map(),
     folder = '',
-    { name = nameIn(texts, folder), neighbours }: { name?: string; neighbours?: Style } = {},
+    { name = nameIn(texts, folder), neighbours, places }: SnapshotOptions = {},
   ) {
     const parsed = parsePackage(texts, folder, name)
     const chars = [...texts.values()].reduce((sum, text) => sum + text.length, folder.length)
@@ -86,7 +103,12 @@ export class Snapshot {
     this.neighbours = neighbours
     this.texts = texts
     this.files = parsed.files
-    this.definitions = parsed.definitions
+    this.isFileTree = places !== undefined
+    this.definitions = places
+      ? new Map(
+          [...parsed.definitions].map(([key, each]) => [key, { ...each, place: places.get(key) }]),
+        )
+      : parsed.definitions
   }
 
   get exists(): boolean {
@@ -95,6 +117,14 @@ export class Snapshot {
 
   versionOf(key: string): Version {
     return this.definitions.get(key)?.version ?? ABSENT
+  }
+
+  /** The path from the source folder of the file that has a definition here, or would get it. */
+  pathOf({ definition, fileName }: Located, packageName = this.name): string {
+    const here = this.definitions.get(definition.key)
+    if (!this.isFileTree) return join(packageName, here?.fileName ?? fileName)
+    const path = here?.place?.path ?? defaultPathOf(fileName, definition)
+    return join(packageName + FILETREE_SUFFIX, path)
   }
 
   textOf(key: string): string {
@@ -179,15 +209,19 @@ function inOwnClass(located: Located): Located {
 }
 
 export function filePositionOf(
-  { definition, file, fileName }: Located,
+  { definition, file, fileName, place }: Located,
   offset = definition.start,
 ): FilePosition {
+  if (place) {
+    const path = join(file.packageName + FILETREE_SUFFIX, place.path)
+    return { file: path, line: lineIn(place, definition, offset) }
+  }
   return { file: join(file.packageName, fileName), line: lineAt(file.text, offset) }
 }
 
 /** Which of `keys` Pharo would refuse, or load into another package than the snapshot's. */
 export function faultsIn(
-  { definitions }: Snapshot,
+  { definitions, isFileTree }: Snapshot,
   keys: Iterable<string>,
   otherPackages: readonly string[] = [],
 ): ImportFault[] {
@@ -197,7 +231,7 @@ export function faultsIn(
     const { file, definition } = located
     const ownsClass = definitions.has(file.name)
     const fault =
-      placementFault(file, definition, { ownsClass, otherPackages }) ??
+      placementFault(file, definition, { ownsClass, otherPackages, isFileTree }) ??
       (definition.selector === undefined ? undefined : syntaxFault(definition))
     return fault ? { name, ...filePositionOf(located, fault.offset), cause: fault.cause } : []
   })

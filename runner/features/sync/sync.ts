@@ -1,5 +1,4 @@
-import { rmdir } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import type { LoadReport } from '../../../shared/features/sync/load.ts'
 import {
   type ChangeAuthor,
@@ -298,8 +297,7 @@ export class Sync {
       const { texts, definitions } = await folder.read()
       if (definitions.size > 0) continue
       await (await folder.prepare(texts, new Map()))()
-      // A folder that holds other files of the user's stays.
-      await rmdir(join(this.srcDir, name)).catch(() => {})
+      await folder.removeIfEmpty()
     }
     return renames
   }

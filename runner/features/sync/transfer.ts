@@ -1,5 +1,4 @@
 // Carries moves out. What goes to the image is read back before it counts as agreed.
-import { join } from 'node:path'
 import type { LoadReport, NotLoaded } from '../../../shared/features/sync/load.ts'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
@@ -212,7 +211,8 @@ function describeMismatch({ pair, source }: Move, now: Snapshot, key: string): s
 function placeIn({ pair, source }: Move, key: string): Pick<NotLoaded, 'file' | 'line'> {
   const located = pair.files.definitions.get(key) ?? source.definitions.get(key)
   if (located) return filePositionOf(located)
-  return { file: join(pair.name, pair.image.definitions.get(key)?.fileName ?? ''), line: 1 }
+  const removed = pair.image.definitions.get(key)
+  return { file: removed ? pair.files.pathOf(removed, pair.name) : pair.name, line: 1 }
 }
 
 /** A special slot, such as a WeakSlot, makes Pharo add a line to these methods. */

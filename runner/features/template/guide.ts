@@ -80,6 +80,16 @@ ShopCart >> initialize [
 - Removing a method or a file removes it from the image at the next import.
 - Keep to the spelling of the files that are there, and change only the methods that you mean to.
 
+## FileTree
+
+A project with folders such as \`Shop-Core.package\` is in the FileTree format. Stay in it: the same
+tools work on it, though they show code as Tonel.
+
+- A class is a folder, \`ShopCart.class\`, with \`properties.json\` (copy a neighbour's) and its
+  comment in \`README.md\`. An extension is \`String.extension\`, whose properties are just a \`"name"\`.
+- A method is a file in \`instance/\` or \`class/\`, such as \`at.put..st\` for \`at:put:\`. Its first
+  line is the protocol (\`*Shop-Core\` in an extension). The source follows, with no brackets around it.
+
 ## Smalltalk
 
 - Unary messages bind first, then binary ones from left to right, then keywords: \`2 + 3 * 4\` is 20.

@@ -1,7 +1,7 @@
 // A topic's files at the start of a turn. Only a file whose stamp is new is read, and not even
 // that where git already has its contents.
-import { existsSync, type Stats } from 'node:fs'
-import { basename, dirname, join, relative, sep } from 'node:path'
+import { existsSync, lstatSync, type Stats } from 'node:fs'
+import { basename, join, relative, sep } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Copies, FileVersion } from '../../system/files/copies.ts'
@@ -9,6 +9,7 @@ import { findGitDir } from '../../system/files/git-state.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
+import { isInside } from '../../topics/directories.ts'
 import { stampOf } from '../review/index.ts'
 import {
   fileKindOf,
@@ -102,7 +103,7 @@ export async function changesSince(place: ProjectDirs, start: FolderState): Prom
   return changed.sort((one, other) => one.path.localeCompare(other.path, 'en'))
 }
 
-/** The files directly within `folder`, as they were at the start. */
+/** The files within `folder`, as they were at the start. */
 export async function filesAtStart(
   place: ProjectDirs,
   start: FolderState,
@@ -110,8 +111,13 @@ export async function filesAtStart(
 ): Promise<TouchedFile[]> {
   const files: TouchedFile[] = []
   for (const file of start.files) {
-    if (dirname(join(place.dir, file.path)) !== folder) continue
-    files.push({ path: file.path, before: await recall(place, file), after: null })
+    const { path } = file
+    if (!isInside(folder, join(place.dir, path))) continue
+    // A FileTree package has thousands of files, and asking git for each would take seconds.
+    const stats = lstatSync(join(place.dir, path), { throwIfNoEntry: false })
+    const isSame = stats && stampOf(stats) === file.stamp
+    const before = await (isSame ? readWorkingFile(place.dir, path) : recall(place, file))
+    files.push({ path, before, after: null })
   }
   return files
 }

@@ -14,6 +14,7 @@ import {
   type Side,
   snapshotOf,
 } from '../sync/index.ts'
+import { isFolderMarker, needsMarkers, packageOf } from './class-files.ts'
 import { idOf, unlessPaused } from './image-state.ts'
 import {
   type Edit,
@@ -24,7 +25,6 @@ import {
   type Target,
 } from './rewrite.ts'
 import type { DefinitionChange, Work } from './turn-records.ts'
-import { isFolderMarker, packageOf } from './turn-work.ts'
 import { type FileWrite, isSameFile, readWorkingFile, writeWorkingFiles } from './working-file.ts'
 
 export interface RevertTarget extends Target {
@@ -115,7 +115,7 @@ async function fileWrites({ dir, copies }: RevertTarget, work: Work): Promise<Fi
   for (const path of [...removed].filter(isFolderMarker)) {
     const names = await readdir(join(dir, dirname(path)), { recursive: true })
     const paths = names.map((name) => posix.join(posix.dirname(path), name.replaceAll('\\', '/')))
-    const isInUse = (each: string): boolean => /\.\w+\.st$/.test(each) && !removed.has(each)
+    const isInUse = (each: string): boolean => needsMarkers(each) && !removed.has(each)
     if (paths.some(isInUse)) removed.delete(path)
   }
   return writes.filter(({ path, to }) => to || removed.has(path))
@@ -129,8 +129,9 @@ function editsFor(work: Work, sides: PackageSides, wholeOnly: ReadonlySet<string
     if (!now) return []
     const source = snapshotOf(changes.map((change) => targetOf(change, to)))
     const differing = changes.filter(({ key }) => {
-      const { fileName = '' } = now.definitions.get(key) ?? source.definitions.get(key) ?? {}
-      if (to === 'files' && wholeOnly.has(join(work.srcDir, sides.name, fileName))) return false
+      const located = now.definitions.get(key) ?? source.definitions.get(key)
+      const path = located && join(work.srcDir, now.pathOf(located, sides.name))
+      if (to === 'files' && path && wholeOnly.has(path)) return false
       const author = to === 'image' ? sides.pair?.authorOf(key) : undefined
       return now.versionOf(key) !== source.versionOf(key) && !isForeign({ author }, work.srcDir)
     })

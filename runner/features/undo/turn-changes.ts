@@ -3,14 +3,16 @@ import * as z from 'zod/mini'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { listNames } from '../../../shared/support/text.ts'
+import { folderNameOf } from '../../image/library/source-folder.ts'
 import { fitDetails } from '../../topics/bodies.ts'
 import type { Snapshot, Sync, TopicSync } from '../sync/index.ts'
+import { packageOf, spanOf, withHeaders } from './class-files.ts'
 import { changesSince, filesAtStart, type ProjectDirs, readFolderState } from './folder-state.ts'
 import { loadPackages, readImageState, saveImageStart } from './image-state.ts'
 import { questionsOf } from './questions.ts'
 import type { TurnRecords, TurnStart, Work } from './turn-records.ts'
 import { TurnTracker, type Writers } from './turn-tracker.ts'
-import { findWork, packageOf, spanOf, type TurnWork } from './turn-work.ts'
+import { findWork, type TurnWork } from './turn-work.ts'
 
 /** The id of the last turn that was recorded, or said to be past undoing. */
 const ACCOUNTED = 'undo.accounted'
@@ -166,7 +168,7 @@ export class TurnChanges {
     const sync = await folder().catch(() => forFolder(start.srcDir))
     const { srcDir } = sync
     const place = this.#placeOf(dir, start.srcDir)
-    const files = await changesSince(place, start.folder)
+    const files = await withHeaders(dir, await changesSince(place, start.folder))
     const names = [
       ...files.flatMap(({ path }) => packageOf(dir, srcDir, path) ?? []),
       ...(start.image?.packages.map(([name]) => name) ?? []),
@@ -184,11 +186,9 @@ export class TurnChanges {
     const unreadPackages = new Map<string, Snapshot | undefined>()
     for (const name of after?.packages.keys() ?? []) {
       if (after?.pairs.some((pair) => pair.name === name)) continue
-      const all = await filesAtStart(place, start.folder, join(srcDir, name))
-      unreadPackages.set(
-        name,
-        spanOf(all.filter(({ path }) => packageOf(dir, srcDir, path)))?.before,
-      )
+      const all = await filesAtStart(place, start.folder, join(srcDir, folderNameOf(srcDir, name)))
+      const code = (await withHeaders(dir, all)).filter(({ path }) => packageOf(dir, srcDir, path))
+      unreadPackages.set(name, spanOf(code)?.before)
     }
     const mayHaveActed = !tracker || tracker.usedTools || tracker.touchedPackages.size > 0
     const imageUnread = !image && mayHaveActed && (start.hadImage || binding.find() !== undefined)

@@ -3,8 +3,8 @@
 
 import { basename, dirname, join } from 'node:path'
 import { type ChangeAuthor, nameOfAuthor } from '../../../shared/features/sync/schema.ts'
-import { decodeBytes } from '../../../shared/support/encoding.ts'
 import type { CallOutput } from '../../agents/types.ts'
+import { splitFileTreePath } from '../../image/library/filetree-folder.ts'
 import { isInside } from '../../topics/directories.ts'
 import { diffContents, type FileContents, MAX_SHOWN_BYTES, TOO_LARGE } from '../review/index.ts'
 import {
@@ -17,6 +17,7 @@ import {
   snapshotOf,
   type Version,
 } from '../sync/index.ts'
+import { type ClassFile, isFolderMarker, packageOf, type Span, spanOf } from './class-files.ts'
 import type { TouchedFile } from './folder-state.ts'
 import { type ImageSnapshot, idOf } from './image-state.ts'
 import type { DefinitionChange, FileChange, TurnStart, Work } from './turn-records.ts'
@@ -26,7 +27,6 @@ import { MAX_COPY_MIB, type WorkingFile } from './working-file.ts'
 /** A card has room for this many diffs. */
 const MOST_DIFFS = 200
 const DOUBT_CHARS = 4_000
-const CLASS_FILE = /^[^.].*\.(class|trait|extension)\.st$/
 const NOTHING = new Snapshot()
 
 export interface Evidence {
@@ -34,7 +34,7 @@ export interface Evidence {
   readonly start: TurnStart
   /** The source folder at the turn's end. */
   readonly srcDir: string
-  readonly files: readonly TouchedFile[]
+  readonly files: readonly ClassFile[]
   /** The files at the start, for each package that a paused sync could not read at the end. */
   readonly unreadPackages: ReadonlyMap<string, Snapshot | undefined>
   /** Absent unless the same launch of the image was read at the start and at the end. */
@@ -53,27 +53,16 @@ export interface TurnWork {
 
 type Owner = 'turn' | 'others' | { readonly doubt: string }
 
-interface Span {
-  readonly before: Snapshot
-  readonly after: Snapshot
-}
-
 /** The changed class files of one package. */
 interface FilesSpan extends Span {
-  readonly folder: string
+  readonly name: string
+  /** Their absolute paths. */
+  readonly paths: ReadonlySet<string>
 }
 
 interface Found {
   readonly change: DefinitionChange
   diff(): string
-}
-
-/** The package whose folder holds this class file, if it is one. */
-export function packageOf(dir: string, srcDir: string, path: string): string | undefined {
-  const folder = dirname(join(dir, path))
-  return dirname(folder) === srcDir && CLASS_FILE.test(basename(path))
-    ? basename(folder)
-    : undefined
 }
 
 export function findWork(evidence: Evidence): TurnWork {
@@ -101,9 +90,9 @@ export function findWork(evidence: Evidence): TurnWork {
   }
 }
 
-/** A file that is not valid Tonel both before and after is left out, and so is put back whole. */
+/** A file that is not valid both before and after is left out, and so is put back whole. */
 function readClassFiles({ start, srcDir, files }: Evidence): Map<string, FilesSpan> {
-  const byPackage = new Map<string, TouchedFile[]>()
+  const byPackage = new Map<string, ClassFile[]>()
   for (const file of files) {
     const name = packageOf(start.folder.dir, srcDir, file.path)
     if (name && spanOf([file])) byPackage.set(name, [...(byPackage.get(name) ?? []), file])
@@ -111,27 +100,10 @@ function readClassFiles({ start, srcDir, files }: Evidence): Map<string, FilesSp
   const spans = new Map<string, FilesSpan>()
   for (const [name, changed] of byPackage) {
     const span = spanOf(changed)
-    if (span) spans.set(name, { ...span, folder: join(srcDir, name) })
+    const paths = new Set(changed.map(({ path }) => join(start.folder.dir, path)))
+    if (span) spans.set(name, { ...span, name, paths })
   }
   return spans
-}
-
-/** Undefined unless the files are valid Tonel, both before and after. */
-export function spanOf(files: readonly TouchedFile[]): Span | undefined {
-  const parse = (moment: keyof Span): Snapshot => {
-    const texts = new Map<string, string>()
-    for (const { path, [moment]: file } of files) {
-      // An empty text is no valid Tonel, which suits a link and a file that was not read.
-      const bytes = (file?.kind !== 'link' && file?.bytes) || Buffer.alloc(0)
-      if (file) texts.set(basename(path), decodeBytes(bytes).text)
-    }
-    return new Snapshot(texts)
-  }
-  try {
-    return { before: parse('before'), after: parse('after') }
-  } catch {
-    return undefined
-  }
 }
 
 function inPackage(evidence: Evidence, name: string, files: FilesSpan | undefined): Found[] {
@@ -233,8 +205,12 @@ function ownerInFiles(evidence: Evidence, id: string, key: string, span: FilesSp
   if (evidence.tracker?.exportsWithoutAuthor.has(id)) {
     return { doubt: 'It was exported during the turn, and the image does not say who changed it.' }
   }
-  const located = span.after.definitions.get(key) ?? span.before.definitions.get(key)
-  return ownerOfFile(evidence, join(span.folder, located?.fileName ?? ''))
+  const side = span.after.definitions.has(key) ? span.after : span.before
+  const located = side.definitions.get(key)
+  const path = join(evidence.srcDir, located ? side.pathOf(located, span.name) : span.name)
+  // FileTree keeps a class's comment beside its properties, and it may be all that changed.
+  const isComment = side.isFileTree && !span.paths.has(path)
+  return ownerOfFile(evidence, isComment ? join(dirname(path), 'README.md') : path)
 }
 
 /** A file does not say who wrote it, so this goes by the tools that the agents reported. */
@@ -318,11 +294,6 @@ function wholeFiles(
   return result
 }
 
-/** The files that make a folder a package or a source folder. */
-export function isFolderMarker(path: string): boolean {
-  return ['package.st', '.properties'].includes(basename(path))
-}
-
 /** The first export of someone else's package also writes the files that mark its folder. */
 function cameWithExport(
   { tracker }: Evidence,
@@ -330,7 +301,8 @@ function cameWithExport(
   definitions: readonly DefinitionChange[],
 ): boolean {
   if (before || !isFolderMarker(path) || !tracker?.laterStarts.size) return false
-  const name = basename(path) === 'package.st' ? basename(dirname(path)) : undefined
+  const inTonel = basename(path) === 'package.st' ? basename(dirname(path)) : undefined
+  const name = splitFileTreePath(path)?.packageName ?? inTonel
   return !definitions.some((change) => name === undefined || change.package === name)
 }
 

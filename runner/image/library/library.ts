@@ -1,7 +1,7 @@
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import type { TonelFile } from '../../../shared/smalltalk/tonel/index.ts'
 
-/** Somewhere to read code from: a live image, or a folder of Tonel files. */
+/** Somewhere to read code from: a live image, or a folder of packages. */
 export interface Library {
   readonly from: 'image' | 'files'
   packages(): Promise<string[]>

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
+import { readSmallFile } from '../../system/files/many.ts'
 import { readTextFile } from '../../system/files/text-file.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
+import { FILETREE_SUFFIX, listFileTree } from './filetree-folder.ts'
 
 /** `.project` is STON, and people also write it as JSON. Only this one key matters here. */
 const KEY = /(?:src|source)[_ -]?dir(?:ectory)?\b(?=['"‘’“”]?\s*[:='"#\n])/gi
@@ -12,9 +14,10 @@ const ENTRY =
 const STRING_OR_COMMENT = /('(?:[^'\\\n]|\\.)*'|"[^"\n]*")|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g
 const EXAMPLE = "'srcDirectory' : 'src'"
 
-const FILETREE_FOLDERS = ['.', 'repository', 'packages', 'source', 'filetree', 'mc']
+/** A FileTree project often has no `.project`, and keeps its packages in one of these. */
+const FILETREE_FOLDERS = ['repository', 'packages', 'source', 'filetree', 'mc', '.']
 
-/** Where a project keeps its packages: `srcDirectory` of its `.project`, or `src`. */
+/** Where a project keeps its packages: `srcDirectory` of its `.project`, or the usual folder. */
 export async function sourceDirOf(dir: string): Promise<string> {
   const path = join(dir, '.project')
   const project = await resolveLinks(dir)
@@ -22,35 +25,49 @@ export async function sourceDirOf(dir: string): Promise<string> {
     const remedy = 'Replace the link with what it points to.'
     throw new Problem('forbidden', `${path} leads outside ${dir}. ${remedy}`)
   }
-  const name = expandTilde((await readSrcDirectory(path)) ?? 'src')
+  const name = expandTilde((await readSrcDirectory(path)) ?? usualFolderIn(dir))
   const source = await resolveLinks(resolve(dir, name))
   if (isInside(project, source)) return source
   const remedy = `Set srcDirectory in ${path} to a folder inside it.`
   throw new Problem('forbidden', `The source folder ${source} is outside ${dir}. ${remedy}`)
 }
 
-/** The names of the folders that have a `package.st`. Links are not followed. */
+/** The names of the packages, in either format. Links are not followed. */
 export function packagesIn(srcDir: string): string[] {
+  return [...new Set([...tonelPackagesIn(srcDir), ...fileTreePackagesIn(srcDir)])].sort()
+}
+
+export function tonelPackagesIn(srcDir: string): string[] {
   return foldersIn(srcDir).filter((name) => existsSync(join(srcDir, name, 'package.st')))
 }
 
-/**
- * Refuses a source folder in Pharo's older format, which would look empty and then gain a second
- * copy of its packages. With `missing`, it refuses a package that exists in that format alone.
- */
-export function refuseFileTree(srcDir: string, missing?: string): void {
-  const isTonel = packagesIn(srcDir).length > 0
-  // A FileTree project often has no `.project`, and so has not said where its packages are.
-  const project = dirname(srcDir)
-  const usual = existsSync(srcDir) ? [] : FILETREE_FOLDERS.map((name) => join(project, name))
-  for (const dir of [srcDir, ...usual]) {
-    const found = foldersIn(dir).find(
-      (name) => name.endsWith('.package') && (!isTonel || name === `${missing}.package`),
-    )
-    if (!found) continue
-    const cause = `${join(dir, found)} is in the FileTree format, and only Tonel can be synced`
-    throw new Problem('invalid', `${cause}. Convert the repository to Tonel in Iceberg.`)
-  }
+/** The name of a package's folder. One that has none yet gets the format of its neighbours. */
+export function folderNameOf(srcDir: string, name: string): string {
+  const asFileTree = name + FILETREE_SUFFIX
+  if (existsSync(join(srcDir, name, 'package.st'))) return name
+  if (existsSync(join(srcDir, asFileTree))) return asFileTree
+  if (existsSync(join(srcDir, name)) || declaresTonel(srcDir)) return name
+  const lead = fileTreePackagesIn(srcDir).length - tonelPackagesIn(srcDir).length
+  return lead > 0 || (lead === 0 && existsSync(join(srcDir, '.filetree'))) ? asFileTree : name
+}
+
+/** What a conversion to Tonel has left behind does not count. */
+function fileTreePackagesIn(srcDir: string): string[] {
+  const folders = foldersIn(srcDir).filter((name) => name.endsWith(FILETREE_SUFFIX))
+  if (folders.length === 0 || declaresTonel(srcDir)) return []
+  return folders.flatMap((folder) => {
+    const [anyFile] = listFileTree(join(srcDir, folder))
+    return anyFile ? folder.slice(0, -FILETREE_SUFFIX.length) : []
+  })
+}
+
+function declaresTonel(srcDir: string): boolean {
+  return readSmallFile(join(srcDir, '.properties'))?.includes('tonel') ?? false
+}
+
+function usualFolderIn(dir: string): string {
+  if (existsSync(join(dir, 'src'))) return 'src'
+  return FILETREE_FOLDERS.find((name) => fileTreePackagesIn(join(dir, name)).length > 0) ?? 'src'
 }
 
 function foldersIn(dir: string): string[] {

@@ -25,6 +25,8 @@ export interface Surroundings {
   readonly ownsClass: boolean
   /** Other packages, which an extension's protocol could name by accident. */
   readonly otherPackages: readonly string[]
+  /** Whether the file only stands for a FileTree class, so that remedies must be in those terms. */
+  readonly isFileTree?: boolean
 }
 
 const LISTS = ['instVars', 'classVars', 'classInstVars', 'pools']
@@ -36,7 +38,8 @@ export function placementFault(
   definition: Definition,
   surroundings: Surroundings,
 ): Fault | undefined {
-  if (definition.selector === undefined) return definesClass(file) ? headerFault(file) : undefined
+  if (definition.selector === undefined)
+    return definesClass(file) ? headerFault(file, surroundings) : undefined
   const cause = protocolFault(file, definition, surroundings)
   return cause ? { offset: offsetOf(definition, 'category'), cause } : undefined
 }
@@ -53,7 +56,7 @@ export function syntaxFault(method: Definition): Fault | undefined {
   return fault && { offset, cause: `in ${key}, ${fault.message}.` }
 }
 
-function headerFault(file: TonelFile): Fault | undefined {
+function headerFault(file: TonelFile, { isFileTree }: Surroundings): Fault | undefined {
   const { name, kind, header, packageName } = file
   const { properties } = header
   if (kind === 'Class' && !properties.superclass) {
@@ -71,8 +74,10 @@ function headerFault(file: TonelFile): Fault | undefined {
     return { offset: offsetOf(header, 'instVars'), cause }
   }
   if (packageName === '' || stated === packageName) return undefined
-  const key = properties.package ? 'package' : 'category'
-  const remedy = `Write #${key} : ${spell(packageName, 'string')}, or move the file.`
+  const key = properties.package && !isFileTree ? 'package' : 'category'
+  const remedy = isFileTree
+    ? `Write "category" : "${packageName}", or move the folder.`
+    : `Write #${key} : ${spell(packageName, 'string')}, or move the file.`
   const cause = `${name} is in the folder of ${packageName}, but its #${key} is ${stated}. ${remedy}`
   return { offset: offsetOf(header, key), cause }
 }
@@ -81,19 +86,23 @@ function headerFault(file: TonelFile): Fault | undefined {
 function protocolFault(
   { name, packageName }: TonelFile,
   method: Definition,
-  { ownsClass, otherPackages }: Surroundings,
+  { ownsClass, otherPackages, isFileTree }: Surroundings,
 ): string | undefined {
   const protocol = protocolOf(method)
-  const own = spell(`*${packageName || 'ItsPackage'}`, 'string')
+  const own = `*${packageName || 'ItsPackage'}`
+  const writeOwn = isFileTree
+    ? `Write ${own} on the first line`
+    : `Write #category : ${spell(own, 'string')}`
   const stated = `${method.key} has the protocol ${spell(protocol, 'string')}`
   if (!protocol.startsWith('*')) {
     if (ownsClass) return undefined
-    return `${stated}, so Pharo would put it in the package of ${name}. Write #category : ${own}.`
+    return `${stated}, so Pharo would put it in the package of ${name}. ${writeOwn}.`
   }
   const target = packageOfProtocol(protocol, [packageName, ...otherPackages])
   if (packageName === '' || target === packageName) return undefined
-  const remedy = ownsClass ? 'Give it a protocol without the star' : `Write #category : ${own}`
-  const move = `or move it to ${target}/${name}.extension.st`
+  const remedy = ownsClass ? 'Give it a protocol without the star' : writeOwn
+  const home = isFileTree ? `${target}.package/${name}.extension` : `${target}/${name}.extension.st`
+  const move = `or move it to ${home}`
   return `${stated}, so Pharo would put it in the package ${target}. ${remedy}, ${move}.`
 }
 

@@ -1,4 +1,4 @@
-export { placementFault, syntaxFault } from './check.ts'
+export { type Fault, placementFault, type Surroundings, syntaxFault } from './check.ts'
 export { canonicalHeader, isWithin } from './declaration.ts'
 export { putHeader, putMethods, removeMethods, restyle, type Style, styleOf } from './edit.ts'
 export { canonicalMethod, UNCLASSIFIED } from './method.ts'

@@ -16,7 +16,7 @@ export interface StonField {
 
 const QUOTED = /#?'((?:[^'\\]+(?=['\\])|\\.)*)'/sy
 const DOUBLE_QUOTED = /"((?:[^"\\]+(?=["\\])|\\.)*)"/sy
-const BARE = /#([\p{L}\p{N}_./-]+)|(nil|true|false|-?\d+(?:\.\d+)?)/uy
+const BARE = /#([\p{L}\p{N}_./-]+)|(nil|null|true|false|-?\d+(?:\.\d+)?)/uy
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' }
 const MAX_DEPTH = 20
 
@@ -65,7 +65,11 @@ function readText(scanner: Scanner): string {
     )
   }
   const bare = scanner.match(BARE)
-  return bare?.[1] ?? bare?.[2] ?? scanner.fail("a #symbol or a 'string' is missing")
+  return (
+    bare?.[1] ??
+    bare?.[2]?.replace('null', 'nil') ??
+    scanner.fail("a #symbol or a 'string' is missing")
+  )
 }
 
 /** Version 1 of Tonel writes names as symbols, and version 3 as strings. */

@@ -1,4 +1,3 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { type Folders, startFolders } from './folders.ts'
 import { classText } from './support.ts'
@@ -143,20 +142,5 @@ Pot% >> =other [ ^ true ]
     expect(read('New%/NewPot%.class.st')).toBe(
       `${old('New')}\r\n{ #category : #accessing }\r\nNewPot% >> a [\r\n\t^ 1\r\n]\r\n`,
     )
-  })
-
-  test.each(['src', 'repository'])('FileTree packages in %s are refused by name', async (home) => {
-    const { topic, own, sync } = project({})
-    const folder = topic.path(own(`../${home}/Kit%.package`))
-    mkdirSync(folder, { recursive: true })
-    writeFileSync(`${folder}/properties.json`, '{ }')
-    await world.pharo.load(own('Kit%'), own(classText('Pot%', {}, 'Object', 'Kit%')))
-    const refusal = `${folder} is in the FileTree format`
-    for (const packages of [[], [own('Kit%')]]) {
-      expect((await sync.status(packages)).paused).toContain(refusal)
-      await expect(sync.apply('export', packages)).rejects.toThrow(refusal)
-    }
-    expect(readdirSync(topic.path('..'))).toEqual([home])
-    expect(readdirSync(`${folder}/..`)).toEqual([own('Kit%.package')])
   })
 })

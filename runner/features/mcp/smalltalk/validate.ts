@@ -1,10 +1,13 @@
 import { messageOf } from '../../../../shared/protocol/problem.ts'
 import { findSyntaxFault } from '../../../../shared/smalltalk/syntax.ts'
 import {
+  type Definition,
   definesClass,
+  type Fault,
   lineAt,
   parseTonel,
   placementFault,
+  type Surroundings,
   syntaxFault,
   type TonelFile,
 } from '../../../../shared/smalltalk/tonel/index.ts'
@@ -28,9 +31,8 @@ export function tonelErrors(
   fileName: string,
   { bodies = true, home }: ValidateOptions = {},
 ): string[] {
-  const at = (offset: number): string => `${fileName}, line ${lineAt(text, offset)}`
-  const marker = text.search(CONFLICT_MARKER)
-  if (marker >= 0) return [`${at(marker)}: a merge left a conflict marker here.`]
+  const conflicts = conflictErrors(text, fileName)
+  if (conflicts.length > 0) return conflicts
   let file: TonelFile
   try {
     file = parseTonel(text, fileName, home?.name)
@@ -39,14 +41,30 @@ export function tonelErrors(
   }
   const ownsClass = definesClass(file) || (home?.classes.includes(file.name) ?? false)
   const surroundings = { ownsClass, otherPackages: home?.otherPackages ?? [] }
-  return [
-    ...[file.header, ...file.methods].flatMap(
-      (each) => placementFault(file, each, surroundings) ?? [],
-    ),
-    ...(bodies ? file.methods : []).flatMap((method) => syntaxFault(method) ?? []),
-  ]
+  return faultsOf(file, surroundings, bodies).map(
+    ({ offset, cause }) => `${fileName}, line ${lineAt(text, offset)}: ${cause}`,
+  )
+}
+
+export function conflictErrors(text: string, fileName: string): string[] {
+  const marker = text.search(CONFLICT_MARKER)
+  if (marker < 0) return []
+  return [`${fileName}, line ${lineAt(text, marker)}: a merge left a conflict marker here.`]
+}
+
+/** In the order of the file. */
+export function faultsOf(
+  file: TonelFile,
+  surroundings: Surroundings,
+  bodies: boolean,
+): (Fault & { definition: Definition })[] {
+  return [file.header, ...file.methods]
+    .flatMap((definition) => {
+      const inBody = bodies && definition !== file.header ? syntaxFault(definition) : undefined
+      const faults = [placementFault(file, definition, surroundings), inBody]
+      return faults.flatMap((fault) => (fault ? { ...fault, definition } : []))
+    })
     .sort((a, b) => a.offset - b.offset)
-    .map(({ offset, cause }) => `${at(offset)}: ${cause}`)
 }
 
 export function bodyErrors(body: string): string[] {

@@ -8,7 +8,8 @@ import {
   type SyncReport,
 } from '../../../../shared/features/sync/schema.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
-import { sourceDirOf } from '../../../image/library/source-folder.ts'
+import { FILETREE_SUFFIX } from '../../../image/library/filetree-folder.ts'
+import { folderNameOf, sourceDirOf } from '../../../image/library/source-folder.ts'
 import { confine } from '../paths.ts'
 import { described, type ToolContext, type ToolOutput, tool } from '../tool.ts'
 import { PackageName } from './inputs.ts'
@@ -35,7 +36,9 @@ const SIDES: Record<Difference['side'], string> = {
 /** Agents also give the package's own folder, which is taken to mean its parent. */
 async function sourceFolder(context: ToolContext, name: string, path?: string): Promise<string> {
   const given = await confine(context, path || (await sourceDirOf(await confine(context, '.'))))
-  const isPackage = basename(given) === name && existsSync(join(given, 'package.st'))
+  const isPackage =
+    basename(given) === name + FILETREE_SUFFIX ||
+    (basename(given) === name && existsSync(join(given, 'package.st')))
   return confine(context, isPackage ? dirname(given) : given)
 }
 
@@ -45,7 +48,7 @@ async function compare(context: ToolContext, names: Names, path?: string): Promi
   const folder = await sourceFolder(context, names[0], path)
   const image = await context.image()
   for (const name of names) {
-    if (existsSync(await confine(context, join(folder, name)))) continue
+    if (existsSync(await confine(context, join(folder, folderNameOf(folder, name))))) continue
     if ((await image.packages()).includes(name)) continue
     const message = `Neither the image nor ${folder} has a package ${name}.`
     throw new Problem('notFound', `${message} Check the name and the path.`)
@@ -65,7 +68,8 @@ async function transfer(
   const conflicts = differences.filter(({ side }) => side === 'conflict')
   if (conflicts.length > 0) throw refusal(conflicts)
   // "Nothing to import" would hide a wrong path.
-  const missing = direction === 'import' && names.find((name) => !existsSync(join(dir, name)))
+  const missing =
+    direction === 'import' && names.find((name) => !existsSync(join(dir, folderNameOf(dir, name))))
   if (missing) {
     const cause = `${dir} has no folder ${missing}`
     throw new Problem('notFound', `${cause}. Check the path, or export first.`)

@@ -2,10 +2,11 @@ import { readdir, stat } from 'node:fs/promises'
 import { basename, dirname } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../../shared/protocol/problem.ts'
-import { parseTonel } from '../../../../shared/smalltalk/tonel/index.ts'
+import { parseTonel, type TonelFile } from '../../../../shared/smalltalk/tonel/index.ts'
 import { packagesIn } from '../../../image/library/source-folder.ts'
 import { readTextFile } from '../../../system/files/text-file.ts'
 import { confine } from '../paths.ts'
+import { fileTreeErrors, fileTreeFileAt, readAsTonel } from '../smalltalk/filetree.ts'
 import { lint } from '../smalltalk/lint.ts'
 import { bodyErrors, tonelErrors, type ValidateOptions } from '../smalltalk/validate.ts'
 import { described, type ToolContext, text, tool } from '../tool.ts'
@@ -13,7 +14,7 @@ import { described, type ToolContext, text, tool } from '../tool.ts'
 const MAX_FILE_MIB = 16
 const UNNAMED = 'The text'
 
-const FilePath = text('The path of a .st file')
+const FilePath = text('The path of a Tonel or FileTree file')
 const FileContent = described('The whole text of a Tonel file', z.string())
 const Options = z.optional(
   z.object({
@@ -50,7 +51,10 @@ async function validateFile(
   options?: z.infer<typeof Options>,
 ): Promise<string> {
   const source = await readSource(context, path)
-  return validate(source, path, options, await packageAround(await confine(context, path)))
+  const real = await confine(context, path)
+  const inTree = fileTreeFileAt(real)
+  if (!inTree) return validate(source, path, options, await packageAround(real))
+  return verdict(await fileTreeErrors(inTree, source, !options?.['without-method-body']))
 }
 
 async function packageAround(path: string): Promise<ValidateOptions['home']> {
@@ -64,8 +68,14 @@ async function packageAround(path: string): Promise<ValidateOptions['home']> {
   }
 }
 
-function advise(source: string, name: string): string {
-  const issues = lint(parseTonel(source, name)).map(({ severity, message, definition }) => ({
+async function adviseOnFile(context: ToolContext, path: string): Promise<string> {
+  const source = await readSource(context, path)
+  const inTree = fileTreeFileAt(await confine(context, path))
+  return advise(inTree ? (await readAsTonel(inTree)).file : parseTonel(source, path))
+}
+
+function advise(file: TonelFile): string {
+  const issues = lint(file).map(({ severity, message, definition }) => ({
     severity,
     message,
     class_name: definition.className,
@@ -115,13 +125,13 @@ export const validatorTools = [
     description: LINT,
     input: { file_path: FilePath },
     readOnly: true,
-    run: async ({ file_path }, context) => advise(await readSource(context, file_path), file_path),
+    run: ({ file_path }, context) => adviseOnFile(context, file_path),
   }),
   tool({
     name: 'lint_tonel_smalltalk',
     description: LINT,
     input: { file_content: FileContent },
     readOnly: true,
-    run: async ({ file_content }) => advise(file_content, UNNAMED),
+    run: async ({ file_content }) => advise(parseTonel(file_content, UNNAMED)),
   }),
 ]
