@@ -37,10 +37,10 @@ export function writeTree(dir: string, files: Files) {
 }
 
 /** Every file's text. An empty folder is listed too, since Pharo cannot read past one. */
-export function readTree(dir: string): Files {
+export function readTree(dir: string, encoding: BufferEncoding = 'utf8'): Files {
   const entries = readdirSync(dir, { recursive: true, encoding: 'utf8' }).flatMap((name) => {
     const path = join(dir, name)
-    if (statSync(path).isFile()) return [[name, readFileSync(path, 'utf8')]]
+    if (statSync(path).isFile()) return [[name, readFileSync(path, encoding)]]
     return readdirSync(path).length === 0 ? [[name, 'an empty folder']] : []
   })
   return Object.fromEntries(entries)

@@ -1,22 +1,19 @@
 // Public projects with different habits. PHARO_PROJECTS names a folder with a checkout of each,
 // under its repository's name. The checkouts are copied, and never changed.
-import {
-  cpSync,
-  existsSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-} from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { Sync } from '../../../runner/features/sync/index.ts'
 import { differingKeys, Snapshot } from '../../../runner/features/sync/snapshot.ts'
 import { openImage } from '../../../runner/image/index.ts'
-import { packagesIn, sourceDirOf } from '../../../runner/image/library/source-folder.ts'
+import {
+  folderNameOf,
+  packagesIn,
+  sourceDirOf,
+} from '../../../runner/image/library/source-folder.ts'
 import { systemClock } from '../../../shared/support/clock.ts'
+import { readTree } from '../../support/filetree.ts'
 import { startImage } from '../../support/pharo/driver.ts'
 
 const CHECKOUTS = process.env.PHARO_PROJECTS
@@ -24,6 +21,7 @@ const CHECKOUTS = process.env.PHARO_PROJECTS
 /** Each project's packages that are for another Smalltalk, or need a library or a user interface. */
 const PROJECTS = {
   Buoy: /GS64|Development-Tools/,
+  Grease: /GemStone|Squeak|Slime|Pharo[4-9]0/,
   NeoJSON: /^ConfigurationOf/,
   NeoCSV: /^ConfigurationOf|-GT$|Magritte/,
   CollectionExtensions: /^$/,
@@ -44,7 +42,8 @@ async function open(project: string) {
   const srcDir = join(dir, 'src')
   const original = await sourceDirOf(checkout)
   for (const name of packagesIn(original)) {
-    cpSync(join(original, name), join(srcDir, name), { recursive: true })
+    const folder = folderNameOf(original, name)
+    cpSync(join(original, folder), join(srcDir, folder), { recursive: true })
   }
   const pharo = await startImage()
   const image = openImage({ url: pharo.url, clock: systemClock, report() {} })
@@ -53,12 +52,7 @@ async function open(project: string) {
     await pharo.stop()
     rmSync(dir, { recursive: true, force: true })
   })
-  const bytes = () =>
-    packagesIn(srcDir).flatMap((name) =>
-      readdirSync(join(srcDir, name)).map((file) => {
-        return [name, file, readFileSync(join(srcDir, name, file), 'latin1')]
-      }),
-    )
+  const bytes = () => readTree(srcDir, 'latin1')
   return { pharo, srcDir, bytes, sync: new Sync({ image, srcDir, dataDir: join(dir, 'data') }) }
 }
 

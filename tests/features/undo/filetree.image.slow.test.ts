@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { fileTreeFileAt, readAsTonel } from '../../../runner/features/mcp/smalltalk/filetree.ts'
+import { lint } from '../../../runner/features/mcp/smalltalk/lint.ts'
 import { redoTurn } from '../../../shared/features/undo/client.ts'
 import { cartFiles, changesBetween, readTree, writeTree } from '../../support/filetree.ts'
 import { useStack } from './support.ts'
@@ -21,7 +23,7 @@ async function shop() {
     total: `${name}.class/instance/total.st`,
     edit: (files) => writeTree(folder, files),
     changes: () => changesBetween(start, readTree(folder)),
-    redo: () => redoTurn(world.client, user.topic),
+    redo: () => redoTurn(user.topic),
   }
 }
 
@@ -85,7 +87,7 @@ test('a turn that leaves a broken method is undone and redone', async () => {
   expect(changes()).toEqual(done)
 })
 
-test('the validation and lint tools read a FileTree file', async () => {
+test('validation and lint read a FileTree file', async () => {
   const { name, folder, total, edit, tools } = await shop()
   const { answer } = await tools()
   const path = join(folder, total)
@@ -98,6 +100,6 @@ test('the validation and lint tools read a FileTree file', async () => {
     expect.stringContaining('README.md is missing'),
   ])
   edit({ [total]: `accessing\ntotal\n${'\tself a.\n'.repeat(60)}` })
-  const { issues } = JSON.parse(await answer('lint_tonel_smalltalk_from_file', { file_path: path }))
-  expect(issues).toContainEqual(expect.objectContaining({ selector: 'total' }))
+  const { file } = await readAsTonel(fileTreeFileAt(path))
+  expect(lint(file).map(({ definition }) => definition.selector)).toContain('total')
 })

@@ -1,4 +1,4 @@
-// Holds our reader and writer against Pharo's own, on packages that every image has.
+// Holds our reader and writer against Pharo's own, mostly on packages that every image has.
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -7,19 +7,21 @@ import { differingKeys, PackageFolder, Snapshot } from '../../../runner/features
 import { readTree, writeTree } from '../../support/filetree.ts'
 import { startImage, type TestImage } from '../../support/pharo/driver.ts'
 
+const KIT = [
+  "Trait { #name : #TKit, #instVars : [ 'a' ], #category : #Kit }\nTKit classSide >> b [ ^ 1 ]",
+  `Class { #name : #KitPot, #superclass : #Object, #traits : 'TKit', #classTraits : 'TKit classTrait',
+    #classInstVars : [ 'c' ], #category : #'Kit-Model' }`,
+  "Class { #name : #KitPan, #superclass : #Object, #instVars : [ '#d => WeakSlot' ], #category : #Kit }",
+]
+
 let pharo: TestImage
 beforeAll(async () => {
-  pharo = await startImage()
+  pharo = await startImage({ packages: { Kit: KIT } })
 })
 afterAll(() => pharo?.stop())
 
 /** Between them they have operators, extensions, traits, pools, layouts and special slots. */
-const PACKAGES = [
-  'Collections-Unordered',
-  'System-Time',
-  'Zinc-Character-Encoding-Core',
-  'Slot-Examples',
-]
+const PACKAGES = ['Collections-Unordered', 'System-Time', 'Zinc-Character-Encoding-Core', 'Kit']
 
 test.each(PACKAGES)('%s goes both ways', async (name) => {
   const dir = mkdtempSync(join(tmpdir(), 'filetree-'))
