@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { launchVm } from '../../../../runner/image/managed/index.ts'
 import { installInteropServer, LIBRARIES } from '../../../../runner/image/setup/interop-server.ts'
 import { libraryArchives, startDownloads } from '../../../support/pharo/downloads.ts'
 import { startImage } from '../../../support/pharo/driver.ts'
@@ -31,6 +32,9 @@ test('an image gets only what it lacks, and is then closed however it is started
   await install()
   expect(downloads.asked).toEqual([])
   await removePackages(pharo, ['PharoRelay-Core', 'Sis-Core', 'Teapot-Core'])
+  await expect(launchVm({ ...pharo, env })).rejects.toThrow(
+    'has no interop server. Give a copy one',
+  )
 
   const [, teapot, server] = Object.keys(archives)
   const broken = libraryArchives(() => ({ 'Foo.class.st': 'Class {' }))[server]
