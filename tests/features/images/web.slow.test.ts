@@ -14,7 +14,8 @@ beforeAll(async () => {
   ;[attached, saved, stack, browser] = await Promise.all([
     startPharo(),
     savedImage(),
-    startStack({ codingAgents: [scripted] }),
+    // The stand-in opens no window, but the runner asks for a desktop.
+    startStack({ codingAgents: [scripted], env: { DISPLAY: 'none' } }),
     launchShell(),
   ])
   await stack.cli('image', 'add', 'shop', '--path', saved.file, '--vm', await testVm())
@@ -74,9 +75,25 @@ test('a topic shows the image that was chosen for it, and its panel starts that'
   await app.button('Start').click()
   await expect.poll(() => imageButton(app).textContent()).toMatch(/Image (running|restarted)/)
 })
+test('a topic gets its own copy, which can be stopped and opened on the desktop', async () => {
+  await createTopic('Apart', 'yes')
+  await app.page
+    .locator('header')
+    .getByText(/· own image$/)
+    .waitFor()
+  await choose('Topic actions', 'Image…')
+  await app.button('Save and stop').click()
+  await stateOf('Its own copy of shop').toBe('Stopped')
+  await app.button('Open on the desktop').click()
+  await stateOf('Its own copy of shop').toBe('Running')
+  await app.page.goto(stack.url)
+  await choose('Menu', 'Images…')
+  await stateOf('Copy for Apart').toBe('Running')
+})
+
 test('a topic moves to another image, which can only be saved if it is attached', async () => {
   await stack.cli('image', 'add', 'desk', '--url', attached.url)
-  await app.button('Close the panel').click()
+  await createTopic('Moving', 'no')
   await choose('Topic actions', 'Image…')
   await app.page.getByLabel('Another image').selectOption('desk')
   await app.button('Move the topic').click()

@@ -7,6 +7,7 @@ import { choosableImages, nameWithState } from '../../runners/describe-image.ts'
 import { NoRunner } from '../../runners/runner-field.tsx'
 import type { TopicDialogProps } from '../../slots/feature.ts'
 import { useIdleBlocker, useRunnerBlocker } from '../../state/blockers.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
 import { useClient } from '../../state/session.ts'
 import { useControl } from '../../state/use-control.ts'
 import { Dialog } from '../../ui/dialog.tsx'
@@ -53,10 +54,12 @@ function RunnerImages({ runner, named }: { runner: RunnerInfo; named: boolean })
 }
 
 export function TopicImageDialog({ info, onClose }: TopicDialogProps): VNode {
+  const { topic } = useOpenTopic()
   const blocker = useRunnerBlocker(info.runner)
   const name = imageNameOf(info)
   const runner = useRunner()
   const listed = imagesOf(runner ?? {}).find((each) => each.name === name)
+  const desktop = { label: 'Open on the desktop', run: () => topic.control('openOnDesktop', {}) }
   return (
     <Dialog title="This topic's image" onClose={onClose}>
       <div class="stack">
@@ -66,6 +69,7 @@ export function TopicImageDialog({ info, onClose }: TopicDialogProps): VNode {
             runner={info.runner}
             title={`Its own copy of ${info.image ?? DEFAULT_IMAGE}`}
             image={listed ?? { name, state: 'stopped', managed: true }}
+            extra={desktop}
           />
         ) : listed ? (
           <ImageCard runner={info.runner} title={name} image={listed} />
