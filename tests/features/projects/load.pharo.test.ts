@@ -81,3 +81,15 @@ test('says why a load failed', async () => {
     /could not load BaselineOfBroken.*Gone/,
   )
 })
+
+test("stops at a dependency's package that has changes in the image", async () => {
+  const [vat, dir] = [join(stack.dir, 'vat'), join(stack.root, 'till')]
+  await writeBaseline(vat, 'Vat', "spec for: #common do: [ spec package: 'Vat-Core' ]")
+  await writePackage(vat, 'Vat-Core', 'VatRate')
+  const dependency = `spec baseline: 'Vat' with: [ spec repository: 'tonel://${vat}' ]`
+  await writeBaseline(join(dir, 'src'), 'Till', `spec for: #common do: [ ${dependency} ]`)
+  await image.defineClass('VatDraft', { package: 'Vat-Core' })
+  const { topic } = await newTopic(client, 'Till', { dir })
+  await expect(topic.control('loadBaseline', {})).rejects.toThrow('uncommitted changes in Vat-Core')
+  expect(await image.hasClass('VatDraft')).toBe(true)
+})
