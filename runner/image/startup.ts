@@ -6,7 +6,9 @@
  */
 const REPLACE_STOCK_SERVER = `| interop port options server |
   interop := Smalltalk globals at: #SisServer ifAbsent: [
-    Exit signalFailure: 'The image has no interop server. Give a copy one with: pharo-relay image new NAME --from FILE' ].
+    Stdio stderr nextPutAll: 'The image has no interop server. Give a copy one with:
+      pharo-relay image new NAME --from FILE' utf8Encoded; flush.
+    Smalltalk exitFailure ].
   port := (OSEnvironment current at: 'PHARO_RELAY_PORT') asInteger.
   (interop current teapot server optionAt: #port ifAbsent: [ nil ]) = port ifFalse: [
     interop current stop.
