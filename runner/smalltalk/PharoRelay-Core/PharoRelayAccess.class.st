@@ -97,9 +97,22 @@ PharoRelayAccess class >> startUp: isImageStarting [
 
 	isImageStarting ifFalse: [ ^ self ].
 	"The saved server would listen again, at its old address, as soon as start-up waits for anything."
-	self serverDo: [ :saved | saved stop ].
+	self serverDo: [ :saved | self stopSaved: saved ].
 	Smalltalk globals at: #SisServer ifPresent: [ :interop |
 		SessionManager default currentSession addDeferredStartupAction: [ self startServerOf: interop ] ]
+]
+
+{ #category : 'private' }
+PharoRelayAccess class >> stopSaved: server [
+	"A process that was saved while it served a request would fail on its dead socket, and that quits a headless image. Ending one waits, so until the server has stopped they are only suspended."
+
+	| name workers |
+	name := server workerProcessName.
+	workers := Process allInstances select: [ :each |
+		           each name = name and: [ each ~~ Processor activeProcess and: [ each isTerminated not ] ] ].
+	workers do: [ :each | each suspend ].
+	server stop.
+	workers do: [ :each | each terminate ]
 ]
 
 { #category : 'protecting' }
