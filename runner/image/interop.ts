@@ -30,7 +30,7 @@ export interface Call<T> {
 }
 
 /** Where an image that the runner starts and stops can be reached. */
-export interface ManagedAddress {
+interface ManagedAddress {
   /** Undefined while the image is stopped, since another may have its port by then. */
   url(): string | undefined
   /** Keeps the image from being stopped as idle, until the result is called. */
