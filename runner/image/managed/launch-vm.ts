@@ -129,7 +129,8 @@ async function untilServing(
 
 function remedyFor(file: string, output: string): string {
   if (/Socket>>(bindTo|listenOn):|Cannot create socket on port/.test(output)) {
-    return 'It starts a server of its own on a port that is taken. Save it with that server stopped.'
+    const remedy = 'Stop your own servers in it, and save it while the runner is attached to it.'
+    return `It starts a server of its own on a port that is taken. ${remedy}`
   }
   const lastSave = interruptedSave(file)
   return lastSave

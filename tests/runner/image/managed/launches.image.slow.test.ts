@@ -15,7 +15,7 @@ let base: Awaited<ReturnType<typeof savedImage>>
 beforeAll(async () => {
   base = await savedImage({ packages: DEMO })
 })
-afterAll(() => base.remove())
+afterAll(() => base?.remove())
 
 async function attachHuman() {
   const human = await startImage({ packages: DEMO })

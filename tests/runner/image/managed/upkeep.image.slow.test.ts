@@ -11,7 +11,7 @@ let base: Awaited<ReturnType<typeof savedImage>>
 beforeAll(async () => {
   base = await savedImage({ packages: DEMO })
 })
-afterAll(() => base.remove())
+afterAll(() => base?.remove())
 
 const phaseOf = (managed: ManagedImage) => () => managed.state.value.phase
 
