@@ -40,7 +40,7 @@ function declareNew(topic: Command): void {
     .option('--dir <dir>', 'where the agent works (default: a new folder in the root)', nonEmpty)
     .option('--packages <names>', 'its Pharo packages, separated by commas', commaList)
     .option('--worktree', 'work in a new git worktree of --dir, on a branch of its own')
-    .option('--image <name>', 'one of `pharo-relay image list` (default: default)', nonEmpty)
+    .option('--image <image>', 'one of `pharo-relay image list` (default: default)', nonEmpty)
     .option('--own-image', 'work in a copy of the image (the default with --worktree and a VM)')
     .option('--no-own-image', 'share the image, even with --worktree')
     .action(lazily(async () => (await import('./actions/topic.ts')).newTopic))

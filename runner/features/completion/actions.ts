@@ -2,6 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import type { Command } from 'commander'
 import { listDevices } from '../../../shared/client/device/devices.ts'
 import type { Context } from '../../cli/action.ts'
+import { chooseRunner } from '../../cli/actions/topic.ts'
 import { listAgents } from '../../cli/agent-list.ts'
 import { withClient, withMembership } from '../../cli/connection.ts'
 import { oneLine, shortId } from '../../cli/terminal/text.ts'
@@ -19,6 +20,13 @@ const NAMES: Record<string, (context: Context) => Promise<CompletionCandidate[]>
     withClient(context, async ({ topics }) => byName(topics.peek(), ({ title }) => title)),
   runner: (context) =>
     withClient(context, async ({ runners }) => byName(runners.peek(), ({ name }) => name)),
+  image: (context) =>
+    withClient(context, async (client) =>
+      (chooseRunner(client, undefined).images ?? []).map(({ name, state }) => ({
+        value: name,
+        about: state,
+      })),
+    ),
   device: async (context) => byName(await withMembership(context, listDevices), ({ name }) => name),
   agent: async (context) =>
     (await listAgents(context, undefined)).map(({ name, label, installed }) => ({

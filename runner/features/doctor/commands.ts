@@ -11,7 +11,7 @@ function declareDoctor(program: Command): void {
     .summary('check the set-up, and say what to mend')
     .description('check the relay, the agents, the image and the configuration')
     .addOption(loopbackOption())
-    .option('--image <name>', 'the image to check, from `image list` (default: default)', nonEmpty)
+    .option('--image <image>', 'the image to check, from `image list` (default: default)', nonEmpty)
     .option('--live', 'also start each agent, ask the model once, and send a test notification')
     .action(lazily(async () => (await import('./actions.ts')).doctor))
 }

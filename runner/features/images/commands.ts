@@ -4,7 +4,7 @@ import { nonEmpty, pharoUrl, topicCommand } from '../../cli/options.ts'
 
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
-const NAME_ARGUMENT = ['<name>', 'as `image list` shows it'] as const
+const NAME_ARGUMENT = ['<image>', 'as `image list` shows it'] as const
 const RUNNER_OPTION = ['--runner <runner>', "another machine's runner, by name or id"] as const
 
 const CONTROLS = [

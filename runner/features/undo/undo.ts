@@ -121,10 +121,17 @@ export class Undo {
     return last
   }
 
+  /** An image that does not start is treated as one that is closed. */
+  async #lookForImage(): Promise<void> {
+    const { binding } = this.#parts
+    await binding.wake().catch(() => {})
+    await binding.image.refresh()
+  }
+
   async #complete(work: Work): Promise<Work> {
     const { topic, binding, forFolder } = this.#parts
     if (!work.imageUnread) return work
-    await binding.image.refresh()
+    await this.#lookForImage()
     if (!binding.find()) return work
     const pairs = await unlessPaused(forFolder(work.srcDir).look(topic.card().packages))
     if (pairs) return withImageEdits(work, pairs, topic.id)
@@ -144,7 +151,7 @@ export class Undo {
       )
     }
     const concernsImage = definitions.length > 0 || work.imageUnread
-    if (concernsImage) await binding.image.refresh()
+    if (concernsImage) await this.#lookForImage()
     const withImage =
       concernsImage && (binding.find() !== undefined || definitions.some(({ inImage }) => inImage))
     if (withImage) await binding.use()

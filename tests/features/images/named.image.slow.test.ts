@@ -97,7 +97,7 @@ test("evaluations, tools, mentions, sync, the watcher and undo use the topic's i
     ]),
   )
   expect(await other.source('Till>>price')).toContain('^ 20')
-  await run('sync', 'undo', info.id)
+  await run('sync', 'undo', info.id, '--unsure', 'undo')
   expect(await other.source('Till>>price')).toMatch(/\^ 2$/)
 
   await topic.control('setAlwaysExport', { on: true })

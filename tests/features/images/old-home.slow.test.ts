@@ -15,7 +15,7 @@ test('topics of 0.1.0 stay bound to their one image, whatever images are added',
   const [address] = readPart('0.1.0', 'contents').topics
   // The set was made with no image, so this adds what 0.1.0 wrote when a topic first used one.
   const journal = join(stack.home, 'runner', 'journal', `${address.id}.jsonl`)
-  const bound = `"head":{"image":${JSON.stringify(theirs.path)},`
+  const bound = `"head":{"image":${JSON.stringify(theirs.path)}`
   await writeFile(journal, (await readFile(journal, 'utf8')).replace('"head":{', bound))
   expect((await stack.cli('image', 'add', 'added', '--url', added.url)).code).toBe(0)
   await serveOnFreePort(stack)
