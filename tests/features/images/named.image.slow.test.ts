@@ -108,17 +108,18 @@ test("evaluations, tools, mentions, sync, the watcher and undo use the topic's i
 })
 
 test("a topic that moves does not take the new image's code for edits", async () => {
+  await Promise.all([main.compile('Till', 'fee\n\t^ 41'), other.compile('Till', 'fee\n\t^ 42')])
   const { topic, dir, info } = await newTopic(client, 'Moving', { packages: ['Shop'] })
   await topic.control('sync', { direction: 'export' })
   await run('topic', 'image', info.id, 'other')
   expect(await valueIn(topic, 'Till new price')).toBe('2')
   const status = () => client.query(runner, 'syncStatus', { topic: info.id })
   expect((await status()).differences).toContainEqual(
-    expect.objectContaining({ name: 'Till>>price', side: 'conflict' }),
+    expect.objectContaining({ name: 'Till>>fee', side: 'conflict' }),
   )
   await topic.control('setImage', { name: 'default' })
-  await writeFile(join(dir, TILL), (await readFile(join(dir, TILL), 'utf8')).replace('^ 1', '^ 5'))
-  expect((await status()).differences).toMatchObject([{ name: 'Till>>price', side: 'files' }])
+  await writeFile(join(dir, TILL), (await readFile(join(dir, TILL), 'utf8')).replace('^ 41', '^ 5'))
+  expect((await status()).differences).toMatchObject([{ name: 'Till>>fee', side: 'files' }])
 })
 
 test('the built-in agent wakes a managed image, and follows its topic to another', async () => {
