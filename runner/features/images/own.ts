@@ -136,14 +136,15 @@ export function ownImageFeature(
     if (shared) {
       return user.notify('info', `Working in this worktree's copy of the image ${image.base}.`)
     }
-    image.inheritedEdits =
-      withBase && editsIn(withBase, topic.card().packages).catch(() => undefined)
     try {
       await image.copy()
     } catch (error) {
       return image.warn(error)
     }
     user.notify('info', `Working in its own copy of the image ${image.base}.`)
+    // The base is read while the copy starts.
+    image.inheritedEdits =
+      withBase && editsIn(withBase, topic.card().packages).catch(() => undefined)
     if (!isStopped) image.prepareSoon()
   }
 
