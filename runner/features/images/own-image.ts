@@ -53,7 +53,7 @@ export class OwnImage {
   #loaded: string | undefined
   /** What happened to the last launch, until the code has been restored. */
   #mishap: string | undefined
-  #lastWarning: string | undefined
+  #loadFailure: string | undefined
   #isErased = false
 
   /** Lists it among the runner's images. A copy from an earlier run is found, and not started. */
@@ -98,9 +98,9 @@ export class OwnImage {
     this.prepare().catch((error) => this.warn(error))
   }
 
-  /** Makes the next `prepare` try again, if the files have never loaded. */
+  /** Makes the next `prepare` try again, if the last load failed. */
   retryLoad(): void {
-    if (this.#copy?.record.loadedFrom === undefined) this.#loaded = undefined
+    if (this.#loadFailure !== undefined) this.#loaded = undefined
   }
 
   /** Stops it unsaved, and frees its disk. */
@@ -174,7 +174,7 @@ export class OwnImage {
       const { loaded, ...report } = await loadFiles(sync, packages, await this.#spared(isFirst))
       if (isFirst) copy.record = await this.#save({ ...copy.record, loadedFrom: sync.srcDir })
       this.inheritedEdits = undefined
-      this.#lastWarning = undefined
+      this.#loadFailure = undefined
       const what = listNames(loaded)
       if (mishap) {
         const code = what ? `Restored from the files: ${what}.` : 'No code had to be restored.'
@@ -187,8 +187,8 @@ export class OwnImage {
       if (isProblem(error, 'offline')) throw error
       const restart = mishap ? `${mishap} It was restarted. ${LOST_WORK} ` : ''
       const text = `${restart}The topic's files were not loaded into its image. ${messageOf(error)}`
-      if (mishap || text !== this.#lastWarning) this.#announce(text)
-      this.#lastWarning = text
+      if (mishap || text !== this.#loadFailure) this.#announce(text)
+      this.#loadFailure = text
     }
     this.#loaded = launch
     if (this.#mishap === mishap) this.#mishap = undefined

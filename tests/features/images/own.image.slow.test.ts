@@ -242,6 +242,16 @@ test('a wrong VM is reported, and the image starts once the right one is named',
   expect(await totalIn(topic)).toBe('0\n')
 })
 
+test('an image that is closed is copied once it is back', async () => {
+  await place.human.quit()
+  await expect(inWorktree('Now', { ownImage: true })).rejects.toThrow('Start Pharo')
+  const { topic } = await inWorktree('Later')
+  expect(await totalIn(topic)).toContain('Start Pharo')
+  await place.human.restart()
+  expect(await totalIn(topic)).toBe('0\n')
+  expect(place.copies()).toHaveLength(1)
+})
+
 test('the desktop is refused where there is none, and the image goes on', async ({ skip }) => {
   skip(process.platform !== 'linux')
   const { topic } = await inWorktree('Desk')
