@@ -1,7 +1,6 @@
 // FileTree keeps each method in a file of its own. All other code sees such a package as Tonel.
 export {
   defaultPathOf,
-  type FileTreePart,
   isHeaderPart,
   PACKAGE_MARKERS,
   partOf,

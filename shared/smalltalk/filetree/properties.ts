@@ -24,7 +24,7 @@ const TONEL_KEYS = Object.entries({
 })
 const LISTS = ['classinstvars', 'pools', 'classvars', 'instvars']
 const CLASS_ONLY = ['super', 'pools', 'classvars', 'type']
-const NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u
+const NAME = /^(?!nil$)[\p{L}_][\p{L}\p{N}_]*$/u
 
 export interface Header {
   readonly kind: TonelKind

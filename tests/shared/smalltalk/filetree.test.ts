@@ -86,6 +86,7 @@ test.each([
   [PROPERTIES, '{\n"name" : "Cart"\n"super" : "Object" }', 'json, line 3: a comma or a }'],
   [PROPERTIES, '{ "name" : "Cart" }', 'json, line 1: expected "super"'],
   [PROPERTIES, '{ "name" : "A b", "super" : "Object" }', 'expected "name"'],
+  [PROPERTIES, '{ "name" : null, "super" : "Object" }', 'expected "name"'],
   [PROPERTIES, FILES[PROPERTIES].replace(/\[\s*"items" ]/, '"a"'), 'line 5: expected "instvars"'],
   [PROPERTIES, FILES[PROPERTIES].repeat(2), 'line 10: there is more after'],
   ['Pot.class/instance/a.st', 'x\na', 'Shop.package/Pot.class has no properties.json'],
