@@ -32,7 +32,7 @@ const LABELS: Record<ImageAction, string> = {
   stop: 'Save and stop',
 }
 
-export interface CardAction {
+interface CardAction {
   readonly label: string
   run(): Promise<unknown>
 }
