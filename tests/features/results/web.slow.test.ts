@@ -1,9 +1,11 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
+import { rememberVm } from '../../../runner/image/remembered.ts'
 import { launchShell } from '../../support/browser.ts'
 import { startPharo } from '../../support/pharo/index.ts'
 import { hangingIn } from '../../support/pharo/scripts.ts'
+import { testVm } from '../../support/pharo/vm.ts'
 import { scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic } from '../../support/topics.ts'
@@ -52,6 +54,17 @@ test('results on old code say so, and one button imports and runs again', async 
   await results().getByText('1 of 1 test passed', { exact: true }).waitFor()
   expect(await results().getAttribute('data-outcome')).toBe('success')
   expect(pharo.source('Counter>>increment')).toContain('count + 2')
+})
+
+test('a clean run says that it needs a VM, and then where it ran', async () => {
+  await app.button('Run in a clean copy').click()
+  await results().getByText('needs a Pharo VM').waitFor()
+  pharo.hasFiles = true
+  pharo.save()
+  await rememberVm(join(stack.home, 'runner'), await testVm())
+  await app.button('Run in a clean copy').click()
+  await results().getByText('in a clean copy of the image').waitFor()
+  expect(await accessibilityFaults(app)).toEqual([])
 })
 
 test('Stop ends the run in the image', async () => {
