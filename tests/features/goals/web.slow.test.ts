@@ -28,9 +28,8 @@ test('a goal is set, paused, resumed and achieved on a phone', async () => {
   await app.button('Topic actions').click()
   await page.getByRole('menuitem', { name: 'Set goal' }).click()
   await page.getByRole('textbox', { name: 'Goal' }).fill('Cart totals include <b>tax</b>')
-  await page.getByLabel('Tests that must pass').fill('Shop-Tests')
+  // With no tests named, this asks for no VM.
   await page.getByLabel('Where the tests run').selectOption('Only a clean copy')
-  await page.getByLabel('Tests that must pass').clear()
   await page.getByLabel('Command that must succeed').selectOption('lint')
   await app.button('Set goal').click()
   const banner = page.getByRole('region', { name: 'Goal' })

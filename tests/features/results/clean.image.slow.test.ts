@@ -104,12 +104,15 @@ test("a library that was never saved is missed, unless the goal asks for the top
   expect(await goalEnd(topic, pursue({ clean: false }))).toMatchObject({ outcome: 'achieved' })
 })
 
-test("for a topic with its own image, the copy is of the chosen one", async () => {
+test('for a topic with its own image, the copy is of the chosen one', async () => {
   const { dir, cart } = await shop(1)
   const flags = ['--title', 'Own', '--agent', 'scripted', '--dir', dir, '--own-image', '--json']
   const [info] = (await stack.cli('topic', 'new', ...flags)).json
   const run = await stack.cli('test', info.id, `${cart}Test`, '--clean', '--json')
-  expect(run).toMatchObject({ code: 1, json: [{ ran: 1, passed: 0, stale: false, base: pharo.path }] })
+  expect(run).toMatchObject({
+    code: 1,
+    json: [{ ran: 1, passed: 0, stale: false, base: pharo.path }],
+  })
 })
 
 test('a test that quits the copy is no pass', async () => {

@@ -22,8 +22,10 @@ async function setUp() {
   await sync.apply('import', [])
   const folder = async () => sync
   const settings = async () => ({ goalCheckTimeoutSeconds: 60 })
+  const recorder = { position: () => ({}), write() {}, flushIfFull() {} }
   const parts = {
-    topic: { clock, settings, card: () => ({ packages: [] }) },
+    topic: { clock, settings, recorder, card: () => ({ packages: [] }) },
+    copies: { hasVm: async () => false },
     binding: { use: async () => image },
     folder,
   }
