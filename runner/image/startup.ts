@@ -19,7 +19,7 @@ const REPLACE_STOCK_SERVER = `| interop port options server |
       ((request headers includesKey: 'Origin')
         | (request headers includesKey: 'Sec-Fetch-Site')
         | (#('127.0.0.1' 'localhost') includes: ((request headers at: 'Host') copyUpTo: $:)) not)
-        ifTrue: [ request abort: (TeaResponse code: 403) ] ].
+        ifTrue: [ request abort: ((Smalltalk globals at: #TeaResponse) code: 403) ] ].
     interop current: server.
     server start ].
   port`
