@@ -1,0 +1,79 @@
+import * as z from 'zod/mini'
+import { CodeRef } from '../../protocol/image.ts'
+import { Count } from '../../protocol/primitives.ts'
+
+/** A process that is, or lately was, suspended for a topic. */
+export const DebuggerInfo = z.object({
+  id: z.string(),
+  origin: z.enum(['evaluation', 'test', 'desktop']),
+  /** The test's name, or the start of the code. */
+  subject: z.string(),
+  /** `lost` went with its image. All but the first two are final. */
+  state: z.enum(['suspended', 'running', 'finished', 'dropped', 'expired', 'lost']),
+  /** Why it stopped where it is, or how it ended. A finished evaluation has its printed value. */
+  text: z.string(),
+  /** It stands at an error, or it ended in any way other than with a value or a pass. */
+  failed: z.boolean(),
+  /** Goes up whenever the stack or a variable may have changed. */
+  version: Count,
+  /** In milliseconds since 1970. Each use puts it off. */
+  expiresAt: z.optional(z.number()),
+})
+export type DebuggerInfo = z.infer<typeof DebuggerInfo>
+
+/** `class` is `Foo class` on the class side. */
+const FrameName = { class: z.string(), selector: z.string(), inBlock: z.boolean() }
+
+export const DebuggerState = z.extend(DebuggerInfo, {
+  /** Innermost first, and empty unless it is suspended. A `frame` is an index into this. */
+  stack: z.array(z.object(FrameName)),
+  /** How many outer frames `stack` leaves out. */
+  unlisted: Count,
+  /** Set once it has finished, as on any result: true unless it ran on the topic's files. */
+  stale: z.optional(z.boolean()),
+})
+export type DebuggerState = z.infer<typeof DebuggerState>
+
+export const DebuggerFrame = z.object({
+  ...FrameName,
+  version: Count,
+  /** The method. An evaluation's own code has none, and cannot be mended. */
+  ref: z.optional(CodeRef),
+  source: z.string(),
+  /** The current expression is `source.slice(from, to)`. */
+  from: Count,
+  to: Count,
+  /** The method has changed since this frame began. Restarting it takes the new one. */
+  outdated: z.boolean(),
+  /** In the inspector, the variable at `index` is `{ handle, path: [index] }`. */
+  handle: z.string(),
+  /** `self`, then arguments and temporaries, then the receiver's instance variables. */
+  variables: z.array(
+    z.object({
+      name: z.string(),
+      kind: z.enum(['self', 'temporary', 'instance']),
+      className: z.string(),
+      text: z.string(),
+    }),
+  ),
+})
+export type DebuggerFrame = z.infer<typeof DebuggerFrame>
+
+/** With `version`, a request is refused as a `conflict` if the debugger has moved on since. */
+export const InFrame = z.object({
+  id: z.string(),
+  version: z.optional(Count),
+  /** The innermost, if left out. */
+  frame: z.optional(Count),
+})
+
+export const DebugStep = z.extend(InFrame, {
+  action: z.enum(['into', 'over', 'through', 'restart', 'return', 'mend', 'resume', 'drop']),
+  /** For `return`, an expression (nil if left out). For `mend`, the frame's whole method. */
+  source: z.optional(z.string()),
+})
+export type DebugStep = z.infer<typeof DebugStep>
+
+export function isOpen({ state }: Pick<DebuggerInfo, 'state'>): boolean {
+  return state === 'suspended' || state === 'running'
+}
