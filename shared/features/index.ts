@@ -1,6 +1,7 @@
 // The features that add to the protocol. Its commands, controls, entries, head and queries are built
 // from this list, so a feature's index.ts must not import those five files.
 import type * as z from 'zod/mini'
+import { breakpointsProtocol } from './breakpoints/index.ts'
 import { debuggerProtocol } from './debugger/index.ts'
 import { forkProtocol } from './fork/index.ts'
 import { goalsProtocol } from './goals/index.ts'
@@ -16,6 +17,7 @@ import { syncProtocol } from './sync/index.ts'
 import { undoProtocol } from './undo/index.ts'
 
 const FEATURES = [
+  breakpointsProtocol,
   debuggerProtocol,
   forkProtocol,
   goalsProtocol,
