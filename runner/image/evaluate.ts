@@ -34,10 +34,10 @@ export async function evaluateBy(
   const outcome = await send({ source: toImageText(source), limit: outputChars + 1, timeoutMs })
   if ('value' in outcome) {
     const { text, className } = outcome.value
-    return { ...bounded(text, outputChars), failed: false, className }
+    return { ...bounded(text, outputChars), failed: false, className, ...outcome.output }
   }
   const error = 'error' in outcome ? outcome.error : stoppedAfter(timeoutMs)
-  return { ...bounded(error, outputChars), failed: true }
+  return { ...bounded(error, outputChars), failed: true, ...outcome.report, ...outcome.output }
 }
 
 export function bounded(text: string, length: number): Pick<Evaluation, 'text' | 'truncated'> {

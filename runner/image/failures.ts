@@ -1,12 +1,15 @@
+import { describeError } from '../../shared/protocol/describe-error.ts'
+import type { ErrorReport } from '../../shared/protocol/error-report.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 
 /** The image ran the request, and Smalltalk signalled an error. */
 export class SmalltalkError extends Problem {
   readonly description: string
 
-  constructor(description: string) {
+  constructor(description: string, report: ErrorReport = {}) {
     const code = /^(Key)?NotFound\b/.test(description) ? 'notFound' : 'failed'
-    super(code, `Pharo answered: ${description}`)
+    // A name that the image lacks needs no stack to explain it.
+    super(code, describeError(`Pharo answered: ${description}`, code === 'failed' ? report : {}))
     this.description = description
   }
 }

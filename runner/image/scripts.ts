@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { setTimeout as pause } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
+import { ErrorReport, SideOutput } from '../../shared/protocol/error-report.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { expression, INSTALLED, inlined } from './expression.ts'
 import { SmalltalkError } from './failures.ts'
@@ -32,7 +33,11 @@ const RESULTS = {
 
 export type Script = keyof typeof RESULTS
 type ResultOf<S extends Script> = z.infer<(typeof RESULTS)[S]>
-export type ScriptOutcome<T> = { value: T } | { error: string } | { timedOut: true }
+type Unfinished = ({ error: string } | { timedOut: true }) & { report?: ErrorReport }
+export type ScriptOutcome<T> = ({ value: T } | Unfinished) & { output?: SideOutput }
+
+const output = z.optional(SideOutput)
+const report = z.optional(ErrorReport)
 
 /** `/eval` itself fails, so nothing ran. */
 export class NoEvaluation extends Problem {
@@ -102,9 +107,9 @@ export async function sendGuarded<T>(
 ): Promise<ScriptOutcome<T>> {
   signal?.throwIfAborted()
   const result = z.union([
-    z.object({ error: z.string() }),
-    z.object({ timedOut: z.literal(true) }),
-    z.object({ value }),
+    z.object({ error: z.string(), report, output }),
+    z.object({ timedOut: z.literal(true), report, output }),
+    z.object({ value, output }),
   ]) as z.ZodMiniType as z.ZodMiniType<ScriptOutcome<T>>
   const id = randomUUID()
   const body = { code: expression(receiver, { ...request, id }) }
@@ -133,7 +138,8 @@ async function keepStopping(
 
 export function valueOrThrow<T>(outcome: ScriptOutcome<T>, timeoutMs: number): T {
   if ('value' in outcome) return outcome.value
-  throw new SmalltalkError('error' in outcome ? outcome.error : stoppedAfter(timeoutMs))
+  const description = 'error' in outcome ? outcome.error : stoppedAfter(timeoutMs)
+  throw new SmalltalkError(description, outcome.report)
 }
 
 export function stoppedAfter(timeoutMs: number): string {

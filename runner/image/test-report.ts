@@ -14,6 +14,7 @@ export const TestOutcome = z.object({
 type TestOutcome = z.infer<typeof TestOutcome>
 
 type Failure = TestReport['failures'][number]
+type Counts = Required<Omit<TestReport, 'summary' | 'failures' | 'transcript'>>
 
 const UNEXPECTED_PASS = 'It passed, but is marked as an expected failure.'
 
@@ -41,7 +42,7 @@ export function reportOf(outcomes: readonly TestOutcome[]): TestReport {
 }
 
 export function joinReports(reports: readonly TestReport[]): TestReport {
-  const sum = (field: Exclude<keyof TestReport, 'summary' | 'failures'>): number =>
+  const sum = (field: keyof Counts): number =>
     reports.reduce((total, report) => total + (report[field] ?? 0), 0)
   return summarised({
     ran: sum('ran'),
@@ -54,7 +55,7 @@ export function joinReports(reports: readonly TestReport[]): TestReport {
 }
 
 /** Adds a summary in SUnit's words. */
-function summarised(report: Required<Omit<TestReport, 'summary'>>): TestReport {
+function summarised(report: Counts & Omit<TestReport, 'summary'>): TestReport {
   const { ran, passed, skipped, expectedFailures, unexpectedPasses, failures } = report
   if (ran + skipped === 0) return { ...report, summary: 'No tests ran' }
   const counted = (count: number, noun: string): string =>

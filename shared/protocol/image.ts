@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { BlobRef } from './content.ts'
+import { ErrorReport, SideOutput } from './error-report.ts'
 import { Mismatch } from './mismatch.ts'
 import { Count, Id } from './primitives.ts'
 
@@ -57,6 +58,8 @@ export const Evaluation = z.object({
   failed: z.boolean(),
   truncated: z.boolean(),
   className: z.optional(z.string()),
+  ...ErrorReport.shape,
+  ...SideOutput.shape,
 })
 export type Evaluation = z.infer<typeof Evaluation>
 
@@ -81,8 +84,10 @@ export const TestReport = z.object({
       test: z.string(),
       kind: z.enum(['failure', 'error']),
       message: z.optional(z.string()),
+      ...ErrorReport.shape,
     }),
   ),
+  transcript: SideOutput.shape.transcript,
 })
 export type TestReport = z.infer<typeof TestReport>
 

@@ -1,7 +1,7 @@
 "
 I hold what the runner asks of an image beyond the interop server's own routes.
 
-Where this package is not loaded, the runner sends the bodies of my methods as blocks. So none may name a class of this package, each has one return, as its last statement, and `self` may only be sent my private methods. Those take one argument, which is not called `request`.
+Where this package is not loaded, the runner sends the bodies of my methods as blocks. So none may count on another class of this package, each has one return, as its last statement, and `self` may only be sent my private methods. Those take one argument, which is not called `request`.
 "
 Class {
 	#name : 'PharoRelayScripts',
@@ -40,6 +40,15 @@ PharoRelayScripts class >> bindToLoopback: request [
 PharoRelayScripts class >> bindingAddress: request [
 
 	^ (Smalltalk globals at: #SisServer) current teapot server bindingAddress ifNotNil: [ :address | Array withAll: address ]
+]
+
+{ #category : 'private' }
+PharoRelayScripts class >> causeOf: exception [
+
+	| cause |
+	cause := exception.
+	(cause isKindOf: TestFailedByForkedProcess) ifTrue: [ cause := cause executionEnvironment backgroundFailures anyOne ].
+	^ (cause isKindOf: UnhandledError) ifTrue: [ cause exception ] ifFalse: [ cause ]
 ]
 
 { #category : 'private' }
@@ -203,29 +212,29 @@ PharoRelayScripts class >> guard: work for: request [
 		         named: 'pharo-relay timer ' , (request at: 'id' ifAbsent: [ '' ]).
 	worker := [
 	          [
-	          outcome := [ 'value' -> (self encodable: (work on: Deprecation do: [ :deprecation | deprecation resume ])) ]
+	          outcome := [ { 'value' -> (self encodable: (work on: Deprecation do: [ :deprecation | deprecation resume ])) } asDictionary ]
 		                     on: Error , Warning , TestFailure , UnhandledException
 		                     do: [ :fault |
+			                     | failure |
 			                     Smalltalk session == session ifFalse: [ fault pass ].
-			                     'error' -> (self encodable: (self messageOf: fault)) ] ]
+			                     failure := self encodable: { 'error' -> (self messageOf: fault). 'report' -> (self reportOn: fault) } asDictionary.
+			                     failure ] ]
 		          ensure: [ done signal ] ] forkAt: Processor userBackgroundPriority named: 'pharo-relay'.
 	done wait.
 	answer := outcome ifNil: [
 		          isLate
-			          ifTrue: [ 'timedOut' -> true ]
-			          ifFalse: [ 'error' -> 'Stopped before its end. What it had changed stays changed.' ] ].
+			          ifTrue: [ { 'timedOut' -> true. 'report' -> (self encodable: (self reportOn: worker)) } asDictionary ]
+			          ifFalse: [ { 'error' -> 'Stopped before its end. What it had changed stays changed.' } asDictionary ] ].
 	timer isTerminating ifFalse: [ timer terminate ].
 	(outcome isNil and: [ worker isTerminating not and: [ Smalltalk session == session ] ]) ifTrue: [ self abandon: worker ].
-	^ { answer } asDictionary
+	^ answer
 ]
 
 { #category : 'private' }
 PharoRelayScripts class >> messageOf: exception [
 
 	| cause |
-	cause := exception.
-	(cause isKindOf: TestFailedByForkedProcess) ifTrue: [ cause := cause executionEnvironment backgroundFailures anyOne ].
-	(cause isKindOf: UnhandledError) ifTrue: [ cause := cause exception ].
+	cause := self causeOf: exception.
 	^ [ cause description asString ] on: Error , UnhandledException do: [ :second | cause class name ]
 ]
 
@@ -245,6 +254,18 @@ PharoRelayScripts class >> removePackage: request [
 
 	(Smalltalk globals organization packageNamed: (request at: 'packageName')) removeFromSystem.
 	^ nil
+]
+
+{ #category : 'private' }
+PharoRelayScripts class >> reportOn: subject [
+	"Answer where an exception was signalled, or where a process has got to. A failure to tell must not hide the error itself."
+
+	^ [
+	  Smalltalk globals
+		  at: #PharoRelayStack
+		  ifPresent: [ :stack |
+			  (subject isKindOf: Process) ifTrue: [ stack reportFrom: subject suspendedContext ] ifFalse: [ stack reportOn: subject ] ]
+		  ifAbsent: [ Dictionary new ] ] on: Error do: [ :second | Dictionary new ]
 ]
 
 { #category : 'private' }

@@ -60,7 +60,7 @@ test('every script stands alone as a block', async () => {
   expect(ops).toContain('evaluate')
   for (const op of ops) {
     const code = (await inlined(op)).replace(/"[^"]*"|'[^']*'/g, '')
-    expect(code, op).not.toMatch(/\^|\bself\b|PharoRelay/)
+    expect(code, op).not.toMatch(/\^|\bself\b|(?<!#)PharoRelay/)
     expect(code.split('[').length, op).toBe(code.split(']').length)
   }
 })
