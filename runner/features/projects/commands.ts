@@ -10,7 +10,7 @@ function declareProject(program: Command): void {
   const project = program.command('project').description('remember the folders that topics may use')
   project
     .command('add')
-    .description('let topics work in a folder, and offer it in New topic')
+    .description('let topics work in a folder')
     .argument('<dir>', 'a folder on this computer', nonEmpty)
     .action(lazily(async () => (await import('./actions.ts')).addProject))
   project
@@ -24,7 +24,7 @@ function declareProject(program: Command): void {
     .action(lazily(async () => (await import('./actions.ts')).listProjects))
   project
     .command('load')
-    .description("load the baseline in a topic's folder into its image, with its dependencies")
+    .description("load a topic's baseline and dependencies")
     .argument(...TOPIC_ARGUMENT)
     .argument('[baseline]', 'its name, where the folder has several')
     .action(lazily(async () => (await import('./actions.ts')).loadProject))

@@ -8,7 +8,7 @@ export const setupCommands: CommandGroup[] = [{ parent: 'image', order: 20, decl
 function declareNew(image: Command): void {
   image
     .command('new')
-    .description('download Pharo or copy an image, and load the interop server into it')
+    .description('download or copy an image, ready for use')
     .argument('<name>', 'what topics and devices will call it')
     .addOption(
       new Option('--pharo-version <number>', 'the Pharo to download')

@@ -1,10 +1,11 @@
 // An image's files on disk: copying them, and keeping the last good save while a new one is written.
 import { constants, existsSync } from 'node:fs'
-import { copyFile, readdir, realpath, rename, rm, stat, statfs } from 'node:fs/promises'
+import { copyFile, readdir, realpath, rm, stat, statfs } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
+import { renameFile } from '../../system/files/rename.ts'
 import { otherDisk } from '../package-files.ts'
 import type { Image } from '../types.ts'
 
@@ -81,7 +82,7 @@ export async function keepingLastSave(file: string, save: () => Promise<void>): 
   // After a failed save, the one that is there is the last that is known to be whole.
   if (!existsSync(lastSaveOf(file))) {
     await clone(file, `${lastSaveOf(file)}.partial`)
-    await rename(`${lastSaveOf(file)}.partial`, lastSaveOf(file))
+    await renameFile(`${lastSaveOf(file)}.partial`, lastSaveOf(file))
   }
   await save()
   await forgetLastSave(file)

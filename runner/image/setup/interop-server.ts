@@ -1,9 +1,10 @@
 // Gives a saved image the interop server and our package, with no help from a person.
-import { rename } from 'node:fs/promises'
+
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { excerpt } from '../../../shared/support/text.ts'
+import { renameFile } from '../../system/files/rename.ts'
 import { inheritedByAgents } from '../../system/processes/environment.ts'
 import { SupervisedProcess } from '../../system/processes/supervised-process.ts'
 import { OUR_PREFIX, ourPackage, withScratchFolder, writePackage } from '../package-files.ts'
@@ -57,7 +58,7 @@ export async function installInteropServer(pharo: Pharo, context: SetupContext):
       const url = `${context.env.PHARO_RELAY_GITHUB_URL || GITHUB}/${owner}/${name}/archive/${commit}.zip`
       await downloadInto(dir, url, name, context)
       for (const each of packages) {
-        await rename(join(dir, `${name}-${commit}`, folder, each), join(dir, each))
+        await renameFile(join(dir, `${name}-${commit}`, folder, each), join(dir, each))
       }
     }
     const ours = `${OUR_PREFIX}Core`

@@ -35,6 +35,7 @@ const DEFAULTS = {
   agentIdleSeconds: 900,
   maxLiveAgents: 24,
   imageIdleSeconds: 600,
+  ownImageInWorktrees: true,
   maxRunningImages: 4,
   keepAwake: true,
   goalMaxContinuations: 10,
