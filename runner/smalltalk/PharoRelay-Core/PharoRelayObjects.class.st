@@ -1,5 +1,5 @@
 "
-I keep the results of the built-in agent's latest evaluations, so that a device can look into them.
+I keep the results of the latest evaluations, so that a device can look into them.
 
 The runner sends my class `value:` with a Dictionary whose `op` names one of my operations. I hold a bounded number of objects, dropping the oldest, and none from an earlier launch. Evaluate `PharoRelayObjects reset` to let go of them all.
 "
@@ -97,6 +97,7 @@ PharoRelayObjects >> isStale [
 PharoRelayObjects >> keep: anObject as: handle [
 
 	mutex critical: [
+		kept removeAllSuchThat: [ :each | each key = handle ].
 		kept addLast: handle -> anObject.
 		kept size > self class capacity ifTrue: [ kept removeFirst ] ]
 ]

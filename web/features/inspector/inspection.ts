@@ -6,6 +6,7 @@ import { perTopic } from '../../state/per-topic.ts'
 export type Subject =
   | { readonly kind: 'evaluation'; readonly item: number }
   | { readonly kind: 'context' }
+  | { readonly kind: 'object'; readonly title: string; readonly handle: string }
   | { readonly kind: 'requests'; readonly requests: readonly ViewRequest[] }
 
 /** What the topic's inspector shows, and whether this device follows its agent. */

@@ -15,7 +15,7 @@ import { type Subject, useInspection } from './inspection.ts'
 import { ObjectWalker } from './object-walker.tsx'
 import { InspectorSection, OpenInPharo, QueryStatus, withNewlines } from './parts.tsx'
 
-const TITLES: Record<Subject['kind'], string> = {
+const TITLES: Record<Exclude<Subject['kind'], 'object'>, string> = {
   evaluation: 'Evaluation',
   context: 'Context',
   requests: 'From the agent',
@@ -25,8 +25,9 @@ export function Inspector(): VNode | null {
   const { subject, show } = useInspection()
   useFollowing()
   if (!subject.value) return null
+  const title = subject.value.kind === 'object' ? subject.value.title : TITLES[subject.value.kind]
   return (
-    <Dialog title={TITLES[subject.value.kind]} onClose={() => show(undefined)}>
+    <Dialog title={title} onClose={() => show(undefined)}>
       <div key={JSON.stringify(subject.value)} class="inspector">
         <View subject={subject.value} />
       </div>
@@ -40,6 +41,8 @@ function View({ subject }: { subject: Subject }): VNode {
       return <EvaluationView item={subject.item} />
     case 'context':
       return <ContextView />
+    case 'object':
+      return <ObjectWalker handle={subject.handle} />
     case 'requests':
       return (
         <>

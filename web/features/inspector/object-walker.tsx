@@ -1,3 +1,4 @@
+import './inspector.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useMemo, useRef } from 'preact/hooks'
@@ -26,14 +27,21 @@ interface Place {
   readonly from?: Place
 }
 
+interface Props {
+  handle: string
+  /** The slots that lead from the kept object to the one to start at. */
+  path?: readonly number[]
+  name?: string
+}
+
 /** An object in the image as it is now, one page of slots at a time. */
-export function ObjectWalker({ handle }: { handle: string }): VNode {
+export function ObjectWalker({ handle, path = [], name = 'self' }: Props): VNode {
   const { topic } = useOpenTopic()
   const place = useSignal<Place>({ trail: [], offset: 0 })
   const refreshes = useSignal(0)
   const heading = useRef<HTMLParagraphElement>(null)
   const { trail, offset, from } = place.value
-  const object = { handle, path: trail.map(({ index }) => index) }
+  const object = { handle, path: [...path, ...trail.map(({ index }) => index)] }
   const answer = useQuery('objectSlots', { topic: topic.id, object, offset }, refreshes.value)
   const page = answer.value
 
@@ -51,7 +59,7 @@ export function ObjectWalker({ handle }: { handle: string }): VNode {
         <div class="object-bar">
           {from && <IconButton icon="back" data-harmless label="Back" onClick={() => go(from)} />}
           <p ref={heading} tabIndex={-1}>
-            <span class="hint">{['self', ...trail.map(({ name }) => name)].join(' › ')}</span>
+            <span class="hint">{[name, ...trail.map((slot) => slot.name)].join(' › ')}</span>
             {page && (
               <span>
                 <code>{page.text}</code>{' '}
