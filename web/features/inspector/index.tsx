@@ -13,6 +13,11 @@ const EvaluationActions = lazy(
   () => null,
 )
 
+export const LazyObjectWalker = lazy(
+  async () => (await import('./object-walker.tsx')).ObjectWalker,
+  () => null,
+)
+
 export const LazySessionActions = lazy(
   async () => (await import('./session-actions.tsx')).SessionActions,
   () => null,
