@@ -13,12 +13,19 @@ const WARNING_AS_TEXT = /^(?:Config warning|Warning): (.+)\n\n$/s
  * program's own name. It is checked because another agent's model could write the same text.
  */
 export function normaliseUpdate(update: SessionUpdate, agent: string): SessionUpdate {
+  if (update.sessionUpdate === 'tool_call' && /opencode/i.test(agent)) return withToolName(update)
   if (update.sessionUpdate !== 'agent_message_chunk') return update
   const text = textOutsideMessages(update)
   const [, currentModeId] = (/gemini/i.test(agent) && MODE_AS_TEXT.exec(text)) || []
   if (currentModeId) return { sessionUpdate: 'current_mode_update', currentModeId }
   const [, title] = (/codex/i.test(agent) && WARNING_AS_TEXT.exec(text)) || []
   return title ? { sessionUpdate: 'notice', severity: 'warning', title } : update
+}
+
+/** OpenCode announces a call under its tool's name, before the model has given any input. */
+function withToolName(call: SessionUpdate & { sessionUpdate: 'tool_call' }): SessionUpdate {
+  const isBare = call.kind === 'other' && JSON.stringify(call.rawInput) === '{}'
+  return isBare ? { name: call.title, ...call } : call
 }
 
 const SystemError = z.object({

@@ -4,6 +4,7 @@ import * as z from 'zod/mini'
 import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import { limitDepth, outputsOf, rawTextOf } from './content.ts'
 import { evaluationIn } from './inspection.ts'
+import { mayBeAbout, toolOf } from './tool-names.ts'
 import type { CallOutput, ToolCall } from './types.ts'
 
 /** Finished calls are kept for late updates, but not for ever. */
@@ -51,6 +52,10 @@ export class ToolCalls {
   announce(update: ToolCallUpdate): ToolCall {
     const { toolCallId } = update
     if (this.#tracked.get(toolCallId)?.turn !== this.#turn) this.#tracked.delete(toolCallId)
+    const known = this.#tracked.get(toolCallId)
+    if (known?.call.tool && !(isOpen(known.call) && mayBeAbout(update, known.call))) {
+      this.#tracked.set(toolCallId, { ...known, call: { ...known.call, tool: undefined } })
+    }
     return this.update(update)
   }
 
@@ -62,9 +67,11 @@ export class ToolCalls {
     const terminal = ((known?.terminal ?? '') + delta).slice(-TERMINAL_CHARS)
     const text = terminal || (content.length === 0 && rawTextOf(update.rawOutput))
     const category = update.kind ?? known?.call.category ?? 'other'
+    const tool = toolOf(update, known?.call)
     const call: ToolCall = {
       id: known?.call.id ?? randomUUID(),
       title: titleOf(update, known) || known?.call.title || update.name || 'Tool call',
+      ...(tool && { tool }),
       category,
       status: this.#statusOf(update, category, known?.call),
       input: (known?.call.evaluation ? undefined : rawTextOf(update.rawInput)) ?? known?.call.input,

@@ -12,10 +12,17 @@ export type CallOutput =
   | { readonly type: 'diff'; readonly path: string; readonly text: string }
   | { readonly type: 'image'; readonly mimeType: string; readonly base64: string }
 
+/** The tool that a call is for, as the agent's program names it. A model cannot choose this name. */
+export interface NamedTool {
+  readonly name: string
+  readonly input: unknown
+}
+
 /** The whole state of a tool call, with all of the agent's updates so far merged in. */
 export interface ToolCall {
   readonly id: string
   readonly title: string
+  readonly tool?: NamedTool
   readonly category: string
   readonly status: ToolStatus
   readonly input?: string

@@ -68,6 +68,26 @@ export const SETTING_KEYS = {
     "Give agents the image's tools",
     'Whether an agent gets the default MCP server when it starts.',
   ]),
+  usePluginMcpServers: row(flag, true, 'topic', [
+    "Give agents the plugin's tools",
+    'Whether it also gets the same tools under the names that smalltalk-dev-plugin calls.',
+  ]),
+  allowReadingTools: row(flag, true, 'topic', [
+    'Allow reading unasked',
+    "Whether the image's tools that only read or validate need no approval.",
+  ]),
+  allowTestTools: row(flag, false, 'topic', [
+    'Allow tests unasked',
+    'The same, for those that run tests.',
+  ]),
+  allowEvaluationTools: row(flag, false, 'topic', [
+    'Allow evaluating unasked',
+    'The same, for those that evaluate and debug.',
+  ]),
+  allowChangeTools: row(flag, false, 'topic', [
+    'Allow code changes unasked',
+    'The same, for those that import, export, compile and refactor.',
+  ]),
   useCommandOnGoalSet: row(flag, false, 'topic', [
     "Use the agent's goal command",
     "Starts a goal's prompt with the goal command.",

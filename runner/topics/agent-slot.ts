@@ -1,5 +1,4 @@
 import { signal as createSignal, type ReadonlySignal } from '@preact/signals-core'
-import type { ApprovalOption } from '../../shared/protocol/entries.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
@@ -8,16 +7,16 @@ import type {
   McpServer,
   RunningAgent,
   SessionRequest,
-  ToolCall,
   TurnResult,
 } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import type { SlotHolder } from './agent-limit.ts'
-import { AGENT_SOURCE, type Approvals, timeoutOption } from './approvals.ts'
+import { AGENT_SOURCE, type Approvals } from './approvals.ts'
 import type { Recorder } from './channel/recorder.ts'
 import type { TopicDeps } from './deps.ts'
 import type { TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
+import { askPermission, retitled } from './permissions.ts'
 import { SessionMemory } from './session/memory.ts'
 import { UsageMeter } from './session/meter.ts'
 import type { TranscriptWriter } from './transcript-writer.ts'
@@ -236,12 +235,13 @@ export class AgentSlot {
     return {
       text: (kind, text) => transcript.text(kind, text),
       messageEnded: () => transcript.endText(),
-      tool: (call) => transcript.tool(call),
+      tool: (call) => transcript.tool(retitled(this.#parts.features(), call)),
       plan: (steps) => transcript.plan(steps),
       notice: (level, text) => postNotice(recorder, level, text),
       room: () => recorder.room(),
       // An agent may ask between turns, and cannot be stopped until it has its answer.
-      ask: (call, options) => this.#ask(call, options).finally(() => this.markIdle()),
+      ask: (call, options) =>
+        askPermission(this.#parts, this.#settings, call, options).finally(() => this.markIdle()),
       exited(detail) {
         transcript.endText()
         approvals.closeAll('agentExited', AGENT_SOURCE)
@@ -253,26 +253,6 @@ export class AgentSlot {
       begun: (id) => this.#memory.resumeFrom(id),
       sessionFailed: (cause) => this.#onSessionFailed(cause),
     }
-  }
-
-  async #ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined> {
-    const { recorder, transcript, approvals } = this.#parts
-    const timeout = this.#settings && {
-      seconds: this.#settings.aiPermissionWaitTimeoutSeconds,
-      option: timeoutOption(options, this.#settings.aiPermissionTimeoutOption),
-    }
-    transcript.endText()
-    const { option } = await transcript.awaiting(
-      call,
-      approvals.ask({ ...call, source: AGENT_SOURCE, options, timeout }),
-    )
-    if (!option) return undefined
-    // The answer reaches the disk before the agent. Otherwise, after a crash, a question that the
-    // agent has acted on could show as unanswered.
-    return recorder.commit().then(
-      () => option.id,
-      () => undefined,
-    )
   }
 
   async #mcpServers(): Promise<McpServer[]> {

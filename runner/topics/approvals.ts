@@ -16,6 +16,7 @@ export interface Question extends FullDetails {
   readonly source: string
   readonly title: string
   readonly options: readonly ApprovalOption[]
+  readonly inRow?: Approval['inRow']
   /** What happens if nobody answers. With no such option, the question closes unanswered. */
   readonly timeout?: { readonly seconds: number; readonly option: ApprovalOption | undefined }
 }
@@ -46,10 +47,16 @@ export class Approvals {
   readonly #askers = new Map<string, Asker>()
   /** Questions that wait for room among the open ones. */
   #waiting: { question: Question; resolve: Asker['resolve'] }[] = []
+  #closings = 0
 
   constructor(recorder: Recorder, clock: Clock) {
     this.#recorder = recorder
     this.#clock = clock
+  }
+
+  /** Goes up each time that the agent's questions are all closed. */
+  get closings(): number {
+    return this.#closings
   }
 
   /** Aborting `withdrawal` closes the question unanswered. */
@@ -84,6 +91,7 @@ export class Approvals {
   /** Closes the questions of one source, or all of them, unanswered. */
   closeAll(reason: Verdict['reason'], source?: string): void {
     const matches = (each: { source: string }): boolean => !source || each.source === source
+    if (matches({ source: AGENT_SOURCE })) this.#closings++
     for (const { question, resolve } of this.#waiting) if (matches(question)) resolve({ reason })
     this.#waiting = this.#waiting.filter(({ question }) => !matches(question))
     for (const approval of this.#open.filter(matches)) this.#close(approval, { reason })
@@ -119,7 +127,7 @@ export class Approvals {
   }
 
   #show(question: Question, resolve: Asker['resolve']): void {
-    const { source } = question
+    const { source, inRow } = question
     const options = question.options.map(withShortLabel)
     const timeout = question.timeout && {
       ...question.timeout,
@@ -128,7 +136,14 @@ export class Approvals {
     const details = fitDetails(question, this.#recorder)
     const position = this.#recorder.position()
     const title = excerpt(question.title, TITLE_CHARS)
-    const approval = { id: String(position.item), source, title, options, ...details }
+    const approval = {
+      id: String(position.item),
+      source,
+      title,
+      options,
+      ...details,
+      ...(inRow && { inRow }),
+    }
     if (timeout?.seconds === 0) {
       const verdict: Verdict = { reason: 'timeout', option: timeout.option }
       this.#recorder.write({ kind: 'approval', ...position, approval, verdict })

@@ -1,12 +1,12 @@
 import type { RunPart } from '../../shared/features/orchestration/schema.ts'
 import type { ActionOf, TopicDraft } from '../../shared/protocol/commands.ts'
 import type { ControlName, ControlParams, ControlResult } from '../../shared/protocol/controls.ts'
-import type { Entry } from '../../shared/protocol/entries.ts'
+import type { ApprovalOption, Entry } from '../../shared/protocol/entries.ts'
 import type { TopicCard } from '../../shared/protocol/head.ts'
 import type { Author } from '../../shared/protocol/primitives.ts'
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries.ts'
 import type { Clock } from '../../shared/support/clock.ts'
-import type { McpServer, PromptBlock, TurnResult } from '../agents/types.ts'
+import type { McpServer, PromptBlock, ToolCall, TurnResult } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import type { AgentSlot } from './agent-slot.ts'
 import type { AlertWriter } from './alerts/alerts.ts'
@@ -79,10 +79,25 @@ export type QueryHandlers = {
   readonly [Name in QueryName]?: (params: QueryParams<Name>) => Eventually<QueryResult<Name>>
 }
 
+/** A call is allowed without asking, or the user gets one more `option` for allowing it. */
+export type Permission =
+  | { readonly allowed: true; readonly note?: string }
+  | { readonly allowed: false; readonly option: ApprovalOption; chosen(): void }
+
+/** How a feature takes part in the agent's calls to the tools that it serves. */
+export interface FeatureTools {
+  owns(call: ToolCall): boolean
+  /** Undefined keeps the agent's title. */
+  titleOf(call: ToolCall): string | undefined
+  /** Undefined leaves the agent's question as it is. */
+  permissionFor(call: ToolCall): Promise<Permission | undefined>
+}
+
 /** One capability of a topic. A hook that throws fails the turn or the command that called it. */
 export interface TopicFeature {
   readonly controls?: ControlHandlers
   readonly queries?: QueryHandlers
+  readonly tools?: FeatureTools
   /** The topic has been created, and has its directory. */
   created?(draft: TopicDraft): Eventually<void>
   /** The topic has been given a directory; `created` if it did not exist before. */

@@ -26,7 +26,10 @@ const SAVE_PROGRESS_MS = 10_000
 export class TranscriptWriter {
   readonly #channel: Channel
   readonly #clock: Clock
-  readonly #tools = new Map<string, Pick<EntryOf<'tool'>, 'item' | 'at' | 'outlives'>>()
+  readonly #tools = new Map<
+    string,
+    Pick<EntryOf<'tool'>, 'item' | 'at' | 'outlives' | 'approval'>
+  >()
   /** The calls that wait for an approval, in their latest state. */
   readonly #awaiting = new Map<string, ToolCall>()
   readonly #openTools: OpenTools
@@ -63,10 +66,22 @@ export class TranscriptWriter {
     this.#text = undefined
   }
 
-  /** Marks `call` as waiting for an approval until `answer` settles. */
-  awaiting<T>(call: ToolCall, answer: Promise<T>): Promise<T> {
+  /** Marks `call` as waiting for an approval until `answer` settles, and gives its state by then. */
+  async awaiting<T>(call: ToolCall, answer: Promise<T>): Promise<[T, ToolCall]> {
     this.#awaiting.set(call.id, call)
-    return answer.finally(() => this.#awaiting.delete(call.id))
+    try {
+      return [await answer, this.#awaiting.get(call.id) ?? call]
+    } finally {
+      this.#awaiting.delete(call.id)
+    }
+  }
+
+  /** Says in the row of `call` how its approval was answered. */
+  answered(call: ToolCall, answer: string): void {
+    const position = this.#tools.get(call.id)
+    if (!position) return
+    this.#tools.set(call.id, { ...position, approval: excerpt(answer, TITLE_CHARS) })
+    this.tool(call)
   }
 
   /** Keeps a turn's end from closing the calls that wait for an approval. */

@@ -20,6 +20,8 @@ export const Approval = z.object({
   source: z.string(),
   title: z.string(),
   options: z.array(ApprovalOption),
+  /** The row of its tool call shows the answer, so it needs no row of its own once it has one. */
+  inRow: z.optional(z.boolean()),
   input: z.optional(Body),
   content: z.array(Content),
 })
@@ -68,6 +70,8 @@ const Tool = z.object({
   /** ACP's kind of tool: read, edit, execute and so on. */
   category: z.string(),
   status: ToolStatus,
+  /** How its approval was answered, and by whom. */
+  approval: z.optional(z.string()),
   ...fromFeatures('toolFields'),
   input: z.optional(Body),
   content: z.array(Content),

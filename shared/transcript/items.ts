@@ -24,6 +24,11 @@ export function isSegment(entry: Entry): entry is Segment {
   return entry.kind === 'agent' || entry.kind === 'thought'
 }
 
+/** Whether the item is an approval whose answer is shown in the row of its tool call. */
+export function isInToolRow(item: Item): boolean {
+  return item.kind === 'approval' && !!item.approval.inRow && !!item.verdict?.option
+}
+
 /** Whether the item is in its last form, as far as anyone can tell. */
 export function isFinal(item: Item): boolean {
   if (isText(item)) return !item.open

@@ -30,13 +30,16 @@ const STATUSES: Record<ToolStatus, { label: string; tone: string; icon?: IconNam
 }
 
 export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
-  const { title, category, status, input, content } = tool
+  const { title, category, status, input, content, approval } = tool
   const { label, tone, icon } = STATUSES[status]
   const changedFiles = status === 'completed' && content.some(({ type }) => type === 'diff')
   const summary = (
     <>
       <Icon name={CATEGORY_ICONS.get(category) ?? 'terminal'} size={16} />
-      <span class="tool-title truncate">{title}</span>
+      <span class="tool-title truncate">
+        {title}
+        {approval && <small class="truncate">{approval}</small>}
+      </span>
       <span class="status-label" data-tone={tone}>
         {icon && <Icon name={icon} size={16} />}
         <span class={icon && 'visually-hidden'}>{label}</span>

@@ -1,7 +1,12 @@
 import { Fragment, type VNode } from 'preact'
 import type { Head } from '../../shared/protocol/head.ts'
 import { describeEnding } from '../../shared/transcript/describe.ts'
-import type { Item, ItemOf, TextItem } from '../../shared/transcript/items.ts'
+import {
+  type Item,
+  type ItemOf,
+  isInToolRow,
+  type TextItem,
+} from '../../shared/transcript/items.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
 import { LazySentFiles } from '../attachments/lazy.tsx'
 import { WEB_FEATURES } from '../features/index.ts'
@@ -17,7 +22,7 @@ const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as co
 
 /** Open approvals are drawn from the head instead, since their entry may not be loaded yet. */
 export function isDisplayed(item: Item, head: Head): boolean {
-  if (item.kind === 'approval') return item.verdict !== undefined
+  if (item.kind === 'approval') return item.verdict !== undefined && !isInToolRow(item)
   if (item.kind !== 'turnEnd' || item.reason !== 'done') return true
   return WEB_FEATURES.some((feature) => feature.shows?.(item, head))
 }

@@ -1,7 +1,7 @@
 import type { Body, Content } from '../../../shared/protocol/content.ts'
 import type { Approval, ToolStatus } from '../../../shared/protocol/entries.ts'
 import { describeItem, describeVerdict } from '../../../shared/transcript/describe.ts'
-import type { Item } from '../../../shared/transcript/items.ts'
+import { type Item, isInToolRow } from '../../../shared/transcript/items.ts'
 import type { Output, Paint } from '../terminal/output.ts'
 import { indent, neutralise, oneLine } from '../terminal/text.ts'
 
@@ -19,6 +19,7 @@ export function isShown(item: Item): boolean {
 }
 
 export function printItem(item: Item, out: Output): void {
+  if (!out.json && isInToolRow(item)) return
   const gap = item.kind === 'human' ? '\n' : ''
   out.result(itemJson(item), out.json ? '' : gap + itemText(item, out.paint))
 }
@@ -29,7 +30,7 @@ function itemJson(item: Item): object {
     case 'human':
       return { ...line, turn: item.turn, by: item.by?.name }
     case 'tool':
-      return { ...line, status: item.status }
+      return { ...line, status: item.status, answer: item.approval }
     case 'approval':
       return { ...line, approval: item.approval.id, open: !item.verdict }
     case 'system':
@@ -50,8 +51,10 @@ export function itemText(item: Item, paint: Paint): string {
       return text
     case 'thought':
       return paint.dim(paint.italic(indent(text, '~ ')))
-    case 'tool':
-      return `${TOOL_MARKS[item.status](paint)} ${oneLine(text)}`
+    case 'tool': {
+      const answer = item.approval ? ` ${paint.dim(`→ ${oneLine(item.approval)}`)}` : ''
+      return `${TOOL_MARKS[item.status](paint)} ${oneLine(text)}${answer}`
+    }
     case 'approval': {
       const verdict = item.verdict ? describeVerdict(item.verdict) : 'waiting for an answer'
       const title = oneLine(item.approval.title)

@@ -3,6 +3,7 @@ import {
   type Item,
   type ItemOf,
   isFinal,
+  isInToolRow,
   isText,
   type TextItem,
 } from '../../../shared/transcript/items.ts'
@@ -20,7 +21,8 @@ class TurnStream {
   /** How much of each text is shown. */
   readonly #lengths = new Map<number, number>()
   readonly #shown = new Set<number>()
-  readonly #running = new Set<number>()
+  /** The title under which each running call was announced. */
+  readonly #running = new Map<number, string>()
   #openLine: { item: number; stream: NodeJS.WriteStream } | undefined
 
   constructor(out: Output) {
@@ -53,12 +55,14 @@ class TurnStream {
     if (item.kind === 'human' || !isShown(item) || this.#shown.has(item.item)) return false
     const announced = this.#running.has(item.item)
     if (item.kind === 'tool' && item.status === 'running') {
-      this.#running.add(item.item)
+      if (!announced) this.#running.set(item.item, item.title)
       return !announced
     }
     if (!isFinal(item)) return false
     this.#shown.add(item.item)
-    return !(announced && item.kind === 'tool' && item.status === 'completed')
+    if (item.kind !== 'tool') return !isInToolRow(item)
+    // A title that has changed may give the result.
+    return item.status !== 'completed' || item.title !== this.#running.get(item.item)
   }
 
   #showText({ item, kind, text, open, partial }: TextItem): void {

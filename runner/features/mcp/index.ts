@@ -1,12 +1,15 @@
 import type { McpServer } from '../../agents/types.ts'
 import { defineFeature, type RunnerContext, type RunnerHooks } from '../../core/feature.ts'
 import { type ImageBinding, workFolderOf } from '../../image/binding.ts'
+import type { Settings } from '../../settings/index.ts'
 import { builtProgram } from '../../system/built-program.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { type SyncApi, sync } from '../sync/index.ts'
+import { OwnCalls } from './calls.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
+import { permissionFor } from './permissions.ts'
 import { McpSocketServer } from './socket-server.ts'
 import type { Tool, ToolContext } from './tool.ts'
 
@@ -43,6 +46,7 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
     const stopped = new AbortController()
     let turn: AbortSignal | undefined
     const secrets = new Map<ServerName, string>()
+    const calls = new OwnCalls()
 
     async function context(): Promise<ToolContext> {
       const dir = await topic.directory()
@@ -56,18 +60,28 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
         image: () => binding.use(),
         packages: () => topic.card().packages,
         takeNews: () => news.get(topic)?.(),
+        served: (tool, input, output) => calls.served(tool, input, output),
         get signal() {
           return turn ?? stopped.signal
         },
       }
     }
 
+    async function addedTo(name: ServerName): Promise<Tool[]> {
+      const loaders = name === 'pharo' ? (added.get(topic) ?? []) : []
+      return (await Promise.all(loaders.map((load) => load()))).flat()
+    }
+
+    async function toolsOf(name: ServerName): Promise<[ServerName, Tool[]]> {
+      const { TOOLS } = await import('./tools/index.ts')
+      return [name, [...TOOLS[name], ...(await addedTo(name))]]
+    }
+
     function openRoute(name: ServerName): string {
       const secret = sockets.addRoute(async (socket) => {
         // The SDK is slow to load, and a runner may never need it.
         const { serveTools } = await import('./server.ts')
-        const loaders = name === 'pharo' ? (added.get(topic) ?? []) : []
-        const extra = (await Promise.all(loaders.map((load) => load()))).flat()
+        const extra = await addedTo(name)
         await serveTools([name], await context(), { input: socket, output: socket }, extra)
       }, stopped.signal)
       secrets.set(name, secret)
@@ -78,12 +92,23 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
       async mcpServers() {
         const { servers, names, warning } = await readMcpConfig(root)
         if (warning) postNotice(topic.recorder, 'warning', warning)
-        const { useDefaultMcpServers } = await topic.settings()
-        const defaults = useDefaultMcpServers ? SERVER_NAMES.filter((name) => !names.has(name)) : []
+        const defaults = wantedServers(await topic.settings()).filter((name) => !names.has(name))
+        calls.offer(
+          new Map(await Promise.all(defaults.map(toolsOf))),
+          servers.map(({ name }) => name),
+        )
         const bridges = defaults.map(async (name) =>
           bridge(name, await sockets.address(), secrets.get(name) ?? openRoute(name)),
         )
         return [...(await Promise.all(bridges)), ...servers]
+      },
+      tools: {
+        owns: (call) => calls.toolOf(call) !== undefined,
+        titleOf: (call) => calls.titleOf(call),
+        async permissionFor(call) {
+          const tool = calls.toolOf(call)
+          return tool && permissionFor(tool, topic)
+        },
       },
       beforeTurn({ signal }) {
         turn = signal
@@ -104,6 +129,11 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
     forTopic,
     close: () => sockets.close(),
   }
+}
+
+function wantedServers(settings: Settings): readonly ServerName[] {
+  if (!settings.useDefaultMcpServers) return []
+  return settings.usePluginMcpServers ? SERVER_NAMES : ['pharo']
 }
 
 function bridge(name: ServerName, address: string, secret: string): McpServer {

@@ -47,6 +47,7 @@ export async function serveTools(
         const call = tool.run(given, { ...context, signal })
         calls.add(call)
         const output = await call.finally(() => calls.delete(call))
+        context.served?.(tool, given, output)
         return toResult(output, context.takeNews?.())
       },
     )

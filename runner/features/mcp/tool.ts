@@ -25,18 +25,27 @@ export interface ToolContext {
   packages?(): readonly string[]
   /** What has happened that the agent should hear of at once, such as a restart of the image. */
   takeNews?(): string | undefined
+  /** Is told of each call that a tool has answered. */
+  served?(tool: Tool, input: Record<string, unknown>, output: ToolOutput): void
   /** Aborts when the call is cancelled, or the turn that made it. */
   readonly signal?: AbortSignal | undefined
 }
 
 export type ToolOutput =
-  string | { readonly text: string; readonly failed?: boolean; readonly png?: Bytes }
+  | string
+  | {
+      readonly text: string
+      readonly failed?: boolean
+      readonly png?: Bytes
+      /** The result in a few words, for the call's row: "96 passed". */
+      readonly outcome?: string
+    }
 
 export interface Tool<Shape extends z.core.$ZodShape = z.core.$ZodShape> {
   readonly name: string
   readonly description: string
   readonly input: Shape
-  /** Lets an agent call it without asking, where the agent honours the hint. */
+  /** It changes nothing and runs none of the user's code, so by default nobody is asked. */
   readonly readOnly?: boolean
   /** What this throws goes back to the agent as the tool's error. */
   run(input: z.output<z.ZodMiniObject<Shape>>, context: ToolContext): Promise<ToolOutput>

@@ -102,7 +102,8 @@ async function transfer(
       after.differences.filter(({ name }) => !named.has(name)).map(line),
     ),
   ]
-  return { text: lines.join('\n'), failed }
+  const changes = `${applied.length || 'no'} change${applied.length === 1 ? '' : 's'}`
+  return { text: lines.join('\n'), failed, outcome: failed ? 'incomplete' : changes }
 }
 
 export function undeclaredLines(undeclared: readonly Undeclared[]): string[] {

@@ -9,7 +9,7 @@ import { confine } from '../paths.ts'
 import { fileTreeErrors, fileTreeFileAt, readAsTonel } from '../smalltalk/filetree.ts'
 import { lint } from '../smalltalk/lint.ts'
 import { bodyErrors, tonelErrors, type ValidateOptions } from '../smalltalk/validate.ts'
-import { described, type ToolContext, text, tool } from '../tool.ts'
+import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
 
 const MAX_FILE_MIB = 16
 const UNNAMED = 'The text'
@@ -32,8 +32,9 @@ async function readSource(context: ToolContext, path: string): Promise<string> {
   return (await readTextFile(real)) ?? ''
 }
 
-function verdict(errors: string[]): string {
-  return JSON.stringify({ valid: errors.length === 0, errors })
+function verdict(errors: string[]): ToolOutput {
+  const valid = errors.length === 0
+  return { text: JSON.stringify({ valid, errors }), outcome: valid ? 'valid' : 'not valid' }
 }
 
 function validate(
@@ -41,7 +42,7 @@ function validate(
   name: string,
   options: z.infer<typeof Options>,
   home?: ValidateOptions['home'],
-): string {
+): ToolOutput {
   return verdict(tonelErrors(source, name, { bodies: !options?.['without-method-body'], home }))
 }
 
@@ -49,7 +50,7 @@ async function validateFile(
   context: ToolContext,
   path: string,
   options?: z.infer<typeof Options>,
-): Promise<string> {
+): Promise<ToolOutput> {
   const source = await readSource(context, path)
   const real = await confine(context, path)
   const inTree = fileTreeFileAt(real)
