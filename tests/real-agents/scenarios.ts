@@ -47,14 +47,19 @@ export function scenarios(name: RealAgentName) {
       const tool = rig.tools.mcp('pharo', 'pharo_eval', { code })
       const turn = rig.prompt('Evaluate it', { tool }, { text: 'Evaluated.' })
       const question = await turn.question()
-      expect(question.title).toContain('pharo_eval')
+      // Gemini CLI gives the input only in a title of its own.
+      expect(question.title).toContain(name === 'gemini' ? 'pharo_eval' : `Evaluate ${code}`)
       expect(question.title + question.input?.text).toContain(code)
       expect(evaluated).toEqual([])
       await question.answer('allow')
       await turn.done()
       expect(evaluated).toEqual([code])
       expect(heard()).toContain(result)
-      expect(lastTool()).toMatchObject({ status: 'completed' })
+      expect(lastTool()).toMatchObject({
+        status: 'completed',
+        title: expect.stringMatching(`^Evaluated ${code}: .*${result}$`),
+        approval: expect.stringContaining(rig.client.device.name),
+      })
     }
 
     /** The model is given the first prompt again, and the user is shown nothing again. */
@@ -106,6 +111,19 @@ export function scenarios(name: RealAgentName) {
     })
 
     test('MCP tool', () => evaluate('Bin new weight', '918273'))
+
+    test('MCP tool that only reads, unasked', async () => {
+      const tool = rig.tools.mcp('pharo', 'pharo_read_class', { className: 'Bin' })
+      await rig.prompt('Read it', { tool }, { text: 'Read.' }).done()
+      expect(lastTool()).toMatchObject({ status: 'completed', title: 'Read Bin' })
+    })
+
+    test('a command that is named like that MCP tool asks', async () => {
+      const { name: command } = rig.tools.mcp('pharo', 'pharo_read_class', {})
+      const turn = rig.prompt('Run it', { tool: rig.tools.shell(command) }, { text: 'Fine.' })
+      await (await turn.question()).answer('deny')
+      await turn.ended()
+    })
 
     test('allow', async () => {
       const path = join(rig.dir, 'a.txt')

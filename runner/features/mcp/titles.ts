@@ -76,7 +76,7 @@ function subjectOf(input: Record<string, unknown>): string {
   const named = className
     ? `${className}${side}${selector ? `>>${selector}` : ''}`
     : first(...SUBJECTS)
-  const action = first('action')?.replaceAll('_', ' ')
+  const action = first('action')?.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
   const names = [named, input.otherPackages, input.names].flat()
   return `${action ?? ''} ${names.filter((name) => typeof name === 'string').join(', ')}`
 }
