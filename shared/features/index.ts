@@ -2,6 +2,7 @@
 // from this list, so a feature's index.ts must not import those five files.
 import type * as z from 'zod/mini'
 import { breakpointsProtocol } from './breakpoints/index.ts'
+import { browseProtocol } from './browse/index.ts'
 import { debuggerProtocol } from './debugger/index.ts'
 import { forkProtocol } from './fork/index.ts'
 import { goalsProtocol } from './goals/index.ts'
@@ -17,6 +18,7 @@ import { syncProtocol } from './sync/index.ts'
 import { undoProtocol } from './undo/index.ts'
 
 const FEATURES = [
+  browseProtocol,
   breakpointsProtocol,
   debuggerProtocol,
   forkProtocol,

@@ -48,9 +48,9 @@ async function list(srcDir: string, packageName: string): Promise<Listed[]> {
     if (!className || !(isTonel ? entry.isFile() : entry.isDirectory())) return []
     const path = join(dir, entry.name)
     const read = async (): Promise<TonelFile[]> => {
-      if (isTonel) return [parseTonel((await readTextFile(path)) ?? '', path)]
+      if (isTonel) return [parseTonel((await readTextFile(path)) ?? '', path, packageName)]
       const { texts } = readFileTree(await readClassFiles(dir, entry.name), packageName, dir)
-      return [...texts.values()].map((text) => parseTonel(text, path))
+      return [...texts.values()].map((text) => parseTonel(text, path, packageName))
     }
     return [{ packageName, className, isExtension: kind === 'extension', read }]
   })

@@ -1,5 +1,5 @@
 import type { CodeRef } from '../../../shared/protocol/image.ts'
-import type { TonelFile } from '../../../shared/smalltalk/tonel/index.ts'
+import type { Definition, TonelFile } from '../../../shared/smalltalk/tonel/index.ts'
 
 /** Somewhere to read code from: a live image, or a folder of packages. */
 export interface Library {
@@ -15,6 +15,7 @@ export interface FoundSource {
   /** Where it was found, which for an inherited method is not where it was looked for. */
   readonly ref: CodeRef
   readonly tonel: string
+  readonly method?: Definition
 }
 
 /** Looks a class or a method up as Pharo would, through traits and superclasses. */
@@ -27,7 +28,7 @@ export async function findSource(library: Library, ref: CodeRef): Promise<FoundS
     const method = files
       .flatMap(({ methods }) => methods)
       .find((each) => each.selector === ref.selector && each.classSide === classSide)
-    if (method) return { ref: refOf(method), tonel: `${method.text}\n` }
+    if (method) return { ref: refOf(method), tonel: `${method.text}\n`, method }
   }
   return undefined
 }

@@ -99,6 +99,17 @@ PharoRelayReader class >> readClass: request [
 ]
 
 { #category : 'operations' }
+PharoRelayReader class >> readClasses: request [
+	"Each class's and trait's name, superclass and package."
+
+	^ Smalltalk globals allClassesAndTraits asArray collect: [ :each |
+		  {
+			  each name.
+			  ((each isTrait or: [ each superclass isNil ]) ifTrue: [ '' ] ifFalse: [ each superclass name ]).
+			  each package name } ]
+]
+
+{ #category : 'operations' }
 PharoRelayReader class >> readDefinitions: request [
 
 	^ (request at: 'refs') collect: [ :each | self codeAt: each ]
@@ -126,6 +137,21 @@ PharoRelayReader class >> readPackage: request [
 	methods := (classes flatCollect: [ :each | (self methodsOf: each) reject: [ :method | method isExtension ] ])
 	           , package extensionMethods asArray.
 	^ (classes collect: [ :each | self codeOfClass: each ]) , (methods collect: [ :each | self codeOfMethod: each ])
+]
+
+{ #category : 'operations' }
+PharoRelayReader class >> readSelectors: request [
+	"The implemented selectors that hold a word in any case, in some packages or else anywhere."
+
+	| selectors word |
+	selectors := IdentitySet new.
+	request
+		at: 'packages'
+		ifPresent: [ :names |
+			names do: [ :name | (self packageNamed: name) ifNotNil: [ :package | package methods do: [ :each | selectors add: each selector ] ] ] ]
+		ifAbsent: [ Smalltalk globals allBehaviorsDo: [ :each | each selectorsDo: [ :selector | selectors add: selector ] ] ].
+	word := request at: 'word'.
+	^ selectors asArray select: [ :each | each includesSubstring: word caseSensitive: false ]
 ]
 
 { #category : 'operations' }

@@ -1,7 +1,7 @@
 export { type Fault, placementFault, type Surroundings, syntaxFault } from './check.ts'
 export { canonicalHeader, isWithin } from './declaration.ts'
 export { putHeader, putMethods, removeMethods, restyle, type Style, styleOf } from './edit.ts'
-export { canonicalMethod, UNCLASSIFIED } from './method.ts'
+export { canonicalMethod, readPattern, UNCLASSIFIED } from './method.ts'
 export {
   type Definition,
   declarationOf,

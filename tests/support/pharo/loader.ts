@@ -59,6 +59,15 @@ export const READER_OPS = {
     memory.data.classes.has(className)
       ? [codeAt(memory, { className }), ...methodsOf(memory, className)]
       : [],
+  readClasses: ({ memory }: Pharo) =>
+    [...memory.data.classes.values()].map((each) => {
+      return [each.name, each.fields.superclass ?? '', each.package]
+    }),
+  readSelectors({ memory }: Pharo, { word, packages }) {
+    const methods = memory.methodsWhere((each) => packages?.includes(each.package) ?? true)
+    const selectors = [...new Set(methods.map(({ selector }) => selector))]
+    return selectors.filter((each) => each.toLowerCase().includes(word.toLowerCase()))
+  },
   readDefinitions: ({ memory }: Pharo, { refs }) => refs.map((ref) => codeAt(memory, ref)),
   readDependents: ({ memory }: Pharo, { classNames }) =>
     classNames.flatMap((name) => dependentsOf(memory, name)).map(classCode),
