@@ -25,13 +25,19 @@ export async function evaluateBy(
     source: string
     limit: number
     timeoutMs: number
+    debug?: true
   }) => Promise<ScriptOutcome<Printed>>,
   source: string,
-  { timeoutSeconds = 10, outputChars = 20_000 }: EvaluationLimits = {},
+  { timeoutSeconds = 10, outputChars = 20_000, debug }: EvaluationLimits = {},
 ): Promise<Evaluation> {
   const timeoutMs = Math.ceil(timeoutSeconds * 1000)
   // Ask for one extra character, to tell a truncated text from one that just fits.
-  const outcome = await send({ source: toImageText(source), limit: outputChars + 1, timeoutMs })
+  const outcome = await send({
+    source: toImageText(source),
+    limit: outputChars + 1,
+    timeoutMs,
+    ...(debug && { debug }),
+  })
   if ('value' in outcome) {
     const { text, className } = outcome.value
     return { ...bounded(text, outputChars), failed: false, className, ...outcome.output }

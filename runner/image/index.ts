@@ -12,7 +12,7 @@ import { loaderOf, tonelReader } from './loader.ts'
 import { Monitor } from './monitor.ts'
 import { keptObjects } from './objects.ts'
 import { plainName } from './package-files.ts'
-import { NoEvaluation, Scripts } from './scripts.ts'
+import { NoEvaluation, Scripts, valueOrThrow } from './scripts.ts'
 import { stockImage } from './stock.ts'
 import { reportOf, TESTS_DEADLINE_MS } from './test-report.ts'
 import type { Image, ImageChange } from './types.ts'
@@ -73,7 +73,8 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     signal?: AbortSignal,
   ): Promise<TestReport> {
     try {
-      return reportOf(await scripts.run('runTests', target, TESTS_DEADLINE_MS, signal))
+      const outcome = await scripts.attempt('runTests', target, TESTS_DEADLINE_MS, signal)
+      return reportOf(valueOrThrow(outcome, TESTS_DEADLINE_MS), outcome.output)
     } catch (error) {
       if (error instanceof NoEvaluation) return stock.runTests(target)
       throw error instanceof SmalltalkError && signal?.aborted ? signal.reason : error

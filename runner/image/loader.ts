@@ -2,6 +2,8 @@
 import * as z from 'zod/mini'
 import type { Undeclared } from '../../shared/features/sync/load.ts'
 import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
+import { describeError } from '../../shared/protocol/describe-error.ts'
+import { ErrorReport } from '../../shared/protocol/error-report.ts'
 import type { CodeRef } from '../../shared/protocol/image.ts'
 import { formatRef } from '../../shared/smalltalk/mentions.ts'
 import { ClassCode, Code, tonelOfClass, tonelOfPackage } from './code.ts'
@@ -24,7 +26,7 @@ const Uses = z.array(z.tuple([z.string(), z.string(), z.boolean(), z.string()]))
 const Reply = z.object({
   stale: z.array(z.string()),
   edited: z.array(z.string()),
-  failures: z.array(z.tuple([z.string(), z.string()])),
+  failures: z.array(z.tuple([z.string(), z.string(), z.optional(ErrorReport)])),
   warnings: z.array(z.string()),
 })
 
@@ -102,7 +104,14 @@ export function loaderOf(deps: LoaderDeps, author?: ChangeAuthor): Loader {
     })
     const request = { op: 'loadDefinitions', packages, steps: checked }
     const { stale, warnings, ...reply } = await send(request, steps)
-    const [edited, failures] = [new Set(reply.edited), new Map(reply.failures)]
+    const edited = new Set(reply.edited)
+    // The stack of a definition that fails shows only Pharo's compiler or class builder.
+    const failures = new Map(
+      reply.failures.map(([key, cause, report]) => [
+        key,
+        describeError(cause, { syntax: report?.syntax }),
+      ]),
+    )
     const outcome = { ...emptyOutcome(), stale, edited, failures, warnings }
     // Each has a request of its own, so that one that never ends does not stop the others.
     for (const step of stale.length > 0 ? [] : initializers) {
@@ -111,7 +120,9 @@ export function loaderOf(deps: LoaderDeps, author?: ChangeAuthor): Loader {
       const request = { op: 'runInitializer', key, ref }
       const ran = await send(request, [step])
       warnings.push(...ran.warnings)
-      for (const [, cause] of ran.failures) outcome.failedInitializers.set(key, cause)
+      for (const [, cause, report = {}] of ran.failures) {
+        outcome.failedInitializers.set(key, describeError(cause, report))
+      }
     }
     return outcome
   }

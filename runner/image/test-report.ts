@@ -1,20 +1,26 @@
 import * as z from 'zod/mini'
+import { ErrorReport, type SideOutput } from '../../shared/protocol/error-report.ts'
 import type { TestReport } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
+import { headOf } from '../../shared/support/text.ts'
 import { fromImageText } from './line-ends.ts'
 
 export const TESTS_DEADLINE_MS = 600_000
+/** The most that is kept of the output of several runs. */
+const TRANSCRIPT_CHARS = 20_000
+const FORKED_ERRORS = 5
 
 /** What our script answers for each test. */
 export const TestOutcome = z.object({
   test: z.string(),
   kind: z.enum(['passed', 'skipped', 'expectedFailure', 'unexpectedPass', 'failure', 'error']),
-  message: z.nullable(z.string()),
+  message: z.nullish(z.string()),
+  report: z.optional(ErrorReport),
 })
 type TestOutcome = z.infer<typeof TestOutcome>
 
 type Failure = TestReport['failures'][number]
-type Counts = Required<Omit<TestReport, 'summary' | 'failures' | 'transcript'>>
+type Counts = Required<Omit<TestReport, 'summary' | 'failures' | keyof SideOutput>>
 
 const UNEXPECTED_PASS = 'It passed, but is marked as an expected failure.'
 
@@ -23,13 +29,13 @@ const HEADINGS = new Map<string, Failure['kind']>([
   ['Errors:', 'error'],
 ])
 
-export function reportOf(outcomes: readonly TestOutcome[]): TestReport {
+export function reportOf(outcomes: readonly TestOutcome[], output?: SideOutput): TestReport {
   const count = (kind: TestOutcome['kind']): number =>
     outcomes.filter((each) => each.kind === kind).length
-  const failures = outcomes.flatMap(({ test, kind, message }): Failure[] => {
+  const failures = outcomes.flatMap(({ test, kind, message, report }): Failure[] => {
     if (kind === 'unexpectedPass') return [{ test, kind: 'failure', message: UNEXPECTED_PASS }]
     if (kind !== 'failure' && kind !== 'error') return []
-    return [{ test, kind, message: fromImageText(message ?? '') }]
+    return [{ test, kind, message: fromImageText(message ?? ''), ...report }]
   })
   return summarised({
     ran: outcomes.length - count('skipped'),
@@ -38,12 +44,15 @@ export function reportOf(outcomes: readonly TestOutcome[]): TestReport {
     expectedFailures: count('expectedFailure'),
     unexpectedPasses: count('unexpectedPass'),
     failures,
+    ...output,
   })
 }
 
 export function joinReports(reports: readonly TestReport[]): TestReport {
   const sum = (field: keyof Counts): number =>
     reports.reduce((total, report) => total + (report[field] ?? 0), 0)
+  const transcript = reports.map((report) => report.transcript ?? '').join('')
+  const forkedErrors = reports.flatMap((report) => report.forkedErrors ?? [])
   return summarised({
     ran: sum('ran'),
     passed: sum('passed'),
@@ -51,7 +60,14 @@ export function joinReports(reports: readonly TestReport[]): TestReport {
     expectedFailures: sum('expectedFailures'),
     unexpectedPasses: sum('unexpectedPasses'),
     failures: reports.flatMap(({ failures }) => failures),
+    ...(transcript && { transcript: cut(transcript) }),
+    ...(forkedErrors.length > 0 && { forkedErrors: forkedErrors.slice(0, FORKED_ERRORS) }),
   })
+}
+
+function cut(transcript: string): string {
+  if (transcript.length <= TRANSCRIPT_CHARS) return transcript
+  return `${headOf(transcript, TRANSCRIPT_CHARS)}\n[The rest is cut.]`
 }
 
 /** Adds a summary in SUnit's words. */

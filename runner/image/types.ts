@@ -32,6 +32,8 @@ export type Authors = ReadonlyMap<string, ChangeAuthor>
 export interface EvaluationLimits {
   readonly timeoutSeconds?: number
   readonly outputChars?: number
+  /** An error leaves the process suspended, for our debugger. */
+  readonly debug?: boolean
 }
 
 interface NewClass {

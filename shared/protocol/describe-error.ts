@@ -1,9 +1,11 @@
 // Errors, stacks and output as plain text, for agents and terminals.
 
 import type { ErrorReport, Frame, SideOutput } from './error-report.ts'
+import { describeFailure, type TestReport } from './image.ts'
 
 /** Only the top frames show their values, since each line costs an agent's attention. */
 const FRAMES_WITH_VALUES = 3
+const FAILURES_WITH_STACKS = 5
 
 /** As Pharo's debugger lists it: `Cart>>total`, or `[] in Cart>>total`. */
 export function frameName(frame: Frame): string {
@@ -51,6 +53,13 @@ export function withSideOutput(text: string, output: SideOutput): string {
     ...forkedErrors.map((each) => describeError(`In a forked process: ${each.message}`, each)),
     ...(transcript ? [`Transcript:\n${transcript.replace(/\n$/, '')}`] : []),
   ].join('\n\n')
+}
+
+/** An item for each failed test. The first ones say where they failed. */
+export function describeFailures(failures: TestReport['failures']): string[] {
+  return failures.map((failure, index) =>
+    describeError(describeFailure(failure), index < FAILURES_WITH_STACKS ? failure : {}),
+  )
 }
 
 /** The printed value or the error, with all that came with it. */

@@ -87,7 +87,7 @@ export const TestReport = z.object({
       ...ErrorReport.shape,
     }),
   ),
-  transcript: SideOutput.shape.transcript,
+  ...SideOutput.shape,
 })
 export type TestReport = z.infer<typeof TestReport>
 
@@ -121,7 +121,10 @@ export type Region = z.infer<typeof Region>
 
 export const IMAGE_CONTROLS = {
   evaluate: {
-    params: z.object({ source: z.string() }),
+    params: z.object({
+      source: z.string(),
+      timeoutSeconds: z.optional(z.int().check(z.gte(1), z.lte(3600))),
+    }),
     result: z.extend(Evaluation, maybeMeasured),
   },
   runTests: {

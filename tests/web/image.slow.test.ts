@@ -123,7 +123,7 @@ test("a package's test run lists each failure", async () => {
   expect(await results.getByRole('listitem').innerText()).toMatch(/testCount\s+Failed: Got 1/)
   expect(await accessibilityFaults(app)).toEqual([])
   await results.getByRole('button', { name: 'Add @CounterTest>>testCount' }).click()
-  await draftOf(app).toBe('@CounterTest>>testCount ')
+  await draftOf(app).toBe('@CounterTest>>testCount\n```text\nFailed: Got 1 instead of 2.\n```\n ')
 })
 
 test('the playground prints the selection or all, and survives a reload', async () => {

@@ -1,4 +1,6 @@
 // The part of a goal's check that runs SUnit tests: in a clean copy, or else in the topic's image.
+
+import { describeError } from '../../../shared/protocol/describe-error.ts'
 import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
 import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts'
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
@@ -99,10 +101,13 @@ function verdictOn({ summary, failures, untested, mismatch }: TestRun): CheckVer
   if (mismatch?.unknown !== undefined) {
     return { outcome: 'unchecked', why: describeMismatch(mismatch) }
   }
+  const [first] = failures
   const faults = [
     ...(mismatch ? [describeMismatch(mismatch), STALE_REMEDY] : []),
     ...untested.map((pattern) => `The image has no tests in ${pattern}.`),
     ...(failures.length > 0 ? [summary, ...failures.map(describeFailure)] : []),
+    // A long objection is cut, and a stack must not push out the names of other failures.
+    ...(first?.stack?.length ? [describeError(`${first.test} failed here:`, first)] : []),
   ]
   return faults.length === 0 ? PASSED : { outcome: 'failed', why: faults.join('\n') }
 }

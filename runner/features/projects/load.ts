@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Difference } from '../../../shared/features/sync/schema.ts'
 import type { ControlResult } from '../../../shared/protocol/controls.ts'
+import { describeError } from '../../../shared/protocol/describe-error.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { stringLiteral } from '../../../shared/smalltalk/literal.ts'
 import { excerpt, listNames } from '../../../shared/support/text.ts'
@@ -49,10 +50,14 @@ async function load(
   const name = baseline.slice(BASELINE_PREFIX.length)
   const scheme = existsSync(join(srcDir, `${baseline}.package`)) ? 'filetree' : 'tonel'
   const script = metacelloScript(name, `${scheme}://${srcDir}`, packages)
-  const { text, failed } = await image.evaluate(script, { timeoutSeconds: TIMEOUT_SECONDS }, signal)
+  const result = await image.evaluate(script, { timeoutSeconds: TIMEOUT_SECONDS }, signal)
+  const { text, failed } = result
   if (failed) {
     const outcome = 'What it had loaded until then stays in the image.'
-    throw new Problem('failed', `Metacello could not load ${baseline}: ${text}\n${outcome}`)
+    throw new Problem(
+      'failed',
+      `Metacello could not load ${baseline}: ${describeError(text, result)}\n${outcome}`,
+    )
   }
 
   const warnings = [...new Set(text.slice(1, -1).replaceAll("''", "'").split('\n'))]

@@ -1,14 +1,43 @@
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { runTests } from '../../../shared/features/results/client.ts'
+import type { ControlResult } from '../../../shared/protocol/controls.ts'
+import {
+  describeEvaluation,
+  describeFailures,
+  withSideOutput,
+} from '../../../shared/protocol/describe-error.ts'
 import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
-import { describeFailure, type TestRun } from '../../../shared/protocol/image.ts'
+import type { TestRun } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Context, EXIT_INTERRUPTED } from '../../cli/action.ts'
 import { withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
+import { promptText } from '../../cli/prompt-text.ts'
 import { LiveOutput } from '../../cli/terminal/live-output.ts'
 import type { Output } from '../../cli/terminal/output.ts'
 import { neutralise } from '../../cli/terminal/text.ts'
+
+export async function evaluate(
+  context: Context,
+  name: string,
+  code: string,
+  options: { timeout?: number },
+): Promise<void> {
+  const { out } = context
+  const source = await promptText(code)
+  return withTopic(context, name, async (open) => {
+    const running = control(open, 'evaluate', { source, timeoutSeconds: options.timeout })
+    printEvaluation(out, await new LiveOutput(out.json).during('Evaluating…', running))
+  })
+}
+
+/** Throws after printing an error, so that the command exits with 1. */
+export function printEvaluation(out: Output, result: ControlResult<'evaluate'>): void {
+  out.result(result, neutralise(describeEvaluation(result)))
+  if (result.truncated) out.note('It was too long, so this is only its beginning.')
+  if (result.mismatch) out.note(describeMismatch(result.mismatch))
+  if (result.failed) throw new Problem('failed', 'The evaluation failed.')
+}
 
 export function test(
   context: Context,
@@ -37,9 +66,9 @@ export function test(
 
 function report(out: Output, run: TestRun): void {
   const { ran, summary, failures, unlisted = 0, untested, mismatch, base } = run
-  const lines = failures.map((failure) => out.paint.red(neutralise(describeFailure(failure))))
+  const lines = describeFailures(failures).map((failure) => out.paint.red(neutralise(failure)))
   if (unlisted > 0) lines.push(`And ${unlisted} more.`)
-  out.result(run, [...lines, neutralise(summary)].join('\n'))
+  out.result(run, [...lines, neutralise(withSideOutput(summary, run))].join('\n'))
   if (base)
     out.note(`This was in a clean copy of ${neutralise(base)}, with only the topic's files loaded.`)
   if (ran > 0 && untested.length > 0) out.note(`No test ran in ${untested.join(', ')}.`)

@@ -66,9 +66,12 @@ function resultsFeature(parts: TopicSync, copies: CleanCopies): TopicFeature {
 
   return {
     controls: {
-      async evaluate({ source }) {
+      async evaluate({ source, timeoutSeconds }) {
         const code = await topicCodeOf(parts)
-        return measureEvaluation(code, () => code.image.as({ kind: 'human' }).evaluate(source))
+        const image = code.image.as({ kind: 'human' })
+        return measureEvaluation(code, () =>
+          image.evaluate(source, { timeoutSeconds, debug: true }),
+        )
       },
       runTests: ({ target }) => test(Symbol(), [target]),
       test: ({ run, targets, clean }) => test(run, targets, clean),
@@ -82,11 +85,21 @@ function resultsFeature(parts: TopicSync, copies: CleanCopies): TopicFeature {
 
 /** Leaves out the failures that do not fit in a command's result, and counts them. */
 function limitFailures(run: TestRun): TestRun {
-  let room = FAILURES_BYTES
-  const failures = run.failures.filter((failure) => {
-    room -= Buffer.byteLength(JSON.stringify(failure)) + 1
+  let room = FAILURES_BYTES - bytesOf({ ...run, failures: [] })
+  const fits = (value: object): boolean => {
+    room -= bytesOf(value) + 1
     return room >= 0
+  }
+  // Stacks get only the room that the names and messages leave.
+  const brief = run.failures.map(({ stack, hasMoreFrames, ...failure }) => failure).filter(fits)
+  const failures = brief.map((failure, index) => {
+    const { stack, hasMoreFrames } = run.failures[index] ?? {}
+    return stack && fits({ stack, hasMoreFrames }) ? { ...failure, stack, hasMoreFrames } : failure
   })
   const unlisted = run.failures.length - failures.length
-  return unlisted > 0 ? { ...run, failures, unlisted } : run
+  return { ...run, failures, ...(unlisted > 0 && { unlisted }) }
+}
+
+function bytesOf(value: object): number {
+  return Buffer.byteLength(JSON.stringify(value))
 }

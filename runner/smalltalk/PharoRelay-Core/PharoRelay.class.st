@@ -13,7 +13,7 @@ Class {
 { #category : 'evaluating' }
 PharoRelay class >> value: request [
 
-	| op |
+	| op guard |
 	op := request at: 'op'.
 	op = 'start' ifTrue: [
 		request at: 'host' ifPresent: [ :name | PharoRelayAccess allowHost: name ].
@@ -22,7 +22,8 @@ PharoRelay class >> value: request [
 	op = 'claim' ifTrue: [ ^ PharoRelayFeed current claim: (request at: 'packages') ].
 	op = 'authors' ifTrue: [ ^ PharoRelayFeed current authorsSince: (request at: 'since') ].
 	op = 'news' ifTrue: [ ^ PharoRelayFeed current newsSince: (request at: 'since') waiting: (request at: 'waitMs') ].
-	^ PharoRelayScripts
+	guard := (#( 'evaluate' 'runTests' ) includes: op) ifTrue: [ PharoRelayOutput ] ifFalse: [ PharoRelayScripts ].
+	^ guard
 		  guard: [ PharoRelayAuthor of: request during: [ PharoRelayScripts perform: (op , ':') asSymbol with: request ] ]
 		  for: request
 ]

@@ -47,7 +47,7 @@ PharoRelayLoader >> attempt: key do: work [
 		(warning isKindOf: NewUndeclaredWarning) ifFalse: [ warnings add: key , ': ' , warning description ].
 		warning resume ] ]
 		on: Error , Halt
-		do: [ :fault | failures add: { key. fault description asString } ]
+		do: [ :fault | failures add: { key. fault description asString. PharoRelayScripts reportOn: fault } ]
 ]
 
 { #category : 'classes' }
@@ -142,7 +142,7 @@ PharoRelayLoader >> loadDefinitions: request [
 { #category : 'reporting' }
 PharoRelayLoader >> outcome [
 
-	^ { 'stale' -> stale. 'edited' -> edited asArray. 'failures' -> failures asArray. 'warnings' -> warnings asArray } asDictionary
+	^ { 'stale' -> stale. 'edited' -> edited asArray. 'failures' -> (PharoRelayScripts encodable: failures asArray). 'warnings' -> warnings asArray } asDictionary
 ]
 
 { #category : 'classes' }

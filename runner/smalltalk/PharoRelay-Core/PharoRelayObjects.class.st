@@ -40,9 +40,10 @@ PharoRelayObjects class >> reset [
 { #category : 'evaluating' }
 PharoRelayObjects class >> value: request [
 
-	| table |
+	| table guard |
 	table := self current.
-	^ PharoRelayScripts
+	guard := (request at: 'op') = 'evaluateAndKeep' ifTrue: [ PharoRelayOutput ] ifFalse: [ PharoRelayScripts ].
+	^ guard
 		  guard: [ PharoRelayAuthor of: request during: [ table perform: ((request at: 'op') , ':') asSymbol with: request ] ]
 		  for: request
 ]

@@ -182,7 +182,7 @@ PharoRelayScripts class >> evaluate: request [
 
 { #category : 'private' }
 PharoRelayScripts class >> faultIn: block [
-	"Run block as SUnit runs a test. Answer nil, or the kind and the message of the first thing that went wrong."
+	"Run block as SUnit runs a test. Answer nil, or the kind, the message and the report of the first thing that went wrong."
 
 	| first |
 	[
@@ -194,7 +194,9 @@ PharoRelayScripts class >> faultIn: block [
 			| kind |
 			kind := (fault isKindOf: TestFailure) ifTrue: [ 'failure' ] ifFalse: [ 'error' ].
 			(fault isKindOf: TestSkipped) ifTrue: [ kind := 'skipped' ].
-			first ifNil: [ first := kind -> ((self messageOf: fault) truncateTo: 2000) ] ].
+			first ifNil: [
+				first := { 'kind' -> kind. 'message' -> ((self messageOf: fault) truncateTo: 2000) } asDictionary.
+				kind = 'skipped' ifFalse: [ first at: 'report' put: (self reportOn: fault) ] ] ].
 	^ first
 ]
 
@@ -282,27 +284,33 @@ PharoRelayScripts class >> resourcesOf: users [
 
 { #category : 'private' }
 PharoRelayScripts class >> runTest: test [
-	"Answer the kind of outcome, with its message."
+	"Answer the kind of outcome, with the message and the report of a failure."
 
 	| shouldPass outcome |
 	shouldPass := test shouldPass.
-	outcome := (self faultIn: [ test runCaseManaged ]) ifNil: [ 'passed' -> nil ].
-	^ (shouldPass or: [ outcome key = 'skipped' ])
+	outcome := (self faultIn: [ test runCaseManaged ]) ifNil: [ { 'kind' -> 'passed' } asDictionary ].
+	^ (shouldPass or: [ (outcome at: 'kind') = 'skipped' ])
 		  ifTrue: [ outcome ]
-		  ifFalse: [ (outcome key = 'passed' ifTrue: [ 'unexpectedPass' ] ifFalse: [ 'expectedFailure' ]) -> nil ]
+		  ifFalse: [ { 'kind' -> ((outcome at: 'kind') = 'passed' ifTrue: [ 'unexpectedPass' ] ifFalse: [ 'expectedFailure' ]) } asDictionary ]
 ]
 
 { #category : 'testing' }
 PharoRelayScripts class >> runTests: request [
 	"Answer the outcome of each test, and an error for each suite that cannot be built and each resource that cannot be reset. SUnit's own loop keeps no messages, and ends at a halt."
 
-	| outcomes note tests resources unavailable |
+	| outcomes reports note noteError tests resources unavailable |
 	outcomes := OrderedCollection new.
-	note := [ :name :outcome | outcomes add: { 'test' -> name. 'kind' -> outcome key. 'message' -> outcome value } asDictionary ].
+	reports := 0.
+	note := [ :name :outcome |
+	        | noted |
+	        noted := outcomes add: (outcome copy at: 'test' put: name; yourself).
+	        "One fault can fail a thousand tests, and the first stacks are enough to find it."
+	        (noted includesKey: 'report') ifTrue: [ (reports := reports + 1) > 20 ifTrue: [ noted removeKey: 'report' ] ] ].
+	noteError := [ :name :fault | note value: name value: (fault at: 'kind' put: 'error'; yourself) ].
 	tests := OrderedCollection new.
 	(self testClassesOf: request) do: [ :class |
 		(self faultIn: [ tests addAll: (self testsIn: class suite) ]) ifNotNil: [ :fault |
-			note value: class name , ' class>>#suite' value: 'error' -> fault value ] ].
+			noteError value: class name , ' class>>#suite' value: fault ] ].
 	request at: 'selector' ifPresent: [ :selector |
 		tests := tests select: [ :each | each selector = selector asSymbol ].
 		(tests isEmpty and: [ outcomes isEmpty ]) ifTrue: [ NotFound new signal: (request at: 'className') , ' has no test ' , selector ] ].
@@ -312,7 +320,9 @@ PharoRelayScripts class >> runTests: request [
 		[
 		resources do: [ :each |
 			(self faultIn: [ each isAvailable ifFalse: [ each signalInitializationError ] ]) ifNotNil: [ :fault |
-				unavailable at: each put: (fault key = 'skipped' ifTrue: [ fault ] ifFalse: [ 'error' -> (each name , ' could not be set up: ' , fault value) ]) ] ].
+				(fault at: 'kind') = 'skipped' ifFalse: [
+					fault at: 'kind' put: 'error'; at: 'message' put: each name , ' could not be set up: ' , (fault at: 'message') ].
+				unavailable at: each put: fault ] ].
 		tests do: [ :test |
 			note value: test printString value: (test resources
 					 detect: [ :each | unavailable includesKey: each ]
@@ -320,7 +330,7 @@ PharoRelayScripts class >> runTests: request [
 					 ifNone: [ self runTest: test ]) ] ]
 			ensure: [
 				resources reverseDo: [ :each |
-					(self faultIn: [ each reset ]) ifNotNil: [ :fault | note value: each name , '>>#tearDown' value: 'error' -> fault value ] ] ] ].
+					(self faultIn: [ each reset ]) ifNotNil: [ :fault | noteError value: each name , '>>#tearDown' value: fault ] ] ] ].
 	^ outcomes
 ]
 

@@ -85,7 +85,7 @@ PharoRelayStack class >> isSignalling: context [
 { #category : 'private' }
 PharoRelayStack class >> isStarting: context [
 
-	^ { BlockClosure. FullBlockClosure. Process. DynamicVariable. DynamicVariable class. TestCase } includes: context homeMethod methodClass
+	^ { BlockClosure. FullBlockClosure. Process. DynamicVariable. DynamicVariable class. TestCase. MCMethodDefinition } includes: context homeMethod methodClass
 ]
 
 { #category : 'private' }

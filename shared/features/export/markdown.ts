@@ -1,3 +1,4 @@
+import { fenced } from '../../support/fenced.ts'
 import type { ExportedContent, ExportedItem, ExportedTopic } from './export.ts'
 
 const HEADINGS: Partial<Record<ExportedItem['kind'], string>> = {
@@ -61,12 +62,6 @@ function blocksOf(part: ExportedContent): string[] {
     case 'image':
       return [`An image (${inline(part.mimeType)}), which the JSON export holds.`]
   }
-}
-
-function fenced(text: string, language: string): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return `${fence}${language}\n${text.replace(/\n$/, '')}\n${fence}`
 }
 
 function inline(text: string): string {

@@ -62,6 +62,26 @@ async function project(total: number, { tests = {}, settings = {} } = {}) {
   }
 }
 
+test('`eval` prints a value, or exits with 1 and says where the error is', async () => {
+  const { topic } = await project(2)
+  const evaluate = (...args: string[]) => stack.cli('eval', topic.id, ...args)
+  if (pharo.standIn) {
+    const stack = [{ class: 'UndefinedObject', selector: 'DoIt', line: 1, expression: 'nil foo' }]
+    pharo.standIn.onEvaluate = (source) =>
+      source === 'nil foo' ? { error: '#foo was sent to nil', report: { stack } } : undefined
+  }
+  expect(await evaluate('3 + 4')).toMatchObject({ code: 0, stdout: '7\n' })
+  const failed = await evaluate('nil foo')
+  expect(failed.code).toBe(1)
+  expect(failed.stdout).toContain('#foo was sent to nil\n  0 DoIt, line 1: nil foo\n')
+  expect(JSON.parse((await evaluate('nil foo', '--json')).stdout)).toMatchObject({
+    failed: true,
+    stale: false,
+    stack: [{ class: 'UndefinedObject', selector: 'DoIt' }],
+  })
+  expect((await evaluate('[] repeat', '--timeout', '1')).stdout).toContain('time limit of 1 s')
+})
+
 const isLooping = async () =>
   ON_REAL_PHARO
     ? pharo.evaluate('Smalltalk globals includesKey: #IsLooping')

@@ -56,6 +56,43 @@ test('results on old code say so, and one button imports and runs again', async 
   expect(pharo.source('Counter>>increment')).toContain('count + 2')
 })
 
+test('an error shows its stack or a caret, and the @ passes a stack on', async () => {
+  const variables = [{ name: 'step', text: '0' }]
+  const frame = { class: 'Counter', selector: 'increment', line: 2, expression: 'count / step' }
+  const caller = { class: 'CounterTest', selector: 'testCount', line: 3, expression: 'c increment' }
+  const report = { stack: [{ ...frame, receiver: 'a Counter(count: 1)', variables }, caller] }
+  const syntax = { line: 1, column: 5, before: '3 + ', after: '.' }
+  pharo.onEvaluate = (source) => ({
+    error: 'Oops',
+    report: source === '3 + .' ? { syntax } : report,
+  })
+  await openTab(app, 'Playground')
+  const printed = app.page.getByRole('status', { name: 'Result' })
+  await app.page.getByLabel('Smalltalk code').fill('3 + .')
+  await app.button('Print it').click()
+  await printed.getByText('Line 1, column 5').waitFor()
+  expect(await printed.locator('pre').last().textContent()).toContain('3 + .\n    ^')
+  await app.page.getByLabel('Smalltalk code').fill('Counter new increment')
+  await app.button('Print it').click()
+  await printed.getByText('Counter>>increment').click()
+  await printed.getByText('step = 0').waitFor()
+  expect(await accessibilityFaults(app)).toEqual([])
+
+  pharo.testOutcome = (name) =>
+    name.endsWith('testCount') ? { kind: 'error', message: 'ZeroDivide', report } : undefined
+  await openTab(app, 'Browse')
+  await app.button("Run the topic's tests").click()
+  await results().getByText('Where').click()
+  await results().getByText('count / step').waitFor()
+  expect(await accessibilityFaults(app)).toEqual([])
+  await app.button('Add @CounterTest>>testCount').click()
+  await expect
+    .poll(() => app.composer.inputValue())
+    .toContain('Error: ZeroDivide\n  0 Counter>>increment, line 2: count / step')
+  pharo.testOutcome = () => undefined
+  await openTab(app, 'Browse')
+})
+
 test('a clean run says that it needs a VM, and then where it ran', async () => {
   await app.button('Run in a clean copy').click()
   await results().getByText('needs a Pharo VM').waitFor()

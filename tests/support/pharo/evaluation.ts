@@ -35,7 +35,7 @@ export async function evaluate(pharo: Pharo, code: string) {
   return Promise.race([
     run().then(
       (value) => ({ value: value ?? null }),
-      (error) => ({ error: error.message }),
+      (error) => ({ error: error.message, report: error.report }),
     ),
     pause(request.timeoutMs, { timedOut: true }, { ref: false }),
   ])

@@ -266,7 +266,10 @@ export function freshMemory() {
   const memory = new Memory()
   memory.defineClass('Object', { package: 'Kernel', superclass: 'nil' }, 'human')
   const system = {
-    Kernel: 'Error DynamicVariable PackageManifest SharedPool Link Array ByteArray'.split(' '),
+    Kernel:
+      'ProtoObject Error DynamicVariable PackageManifest SharedPool Link Array ByteArray'.split(
+        ' ',
+      ),
     'SUnit-Core': ['TestCase'],
     'Metacello-Base': ['BaselineOf'],
     'SystemCommands-ClassCommands': ['SycClassCommand'],

@@ -7,7 +7,7 @@ import { knownOutcome, type Live, limited } from './objects.ts'
 /** What a scripted evaluation does. `hangs` never ends; `halts` would open a debugger. */
 export type Outcome =
   | ({ text: string; className?: string } & Live)
-  | { error: string }
+  | { error: string; report?: object }
   | { hangs: true }
   | { halts: true }
 
@@ -46,7 +46,7 @@ export async function outcomeOf(pharo: Pharo, source: string): Promise<Outcome> 
 
 export async function printed(pharo: Pharo, { source, limit, id }) {
   const outcome = await outcomeOf(pharo, source.replaceAll('\r', '\n'))
-  if ('error' in outcome) throw new Error(outcome.error)
+  if ('error' in outcome) throw Object.assign(new Error(outcome.error), { report: outcome.report })
   if ('halts' in outcome) throw new Error('Halt')
   if ('hangs' in outcome) return untilStopped(pharo, id)
   const { text, className = 'Object' } = outcome

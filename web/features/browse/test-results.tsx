@@ -1,8 +1,11 @@
 import './test-results.css'
 import type { VNode } from 'preact'
 import { isPass, runTests } from '../../../shared/features/results/client.ts'
+import { describeError } from '../../../shared/protocol/describe-error.ts'
 import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
 import type { TestRun, TestTarget } from '../../../shared/protocol/image.ts'
+import { fenced } from '../../../shared/support/fenced.ts'
+import { ErrorPlace, SideOutputView } from '../../code/error-report.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { perTopic } from '../../state/per-topic.ts'
 import { useAddToMessage } from '../../state/use-add-to-message.ts'
@@ -104,28 +107,37 @@ export function TestResults(): VNode | null {
       )}
       <ul class="plain-list">
         {failures.map((failure, index) => (
-          <FailedTest key={index} {...failure} />
+          <FailedTest key={index} failure={failure} />
         ))}
         {unlisted > 0 && <li class="hint">And {unlisted} more.</li>}
       </ul>
+      {value && <SideOutputView output={value.report} />}
     </section>
   )
 }
 
-function FailedTest({ test, kind, message }: TestRun['failures'][number]): VNode {
+function FailedTest({ failure }: { failure: TestRun['failures'][number] }): VNode {
+  const { test, kind, message, stack = [], syntax } = failure
   const add = useAddToMessage()
   // SUnit prints `Sub(Super)>>#test` for an inherited test, and `>>#test(#n->2)` for a case.
   const mention = `@${test.replace(/(\(\w+\))?>>#(\w+).*/s, '>>$2')}`
+  const outcome = `${kind === 'error' ? 'Error' : 'Failed'}${message ? `: ${message}` : ''}`
+  const prompt = `${mention}\n${fenced(describeError(outcome, failure), 'text')}\n`
   return (
-    <li class="panel-row">
-      <div>
-        <code>{test}</code>
-        <p class="hint plain-text">
-          {kind === 'error' ? 'Error' : 'Failed'}
-          {message && `: ${message}`}
-        </p>
+    <li>
+      <div class="panel-row">
+        <div>
+          <code>{test}</code>
+          <p class="hint plain-text">{outcome}</p>
+        </div>
+        <IconButton icon="at" label={`Add ${mention}`} onClick={() => add(prompt)} />
       </div>
-      <IconButton icon="at" label={`Add ${mention}`} onClick={() => add(mention)} />
+      {(stack.length > 0 || syntax) && (
+        <details class="test-place">
+          <summary>Where</summary>
+          <ErrorPlace report={failure} />
+        </details>
+      )}
     </li>
   )
 }

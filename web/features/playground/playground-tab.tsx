@@ -5,6 +5,7 @@ import { useRef } from 'preact/hooks'
 import type { ControlResult } from '../../../shared/protocol/controls.ts'
 import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
 import { CodeBlock } from '../../code/code-block.tsx'
+import { ErrorPlace, SideOutputView } from '../../code/error-report.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { readLocal, writeLocal } from '../../platform/local-text.ts'
 import { perTopic } from '../../state/per-topic.ts'
@@ -94,6 +95,8 @@ function Printed({ evaluation }: { evaluation: Result }): VNode {
       <h2 data-tone={failed ? 'danger' : 'muted'}>{className ?? (failed ? 'Error' : 'Result')}</h2>
       <CodeBlock source={text} language={failed ? '' : 'smalltalk'} />
       {truncated && <p class="hint">It was too long, so this is only its beginning.</p>}
+      <ErrorPlace report={evaluation} />
+      <SideOutputView output={evaluation} />
       {mismatch && <Notice tone="warning">{describeMismatch(mismatch)}</Notice>}
     </div>
   )

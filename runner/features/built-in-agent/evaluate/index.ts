@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import type { ChangeAuthor } from '../../../../shared/features/sync/schema.ts'
+import { describeEvaluation } from '../../../../shared/protocol/describe-error.ts'
 import { withMismatch } from '../../../../shared/protocol/describe-mismatch.ts'
 import type { Mismatch } from '../../../../shared/protocol/mismatch.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
@@ -24,7 +25,7 @@ const SPEC: AgentTool['spec'] = {
   name: 'evaluate',
   description: [
     'Evaluates Smalltalk in the live Pharo image, as a Playground does, and answers',
-    '"<ClassName>: <printed value>" for the last statement, or the error.',
+    '"<ClassName>: <printed value>" for the last statement, or the error with its stack.',
     'Declare temporaries, as in "| a b |". They do not outlive the call; changes to the image do.',
     'Long output is cut and ends in "…", and code that runs too long is stopped.',
     'To show the user something, send "pharo browse: aClassOrMethod" or "pharo inspect: anObject".',
@@ -67,16 +68,12 @@ export function evaluateTool({
     const { signal, timeoutSeconds, outputLimit, dir } = context
     const interop = new Interop(await locate(signal), clock)
     const mismatch = compare && (await unlessAborted(compare(stockImage(interop), dir), signal))
-    const limits = { timeoutSeconds, outputChars: outputLimit }
-    const { className, text, failed, truncated, live } = await evaluateLive(
-      interop,
-      source,
-      limits,
-      signal,
-      author,
-    )
+    const limits = { timeoutSeconds, outputChars: outputLimit, debug: true }
+    const result = await evaluateLive(interop, source, limits, signal, author)
+    const { className, failed, truncated, live } = result
+    const text = className ? `${className}: ${result.text}` : result.text
     const shown = bounded(
-      withMismatch(className ? `${className}: ${text}` : text, mismatch),
+      withMismatch(describeEvaluation({ ...result, text }), mismatch),
       outputLimit,
     )
     const isTruncated = truncated || shown.truncated

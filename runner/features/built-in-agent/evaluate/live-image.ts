@@ -44,7 +44,7 @@ export async function evaluateLive(
     if (kept) return kept
     const plain = await new Scripts(interop).attempt('evaluate', request, request.timeoutMs, signal)
     const missesPharo = 'error' in plain && /\bpharo\s+(browse|inspect):/.test(source)
-    return missesPharo ? { error: `${plain.error}\n${NO_PHARO_OBJECT}` } : plain
+    return missesPharo ? { ...plain, error: `${plain.error}\n${NO_PHARO_OBJECT}` } : plain
   }
   return { ...(await evaluateBy(send, source, limits)), live }
 }

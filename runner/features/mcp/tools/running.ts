@@ -1,6 +1,11 @@
 import * as z from 'zod/mini'
+import {
+  describeEvaluation,
+  describeFailures,
+  withSideOutput,
+} from '../../../../shared/protocol/describe-error.ts'
 import { withMismatch } from '../../../../shared/protocol/describe-mismatch.ts'
-import { describeFailure, type TestTarget } from '../../../../shared/protocol/image.ts'
+import type { TestTarget } from '../../../../shared/protocol/image.ts'
 import { sourceDirOf } from '../../../image/library/source-folder.ts'
 import { evaluateInTurn, runTopicTests, type TopicCode } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
@@ -19,19 +24,16 @@ async function codeIn({ dir, sync, image, packages }: ToolContext): Promise<Topi
 }
 
 async function test(context: ToolContext, target: TestTarget): Promise<string> {
-  const { summary, failures, mismatch } = await runTopicTests(
-    await codeIn(context),
-    [target],
-    context.signal,
-  )
-  return withMismatch([summary, ...failures.map(describeFailure)].join('\n'), mismatch)
+  const run = await runTopicTests(await codeIn(context), [target], context.signal)
+  const text = [run.summary, ...describeFailures(run.failures)].join('\n')
+  return withMismatch(withSideOutput(text, run), run.mismatch)
 }
 
 const evaluate = tool({
   name: 'pharo_eval',
   description:
     'Evaluate Smalltalk in the live Pharo image, and print the last value. ' +
-    'Errors come back as text. Changes to the image are not rolled back.',
+    'An error comes with its stack, and any result with its Transcript output. Changes to the image are not rolled back.',
   input: {
     code: text('Smalltalk statements, as typed in a Playground, with temporaries declared'),
     timeoutSeconds: described(
@@ -42,14 +44,15 @@ const evaluate = tool({
   async run({ code: source, timeoutSeconds = DEFAULT_SECONDS }, context): Promise<ToolOutput> {
     const { signal } = context
     const code = await codeIn(context)
-    const limits = { timeoutSeconds, outputChars: OUTPUT_CHARS }
-    const { text, failed, truncated, mismatch } = await evaluateInTurn(
+    const limits = { timeoutSeconds, outputChars: OUTPUT_CHARS, debug: true }
+    const result = await evaluateInTurn(
       code,
       () => code.image.evaluate(source, limits, signal),
       signal,
     )
+    const { text, failed, truncated, mismatch } = result
     const shown = truncated ? `${text}\n[Cut at ${OUTPUT_CHARS} characters.]` : text
-    return { text: withMismatch(shown, mismatch), failed }
+    return { text: withMismatch(describeEvaluation({ ...result, text: shown }), mismatch), failed }
   },
 })
 
