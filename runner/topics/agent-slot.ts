@@ -16,7 +16,7 @@ import type { Recorder } from './channel/recorder.ts'
 import type { TopicDeps } from './deps.ts'
 import type { TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
-import { askPermission, retitled } from './permissions.ts'
+import { askPermission, rowOf } from './permissions.ts'
 import { SessionMemory } from './session/memory.ts'
 import { UsageMeter } from './session/meter.ts'
 import type { TranscriptWriter } from './transcript-writer.ts'
@@ -235,7 +235,7 @@ export class AgentSlot {
     return {
       text: (kind, text) => transcript.text(kind, text),
       messageEnded: () => transcript.endText(),
-      tool: (call) => transcript.tool(retitled(this.#parts.features(), call)),
+      tool: (call) => transcript.tool(rowOf(this.#parts.features(), call)),
       plan: (steps) => transcript.plan(steps),
       notice: (level, text) => postNotice(recorder, level, text),
       room: () => recorder.room(),

@@ -87,8 +87,8 @@ export type Permission =
 /** How a feature takes part in the agent's calls to the tools that it serves. */
 export interface FeatureTools {
   owns(call: ToolCall): boolean
-  /** Undefined keeps the agent's title. */
-  titleOf(call: ToolCall): string | undefined
+  /** The call as its row shows it. */
+  describe(call: ToolCall): ToolCall
   /** Undefined leaves the agent's question as it is. */
   permissionFor(call: ToolCall): Promise<Permission | undefined>
 }

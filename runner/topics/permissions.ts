@@ -16,9 +16,8 @@ interface Parts {
 }
 
 /** The call as its row shows it. A feature words the calls to its own tools. */
-export function retitled(features: readonly TopicFeature[], call: ToolCall): ToolCall {
-  const title = ownerOf(features, call)?.titleOf(call)
-  return title ? { ...call, title } : call
+export function rowOf(features: readonly TopicFeature[], call: ToolCall): ToolCall {
+  return ownerOf(features, call)?.describe(call) ?? call
 }
 
 function ownerOf(features: readonly TopicFeature[], call: ToolCall): FeatureTools | undefined {
@@ -37,7 +36,7 @@ export async function askPermission(
 ): Promise<string | undefined> {
   transcript.endText()
   const owner = ownerOf(features(), call)
-  const row = retitled(features(), call)
+  const row = rowOf(features(), call)
   // The agent is never told "always", so that turning a setting off makes it ask again.
   const once = optionFor({ options }, 'allow')
   const { closings } = approvals

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
 import { headOf } from '../../../shared/support/text.ts'
+import { rawTextOf } from '../../agents/content.ts'
 import { mcpToolNames } from '../../agents/tool-names.ts'
 import type { ToolCall } from '../../agents/types.ts'
 import type { ServerName } from './names.ts'
@@ -20,6 +21,7 @@ interface Result {
   readonly text: string
   readonly outcome?: string
   readonly failed?: boolean
+  readonly foundFault?: boolean
   /** The call that shows this result. */
   call?: string
 }
@@ -49,19 +51,27 @@ export class OwnCalls {
 
   /** Records a result, so that a row reports what the tool said and not what the agent says. */
   served(tool: Tool, input: Record<string, unknown>, output: ToolOutput): void {
-    const { text, outcome, failed } = typeof output === 'string' ? { text: output } : output
-    const result = { tool, input, outcome, failed, text: headOf(text, COMPARED_CHARS) }
+    const { text, outcome, failed, foundFault } =
+      typeof output === 'string' ? { text: output } : output
+    const result = { tool, input, outcome, failed, foundFault, text: headOf(text, COMPARED_CHARS) }
     this.#results = [result, ...this.#results].slice(0, REMEMBERED_RESULTS)
   }
 
-  titleOf(call: ToolCall): string | undefined {
+  describe(call: ToolCall): ToolCall {
     const tool = this.toolOf(call)
-    if (!tool) return undefined
+    if (!tool) return call
     const result = this.#resultOf(call, tool)
-    if (result) return titleOf(tool.name, result.input, result)
+    if (result) {
+      return {
+        ...call,
+        title: titleOf(tool.name, result.input, result),
+        status: result.failed || result.foundFault ? 'failed' : call.status,
+        input: call.input ?? rawTextOf(result.input),
+      }
+    }
     const input = Input.safeParse(call.tool?.input).data
     // Gemini CLI shows the input only in its own title, and nobody should allow code unseen.
-    return input && titleOf(tool.name, input)
+    return input ? { ...call, title: titleOf(tool.name, input) } : call
   }
 
   /** MCP does not tell a server the agent's id for a call, so input and output must both agree. */

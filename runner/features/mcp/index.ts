@@ -104,7 +104,7 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
       },
       tools: {
         owns: (call) => calls.toolOf(call) !== undefined,
-        titleOf: (call) => calls.titleOf(call),
+        describe: (call) => calls.describe(call),
         async permissionFor(call) {
           const tool = calls.toolOf(call)
           return tool && permissionFor(tool, topic)

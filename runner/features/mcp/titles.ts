@@ -40,6 +40,7 @@ const WORDINGS: readonly (readonly [todo: string, done: string, ...tools: string
   ['Propose the run …', 'Proposed the run …', 'pharo_start_run'],
   ['Follow the run', 'Followed the run', 'pharo_follow_run'],
   ['Debugger: …', 'Debugger: …', 'pharo_debug'],
+  ['Look at the debugger', 'Looked at the debugger', 'pharo_debug_show'],
   ['Refactoring: …', 'Refactoring: …', 'pharo_refactor'],
   ['Navigate: …', 'Navigate: …', 'pharo_navigate'],
   ['Get critiques …', 'Got critiques …', 'pharo_critiques'],

@@ -39,6 +39,8 @@ export type ToolOutput =
       readonly png?: Bytes
       /** The result in a few words, for the call's row: "96 passed". */
       readonly outcome?: string
+      /** The tool worked, but the code that it checked did not pass. Its row must not show a tick. */
+      readonly foundFault?: boolean
     }
 
 export interface Tool<Shape extends z.core.$ZodShape = z.core.$ZodShape> {

@@ -143,8 +143,23 @@ test('a row gives what our tool answered, and never what an agent only claims', 
 
 test('the outcome of tests puts bad news first', () => {
   const report = { ran: 5, passed: 2, skipped: 1, expectedFailures: 1, summary: '', failures: [] }
-  expect(testOutcome(report, { differences: [], unlisted: 0 })).toBe(
-    'stale, 2 failed, 2 passed, 1 failed as expected, 1 skipped',
-  )
-  expect(testOutcome({ ran: 0, passed: 0, summary: '', failures: [] }, undefined)).toBe('no tests')
+  expect(testOutcome(report, { differences: [], unlisted: 0 })).toEqual({
+    outcome: 'stale, 2 failed, 2 passed, 1 failed as expected, 1 skipped',
+    foundFault: true,
+  })
+  const none = { ran: 0, passed: 0, summary: '', failures: [] }
+  expect(testOutcome(none, undefined)).toEqual({ outcome: 'no tests', foundFault: true })
+})
+
+test('a row shows no tick for code that did not pass', async () => {
+  const { topic } = await newTopic(client)
+  const input = { path: 'CLAUDE.md' }
+  const validate = { mcp: 'pharo_validate_tonel', input }
+  await runTurn(topic, script([validate]))
+  const rawOutput = textsOf(topic, 'agent')[0]
+  const tool = { ...call('pharo_validate_tonel', input), status: 'completed', rawOutput }
+  await runTurn(topic, script([{ tool }]))
+  expect(rowsOf(topic)).toMatchObject([
+    { title: 'Validated CLAUDE.md: not valid', status: 'failed' },
+  ])
 })

@@ -31,11 +31,10 @@ test('on a phone, five calls take two approvals and five readable rows', async (
   await app.send('Check the counter')
   await app.button('Allow imports and code changes in this topic').click()
   await app.button('Allow tests in this topic').waitFor()
-  await app.page.screenshot({ path: '/tmp/tools-ask.png' })
   await app.button('Allow').click()
   await app.said('All pass.')
 
-  expect(await app.page.locator('.tool-title').allInnerTexts()).toEqual([
+  expect(await app.page.locator('[data-kind="tool"] .tool-title').allInnerTexts()).toEqual([
     'Read Counter>>one',
     expect.stringMatching(/^Exported Demo: \d+ changes?\nAllow imports .* \(Phone\)$/),
     'Validated src/Demo/Counter.class.st: valid',
@@ -43,7 +42,9 @@ test('on a phone, five calls take two approvals and five readable rows', async (
     'Ran Demo\nAllow (Phone)',
   ])
   expect(await app.page.locator('[data-kind="approval"]').count()).toBe(0)
-  await app.page.screenshot({ path: '/tmp/tools-rows.png' })
+  // Gemini CLI sends no input, so the row has it from the tool.
+  await app.page.getByText('Read Counter>>one').click()
+  await app.page.getByText('"selector": "one"').waitFor()
   expect(await accessibilityFaults(app.page)).toEqual([])
   expect(app.errors).toEqual([])
 })

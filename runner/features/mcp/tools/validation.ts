@@ -34,7 +34,11 @@ async function readSource(context: ToolContext, path: string): Promise<string> {
 
 function verdict(errors: string[]): ToolOutput {
   const valid = errors.length === 0
-  return { text: JSON.stringify({ valid, errors }), outcome: valid ? 'valid' : 'not valid' }
+  return {
+    text: JSON.stringify({ valid, errors }),
+    outcome: valid ? 'valid' : 'not valid',
+    foundFault: !valid,
+  }
 }
 
 function validate(
