@@ -5,6 +5,7 @@ import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import { describeError } from '../../shared/protocol/describe-error.ts'
 import { ErrorReport } from '../../shared/protocol/error-report.ts'
 import type { CodeRef } from '../../shared/protocol/image.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
 import { formatRef } from '../../shared/smalltalk/mentions.ts'
 import { ClassCode, Code, tonelOfClass, tonelOfPackage } from './code.ts'
 import { expression } from './expression.ts'
@@ -23,6 +24,7 @@ const STEP_TIMEOUT_MS = 200
 
 const Codes = z.array(Code)
 const Uses = z.array(z.tuple([z.string(), z.string(), z.boolean(), z.string()]))
+const Classes = z.array(z.tuple([z.string(), z.string(), z.string()]))
 const Reply = z.object({
   stale: z.array(z.string()),
   edited: z.array(z.string()),
@@ -58,7 +60,18 @@ export interface LoadOutcome {
   readonly warnings: string[]
 }
 
+export interface ClassEntry {
+  readonly name: string
+  /** Empty for a trait, and for a class that has none. */
+  readonly superclass: string
+  readonly package: string
+}
+
 export interface Loader {
+  /** Every class and trait. Undefined if our package is not loaded. */
+  classes(): Promise<ClassEntry[] | undefined>
+  /** Needs our package. The selectors that hold `word` in any case, in `packages` or anywhere. */
+  selectorsWith(word: string, packages?: readonly string[]): Promise<string[]>
   /** By key, those of `refs` that the image has. Undefined if our package is not loaded. */
   read(refs: readonly CodeRef[]): Promise<Map<string, Code> | undefined>
   /** All subclasses and trait users of these classes. None without our package. */
@@ -128,6 +141,15 @@ export function loaderOf(deps: LoaderDeps, author?: ChangeAuthor): Loader {
   }
 
   return {
+    async classes() {
+      const found = await ask(deps, { op: 'readClasses' }, Classes)
+      return found?.map(([name, superclass, home]) => ({ name, superclass, package: home }))
+    },
+    async selectorsWith(word, packages) {
+      const found = await ask(deps, { op: 'readSelectors', word, packages }, z.array(z.string()))
+      if (found) return found
+      throw new Problem('failed', 'The image could not be searched. Run `pharo-relay doctor`.')
+    },
     async read(refs) {
       const found = await ask(deps, { op: 'readDefinitions', refs }, z.array(z.nullable(Code)))
       if (!found) return undefined
