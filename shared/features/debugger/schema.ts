@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { CodeRef } from '../../protocol/image.ts'
+import { Mismatch } from '../../protocol/mismatch.ts'
 import { Count } from '../../protocol/primitives.ts'
 
 /** A process that is, or lately was, suspended for a topic. */
@@ -31,6 +32,7 @@ export const DebuggerState = z.extend(DebuggerInfo, {
   unlisted: Count,
   /** Set once it has finished, as on any result: true unless it ran on the topic's files. */
   stale: z.optional(z.boolean()),
+  mismatch: z.optional(Mismatch),
 })
 export type DebuggerState = z.infer<typeof DebuggerState>
 
@@ -66,6 +68,7 @@ export const InFrame = z.object({
   /** The innermost, if left out. */
   frame: z.optional(Count),
 })
+export type InFrame = z.infer<typeof InFrame>
 
 export const DebugStep = z.extend(InFrame, {
   action: z.enum(['into', 'over', 'through', 'restart', 'return', 'mend', 'resume', 'drop']),
