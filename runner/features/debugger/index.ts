@@ -35,13 +35,13 @@ export const debugging = defineFeature({
 
 function debuggerFeature(parts: TopicSync, list: DebuggerList): TopicFeature {
   const { topic, binding } = parts
-  const reading = (): Debuggers => binding.peek().debuggersOf(topic.id)
+  const reading = (): Debuggers => binding.peek().within(topic.id).debuggers
 
   /** What a person mends in a debugger is their own edit, as it would be in Pharo. */
   async function steering(id?: string): Promise<Debuggers> {
     const lost = id && list.lost(id)
     if (lost) throw lost
-    return (await binding.use()).as({ kind: 'human' }).debuggersOf(topic.id)
+    return (await binding.use()).as({ kind: 'human' }).debuggers
   }
 
   async function stateOf(stopped: Stopped): Promise<DebuggerState> {

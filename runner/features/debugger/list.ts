@@ -78,7 +78,7 @@ export class DebuggerList {
     const status = await this.#binding.image.refresh()
     if (status.state === 'frozen') return undefined
     const image = isAnswering(status) ? this.#binding.find() : undefined
-    return (await image?.debuggersOf(this.#topic.id).list().catch(noneIfNotLoaded)) ?? []
+    return (await image?.within(this.#topic.id).debuggers.list().catch(noneIfNotLoaded)) ?? []
   }
 
   #publish(debuggers: DebuggerInfo[]): void {
@@ -93,7 +93,7 @@ export class DebuggerList {
     this.#timer.stop()
     if (open.length === 0) return
     const next = Math.min(...open.map(({ expiresAt = 0 }) => expiresAt))
-    this.#timer.start(Math.max(next - clock.now(), 0) + RECHECK_MS, () => void this.refresh())
+    this.#timer.restart(Math.max(next - clock.now(), 0) + RECHECK_MS, () => void this.refresh())
   }
 }
 

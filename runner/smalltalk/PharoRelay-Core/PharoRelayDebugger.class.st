@@ -100,12 +100,12 @@ PharoRelayDebugger >> add: session [
 ]
 
 { #category : 'adding' }
-PharoRelayDebugger >> adopt: aProcess at: aContext reason: aString topic: topicId [
+PharoRelayDebugger >> adopt: aStepper reason: aString topic: topicId [
 	"Take over a process that is suspended already, and answer its debugger's id."
 
 	| session |
-	session := PharoRelaySession origin: #desktop subject: aProcess name topic: topicId.
-	session hold: ((PharoRelayStepper on: aProcess above: aContext bottomContext) stopIn: aContext) because: aString.
+	session := PharoRelaySession origin: #desktop subject: aStepper process name topic: topicId.
+	session hold: aStepper because: aString.
 	^ self add: session
 ]
 

@@ -1,0 +1,93 @@
+import * as z from 'zod/mini'
+import { describeDebugger, describeStop } from '../../../../shared/features/debugger/describe.ts'
+import { DebugStep } from '../../../../shared/features/debugger/schema.ts'
+import { describeEvaluation } from '../../../../shared/protocol/describe-error.ts'
+import { Problem } from '../../../../shared/protocol/problem.ts'
+import type { Stopped } from '../../../image/debuggers.ts'
+import { measureStop } from '../../debugger/index.ts'
+import { inTurn, type TopicCode } from '../../results/index.ts'
+import { described, type ToolOutput, tool } from '../tool.ts'
+import { bareSelector } from './inputs.ts'
+import { codeIn } from './running.ts'
+
+const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
+  described(description, z.optional(z.string()))
+
+const Frame = described(
+  'An index into the stack (default 0, the innermost)',
+  z.optional(z.int().check(z.gte(0))),
+)
+
+function required(value: string | undefined, name: string): string {
+  if (!value) throw new Problem('invalid', `This action needs ${name}.`)
+  return value
+}
+
+async function describe(code: TopicCode, stopped: Stopped, index = 0): Promise<string> {
+  const state = await measureStop(stopped, async () => code)
+  if (state.state !== 'suspended') return describeStop(state)
+  const frame = await code.image.debuggers.frame(state.id, index)
+  return `${describeStop(state, [index, frame])}\n\nVersion ${state.version}.`
+}
+
+const show = tool({
+  name: 'pharo_debug_show',
+  description:
+    "Show a suspended process: its stack, and one frame's source and variables. " +
+    'The current expression is marked «so». Without an id, list the debuggers.',
+  input: { id: optionalText("The debugger's id"), frame: Frame },
+  readOnly: true,
+  async run({ id, frame }, context) {
+    const code = await codeIn(context)
+    const { debuggers } = code.image
+    if (id) return describe(code, await debuggers.show(id), frame)
+    return (await debuggers.list()).map(describeDebugger).join('\n') || 'Nothing is suspended.'
+  },
+})
+
+const steer = tool({
+  name: 'pharo_debug',
+  description:
+    'Debug while the human watches. A failed pharo_eval stays suspended and gives an id; `test` ' +
+    'runs one test and does the same. `eval` evaluates code in a frame. `into`, `over` and ' +
+    '`through` step. `restart` starts a frame again, with its method as last imported. `mend` ' +
+    "compiles code as the frame's method (or as the one that was not understood) and restarts " +
+    'it, in the image only: export the package afterwards. `return` makes a frame answer code. ' +
+    'End with `resume` or `drop`, since a suspended process keeps its locks.',
+  input: {
+    action: z.enum(['test', 'eval', ...DebugStep.shape.action.options]),
+    id: optionalText("The debugger's id, for all but test"),
+    frame: Frame,
+    code: optionalText('Statements for eval and return. For mend, the whole method.'),
+    version: described(
+      'The version that you last saw. The action is refused if the human has moved on.',
+      z.optional(z.int()),
+    ),
+    className: optionalText('For test: the test class'),
+    selector: optionalText('For test: the test method'),
+    atStart: described('For test: stop before its first line', z.optional(z.boolean())),
+  },
+  async run(input, context): Promise<ToolOutput> {
+    const { action, frame, version, code: source, atStart } = input
+    const { signal } = context
+    const code = await codeIn(context)
+    const { debuggers } = code.image
+
+    async function act(): Promise<ToolOutput> {
+      if (action === 'test') {
+        const className = required(input.className, 'className')
+        const selector = bareSelector(required(input.selector, 'selector'))
+        return describe(code, await debuggers.test({ className, selector, atStart }, signal))
+      }
+      const at = { id: required(input.id, 'id'), frame, version }
+      if (action !== 'eval') {
+        return describe(code, await debuggers.step({ ...at, action, source }, signal))
+      }
+      const result = await debuggers.evaluate(at, required(source, 'code'), signal)
+      return { text: describeEvaluation(result), failed: result.failed }
+    }
+    return inTurn(code, act, signal)
+  },
+})
+
+export const debuggingTools = [show, steer]
