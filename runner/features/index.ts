@@ -3,6 +3,7 @@ import type { Feature } from '../core/feature.ts'
 import { backupCommands } from './backup/commands.ts'
 import { builtInAgentCommands } from './built-in-agent/commands.ts'
 import { completionCommands } from './completion/commands.ts'
+import { debuggerCommands } from './debugger/commands.ts'
 import { deployCommands } from './deploy/commands.ts'
 import { deviceCommands } from './devices/commands.ts'
 import { doctorCommands } from './doctor/commands.ts'
@@ -51,6 +52,7 @@ export const FEATURES: readonly Entry[] = [
   { load: async () => (await import('./attachments/index.ts')).attachments },
   { load: async () => (await import('./browse/index.ts')).browse },
   { commands: resultsCommands, load: async () => (await import('./results/index.ts')).results },
+  { commands: debuggerCommands, load: async () => (await import('./debugger/index.ts')).debugging },
   { load: async () => (await import('./screenshots/index.ts')).screenshots },
   { commands: goalCommands, load: async () => (await import('./goals/index.ts')).goals },
   { commands: undoCommands, load: async () => (await import('./undo/index.ts')).undo },

@@ -26,9 +26,10 @@ export async function evaluateBy(
     limit: number
     timeoutMs: number
     debug?: true
+    topic?: string | undefined
   }) => Promise<ScriptOutcome<Printed>>,
   source: string,
-  { timeoutSeconds = 10, outputChars = 20_000, debug }: EvaluationLimits = {},
+  { timeoutSeconds = 10, outputChars = 20_000, debug, topic }: EvaluationLimits = {},
 ): Promise<Evaluation> {
   const timeoutMs = Math.ceil(timeoutSeconds * 1000)
   // Ask for one extra character, to tell a truncated text from one that just fits.
@@ -36,7 +37,7 @@ export async function evaluateBy(
     source: toImageText(source),
     limit: outputChars + 1,
     timeoutMs,
-    ...(debug && { debug }),
+    ...(debug && { debug, topic }),
   })
   if ('value' in outcome) {
     const { text, className } = outcome.value

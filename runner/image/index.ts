@@ -3,9 +3,10 @@ import type { TestReport, TestTarget } from '../../shared/protocol/image.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { Slots } from '../../shared/support/slots.ts'
+import { debuggersOf } from './debuggers.ts'
 import { evaluate } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
-import { ChangeFeed } from './feed.ts'
+import { authorTag, ChangeFeed } from './feed.ts'
 import { type Address, Interop } from './interop.ts'
 import { toImageText } from './line-ends.ts'
 import { loaderOf, tonelReader } from './loader.ts'
@@ -82,11 +83,28 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
   }
 
   const loading = { interop, isInstalled: () => feed.isLive, alone }
-  const imageFor = (author?: ChangeAuthor, scripts = scriptsOf(author)): Image => ({
+  const debuggerListeners = new Set<(topic: string) => void>()
+  function debuggersChanged(topic: string): void {
+    for (const listener of debuggerListeners) listener(topic)
+  }
+
+  const imageFor = (author?: ChangeAuthor, topic = '', scripts = scriptsOf(author)): Image => ({
     ...stock,
     ...tonelReader(loading, stock),
     loader: loaderOf(loading, author),
-    as: (other) => imageFor(other),
+    as: (other) => imageFor(other, other.kind === 'topic' ? other.id : topic),
+    within: (other) => imageFor(author, other),
+    debuggers: debuggersOf({
+      interop,
+      clock,
+      topic,
+      author: author && authorTag(author),
+      changed: () => debuggersChanged(topic),
+    }),
+    onDebuggerChange(listener) {
+      debuggerListeners.add(listener)
+      return () => debuggerListeners.delete(listener)
+    },
     authors: () => feed.authors(),
     status: monitor.status,
     asked: feed.asked,
@@ -102,7 +120,11 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
       alone(() => feed.asOwnChange(name, async () => stock.importPackage(name, await makeFiles()))),
     installProject: (...project) => alone(() => stock.installProject(...project)),
     runTests: (target, signal) => alone(() => runTests(scripts, target, signal), signal),
-    evaluate: (source, limits, signal) => evaluate(scripts, source, limits, signal),
+    async evaluate(source, limits, signal) {
+      const result = await evaluate(scripts, source, { ...limits, topic }, signal)
+      if (result.debugger) debuggersChanged(topic)
+      return result
+    },
     compileMethod: (method) =>
       scripts.run('compileMethod', { ...method, source: toImageText(method.source) }),
     async createClass({ slots = [], classSlots = [], ...definition }) {

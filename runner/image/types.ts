@@ -9,6 +9,7 @@ import type {
   TestTarget,
 } from '../../shared/protocol/image.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
+import type { Debuggers } from './debuggers.ts'
 import type { Loader } from './loader.ts'
 
 /** A package's Tonel files by name, such as `Foo.class.st`. */
@@ -34,6 +35,8 @@ export interface EvaluationLimits {
   readonly outputChars?: number
   /** An error leaves the process suspended, for our debugger. */
   readonly debug?: boolean
+  /** Whose debugger that is. By default, the author's. */
+  readonly topic?: string
 }
 
 interface NewClass {
@@ -91,6 +94,12 @@ export interface Image extends StockImage {
   readonly asked: ReadonlySignal<{ id: string; mention: string } | undefined>
   readonly objects: KeptObjects
   readonly loader: Loader
+  /** Those of the topic that it was last taken `within` or `as`. */
+  readonly debuggers: Debuggers
+  /** The same image, with that topic's debuggers. */
+  within(topic: string): Image
+  /** Hears of changes made through this connection. Returns the function that ends that. */
+  onDebuggerChange(listener: (topic: string) => void): () => void
   /** Checks the image now, so that `status.launch` is current. */
   refresh(): Promise<ImageStatus>
   /** The same image, with `author` recorded as the author of its changes. */

@@ -10,7 +10,8 @@ import type { TopicContext } from '../../topics/feature.ts'
 const MISSING_KEPT = 10
 /** Gives an expired process's `ensure:` blocks their time, and spaces out tries that fail. */
 const RECHECK_MS = 5000
-const LOST = 'Its image has stopped or restarted, and the process went with it. No ensure: block ran.'
+const LOST =
+  'Its image has stopped or restarted, and the process went with it. No ensure: block ran.'
 
 /**
  * Keeps a topic's head in step with the debuggers that its image holds. While one is open, a
@@ -110,10 +111,7 @@ function signatureOf(debuggers: readonly DebuggerInfo[]): string {
 }
 
 /** What the image holds is so. An open debugger that it does not hold is lost. */
-function mergeLists(
-  known: readonly DebuggerInfo[],
-  held: readonly DebuggerInfo[],
-): DebuggerInfo[] {
+function mergeLists(known: readonly DebuggerInfo[], held: readonly DebuggerInfo[]): DebuggerInfo[] {
   const missing = known
     .filter(({ id }) => !held.some((each) => each.id === id))
     .map(({ expiresAt, ...each }): DebuggerInfo => {

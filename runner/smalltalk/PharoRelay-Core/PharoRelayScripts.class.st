@@ -220,6 +220,12 @@ PharoRelayScripts class >> guard: work for: request [
 			                     | failure |
 			                     Smalltalk session == session ifFalse: [ fault pass ].
 			                     failure := self encodable: { 'error' -> (self messageOf: fault). 'report' -> (self reportOn: fault) } asDictionary.
+			                     (request includesKey: 'debug') ifTrue: [
+				                     Smalltalk globals at: #PharoRelayDebugger ifPresent: [ :debugger |
+					                     debugger suspend: fault for: request then: [ :id |
+						                     (failure at: 'report') at: 'debugger' put: id.
+						                     outcome := failure.
+						                     done signal ] ] ].
 			                     failure ] ]
 		          ensure: [ done signal ] ] forkAt: Processor userBackgroundPriority named: 'pharo-relay'.
 	done wait.

@@ -117,12 +117,14 @@ PharoRelaySession >> expireAfter: aDuration [
 	launch := Smalltalk session.
 	expiresAt := DateAndTime now + aDuration.
 	self stopTimer.
-	timer := [
-	         aDuration wait.
-	         timer := nil.
-	         Smalltalk session == launch ifTrue: [ self close: #expired because: 'Expired, since nobody used it.' ] ]
-		         forkAt: Processor userSchedulingPriority + 1
-		         named: 'pharo-relay debugger timer'
+	"It is not one of the processes that the user's code forked."
+	PharoRelayCurrentOutput value: nil during: [
+		timer := [
+		         aDuration wait.
+		         timer := nil.
+		         Smalltalk session == launch ifTrue: [ self close: #expired because: 'Expired, since nobody used it.' ] ]
+			         forkAt: Processor userSchedulingPriority + 1
+			         named: 'pharo-relay debugger timer' ]
 ]
 
 { #category : 'accessing' }
@@ -228,8 +230,8 @@ PharoRelaySession >> mend: aContext with: source within: milliseconds [
 	"source is the frame's method, or the one whose lack stopped the process."
 
 	| selector method home |
-	selector := (aContext compiler class new permitUndeclared: true; parseSelector: source).
-	(stepper missingMessage ifNotNil: #selector) == selector & selector isNotNil ifTrue: [
+	selector := OpalCompiler new parseSelector: source.
+	(stepper missingMessage isNotNil and: [ stepper missingMessage selector == selector ]) ifTrue: [
 		self compile: source in: (MirrorPrimitives classOf: stepper fault receiver).
 		^ self step: #into: in: stepper top within: milliseconds ].
 	method := aContext homeMethod.
@@ -261,17 +263,17 @@ PharoRelaySession >> nameOf: aContext [
 ]
 
 { #category : 'private' }
-PharoRelaySession >> newTestProcess [
+PharoRelaySession >> newProcessFor: testCases [
 
 	| author |
 	author := PharoRelayAuthor value.
 	^ (Process
 		   forContext: [
 			   PharoRelayAuthor value: author during: [
-				   [ [ environment beActiveDuring: [ tests do: [ :each | each runCaseManaged ] ] ]
+				   [ [ environment beActiveDuring: [ testCases do: [ :each | each runCaseManaged ] ] ]
 					   on: Warning
 					   do: [ :warning | warning resumeUnchecked: ((warning isKindOf: Deprecation) ifFalse: [ warning defaultAction ]) ] ]
-					   ensure: [ (PharoRelayScripts resourcesOf: tests) reverseDo: [ :each | each reset ] ] ] ] asContext
+					   ensure: [ (PharoRelayScripts resourcesOf: testCases) reverseDo: [ :each | each reset ] ] ] ] asContext
 		   priority: Processor userBackgroundPriority) name: 'pharo-relay debugger'
 ]
 
@@ -344,10 +346,7 @@ PharoRelaySession >> restart: aContext within: milliseconds [
 
 	| context method |
 	context := (self isOutdated: aContext) ifTrue: [ self homeOf: aContext ] ifFalse: [ aContext ].
-	method := (self isOutdated: context)
-		          ifTrue: [ (MirrorPrimitives classOf: context receiver) lookupSelector: context selector ]
-		          ifFalse: [ context method ].
-	(context isBlockContext not and: [ (self installedFor: context) isNotNil ]) ifTrue: [ method := self installedFor: context ].
+	method := context homeMethod isDoIt ifTrue: [ context homeMethod ] ifFalse: [ self installedFor: context ].
 	method ifNil: [ Error signal: context selector , ' has been removed. Restart the frame that sent it.' ].
 	(tests isNotNil and: [ tests size = 1 and: [ PharoRelayStepper isTestMethod: context ] ]) ifTrue: [
 		skipped := nil.
@@ -381,7 +380,7 @@ PharoRelaySession >> run: testCases atStart: isAtStart within: milliseconds [
 	| process |
 	tests := testCases.
 	environment := TestExecutionEnvironment new.
-	process := self newTestProcess.
+	process := self newProcessFor: testCases.
 	stepper := PharoRelayStepper on: process above: process suspendedContext.
 	stepper stopIn: process suspendedContext.
 	self

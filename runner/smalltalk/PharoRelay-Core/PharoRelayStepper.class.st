@@ -146,10 +146,12 @@ PharoRelayStepper >> into: aContext [
 
 { #category : 'private' }
 PharoRelayStepper >> isAtExpression [
+	"The compiler adds stores of its own, which have no place in the source."
 
-	| next |
-	next := InstructionStream on: self top method pc: self top pc.
-	^ next willSend or: [ next willReturn or: [ next willStore ] ]
+	| top next |
+	top := self top.
+	next := InstructionStream on: top method pc: top pc.
+	^ next willSend or: [ next willReturn or: [ next willStore and: [ (top method sourceNodeForPC: top pc) isAssignment ] ] ]
 ]
 
 { #category : 'testing' }
@@ -240,7 +242,7 @@ PharoRelayStepper >> process [
 PharoRelayStepper >> rangeIn: aContext [
 	"Where the current expression is in the source."
 
-	^ aContext pcRangeContextIsActive: (aContext == self top and: [ isBeforeSend ]) | (aContext pc = aContext startpc)
+	^ aContext pcRangeContextIsActive: (aContext == self top and: [ isBeforeSend ])
 ]
 
 { #category : 'private' }
@@ -360,8 +362,12 @@ PharoRelayStepper >> stopIn: aContext [
 PharoRelayStepper >> terminate [
 	"Answer nil, or what went wrong in the ensure: blocks."
 
+	| done |
 	fault := nil.
-	process isTerminating ifFalse: [ PharoRelayScripts abandon: process ].
+	done := Semaphore new.
+	"The wait for the ensure: blocks must outrank them."
+	[ [ process isTerminating ifFalse: [ PharoRelayScripts abandon: process ] ] ensure: [ done signal ] ] forkAt: Processor userSchedulingPriority.
+	done wait.
 	fault ifNotNil: [ ^ 'An ensure: block failed: ' , (PharoRelayScripts messageOf: fault) ].
 	^ process isTerminated ifFalse: [ 'An ensure: block did not end, and was stopped.' ]
 ]

@@ -158,13 +158,17 @@ describe('stepping', () => {
     expect(await step('resume')).toMatchObject({ text: '8' })
   })
 
-  test.each(['into', 'over', 'through'])('%s alone reaches the same end', async (action) => {
-    const { step } = await fail(`self halt. [ ${log('forked')} ] fork.
+  test.each(['into', 'over', 'through'])(
+    '%s alone reaches the same end',
+    async (action) => {
+      const { step } = await fail(`self halt. [ ${log('forked')} ] fork.
       { DbCart new early. [ 1 / 0 ] on: ZeroDivide do: [ :e | e return: 2 ]. [ 5 ] ensure: [ 6 ] }`)
-    let state = await step(action)
-    while (state.state === 'suspended' && !state.failed) state = await step(action)
-    expect(state).toMatchObject({ state: 'finished', text: '#(3 2 5)' })
-  }, 60_000)
+      let state = await step(action)
+      while (state.state === 'suspended' && !state.failed) state = await step(action)
+      expect(state).toMatchObject({ state: 'finished', text: '#(3 2 5)' })
+    },
+    60_000,
+  )
 
   test.each(['over', 'through'])('%s stops at an error on its way', async (action) => {
     const { after, step } = await fail('self halt. DbCart new average')
@@ -316,6 +320,7 @@ describe('the end', () => {
   test('a drop stops an ensure: block that never ends', async () => {
     const { step } = await fail('[ 1 / 0 ] ensure: [ [ ] repeat ]')
     expect((await step('drop')).text).toContain('did not end')
+    await pharo.evaluate('Smalltalk garbageCollect. nil')
   }, 20_000)
 
   test('an expiry does what a drop does', async () => {

@@ -1,5 +1,6 @@
 import type { ServerName } from '../names.ts'
 import type { Tool } from '../tool.ts'
+import { debuggingTools } from './debugging.ts'
 import { interopReadingTools, readingTools } from './reading.ts'
 import { interopRunningTools, runningTools } from './running.ts'
 import { interopSyncTools, syncTools } from './sync.ts'
@@ -8,7 +9,14 @@ import { interopWritingTools, writingTools } from './writing.ts'
 
 /** No two tools share a name, so that `pharo-relay mcp` can serve them all together. */
 export const TOOLS: Record<ServerName, readonly Tool[]> = {
-  pharo: [...readingTools, ...runningTools, ...writingTools, ...syncTools, ...validationTools],
+  pharo: [
+    ...readingTools,
+    ...runningTools,
+    ...debuggingTools,
+    ...writingTools,
+    ...syncTools,
+    ...validationTools,
+  ],
   'smalltalk-interop': [
     ...interopReadingTools,
     ...interopRunningTools,

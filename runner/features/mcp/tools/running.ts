@@ -15,7 +15,7 @@ const DEFAULT_SECONDS = 10
 const MAX_SECONDS = 300
 const OUTPUT_CHARS = 20_000
 
-async function codeIn({ dir, sync, image, packages }: ToolContext): Promise<TopicCode> {
+export async function codeIn({ dir, sync, image, packages }: ToolContext): Promise<TopicCode> {
   return {
     image: await image(),
     packages: packages?.() ?? [],
