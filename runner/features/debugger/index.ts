@@ -3,7 +3,6 @@ import { isFinal } from '../../../shared/transcript/items.ts'
 import { defineFeature } from '../../core/feature.ts'
 import type { Debuggers, Stopped } from '../../image/debuggers.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
-import { topicCodeOf } from '../results/index.ts'
 import { sync, type TopicSync } from '../sync/index.ts'
 import { DebuggerList } from './list.ts'
 import { measureStop } from './measure.ts'
@@ -25,16 +24,16 @@ export const debugging = defineFeature({
     return {
       api,
       forTopic(topic, binding) {
-        const list = new DebuggerList(topic, binding)
+        const parts = sync.partsOf(topic, binding)
+        const list = new DebuggerList(parts)
         lists.set(topic, list)
-        return debuggerFeature(sync.partsOf(topic, binding), list)
+        return debuggerFeature(parts, list)
       },
     }
   },
 })
 
-function debuggerFeature(parts: TopicSync, list: DebuggerList): TopicFeature {
-  const { topic, binding } = parts
+function debuggerFeature({ topic, binding }: TopicSync, list: DebuggerList): TopicFeature {
   const reading = (): Debuggers => binding.peek().within(topic.id).debuggers
 
   /** What a person mends in a debugger is their own edit, as it would be in Pharo. */
@@ -45,7 +44,7 @@ function debuggerFeature(parts: TopicSync, list: DebuggerList): TopicFeature {
   }
 
   async function stateOf(stopped: Stopped): Promise<DebuggerState> {
-    return measureStop(stopped, () => topicCodeOf(parts))
+    return (await list.resultOf(stopped.id)) ?? measureStop(stopped)
   }
 
   /** The head is current by the time that a device has the answer. */

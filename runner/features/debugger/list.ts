@@ -1,10 +1,11 @@
-import { type DebuggerInfo, isOpen } from '../../../shared/features/debugger/schema.ts'
+import { type DebuggerInfo, type DebuggerState, isOpen } from '../../../shared/features/debugger/schema.ts'
 import { isAnswering } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { Timer } from '../../../shared/support/clock.ts'
 import { Slots } from '../../../shared/support/slots.ts'
-import type { ImageBinding } from '../../image/binding.ts'
-import type { TopicContext } from '../../topics/feature.ts'
+import { topicCodeOf } from '../results/index.ts'
+import type { TopicSync } from '../sync/index.ts'
+import { measureStop } from './measure.ts'
 
 /** As many as can be open at once. */
 const MISSING_KEPT = 10
@@ -18,8 +19,8 @@ const LOST =
  * managed image is not stopped as idle.
  */
 export class DebuggerList {
-  readonly #topic: TopicContext
-  readonly #binding: ImageBinding
+  readonly #parts: TopicSync
+  readonly #results = new Map<string, Promise<DebuggerState | undefined>>()
   readonly #timer: Timer
   readonly #refreshes = new Slots(1)
   readonly #unfollow: () => void
@@ -27,21 +28,25 @@ export class DebuggerList {
   #release: (() => void) | undefined
   #isStopped = false
 
-  constructor(topic: TopicContext, binding: ImageBinding) {
-    this.#topic = topic
-    this.#binding = binding
-    this.#timer = new Timer(topic.clock)
-    this.#unfollow = binding.follow(() => this.#watch())
+  constructor(parts: TopicSync) {
+    this.#parts = parts
+    this.#timer = new Timer(parts.topic.clock)
+    this.#unfollow = parts.binding.follow(() => this.#watch())
   }
 
   get #known(): DebuggerInfo[] {
-    return this.#topic.recorder.head.debuggers ?? []
+    return this.#parts.topic.recorder.head.debuggers ?? []
   }
 
   /** Why the debugger cannot be used, if it went with its image. */
   lost(id: string): Problem | undefined {
     const isLost = this.#known.some((each) => each.id === id && each.state === 'lost')
     return isLost ? new Problem('notFound', `Debugger ${id} has ended. ${LOST}`) : undefined
+  }
+
+  /** A finished process's result, as it was measured at its end. */
+  async resultOf(id: string): Promise<DebuggerState | undefined> {
+    return this.#results.get(id)
   }
 
   /** Never rejects: while the image cannot be asked, the list stays as it is. */
@@ -63,10 +68,10 @@ export class DebuggerList {
 
   #watch(): void {
     for (const unwatch of this.#unwatch) unwatch()
-    const { image } = this.#binding
+    const { image } = this.#parts.binding
     this.#unwatch = [
       image.onDebuggerChange((topic) => {
-        if (topic === this.#topic.id) void this.refresh()
+        if (topic === this.#parts.topic.id) void this.refresh()
       }),
       image.status.subscribe(() => {
         if (this.#known.some(isOpen)) void this.refresh()
@@ -76,19 +81,33 @@ export class DebuggerList {
 
   /** Undefined while the image is frozen, since it may yet have them. */
   async #askImage(): Promise<DebuggerInfo[] | undefined> {
-    const status = await this.#binding.image.refresh()
+    const status = await this.#parts.binding.image.refresh()
     if (status.state === 'frozen') return undefined
-    const image = isAnswering(status) ? this.#binding.find() : undefined
-    return (await image?.within(this.#topic.id).debuggers.list().catch(noneIfNotLoaded)) ?? []
+    const image = isAnswering(status) ? this.#parts.binding.find() : undefined
+    return (await image?.within(this.#parts.topic.id).debuggers.list().catch(noneIfNotLoaded)) ?? []
+  }
+
+  #measureFinished(debuggers: readonly DebuggerInfo[]): void {
+    const finished = (list: readonly DebuggerInfo[]): string[] =>
+      list.filter(({ state }) => state === 'finished').map(({ id }) => id)
+    const [before, now] = [finished(this.#known), finished(debuggers)]
+    for (const id of this.#results.keys()) if (!now.includes(id)) this.#results.delete(id)
+    for (const id of now.filter((each) => !before.includes(each))) {
+      const result = topicCodeOf(this.#parts).then(async (code) =>
+        measureStop(await code.image.debuggers.show(id), code),
+      )
+      this.#results.set(id, result.catch(() => undefined))
+    }
   }
 
   #publish(debuggers: DebuggerInfo[]): void {
-    const { recorder, clock } = this.#topic
+    this.#measureFinished(debuggers)
+    const { recorder, clock } = this.#parts.topic
     if (signatureOf(debuggers) !== signatureOf(this.#known)) recorder.setHead({ debuggers })
 
     const open = debuggers.filter(isOpen)
     const release = this.#release
-    this.#release = open.length > 0 ? this.#binding.entry.vm?.hold() : undefined
+    this.#release = open.length > 0 ? this.#parts.binding.entry.vm?.hold() : undefined
     release?.()
 
     this.#timer.stop()

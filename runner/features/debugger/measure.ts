@@ -4,16 +4,22 @@ import { messageOf } from '../../../shared/protocol/problem.ts'
 import type { Stopped } from '../../image/debuggers.ts'
 import { differencesNow, type TopicCode } from '../results/index.ts'
 
-/** Adds to a finished process's result whether it came from the code in the topic's files. */
+const OLD_CODE = 'A frame went on in a method that had been changed since it began.'
+const TOO_LATE = 'It ended earlier, and the code may have changed since.'
+
+/**
+ * Adds to a finished process's result whether it came from the code in the topic's files. That can
+ * be told only as it ends, so a later reader gives no `code`.
+ */
 export async function measureStop(
   { ranOldCode, ...state }: Stopped,
-  code: () => Promise<TopicCode>,
+  code?: TopicCode,
 ): Promise<DebuggerState> {
   if (state.state !== 'finished' || state.origin === 'desktop') return state
-  const mismatch = ranOldCode
-    ? mismatchOf([], 'A frame went on in a method that had been changed since it began.')
-    : await code()
-        .then(differencesNow)
-        .then(mismatchOf, (error) => mismatchOf([], messageOf(error)))
+  const mismatch =
+    ranOldCode || !code
+      ? mismatchOf([], ranOldCode ? OLD_CODE : TOO_LATE)
+      : await differencesNow(code)
+          .then(mismatchOf, (error) => mismatchOf([], messageOf(error)))
   return { ...state, stale: mismatch !== undefined, mismatch }
 }

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini'
 import { describeDebugger, describeStop } from '../../../../shared/features/debugger/describe.ts'
-import { DebugStep } from '../../../../shared/features/debugger/schema.ts'
+import { type DebuggerState, DebugStep } from '../../../../shared/features/debugger/schema.ts'
 import { describeEvaluation } from '../../../../shared/protocol/describe-error.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
-import type { Stopped } from '../../../image/debuggers.ts'
+import type { Debuggers, Stopped } from '../../../image/debuggers.ts'
 import { measureStop } from '../../debugger/index.ts'
-import { inTurn, type TopicCode } from '../../results/index.ts'
+import { inTurn } from '../../results/index.ts'
 import { described, type ToolOutput, tool } from '../tool.ts'
 import { bareSelector } from './inputs.ts'
 import { codeIn } from './running.ts'
@@ -23,11 +23,10 @@ function required(value: string | undefined, name: string): string {
   return value
 }
 
-async function describe(code: TopicCode, stopped: Stopped, index = 0): Promise<string> {
-  const state = await measureStop(stopped, async () => code)
+async function describe(debuggers: Debuggers, state: DebuggerState, index = 0): Promise<string> {
   if (state.state !== 'suspended') return describeStop(state)
-  const frame = await code.image.debuggers.frame(state.id, index)
-  return `${describeStop(state, [index, frame])}\n\nVersion ${state.version}.`
+  const frame = await debuggers.frame(state.id, index)
+  return `${describeStop(state, [index, frame])}\n\nSuspended in debugger ${state.id}. Its version is ${state.version}.`
 }
 
 const show = tool({
@@ -38,9 +37,8 @@ const show = tool({
   input: { id: optionalText("The debugger's id"), frame: Frame },
   readOnly: true,
   async run({ id, frame }, context) {
-    const code = await codeIn(context)
-    const { debuggers } = code.image
-    if (id) return describe(code, await debuggers.show(id), frame)
+    const { debuggers } = await context.image()
+    if (id) return describe(debuggers, await measureStop(await debuggers.show(id)), frame)
     return (await debuggers.list()).map(describeDebugger).join('\n') || 'Nothing is suspended.'
   },
 })
@@ -73,15 +71,18 @@ const steer = tool({
     const code = await codeIn(context)
     const { debuggers } = code.image
 
+    const report = async (stopped: Stopped): Promise<string> =>
+      describe(debuggers, await measureStop(stopped, code))
+
     async function act(): Promise<ToolOutput> {
       if (action === 'test') {
         const className = required(input.className, 'className')
         const selector = bareSelector(required(input.selector, 'selector'))
-        return describe(code, await debuggers.test({ className, selector, atStart }, signal))
+        return report(await debuggers.test({ className, selector, atStart }, signal))
       }
       const at = { id: required(input.id, 'id'), frame, version }
       if (action !== 'eval') {
-        return describe(code, await debuggers.step({ ...at, action, source }, signal))
+        return report(await debuggers.step({ ...at, action, source }, signal))
       }
       const result = await debuggers.evaluate(at, required(source, 'code'), signal)
       return { text: describeEvaluation(result), failed: result.failed }
