@@ -118,6 +118,15 @@ PharoRelayDebugger >> drop: request [
 		  session report ]
 ]
 
+{ #category : 'running tests' }
+PharoRelayDebugger >> dropEarlierRunsOf: tests [
+	"A test that was never torn down may fail its next run. A debugger that somebody has steered is theirs to drop."
+
+	self sessions do: [ :session |
+		(session isUntouched and: [ tests anySatisfy: [ :each | session debugs: each ] ]) ifTrue: [
+			session close: #dropped because: 'Dropped, since the test was run again.' ] ]
+]
+
 { #category : 'operations' }
 PharoRelayDebugger >> evaluate: request [
 
@@ -185,12 +194,29 @@ PharoRelayDebugger >> list: request [
 	^ (self sessionsOf: request) collect: [ :each | each info ]
 ]
 
+{ #category : 'running tests' }
+PharoRelayDebugger >> outcomeOf: aTestCase for: request [
+	"Run a test for PharoRelayScripts, and keep it if it fails."
+
+	| session |
+	session := self sessionForTest: request.
+	session run: { aTestCase } atStart: false within: (request at: 'timeoutMs').
+	session isOpen ifTrue: [ self add: session ].
+	^ session testOutcome
+]
+
 { #category : 'private' }
 PharoRelayDebugger >> refusalOf: request by: session [
 
 	session isSuspended ifFalse: [ ^ session isOpen ifTrue: [ 'busy' ] ifFalse: [ 'ended' ] ].
 	(request at: 'version' ifAbsent: [ session version ]) = session version ifFalse: [ ^ 'moved' ].
 	^ (request at: 'frame') < session frames size ifFalse: [ 'noFrame' ]
+]
+
+{ #category : 'running tests' }
+PharoRelayDebugger >> sessionForTest: request [
+
+	^ PharoRelaySession origin: #test subject: (request at: 'className') , '>>#' , (request at: 'selector') topic: (self class topicOf: request)
 ]
 
 { #category : 'accessing' }
@@ -230,16 +256,13 @@ PharoRelayDebugger >> step: request [
 
 { #category : 'operations' }
 PharoRelayDebugger >> test: request [
-	"An earlier debugger of the test goes first, so that its tearDown has run."
 
-	| name tests session |
-	name := (request at: 'className') , '>>#' , (request at: 'selector').
+	| tests session |
 	tests := (PharoRelayScripts testsIn: (PharoRelayScripts testClassesOf: request) first suite) select: [ :each |
 		         each selector = (request at: 'selector') asSymbol ].
 	tests ifEmpty: [ NotFound new signal: (request at: 'className') , ' has no test ' , (request at: 'selector') ].
-	(self sessionsOf: request) do: [ :each |
-		(each debugs: name) ifTrue: [ each close: #dropped because: 'Dropped, since the test was run again.' ] ].
-	session := PharoRelaySession origin: #test subject: name topic: (self class topicOf: request).
+	self dropEarlierRunsOf: tests.
+	session := self sessionForTest: request.
 	self add: session.
 	session run: tests atStart: (request at: 'atStart') within: (request at: 'runMs').
 	^ session report

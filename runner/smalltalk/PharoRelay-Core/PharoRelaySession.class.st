@@ -40,6 +40,12 @@ PharoRelaySession class >> origin: aSymbol subject: aString topic: topicId [
 	^ self new setOrigin: aSymbol subject: aString topic: topicId
 ]
 
+{ #category : 'accessing' }
+PharoRelaySession class >> skipText [
+
+	^ 'The test was skipped.'
+]
+
 { #category : 'steering' }
 PharoRelaySession >> beBusy [
 
@@ -80,9 +86,9 @@ PharoRelaySession >> compile: source in: aClass [
 ]
 
 { #category : 'testing' }
-PharoRelaySession >> debugs: testName [
+PharoRelaySession >> debugs: aTestCase [
 
-	^ origin = #test and: [ subject = testName ]
+	^ tests isNotNil and: [ tests first class == aTestCase class and: [ tests first selector = aTestCase selector ] ]
 ]
 
 { #category : 'ending' }
@@ -219,6 +225,12 @@ PharoRelaySession >> isSuspended [
 	^ state = #suspended
 ]
 
+{ #category : 'testing' }
+PharoRelaySession >> isUntouched [
+
+	^ version = 1
+]
+
 { #category : 'expiring' }
 PharoRelaySession >> keepAlive [
 
@@ -293,7 +305,7 @@ PharoRelaySession >> noteStop [
 	stepper process isTerminating ifTrue: [ ^ self close: #finished because: 'The process was terminated.' ].
 	stepper isStuck ifTrue: [ ^ self close: #dropped because: 'Dropped at the time limit, while it waited for something.' ].
 	fault := stepper fault.
-	(fault isKindOf: TestSkipped) ifTrue: [ ^ self close: #finished because: 'The test was skipped.' ].
+	(fault isKindOf: TestSkipped) ifTrue: [ ^ self close: #finished because: self class skipText ].
 	fault ifNotNil: [ ^ self suspendBecause: (PharoRelayScripts messageOf: fault) failed: (fault isKindOf: Halt) not ].
 	stepper isFinished ifTrue: [ ^ self finish ].
 	self suspendBecause: (stepper isInterrupted ifTrue: [ 'Interrupted at the time limit.' ] ifFalse: [ 'Stepped.' ]) failed: false
@@ -429,6 +441,20 @@ PharoRelaySession >> suspendBecause: reason failed: aBoolean [
 	version := version + 1.
 	self keepAlive.
 	state := #suspended
+]
+
+{ #category : 'reading' }
+PharoRelaySession >> testOutcome [
+	"Answer how the first run of my test went, as PharoRelayScripts would."
+
+	| fault |
+	fault := self isSuspended ifTrue: [ stepper fault ].
+	isFailed | self isSuspended ifFalse: [ ^ { 'kind' -> 'passed' } asDictionary ].
+	text = self class skipText ifTrue: [ ^ { 'kind' -> 'skipped'. 'message' -> text } asDictionary ].
+	^ {
+		  'kind' -> ((fault isKindOf: TestFailure) ifTrue: [ 'failure' ] ifFalse: [ 'error' ]).
+		  'message' -> (fault ifNil: [ text ] ifNotNil: [ (PharoRelayScripts messageOf: fault) truncateTo: 2000 ]).
+		  'report' -> (fault ifNil: [ Dictionary new ] ifNotNil: [ (PharoRelayStack reportOn: fault) at: 'debugger' put: id; yourself ]) } asDictionary
 ]
 
 { #category : 'accessing' }

@@ -87,7 +87,8 @@ test("a topic cannot reach another's debugger", async () => {
 test('a debugger outlasts the runner, and is lost with its image', async () => {
   const { fail, listed, topic } = await shop()
   const id = await fail()
-  await world.stack.restartRunner()
+  await world.stack.runner.stop()
+  await world.stack.runner.start()
   expect(await topic.control('debugStep', { id, action: 'over' })).toMatchObject({
     state: 'suspended',
   })
