@@ -83,8 +83,8 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
   }
 
   const loading = { interop, isInstalled: () => feed.isLive, alone }
-  const debuggerListeners = new Set<(topic: string) => void>()
-  function debuggersChanged(topic: string): void {
+  const debuggerListeners = new Set<(topic?: string) => void>()
+  function debuggersChanged(topic?: string): void {
     for (const listener of debuggerListeners) listener(topic)
   }
 
@@ -119,7 +119,12 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     updatePackage: (name, makeFiles) =>
       alone(() => feed.asOwnChange(name, async () => stock.importPackage(name, await makeFiles()))),
     installProject: (...project) => alone(() => stock.installProject(...project)),
-    runTests: (target, signal) => alone(() => runTests(scripts, target, signal), signal),
+    runTests(target, signal, { debug } = {}) {
+      const more = debug && 'selector' in target ? { debug, topic } : {}
+      const running = alone(() => runTests(scripts, { ...target, ...more }, signal), signal)
+      // A run also drops the untouched debuggers of its tests, whoever they belong to.
+      return running.finally(() => debuggersChanged(more.topic))
+    },
     async evaluate(source, limits, signal) {
       const result = await evaluate(scripts, source, { ...limits, topic }, signal)
       if (result.debugger) debuggersChanged(topic)

@@ -39,6 +39,11 @@ export interface EvaluationLimits {
   readonly topic?: string
 }
 
+export interface TestOptions {
+  /** A target that names one test stays suspended if it fails. */
+  readonly debug?: boolean
+}
+
 interface NewClass {
   readonly className: string
   readonly superclassName: string
@@ -98,8 +103,8 @@ export interface Image extends StockImage {
   readonly debuggers: Debuggers
   /** The same image, with that topic's debuggers. */
   within(topic: string): Image
-  /** Hears of changes made through this connection. Returns the function that ends that. */
-  onDebuggerChange(listener: (topic: string) => void): () => void
+  /** Hears whose debuggers a call may have changed, where that is known. Returns what ends that. */
+  onDebuggerChange(listener: (topic?: string) => void): () => void
   /** Checks the image now, so that `status.launch` is current. */
   refresh(): Promise<ImageStatus>
   /** The same image, with `author` recorded as the author of its changes. */
@@ -115,7 +120,7 @@ export interface Image extends StockImage {
   /** An error in `source` is a result, not a rejection. Never opens a debugger. */
   evaluate(source: string, limits?: EvaluationLimits, signal?: AbortSignal): Promise<Evaluation>
   /** Aborting stops the tests, and rejects once they have stopped. With no `/eval`, they go on. */
-  runTests(target: TestTarget, signal?: AbortSignal): Promise<TestReport>
+  runTests(target: TestTarget, signal?: AbortSignal, options?: TestOptions): Promise<TestReport>
   compileMethod(
     method: Omit<CodeRef, 'selector'> & { source: string; protocol?: string },
   ): Promise<string>

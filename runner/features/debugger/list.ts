@@ -1,4 +1,8 @@
-import { type DebuggerInfo, type DebuggerState, isOpen } from '../../../shared/features/debugger/schema.ts'
+import {
+  type DebuggerInfo,
+  type DebuggerState,
+  isOpen,
+} from '../../../shared/features/debugger/schema.ts'
 import { isAnswering } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { Timer } from '../../../shared/support/clock.ts'
@@ -71,7 +75,7 @@ export class DebuggerList {
     const { image } = this.#parts.binding
     this.#unwatch = [
       image.onDebuggerChange((topic) => {
-        if (topic === this.#parts.topic.id) void this.refresh()
+        if (topic === this.#parts.topic.id || this.#known.some(isOpen)) void this.refresh()
       }),
       image.status.subscribe(() => {
         if (this.#known.some(isOpen)) void this.refresh()
@@ -96,7 +100,10 @@ export class DebuggerList {
       const result = topicCodeOf(this.#parts).then(async (code) =>
         measureStop(await code.image.debuggers.show(id), code),
       )
-      this.#results.set(id, result.catch(() => undefined))
+      this.#results.set(
+        id,
+        result.catch(() => undefined),
+      )
     }
   }
 

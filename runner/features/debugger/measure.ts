@@ -19,7 +19,6 @@ export async function measureStop(
   const mismatch =
     ranOldCode || !code
       ? mismatchOf([], ranOldCode ? OLD_CODE : TOO_LATE)
-      : await differencesNow(code)
-          .then(mismatchOf, (error) => mismatchOf([], messageOf(error)))
+      : await differencesNow(code).then(mismatchOf, (error) => mismatchOf([], messageOf(error)))
   return { ...state, stale: mismatch !== undefined, mismatch }
 }

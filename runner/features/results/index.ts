@@ -42,7 +42,7 @@ function resultsFeature(parts: TopicSync, copies: CleanCopies): TopicFeature {
     run?.abort(new Problem('failed', 'The tests were stopped.'))
 
   async function testInImage(wanted: readonly Wanted[], signal: AbortSignal): Promise<TestRun> {
-    return runTopicTests(await topicCodeOf(parts), wanted, signal)
+    return runTopicTests(await topicCodeOf(parts), wanted, signal, { debug: true })
   }
 
   async function testInCopy(wanted: readonly Wanted[], signal: AbortSignal): Promise<TestRun> {

@@ -9,7 +9,7 @@ import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import { joinReports } from '../../image/test-report.ts'
-import type { Image } from '../../image/types.ts'
+import type { Image, TestOptions } from '../../image/types.ts'
 import { type Comparison, compareFor, editedBetween, inTurn, type TopicCode } from './compare.ts'
 
 /** A package may be a pattern. Text is what a person types: `Shop-*`, `CartTest>>testSum`. */
@@ -20,13 +20,15 @@ export function runTopicTests(
   code: TopicCode,
   wanted: readonly Wanted[],
   signal?: AbortSignal,
+  options: TestOptions = {},
 ): Promise<TestRun> {
-  return inTurn(code, () => measureTests(code, wanted, signal), signal)
+  return inTurn(code, () => measureTests(code, wanted, options, signal), signal)
 }
 
 async function measureTests(
   code: TopicCode,
   wanted: readonly Wanted[],
+  { debug }: TestOptions,
   signal?: AbortSignal,
 ): Promise<TestRun> {
   const { image } = code
@@ -42,7 +44,7 @@ async function measureTests(
       : await ownPackages(code, loaded)
   const reports = new Map<TestTarget, TestReport>()
   for (const target of targets) {
-    const running = image.runTests(target, signal)
+    const running = image.runTests(target, signal, { debug: debug && targets.length === 1 })
     reports.set(target, await running.catch((error) => explainMissing(error, target, start)))
   }
   const end = await unlessAborted(compareFor('end', code), signal)

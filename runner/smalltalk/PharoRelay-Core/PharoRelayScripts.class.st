@@ -304,7 +304,7 @@ PharoRelayScripts class >> runTest: test [
 PharoRelayScripts class >> runTests: request [
 	"Answer the outcome of each test, and an error for each suite that cannot be built and each resource that cannot be reset. SUnit's own loop keeps no messages, and ends at a halt."
 
-	| outcomes reports note noteError tests resources unavailable |
+	| outcomes reports note noteError tests resources unavailable debugger isDebugged |
 	outcomes := OrderedCollection new.
 	reports := 0.
 	note := [ :name :outcome |
@@ -321,6 +321,10 @@ PharoRelayScripts class >> runTests: request [
 		tests := tests select: [ :each | each selector = selector asSymbol ].
 		(tests isEmpty and: [ outcomes isEmpty ]) ifTrue: [ NotFound new signal: (request at: 'className') , ' has no test ' , selector ] ].
 	resources := self resourcesOf: tests.
+	debugger := Smalltalk globals at: #PharoRelayDebugger ifPresent: [ :class | class current ].
+	debugger ifNotNil: [ debugger dropEarlierRunsOf: tests ].
+	"A suspended test has not been torn down, so nothing may follow it, not even a resource's reset."
+	isDebugged := debugger isNotNil and: [ (request includesKey: 'debug') and: [ tests size = 1 and: [ resources isEmpty and: [ tests first shouldPass ] ] ] ].
 	unavailable := Dictionary new.
 	DefaultExecutionEnvironment beActiveDuring: [
 		[
@@ -333,7 +337,7 @@ PharoRelayScripts class >> runTests: request [
 			note value: test printString value: (test resources
 					 detect: [ :each | unavailable includesKey: each ]
 					 ifFound: [ :each | unavailable at: each ]
-					 ifNone: [ self runTest: test ]) ] ]
+					 ifNone: [ isDebugged ifTrue: [ debugger outcomeOf: test for: request ] ifFalse: [ self runTest: test ] ]) ] ]
 			ensure: [
 				resources reverseDo: [ :each |
 					(self faultIn: [ each reset ]) ifNotNil: [ :fault | noteError value: each name , '>>#tearDown' value: fault ] ] ] ].

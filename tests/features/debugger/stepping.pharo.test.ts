@@ -295,6 +295,18 @@ describe('a test', () => {
     expect((await debugTest(selector)).state).toMatchObject(outcome)
   })
 
+  test.each(['testAverage', 'testTotal', 'testWrong', 'testSkip', 'testSlow'])(
+    '%s, run by itself, has the report that it has without a debugger',
+    async (selector) => {
+      const target = { className: 'DbCartTest', selector }
+      const plain = await image.runTests(target)
+      const debugged = await image.runTests(target, undefined, { debug: true })
+      expect(debugged).toMatchObject(plain)
+      const ids = (await debuggers.list()).map(({ id }) => id)
+      expect(debugged.failures.map((each) => each.debugger)).toEqual(ids)
+    },
+  )
+
   test('that is run again is torn down first', async () => {
     await debugTest('testWrong')
     await debugTest('testWrong')

@@ -13,13 +13,22 @@ async function shop() {
   const files = {
     'package.st': `Package { #name : '${home}' }\n`,
     ...tonel(home, cart, 'Object', { half: '^ 8 / 0', whole: '^ 8' }),
-    ...tonel(home, `${cart}Test`, 'TestCase', { testHalf: `self assert: ${cart} new half equals: 4` }),
+    ...tonel(home, `${cart}Test`, 'TestCase', {
+      testHalf: `self assert: ${cart} new half equals: 4`,
+    }),
   }
   for (const name in files) user.write(`src/${home}/${name}`, files[name])
   await user.sync('import')
   async function cli(words: string, ...rest: string[]) {
     const run = await world.stack.cli(...words.split(' '), user.info.id, ...rest, '--json')
-    return { ...run, json: run.stdout.trim().split('\n').filter(Boolean).map((line) => JSON.parse(line)) }
+    return {
+      ...run,
+      json: run.stdout
+        .trim()
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => JSON.parse(line)),
+    }
   }
   return {
     ...{ ...user, home, cart, cli },
@@ -47,7 +56,7 @@ test('the command line steers a failed evaluation to its result', async () => {
   expect((await cli('debug list')).json.flat()).toEqual([])
 }, 60_000)
 
-test("an agent mends a test while a device follows, and the pass is stale until it exports", async () => {
+test('an agent mends a test while a device follows, and the pass is stale until it exports', async () => {
   const { tools, turn, home, cart, cartFile, listed, topic, info } = await shop()
   const mcp = await tools()
   const before = cartFile()

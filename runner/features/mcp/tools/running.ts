@@ -24,7 +24,7 @@ export async function codeIn({ dir, sync, image, packages }: ToolContext): Promi
 }
 
 async function test(context: ToolContext, target: TestTarget): Promise<string> {
-  const run = await runTopicTests(await codeIn(context), [target], context.signal)
+  const run = await runTopicTests(await codeIn(context), [target], context.signal, { debug: true })
   const text = [run.summary, ...describeFailures(run.failures)].join('\n')
   return withMismatch(withSideOutput(text, run), run.mismatch)
 }
