@@ -11,8 +11,8 @@ export const debuggerCommands: CommandGroup[] = [
 const STEPS = [
   ['into', 'step into the next send'],
   ['over', 'step over the next send'],
-  ['through', "step over it, but stop in the method's own blocks"],
-  ['restart', 'start a frame again, with its method as it is now'],
+  ['through', 'step over, but stop in its blocks'],
+  ['restart', 'start a frame again'],
 ] as const
 
 function declareDebug(program: Command): void {
@@ -29,13 +29,11 @@ function declareDebug(program: Command): void {
   topicCommand(debug, 'list', 'list the suspended processes')
     .option('--all', 'add the latest that have ended')
     .action(lazily(async () => (await actions()).list))
-  topicCommand(debug, 'test', 'run one test, and keep it suspended if it fails')
+  topicCommand(debug, 'test', 'run one test in the debugger')
     .argument('<test>', "as 'Class>>test'")
     .option('--at-start', 'stop before its first line')
     .action(lazily(async () => (await actions()).test))
-  onFrame('show', "show the stack, and a frame's source and variables").action(
-    lazily(async () => (await actions()).show),
-  )
+  onFrame('show', 'show the stack and a frame').action(lazily(async () => (await actions()).show))
   for (const [action, description] of STEPS) {
     onFrame(action, description).action(lazily(async () => (await actions()).stepBy(action)))
   }
@@ -45,13 +43,9 @@ function declareDebug(program: Command): void {
   onFrame('return', 'make a frame answer a value')
     .argument('<code>', 'Smalltalk that gives the value')
     .action(lazily(async () => (await actions()).stepWith('return')))
-  onFrame('mend', "replace a frame's method, and start it again")
+  onFrame('mend', "replace a frame's method")
     .argument('<source>', 'the whole method, from its selector on')
     .action(lazily(async () => (await actions()).stepWith('mend')))
-  onDebugger('resume', 'go on, and print the result').action(
-    lazily(async () => (await actions()).resume),
-  )
-  onDebugger('drop', 'end the process, running its ensure: blocks').action(
-    lazily(async () => (await actions()).stepBy('drop')),
-  )
+  onDebugger('resume', 'go on to the result').action(lazily(async () => (await actions()).resume))
+  onDebugger('drop', 'end the process').action(lazily(async () => (await actions()).stepBy('drop')))
 }
