@@ -449,7 +449,7 @@ PharoRelaySession >> testOutcome [
 
 	| fault |
 	fault := self isSuspended ifTrue: [ stepper fault ].
-	isFailed | self isSuspended ifFalse: [ ^ { 'kind' -> 'passed' } asDictionary ].
+	(isFailed or: [ self isSuspended ]) ifFalse: [ ^ { 'kind' -> 'passed' } asDictionary ].
 	text = self class skipText ifTrue: [ ^ { 'kind' -> 'skipped'. 'message' -> text } asDictionary ].
 	^ {
 		  'kind' -> ((fault isKindOf: TestFailure) ifTrue: [ 'failure' ] ifFalse: [ 'error' ]).
