@@ -1,5 +1,4 @@
-import { useSignal } from '@preact/signals'
-import type { VNode } from 'preact'
+import type { ComponentChildren, Ref, VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { formatMention } from '../../../shared/smalltalk/mentions.ts'
@@ -10,66 +9,112 @@ import { filterByName } from '../../ui/filter.ts'
 import { Icon } from '../../ui/icon.tsx'
 import { VERBATIM } from '../../ui/verbatim.ts'
 import { VirtualList } from '../../ui/virtual-list.tsx'
-import { type CodeLocation, useBrowser } from './browser-state.ts'
+import { type Place, useBrowser } from './browser-state.ts'
+
+export const OWN_NOTE = 'this topic'
 
 export interface CodeListRow {
   readonly name: string
+  /** A second, smaller line. */
+  readonly detail?: string
   readonly note?: string
+  readonly indent?: number
   /** The class or method that this row adds to a message. */
   readonly code?: CodeRef
-  readonly opens: CodeLocation
+  readonly opens: Place
 }
 
-/** A list that can be filtered. `noun` names its rows, in the plural. */
-export function CodeList({ noun, rows }: { noun: string; rows: readonly CodeListRow[] }): VNode {
-  const { enter, trail } = useBrowser()
-  const filter = useSignal('')
-  const found = useMemo(
-    () => filterByName(rows, ({ name }) => name, filter.value),
-    [rows, filter.value],
-  )
-  const visited = found.findIndex(({ opens }) => leadsTo(opens, trail.peek()))
+interface ListProps {
+  /** Names the rows, in the plural. */
+  noun: string
+  rows: readonly CodeListRow[]
+}
+
+/** A list that can be filtered. `children` stand beside the filter. */
+export function CodeList({
+  noun,
+  rows,
+  children,
+}: ListProps & { children?: ComponentChildren }): VNode {
+  const filter = useBrowser().current.value.filter.value
+  const found = useMemo(() => filterByName(rows, ({ name }) => name, filter), [rows, filter])
   return (
     <>
       <div class="browse-filter">
-        <input
-          {...VERBATIM}
-          class="field-control"
-          type="search"
-          aria-label={`Filter ${noun}`}
+        <FilterField
+          label={`Filter ${noun}`}
           placeholder={`Filter ${noun} (${rows.length})`}
-          value={filter.value}
-          onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
-          onKeyDown={({ key }) => key === 'Enter' && found[0] && enter(found[0].opens)}
+          first={found[0]}
         />
+        {children}
       </div>
       {found.length === 0 && (
         <p class="panel-section hint">
-          {filter.value
-            ? `No ${noun} match. Try fewer letters.`
-            : `No ${noun} here. Go back, or ask the agent for some.`}
+          {filter ? `No ${noun} match. Try fewer letters.` : `No ${noun} here.`}
         </p>
       )}
-      <VirtualList
-        key={filter.value}
-        label={noun}
-        items={found}
-        reveal={filter.value ? 0 : visited}
-      >
-        {(row) => <CodeRow row={row} />}
-      </VirtualList>
+      <CodeRows noun={noun} rows={found} />
     </>
   )
 }
 
-function CodeRow({ row: { name, note, code, opens } }: { row: CodeListRow }): VNode {
+interface FilterProps {
+  label: string
+  placeholder: string
+  /** The row that Enter opens. */
+  first: CodeListRow | undefined
+  field?: Ref<HTMLInputElement>
+}
+
+export function FilterField({ label, placeholder, first, field }: FilterProps): VNode {
+  const { enter, current } = useBrowser()
+  const { filter } = current.value
+  return (
+    <input
+      {...VERBATIM}
+      ref={field}
+      class="field-control"
+      type="search"
+      aria-label={label}
+      placeholder={placeholder}
+      value={filter.value}
+      onInput={({ currentTarget }) => (filter.value = currentTarget.value)}
+      onKeyDown={({ key }) => key === 'Enter' && first && enter(first.opens)}
+    />
+  )
+}
+
+/** Starts at the row that was opened last, if any. */
+export function CodeRows({ noun, rows }: ListProps): VNode {
+  const { filter, protocol, opened } = useBrowser().current.value
+  const visited = useMemo(() => {
+    const wanted = JSON.stringify(opened)
+    return wanted ? rows.findIndex(({ opens }) => JSON.stringify(opens) === wanted) : 0
+  }, [rows, opened])
+  return (
+    <VirtualList
+      key={`${protocol.value}/${filter.value}`}
+      label={noun}
+      items={rows}
+      reveal={visited}
+    >
+      {(row) => <CodeRow row={row} />}
+    </VirtualList>
+  )
+}
+
+function CodeRow({ row }: { row: CodeListRow }): VNode {
+  const { name, detail, note, indent = 0, code, opens } = row
   const { enter } = useBrowser()
   const add = useAddToMessage()
   const mention = code && formatMention(code)
   return (
     <div class="code-row" {...(mention && draggableWord(mention))}>
       <button type="button" onClick={() => enter(opens)}>
-        <span class="truncate">{name}</span>
+        <span class="code-name" style={{ '--indent': indent }}>
+          <span class="truncate">{name}</span>
+          {detail && <span class="hint truncate">{detail}</span>}
+        </span>
         {note && <small>{note}</small>}
         {!mention && <Icon name="chevron" size={14} />}
       </button>
@@ -78,7 +123,17 @@ function CodeRow({ row: { name, note, code, opens } }: { row: CodeListRow }): VN
   )
 }
 
-function leadsTo(step: CodeLocation, end: CodeLocation): boolean {
-  if (step.source) return JSON.stringify(step.source) === JSON.stringify(end.source)
-  return step.className ? step.className === end.className : step.package === end.package
+interface Coverage {
+  from: 'image' | 'files'
+  rows?: readonly unknown[]
+  total?: number
+}
+
+/** Says so when a list is not of the image, or not whole. */
+export function ListLimits({ of: { from, rows = [], total = 0 } }: { of: Coverage }): VNode | null {
+  const notes = [
+    from === 'files' && "From the topic's Tonel files",
+    total > rows.length && `Only the first ${rows.length} of ${total}`,
+  ].filter(Boolean)
+  return notes.length > 0 ? <p class="browse-origin hint">{notes.join('. ')}</p> : null
 }

@@ -1,98 +1,115 @@
 import type { VNode } from 'preact'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
-import { formatMention } from '../../../shared/smalltalk/mentions.ts'
-import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
-import { CodeBlock } from '../../code/code-block.tsx'
+import { formatRef } from '../../../shared/smalltalk/mentions.ts'
 import { Answered } from '../../image/answered.tsx'
 import { useQuery } from '../../image/use-query.ts'
 import { useRevision } from '../../image/use-revision.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
-import { useAddToMessage } from '../../state/use-add-to-message.ts'
 import { Button } from '../../ui/button.tsx'
-import type { CodeLocation } from './browser-state.ts'
-import { CodeList, type CodeListRow } from './code-list.tsx'
+import { type UsageKind, useBrowser } from './browser-state.ts'
+import { CodeList, type CodeListRow, ListLimits, OWN_NOTE } from './code-list.tsx'
 
-export function PackageList(): VNode {
-  const { topic } = useOpenTopic()
-  const answer = useQuery('packages', { topic: topic.id }, useRevision())
-  const patterns = topic.head.value.card?.packages ?? []
-  const rowsOf = (names: string[]): CodeListRow[] =>
-    names
-      .map((name) => ({
-        name,
-        note: matchesAny(patterns, name) ? 'this topic' : undefined,
-        opens: { package: name },
-      }))
-      .sort((a, b) => Number(!a.note) - Number(!b.note))
-  return (
-    <Answered answer={answer}>
-      {({ from, names }) => (
-        <>
-          {from === 'files' && <p class="browse-origin hint">From the topic's Tonel files</p>}
-          <CodeList noun="packages" rows={rowsOf(names)} />
-        </>
-      )}
-    </Answered>
-  )
+function classRow(name: string): CodeListRow {
+  return { name, code: { className: name, classSide: false }, opens: { kind: 'class', name } }
 }
 
 export function ClassList({ of }: { of: string }): VNode {
   const answer = useQuery('classes', { topic: useOpenTopic().topic.id, package: of }, useRevision())
-  const rowOf = (className: string): CodeListRow => ({
-    name: className,
-    code: { className, classSide: false },
-    opens: { package: of, className },
-  })
   return (
     <Answered answer={answer}>
-      {(names) => <CodeList noun="classes" rows={names.map(rowOf)} />}
+      {(names) => <CodeList noun="classes" rows={names.map(classRow)} />}
     </Answered>
   )
 }
 
-export function MethodList({ of, place }: { of: string; place: CodeLocation }): VNode {
-  const answer = useQuery(
-    'methods',
-    { topic: useOpenTopic().topic.id, className: of },
-    useRevision(),
-  )
-  const rowOf = (code: CodeRef): CodeListRow => ({
-    name: code.selector ?? 'Class definition',
-    note: code.classSide ? 'class side' : undefined,
-    code,
-    opens: { ...place, source: code },
+export function MethodList({ of: className }: { of: string }): VNode {
+  const params = { topic: useOpenTopic().topic.id, className }
+  const revision = useRevision()
+  const answer = useQuery('methods', params, revision)
+  const protocols = useQuery('protocols', params, revision).value ?? []
+  const { protocol } = useBrowser().current.value
+  const chosen = protocols.find(({ name }) => name === protocol.value)
+  const rowOf = (ref: CodeRef): CodeListRow => ({
+    name: ref.selector ?? 'Class definition',
+    note: ref.classSide ? 'class side' : undefined,
+    code: ref,
+    opens: { kind: ref.selector ? 'method' : 'definition', ref },
   })
   return (
     <Answered answer={answer}>
       {(methods) => (
         <CodeList
           noun="methods"
-          rows={[{ className: of, classSide: false }, ...methods].map(rowOf)}
-        />
+          rows={(chosen?.methods ?? [{ className, classSide: false }, ...methods]).map(rowOf)}
+        >
+          <select
+            class="field-control"
+            aria-label="Protocol"
+            value={chosen?.name ?? ''}
+            onChange={({ currentTarget }) => (protocol.value = currentTarget.value)}
+          >
+            <option value="">All protocols</option>
+            {protocols.map(({ name, methods }) => (
+              <option key={name} value={name}>
+                {name} ({methods.length})
+              </option>
+            ))}
+          </select>
+        </CodeList>
       )}
     </Answered>
   )
 }
 
-export function MethodSource({ of }: { of: CodeRef }): VNode {
-  const answer = useQuery('source', { topic: useOpenTopic().topic.id, ref: of }, useRevision())
-  const add = useAddToMessage()
+export function HierarchyList({ of: className }: { of: string }): VNode {
+  const answer = useQuery('hierarchy', { topic: useOpenTopic().topic.id, className }, useRevision())
   return (
-    <>
-      <div class="panel-scroll">
-        <Answered answer={answer}>
-          {(source) => (
-            <div class="panel-section browse-source">
-              <CodeBlock source={source.replace(/\r\n?/g, '\n').trim()} language="smalltalk" />
-            </div>
-          )}
-        </Answered>
-      </div>
-      <div class="panel-actions">
-        <Button variant="primary" icon="at" onClick={() => add(formatMention(of))}>
-          Add to the message
-        </Button>
-      </div>
-    </>
+    <Answered answer={answer}>
+      {(found) => (
+        <>
+          <ListLimits of={found} />
+          <CodeList
+            noun="classes"
+            rows={found.rows.map(({ name, depth }) => ({
+              ...classRow(name),
+              indent: depth - (found.rows[0]?.depth ?? 0),
+              note: depth === 0 ? 'this class' : undefined,
+            }))}
+          />
+        </>
+      )}
+    </Answered>
+  )
+}
+
+/** It is not read again at each change, as that would search the whole image during a turn. */
+export function UsageList({ kind, name }: { kind: UsageKind; name: string }): VNode {
+  const answer = useQuery('usages', { topic: useOpenTopic().topic.id, kind, name })
+  const { replace } = useBrowser()
+  const other = kind === 'senders' ? 'implementors' : 'senders'
+  return (
+    <Answered answer={answer}>
+      {(found) => (
+        <>
+          <ListLimits of={found} />
+          <CodeList
+            noun={kind}
+            rows={found.rows.map(({ ref, package: home, isOwn }) => ({
+              name: formatRef(ref),
+              detail: home,
+              note: isOwn ? OWN_NOTE : undefined,
+              code: ref,
+              opens: { kind: 'method', ref },
+            }))}
+          >
+            {kind !== 'references' && (
+              <Button onClick={() => replace({ kind: other, name })}>
+                {other === 'senders' ? 'Senders' : 'Implementors'}
+              </Button>
+            )}
+          </CodeList>
+        </>
+      )}
+    </Answered>
   )
 }
