@@ -113,3 +113,13 @@ test('a new method is accepted on the class side', async () => {
   await panelOf(app).getByRole('heading', { name: 'empty' }).waitFor()
   expect(await pharo.source('Cart1 class>>empty')).toBe('empty\n\t^ self new')
 })
+
+test('a Playground result opens in the inspector', async () => {
+  await openTab(app, 'Playground')
+  await app.page.getByLabel('Smalltalk code').fill('3 @ 4')
+  await app.button('Print it').click()
+  await app.button('Inspect').click()
+  const slots = app.page.getByRole('dialog', { name: 'Result' }).getByRole('listitem')
+  await expect.poll(() => slots.allTextContents()).toEqual(['x3', 'y4'])
+  await audit()
+})
