@@ -13,7 +13,13 @@ export function evaluate(
   signal?: AbortSignal,
 ): Promise<Evaluation> {
   return evaluateBy(
-    (request) => scripts.attempt('evaluate', request, request.timeoutMs, signal),
+    (request) =>
+      scripts.attempt(
+        'evaluate',
+        { ...request, handle: limits?.handle },
+        request.timeoutMs,
+        signal,
+      ),
     source,
     limits,
   )

@@ -33,6 +33,8 @@ export type Authors = ReadonlyMap<string, ChangeAuthor>
 export interface EvaluationLimits {
   readonly timeoutSeconds?: number
   readonly outputChars?: number
+  /** Keeps the result under this name for the inspector, where our package is loaded. */
+  readonly handle?: string
   /** An error leaves the process suspended, for our debugger. */
   readonly debug?: boolean
   /** Whose debugger that is. By default, the author's. */

@@ -124,8 +124,10 @@ export const IMAGE_CONTROLS = {
     params: z.object({
       source: z.string(),
       timeoutSeconds: z.optional(z.int().check(z.gte(1), z.lte(3600))),
+      /** Asks for a `handle`, by which the result can be inspected. */
+      keep: z.optional(z.boolean()),
     }),
-    result: z.extend(Evaluation, maybeMeasured),
+    result: z.extend(Evaluation, { ...maybeMeasured, handle: z.optional(z.string()) }),
   },
   runTests: {
     params: z.object({ target: TestTarget }),

@@ -2,6 +2,7 @@ import type { TestRun } from '../../../shared/protocol/image.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { defineFeature } from '../../core/feature.ts'
+import { newHandle } from '../../image/objects.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import type { TopicSync } from '../sync/index.ts'
 import { sync } from '../sync/index.ts'
@@ -66,12 +67,15 @@ function resultsFeature(parts: TopicSync, copies: CleanCopies): TopicFeature {
 
   return {
     controls: {
-      async evaluate({ source, timeoutSeconds }) {
+      async evaluate({ source, timeoutSeconds, keep }) {
         const code = await topicCodeOf(parts)
         const image = code.image.as({ kind: 'human' })
-        return measureEvaluation(code, () =>
-          image.evaluate(source, { timeoutSeconds, debug: true }),
+        const { launch, packageProblem } = image.status.peek()
+        const handle = keep && launch && !packageProblem ? newHandle(launch) : undefined
+        const result = await measureEvaluation(code, () =>
+          image.evaluate(source, { timeoutSeconds, debug: true, handle }),
         )
+        return result.failed ? result : { ...result, handle }
       },
       runTests: ({ target }) => test(Symbol(), [target]),
       test: ({ run, targets, clean }) => test(run, targets, clean),

@@ -175,6 +175,8 @@ PharoRelayScripts class >> evaluate: request [
 
 	| result |
 	result := OpalCompiler new evaluate: (request at: 'source').
+	request at: 'handle' ifPresent: [ :handle |
+		Smalltalk globals at: #PharoRelayObjects ifPresent: [ :table | table current keep: result as: handle ] ].
 	^ {
 		  'className' -> result class name.
 		  'text' -> (result printStringLimitedTo: (request at: 'limit')) } asDictionary

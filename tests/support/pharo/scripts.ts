@@ -62,8 +62,9 @@ export const SCRIPT_OPS = {
   }),
   async evaluate(pharo: Pharo, request) {
     if (/^pharo /m.test(request.source)) throw new Error('OCUndeclaredVariableNotice: pharo')
-    const { text, className } = await printed(pharo, request)
-    return { text, className }
+    const result = await printed(pharo, request)
+    if (request.handle) pharo.objects.keep(request.handle, result)
+    return { text: result.text, className: result.className }
   },
   openBrowser(pharo: Pharo, { className, classSide, selector }) {
     pharo.memory.classNamed(className)

@@ -3,6 +3,8 @@ import type { WebFeature } from '../../slots/feature.ts'
 import { lazy } from '../../ui/lazy.tsx'
 import { useInspection } from './inspection.ts'
 
+export { useInspection }
+
 const Inspector = lazy(
   async () => (await import('./inspector.tsx')).Inspector,
   () => null,

@@ -10,10 +10,12 @@ import { useImage } from '../../image/image-state.ts'
 import { readLocal, writeLocal } from '../../platform/local-text.ts'
 import { perTopic } from '../../state/per-topic.ts'
 import { AsyncAction } from '../../ui/async-action.ts'
+import { Button } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { VERBATIM } from '../../ui/verbatim.ts'
+import { useInspection } from '../inspector/index.tsx'
 
 type Result = ControlResult<'evaluate'>
 
@@ -28,7 +30,8 @@ const usePlayground = perTopic(({ topic }) => {
       text.value = value
       writeLocal(key, value)
     },
-    print: (source: string) => evaluation.run(() => topic.control('evaluate', { source })),
+    print: (source: string) =>
+      evaluation.run(() => topic.control('evaluate', { source, keep: true })),
   }
 })
 
@@ -88,13 +91,23 @@ export function PlaygroundTab(): VNode {
 }
 
 function Printed({ evaluation }: { evaluation: Result }): VNode {
-  const { failed, truncated, className, mismatch } = evaluation
+  const { failed, truncated, className, handle, mismatch } = evaluation
+  const { show } = useInspection()
   const text = evaluation.text.replace(/\r\n?/g, '\n')
   return (
     <div class="printed" data-failed={failed}>
       <h2 data-tone={failed ? 'danger' : 'muted'}>{className ?? (failed ? 'Error' : 'Result')}</h2>
       <CodeBlock source={text} language={failed ? '' : 'smalltalk'} />
       {truncated && <p class="hint">It was too long, so this is only its beginning.</p>}
+      {handle && (
+        <Button
+          class="inspect-result"
+          icon="search"
+          onClick={() => show({ kind: 'object', title: 'Result', handle })}
+        >
+          Inspect
+        </Button>
+      )}
       <ErrorPlace report={evaluation} />
       <SideOutputView output={evaluation} />
       {mismatch && <Notice tone="warning">{describeMismatch(mismatch)}</Notice>}
