@@ -32,7 +32,7 @@ export async function evaluate(
 }
 
 /** Throws after printing an error, so that the command exits with 1. */
-export function printEvaluation(out: Output, result: ControlResult<'evaluate'>): void {
+function printEvaluation(out: Output, result: ControlResult<'evaluate'>): void {
   out.result(result, neutralise(describeEvaluation(result)))
   if (result.truncated) out.note('It was too long, so this is only its beginning.')
   if (result.mismatch) out.note(describeMismatch(result.mismatch))

@@ -168,7 +168,7 @@ PharoRelayLoaderTest >> testInitializerGoesOnAfterAWarning [
 	ref := { 'className' -> 'ScratchOfRelayPot'. 'classSide' -> true. 'selector' -> 'initialize' } asDictionary.
 	outcome := self ask: 'runInitializer' with: { 'key' -> 'it'. 'ref' -> ref }.
 	self assert: (outcome at: 'warnings') equals: #( 'it: Warning: careful' ).
-	self assert: (outcome at: 'failures') equals: { #( 'it' 'ZeroDivide' ) }
+	self assert: ((outcome at: 'failures') collect: [ :each | each first: 2 ]) equals: { #( 'it' 'ZeroDivide' ) }
 ]
 
 { #category : 'tests' }

@@ -21,7 +21,7 @@ PharoRelayTestRunTest >> outcomeOf: selector [
 
 	| outcome |
 	DefaultExecutionEnvironment beActiveDuring: [ outcome := PharoRelayScripts runTest: (self class selector: selector) ].
-	^ outcome
+	^ self summaryOf: outcome
 ]
 
 { #category : 'examples' }
@@ -29,6 +29,12 @@ PharoRelayTestRunTest >> passesUnexpectedly [
 
 	<expectedFailure>
 	self assert: true
+]
+
+{ #category : 'helpers' }
+PharoRelayTestRunTest >> summaryOf: outcome [
+
+	^ (outcome at: 'kind') -> (outcome at: 'message' ifAbsent: [ nil ])
 ]
 
 { #category : 'tests' }
@@ -43,14 +49,14 @@ PharoRelayTestRunTest >> testExpectationsAreKept [
 PharoRelayTestRunTest >> testFirstFaultIsKept [
 
 	self
-		assert: (PharoRelayScripts faultIn: [ [ TestFailure signal: 'First' ] ensure: [ Error signal: 'Second' ] ])
+		assert: (self summaryOf: (PharoRelayScripts faultIn: [ [ TestFailure signal: 'First' ] ensure: [ Error signal: 'Second' ] ]))
 		equals: 'failure' -> 'TestFailure: First'
 ]
 
 { #category : 'tests' }
 PharoRelayTestRunTest >> testHaltIsAnError [
 
-	self assert: (PharoRelayScripts faultIn: [ Halt now ]) equals: 'error' -> 'Halt'
+	self assert: (self summaryOf: (PharoRelayScripts faultIn: [ Halt now ])) equals: 'error' -> 'Halt'
 ]
 
 { #category : 'tests' }

@@ -39,7 +39,9 @@ test('an import that fails in part is an error, and says what to mend', async ()
   const methods = ['KitPot class >> initialize [ 1 / 0 ]', 'KitPot >> a [ ^ KitNope new ]']
   await writeClass('Kit', 'KitPot', 'Object', ...methods)
   const reply = await mcp.refusal('pharo_import_package', { packageName: 'Kit' })
-  expect(reply.split('\n').slice(0, 4)).toEqual([
+  // A real image adds the stack, which is indented.
+  const lines = reply.split('\n').filter((line) => !line.startsWith(' '))
+  expect(lines.slice(0, 4)).toEqual([
     'The import of Kit is incomplete. Mend these, and import again:',
     'Kit/KitPot.class.st, line 2: KitPot class>>initialize: It loaded, but running it failed: ZeroDivide',
     expect.stringContaining('not declared'),

@@ -205,7 +205,8 @@ describe.each([
       package: 'Boot',
       file: `Boot/${name}.class.st`,
       line: 3,
-      cause: `It loaded, but running it failed: ${error}`,
+      // A real image adds the stack on further lines.
+      cause: expect.stringMatching(`^It loaded, but running it failed: ${error}(\n|$)`),
     })
     expect(notLoaded).toEqual([failed('BootA', 'ZeroDivide'), failed('BootC', 'Error: no disk')])
     expect(warnings).toEqual(hasPackage ? ['BootB class>>initialize: Warning: careful'] : [])
