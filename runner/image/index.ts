@@ -3,6 +3,7 @@ import type { TestReport, TestTarget } from '../../shared/protocol/image.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { Slots } from '../../shared/support/slots.ts'
+import { askerOf } from './ask.ts'
 import { debuggersOf } from './debuggers.ts'
 import { evaluate } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
@@ -92,6 +93,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     ...stock,
     ...tonelReader(loading, stock),
     loader: loaderOf(loading, author),
+    ask: askerOf(interop, author),
     as: (other) => imageFor(other, other.kind === 'topic' ? other.id : topic),
     within: (other) => imageFor(author, other),
     debuggers: debuggersOf({

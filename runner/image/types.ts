@@ -9,6 +9,7 @@ import type {
   TestTarget,
 } from '../../shared/protocol/image.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
+import type { Ask } from './ask.ts'
 import type { Debuggers } from './debuggers.ts'
 import type { Loader } from './loader.ts'
 
@@ -101,6 +102,7 @@ export interface Image extends StockImage {
   readonly asked: ReadonlySignal<{ id: string; mention: string } | undefined>
   readonly objects: KeptObjects
   readonly loader: Loader
+  readonly ask: Ask
   /** Those of the topic that it was last taken `within` or `as`. */
   readonly debuggers: Debuggers
   /** The same image, with that topic's debuggers. */
