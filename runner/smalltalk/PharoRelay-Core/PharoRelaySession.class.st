@@ -21,6 +21,7 @@ Class {
 		'expiresAt',
 		'timer',
 		'skipped',
+		'wasTouched',
 		'ranOldCode'
 	],
 	#category : 'PharoRelay-Core',
@@ -109,6 +110,7 @@ PharoRelaySession >> endAs: finalState because: reason failed: aBoolean [
 PharoRelaySession >> evaluate: source in: aContext [
 
 	version := version + 1.
+	wasTouched := true.
 	^ aContext compiler
 		  context: aContext;
 		  receiver: aContext receiver;
@@ -146,7 +148,7 @@ PharoRelaySession >> finish [
 	origin = #evaluation ifTrue: [ ^ self finishWith: stepper value ].
 	skipped ifNotNil: [ ^ self close: #finished because: 'The test ran to its end, but that is no pass, since ' , skipped ].
 	tests first shouldPass ifFalse: [ ^ self close: #finished because: 'It passed, but is marked as an expected failure.' ].
-	self close: #finished because: 'The test passed.' failed: false
+	self close: #finished because: 'The test passed.' , (wasTouched ifTrue: [ ' Code was evaluated in its frames on the way.' ] ifFalse: [ '' ]) failed: false
 ]
 
 { #category : 'ending' }
@@ -169,12 +171,6 @@ PharoRelaySession >> hold: aStepper because: reason [
 	self suspendBecause: reason failed: true
 ]
 
-{ #category : 'private' }
-PharoRelaySession >> homeOf: aContext [
-
-	^ aContext activeHome ifNil: [ Error signal: 'The method of this block has returned, so it cannot start again. Choose a frame further out.' ]
-]
-
 { #category : 'accessing' }
 PharoRelaySession >> id [
 
@@ -189,34 +185,16 @@ PharoRelaySession >> info [
 		  'origin' -> origin.
 		  'subject' -> subject.
 		  'state' -> state.
-		  'text' -> (text contractTo: 1000).
+		  'text' -> (text contractTo: 300).
 		  'failed' -> isFailed.
 		  'version' -> version.
 		  'leftMs' -> (expiresAt ifNotNil: [ (expiresAt - DateAndTime now) asMilliSeconds max: 0 ]) } asDictionary
-]
-
-{ #category : 'private' }
-PharoRelaySession >> installedFor: aContext [
-
-	| method |
-	method := aContext homeMethod.
-	^ method isDoIt ifFalse: [ method methodClass compiledMethodAt: method selector ifAbsent: [ nil ] ]
 ]
 
 { #category : 'testing' }
 PharoRelaySession >> isOpen [
 
 	^ state = #suspended or: [ state = #running ]
-]
-
-{ #category : 'testing' }
-PharoRelaySession >> isOutdated: aContext [
-	"A breakpoint replaces a method, and leaves its source as it was."
-
-	| method installed |
-	method := aContext homeMethod.
-	installed := self installedFor: aContext.
-	^ method isDoIt not and: [ installed ~~ method and: [ installed isNil or: [ installed sourceCode ~= method sourceCode ] ] ]
 ]
 
 { #category : 'testing' }
@@ -249,7 +227,7 @@ PharoRelaySession >> mend: aContext with: source within: milliseconds [
 	method := aContext homeMethod.
 	method isDoIt ifTrue: [ Error signal: 'This frame is evaluated code, not a method. Evaluate the mended code instead.' ].
 	selector == method selector ifFalse: [ Error signal: 'The source must be the whole method ' , method selector , ', with that selector.' ].
-	home := self homeOf: aContext.
+	home := (PharoRelayFrame on: aContext) home.
 	self compile: source in: method origin.
 	self restart: home within: milliseconds
 ]
@@ -261,17 +239,6 @@ PharoRelaySession >> move: aBlock within: milliseconds [
 	[ stepper move: aBlock within: milliseconds ] ifCurtailed: [
 		self close: #dropped because: 'Dropped, since a step was stopped before its end.' ].
 	self noteStop
-]
-
-{ #category : 'private' }
-PharoRelaySession >> nameOf: aContext [
-
-	| method |
-	method := aContext homeMethod.
-	^ {
-		  'class' -> (method methodClass ifNil: [ UndefinedObject ]) name.
-		  'selector' -> (method isDoIt ifTrue: [ 'DoIt' ] ifFalse: [ method selector ]).
-		  'inBlock' -> aContext isBlockContext } asDictionary
 ]
 
 { #category : 'private' }
@@ -294,7 +261,7 @@ PharoRelaySession >> noteGoingOn [
 
 	(stepper fault isNil or: [ stepper missingMessage isNotNil or: [ stepper fault isKindOf: Halt ] ]) ifFalse: [
 		skipped := 'this was skipped: ' , text ].
-	(stepper frames anySatisfy: [ :each | self isOutdated: each ]) ifTrue: [ ranOldCode := true ]
+	(stepper frames anySatisfy: [ :each | (PharoRelayFrame on: each) isOutdated ]) ifTrue: [ ranOldCode := true ]
 ]
 
 { #category : 'private' }
@@ -319,7 +286,7 @@ PharoRelaySession >> report [
 	listed := frames first: (frames size min: 100).
 	^ self info
 		  at: 'text' put: text;
-		  at: 'stack' put: (listed collect: [ :each | self nameOf: each ]);
+		  at: 'stack' put: (listed collect: [ :each | (PharoRelayFrame on: each) summary ]);
 		  at: 'unlisted' put: frames size - listed size;
 		  at: 'ranOldCode' put: ranOldCode;
 		  yourself
@@ -327,28 +294,9 @@ PharoRelaySession >> report [
 
 { #category : 'reading' }
 PharoRelaySession >> reportOn: aContext keptAs: handle [
-	"The source comes in three parts, since the runner counts characters in another way."
 
-	| method source range from to variables |
-	method := aContext homeMethod.
-	source := method sourceCode.
-	range := stepper rangeIn: aContext.
-	from := range first - 1 min: source size max: 0.
-	to := range last min: source size max: from.
-	variables := self variablesOf: aContext.
-	PharoRelayObjects current keep: (variables collect: [ :each | each third ]) as: handle.
-	^ (self nameOf: aContext)
+	^ ((PharoRelayFrame on: aContext) reportMarking: (stepper rangeIn: aContext) keptAs: handle)
 		  at: 'version' put: version;
-		  at: 'ref' put: (method isDoIt ifFalse: [
-				   { 'className' -> method origin instanceSide name. 'classSide' -> method origin isClassSide. 'selector' -> method selector } asDictionary ]);
-		  at: 'parts' put: { source first: from. source copyFrom: from + 1 to: to. source allButFirst: to };
-		  at: 'outdated' put: (self isOutdated: aContext);
-		  at: 'variables' put: (variables collect: [ :each |
-				   {
-					   'kind' -> each first.
-					   'name' -> each second.
-					   'className' -> (MirrorPrimitives classOf: each third) name.
-					   'text' -> (PharoRelayStack textOf: each third) } asDictionary ]);
 		  yourself
 ]
 
@@ -356,13 +304,14 @@ PharoRelaySession >> reportOn: aContext keptAs: handle [
 PharoRelaySession >> restart: aContext within: milliseconds [
 	"A block of a method that has changed cannot start again, so its method does."
 
-	| context method |
-	context := (self isOutdated: aContext) ifTrue: [ self homeOf: aContext ] ifFalse: [ aContext ].
-	method := context homeMethod isDoIt ifTrue: [ context homeMethod ] ifFalse: [ self installedFor: context ].
+	| frame context method |
+	frame := PharoRelayFrame on: aContext.
+	context := frame isOutdated ifTrue: [ frame home ] ifFalse: [ aContext ].
+	method := frame currentMethod.
 	method ifNil: [ Error signal: context selector , ' has been removed. Restart the frame that sent it.' ].
 	(tests isNotNil and: [ tests size = 1 and: [ PharoRelayStepper isTestMethod: context ] ]) ifTrue: [
 		skipped := nil.
-		ranOldCode := false ].
+		wasTouched := ranOldCode := false ].
 	self move: [ stepper restart: context with: method ] within: milliseconds
 ]
 
@@ -412,7 +361,7 @@ PharoRelaySession >> setOrigin: aSymbol subject: aString topic: topicId [
 	state := #running.
 	text := ''.
 	isFailed := false.
-	ranOldCode := false.
+	wasTouched := ranOldCode := false.
 	version := 0
 ]
 
@@ -461,21 +410,6 @@ PharoRelaySession >> testOutcome [
 PharoRelaySession >> topic [
 
 	^ topic
-]
-
-{ #category : 'private' }
-PharoRelaySession >> variablesOf: aContext [
-	"Answer the kind, name and value of each. A temporary that a block does not use may be gone with its method."
-
-	| receiver |
-	receiver := aContext receiver.
-	^ Array streamContents: [ :variables |
-		  variables nextPut: { 'self'. 'self'. receiver }.
-		  aContext tempNames do: [ :name |
-			  [ variables nextPut: { 'temporary'. name. aContext tempNamed: name } ] on: Error do: [ :gone | gone return ] ].
-		  (MirrorPrimitives classOf: receiver) allSlots do: [ :slot |
-			  (slot isKindOf: IndexedSlot) ifTrue: [
-				  variables nextPut: { 'instance'. slot name. MirrorPrimitives fixedFieldOf: receiver at: slot index } ] ] ]
 ]
 
 { #category : 'accessing' }

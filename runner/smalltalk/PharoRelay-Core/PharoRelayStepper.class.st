@@ -52,6 +52,15 @@ PharoRelayStepper >> activate: aMethod on: receiver with: arguments [
 	isBeforeSend := true
 ]
 
+{ #category : 'private' }
+PharoRelayStepper >> awaitTermination [
+
+	300 timesRepeat: [
+		process isTerminated ifTrue: [ ^ self ].
+		(Delay forMilliseconds: 10) wait ].
+	process suspend
+]
+
 { #category : 'testing' }
 PharoRelayStepper >> canGoOn [
 
@@ -366,7 +375,8 @@ PharoRelayStepper >> terminate [
 	fault := nil.
 	done := Semaphore new.
 	"The wait for the ensure: blocks must outrank them."
-	[ [ process isTerminating ifFalse: [ PharoRelayScripts abandon: process ] ] ensure: [ done signal ] ] forkAt: Processor userSchedulingPriority.
+	[ [ process isTerminating ifTrue: [ self awaitTermination ] ifFalse: [ PharoRelayScripts abandon: process ] ] ensure: [ done signal ] ]
+		forkAt: Processor userSchedulingPriority.
 	done wait.
 	fault ifNotNil: [ ^ 'An ensure: block failed: ' , (PharoRelayScripts messageOf: fault) ].
 	^ process isTerminated ifFalse: [ 'An ensure: block did not end, and was stopped.' ]

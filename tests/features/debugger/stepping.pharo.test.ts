@@ -32,6 +32,9 @@ const FILES = {
       testAverage: 'self assert: cart average equals: 7 / 2',
       testTotal: 'self assert: cart total equals: 7',
       testWrong: 'self assert: cart total equals: 8',
+      testFork: "[ self error: 'Behind' ] fork. (Delay forMilliseconds: 50) wait",
+      testWarning: "Warning signal: 'Careful'",
+      testHalt: 'self halt',
       testSkip: 'self skip',
       testSlow: 'self timeLimit: 100 milliSeconds. Semaphore new wait',
     },
@@ -138,6 +141,14 @@ describe('a failed evaluation', () => {
     await step('return', { frame, source: 'self total' })
     expect(await logged()).toEqual(['ensured'])
     expect(await step('resume')).toMatchObject({ state: 'finished', text: '8' })
+  })
+
+  test('of a deep recursion lists its top frames, and can be dropped', async () => {
+    const { id, step } = await fail(
+      '| b | b := [ :n | n = 0 ifTrue: [ 1 / 0 ]. b value: n - 1 ]. b value: 100000',
+    )
+    expect((await debuggers.show(id)).stack).toHaveLength(100)
+    expect((await step('drop')).text).toBe('Dropped.')
   })
 
   test('stops again at a second error', async () => {
@@ -272,6 +283,18 @@ describe('a test', () => {
     expect(await step('resume')).toMatchObject({ state: 'finished', failed: true })
   })
 
+  test('does not pass on a value that was returned by hand', async () => {
+    const { step } = await debugTest('testAverage')
+    await step('return', { source: '7 / 2' })
+    expect(await step('resume')).toMatchObject({ state: 'finished', failed: true })
+  })
+
+  test('says so if it passes after code was evaluated in it', async () => {
+    const { id, step } = await debugTest('testTotal', true)
+    await debuggers.evaluate({ id }, 'cart := DbCart new')
+    expect((await step('resume')).text).toContain('Code was evaluated')
+  })
+
   test('is set up again when its own frame restarts', async () => {
     const { step } = await debugTest('testWrong')
     await step('mend', { source: 'testWrong\n\tself assert: cart total equals: 7' })
@@ -295,17 +318,23 @@ describe('a test', () => {
     expect((await debugTest(selector)).state).toMatchObject(outcome)
   })
 
-  test.each(['testAverage', 'testTotal', 'testWrong', 'testSkip', 'testSlow'])(
-    '%s, run by itself, has the report that it has without a debugger',
-    async (selector) => {
-      const target = { className: 'DbCartTest', selector }
-      const plain = await image.runTests(target)
-      const debugged = await image.runTests(target, undefined, { debug: true })
-      expect(debugged).toMatchObject(plain)
-      const ids = (await debuggers.list()).map(({ id }) => id)
-      expect(debugged.failures.map((each) => each.debugger)).toEqual(ids)
-    },
-  )
+  test.each([
+    'testAverage',
+    'testTotal',
+    'testWrong',
+    'testSkip',
+    'testSlow',
+    'testFork',
+    'testWarning',
+    'testHalt',
+  ])('%s, run by itself, has the report that it has without a debugger', async (selector) => {
+    const target = { className: 'DbCartTest', selector }
+    const plain = await image.runTests(target)
+    const debugged = await image.runTests(target, undefined, { debug: true })
+    expect(debugged).toMatchObject(plain)
+    const ids = (await debuggers.list()).map(({ id }) => id)
+    expect(debugged.failures.map((each) => each.debugger)).toEqual(ids)
+  })
 
   test('that is run again is torn down first', async () => {
     await debugTest('testWrong')
@@ -321,6 +350,47 @@ describe('the end', () => {
     expect(await step('drop')).toMatchObject({ state: 'dropped', text: 'Dropped.' })
     expect([await logged(), await processes()]).toEqual([['ensured'], []])
     await expect(step('over')).rejects.toThrow('has ended: Dropped.')
+  })
+
+  test('a drop ends a process that is running', async () => {
+    const { step } = await fail(
+      `[ self halt. ${log('began')}. [ ] repeat ] ensure: [ ${log('ensured')} ]`,
+    )
+    const running = step('resume')
+    await vi.waitFor(async () => expect(await logged()).toEqual(['began']))
+    await expect(step('over')).rejects.toThrow('running another request')
+    await step('drop')
+    expect([(await running).state, await logged()]).toEqual(['dropped', ['began', 'ensured']])
+  })
+
+  test('a cancelled step drops the process', async () => {
+    const { id } = await fail(
+      `[ self halt. ${log('began')}. Semaphore new wait ] ensure: [ ${log('ensured')} ]`,
+    )
+    const cancel = new AbortController()
+    const running = debuggers.step({ id, action: 'resume' }, cancel.signal)
+    await vi.waitFor(async () => expect(await logged()).toEqual(['began']))
+    cancel.abort()
+    await expect(running).rejects.toThrow('Stopped')
+    expect([(await debuggers.show(id)).state, await logged()]).toEqual([
+      'dropped',
+      ['began', 'ensured'],
+    ])
+  })
+
+  test('a drop frees a lock', async () => {
+    await pharo.evaluate('Smalltalk globals at: #DbLock put: Mutex new. nil')
+    const locked = (code: string) => `(Smalltalk globals at: #DbLock) critical: [ ${code} ]`
+    await (await fail(locked('1 / 0'))).step('drop')
+    expect((await image.evaluate(locked('7'))).text).toBe('7')
+  })
+
+  test('a process that ends itself is reported', async () => {
+    const { step } = await fail('self halt. Processor terminateActive')
+    expect(await step('resume')).toMatchObject({
+      text: 'The process was terminated.',
+      failed: true,
+    })
   })
 
   test('a drop tells of an ensure: block that fails, and runs the outer ones', async () => {
