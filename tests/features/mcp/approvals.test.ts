@@ -136,9 +136,9 @@ test('a row gives what our tool answered, and never what an agent only claims', 
   ]
   const { stderr } = await stack.cli('send', 'Rows', script(steps), '--wait')
   await topic.until(() => rowsOf(topic).length === 4)
-  const titles = ['Run Shop', 'Run Demo', 'Ran Demo', 'Run Demo']
+  const titles = ['Run Shop', 'Run Demo', 'Ran Demo: 2 passed', 'Run Demo']
   expect(rowsOf(topic).map(({ title }) => title)).toEqual(titles)
-  expect(stderr).toContain('✓ Ran Demo')
+  expect(stderr).toContain('✓ Ran Demo: 2 passed')
 })
 
 test('the outcome of tests puts bad news first', () => {

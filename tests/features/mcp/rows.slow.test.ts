@@ -39,12 +39,12 @@ test('on a phone, five calls take two approvals and five readable rows', async (
     expect.stringMatching(/^Exported Demo: \d+ changes?\nAllow imports .* \(Phone\)$/),
     'Validated src/Demo/Counter.class.st: valid',
     'Imported Demo: no changes\nAllowed by the setting for imports and code changes',
-    'Ran Demo\nAllow (Phone)',
+    'Ran Demo: 2 passed\nAllow (Phone)',
   ])
   expect(await app.page.locator('[data-kind="approval"]').count()).toBe(0)
   // Gemini CLI sends no input, so the row has it from the tool.
   await app.page.getByText('Read Counter>>one').click()
   await app.page.getByText('"selector": "one"').waitFor()
-  expect(await accessibilityFaults(app.page)).toEqual([])
+  expect(await accessibilityFaults(app)).toEqual([])
   expect(app.errors).toEqual([])
 })

@@ -10,6 +10,7 @@ import { sourceDirOf } from '../../../image/library/source-folder.ts'
 import { evaluateInTurn, runTopicTests, type TopicCode } from '../../results/index.ts'
 import { described, type ToolContext, type ToolOutput, text, tool } from '../tool.ts'
 import { bareSelector, ClassName, PackageName } from './inputs.ts'
+import { flagStale, testOutcome } from './outcomes.ts'
 
 const DEFAULT_SECONDS = 10
 const MAX_SECONDS = 300
@@ -23,10 +24,13 @@ export async function codeIn({ dir, sync, image, packages }: ToolContext): Promi
   }
 }
 
-async function test(context: ToolContext, target: TestTarget): Promise<string> {
+async function test(context: ToolContext, target: TestTarget): Promise<ToolOutput> {
   const run = await runTopicTests(await codeIn(context), [target], context.signal, { debug: true })
   const text = [run.summary, ...describeFailures(run.failures)].join('\n')
-  return withMismatch(withSideOutput(text, run), run.mismatch)
+  return {
+    text: withMismatch(withSideOutput(text, run), run.mismatch),
+    ...testOutcome(run, run.mismatch),
+  }
 }
 
 const evaluate = tool({
@@ -52,7 +56,11 @@ const evaluate = tool({
     )
     const { text, failed, truncated, mismatch } = result
     const shown = truncated ? `${text}\n[Cut at ${OUTPUT_CHARS} characters.]` : text
-    return { text: withMismatch(describeEvaluation({ ...result, text: shown }), mismatch), failed }
+    return {
+      text: withMismatch(describeEvaluation({ ...result, text: shown }), mismatch),
+      failed,
+      outcome: flagStale(text, mismatch),
+    }
   },
 })
 
