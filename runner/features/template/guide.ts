@@ -14,7 +14,18 @@ The MCP server \`pharo\` connects you to the image.
 4. Load it with \`pharo_import_package\`. Give \`otherPackages\` where a change spans packages.
    Mend whatever its reply says did not load or is not declared.
 5. Run the tests with \`pharo_execute_class_test\` or \`pharo_execute_package_test\`.
-6. If one fails, try its expressions with \`pharo_eval\`, fix the files, and import again.
+6. If one fails, debug it as below.
+
+## Debugging
+
+1. Read the error. It gives the stack, with each frame's expression, receiver and temporaries.
+2. If that is not enough, call \`pharo_debug\` with the action \`test\`. It stops where the test fails,
+   and gives a debugger's id. A failed \`pharo_eval\` gives one too.
+3. See a frame with \`pharo_debug_show\`, and try your guess there with the action \`eval\`. Where a
+   wrong value was made earlier, \`restart\` a frame and step with \`into\`, \`over\` and \`through\`.
+4. Mend the method in its file and import it. Then \`restart\` its frame, and \`resume\`.
+5. Run the test again from the start, since what ran before the mend has left its effects.
+6. \`drop\` each debugger of yours that is still suspended. The human may be watching, and may step too.
 
 ## The human's work
 
@@ -79,6 +90,16 @@ ShopCart >> initialize [
   package's name after a star: \`'*Shop-Core'\`.
 - Removing a method or a file removes it from the image at the next import.
 - Keep to the spelling of the files that are there, and change only the methods that you mean to.
+
+## Defining a class in the image
+
+Prefer the file, or \`pharo_create_class\`. In an evaluation, this works on Pharo 12 and 13:
+
+\`\`\`smalltalk
+(Object << #ShopCart slots: { #items }; package: 'Shop-Core') install
+\`\`\`
+
+It replaces the class's slots, so list them all. \`subclass:instanceVariableNames:…\` is gone in 13.
 
 ## FileTree
 

@@ -30,5 +30,6 @@ export const INSTRUCTIONS = [
   'These tools reach a live Pharo image, in which a human may be editing too.',
   'Read classes from the image rather than guess at their API.',
   'To change code: edit the Tonel files, validate them, import the package, run its tests.',
+  'When a test fails, read its stack, look around with pharo_debug, mend, restart the frame and resume.',
   'Never load or write out packages by evaluating code. A conflict is for the human to decide.',
 ].join(' ')
