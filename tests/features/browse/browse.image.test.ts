@@ -114,6 +114,14 @@ test('a new selector adds a method to its protocol, and undeclared names are tol
   ])
 })
 
+test('an edited extension method stays in its package', async () => {
+  await pharo.compile('Aisle', 'price\n\t^ 1', { protocol: '*Shop1' })
+  const ref = { className: 'Aisle', classSide: false, selector: 'price' }
+  const { source: was, protocol } = await ask('methodCode', { ref })
+  await accept({ ...ref, source: 'price\n\t^ 2', was, protocol })
+  expect(await pharo.methods('Shop1')).toMatchObject({ 'Aisle>>price': 'price\n\t^ 2' })
+})
+
 test('with no image, the files answer, and say so', async () => {
   await pharo.quit()
   const from = async () => (await ask('packages').catch(() => ({}))).from
