@@ -336,13 +336,13 @@ PharoRelayStepper >> setProcess: aProcess outermost: aContext [
 
 { #category : 'private' }
 PharoRelayStepper >> step [
-	"Handlers must run in the process itself, so a signal is never simulated."
+	"Handlers must run in the process itself, so a signal is never simulated. A breakpoint is none of the user's code."
 
 	| top |
 	isBeforeSend := true.
 	top := process step.
 	Time millisecondClockValue > deadline ifTrue: [ isInterrupted := true ].
-	(top selector == #signal and: [ top methodClass includesBehavior: Exception ]) ifTrue: [ self complete: top ]
+	(top methodClass == PharoRelayBreakpoint or: [ top selector == #signal and: [ top methodClass includesBehavior: Exception ] ]) ifTrue: [ self complete: top ]
 ]
 
 { #category : 'private' }

@@ -1,6 +1,7 @@
 // `/eval` runs no Smalltalk. It reads the one literal of the product's expressions, and acts as
 // the package in runner/smalltalk is written to.
 import { setTimeout as pause } from 'node:timers/promises'
+import { BREAKPOINT_OPS } from './breakpoints.ts'
 import { FEED_OPS } from './feed.ts'
 import type { Pharo } from './index.ts'
 import { LOADER_OPS, READER_OPS } from './loader.ts'
@@ -14,7 +15,7 @@ export class Unserialisable extends Error {}
 const TABLE = '(Smalltalk globals at: #PharoRelayObjects)'
 const CALL =
   /^(\(Smalltalk globals at: #PharoRelay\w*\)|\[ :request \|\r.*?\r\]) value: \(STONJSON fromString: '(.*)'\)$/s
-const GUARDED_OPS = { ...SCRIPT_OPS, ...LOADER_OPS, ...SUNIT_OPS }
+const GUARDED_OPS = { ...SCRIPT_OPS, ...LOADER_OPS, ...SUNIT_OPS, ...BREAKPOINT_OPS }
 
 export async function evaluate(pharo: Pharo, code: string) {
   if (pharo.evalFails) throw new Error('Error: Evaluation is not available')

@@ -4,10 +4,16 @@ import { type DebuggerState, DebugStep } from '../../../../shared/features/debug
 import { describeEvaluation } from '../../../../shared/protocol/describe-error.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import type { Debuggers, Stopped } from '../../../image/debuggers.ts'
+import {
+  describeBreakpoints,
+  listBreakpoints,
+  removeBreakpoint,
+  setBreakpoint,
+} from '../../breakpoints/index.ts'
 import { measureStop } from '../../debugger/index.ts'
 import { inTurn } from '../../results/index.ts'
 import { described, type ToolOutput, tool } from '../tool.ts'
-import { bareSelector } from './inputs.ts'
+import { bareSelector, ClassSide, sideOf } from './inputs.ts'
 import { codeIn } from './running.ts'
 
 const optionalText = (description: string): z.ZodMiniOptional<z.ZodMiniString> =>
@@ -33,13 +39,17 @@ const show = tool({
   name: 'pharo_debug_show',
   description:
     "Show a suspended process: its stack, and one frame's source and variables. " +
-    'The current expression is marked «so». Without an id, list the debuggers.',
+    'The current expression is marked «so». Without an id, list the debuggers and breakpoints.',
   input: { id: optionalText("The debugger's id"), frame: Frame },
   readOnly: true,
   async run({ id, frame }, context) {
-    const { debuggers } = await context.image()
+    const image = await context.image()
+    const { debuggers } = image
     if (id) return describe(debuggers, await measureStop(await debuggers.show(id)), frame)
-    return (await debuggers.list()).map(describeDebugger).join('\n') || 'Nothing is suspended.'
+    const list =
+      (await debuggers.list()).map(describeDebugger).join('\n') || 'Nothing is suspended.'
+    const breakpoints = await listBreakpoints(image)
+    return breakpoints.length > 0 ? `${list}\n\n${describeBreakpoints(breakpoints)}` : list
   },
 })
 
@@ -51,18 +61,27 @@ const steer = tool({
     '`through` step. `restart` starts a frame again, with its method as last imported. `mend` ' +
     "compiles code as the frame's method (or as the one that was not understood) and restarts " +
     'it, in the image only: export the package afterwards. `return` makes a frame answer code. ' +
-    'End with `resume` or `drop`, since a suspended process keeps its locks.',
+    'End with `resume` or `drop`, since a suspended process keeps its locks. ' +
+    '`break` sets a breakpoint without changing the source, and `unbreak` removes one, or all. ' +
+    'Remove yours when you are done.',
   input: {
-    action: z.enum(['test', 'eval', ...DebugStep.shape.action.options]),
-    id: optionalText("The debugger's id, for all but test"),
+    action: z.enum(['test', 'eval', 'break', 'unbreak', ...DebugStep.shape.action.options]),
+    id: optionalText("The debugger's id. For unbreak, the breakpoint's."),
     frame: Frame,
-    code: optionalText('Statements for eval and return. For mend, the whole method.'),
+    code: optionalText(
+      'Statements for eval and return. For mend, the whole method. For break, a condition.',
+    ),
     version: described(
       'The version that you last saw. The action is refused if the human has moved on.',
       z.optional(z.int()),
     ),
-    className: optionalText('For test: the test class'),
-    selector: optionalText('For test: the test method'),
+    className: optionalText('For test and break: the class'),
+    selector: optionalText('For test and break: the method'),
+    classSide: ClassSide,
+    line: described(
+      'For break: a line of the method, whose selector is on line 1',
+      z.optional(z.int().check(z.gte(1))),
+    ),
     atStart: described('For test: stop before its first line', z.optional(z.boolean())),
   },
   async run(input, context): Promise<ToolOutput> {
@@ -74,11 +93,20 @@ const steer = tool({
     const report = async (stopped: Stopped): Promise<string> =>
       describe(debuggers, await measureStop(stopped, code))
 
+    const method = (): { className: string; selector: string } => ({
+      className: required(input.className, 'className'),
+      selector: bareSelector(required(input.selector, 'selector')),
+    })
+
     async function act(): Promise<ToolOutput> {
-      if (action === 'test') {
-        const className = required(input.className, 'className')
-        const selector = bareSelector(required(input.selector, 'selector'))
-        return report(await debuggers.test({ className, selector, atStart }, signal))
+      if (action === 'test') return report(await debuggers.test({ ...method(), atStart }, signal))
+      if (action === 'break') {
+        const { className, selector } = method()
+        const place = { ...sideOf(className, input.classSide), selector, line: input.line }
+        return describeBreakpoints(await setBreakpoint(code.image, { ...place, condition: source }))
+      }
+      if (action === 'unbreak') {
+        return describeBreakpoints(await removeBreakpoint(code.image, input.id))
       }
       const at = { id: required(input.id, 'id'), frame, version }
       if (action !== 'eval') {
