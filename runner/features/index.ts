@@ -72,6 +72,8 @@ export const FEATURES: readonly Entry[] = [
     load: async () => (await import('./orchestration/index.ts')).orchestrator,
   },
   { load: async () => (await import('./first-message/index.ts')).firstMessage },
+  { load: async () => (await import('./breakpoints/index.ts')).breakpoints },
+  { load: async () => (await import('./desktop/index.ts')).desktop },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

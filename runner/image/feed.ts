@@ -7,7 +7,7 @@ import { expression, INSTALLED } from './expression.ts'
 import { SmalltalkError } from './failures.ts'
 import type { Interop } from './interop.ts'
 import { OUR_PREFIX } from './package-files.ts'
-import type { Authors, ImageChange } from './types.ts'
+import type { Authors, ImageChange, OpenedDebugger } from './types.ts'
 
 const WAIT_MS = 20_000
 
@@ -16,6 +16,7 @@ const News = z.object({
   latest: z.number(),
   changes: z.array(z.object({ package: z.string(), by: Author })),
   asked: z.nullable(z.object({ mention: z.string(), number: z.number() })),
+  opened: z.nullish(z.object({ window: z.string(), reason: z.string() })),
 })
 const AuthorNews = z.object({
   latest: z.number(),
@@ -36,6 +37,7 @@ function authorOfTag(tag: string): ChangeAuthor {
 /** Follows the change feed of our package by long polling. */
 export class ChangeFeed {
   readonly asked = signal<{ id: string; mention: string } | undefined>(undefined)
+  readonly openedDebugger = signal<OpenedDebugger | undefined>(undefined)
   readonly #interop: Interop
   readonly #notify: (change: ImageChange) => void
   /** Identifies the current subscription, so that a late answer to an older one is dropped. */
@@ -116,7 +118,8 @@ export class ChangeFeed {
         const packages = changes.filter((each) => each.by === by).map((each) => each.package)
         this.#notify({ packages, by })
       }
-      const { asked } = news
+      const { asked, opened } = news
+      if (opened) this.openedDebugger.value = opened
       if (asked) this.asked.value = { id: `${launch}:${asked.number}`, mention: asked.mention }
     }
   }

@@ -110,6 +110,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     authors: () => feed.authors(),
     status: monitor.status,
     asked: feed.asked,
+    openedDebugger: feed.openedDebugger,
     objects: keptObjects(interop),
     refresh: () => monitor.refresh(),
     onChange(listener) {

@@ -28,6 +28,12 @@ export interface ImageChange {
   readonly by: 'human' | 'relay' | 'client' | 'unknown'
 }
 
+/** A debugger window in the image. `window` is our id for it. */
+export interface OpenedDebugger {
+  readonly window: string
+  readonly reason: string
+}
+
 /** Who last changed each definition, by `Foo` or `Foo>>bar`. */
 export type Authors = ReadonlyMap<string, ChangeAuthor>
 
@@ -98,8 +104,10 @@ export interface KeptObjects {
  */
 export interface Image extends StockImage {
   readonly status: ReadonlySignal<ImageStatus>
-  /** The mention last picked with "Ask agent" in the System Browser. */
+  /** The mention last picked with "Ask agent" in the System Browser or a debugger. */
   readonly asked: ReadonlySignal<{ id: string; mention: string } | undefined>
+  /** The last to have opened while the runner was listening. */
+  readonly openedDebugger: ReadonlySignal<OpenedDebugger | undefined>
   readonly objects: KeptObjects
   readonly loader: Loader
   readonly ask: Ask

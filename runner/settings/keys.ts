@@ -112,6 +112,10 @@ export const SETTING_KEYS = {
     'Stop an idle agent after',
     'How long an idle agent keeps running. 0 means no limit.',
   ]),
+  notifyOfDebuggers: row(flag, false, 'topic', [
+    "Notify of Pharo's debuggers",
+    "Whether a debugger that opens in the topic's image sends a notification.",
+  ]),
   maxLiveAgents: row(integer('agents', 1), 24, 'global', [
     'Most running at once',
     'How many agent processes the runner keeps.',

@@ -104,7 +104,7 @@ PharoRelayDebugger >> adopt: aStepper reason: aString topic: topicId [
 	"Take over a process that is suspended already, and answer its debugger's id."
 
 	| session |
-	session := PharoRelaySession origin: #desktop subject: aStepper process name topic: topicId.
+	session := PharoRelaySession origin: #desktop subject: 'From Pharo' topic: topicId.
 	session hold: aStepper because: aString.
 	^ self add: session
 ]

@@ -12,7 +12,8 @@ Class {
 		'changes',
 		'claimed',
 		'asked',
-		'authors'
+		'authors',
+		'opened'
 	],
 	#classInstVars : [
 		'current'
@@ -116,7 +117,8 @@ PharoRelayFeed >> newsSince: number waiting: milliseconds [
 		  {
 			  'latest' -> latest.
 			  'changes' -> (changes values select: [ :each | (each at: 'number') > number ]).
-			  'asked' -> (asked ifNotNil: [ (asked at: 'number') > number ifTrue: [ asked ] ]) } asDictionary ]
+			  'asked' -> (asked ifNotNil: [ (asked at: 'number') > number ifTrue: [ asked ] ]).
+			  'opened' -> (opened ifNotNil: [ (opened at: 'number') > number ifTrue: [ opened ] ]) } asDictionary ]
 ]
 
 { #category : 'private' }
@@ -143,6 +145,14 @@ PharoRelayFeed >> noteCode: announcement [
 	announcement packagesAffected do: [ :each | each ifNotNil: [ self note: each name asString keys: keys ] ] ]
 		on: Error
 		do: [ :error | error return ]
+]
+
+{ #category : 'recording' }
+PharoRelayFeed >> noteDebugger: windowId reason: aString [
+
+	mutex critical: [
+		latest := latest + 1.
+		opened := { 'window' -> windowId. 'reason' -> aString. 'number' -> latest } asDictionary ]
 ]
 
 { #category : 'recording' }

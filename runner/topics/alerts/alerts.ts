@@ -14,6 +14,7 @@ import {
 
 const ANSWERS_KEPT = 12
 const QUIET_KEY = 'alerts.quiet'
+const NEWS_PREFIX = 'news-'
 
 /**
  * Keeps a topic's push notifications: one for each open approval, and one for how its work ended.
@@ -38,6 +39,11 @@ export class AlertWriter {
   /** Raises an alert in place of the last one. It works in quiet and hidden topics too. */
   raise(content: AlertContent, title?: string): void {
     this.#add(String(this.#recorder.position().item), content, title)
+  }
+
+  /** As `raise`, for what is no outcome of the topic's work. A turn's end still raises its own. */
+  raiseNews(content: AlertContent): void {
+    this.#add(`${NEWS_PREFIX}${this.#recorder.position().item}`, content)
   }
 
   /** Call this after the features have seen `entry`, so that the card has its goal's outcome. */
@@ -71,7 +77,9 @@ export class AlertWriter {
   }
 
   get #hasOutcome(): boolean {
-    return this.#recorder.alerts.standing.some(({ kind }) => kind !== 'approval')
+    return this.#recorder.alerts.standing.some(
+      ({ id, kind }) => kind !== 'approval' && !id.startsWith(NEWS_PREFIX),
+    )
   }
 
   get #approvals(): PlainAlerts['standing'] {

@@ -50,6 +50,15 @@ test('a quiet topic stays quiet through a restart, but for approvals and its own
   expect(standing()).toEqual(['approval', 'goalAchieved'])
 })
 
+test("news during a turn does not take the place of the turn's own alert", () => {
+  const { write, alerts, standing } = open()
+  write({ kind: 'human' })
+  alerts.raiseNews({ kind: 'turnFailed', text: 'A debugger opened.' })
+  expect(standing()).toEqual(['turnFailed'])
+  write({ kind: 'turnEnd', reason: 'done' })
+  expect(standing()).toEqual(['turnEnded'])
+})
+
 test('whatever an agent writes, the relay takes its alert', async () => {
   const sender = { keyring: new Keyring([newKey()]), device: { id: 'r'.repeat(64) } }
   const unit = fc.constantFrom('\u0001', '\ud800', '語', '😀', '"', 'a')

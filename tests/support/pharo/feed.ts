@@ -15,6 +15,7 @@ export class Feed {
     changes: new Map<string, { package: string; by: string; number: number }>(),
     authors: new Map<string, { by: string; number: number }>(),
     asked: undefined as { mention: string; number: number } | undefined,
+    opened: undefined as { window: string; reason: string; number: number } | undefined,
   }
   #news = deferred<void>()
 
@@ -33,6 +34,11 @@ export class Feed {
 
   ask(mention: string) {
     this.state.asked = { mention, number: ++this.state.latest }
+    this.#wake()
+  }
+
+  noteDebugger(window: string, reason: string) {
+    this.state.opened = { window, reason, number: ++this.state.latest }
     this.#wake()
   }
 
@@ -71,6 +77,7 @@ export const FEED_OPS = {
       latest: state.latest,
       changes: [...state.changes.values()].filter(({ number }) => number > since),
       asked: state.asked?.number > since ? state.asked : null,
+      opened: state.opened?.number > since ? state.opened : null,
     }
   },
 }

@@ -274,6 +274,8 @@ export function freshMemory() {
     'Metacello-Base': ['BaselineOf'],
     'SystemCommands-ClassCommands': ['SycClassCommand'],
     'SystemCommands-MethodCommands': ['SycMethodCommand'],
+    Commander2: ['CmCommand'],
+    'NewTools-Debugger': ['StDebugger'],
   }
   for (const [home, names] of Object.entries(system)) {
     for (const name of names) memory.defineClass(name, { package: home }, 'human')
