@@ -9,7 +9,7 @@ import { measureStop } from './measure.ts'
 
 export { measureStop } from './measure.ts'
 
-export interface DebuggerApi {
+interface DebuggerApi {
   /** Lists what the image now holds for the topic, such as a process handed over from Pharo. */
   refresh(topic: TopicContext): Promise<void>
 }
