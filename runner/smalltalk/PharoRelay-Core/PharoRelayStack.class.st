@@ -117,10 +117,22 @@ PharoRelayStack class >> reportOn: exception [
 
 	| cause |
 	cause := PharoRelayScripts causeOf: exception.
+	(self strayCloserBehind: cause) ifNotNil: [ :syntax | ^ { 'syntax' -> syntax } asDictionary ].
 	"The class of the compiler's errors has another name in Pharo 13."
 	^ ((cause respondsTo: #notice) and: [ cause isKindOf: Error ])
 		  ifTrue: [ { 'syntax' -> (self syntaxAt: cause notice position in: cause notice node source) } asDictionary ]
 		  ifFalse: [ self reportFrom: cause signalerContext ]
+]
+
+{ #category : 'private' }
+PharoRelayStack class >> strayCloserBehind: exception [
+	"Pharo 12's parser itself fails while it records a bracket that closes nothing. Answer that bracket's place, or nil."
+
+	| recording parsing |
+	((exception isKindOf: MessageNotUnderstood) and: [ exception message selector == #min: ]) ifFalse: [ ^ nil ].
+	recording := exception signalerContext findContextSuchThat: [ :each | each isBlockContext not and: [ each selector == #from:contents: ] ].
+	parsing := recording ifNotNil: [ recording findContextSuchThat: [ :each | each receiver class name == #RBParser ] ].
+	^ parsing ifNotNil: [ self syntaxAt: (recording tempAt: 1) start in: (parsing receiver instVarNamed: 'source') ]
 ]
 
 { #category : 'private' }

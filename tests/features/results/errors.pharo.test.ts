@@ -106,6 +106,7 @@ test.each([
   ['3 +', 'Line 1, column 4:\n3 +\n   ^'],
   ['1.\r\n\t2 + . 4', 'Line 2, column 6:\n\t2 + . 4\n\t    ^'],
   ["1.\n\n'é', Nowhere", "Line 3, column 6:\n'é', Nowhere\n     ^"],
+  ['3 +\n 4 )', 'Line 2, column 4:\n 4 )\n   ^'],
   ['1.\nNowhere', 'Line 2, column 1:\nNowhere\n^'],
 ])('%j gets a caret', async (source, caret) => {
   expect(describeEvaluation(await image.evaluate(source))).toContain(caret)
