@@ -1,0 +1,84 @@
+// The ways into a debugger from the rest of a topic's page.
+
+import './debugger.css'
+import type { VNode } from 'preact'
+import { useMemo } from 'preact/hooks'
+import { isOpen } from '../../../shared/features/debugger/schema.ts'
+import type { ItemOf } from '../../../shared/transcript/items.ts'
+import { useImage } from '../../image/image-state.ts'
+import { useOpenTopic } from '../../state/open-topic.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
+import { Button } from '../../ui/button.tsx'
+import { ControlButton } from '../../ui/control-button.tsx'
+import { count } from '../../ui/count.ts'
+import { Icon } from '../../ui/icon.tsx'
+import { StatusLabel } from '../../ui/status-label.tsx'
+import { attempt } from '../../ui/toast.tsx'
+import { useDebuggers, useShowDebugger } from './debuggers.ts'
+import { lookOf } from './status.ts'
+
+/** Shown only while that debugger is open. */
+export function DebugButton({ id }: { id: string | undefined }): VNode | null {
+  const show = useShowDebugger()
+  if (!useDebuggers().all.value.some((each) => each.id === id && isOpen(each))) return null
+  return (
+    <Button class="debug-button" data-harmless onClick={() => show(id)}>
+      Debug
+    </Button>
+  )
+}
+
+interface TestProps {
+  /** As SUnit prints it, or as `Class>>selector`. */
+  test: string
+  label?: string
+}
+
+/** Runs a test again, as Pharo does, since a finished run has torn it down. */
+export function DebugTestButton({ test, label = 'Debug' }: TestProps): VNode | null {
+  const { topic } = useOpenTopic()
+  const { imageBlocker } = useImage()
+  const show = useShowDebugger()
+  const task = useMemo(() => new AsyncAction(), [])
+  // An inherited test prints as `Sub(Super)>>#test`.
+  const [, className, selector] = /^([^(>]+)(?:\(.+?\))?>>#?([^(]+)/.exec(test) ?? []
+  if (!className || !selector) return null
+  const debug = async (): Promise<void> =>
+    show((await topic.control('debugTest', { className, selector })).id)
+  return (
+    <ControlButton
+      class="debug-button"
+      blocker={imageBlocker}
+      busy={task.state.value.busy}
+      onClick={() => task.run(() => attempt(debug))}
+    >
+      {label}
+    </ControlButton>
+  )
+}
+
+/** Under a tool call whose output names a debugger. */
+export function ToolDebugButton({ tool }: { tool: ItemOf<'tool'> }): VNode | null {
+  const output = tool.content.map((part) => (part.type === 'text' ? part.text : '')).join('\n')
+  const id = /Suspended in debugger (\S+)\./.exec(output)?.[1]
+  return id ? <DebugButton id={id} /> : null
+}
+
+/** Above the composer while a process waits, whoever started it. */
+export function DebuggerBanner(): VNode | null {
+  const show = useShowDebugger()
+  const [newest, ...others] = useDebuggers().all.value.filter(isOpen)
+  if (!newest) return null
+  return (
+    <button
+      type="button"
+      class="card row-button debugger-banner"
+      onClick={() => show(others.length === 0 ? newest.id : undefined)}
+    >
+      <StatusLabel {...lookOf(newest)} />
+      <span class="truncate">{newest.subject}</span>
+      {others.length > 0 && <span class="hint">and {count(others.length, 'other')}</span>}
+      <Icon name="chevron" size={14} />
+    </button>
+  )
+}

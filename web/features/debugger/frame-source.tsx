@@ -1,0 +1,62 @@
+import '../../code/code.css'
+import { useSignal } from '@preact/signals'
+import type { ComponentChildren, VNode } from 'preact'
+import { useLayoutEffect, useRef } from 'preact/hooks'
+import type { DebuggerFrame } from '../../../shared/features/debugger/schema.ts'
+import { highlight } from '../../code/highlight.tsx'
+import { Button } from '../../ui/button.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { BreakpointDialog } from '../breakpoints/index.ts'
+import type { Place } from './debuggers.ts'
+import { MendDialog, ReturnDialog } from './frame-dialogs.tsx'
+
+/** A frame's code with its current expression marked, and what can be done to that frame. */
+export function FrameSource({ frame, place }: { frame: DebuggerFrame; place: Place }): VNode {
+  // A dialog keeps the frame that it was opened on, whatever steps others take meanwhile.
+  const dialog = useSignal<VNode | undefined>(undefined)
+  const onClose = (): void => {
+    dialog.value = undefined
+  }
+  const { ref, source, outdated } = frame
+  const opener = (label: string, content: VNode): VNode => (
+    <Button variant="quiet" aria-haspopup="dialog" onClick={() => (dialog.value = content)}>
+      {label}
+    </Button>
+  )
+  return (
+    <section aria-label="Source">
+      {outdated && (
+        <Notice tone="warning">
+          This method has changed since the frame began. Restart the frame to run the new one.
+        </Notice>
+      )}
+      <MarkedSource frame={frame} />
+      <div class="frame-actions">
+        {ref && !outdated && opener('Edit', <MendDialog {...{ method: ref, source, place, onClose }} />)}
+        {ref && opener('Breakpoint', <BreakpointDialog method={ref} onClose={onClose} />)}
+        {opener('Return a value', <ReturnDialog place={place} onClose={onClose} />)}
+      </div>
+      {dialog.value}
+    </section>
+  )
+}
+
+function MarkedSource({ frame: { source, from, to } }: { frame: DebuggerFrame }): VNode {
+  const box = useRef<HTMLPreElement>(null)
+  const mark = useRef<HTMLElement>(null)
+  // Only the source scrolls to the mark, so that a step leaves the variables where they were.
+  useLayoutEffect(() => {
+    if (!box.current || !mark.current) return
+    box.current.scrollTop = mark.current.offsetTop - box.current.clientHeight / 3
+  }, [source, from, to])
+  const part = (start: number, end?: number): ComponentChildren =>
+    highlight(source.slice(start, end).replace(/\r\n?/g, '\n'), 'smalltalk')
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <pre ref={box} class="frame-source" tabIndex={0}>
+      {part(0, from)}
+      <mark ref={mark}>{part(from, to)}</mark>
+      {part(to)}
+    </pre>
+  )
+}
