@@ -1,5 +1,6 @@
 import type { WebFeature } from '../slots/feature.ts'
 import { browseUi } from './browse/index.ts'
+import { debuggerUi } from './debugger/index.tsx'
 import { devicesUi } from './devices/index.ts'
 import { forkUi } from './fork/index.tsx'
 import { goalsUi } from './goals/index.tsx'
@@ -21,6 +22,7 @@ import { undoUi } from './undo/index.tsx'
 export const WEB_FEATURES: readonly WebFeature[] = [
   browseUi,
   playgroundUi,
+  debuggerUi,
   syncUi,
   screenshotsUi,
   reviewUi,

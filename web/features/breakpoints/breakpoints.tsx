@@ -7,7 +7,6 @@ import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { formatRef } from '../../../shared/smalltalk/mentions.ts'
 import { isFinal } from '../../../shared/transcript/items.ts'
 import { highlight } from '../../code/highlight.tsx'
-import { Answered } from '../../image/answered.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { type QueryAnswer, useQuery } from '../../image/use-query.ts'
 import { useRevision } from '../../image/use-revision.ts'
@@ -82,11 +81,16 @@ function Rows({ breakpoints }: { breakpoints: Breakpoint[] }): VNode | null {
   )
 }
 
+interface DialogProps {
+  method: CodeRef
+  /** As the image has it, without Tonel's header, so that lines count as the image counts them. */
+  source: string
+  onClose(): void
+}
+
 /** Sets a breakpoint on a line of a method, and lists those that it has. */
-export function BreakpointDialog({ method, onClose }: { method: CodeRef; onClose(): void }): VNode {
-  const { topic } = useOpenTopic()
+export function BreakpointDialog({ method, source, onClose }: DialogProps): VNode {
   const { set } = useChanges()
-  const source = useQuery('source', { topic: topic.id, ref: method }, useRevision('image'))
   const name = formatRef(method)
   const existing = useBreakpoints().value?.filter((each) => formatRef(each) === name) ?? []
 
@@ -106,7 +110,7 @@ export function BreakpointDialog({ method, onClose }: { method: CodeRef; onClose
       onClose={onClose}
     >
       <Rows breakpoints={existing} />
-      <Answered answer={source}>{(text) => <LinePicker source={text} />}</Answered>
+      <LinePicker source={source} />
       <Field label="Condition" hint="Optional. It may use the method's variables.">
         {(control) => <input {...control} {...VERBATIM} name="condition" autoCorrect="off" />}
       </Field>

@@ -59,7 +59,7 @@ export function DebugTestButton({ test, label = 'Debug' }: TestProps): VNode | n
 
 /** Under a tool call whose output names a debugger. */
 export function ToolDebugButton({ tool }: { tool: ItemOf<'tool'> }): VNode | null {
-  const output = tool.content.map((part) => (part.type === 'text' ? part.text : '')).join('\n')
+  const output = tool.content.map((part) => (part.type === 'text' ? part.body.text : '')).join('\n')
   const id = /Suspended in debugger (\S+)\./.exec(output)?.[1]
   return id ? <DebugButton id={id} /> : null
 }

@@ -1,7 +1,9 @@
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
+import { useId } from 'preact/hooks'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { formatRef } from '../../../shared/smalltalk/mentions.ts'
+import { CodeEditor } from '../../code/code-editor.tsx'
 import { useImage } from '../../image/image-state.ts'
 import { readLocal, writeLocal } from '../../platform/local-text.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
@@ -24,6 +26,7 @@ export function MendDialog({
   onClose,
 }: Props & { method: CodeRef; source: string }): VNode {
   const { topic } = useOpenTopic()
+  const editorId = useId()
   const original = source.replace(/\r\n?/g, '\n')
   // An edit is kept until it is accepted, since the debugger may move on or expire under it.
   const key = `mend/${topic.id}/${formatRef(method)}`
@@ -45,7 +48,7 @@ export function MendDialog({
 
   return (
     <FormDialog
-      title="Edit the method"
+      title={formatRef(method)}
       verb="Accept and restart"
       blocker={useImage().imageBlocker}
       action={mend}
@@ -56,20 +59,13 @@ export function MendDialog({
           This is your earlier edit, which was not accepted.
         </Notice>
       )}
-      <Field label={formatRef(method)}>
-        {(control) => (
-          <textarea
-            {...control}
-            {...VERBATIM}
-            class={`${control.class} debug-input`}
-            autoCorrect="off"
-            rows={10}
-            required
-            value={text.value}
-            onInput={({ currentTarget }) => edit(currentTarget.value)}
-          />
-        )}
-      </Field>
+      <CodeEditor
+        id={editorId}
+        label="Source"
+        value={text.value}
+        onEdit={edit}
+        onAccept={() => document.getElementById(editorId)?.closest('form')?.requestSubmit()}
+      />
     </FormDialog>
   )
 }

@@ -17,7 +17,9 @@ export function FrameSource({ frame, place }: { frame: DebuggerFrame; place: Pla
   const onClose = (): void => {
     dialog.value = undefined
   }
-  const { ref, source, outdated } = frame
+  const { source, outdated } = frame
+  // An outdated frame's source is not the method's, so an edit of it would undo the newer one.
+  const method = outdated ? undefined : frame.ref
   const opener = (label: string, content: VNode): VNode => (
     <Button variant="quiet" aria-haspopup="dialog" onClick={() => (dialog.value = content)}>
       {label}
@@ -32,8 +34,8 @@ export function FrameSource({ frame, place }: { frame: DebuggerFrame; place: Pla
       )}
       <MarkedSource frame={frame} />
       <div class="frame-actions">
-        {ref && !outdated && opener('Edit', <MendDialog {...{ method: ref, source, place, onClose }} />)}
-        {ref && opener('Breakpoint', <BreakpointDialog method={ref} onClose={onClose} />)}
+        {method && opener('Edit', <MendDialog {...{ method, source, place, onClose }} />)}
+        {method && opener('Breakpoint', <BreakpointDialog {...{ method, source, onClose }} />)}
         {opener('Return a value', <ReturnDialog place={place} onClose={onClose} />)}
       </div>
       {dialog.value}
