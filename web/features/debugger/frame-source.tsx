@@ -1,5 +1,5 @@
 import '../../code/code.css'
-import { useSignal } from '@preact/signals'
+import type { Signal } from '@preact/signals'
 import type { ComponentChildren, VNode } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
 import type { DebuggerFrame } from '../../../shared/features/debugger/schema.ts'
@@ -10,10 +10,15 @@ import { BreakpointDialog } from '../breakpoints/index.ts'
 import type { Place } from './debuggers.ts'
 import { MendDialog, ReturnDialog } from './frame-dialogs.tsx'
 
+interface Props {
+  frame: DebuggerFrame
+  place: Place
+  /** The open dialog, which the caller draws. */
+  dialog: Signal<VNode | undefined>
+}
+
 /** A frame's code with its current expression marked, and what can be done to that frame. */
-export function FrameSource({ frame, place }: { frame: DebuggerFrame; place: Place }): VNode {
-  // A dialog keeps the frame that it was opened on, whatever steps others take meanwhile.
-  const dialog = useSignal<VNode | undefined>(undefined)
+export function FrameSource({ frame, place, dialog }: Props): VNode {
   const onClose = (): void => {
     dialog.value = undefined
   }
@@ -38,7 +43,6 @@ export function FrameSource({ frame, place }: { frame: DebuggerFrame; place: Pla
         {method && opener('Breakpoint', <BreakpointDialog {...{ method, source, onClose }} />)}
         {opener('Return a value', <ReturnDialog place={place} onClose={onClose} />)}
       </div>
-      {dialog.value}
     </section>
   )
 }

@@ -1,4 +1,4 @@
-import { signal } from '@preact/signals'
+import { signal, useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import type { DebuggerState, DebugStep } from '../../../shared/features/debugger/schema.ts'
@@ -32,6 +32,8 @@ export function Suspended({ stop, isRunning }: { stop: DebuggerState; isRunning:
   const control = useControl()
   const stepping = useMemo(() => new AsyncAction(), [])
   const [index, select] = useSelectedFrame(stop)
+  // A dialog keeps the frame that it was opened on, whatever steps others take meanwhile.
+  const dialog = useSignal<VNode | undefined>(undefined)
   const { id, version } = stop
   const revision = `${version} ${useRevision('image')}`
   const answer = useQuery('debuggerFrame', { topic: topic.id, id, frame: index }, revision)
@@ -48,7 +50,7 @@ export function Suspended({ stop, isRunning }: { stop: DebuggerState; isRunning:
           {stop.text}
         </p>
         <Stack stop={stop} selected={index} onSelect={select} />
-        {frame && <FrameSource frame={frame} place={place} />}
+        {frame && <FrameSource frame={frame} place={place} dialog={dialog} />}
         {frame && <Variables frame={frame} />}
         {!frame && !answer.error && <Activity label="Loading…" />}
         {!isRunning && <Failure error={answer.error} />}
@@ -72,6 +74,7 @@ export function Suspended({ stop, isRunning }: { stop: DebuggerState; isRunning:
           </ControlButton>
         ))}
       </fieldset>
+      {dialog.value}
     </>
   )
 }
