@@ -1,10 +1,11 @@
 import type { VNode } from 'preact'
-import { useLayoutEffect, useRef } from 'preact/hooks'
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import {
   type DebuggerInfo,
   type DebuggerState,
   isOpen,
 } from '../../../shared/features/debugger/schema.ts'
+import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
 import { CodeBlock } from '../../code/code-block.tsx'
 import { Answered } from '../../image/answered.tsx'
 import { useImage } from '../../image/image-state.ts'
@@ -12,6 +13,7 @@ import { useQuery } from '../../image/use-query.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { innerLevel } from '../../state/router.ts'
 import { useAddToMessage } from '../../state/use-add-to-message.ts'
+import { AsyncAction } from '../../ui/async-action.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { Notice } from '../../ui/notice.tsx'
@@ -28,7 +30,10 @@ export function DebuggerView({ id }: { id: string }): VNode {
   const listed = useDebuggers().all.value.find((each) => each.id === id)
   const revision = `${listed?.state} ${listed?.version}`
   const answer = useQuery('debuggerState', { topic: topic.id, id }, revision)
-  const info = listed ?? answer.value
+  const stepping = useMemo(() => new AsyncAction(), [])
+  const known = listed ?? answer.value
+  const isStepping = known?.state === 'suspended' && stepping.state.value.busy
+  const info: DebuggerInfo | undefined = isStepping ? { ...known, state: 'running' } : known
   // A running process has no stack. Its last one stays in view, or each step would blank the page.
   const lastStop = useRef<DebuggerState | undefined>(undefined)
   if (answer.value?.state === 'suspended') lastStop.current = answer.value
@@ -38,7 +43,8 @@ export function DebuggerView({ id }: { id: string }): VNode {
     if (!info || !lastStop.current || answer.error) {
       return <Answered answer={answer}>{() => null}</Answered>
     }
-    return <Suspended stop={lastStop.current} isRunning={info.state === 'running'} />
+    const hasMoved = info.state === 'running' || info.version > lastStop.current.version
+    return <Suspended stop={lastStop.current} hasMoved={hasMoved} stepping={stepping} />
   }
   return (
     <>
@@ -102,11 +108,7 @@ function Outcome({ info, state }: { info: DebuggerInfo; state?: DebuggerState })
           {info.text}
         </p>
       )}
-      {state?.stale && (
-        <Notice tone="warning">
-          The code in the image differs from this topic's files, so this result is not about them.
-        </Notice>
-      )}
+      {state?.mismatch && <Notice tone="warning">{describeMismatch(state.mismatch)}</Notice>}
       {info.origin === 'test' && <DebugTestButton test={info.subject} label="Run it again" />}
     </section>
   )

@@ -9,7 +9,7 @@ import { useRevision } from '../../image/use-revision.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { useControl } from '../../state/use-control.ts'
 import { Activity } from '../../ui/activity.tsx'
-import { AsyncAction } from '../../ui/async-action.ts'
+import type { AsyncAction } from '../../ui/async-action.ts'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { count } from '../../ui/count.ts'
 import { Failure } from '../../ui/failure.tsx'
@@ -25,12 +25,18 @@ const STEPS: readonly { action: DebugStep['action']; label: string; title: strin
   { action: 'resume', label: 'Resume', title: 'Run to the next error or breakpoint, or the end' },
 ]
 
+interface Props {
+  stop: DebuggerState
+  /** The process has left `stop`, and its next stop is not known yet. */
+  hasMoved: boolean
+  stepping: AsyncAction<unknown>
+}
+
 /** The place where a process stopped: its stack, one frame of it, and the steps from there. */
-export function Suspended({ stop, isRunning }: { stop: DebuggerState; isRunning: boolean }): VNode {
+export function Suspended({ stop, hasMoved, stepping }: Props): VNode {
   const { topic } = useOpenTopic()
   const { imageBlocker } = useImage()
   const control = useControl()
-  const stepping = useMemo(() => new AsyncAction(), [])
   const [index, select] = useSelectedFrame(stop)
   // A dialog keeps the frame that it was opened on, whatever steps others take meanwhile.
   const dialog = useSignal<VNode | undefined>(undefined)
@@ -40,12 +46,11 @@ export function Suspended({ stop, isRunning }: { stop: DebuggerState; isRunning:
   const frame = answer.value
   // Each request names the version on the screen, so the runner refuses it if someone else stepped.
   const place = { id, frame: index, version: Math.min(version, frame?.version ?? version) }
-  const isBusy = isRunning || stepping.state.value.busy === true
-  const isCurrent = !isBusy && frame?.version === version
+  const isBusy = hasMoved || (frame ? frame.version !== version : !answer.error)
 
   return (
     <>
-      <div class="panel-section panel-scroll debugger" aria-busy={!isCurrent}>
+      <div class="panel-section panel-scroll debugger" aria-busy={isBusy}>
         <p class="debugger-reason plain-text" data-tone={stop.failed ? 'danger' : 'muted'}>
           {stop.text}
         </p>
@@ -53,7 +58,7 @@ export function Suspended({ stop, isRunning }: { stop: DebuggerState; isRunning:
         {frame && <FrameSource frame={frame} place={place} dialog={dialog} />}
         {frame && <Variables frame={frame} />}
         {!frame && !answer.error && <Activity label="Loading…" />}
-        {!isRunning && <Failure error={answer.error} />}
+        {!hasMoved && <Failure error={answer.error} />}
         <FrameEvaluator place={place} />
       </div>
       <div class="panel-notices">
