@@ -17,10 +17,14 @@ import { attempt } from '../../ui/toast.tsx'
 import { useDebuggers, useShowDebugger } from './debuggers.ts'
 import { lookOf } from './status.ts'
 
+function useIsOpen(id: string | undefined): boolean {
+  return useDebuggers().all.value.some((each) => each.id === id && isOpen(each))
+}
+
 /** Shown only while that debugger is open. */
 export function DebugButton({ id }: { id: string | undefined }): VNode | null {
   const show = useShowDebugger()
-  if (!useDebuggers().all.value.some((each) => each.id === id && isOpen(each))) return null
+  if (!useIsOpen(id)) return null
   return (
     <Button class="debug-button" data-harmless onClick={() => show(id)}>
       Debug
@@ -31,15 +35,18 @@ export function DebugButton({ id }: { id: string | undefined }): VNode | null {
 interface TestProps {
   /** As SUnit prints it, or as `Class>>selector`. */
   test: string
+  /** The debugger that its run left, if it was run by itself. */
+  id?: string
   label?: string
 }
 
-/** Runs a test again, as Pharo does, since a finished run has torn it down. */
-export function DebugTestButton({ test, label = 'Debug' }: TestProps): VNode | null {
+/** Unless the test is still suspended, runs it again, as Pharo does. */
+export function DebugTestButton({ test, id, label = 'Debug' }: TestProps): VNode | null {
   const { topic } = useOpenTopic()
   const { imageBlocker } = useImage()
   const show = useShowDebugger()
   const task = useMemo(() => new AsyncAction(), [])
+  if (useIsOpen(id)) return <DebugButton id={id} />
   // An inherited test prints as `Sub(Super)>>#test`.
   const [, className, selector] = /^([^(>]+)(?:\(.+?\))?>>#?([^(]+)/.exec(test) ?? []
   if (!className || !selector) return null
