@@ -15,6 +15,7 @@ import { Button, IconButton } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
 import { count } from '../../ui/count.ts'
 import { WithCommands } from '../../ui/notice.tsx'
+import { DebugTestButton } from '../debugger/index.tsx'
 
 export const useTests = perTopic(({ topic }) => {
   const task = new AsyncAction<{ name: string; targets: TestTarget[]; report: TestRun }>()
@@ -130,6 +131,7 @@ function FailedTest({ failure }: { failure: TestRun['failures'][number] }): VNod
           <code>{test}</code>
           <p class="hint plain-text">{outcome}</p>
         </div>
+        <DebugTestButton test={test} id={failure.debugger} />
         <IconButton icon="at" label={`Add ${mention}`} onClick={() => add(prompt)} />
       </div>
       {(stack.length > 0 || syntax) && (

@@ -15,6 +15,7 @@ import { ControlButton } from '../../ui/control-button.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { VERBATIM } from '../../ui/verbatim.ts'
+import { DebugButton } from '../debugger/index.tsx'
 import { useInspection } from '../inspector/index.tsx'
 
 type Result = ControlResult<'evaluate'>
@@ -108,6 +109,7 @@ function Printed({ evaluation }: { evaluation: Result }): VNode {
           Inspect
         </Button>
       )}
+      {evaluation.debugger && <DebugButton id={evaluation.debugger} />}
       <ErrorPlace report={evaluation} />
       <SideOutputView output={evaluation} />
       {mismatch && <Notice tone="warning">{describeMismatch(mismatch)}</Notice>}
