@@ -1,66 +1,27 @@
-// The debugger in Chromium at a phone's size, on Pharo's own processes.
-import { mkdir, readFile, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
-import { launchShell } from '../../support/browser.ts'
-import { startImage, type TestImage } from '../../support/pharo/driver.ts'
-import { script, scripted } from '../../support/scripted-agent.ts'
-import { startStack } from '../../support/stack.ts'
-import { newTopic, runTurn } from '../../support/topics.ts'
-import { App, PHONE } from '../../web/app.ts'
+// The steps, breakpoints and conflicts of the Debug tab, on Pharo's own processes.
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
+import { script } from '../../support/scripted-agent.ts'
+import { runTurn } from '../../support/topics.ts'
+import type { App } from '../../web/app.ts'
 import { openTab } from '../../web/pharo-app.ts'
-import { tonel } from '../results/support.ts'
-import { audit, debugTab } from './app.ts'
+import { audit, debugTab, openShop } from './app.ts'
 
-const FILES = {
-  'package.st': "Package { #name : 'Shop' }\n",
-  ...tonel(
-    'Shop',
-    'Cart',
-    'Object',
-    {
-      average: '| sum |\n\tsum := prices sum.\n\t^ sum / prices lenght',
-      'prices: numbers': 'prices := numbers',
-      'times: factor': '"Größe 😀 <b>"\n\t| first |\n\tfirst := prices first.\n\t^ first * factor',
-    },
-    "\n\t#instVars : [\n\t\t'prices'\n\t],",
-  ),
-  ...tonel('Shop', 'CartTest', 'TestCase', {
-    testAverage: 'self assert: (Cart new prices: #(10 20 60)) average equals: 30',
-  }),
-}
-
-let pharo: TestImage
-let stack
-let browser
-let topic
-let folder: string
+let shop: Awaited<ReturnType<typeof openShop>>
 let phone: App
 let tab: ReturnType<typeof debugTab>
 
 beforeAll(async () => {
-  pharo = await startImage()
-  stack = await startStack({ pharo, codingAgents: [scripted] })
-  const created = await newTopic(await stack.client(), 'Shop')
-  topic = created.topic
-  folder = join(created.dir, 'src/Shop')
-  await mkdir(folder, { recursive: true })
-  for (const name in FILES) await writeFile(join(folder, name), FILES[name])
-  await topic.control('sync', { direction: 'import' })
-  browser = await launchShell()
-  const viewport = { width: 360, height: 740 }
-  phone = await App.paired(browser, stack, 'Phone', { ...PHONE, viewport })
+  shop = await openShop()
+  phone = shop.phone
   tab = debugTab(phone)
-  await phone.openTopic('Shop')
+})
+beforeEach(async () => {
+  await phone.page.goto(shop.url)
 })
 afterEach(() => expect(phone.errors.splice(0)).toEqual([]))
-afterAll(() => Promise.all([browser?.close(), stack?.stop(), pharo?.stop()]))
+afterAll(() => shop?.stop())
 
 const tap = (button: string) => phone.button(button).tap()
-const dialog = () => phone.page.getByRole('dialog')
-const editor = () => dialog().getByRole('textbox')
-const cartFile = () => readFile(join(folder, 'Cart.class.st'), 'utf8')
-const newest = () => topic.head.value.debuggers.at(-1)
 
 async function debugCode(code: string) {
   await openTab(phone, 'Playground')
@@ -69,42 +30,26 @@ async function debugCode(code: string) {
   await tap('Debug')
 }
 
-test('a failed test is debugged, mended and passes, and its file has that one change', async () => {
+test('a pass on a method that is only in the image says so, until it is exported', async () => {
   await openTab(phone, 'Browse')
   await tap("Run the topic's tests")
-  await phone.page.getByText('0 of 1 test passed').waitFor()
-  await audit(phone, 'failed-test')
   await tap('Debug')
-  await tab.frame('Cart>>average').tap()
   await tab.at('lenght')
-  expect(await tab.variable('sum').innerText()).toMatch(/90/)
-  await audit(phone, 'debugger')
-
-  await tab.variable('prices').tap()
-  const slots = phone.page.getByRole('list', { name: 'Slots' }).locator('code')
-  await expect.poll(() => slots.allInnerTexts()).toEqual(['10', '20', '60'])
-  await phone.page.getByLabel('Evaluate in this frame').fill('sum / prices size')
-  await phone.page.keyboard.press('Enter')
-  await phone.page.getByRole('status', { name: 'Result' }).getByText('30').waitFor()
-  await tab.at('lenght')
-  await audit(phone, 'variable')
-
   await tap('Edit')
-  const source = await editor().inputValue()
-  await editor().fill(source.replace('lenght', 'size )'))
+  await tab.editor.fill('average ^ 30 +')
   await tap('Accept and restart')
-  await dialog().getByRole('alert').waitFor()
+  await tab.dialog.getByRole('alert').getByText('Line 1, column').waitFor()
   await audit(phone, 'mend')
-  await editor().fill(source.replace('lenght', 'size'))
+  await tab.editor.fill('average ^ prices average')
   await tap('Accept and restart')
-  await tab.at('sum')
-  expect(await tab.variable('sum').innerText()).toMatch(/nil/)
-
+  await tab.at('average')
   await tap('Resume')
-  await tab.outcome.locator('[data-tone="success"]').waitFor()
-  await audit(phone, 'passed')
-  await expect.poll(cartFile).toBe(FILES['Cart.class.st'].replace('lenght', 'size'))
-  expect(await readFile(join(folder, 'CartTest.class.st'), 'utf8')).toBe(FILES['CartTest.class.st'])
+  await tab.outcome.getByText('Changed only in the image').waitFor()
+  expect(await tab.pass.count()).toBe(0)
+  await audit(phone, 'stale')
+  await tap('Export and run again')
+  await tab.pass.waitFor()
+  expect(await shop.read('Cart.class.st')).toContain('^ prices average')
 })
 
 test('a breakpoint with a condition stops, and the steps follow the marked expression', async () => {
@@ -112,8 +57,8 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
   await tab.frame('Cart>>times:').tap()
   await tab.at('first')
   await tap('Breakpoint')
-  await dialog().getByLabel('^ first * factor').check()
-  await dialog().getByLabel('Condition').fill('factor > 2')
+  await tab.dialog.getByLabel('^ first * factor').check()
+  await tab.dialog.getByLabel('Condition').fill('factor > 2')
   await audit(phone, 'breakpoint')
   await tap('Set the breakpoint')
   await tap('Drop')
@@ -127,7 +72,7 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
   await tap('Into')
   await tab.frame('SequenceableCollection>>first').waitFor()
   await tap('Return a value')
-  await dialog().getByLabel('Expression').fill('100')
+  await tab.dialog.getByLabel('Expression').fill('100')
   await tap('Return')
   await tab.frame('SequenceableCollection>>first').waitFor({ state: 'detached' })
 
@@ -142,41 +87,35 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
 })
 
 test("an agent's failure leads to its debugger, which follows the steps of others", async () => {
-  await tap('Close the panel')
   const code = '| n | n := 3 + 4. self halt. n := n * 2. n squared'
-  await runTurn(topic, script([{ mcp: 'pharo_eval', input: { code } }]))
+  await runTurn(shop.topic, script([{ mcp: 'pharo_eval', input: { code } }]))
   await phone.page.getByRole('button', { name: /^Suspended/ }).waitFor()
   await audit(phone, 'chat')
   await phone.transcript.getByRole('button', { name: 'Debug', exact: true }).tap()
   await tab.at('halt')
-  await topic.control('debugStep', { id: newest().id, action: 'over' })
+  await shop.step('over')
   await tab.at('* 2')
   await tap('Over')
   await expect.poll(() => phone.page.locator('mark').innerText()).not.toBe('* 2')
-  await topic.control('debugStep', { id: newest().id, action: 'resume' })
+  await shop.step('resume')
   await tab.outcome.getByText('196').waitFor()
 })
 
-test('an edit outlives a step by someone else, and the loss of the image is told', async () => {
+test('an edit outlives a step by someone else', async () => {
   await debugCode('(Cart new prices: #()) times: 2')
   await tab.frame('Cart>>times:').tap()
   await tab.at('first')
   await tap('Edit')
-  await editor().fill('times: factor\n\t^ 0')
-  await topic.control('debugStep', { id: newest().id, action: 'restart' })
+  await tab.editor.fill('times: factor\n\t^ 0')
+  await shop.step('restart')
   await tap('Accept and restart')
-  await dialog().getByRole('alert').waitFor()
-  expect(await pharo.source('Cart>>times:')).toContain('first * factor')
+  await tab.dialog.getByRole('alert').waitFor()
+  expect(await shop.pharo.source('Cart>>times:')).toContain('first * factor')
   await tap('Close')
   await tab.frame('Cart>>times:').tap()
   await tab.at('first')
   await tap('Edit')
-  expect(await editor().inputValue()).toBe('times: factor\n\t^ 0')
+  expect(await tab.editor.inputValue()).toBe('times: factor\n\t^ 0')
   await tap('Discard')
-  expect(await editor().inputValue()).toContain('first * factor')
-  await tap('Close')
-
-  await pharo.restart()
-  await phone.page.getByRole('status').getByText('Lost', { exact: true }).waitFor()
-  expect(await phone.button('Resume').count()).toBe(0)
+  expect(await tab.editor.inputValue()).toContain('first * factor')
 })

@@ -38,10 +38,11 @@ interface TestProps {
   /** The debugger that its run left, if it was run by itself. */
   id?: string
   label?: string
+  exportFirst?: boolean
 }
 
 /** Unless the test is still suspended, runs it again, as Pharo does. */
-export function DebugTestButton({ test, id, label = 'Debug' }: TestProps): VNode | null {
+export function DebugTestButton({ test, id, label = 'Debug', exportFirst }: TestProps): VNode | null {
   const { topic } = useOpenTopic()
   const { imageBlocker } = useImage()
   const show = useShowDebugger()
@@ -50,8 +51,10 @@ export function DebugTestButton({ test, id, label = 'Debug' }: TestProps): VNode
   // An inherited test prints as `Sub(Super)>>#test`.
   const [, className, selector] = /^([^(>]+)(?:\(.+?\))?>>#?([^(]+)/.exec(test) ?? []
   if (!className || !selector) return null
-  const debug = async (): Promise<void> =>
+  const debug = async (): Promise<void> => {
+    if (exportFirst) await topic.control('sync', { direction: 'export' })
     show((await topic.control('debugTest', { className, selector })).id)
+  }
   return (
     <ControlButton
       class="debug-button"

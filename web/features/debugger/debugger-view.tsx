@@ -99,6 +99,9 @@ function WholeProcessActions({ id }: { id: string }): VNode {
 function Outcome({ info, state }: { info: DebuggerInfo; state?: DebuggerState }): VNode {
   const isValue = info.state === 'finished' && !info.failed && info.origin !== 'test'
   const isPass = info.origin === 'test' && state?.state === 'finished' && !state.failed
+  // A mended method is in the image before it is in the files.
+  const exportFirst = state?.mismatch?.differences.some(({ cause }) => cause === 'image')
+  const label = exportFirst ? 'Export and run again' : 'Run it again'
   return (
     <section class="panel-section panel-scroll" aria-label="Outcome">
       {isValue ? (
@@ -109,7 +112,7 @@ function Outcome({ info, state }: { info: DebuggerInfo; state?: DebuggerState })
         </p>
       )}
       {state?.mismatch && <Notice tone="warning">{describeMismatch(state.mismatch)}</Notice>}
-      {info.origin === 'test' && <DebugTestButton test={info.subject} label="Run it again" />}
+      {info.origin === 'test' && <DebugTestButton test={info.subject} label={label} exportFirst={exportFirst} />}
     </section>
   )
 }
