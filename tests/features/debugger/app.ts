@@ -45,6 +45,7 @@ export async function openShop() {
   await topic.control('sync', { direction: 'import' })
   const viewport = { width: 360, height: 740 }
   const phone = await App.paired(browser, stack, 'Phone', { ...PHONE, viewport })
+  phone.page.setDefaultTimeout(10_000) // TEMP
   await phone.openTopic('Shop')
   return {
     ...{ pharo, topic, phone, url: `${stack.url}/topics/${topic.id}` },

@@ -99,7 +99,12 @@ export const DEBUGGER_OPS = {
       ref: { className: 'Cart', classSide: false, selector: 'average' },
       parts: [source.slice(0, from), current, source.slice(from + current.length)],
       outdated: false,
-      variables: variables.map(([kind, name, className, text]) => ({ kind, name, className, text })),
+      variables: variables.map(([kind, name, className, text]) => ({
+        kind,
+        name,
+        className,
+        text,
+      })),
     }
   }),
 }

@@ -2,6 +2,7 @@
 // the package in runner/smalltalk is written to.
 import { setTimeout as pause } from 'node:timers/promises'
 import { BREAKPOINT_OPS } from './breakpoints.ts'
+import { DEBUGGER_OPS } from './debugger.ts'
 import { FEED_OPS } from './feed.ts'
 import type { Pharo } from './index.ts'
 import { LOADER_OPS, READER_OPS } from './loader.ts'
@@ -16,6 +17,7 @@ const TABLE = '(Smalltalk globals at: #PharoRelayObjects)'
 const CALL =
   /^(\(Smalltalk globals at: #PharoRelay\w*\)|\[ :request \|\r.*?\r\]) value: \(STONJSON fromString: '(.*)'\)$/s
 const GUARDED_OPS = { ...SCRIPT_OPS, ...LOADER_OPS, ...SUNIT_OPS, ...BREAKPOINT_OPS }
+const OWN_OPS = { PharoRelayObjects: OBJECTS, PharoRelayDebugger: DEBUGGER_OPS }
 
 export async function evaluate(pharo: Pharo, code: string) {
   if (pharo.evalFails) throw new Error('Error: Evaluation is not available')
@@ -28,7 +30,7 @@ export async function evaluate(pharo: Pharo, code: string) {
   if (installed) pharo.memory.classNamed(installed)
   if (Object.hasOwn(READER_OPS, request.op)) return READER_OPS[request.op](pharo, request)
   if (Object.hasOwn(FEED_OPS, request.op)) return FEED_OPS[request.op](pharo, request)
-  const ops = receiver === TABLE ? OBJECTS : GUARDED_OPS
+  const ops = OWN_OPS[installed] ?? GUARDED_OPS
   if (!Object.hasOwn(ops, request.op)) throw new Error(`The stand-in has no op ${request.op}`)
   // A script that is sent along runs in a forked process, which nothing marks as ours.
   const by = installed ? (request.author ?? 'relay') : 'human'

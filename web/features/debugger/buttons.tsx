@@ -42,7 +42,12 @@ interface TestProps {
 }
 
 /** Unless the test is still suspended, runs it again, as Pharo does. */
-export function DebugTestButton({ test, id, label = 'Debug', exportFirst }: TestProps): VNode | null {
+export function DebugTestButton({
+  test,
+  id,
+  label = 'Debug',
+  exportFirst,
+}: TestProps): VNode | null {
   const { topic } = useOpenTopic()
   const { imageBlocker } = useImage()
   const show = useShowDebugger()

@@ -112,7 +112,9 @@ function Outcome({ info, state }: { info: DebuggerInfo; state?: DebuggerState })
         </p>
       )}
       {state?.mismatch && <Notice tone="warning">{describeMismatch(state.mismatch)}</Notice>}
-      {info.origin === 'test' && <DebugTestButton test={info.subject} label={label} exportFirst={exportFirst} />}
+      {info.origin === 'test' && (
+        <DebugTestButton test={info.subject} label={label} exportFirst={exportFirst} />
+      )}
     </section>
   )
 }
