@@ -6,7 +6,7 @@ import { cartOutcome } from '../../support/pharo/debugger.ts'
 import { startImage } from '../../support/pharo/driver.ts'
 import { scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
-import { newTopic } from '../../support/topics.ts'
+import { newTopic, runTurn } from '../../support/topics.ts'
 import { accessibilityFaults } from '../../web/accessibility.ts'
 import { App, DESKTOP, PHONE } from '../../web/app.ts'
 import { smallTargets } from '../../web/touch-targets.ts'
@@ -43,6 +43,8 @@ export async function openShop() {
   await mkdir(folder, { recursive: true })
   for (const name in FILES) await writeFile(join(folder, name), FILES[name])
   await topic.control('sync', { direction: 'import' })
+  // A topic offers to export the image's changes from its first prompt on.
+  await runTurn(topic, 'Hello')
   const viewport = { width: 360, height: 740 }
   const phone = await App.paired(browser, stack, 'Phone', { ...PHONE, viewport })
   phone.page.setDefaultTimeout(10_000) // TEMP

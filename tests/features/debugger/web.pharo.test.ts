@@ -1,9 +1,9 @@
 // The steps, breakpoints and conflicts of the Debug tab, on Pharo's own processes.
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
 import { script } from '../../support/scripted-agent.ts'
-import { runTurn } from '../../support/topics.ts'
+import { runTurn, textsOf } from '../../support/topics.ts'
 import type { App } from '../../web/app.ts'
-import { openTab } from '../../web/pharo-app.ts'
+import { browse, openTab } from '../../web/pharo-app.ts'
 import { audit, debugTab, openShop } from './app.ts'
 
 let shop: Awaited<ReturnType<typeof openShop>>
@@ -53,16 +53,14 @@ test('a pass on a method that is only in the image says so, until it is exported
 })
 
 test('a breakpoint with a condition stops, and the steps follow the marked expression', async () => {
-  await debugCode('(Cart new prices: #()) times: 2')
-  await tab.frame('Cart>>times:').tap()
-  await tab.at('first')
+  await openTab(phone, 'Browse')
+  await browse(phone, 'Shop', 'Cart', 'times:')
   await tap('Breakpoint')
   await tab.dialog.getByLabel('^ first * factor').check()
   await tab.dialog.getByLabel('Condition').fill('factor > 2')
   await audit(phone, 'breakpoint')
   await tap('Set the breakpoint')
-  await tap('Drop')
-  await tab.outcome.getByText('Dropped.').waitFor()
+  await tab.dialog.waitFor({ state: 'detached' })
 
   await debugCode('#(2 3) collect: [ :each | (Cart new prices: #(7)) times: each ]')
   await tab.at('* factor')
@@ -89,7 +87,11 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
 test("an agent's failure leads to its debugger, which follows the steps of others", async () => {
   const code = '| n | n := 3 + 4. self halt. n := n * 2. n squared'
   await runTurn(shop.topic, script([{ mcp: 'pharo_eval', input: { code } }]))
-  await phone.page.getByRole('button', { name: /^Suspended/ }).waitFor()
+  await tab.banner.waitFor()
+  // The scripted agent only says what a tool answered, where a real one reports the call.
+  const text = textsOf(shop.topic, 'agent').at(-1)
+  const content = [{ type: 'content', content: { type: 'text', text } }]
+  await runTurn(shop.topic, script([{ tool: { title: 'Evaluate', status: 'failed', content } }]))
   await audit(phone, 'chat')
   await phone.transcript.getByRole('button', { name: 'Debug', exact: true }).tap()
   await tab.at('halt')

@@ -1,6 +1,6 @@
 import '../../code/code.css'
 import './breakpoints.css'
-import { signal } from '@preact/signals'
+import { signal, useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import type { Breakpoint, NewBreakpoint } from '../../../shared/features/breakpoints/index.ts'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
@@ -12,7 +12,7 @@ import { type QueryAnswer, useQuery } from '../../image/use-query.ts'
 import { useRevision } from '../../image/use-revision.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
 import { perTopic } from '../../state/per-topic.ts'
-import { IconButton } from '../../ui/button.tsx'
+import { Button, IconButton } from '../../ui/button.tsx'
 import { Failure } from '../../ui/failure.tsx'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form.tsx'
@@ -81,15 +81,30 @@ function Rows({ breakpoints }: { breakpoints: Breakpoint[] }): VNode | null {
   )
 }
 
-interface DialogProps {
+interface MethodProps {
   method: CodeRef
   /** As the image has it, without Tonel's header, so that lines count as the image counts them. */
   source: string
-  onClose(): void
+}
+
+export function BreakpointButton(props: MethodProps): VNode {
+  const isOpen = useSignal(false)
+  return (
+    <>
+      <Button aria-haspopup="dialog" onClick={() => (isOpen.value = true)}>
+        Breakpoint
+      </Button>
+      {isOpen.value && <BreakpointDialog {...props} onClose={() => (isOpen.value = false)} />}
+    </>
+  )
 }
 
 /** Sets a breakpoint on a line of a method, and lists those that it has. */
-export function BreakpointDialog({ method, source, onClose }: DialogProps): VNode {
+export function BreakpointDialog({
+  method,
+  source,
+  onClose,
+}: MethodProps & { onClose(): void }): VNode {
   const { set } = useChanges()
   const name = formatRef(method)
   const existing = useBreakpoints().value?.filter((each) => formatRef(each) === name) ?? []

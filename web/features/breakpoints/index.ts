@@ -9,3 +9,8 @@ export const BreakpointDialog = lazy(
   async () => (await import('./breakpoints.tsx')).BreakpointDialog,
   () => null,
 )
+
+export const BreakpointButton = lazy(
+  async () => (await import('./breakpoints.tsx')).BreakpointButton,
+  () => null,
+)

@@ -10,6 +10,7 @@ import { useOpenTopic } from '../../state/open-topic.ts'
 import { useAddToMessage } from '../../state/use-add-to-message.ts'
 import { Button } from '../../ui/button.tsx'
 import { ControlButton } from '../../ui/control-button.tsx'
+import { BreakpointButton } from '../breakpoints/index.ts'
 import { useBrowser } from './browser-state.ts'
 import { MethodEditor, useMethodDraft } from './method-editor.tsx'
 
@@ -43,6 +44,7 @@ export function MethodView({ of }: { of: CodeRef }): VNode {
               <div class="browse-links">
                 <Button onClick={() => enter({ kind: 'senders', name })}>Senders</Button>
                 <Button onClick={() => enter({ kind: 'implementors', name })}>Implementors</Button>
+                {from === 'image' && <BreakpointButton method={ref} source={source} />}
               </div>
             </div>
           )}
