@@ -14,6 +14,7 @@ import { count } from '../../ui/count.ts'
 import { Icon } from '../../ui/icon.tsx'
 import { StatusLabel } from '../../ui/status-label.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { useClosed } from '../../ui/use-submit.ts'
 import { useDebuggers, useShowDebugger } from './debuggers.ts'
 import { lookOf } from './status.ts'
 
@@ -51,6 +52,7 @@ export function DebugTestButton({
   const { topic } = useOpenTopic()
   const { imageBlocker } = useImage()
   const show = useShowDebugger()
+  const closed = useClosed()
   const task = useMemo(() => new AsyncAction(), [])
   if (useIsOpen(id)) return <DebugButton id={id} />
   // An inherited test prints as `Sub(Super)>>#test`.
@@ -58,7 +60,9 @@ export function DebugTestButton({
   if (!className || !selector) return null
   const debug = async (): Promise<void> => {
     if (exportFirst) await topic.control('sync', { direction: 'export' })
-    show((await topic.control('debugTest', { className, selector })).id)
+    const state = await topic.control('debugTest', { className, selector })
+    // A slow test must not pull the user back from wherever they have gone.
+    if (!closed.aborted) show(state.id)
   }
   return (
     <ControlButton
