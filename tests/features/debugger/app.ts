@@ -47,7 +47,6 @@ export async function openShop() {
   await runTurn(topic, 'Hello')
   const viewport = { width: 360, height: 740 }
   const phone = await App.paired(browser, stack, 'Phone', { ...PHONE, viewport })
-  phone.page.setDefaultTimeout(10_000) // TEMP
   await phone.openTopic('Shop')
   return {
     ...{ pharo, topic, phone, url: `${stack.url}/topics/${topic.id}` },

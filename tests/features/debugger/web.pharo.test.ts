@@ -63,7 +63,7 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
   await tab.dialog.waitFor({ state: 'detached' })
 
   await debugCode('#(2 3) collect: [ :each | (Cart new prices: #(7)) times: each ]')
-  await tab.at('* factor')
+  await tab.at('^ first * factor')
   expect(await tab.variable('factor').innerText()).toMatch(/3/)
   await tap('Restart')
   await tab.at('first')
