@@ -73,6 +73,9 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
   await tab.dialog.getByLabel('Expression').fill('100')
   await tap('Return')
   await tab.frame('SequenceableCollection>>first').waitFor({ state: 'detached' })
+  await tap('Resume')
+  await tab.at('^ first * factor')
+  expect(await tab.variable('first').innerText()).toMatch(/100/)
 
   await tap('Back to the debuggers')
   await phone.page.getByText('if factor > 2').waitFor()
