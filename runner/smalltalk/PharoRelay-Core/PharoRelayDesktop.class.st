@@ -57,6 +57,13 @@ PharoRelayDesktop >> feed: aFeed debugger: aDebugger [
 	debugger := aDebugger
 ]
 
+{ #category : 'private' }
+PharoRelayDesktop >> forkedBlockAmong: contexts [
+	"Its sender would terminate the process. Handlers may have been inserted under that."
+
+	^ contexts detect: [ :each | each sender isNotNil and: [ each sender selector == #newProcess ] ] ifNone: [ contexts first ]
+]
+
 { #category : 'handing over' }
 PharoRelayDesktop >> handOver: id to: topicId [
 	"Answer the id of the topic's new debugger, or nil if the window has no suspended process any more."
@@ -119,7 +126,7 @@ PharoRelayDesktop >> outermostOf: process [
 
 	| contexts loop outermost |
 	contexts := process suspendedContext stack reversed.
-	loop := contexts detect: [ :each | each selector == #doOneCycleWhile: ] ifNone: [ ^ contexts at: (2 min: contexts size) ].
+	loop := contexts detect: [ :each | each selector == #doOneCycleWhile: ] ifNone: [ ^ self forkedBlockAmong: contexts ].
 	outermost := contexts
 		             detect: [ :each | each method isDoIt or: [ each selector == #runCase ] ]
 		             ifNone: [ contexts after: loop ifAbsent: [ loop ] ].
