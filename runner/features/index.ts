@@ -62,6 +62,7 @@ export const FEATURES: readonly Entry[] = [
     commands: lifecycleCommands,
     load: async () => (await import('./lifecycle/index.ts')).lifecycle,
   },
+  { load: async () => (await import('./refactor/index.ts')).refactor },
   { commands: forkCommands, load: async () => (await import('./fork/index.ts')).fork },
   {
     commands: searchCommands,

@@ -11,6 +11,7 @@ import { inspectorProtocol } from './inspector/index.ts'
 import { lifecycleProtocol } from './lifecycle/index.ts'
 import { orchestrationProtocol } from './orchestration/index.ts'
 import { projectsProtocol } from './projects/index.ts'
+import { refactorProtocol } from './refactor/index.ts'
 import { reviewProtocol } from './review/index.ts'
 import { searchProtocol } from './search/index.ts'
 import { settingsProtocol } from './settings/index.ts'
@@ -28,6 +29,7 @@ const FEATURES = [
   lifecycleProtocol,
   orchestrationProtocol,
   projectsProtocol,
+  refactorProtocol,
   reviewProtocol,
   searchProtocol,
   settingsProtocol,

@@ -17,6 +17,7 @@ export { readMcpConfig } from './config.ts'
 export { SERVER_NAMES } from './names.ts'
 export { confine } from './paths.ts'
 export { described, type Tool, type ToolContext, text, tool } from './tool.ts'
+export { sideOf } from './tools/inputs.ts'
 
 /** Loads the tools that the server `pharo` has only in a topic. */
 type TopicTools = () => Promise<Tool[]>

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path'
 import { defineFeature } from '../../core/feature.ts'
-import type { TopicFeature } from '../../topics/feature.ts'
+import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { OverwriteHistory, sync } from '../sync/index.ts'
 import { findEntry, lineOf, withTexts } from './restore.ts'
 import { TurnChanges, type UndoParts } from './turn-changes.ts'
@@ -10,6 +10,11 @@ import { Undo } from './undo.ts'
 
 const PAGE = 20
 
+export interface UndoApi {
+  /** Gives what `work` changes a card that can be undone. The topic must be idle meanwhile. */
+  asTurn<T>(topic: TopicContext, work: () => Promise<T>): Promise<T>
+}
+
 /** Takes back a turn's changes, and restores what a sync overwrote. */
 export const undo = defineFeature({
   name: 'undo',
@@ -18,23 +23,29 @@ export const undo = defineFeature({
   after: ['goals'],
   start({ dataDir }, { sync }) {
     const writers = new Writers()
+    const changes = new WeakMap<TopicContext, TurnChanges>()
+    const api: UndoApi = { asTurn: (topic, work) => changes.get(topic)?.asTurn(work) ?? work() }
     return {
-      forTopic: (topic, binding) =>
-        undoFeature({
+      api,
+      forTopic(topic, binding) {
+        const parts: UndoParts = {
           ...sync.partsOf(topic, binding),
           forFolder: (srcDir) => sync.forFolder(srcDir, binding),
           records: new TurnRecords(join(dataDir, 'turns', topic.id)),
           home: dirname(dataDir),
           dataDir,
           writers,
-        }),
+        }
+        const turns = new TurnChanges(parts)
+        changes.set(topic, turns)
+        return undoFeature(parts, turns)
+      },
     }
   },
 })
 
-function undoFeature(parts: UndoParts): TopicFeature {
+function undoFeature(parts: UndoParts, turns: TurnChanges): TopicFeature {
   const { topic, folder, records, dataDir } = parts
-  const turns = new TurnChanges(parts)
   const undo = new Undo(parts, turns)
   const openHistory = async (): Promise<OverwriteHistory> =>
     new OverwriteHistory(dataDir, (await folder()).srcDir)

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { messageOf } from '../../../shared/protocol/problem.ts'
@@ -85,6 +86,22 @@ export class TurnChanges {
       this.#trouble = undefined
       this.#stopTracking()
     })
+  }
+
+  /** Records work between turns, which writes files without naming them, as a turn of its own. */
+  async asTurn<T>(work: () => Promise<T>): Promise<T> {
+    const { recorder } = this.#parts.topic
+    const turn = randomUUID()
+    await this.begin(turn)
+    const lastTurn = recorder.local(ACCOUNTED, z.string())
+    if (this.#tracker) this.#tracker.mayHaveWrittenUnnamed = true
+    try {
+      return await work()
+    } finally {
+      await this.end(turn)
+      // A restart compares this with the agent's last turn.
+      if (!this.#stopped) recorder.setLocal(ACCOUNTED, lastTurn)
+    }
   }
 
   stop(): void {

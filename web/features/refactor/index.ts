@@ -1,0 +1,1 @@
+export { RefactorDialog } from './refactor-dialog.tsx'
