@@ -7,6 +7,7 @@ import { FEED_OPS } from './feed.ts'
 import type { Pharo } from './index.ts'
 import { LOADER_OPS, READER_OPS } from './loader.ts'
 import { OBJECTS } from './objects.ts'
+import { REFACTORING_OPS } from './refactoring.ts'
 import { never, outcomeOf, printed, SCRIPT_OPS } from './scripts.ts'
 import { SUNIT_OPS } from './sunit.ts'
 
@@ -16,7 +17,13 @@ export class Unserialisable extends Error {}
 const TABLE = '(Smalltalk globals at: #PharoRelayObjects)'
 const CALL =
   /^(\(Smalltalk globals at: #PharoRelay\w*\)|\[ :request \|\r.*?\r\]) value: \(STONJSON fromString: '(.*)'\)$/s
-const GUARDED_OPS = { ...SCRIPT_OPS, ...LOADER_OPS, ...SUNIT_OPS, ...BREAKPOINT_OPS }
+const GUARDED_OPS = {
+  ...SCRIPT_OPS,
+  ...LOADER_OPS,
+  ...SUNIT_OPS,
+  ...BREAKPOINT_OPS,
+  ...REFACTORING_OPS,
+}
 const OWN_OPS = { PharoRelayObjects: OBJECTS, PharoRelayDebugger: DEBUGGER_OPS }
 
 export async function evaluate(pharo: Pharo, code: string) {

@@ -1,20 +1,35 @@
+import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { Menu, MenuItem } from '../../ui/menu.tsx'
+import { RefactorDialog } from '../refactor/index.ts'
 import { type Place, useBrowser } from './browser-state.ts'
 
 export function PlaceMenu({ place }: { place: Place }): VNode {
-  const { restart } = useBrowser()
+  const { restart, replace } = useBrowser()
+  const isRefactoring = useSignal(false)
   const code = codeAt(place)
   return (
-    <Menu icon="more" label="Browser menu">
-      {code && place.kind !== 'class' && (
-        <GoTo place={{ kind: 'class', name: code.className }}>{`Browse ${code.className}`}</GoTo>
+    <>
+      <Menu icon="more" label="Browser menu">
+        {code && place.kind !== 'class' && (
+          <GoTo place={{ kind: 'class', name: code.className }}>{`Browse ${code.className}`}</GoTo>
+        )}
+        {code && <MenuItem onSelect={() => (isRefactoring.value = true)}>Refactor…</MenuItem>}
+        {code && <ClassItems name={code.className} />}
+        <GoTo place={{ kind: 'find' }}>Find…</GoTo>
+        <MenuItem onSelect={restart}>All packages</MenuItem>
+      </Menu>
+      {code && isRefactoring.value && (
+        <RefactorDialog
+          of={code}
+          onClose={() => (isRefactoring.value = false)}
+          onApplied={(ref) =>
+            replace(ref.selector ? { kind: 'method', ref } : { kind: 'class', name: ref.className })
+          }
+        />
       )}
-      {code && <ClassItems name={code.className} />}
-      <GoTo place={{ kind: 'find' }}>Find…</GoTo>
-      <MenuItem onSelect={restart}>All packages</MenuItem>
-    </Menu>
+    </>
   )
 }
 
