@@ -35,7 +35,6 @@ test('a phone previews a rename, applies it, and undoes it from the conversation
   await dialog.getByLabel('Refactoring').selectOption('Extract method')
   await dialog.locator('.refactor-source').getByText('2', { exact: true }).selectText()
   await expect.poll(() => dialog.getByLabel('Code to extract').inputValue()).toBe('2')
-  await phone.page.screenshot({ path: '/tmp/refactor-0.png' }) // SHOT
 
   await dialog.getByLabel('Refactoring').selectOption('Rename method')
   await dialog.getByLabel('New selector').fill('two words')
@@ -46,18 +45,13 @@ test('a phone previews a rename, applies it, and undoes it from the conversation
   await dialog.getByText('3 definitions will change').waitFor()
   await dialog.getByText('self cost').waitFor()
   expect(await accessibilityFaults(phone)).toEqual([])
-  await phone.page.screenshot({ path: '/tmp/refactor-1.png' }) // SHOT
-  await phone.page.emulateMedia({ colorScheme: 'dark' })
-  await phone.page.setViewportSize({ width: 1200, height: 760 })
-  await phone.page.screenshot({ path: '/tmp/refactor-2.png' })
-  await phone.page.setViewportSize(PHONE.viewport) // SHOT
   expect(await shop.inImage()).toEqual(shop.before)
 
   await press('Apply')
   await panelOf(phone).getByRole('heading', { name: 'cost' }).waitFor()
   expect([shop.files(), await shop.inImage()]).toEqual([RENAMED, RENAMED])
 
-  await phone.page.goBack()
+  await phone.page.goto(phone.page.url().replace(/\/browse$/, ''))
   await phone.page.getByRole('button', { name: 'Undo', exact: true }).click()
   await phone.page.getByRole('button', { name: 'Redo' }).waitFor()
   expect([shop.files(), await shop.inImage()]).toEqual([shop.before, shop.before])
