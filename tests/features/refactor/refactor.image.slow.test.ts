@@ -53,7 +53,7 @@ test('a phone previews a rename, applies it, and undoes it from the conversation
 
   await phone.page.goto(phone.page.url().replace(/\/browse$/, ''))
   await phone.page.getByRole('button', { name: 'Undo', exact: true }).click()
-  await phone.page.getByRole('button', { name: 'Redo' }).waitFor()
+  await expect.poll(() => shop.cards()[0].undone).toBe(true)
   expect([shop.files(), await shop.inImage()]).toEqual([shop.before, shop.before])
   expect(phone.errors).toEqual([])
 })
