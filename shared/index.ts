@@ -9,6 +9,7 @@ export { arrangeTopics } from './client/workspace/arrange.ts'
 export { findRunner } from './client/workspace/find-runner.ts'
 export { findTopic } from './client/workspace/find-topic.ts'
 export type { RunnerInfo, TopicInfo } from './client/workspace/workspace-view.ts'
+export { testChanges } from './features/analysis/client.ts'
 export { exportTopic } from './features/export/client.ts'
 export { type ForkOptions, forkTopic } from './features/fork/client.ts'
 export {

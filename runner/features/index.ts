@@ -57,6 +57,7 @@ export const FEATURES: readonly Entry[] = [
   { commands: goalCommands, load: async () => (await import('./goals/index.ts')).goals },
   { commands: undoCommands, load: async () => (await import('./undo/index.ts')).undo },
   { commands: syncCommands, load: async () => (await import('./sync/index.ts')).sync },
+  { load: async () => (await import('./analysis/index.ts')).analysis },
   { commands: mcpCommands, load: async () => (await import('./mcp/index.ts')).mcp },
   {
     commands: lifecycleCommands,

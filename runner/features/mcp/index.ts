@@ -6,6 +6,7 @@ import { builtProgram } from '../../system/built-program.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { type SyncApi, sync } from '../sync/index.ts'
+import { type UndoApi, undo } from '../undo/index.ts'
 import { OwnCalls } from './calls.ts'
 import { readMcpConfig } from './config.ts'
 import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
@@ -33,12 +34,16 @@ export interface McpApi {
 /** Gives each topic's agent our MCP servers and those of `mcp.json`. */
 export const mcp = defineFeature({
   name: 'mcp',
-  needs: { sync },
-  start: (runner, { sync }) => hostTools(runner, sync),
+  needs: { undo, sync },
+  start: (runner, { undo, sync }) => hostTools(runner, undo, sync),
 })
 
 /** Runs all topics' tools in this process, where they share the image's queue and the sync state. */
-function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks & { api: McpApi } {
+function hostTools(
+  { root, dataDir }: RunnerContext,
+  undo: UndoApi,
+  sync: SyncApi,
+): RunnerHooks & { api: McpApi } {
   const added = new WeakMap<TopicContext, TopicTools[]>()
   const news = new WeakMap<TopicContext, () => string | undefined>()
   const sockets = new McpSocketServer(dataDir)
@@ -60,6 +65,7 @@ function hostTools({ root, dataDir }: RunnerContext, sync: SyncApi): RunnerHooks
         },
         image: () => binding.use(),
         packages: () => topic.card().packages,
+        changedDefinitions: () => undo.changedDefinitions(topic),
         takeNews: () => news.get(topic)?.(),
         served: (tool, input, output) => calls.served(tool, input, output),
         get signal() {

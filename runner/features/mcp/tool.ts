@@ -23,6 +23,8 @@ export interface ToolContext {
   image(): Promise<Image>
   /** The topic's package patterns. Outside a topic, all packages in `dir` count. */
   packages?(): readonly string[]
+  /** The classes and methods that the topic's agent last changed. Absent outside a topic. */
+  changedDefinitions?(): Promise<string[]>
   /** What has happened that the agent should hear of at once, such as a restart of the image. */
   takeNews?(): string | undefined
   /** Is told of each call that a tool has answered. */

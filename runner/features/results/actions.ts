@@ -1,4 +1,7 @@
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
+import { testChanges } from '../../../shared/features/analysis/client.ts'
+import { describeCoverage } from '../../../shared/features/analysis/describe.ts'
+import type { ChangeTestRun } from '../../../shared/features/analysis/schema.ts'
 import { runTests } from '../../../shared/features/results/client.ts'
 import type { ControlResult } from '../../../shared/protocol/controls.ts'
 import {
@@ -43,9 +46,14 @@ export function test(
   context: Context,
   name: string,
   targets: string[],
-  options: { clean?: boolean },
+  { clean, changed, changedFirst }: { clean?: boolean; changed?: boolean; changedFirst?: boolean },
 ): Promise<void> {
   const { out } = context
+  const ofChanges = changed || changedFirst
+  if (ofChanges && (clean || targets.length > 0)) {
+    const cause = "--changed and --changed-first choose the tests, and use the topic's image"
+    throw new Problem('invalid', `${cause}. Name no tests, and leave out --clean.`)
+  }
   return withTopic(context, name, async (open) => {
     const interrupt = new AbortController()
     // A second Ctrl-C finds no listener, and ends the command at once.
@@ -54,7 +62,10 @@ export function test(
       control: (name, params) => control(open, name, params),
     }
     try {
-      const running = runTests(topic, targets, interrupt.signal, options)
+      const { signal } = interrupt
+      const running = ofChanges
+        ? testChanges(topic, { thenAll: changedFirst, signal })
+        : runTests(topic, targets, signal, { clean })
       report(out, await new LiveOutput(out.json).during('Running the tests…', running))
     } catch (error) {
       if (!interrupt.signal.aborted) throw error
@@ -64,11 +75,13 @@ export function test(
   })
 }
 
-function report(out: Output, run: TestRun): void {
+function report(out: Output, run: TestRun | ChangeTestRun): void {
   const { ran, summary, failures, unlisted = 0, untested, mismatch, base } = run
   const lines = describeFailures(failures).map((failure) => out.paint.red(neutralise(failure)))
   if (unlisted > 0) lines.push(`And ${unlisted} more.`)
-  out.result(run, [...lines, neutralise(withSideOutput(summary, run))].join('\n'))
+  const coverage = 'coverage' in run ? describeCoverage(run) : []
+  const ending = [withSideOutput(summary, run), ...coverage].join('\n')
+  out.result(run, [...lines, neutralise(ending)].join('\n'))
   if (base)
     out.note(`This was in a clean copy of ${neutralise(base)}, with only the topic's files loaded.`)
   if (ran > 0 && untested.length > 0) out.note(`No test ran in ${untested.join(', ')}.`)

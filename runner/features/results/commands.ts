@@ -33,5 +33,7 @@ function declareTest(program: Command): void {
       '--clean',
       "run them in a throwaway copy of the saved image, with only the topic's files",
     )
+    .option('--changed', 'run only those that reach the latest changes, and show coverage')
+    .option('--changed-first', 'do so, and go on with all tests unless one fails')
     .action(lazily(async () => (await import('./actions.ts')).test))
 }

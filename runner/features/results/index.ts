@@ -16,6 +16,7 @@ export {
   differencesNow,
   evaluateInTurn,
   inTurn,
+  measureEvaluation,
   type TopicCode,
   topicCodeOf,
 } from './compare.ts'
@@ -88,7 +89,7 @@ function resultsFeature(parts: TopicSync, copies: CleanCopies): TopicFeature {
 }
 
 /** Leaves out the failures that do not fit in a command's result, and counts them. */
-function limitFailures(run: TestRun): TestRun {
+export function limitFailures<Run extends TestRun>(run: Run): Run {
   let room = FAILURES_BYTES - bytesOf({ ...run, failures: [] })
   const fits = (value: object): boolean => {
     room -= bytesOf(value) + 1

@@ -13,6 +13,8 @@ const PAGE = 20
 export interface UndoApi {
   /** Gives what `work` changes a card that can be undone. The topic must be idle meanwhile. */
   asTurn<T>(topic: TopicContext, work: () => Promise<T>): Promise<T>
+  /** The names of the classes and methods that the turn `item` changed, or else the latest turn. */
+  changedDefinitions(topic: TopicContext, item?: number): Promise<string[]>
 }
 
 /** Takes back a turn's changes, and restores what a sync overwrote. */
@@ -24,7 +26,10 @@ export const undo = defineFeature({
   start({ dataDir }, { sync }) {
     const writers = new Writers()
     const changes = new WeakMap<TopicContext, TurnChanges>()
-    const api: UndoApi = { asTurn: (topic, work) => changes.get(topic)?.asTurn(work) ?? work() }
+    const api: UndoApi = {
+      asTurn: (topic, work) => changes.get(topic)?.asTurn(work) ?? work(),
+      changedDefinitions: async (topic, item) => changes.get(topic)?.changedDefinitions(item) ?? [],
+    }
     return {
       api,
       forTopic(topic, binding) {

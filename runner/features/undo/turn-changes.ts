@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { messageOf } from '../../../shared/protocol/problem.ts'
+import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { listNames } from '../../../shared/support/text.ts'
 import { folderNameOf } from '../../image/library/source-folder.ts'
@@ -102,6 +102,34 @@ export class TurnChanges {
       // A restart compares this with the agent's last turn.
       if (!this.#stopped) recorder.setLocal(ACCOUNTED, lastTurn)
     }
+  }
+
+  /**
+   * The names of the definitions that the turn `item` changed. Without it they are the running
+   * turn's so far, or if it has none, those of the latest turn that has some and is not undone.
+   */
+  changedDefinitions(item?: number): Promise<string[]> {
+    const namesIn = ({ definitions }: Work): string[] => [
+      ...new Set(definitions.map(({ key }) => key)),
+    ]
+    return this.#order.run(async () => {
+      if (item === undefined && this.#start && this.#tracker) {
+        const { work } = await this.#findWork(this.#start, this.#tracker)
+        if (work.definitions.length > 0) return namesIn(work)
+      }
+      for await (const { entry, work, undo } of this.#parts.records.all()) {
+        if (item === undefined && entry.item < (this.unrecorded?.item ?? 0)) {
+          throw new Problem('failed', 'What the latest turn changed is not known. Name the code.')
+        }
+        const isWanted = item === undefined ? work.definitions.length > 0 : entry.item === item
+        if (isWanted && !undo) return namesIn(work)
+      }
+      const cause =
+        item === undefined
+          ? 'No turn of this topic has changed a class or a method'
+          : "That turn's changes are undone, or no longer kept"
+      throw new Problem('notFound', `${cause}. Name the code instead.`)
+    })
   }
 
   stop(): void {

@@ -1,6 +1,7 @@
 // `/eval` runs no Smalltalk. It reads the one literal of the product's expressions, and acts as
 // the package in runner/smalltalk is written to.
 import { setTimeout as pause } from 'node:timers/promises'
+import { ANALYSIS_OPS } from './analysis.ts'
 import { BREAKPOINT_OPS } from './breakpoints.ts'
 import { DEBUGGER_OPS } from './debugger.ts'
 import { FEED_OPS } from './feed.ts'
@@ -21,6 +22,7 @@ const GUARDED_OPS = {
   ...SCRIPT_OPS,
   ...LOADER_OPS,
   ...SUNIT_OPS,
+  ...ANALYSIS_OPS,
   ...BREAKPOINT_OPS,
   ...REFACTORING_OPS,
 }

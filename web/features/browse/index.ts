@@ -1,4 +1,10 @@
 import type { WebFeature } from '../../slots/feature.ts'
+import { lazy } from '../../ui/lazy.tsx'
+
+export const LazyTestOutcome = lazy(
+  async () => (await import('./test-results.tsx')).TestOutcome,
+  () => null,
+)
 
 export const browseUi: WebFeature = {
   tabs: [

@@ -79,7 +79,7 @@ export function TestResults(): VNode | null {
   }
   if (!value && !error) return null
   const { tone, text } = value ? verdictOn(value.report) : { tone: 'danger', text: 'No result' }
-  const { clean, mismatch, failures = [], unlisted = 0 } = value?.report ?? {}
+  const { clean, mismatch } = value?.report ?? {}
   return (
     <section class="test-results" aria-label="Test results" data-outcome={tone}>
       <div class="panel-row">
@@ -106,14 +106,37 @@ export function TestResults(): VNode | null {
           )}
         </div>
       )}
+      {value && <Failures report={value.report} />}
+    </section>
+  )
+}
+
+/** A run's verdict and failures, for a screen other than Browse. */
+export function TestOutcome({ report }: { report: TestRun }): VNode {
+  const { tone, text } = verdictOn(report)
+  return (
+    <div>
+      <p role="status">
+        <b data-tone={tone}>{text}</b>
+        {uncountedTests(report)}
+      </p>
+      <Failures report={report} />
+    </div>
+  )
+}
+
+function Failures({ report }: { report: TestRun }): VNode {
+  const { failures, unlisted = 0 } = report
+  return (
+    <>
       <ul class="plain-list">
         {failures.map((failure, index) => (
           <FailedTest key={index} failure={failure} />
         ))}
         {unlisted > 0 && <li class="hint">And {unlisted} more.</li>}
       </ul>
-      {value && <SideOutputView output={value.report} />}
-    </section>
+      <SideOutputView output={report} />
+    </>
   )
 }
 

@@ -7,6 +7,7 @@ import { count } from '../../ui/count.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { Icon } from '../../ui/icon.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { ChangeChecks } from '../analysis/index.ts'
 import { NotLoadedNotice } from './not-loaded.tsx'
 import { UndoFooter } from './undo-footer.tsx'
 
@@ -35,6 +36,7 @@ export function ChangesCard({ changes }: { changes: ItemOf<'changes'> }): VNode 
       <DefinitionDiffs content={[...diffs, ...fileDiffs]} definitions={diffs.length} />
       {remarks.length > 0 && <p class="changes-remark">{remarks.join(' ')}</p>}
       {!undone && definitions > 0 && <NotLoadedNotice names={diffs.map(({ path }) => path)} />}
+      {!undone && definitions > 0 && <ChangeChecks item={changes.item} />}
       <UndoFooter key={undone} item={changes.item} undone={undone} />
     </Disclosure>
   )

@@ -1,5 +1,6 @@
 import type { ServerName } from '../names.ts'
 import type { Tool } from '../tool.ts'
+import { analysisTools } from './analysis.ts'
 import { debuggingTools } from './debugging.ts'
 import { interopReadingTools, readingTools } from './reading.ts'
 import { interopRunningTools, runningTools } from './running.ts'
@@ -11,6 +12,7 @@ import { interopWritingTools, writingTools } from './writing.ts'
 export const TOOLS: Record<ServerName, readonly Tool[]> = {
   pharo: [
     ...readingTools,
+    ...analysisTools,
     ...runningTools,
     ...debuggingTools,
     ...writingTools,

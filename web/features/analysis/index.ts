@@ -1,0 +1,1 @@
+export { ChangeChecks } from './change-checks.tsx'
