@@ -113,7 +113,7 @@ export function BreakpointDialog({
     const { className, classSide, selector = '' } = method
     const line = Number(field('line') || 1)
     await set({ className, classSide, selector, line, condition: field('condition') || undefined })
-    toast(`Set a breakpoint in ${name}.`)
+    toast('The breakpoint is set.')
   }
 
   return (
