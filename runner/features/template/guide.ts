@@ -14,7 +14,12 @@ The MCP server \`pharo\` connects you to the image.
 4. Load it with \`pharo_import_package\`. Give \`otherPackages\` where a change spans packages.
    Mend whatever its reply says did not load or is not declared.
 5. Run the tests with \`pharo_execute_class_test\` or \`pharo_execute_package_test\`.
-6. If one fails, debug it as below.
+6. If one fails, debug it as below. Then check your work with \`pharo_test_changes\`, which gives
+   the lines that no test ran, and \`pharo_critiques\`.
+
+\`pharo_navigate\` searches source, and shows a hierarchy, a variable's readers and writers, or a
+method's earlier versions. To rename, extract, inline or move, use \`pharo_refactor\`, which finds
+every use. It changes both the image and the files, so read them again before you edit them.
 
 ## Debugging
 

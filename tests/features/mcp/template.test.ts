@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test } from 'vitest'
 import { TOOLS } from '../../../runner/features/mcp/tools/index.ts'
+import { refactorTool } from '../../../runner/features/refactor/tool.ts'
 import { PHARO_GUIDE } from '../../../runner/features/template/guide.ts'
 import { templateFeature } from '../../../runner/features/template/index.ts'
 
@@ -53,5 +54,6 @@ test("the user's template is copied as it is", async () => {
 
 test('the guide names only tools that exist', () => {
   const named = PHARO_GUIDE.match(/pharo_\w+/g) as string[]
-  expect(TOOLS.pharo.map(({ name }) => name)).toEqual(expect.arrayContaining([...new Set(named)]))
+  const tools = [...TOOLS.pharo, refactorTool(undefined)]
+  expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining([...new Set(named)]))
 })
