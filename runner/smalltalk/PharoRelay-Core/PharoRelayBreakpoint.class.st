@@ -102,6 +102,8 @@ PharoRelayBreakpoint >> reasonToStopIn: context [
 
 	| answer |
 	PharoRelayAuthor value ifNil: [ ^ nil ].
+	"A frame that began before I was removed still calls me."
+	self isInstalled ifFalse: [ ^ nil ].
 	condition ifNil: [ ^ 'Breakpoint' ].
 	"The condition may call the very method that I am in."
 	checking == Processor activeProcess ifTrue: [ ^ nil ].

@@ -76,6 +76,9 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
   await tap('Resume')
   await tab.at('^ first * factor')
   expect(await tab.variable('first').innerText()).toMatch(/100/)
+  // The frame begins again with the breakpoint in it, and must not stop once that is removed.
+  await tap('Restart')
+  await tab.at('first')
 
   await tap('Back to the debuggers')
   await phone.page.getByText('if factor > 2').waitFor()
@@ -84,7 +87,7 @@ test('a breakpoint with a condition stops, and the steps follow the marked expre
   await phone.page.getByText('None is set.').waitFor()
   await phone.page.getByRole('button', { name: /Suspended/ }).tap()
   await tap('Resume')
-  await tab.outcome.getByText('#(14 300)').waitFor()
+  await tab.outcome.getByText('#(14 21)').waitFor()
 })
 
 test("an agent's failure leads to its debugger, which follows the steps of others", async () => {
