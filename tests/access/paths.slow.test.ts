@@ -16,6 +16,7 @@ import * as z from 'zod/mini'
 import { BackupRecord } from '../../runner/features/backup/records.ts'
 import { TOOLS } from '../../runner/features/mcp/tools/index.ts'
 import { runTools } from '../../runner/features/orchestration/launch/tools.ts'
+import { refactorTool } from '../../runner/features/refactor/tool.ts'
 import { confinedDirectories } from '../../runner/topics/directories.ts'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { openRunnerTopic } from '../../shared/client/runner-topic.ts'
@@ -114,7 +115,7 @@ test('no string in any control or query leads outside', async () => {
   const run = await startRun(client, { agent: 'scripted', steps: [{ title: 'One' }] })
   await run.ended()
   const topics = [topic, openRunnerTopic(client, runner), run.topic]
-  const fixed = { topic: topic.id, agent: 'scripted', kind: undefined, settings: undefined }
+  const fixed = { topic: topic.id, agent: 'scripted', settings: undefined }
   async function control(name, params) {
     for (const each of topics) {
       const answer = await answerOf(each.control(name, params))
@@ -129,7 +130,9 @@ test('no string in any control or query leads outside', async () => {
     [CONTROLS, control],
   ] as const) {
     for (const [name, { params }] of Object.entries(registry)) {
-      const values = paths.map((path) => JSON.stringify(fill(params, path, fixed)))
+      // A draft with a kind would be a hidden topic's, which has no directory.
+      const kept = name === 'checkDraft' ? { ...fixed, kind: undefined } : fixed
+      const values = paths.map((path) => JSON.stringify(fill(params, path, kept)))
       const tries = [...new Set(values)].map(async (value) => {
         const given = JSON.parse(value)
         expect(params.safeParse(given).error, `${name} would not get ${value}`).toBeUndefined()
@@ -145,7 +148,8 @@ test('no string in any MCP tool leads outside', async () => {
   const { topic, dir } = await newTopic(client)
   const open = await toolsOf(topic, dir)
   const paths = waysOut(dir)
-  const servers = { ...TOOLS, pharo: [...TOOLS.pharo, ...runTools(undefined as never)] }
+  const inTopic = [...runTools(undefined as never), refactorTool(undefined as never)]
+  const servers = { ...TOOLS, pharo: [...TOOLS.pharo, ...inTopic] }
   const refusals = new Set()
   for (const [server, tools] of Object.entries(servers)) {
     const mcp = await open(server)

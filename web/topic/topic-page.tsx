@@ -13,13 +13,10 @@ import { NotFound } from '../status/welcome.tsx'
 import { TranscriptView } from '../transcript/transcript.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { TopicHeader } from './topic-header.tsx'
+import { TopicNotices } from './topic-notices.tsx'
 
 const Plan = lazy(
   async () => (await import('./plan.tsx')).Plan,
-  () => null,
-)
-const TopicNotices = lazy(
-  async () => (await import('./topic-notices.tsx')).TopicNotices,
   () => null,
 )
 const UnknownPackages = lazy(
