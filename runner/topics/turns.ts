@@ -4,7 +4,7 @@ import { headOf } from '../../shared/support/text.ts'
 import type { TurnResult } from '../agents/types.ts'
 import type { AgentSlot } from './agent-slot.ts'
 import { AGENT_SOURCE, type Approvals } from './approvals.ts'
-import { amendCard } from './card.ts'
+import { amendCard, cardLine } from './card.ts'
 import type { Recorder } from './channel/recorder.ts'
 import type { SetUpCard, TopicFeature, TurnPlan } from './feature.ts'
 import { NOTICE_CHARS } from './notices.ts'
@@ -111,8 +111,8 @@ export class Turns {
     recorder.write({ kind: 'turnEnd', ...position, ...ending })
     const agentWaits = recorder.head.approvals?.some(({ source }) => source === AGENT_SOURCE)
     if (agentWaits) transcript.carryPast(position.item)
-    const changes = { turn: undefined, lastTurn: { id: turn, reason } }
-    amendCard(recorder, changes, agentWaits ? undefined : 'turnEnded')
+    const lastTurn = { id: turn, reason, ...position, detail: detail && cardLine(detail) }
+    amendCard(recorder, { turn: undefined, lastTurn }, agentWaits ? undefined : 'turnEnded')
     recorder.flush()
     agent.markIdle()
   }

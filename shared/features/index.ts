@@ -8,6 +8,7 @@ import { debuggerProtocol } from './debugger/index.ts'
 import { forkProtocol } from './fork/index.ts'
 import { goalsProtocol } from './goals/index.ts'
 import { imagesProtocol } from './images/index.ts'
+import { inboxProtocol } from './inbox/index.ts'
 import { inspectorProtocol } from './inspector/index.ts'
 import { lifecycleProtocol } from './lifecycle/index.ts'
 import { orchestrationProtocol } from './orchestration/index.ts'
@@ -27,6 +28,7 @@ const FEATURES = [
   forkProtocol,
   goalsProtocol,
   imagesProtocol,
+  inboxProtocol,
   inspectorProtocol,
   lifecycleProtocol,
   orchestrationProtocol,

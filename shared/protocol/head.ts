@@ -19,7 +19,16 @@ export const TopicCard = z.object({
   /** The turn under way, which a cancel must name. */
   turn: z.optional(Id),
   /** The latest turn to have ended, so that the list alone tells of one that was quick. */
-  lastTurn: z.optional(z.object({ id: Id, reason: EndReason })),
+  lastTurn: z.optional(
+    z.object({
+      id: Id,
+      reason: EndReason,
+      /** These three are from its `turnEnd` entry. A fork's first card and 0.1.0 have none. */
+      item: z.optional(Count),
+      at: z.optional(z.number()),
+      detail: z.optional(z.string()),
+    }),
+  ),
   approvals: z.array(z.object({ id: Id, title: z.string() })),
   /** How many conflicts between the image and the files wait for a decision in this topic. */
   conflicts: z.optional(Count),
