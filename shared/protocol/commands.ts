@@ -17,6 +17,9 @@ export const TopicDraft = z.object({
   settings: z.optional(z.record(z.string(), z.unknown())),
   /** Works in a new git worktree of `dir`, instead of in `dir` itself. */
   worktree: z.optional(z.boolean()),
+  /** The branch that the worktree starts from, and the name of its own. */
+  base: z.optional(z.string()),
+  branch: z.optional(z.string()),
   /** The name of one of the runner's images, never a path or a URL. By default, `default`. */
   image: z.optional(z.string()),
   /** Works in a copy of that image. If it is left out, the runner decides. */

@@ -33,7 +33,9 @@ export const TopicCard = z.object({
   /** How many conflicts between the image and the files wait for a decision in this topic. */
   conflicts: z.optional(Count),
   /** Set where `dir` is a git worktree that the runner made. */
-  worktree: z.optional(z.object({ repository: z.string(), branch: z.string() })),
+  worktree: z.optional(
+    z.object({ repository: z.string(), branch: z.string(), base: z.optional(z.string()) }),
+  ),
   ...fromFeatures('cardFields'),
 })
 export type TopicCard = z.infer<typeof TopicCard>

@@ -2,10 +2,15 @@ import type { Context } from '../../cli/action.ts'
 import { withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
+import type { BranchChoice } from './source.ts'
 
-export function addWorktree(context: Context, name: string): Promise<void> {
+export function addWorktree(
+  context: Context,
+  name: string,
+  { base, branch }: BranchChoice,
+): Promise<void> {
   return withTopic(context, name, async (open) => {
-    const made = await control(open, 'addWorktree', {})
+    const made = await control(open, 'addWorktree', { base, branch })
     context.out.result(made, oneLine(`The topic now works in ${made.dir}, on ${made.branch}.`))
   })
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { type CommandGroup, lazily } from '../../cli/action.ts'
-import { TOPIC_ARGUMENT } from '../../cli/options.ts'
+import { nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
 
 export const worktreeCommands: CommandGroup[] = [
   { parent: 'topic', heading: 'Changing one:', order: 60, declare: declareWorktree },
@@ -12,6 +12,8 @@ function declareWorktree(topic: Command): void {
     .command('add')
     .description('move the topic to a new worktree, on a new branch')
     .argument(...TOPIC_ARGUMENT)
+    .option('--base <branch>', 'start from this branch (default: what is checked out)', nonEmpty)
+    .option('--branch <name>', 'the name of the new branch', nonEmpty)
     .action(lazily(async () => (await import('./actions.ts')).addWorktree))
   worktree
     .command('remove')

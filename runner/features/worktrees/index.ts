@@ -1,16 +1,23 @@
+import { existsSync } from 'node:fs'
 import type { Worktree } from '../../../shared/features/review/schema.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { defineFeature } from '../../core/feature.ts'
 import type { RunnerOptions } from '../../options.ts'
+import { findGitDir } from '../../system/files/git-state.ts'
+import { Git } from '../../system/processes/git.ts'
 import { amendCard } from '../../topics/card.ts'
 import { type Directories, isInside } from '../../topics/directories.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
-import { worktreeSourceOf } from './source.ts'
+import { currentBranch, listBranches } from './branches.ts'
+import { type BranchChoice, worktreeSourceOf } from './source.ts'
 import { type Made, Worktrees } from './worktrees.ts'
 
+export { type Branch, currentBranch, findBranch } from './branches.ts'
 export { markMoved, Worktrees } from './worktrees.ts'
+
+const MAX_BRANCHES = 200
 
 /** Worktrees are changed one at a time, since git fails when it finds one that is half made. */
 export const worktreeChanges = new Serial()
@@ -22,8 +29,20 @@ export const worktrees = defineFeature({
   after: ['settings'],
   start: (runner) => ({
     forTopic: worktreeFeatures(runner, runner.directories),
-    async checkDraft({ worktree }, dir) {
-      if (worktree) await worktreeSourceOf(dir, runner.directories)
+    queries: {
+      async branches(params) {
+        const dir = await runner.directories.choose({ id: '', title: '' }, params.dir)
+        if (!existsSync(dir) || !(await findGitDir(dir))) return { branches: [] }
+        const git = new Git(dir)
+        const branches = (await listBranches(git)).slice(0, MAX_BRANCHES).map(({ name }) => name)
+        return { branches, current: await currentBranch(git) }
+      },
+    },
+    async checkDraft(draft, dir) {
+      if (draft.worktree) await worktreeSourceOf(dir, runner.directories, draft)
+      else if (draft.base !== undefined || draft.branch !== undefined) {
+        throw new Problem('invalid', 'Only a worktree has a base and a branch. Ask for one too.')
+      }
     },
   }),
 })
@@ -49,10 +68,12 @@ function worktreeFeatures(
     throw new Problem('notFound', 'This topic has no worktree. Add one first.')
   }
 
-  async function add(topic: TopicContext): Promise<Worktree> {
+  async function add(topic: TopicContext, choice: BranchChoice): Promise<Worktree> {
     const { title } = topic.card()
     const dir = await topic.directory()
-    await topic.moveTo(await worktreeChanges.run(() => worktrees.add({ id: topic.id, title }, dir)))
+    await topic.moveTo(
+      await worktreeChanges.run(() => worktrees.add({ id: topic.id, title }, dir, choice)),
+    )
     await topic.agent.forget()
     const { repository, branch } = await current(topic)
     postNotice(topic.recorder, 'info', `Working in a worktree of ${repository}, on ${branch}.`)
@@ -92,10 +113,10 @@ function worktreeFeatures(
       // A restored root's files may have been copied only after the runner started.
       admit: () => relink(topic),
       controls: {
-        addWorktree: () =>
+        addWorktree: (choice) =>
           topic.whileIdle('add a worktree', async () => {
             const made = await worktrees.around(topic.card().dir)
-            if (!made || otherUser(made, topic)) return add(topic)
+            if (!made || otherUser(made, topic)) return add(topic, choice)
             throw new Problem(
               'conflict',
               `This topic already has a worktree, on ${made.branch}. Remove that one first.`,
@@ -103,13 +124,17 @@ function worktreeFeatures(
           }),
         removeWorktree: () => topic.whileIdle('remove the worktree', () => remove(topic)),
       },
-      async created({ worktree }) {
-        if (worktree) await add(topic)
+      async created(draft) {
+        if (draft.worktree) await add(topic, draft)
       },
       // The card follows the directory, so it is also right for a copy and after a move.
       async directoryChosen(dir) {
         const made = await worktrees.around(dir)
-        const worktree = made && { repository: made.repository, branch: made.branch }
+        const worktree = made && {
+          repository: made.repository,
+          branch: made.branch,
+          base: made.base,
+        }
         if (worktree || topic.card().worktree) amendCard(topic.recorder, { worktree })
       },
       erased() {

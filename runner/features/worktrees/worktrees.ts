@@ -10,7 +10,7 @@ import { removeFile } from '../../system/files/private.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
 import { Git } from '../../system/processes/git.ts'
 import { type Directories, folderName, isInside, resolveLinks } from '../../topics/directories.ts'
-import { worktreeSourceOf } from './source.ts'
+import { type BranchChoice, worktreeSourceOf } from './source.ts'
 
 const NAMED = 5
 
@@ -18,6 +18,8 @@ const Made = z.object({
   name: z.string(),
   path: z.string(),
   branch: z.string(),
+  /** The branch that it started from. 0.1.0 kept none, and a detached HEAD has none. */
+  base: z.optional(z.string()),
   repository: z.string(),
   /** Where the topic came from, which may be a folder within the repository. */
   origin: z.string(),
@@ -56,14 +58,18 @@ export class Worktrees {
     return name ? readStored(this.#record(name), Made) : undefined
   }
 
-  /** Makes a worktree from the commit that `dir` is on, and returns the path of `dir` within it. */
-  async add(topic: { id: string; title: string }, dir: string): Promise<string> {
-    const { top, commit } = await worktreeSourceOf(dir, this.#directories)
+  /** Makes a worktree of the repository of `dir`, and returns the path of `dir` within it. */
+  async add(
+    topic: { id: string; title: string },
+    dir: string,
+    choice: BranchChoice = {},
+  ): Promise<string> {
+    const { top, commit, base } = await worktreeSourceOf(dir, this.#directories, choice)
     const git = new Git(dir)
-    const place = await this.#freePlace(git, topic)
+    const place = await this.#freePlace(git, topic, choice.branch)
     const { repository, origin } = (await this.around(dir)) ?? { repository: top, origin: dir }
     await git.bytes('worktree', 'add', '-b', place.branch, place.path, commit)
-    await writeStored(this.#record(place.name), { ...place, repository, origin })
+    await writeStored(this.#record(place.name), { ...place, base, repository, origin })
     return join(place.path, relative(top, dir))
   }
 
@@ -101,13 +107,14 @@ export class Worktrees {
   async #freePlace(
     git: Git,
     topic: { id: string; title: string },
+    named: string | undefined,
   ): Promise<Pick<Made, 'name' | 'path' | 'branch'>> {
     for (let attempt = 1; ; attempt++) {
       const name = folderName(topic.title, topic.id) + (attempt > 1 ? `-${attempt}` : '')
       const path = await this.#directories.choose(topic, join(this.#parent, name))
       const branch = `pharo-relay/${name}`
       const isTaken = existsSync(path) || (await git.line('for-each-ref', `refs/heads/${branch}`))
-      if (!isTaken) return { name, path, branch }
+      if (!isTaken) return { name, path, branch: named ?? branch }
     }
   }
 

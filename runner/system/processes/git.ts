@@ -39,21 +39,36 @@ export class Git {
     )
   }
 
-  async bytes(...args: string[]): Promise<Buffer> {
+  bytes(...args: string[]): Promise<Buffer> {
+    return this.run(args)
+  }
+
+  /** `index` is a file to use in place of the repository's own index. */
+  async run(
+    args: readonly string[],
+    { input, index }: { input?: Buffer | string; index?: string } = {},
+  ): Promise<Buffer> {
     const program = await findGit()
     const options = {
-      env: environment(this.#config),
+      env: { ...environment(this.#config), GIT_INDEX_FILE: index },
       encoding: 'buffer',
       maxBuffer: MAX_OUTPUT_BYTES,
       timeout: TIMEOUT_MS,
       windowsHide: true,
     } as const
     return new Promise((resolve, reject) => {
-      execFile(program, ['-C', this.#dir, ...args], options, (cause, stdout, stderr) => {
-        if (!cause) return resolve(stdout)
-        const said = excerpt(stderr.toString() || cause.message, 500)
-        reject(new Problem('failed', `git ${args[0]} failed in ${this.#dir}: ${said}`, { cause }))
-      }).stdin?.end()
+      const child = execFile(
+        program,
+        ['-C', this.#dir, ...args],
+        options,
+        (cause, stdout, stderr) => {
+          if (!cause) return resolve(stdout)
+          const said = excerpt(stderr.toString() || cause.message, 500)
+          reject(new Problem('failed', `git ${args[0]} failed in ${this.#dir}: ${said}`, { cause }))
+        },
+      )
+      // If git stops reading, its exit status says why.
+      child.stdin?.on('error', () => {}).end(input)
     })
   }
 
