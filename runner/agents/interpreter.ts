@@ -50,6 +50,9 @@ export class Interpreter {
       case 'plan':
         this.#events.plan(update.entries.map(({ content, status }) => ({ text: content, status })))
         break
+      case 'session_info_update':
+        if (update.title) this.#events.titled?.(update.title)
+        break
       case 'notice':
         this.#events.notice(
           update.severity === 'info' ? 'info' : 'warning',

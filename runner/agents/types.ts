@@ -48,6 +48,8 @@ export interface AgentEvents {
   ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined>
   /** The agent's models, modes and commands. Called once it has started, and at each change. */
   offered?(offer: Offer): void
+  /** What the agent calls the conversation. Some only repeat a prompt. */
+  titled?(title: string): void
   /** Where the agent can fork, if anywhere. Called once it has started. */
   forks?(reach: ForkReach | undefined): void
   /** Token counts are increments. The cost is the agent's running total. */

@@ -248,6 +248,9 @@ export class AgentSlot {
         if (!recorder.head.card?.turn) postNotice(recorder, 'warning', detail)
       },
       offered: (offer) => this.#memory.offered(offer),
+      titled: (title) => {
+        for (const feature of this.#parts.features()) feature.agentTitled?.(title)
+      },
       forks: (reach) => this.#memory.forks(reach),
       used: (usage) => this.#meter.add(usage),
       begun: (id) => this.#memory.resumeFrom(id),

@@ -50,7 +50,10 @@ export interface TopicContext {
   /** Gives the topic another directory, which must be allowed. */
   moveTo(dir: string): Promise<void>
   /** Starts a turn with a prompt of the runner's own, once any turn under way has ended. */
-  prompt(text: string, rest?: Omit<Prompt, 'text'>): Promise<void>
+  prompt(
+    text: string,
+    rest?: Omit<Prompt, 'text'> & Partial<Pick<TurnPlan, 'id' | 'by'>>,
+  ): Promise<void>
   /** Cancels the turn under way, if there is one. */
   cancel(): void
   /** Creates this topic, here and at the relay, when the runner wants it and no device has asked. */
@@ -114,6 +117,8 @@ export interface TopicFeature {
   afterTurn?(turn: TurnPlan, result: TurnResult): Eventually<void>
   /** The turn's end is written, however it ended. */
   turnEnded?(turn: Omit<TurnPlan, 'blocks' | 'signal'>, result: TurnResult): void
+  /** The agent has given its conversation a title. */
+  agentTitled?(title: string): void
   recorded?(entry: Entry): void
   /** The runner is stopping, or the topic was deleted. */
   stop?(): void

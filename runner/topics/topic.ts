@@ -65,7 +65,7 @@ export class TopicRunner {
       isBusy: () => turns.isBusy,
       whileIdle: (what, change) => turns.whileIdle(what, change),
       moveTo: (dir) => setup.moveTo(dir),
-      prompt: (text, rest) => commands.holdPrompts(() => turns.run({ ...rest, text, id: newId() })),
+      prompt: (text, rest) => commands.holdPrompts(() => turns.run({ id: newId(), ...rest, text })),
       cancel: () => turns.current && turns.cancel(turns.current),
       create(draft, partOf) {
         recorder.setLocal(CREATED_HERE, true)
