@@ -9,6 +9,7 @@ import { deviceCommands } from './devices/commands.ts'
 import { doctorCommands } from './doctor/commands.ts'
 import { exportCommands } from './export/commands.ts'
 import { forkCommands } from './fork/commands.ts'
+import { gitCommands } from './git/commands.ts'
 import { goalCommands } from './goals/commands.ts'
 import { imageCommands } from './images/commands.ts'
 import { lifecycleCommands } from './lifecycle/commands.ts'
@@ -76,6 +77,7 @@ export const FEATURES: readonly Entry[] = [
   { load: async () => (await import('./first-message/index.ts')).firstMessage },
   { load: async () => (await import('./breakpoints/index.ts')).breakpoints },
   { load: async () => (await import('./desktop/index.ts')).desktop },
+  { commands: gitCommands, load: async () => (await import('./git/index.ts')).git },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

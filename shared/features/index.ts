@@ -6,6 +6,7 @@ import { breakpointsProtocol } from './breakpoints/index.ts'
 import { browseProtocol } from './browse/index.ts'
 import { debuggerProtocol } from './debugger/index.ts'
 import { forkProtocol } from './fork/index.ts'
+import { gitProtocol } from './git/index.ts'
 import { goalsProtocol } from './goals/index.ts'
 import { imagesProtocol } from './images/index.ts'
 import { inboxProtocol } from './inbox/index.ts'
@@ -26,6 +27,7 @@ const FEATURES = [
   breakpointsProtocol,
   debuggerProtocol,
   forkProtocol,
+  gitProtocol,
   goalsProtocol,
   imagesProtocol,
   inboxProtocol,

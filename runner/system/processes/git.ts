@@ -87,7 +87,7 @@ export class Git {
   }
 }
 
-async function findGit(): Promise<string> {
+export async function findGit(): Promise<string> {
   const program = await which('git', { nothrow: true })
   if (program) return program
   throw new Problem(
@@ -96,15 +96,20 @@ async function findGit(): Promise<string> {
   )
 }
 
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(inheritedByAgents(process.env))
+  return Object.fromEntries(inherited.filter(([name]) => !REDIRECTING.test(name)))
+}
+
 /** Settings go by variable, because `-c` cannot name a filter that has `=` in its name. */
 function environment(config: Config): NodeJS.ProcessEnv {
-  const inherited = Object.entries(inheritedByAgents(process.env))
   const settings = config.flatMap(([key, value], index) => [
     [`GIT_CONFIG_KEY_${index}`, key],
     [`GIT_CONFIG_VALUE_${index}`, value],
   ])
   return {
-    ...Object.fromEntries([...inherited.filter(([name]) => !REDIRECTING.test(name)), ...settings]),
+    ...gitEnvironment(),
+    ...Object.fromEntries(settings),
     GIT_CONFIG_COUNT: String(config.length),
     GIT_OPTIONAL_LOCKS: '0',
     GIT_TERMINAL_PROMPT: '0',
