@@ -58,13 +58,22 @@ export interface LoopbackOptions extends PlaceOptions {
   readonly bindLoopback?: boolean
 }
 
-export interface StartOptions extends LoopbackOptions {
+/** The flags that say where a local relay answers. */
+export interface RelayOptions {
   readonly port?: number
+  /** False if the user gave `none`. */
+  readonly publicUrl?: string | false
 }
+
+export interface StartOptions extends LoopbackOptions, RelayOptions {}
 
 /** The flags that `service install` passes on to `service run`. */
 export function withStartOptions(command: Command): Command {
-  return withPlaceOptions(command).addOption(portOption()).addOption(loopbackOption())
+  return withRelayOptions(withPlaceOptions(command)).addOption(loopbackOption())
+}
+
+export function withRelayOptions(command: Command): Command {
+  return command.addOption(portOption()).addOption(publicUrlOption())
 }
 
 export function loopbackOption(): Option {
@@ -82,6 +91,26 @@ export function portOption(): Option {
     if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
     throw new InvalidArgumentError('Give a number from 0 to 65535.')
   })
+}
+
+function publicUrlOption(): Option {
+  const description = "your HTTPS proxy's address, or none (default: as at the last start)"
+  return new Option('--public-url <url>', description).argParser((text) => {
+    const given = unwrapped(text)
+    return given.toLowerCase() !== 'none' && httpsOrigin(given)
+  })
+}
+
+function httpsOrigin(text: string): string {
+  const whole = text.includes('://') ? text : `https://${text}`
+  const example = 'such as https://laptop.example.ts.net'
+  if (!URL.canParse(whole)) throw new InvalidArgumentError(`Give an address ${example}.`)
+  const { protocol, origin, href } = new URL(whole)
+  if (protocol !== 'https:') {
+    throw new InvalidArgumentError(`Browsers pair only over HTTPS. Give an address ${example}.`)
+  }
+  if (href === `${origin}/`) return origin
+  throw new InvalidArgumentError(`The relay needs a whole host, with no path or login: ${origin}`)
 }
 
 export function wholeNumber(text: string): number {

@@ -1,8 +1,14 @@
 import { invite } from '../../shared/client/device/devices.ts'
+import { formatPairingLink, parsePairingLink } from '../../shared/crypto/pairing.ts'
 import { createAgents } from '../agents/index.ts'
 import type { Context } from '../cli/action.ts'
 import { createHome, openHome } from '../cli/device.ts'
-import { imageUrl, type LoopbackOptions, type StartOptions } from '../cli/options.ts'
+import {
+  imageUrl,
+  type LoopbackOptions,
+  type RelayOptions,
+  type StartOptions,
+} from '../cli/options.ts'
 import { imageDirectory, overlookedRoot } from '../cli/root.ts'
 import { watchExposure } from '../cli/service/exposure.ts'
 import { type OfferOptions, offerImages } from '../cli/service/offer-images.ts'
@@ -17,6 +23,7 @@ import { indent, oneLine } from '../cli/terminal/text.ts'
 import type { Home } from '../home/home.ts'
 import { membershipOf } from '../hosting/membership.ts'
 import { remoteRelayOf } from '../hosting/serve/hosting.ts'
+import { faultOfProxy } from '../hosting/serve/public-url.ts'
 import { readImages } from '../image/remembered.ts'
 import { troubleOf } from '../system/log/trouble.ts'
 import { runRunner, startLog } from './run-runner.ts'
@@ -45,11 +52,11 @@ export function up(context: Context, options: UpOptions): Promise<void> {
   return runService(async (service) => {
     const home = await createHome(context)
     await offerImages(home, options, out, service.signal)
-    if (!(await remoteRelayOf(home))) {
-      await out.during('Starting the relay…', runRelay(service, home, options.port, out))
-    } else if (options.port !== undefined) {
-      out.note('This home belongs to a relay elsewhere, so --port has no effect.')
-    }
+    const relay = (await remoteRelayOf(home))
+      ? undefined
+      : await out.during('Starting the relay…', runRelay(service, home, options, out))
+    if (!relay) noteUnusedFlags(options, out)
+    const publicUrl = relay?.publicUrl
     const { url, root } = await out.during(
       'Starting the runner…',
       runRunner(service, home, options, out),
@@ -58,6 +65,7 @@ export function up(context: Context, options: UpOptions): Promise<void> {
     const image = out.json ? '' : await describeImages(home, options)
     const facts = table([
       [dim('Relay'), url],
+      ...(publicUrl ? [[dim('Public'), publicUrl]] : []),
       [dim('Root'), oneLine(root)],
       [dim('Image'), image],
       [dim('Agents'), oneLine(await installedAgents(root))],
@@ -67,12 +75,29 @@ export function up(context: Context, options: UpOptions): Promise<void> {
       indent(facts, '  '),
       describeInvitation(invitation, out.paint),
     ]
-    out.result({ url, ...invitation }, text.join('\n\n'))
-    if (options.open && !out.json) openOnDesktop(invitation.link)
+    out.result({ url, publicUrl, ...invitation }, text.join('\n\n'))
+    if (options.open && !out.json) {
+      openOnDesktop(publicUrl ? await directLink(home, url) : invitation.link)
+    }
     const overlooked = await overlookedRoot(root, options)
     if (overlooked) out.note(overlooked)
     watchExposure(options, out, service.signal)
+    const fault = publicUrl && (await faultOfProxy(publicUrl, url, service.signal))
+    if (fault && !service.signal.aborted) out.note(fault)
   })
+}
+
+function noteUnusedFlags({ port, publicUrl }: RelayOptions, out: Output): void {
+  for (const [flag, value] of Object.entries({ '--port': port, '--public-url': publicUrl })) {
+    if (value === undefined) continue
+    out.note(`This home belongs to a relay elsewhere, so ${flag} has no effect.`)
+  }
+}
+
+/** A second link, for this computer's browser, so that the printed one is left for the phone. */
+async function directLink(home: Home, url: string): Promise<string> {
+  const { link } = await invite(await membershipOf(home))
+  return formatPairingLink({ ...parsePairingLink(link), url })
 }
 
 async function describeImages(home: Home, options: UpOptions): Promise<string> {
@@ -95,12 +120,13 @@ async function installedAgents(root: string): Promise<string> {
   }
 }
 
-export function serve(context: Context, { port }: { port?: number }): Promise<void> {
+export function serve(context: Context, options: RelayOptions): Promise<void> {
   const { out } = context
   return runService(async (service) => {
-    const url = await runRelay(service, await createHome(context), port, out)
+    const { url, publicUrl } = await runRelay(service, await createHome(context), options, out)
+    const place = out.paint.cyan(url) + (publicUrl ? `, behind ${out.paint.cyan(publicUrl)}` : '')
     const next = 'Run agents with `pharo-relay runner`; add a browser with `pharo-relay pair`.'
-    out.result({ url }, `The relay is running at ${out.paint.cyan(url)}\n${out.paint.dim(next)}`)
+    out.result({ url, publicUrl }, `The relay is running at ${place}\n${out.paint.dim(next)}`)
   })
 }
 
@@ -119,7 +145,7 @@ export function runUnattended(context: Context, options: StartOptions): Promise<
     const home = await createHome(context)
     const log = startLog(service, home)
     const logged = new Unattended((text) => log({ event: 'warning', ...troubleOf(text) }))
-    if (!(await remoteRelayOf(home))) await runRelay(service, home, options.port, logged)
+    if (!(await remoteRelayOf(home))) await runRelay(service, home, options, logged)
     // The runner logs its own notes.
     await runRunner(service, home, options, new Unattended(() => {}), log)
     context.out.result({ connected: true }, 'The runner is connected.')

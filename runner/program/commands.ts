@@ -3,8 +3,8 @@ import { type CommandGroup, lazily } from '../cli/action.ts'
 import {
   loopbackOption,
   nonEmpty,
-  portOption,
   withPlaceOptions,
+  withRelayOptions,
   withStartOptions,
 } from '../cli/options.ts'
 
@@ -18,11 +18,9 @@ export const startCommands: CommandGroup[] = [
 ]
 
 function declareUp(program: Command): void {
-  withPlaceOptions(program.command('up'))
+  withStartOptions(program.command('up'))
     .summary('start everything, and print a link to open')
     .description('start the relay and the runner, and print a pairing link')
-    .addOption(portOption())
-    .addOption(loopbackOption())
     .addOption(runnerNameOption())
     .option('--setup', 'offer the images on this machine, as at the first start')
     .option('--no-open', 'do not open the link in a browser')
@@ -31,10 +29,8 @@ function declareUp(program: Command): void {
 
 /** The two halves of `up`. */
 function declareParts(program: Command): void {
-  program
-    .command('serve')
+  withRelayOptions(program.command('serve'))
     .description('run the relay alone, on loopback')
-    .addOption(portOption())
     .action(lazily(async () => (await import('./actions.ts')).serve))
 
   withPlaceOptions(program.command('runner'))

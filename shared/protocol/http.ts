@@ -21,7 +21,8 @@ export const JoinRequest = z.object({ redeem: Secret, device: Newcomer })
 export const InviteRequest = z.object({ redeemHash: Secret, wrappedKey: SealedKeys, epoch: Epoch })
 export type InviteRequest = z.infer<typeof InviteRequest>
 
-export const InviteReply = z.object({ expiresAt: z.number() })
+/** `publicUrl` is where other machines reach a local relay. */
+export const InviteReply = z.object({ expiresAt: z.number(), publicUrl: z.optional(z.string()) })
 export const JoinReply = z.object({ wrappedKey: SealedKeys })
 
 export const CardRequest = z.object({ card: SmallSealed })

@@ -58,8 +58,7 @@ export class Inbox {
 }
 
 /** A push service on loopback. `startStack({ push })` makes a relay trust it, and no other. */
-export async function startPushService() {
-  const { cert, key } = localhostCertificate()
+export async function startPushService({ cert, key } = localhostCertificate()) {
   const inboxes = new Map<string, Inbox>()
   /** Why requests were turned down. */
   const faults: string[] = []

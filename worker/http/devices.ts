@@ -39,5 +39,5 @@ export const deviceRoutes = new Hono<Authenticated>()
   })
   .post('/invitations', async (c) => {
     const expiresAt = await registry(c.env, 'invite', await readBody(c, InviteRequest))
-    return c.json({ expiresAt })
+    return c.json({ expiresAt, publicUrl: c.env.PUBLIC_URL })
   })

@@ -14,6 +14,12 @@ export const CROSS_SITE_REFUSAL = 'This relay answers only at its own address. O
 export function isCrossSite(c: Context<Public>): boolean {
   const host = c.req.header('host') ?? new URL(c.req.url).host
   const origin = c.req.header('origin')
+  const { PUBLIC_URL } = c.env
+  // A proxy may pass the public host on, with or without its port, or put loopback in its place.
+  if (PUBLIC_URL && (origin ?? PUBLIC_URL) === PUBLIC_URL) {
+    const name = host.toLowerCase().replace(/:\d+$/, '')
+    return name !== new URL(PUBLIC_URL).hostname && !LOOPBACK_HOST.test(host)
+  }
   if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== host) return true
   return Boolean(c.env.LOCAL_ONLY) && !LOOPBACK_HOST.test(host)
 }

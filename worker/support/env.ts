@@ -53,6 +53,8 @@ export interface Env {
   readonly RELAY_SECRET?: string
   /** Set on a relay that serves only its own machine. */
   readonly LOCAL_ONLY?: string
+  /** The https origin of the user's own proxy, where one stands in front of such a relay. */
+  readonly PUBLIC_URL?: string
   /** The web app's files. */
   readonly ASSETS: Fetcher
 }

@@ -9,8 +9,10 @@ export function describeInvitation({ link }: Invitation, paint: Paint): string {
   const terms = `It works once, for ${LIMITS.invitationMs / 60_000} minutes.`
   const shown = `\n  ${paint.bold(paint.cyan(link))}\n`
   if (isLoopback(link)) {
-    const phones =
-      'Only this computer can reach it.\nA phone needs a relay on Cloudflare: `pharo-relay deploy`.'
+    const phones = [
+      'Only this computer can reach it.',
+      'A phone needs `pharo-relay deploy`, or your own HTTPS proxy and --public-url.',
+    ].join('\n')
     return [`Open this link to pair a browser. ${terms}`, shown, paint.dim(phones)].join('\n')
   }
   // The blocks are the code's light squares, so a light theme would invert it.

@@ -9,7 +9,7 @@ import { chooseImage } from './choose-image.ts'
 import { examineImage } from './image.ts'
 import { checkLogins, checkModel } from './logins.ts'
 import { checkHome, checkMcpServers, checkRoot, checkSettings } from './machine.ts'
-import { checkApp, checkPush, checkRelay, checkRunner } from './relay.ts'
+import { checkApp, checkProxy, checkPush, checkRelay, checkRunner } from './relay.ts'
 
 const NAME_COLUMNS = 14
 
@@ -17,6 +17,7 @@ const NAME_COLUMNS = 14
 const CHECKS: Record<string, Check> = {
   home: checkHome,
   relay: checkRelay,
+  proxy: checkProxy,
   app: checkApp,
   runner: checkRunner,
   push: checkPush,

@@ -11,7 +11,8 @@ import { openHome } from '../../cli/device.ts'
 import { DIST } from '../../cli/service/relay.ts'
 import { nodePlatform } from '../../home/platform.ts'
 import { notJoined } from '../../hosting/membership.ts'
-import { remoteRelayOf } from '../../hosting/serve/hosting.ts'
+import { loadHosting, remoteRelayOf } from '../../hosting/serve/hosting.ts'
+import { faultOfProxy } from '../../hosting/serve/public-url.ts'
 import { proxyFor } from '../../system/network/proxy.ts'
 import { request } from '../../system/network/request.ts'
 import { type Check, ok, tryEach, warning } from './check.ts'
@@ -36,6 +37,14 @@ export const checkRelay: Check = async (context) => {
   const proxy = proxyFor(url)
   const place = proxy ? `${url}, through the proxy ${proxy.host},` : url
   return ok(`${place} ${topic ? 'opens a topic' : 'answers'}, and refuses strangers`)
+}
+
+export const checkProxy: Check = async (context) => {
+  const url = await relayUrl(context)
+  const publicUrl = url && (await loadHosting(await openHome(context)))?.publicUrl
+  if (!publicUrl) return undefined
+  const fault = await faultOfProxy(publicUrl, url)
+  return fault ? warning(fault) : ok(`A relay answers at ${publicUrl}`)
 }
 
 /** A deployed relay serves the app from its last deploy, which may be older than this version. */

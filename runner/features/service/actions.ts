@@ -72,13 +72,14 @@ export async function status({ home: flag, out }: Context): Promise<void> {
 
 /** Paths are made absolute, since the service starts in another folder. */
 function flagsOf(home: string, options: StartOptions): string[] {
-  const { pharo, isPharoGuessed, root, allowDir = [], port, bindLoopback } = options
+  const { pharo, isPharoGuessed, root, allowDir = [], port, publicUrl, bindLoopback } = options
   return [
     `--home=${home}`,
     ...(isPharoGuessed ? [] : [`--pharo=${pharo}`]),
     ...(root ? [`--root=${resolvePath(root)}`] : []),
     ...allowDir.map((dir) => `--allow-dir=${resolvePath(dir)}`),
     ...(port === undefined ? [] : [`--port=${port}`]),
+    ...(publicUrl === undefined ? [] : [`--public-url=${publicUrl || 'none'}`]),
     ...(bindLoopback ? ['--bind-loopback'] : []),
   ]
 }

@@ -9,7 +9,7 @@ const KEY = 'local-relay'
 const LEFT = 'left-local-relay'
 
 /** What a home keeps about the relay that it serves. */
-const Hosting = z.object({ secret: z.string(), port: z.int() })
+const Hosting = z.object({ secret: z.string(), port: z.int(), publicUrl: z.optional(z.string()) })
 export type Hosting = z.infer<typeof Hosting>
 
 export function loadHosting(home: Home): Promise<Hosting | undefined> {

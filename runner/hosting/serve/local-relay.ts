@@ -23,6 +23,8 @@ export interface LocalRelayOptions {
   readonly dist: string
   /** If absent or 0, the port of the last start is used. */
   readonly port?: number
+  /** The origin of the user's proxy, or false for none. If absent, that of the last start. */
+  readonly publicUrl?: string | false
   /** What to call this home, when it becomes the first device. */
   readonly name: string
   report(message: string): void
@@ -34,6 +36,7 @@ export interface LocalRelayOptions {
 
 export interface LocalRelay {
   readonly url: string
+  readonly publicUrl: string | undefined
   /** Rejects if the relay ends without being asked to. */
   readonly crashed: Promise<never>
   stop(): Promise<void>
@@ -52,18 +55,25 @@ export async function startLocalRelay(home: Home, options: LocalRelayOptions): P
     const kept = await loadHosting(home)
     const secret = kept?.secret ?? randomSecret()
     const port = await choosePort(options.port, kept?.port ?? (await orphanedPort(home)))
+    const publicUrl = (options.publicUrl ?? kept?.publicUrl) || undefined
     const dataDir = await home.folder('relay')
     await checkDatabases(dataDir, options.report)
-    const workerd = await startWorkerd({ dist: options.dist, dataDir, port, secret })
+    const workerd = await startWorkerd({ dist: options.dist, dataDir, port, secret, publicUrl })
     const stopWatching = watchDisk(dataDir, options.report)
     stop = () => {
       stopWatching()
       return workerd.stop().finally(lock.release)
     }
-    if (workerd.port !== kept?.port) await saveHosting(home, { secret, port: workerd.port })
+    if (workerd.port !== kept?.port || publicUrl !== kept.publicUrl) {
+      await saveHosting(home, { secret, port: workerd.port, publicUrl })
+    }
+    if (kept?.publicUrl && publicUrl !== kept.publicUrl) {
+      const effect = 'Devices that paired there must pair again.'
+      options.report(`The relay no longer answers at ${kept.publicUrl}. ${effect}`)
+    }
     const url = `http://${LOOPBACK}:${workerd.port}`
     await belongTo(url, secret, home, options)
-    return { url, crashed: workerd.crashed, stop }
+    return { url, publicUrl, crashed: workerd.crashed, stop }
   } catch (error) {
     await stop()
     throw error

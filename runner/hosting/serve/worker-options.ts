@@ -3,7 +3,7 @@ import type { WorkerOptions } from 'miniflare'
 import { PUSH_HOSTS } from '../../../shared/protocol/push.ts'
 
 /** The settings of wrangler.toml as Miniflare options. A test checks that they match. */
-export function workerOptions(dist: string, secret: string): WorkerOptions {
+export function workerOptions(dist: string, secret: string, publicUrl?: string): WorkerOptions {
   return {
     // Part of the path of the stored objects: another name would hide every topic.
     name: 'pharo-relay',
@@ -15,6 +15,7 @@ export function workerOptions(dist: string, secret: string): WorkerOptions {
       PUSH_HOSTS: process.env.PHARO_RELAY_PUSH_HOSTS ?? PUSH_HOSTS,
       RELAY_SECRET: secret,
       LOCAL_ONLY: 'true',
+      ...(publicUrl && { PUBLIC_URL: publicUrl }),
     },
     durableObjects: {
       TOPIC: { className: 'Topic', useSQLite: true },

@@ -16,6 +16,7 @@ export interface WorkerdOptions {
   /** 0 picks a free one. */
   readonly port: number
   readonly secret: string
+  readonly publicUrl?: string
 }
 
 export interface Workerd {
@@ -33,6 +34,7 @@ export async function startWorkerd({
   dataDir,
   port,
   secret,
+  publicUrl,
 }: WorkerdOptions): Promise<Workerd> {
   const crashed = deferred<never>()
   const stopWatching = watchForWorkerd((workerd) => {
@@ -48,7 +50,7 @@ export async function startWorkerd({
   const stop = async (): Promise<void> => miniflare?.dispose().finally(unblock) ?? unblock()
   try {
     miniflare = await withoutSignalHandlers({
-      ...workerOptions(dist, secret),
+      ...workerOptions(dist, secret, publicUrl),
       host: LOOPBACK,
       port,
       cf: false,

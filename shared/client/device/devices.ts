@@ -53,8 +53,8 @@ export function invite(membership: Membership): Promise<Invitation> {
       redeemHash: await hashSecret(redeem),
       wrappedKey: await wrapper.seal(places.invitation(), keys),
     }
-    const { expiresAt } = await api.call('POST', '/invitations', InviteReply, request)
-    return { link: formatPairingLink({ url, secret }), expiresAt }
+    const { expiresAt, publicUrl } = await api.call('POST', '/invitations', InviteReply, request)
+    return { link: formatPairingLink({ url: publicUrl ?? url, secret }), expiresAt }
   })
 }
 

@@ -18,9 +18,10 @@ export function InvitationView({ link, expiresAt }: Invitation): VNode {
   return (
     <>
       <QrCode text={link} label="The pairing link as a QR code" />
-      {LOOPBACK.test(location.hostname) && (
+      {LOOPBACK.test(new URL(link).hostname) && (
         <Notice tone="warning">
-          Only this computer can reach this relay. For a phone, run `pharo-relay deploy`.
+          Only this computer can reach this relay. For a phone, run `pharo-relay deploy`, or give
+          `pharo-relay up` a --public-url.
         </Notice>
       )}
       <Field

@@ -10,7 +10,7 @@ export const pushRoutes = new Hono<Authenticated>()
     const workspace = workspaceObject(c.env)
     const change = await readBody(c, PushChange)
     // The relay's own address serves as VAPID's contact, which must be https.
-    const contact = `https://${new URL(c.req.url).hostname}`
+    const contact = `https://${new URL(c.env.PUBLIC_URL ?? c.req.url).hostname}`
     const refusal = await workspace.changePush(c.var.device, change, contact)
     if (refusal) throw Problem.from(refusal)
     return c.json(await workspace.pushState(c.var.device))
