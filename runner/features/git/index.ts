@@ -1,7 +1,6 @@
 import { describeCommit, describePush } from '../../../shared/features/git/describe.ts'
 import { GitStatus } from '../../../shared/features/git/schema.ts'
 import type { Author } from '../../../shared/protocol/primitives.ts'
-import { messageOf } from '../../../shared/protocol/problem.ts'
 import { defineFeature } from '../../core/feature.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
@@ -16,9 +15,6 @@ const MAX_LISTED = 500
 export interface GitApi {
   /** Brings the cards up to date, of this topic and of the others on its repository. */
   refresh(topic: TopicContext): Promise<void>
-  /** Tells the listeners that the topic's folder has another commit checked out, and refreshes. */
-  headMoved(topic: TopicContext): Promise<void>
-  onHeadMoved(listener: (topic: TopicContext) => Promise<void>): void
 }
 
 /** Status, commits, pushes and pull requests, without the agent. */
@@ -26,9 +22,8 @@ export const git = defineFeature({
   name: 'git',
   // The files are counted once the template is copied and the image's changes are exported.
   after: ['template', 'worktrees', 'sync'],
-  start({ report }) {
+  start() {
     const topics = new Map<TopicContext, TopicGit>()
-    const listeners: Parameters<GitApi['onHeadMoved']>[0][] = []
     const api: GitApi = {
       async refresh(topic) {
         const others = [...topics].filter(([other]) => other !== topic && areRelated(topic, other))
@@ -38,12 +33,6 @@ export const git = defineFeature({
           for (const [, other] of others) await other.refresh()
         })()
       },
-      async headMoved(topic) {
-        // The commit stands, whatever happens to a listener.
-        for (const tell of listeners) await tell(topic).catch((error) => report(messageOf(error)))
-        await api.refresh(topic)
-      },
-      onHeadMoved: (listener) => void listeners.push(listener),
     }
     return {
       api,
@@ -86,7 +75,7 @@ function gitFeature(topic: TopicContext, repository: TopicGit, api: GitApi): Top
         topic.whileIdle('commit', async () => {
           const made = await commit(await repository.require(), params)
           note(by, describeCommit(made))
-          await api.headMoved(topic)
+          await api.refresh(topic)
           return made
         }),
       async gitFetch() {
