@@ -1,9 +1,27 @@
-import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
+import {
+  type Failure,
+  failureOf,
+  isUnread,
+  lastLineOf,
+} from '../../shared/client/workspace/attention.ts'
+import {
+  isArchived,
+  needsHuman,
+  type TopicInfo,
+} from '../../shared/client/workspace/workspace-view.ts'
+import { describeGit } from '../../shared/features/git/summary.ts'
 import { describeCheck, GIVE_UP_REASONS } from '../../shared/features/goals/schema.ts'
 import { DEFAULT_IMAGE } from '../../shared/features/images/schema.ts'
+import {
+  describePlace,
+  groupByProject,
+  headingOf,
+  projectOf,
+} from '../../shared/features/inbox/projects.ts'
 import { describeUsage } from '../../shared/protocol/describe-usage.ts'
 import type { Head } from '../../shared/protocol/head.ts'
 import type { Status } from '../../shared/protocol/status.ts'
+import { excerpt } from '../../shared/support/text.ts'
 import type { Paint } from './terminal/output.ts'
 import { table } from './terminal/table.ts'
 import { ago, indent, oneLine, shortId } from './terminal/text.ts'
@@ -24,6 +42,16 @@ const STATUSES: Record<Status, (paint: Paint) => string> = {
   goalAchieved: ({ green }) => green('✓ goal achieved'),
 }
 
+const FAILURES: Record<Failure, string> = {
+  failed: 'failed',
+  interrupted: 'interrupted',
+  refused: 'refused',
+  limit: 'hit a limit',
+  gaveUp: 'gave up',
+}
+
+const LAST_LINE_CHARS = 40
+
 type SessionView = Pick<Head, 'offer' | 'usage'>
 
 export function topicJson(topic: TopicView): object {
@@ -43,28 +71,68 @@ export function topicJson(topic: TopicView): object {
     runnerRevoked: topic.runnerRevoked || undefined,
     goal,
     forkOf: topic.forkOf,
+    git: topic.git,
+    ...inboxJson(topic),
     ...sessionJson(topic),
   }
 }
 
+function inboxJson(topic: TopicView): object {
+  const { lastTurn, updatedAt, pinned = false } = topic
+  // A turn that ended under 0.1.0 has no time of its own.
+  const at = lastTurn?.at ?? updatedAt
+  return {
+    lastTurn: lastTurn && { reason: lastTurn.reason, at },
+    failure: failureOf(topic),
+    lastLine: lastLineOf(topic),
+    project: projectOf(topic)?.dir,
+    unread: isUnread(topic),
+    pinned,
+    archived: isArchived(topic),
+  }
+}
+
+const COLUMNS: Record<string, (topic: TopicView, paint: Paint) => string> = {
+  ID: ({ id }) => shortId(id),
+  STATUS: statusOf,
+  AGENT: agentOf,
+  UPDATED: ({ updatedAt }) => ago(updatedAt),
+  PROJECT: (topic) => oneLine(describePlace(topic)),
+  MARKS: marksOf,
+  TITLE: (topic, { dim }) => {
+    const line = oneLine(excerpt(lastLineOf(topic) ?? '', LAST_LINE_CHARS))
+    return oneLine(topic.title) + (line && dim(` · ${line}`))
+  },
+}
+
+/** Leaves out the columns that would be empty. */
 export function topicTable(topics: readonly TopicView[], paint: Paint): string {
-  const rows = topics.map((topic) => [
-    shortId(topic.id),
-    statusOf(topic, paint),
-    agentOf(topic),
-    ago(topic.updatedAt),
-    oneLine(topic.title),
-  ])
-  return table([['ID', 'STATUS', 'AGENT', 'UPDATED', 'TITLE'].map(paint.dim), ...rows])
+  const columns = Object.entries(COLUMNS).filter(([, cell]) =>
+    topics.some((topic) => cell(topic, paint)),
+  )
+  const rows = topics.map((topic) => columns.map(([, cell]) => cell(topic, paint)))
+  return table([columns.map(([heading]) => paint.dim(heading)), ...rows])
+}
+
+export function groupedTables(topics: readonly TopicView[], paint: Paint): string {
+  const groups = groupByProject(topics)
+  const sections = groups.map((group) => {
+    const heading = paint.bold(oneLine(headingOf(group, groups)))
+    return `${heading}\n${indent(topicTable(group.topics, paint), '  ')}`
+  })
+  return sections.join('\n\n')
 }
 
 export function topicDetails(topic: TopicView, paint: Paint): string {
   const facts: [string, string][] = [
     ['Id', topic.id],
     ['Status', statusOf(topic, paint)],
+    ['Marks', marksOf(topic)],
+    ['Last line', oneLine(lastLineOf(topic) ?? '')],
     ['Agent', agentOf(topic)],
     ...sessionFacts(topic),
     ['Folder', oneLine(topic.dir ?? '')],
+    ['Branch', oneLine(topic.git ? describeGit(topic.git) : '')],
     ['Image', oneLine(imageOf(topic))],
     ['Packages', oneLine(topic.packages.join(', '))],
     ['Fork of', oneLine(topic.forkOf?.title ?? '')],
@@ -82,7 +150,18 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
 
 function statusOf(topic: TopicView, paint: Paint): string {
   if (topic.runnerRevoked) return paint.dim('■ runner revoked')
-  return STATUSES[needsHuman(topic) ? 'waitingForHuman' : topic.status](paint)
+  if (needsHuman(topic)) return STATUSES.waitingForHuman(paint)
+  const failure = failureOf(topic)
+  return failure ? paint.red(`✗ ${FAILURES[failure]}`) : STATUSES[topic.status](paint)
+}
+
+function marksOf(topic: TopicView): string {
+  const marks = [
+    isUnread(topic) && 'unread',
+    topic.pinned && 'pinned',
+    isArchived(topic) && 'archived',
+  ]
+  return marks.filter(Boolean).join(', ')
 }
 
 function imageOf({ image, ownImage }: TopicView): string {

@@ -12,6 +12,7 @@ import { forkCommands } from './fork/commands.ts'
 import { gitCommands } from './git/commands.ts'
 import { goalCommands } from './goals/commands.ts'
 import { imageCommands } from './images/commands.ts'
+import { inboxCommands } from './inbox/commands.ts'
 import { lifecycleCommands } from './lifecycle/commands.ts'
 import { mcpCommands } from './mcp/commands.ts'
 import { notificationCommands } from './notifications/commands.ts'
@@ -78,6 +79,7 @@ export const FEATURES: readonly Entry[] = [
   { load: async () => (await import('./breakpoints/index.ts')).breakpoints },
   { load: async () => (await import('./desktop/index.ts')).desktop },
   { commands: gitCommands, load: async () => (await import('./git/index.ts')).git },
+  { commands: inboxCommands, load: async () => (await import('./inbox/index.ts')).inbox },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

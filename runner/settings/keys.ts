@@ -136,6 +136,10 @@ export const SETTING_KEYS = {
     'Keep the computer awake',
     "Whether the runner's computer is kept from sleeping during a turn.",
   ]),
+  archiveAfterDays: row(integer('days', 0), 7, 'global', [
+    'Archive a quiet topic after',
+    'How long a topic that has been read stays in the list without a turn. 0 means for ever.',
+  ]),
   monitoringIntervalSeconds: row(seconds, 15, 'global', [
     'Look for stalled goals every',
     'How often topics with a goal are looked at.',

@@ -1,22 +1,22 @@
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import { arrangeTopics } from '../../shared/client/workspace/arrange.ts'
-import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
+import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { SEARCH_CHARS } from '../../shared/features/search/schema.ts'
 import type { PaletteAction } from '../palette/actions.ts'
 import { focusOn } from '../palette/focus.ts'
 import { SHORTCUTS } from '../palette/shortcuts.ts'
 import { navigate, path, paths } from '../state/router.ts'
-import { arrange, arrangement } from '../topic-list/arrangement.ts'
+import { waitingTopics } from '../status/waiting.ts'
+import { arrange, listedTopics } from '../topic-list/arrangement.ts'
 import { toast } from '../ui/toast.tsx'
 
 const NONE_LISTED = 'The list shows no topic.'
 
 /** The actions that lead from one place in the app to another. */
-export function navigationActions({ topics }: RelayClient): PaletteAction[] {
-  const listed = (): TopicInfo[] => arrangeTopics(topics.peek(), arrangement.peek())
+export function navigationActions(client: RelayClient): PaletteAction[] {
+  const listed = (): TopicInfo[] => listedTopics(client.topics.peek()).inbox
   // Sorted by age, because an order that changes with activity could skip a topic for ever.
-  const waiting = (): TopicInfo[] =>
-    arrangeTopics(topics.peek().filter(needsHuman), { sort: 'created' })
+  const waiting = (): TopicInfo[] => arrangeTopics(waitingTopics(client), { sort: 'created' })
   return [
     { ...SHORTCUTS.newTopic, run: () => navigate(paths.newTopic) },
     { ...SHORTCUTS.waiting, run: () => openNext(waiting(), 'No topic needs you.') },

@@ -2,13 +2,13 @@ import { QuotaNotice } from './quota-notice.tsx'
 import './shell.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import { needsHuman } from '../../shared/client/workspace/workspace-view.ts'
 import { lazyMenu } from '../palette/lazy-menu.tsx'
 import { LazySlot } from '../slots/lazy-slot.ts'
 import { navigate, path, paths } from '../state/router.ts'
 import { useClient } from '../state/session.ts'
 import { ShownDialog } from '../state/shown-dialog.tsx'
 import { LeaveGuard, StorageNotice } from '../status/storage-notice.tsx'
+import { waitingTopics } from '../status/waiting.ts'
 import { Welcome } from '../status/welcome.tsx'
 import { TopicList } from '../topic-list/topic-list.tsx'
 import { IconButton } from '../ui/button.tsx'
@@ -86,8 +86,9 @@ function Outbox(): VNode | null {
 }
 
 function DocumentTitle(): null {
-  const { topics, allTopics, hiddenTopics } = useClient()
-  const waiting = topics.value.filter(needsHuman).length
+  const client = useClient()
+  const { allTopics, hiddenTopics } = client
+  const waiting = waitingTopics(client).length
   const open = [...allTopics.value, ...hiddenTopics.value].find(({ id }) =>
     path.value.startsWith(paths.topic(id)),
   )

@@ -5,6 +5,7 @@ import { devicesUi } from './devices/index.ts'
 import { forkUi } from './fork/index.tsx'
 import { goalsUi } from './goals/index.tsx'
 import { imagesUi } from './images/index.ts'
+import { inboxUi } from './inbox/index.ts'
 import { inspectorUi } from './inspector/index.tsx'
 import { lifecycleUi } from './lifecycle/index.ts'
 import { notificationsUi } from './notifications/index.tsx'
@@ -26,6 +27,7 @@ export const WEB_FEATURES: readonly WebFeature[] = [
   syncUi,
   screenshotsUi,
   reviewUi,
+  inboxUi,
   notificationsUi,
   devicesUi,
   orchestrationUi,

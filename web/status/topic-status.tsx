@@ -1,4 +1,5 @@
 import type { VNode } from 'preact'
+import { type Failure, failureOf } from '../../shared/client/workspace/attention.ts'
 import { needsHuman, type TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import { useClient } from '../state/session.ts'
@@ -12,15 +13,25 @@ const LOOKS: Record<Status, Look> = {
   goalAchieved: { label: 'Goal achieved', tone: 'success', icon: 'done' },
 }
 
+const FAILURES: Record<Failure, string> = {
+  failed: 'Failed',
+  interrupted: 'Interrupted',
+  refused: 'Refused',
+  limit: 'Hit a limit',
+  gaveUp: 'Gave up',
+}
+
 export function labelOf(status: Status): string {
   return LOOKS[status].label
 }
 
-/** Shows the topic's status, unless its runner is gone, which makes that status stale. */
+/** A runner that is gone makes a status stale, but a failure stays true. */
 export function TopicStatus({ topic }: { topic: TopicInfo }): VNode {
-  const look =
-    useRunnerAbsence(topic.runner) ?? LOOKS[needsHuman(topic) ? 'waitingForHuman' : topic.status]
-  return <StatusLabel {...look} />
+  const absence = useRunnerAbsence(topic.runner)
+  if (needsHuman(topic)) return <StatusLabel {...(absence ?? LOOKS.waitingForHuman)} />
+  const failure = failureOf(topic)
+  if (failure) return <StatusLabel label={FAILURES[failure]} tone="danger" icon="alert" />
+  return <StatusLabel {...(absence ?? LOOKS[topic.status])} />
 }
 
 /** What to show in place of a status if the runner is offline or revoked. */

@@ -3,7 +3,7 @@ import { Status } from '../../shared/protocol/status.ts'
 import { ActionMenu } from '../palette/action-menu.tsx'
 import type { MenuLook } from '../palette/lazy-menu.tsx'
 import { labelOf } from '../status/topic-status.tsx'
-import { arrange, arrangement, ORDERS } from './arrangement.ts'
+import { arrange, arrangement, grouped, ORDERS, setGrouped } from './arrangement.ts'
 
 export function ListMenu(look: MenuLook): VNode {
   const now = arrangement.value
@@ -17,5 +17,10 @@ export function ListMenu(look: MenuLook): VNode {
     checked: now.status === status,
     run: () => arrange({ status }),
   }))
-  return <ActionMenu {...look} scope="List" groups={[orders, statuses]} />
+  const grouping = [false, true].map((on) => ({
+    label: on ? 'Group by project' : 'One list',
+    checked: grouped.value === on,
+    run: () => setGrouped(on),
+  }))
+  return <ActionMenu {...look} scope="List" groups={[orders, grouping, statuses]} />
 }

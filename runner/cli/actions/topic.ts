@@ -3,7 +3,11 @@ import { resolve } from 'node:path'
 import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.ts'
 import { type Arrangement, arrangeTopics } from '../../../shared/client/workspace/arrange.ts'
 import { findRunner } from '../../../shared/client/workspace/find-runner.ts'
-import type { RunnerInfo, TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
+import {
+  isArchived,
+  type RunnerInfo,
+  type TopicInfo,
+} from '../../../shared/client/workspace/workspace-view.ts'
 import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
@@ -11,6 +15,7 @@ import { noteCaution } from '../agent-list.ts'
 import { withClient, withTopic } from '../connection.ts'
 import { RUNNER_OFFLINE } from '../delivery.ts'
 import {
+  groupedTables,
   howToAnswer,
   howToPrompt,
   type TopicView,
@@ -74,14 +79,31 @@ async function howToBegin(client: RelayClient): Promise<string> {
   return `${first}\nThe root has folders of earlier topics. \`pharo-relay topic adopt --agent AGENT\` carries on in them.`
 }
 
-export function listTopics(context: Context, arrangement: Arrangement): Promise<void> {
+interface ListOptions extends Arrangement {
+  readonly archived?: boolean
+  readonly group?: boolean
+}
+
+export function listTopics(
+  context: Context,
+  { archived, group, ...arrangement }: ListOptions,
+): Promise<void> {
   const { out } = context
   return withClient(context, async (client) => {
     const all = client.topics.peek()
-    const topics = arrangeTopics(all, arrangement).map((info) => viewOf(client, info))
-    if (topics.length > 0) out.results(topics.map(topicJson), topicTable(topics, out.paint))
+    const matching = arrangeTopics(archived ? all.filter(isArchived) : all, arrangement)
+    // Time alone must not hide a topic from a script, or from someone who asks for it by name.
+    const showsArchived = archived || out.json || arrangement.filter
+    const topics = matching
+      .filter((info) => showsArchived || !isArchived(info))
+      .map((info) => viewOf(client, info))
+    const text = (group ? groupedTables : topicTable)(topics, out.paint)
+    if (topics.length > 0) out.results(topics.map(topicJson), text)
     if (out.json) return
     if (all.length === 0) out.note(await howToBegin(client))
+    else if (matching.length > topics.length)
+      out.note(`${matching.length - topics.length} archived, which --archived lists.`)
+    else if (archived && !all.some(isArchived)) out.note('No topic is archived.')
     else if (topics.length === 0)
       out.note('No topic matches. Leave out --filter and --status to see them all.')
     const isWaiting = topics.some((topic) => !topic.runnerOnline && !topic.runnerRevoked)

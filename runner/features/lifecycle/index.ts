@@ -57,6 +57,7 @@ function lifecycleFeature(
         topic.whileIdle('reset the topic', async () => {
           await endConversation()
           amendCard(recorder, { goal: undefined }, 'reset')
+          topic.alerts.dismissOutcome()
           postNotice(recorder, 'info', `${by.name} reset the topic. ${FRESH_START}`)
         }),
     },

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
+import { NEWS_PREFIX } from '../../../shared/features/notifications/badge.ts'
 import type { Entry, EntryOf } from '../../../shared/protocol/entries.ts'
 import type { PlainAlerts } from '../../../shared/protocol/push.ts'
 import type { Recorder } from '../channel/recorder.ts'
@@ -14,7 +15,6 @@ import {
 
 const ANSWERS_KEPT = 12
 const QUIET_KEY = 'alerts.quiet'
-const NEWS_PREFIX = 'news-'
 
 /**
  * Keeps a topic's push notifications: one for each open approval, and one for how its work ended.
@@ -46,13 +46,18 @@ export class AlertWriter {
     this.#add(`${NEWS_PREFIX}${this.#recorder.position().item}`, content)
   }
 
+  /** Takes back the alert for how the work ended, which a person has dealt with. */
+  dismissOutcome(): void {
+    this.#change({ standing: this.#approvals })
+  }
+
   /** Call this after the features have seen `entry`, so that the card has its goal's outcome. */
   recorded(entry: Entry): void {
     const goal = this.#recorder.head.card?.goal
     switch (entry.kind) {
       case 'human':
         this.#reply = ''
-        this.#change({ standing: this.#approvals })
+        this.dismissOutcome()
         break
       case 'agent':
         if (entry.offset === 0) this.#reply = ''

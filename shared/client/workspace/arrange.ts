@@ -1,10 +1,10 @@
 import type { Status } from '../../protocol/status.ts'
 import { contains } from '../../support/match.ts'
 import { inNaturalOrder } from '../../support/text.ts'
-import { needsHuman, type TopicInfo } from './workspace-view.ts'
+import { byUrgency, needsHuman, type TopicInfo } from './workspace-view.ts'
 
 const ORDERS = {
-  updated: (a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt,
+  updated: byUrgency,
   created: (a, b) => b.createdAt - a.createdAt,
   title: (a, b) => inNaturalOrder(a.title, b.title),
 } satisfies Record<string, (a: TopicInfo, b: TopicInfo) => number>
@@ -12,7 +12,7 @@ const ORDERS = {
 export type TopicOrder = keyof typeof ORDERS
 
 export interface Arrangement {
-  /** By default `updated`, which puts those that need a human first. */
+  /** By default `updated`, which puts those that ask, failed or are pinned first. */
   readonly sort?: TopicOrder
   /** Text that the title must contain. */
   readonly filter?: string

@@ -16,6 +16,12 @@ export function hasOpenFailure(card: TopicCard): boolean {
   return !card.archived && (failureOf(card) !== undefined || card.progress?.state === 'failed')
 }
 
+/** Whoever cancelled a turn knows how it ended. */
 export function isUnread({ lastTurn, readTo = 0 }: TopicCard): boolean {
-  return (lastTurn?.item ?? 0) > readTo
+  return lastTurn?.reason !== 'cancelled' && (lastTurn?.item ?? 0) > readTo
+}
+
+/** Why the last turn failed, if it did, or else the last thing that was said. */
+export function lastLineOf(card: TopicCard): string | undefined {
+  return (failureOf(card) && card.lastTurn?.detail) || card.lastLine
 }

@@ -4,11 +4,13 @@ import { places } from '../../crypto/places.ts'
 import { TopicCard } from '../../protocol/head.ts'
 import { RunnerCard } from '../../protocol/runner-card.ts'
 import type { RunnerPresence, TopicSummary } from '../../protocol/workspace-frames.ts'
+import { hasOpenFailure } from './attention.ts'
 import { stoppedCard } from './revoked-runner.ts'
 
 export interface TopicInfo extends TopicCard {
   readonly id: string
   readonly runner: string
+  /** When it was last active. */
   readonly updatedAt: number
 }
 
@@ -33,11 +35,9 @@ export class WorkspaceView {
   /** Keeps the relay from bringing back a topic's earlier card. */
   readonly #cardSeqs = new Map<string, number>()
 
-  /** Those that need a human first, then the most recent. */
+  /** In the order of `byUrgency`. */
   readonly allTopics: ReadonlySignal<readonly TopicInfo[]> = computed(() =>
-    this.#shown.value
-      .filter(({ kind }) => kind === undefined)
-      .sort((a, b) => Number(needsHuman(b)) - Number(needsHuman(a)) || b.updatedAt - a.updatedAt),
+    this.#shown.value.filter(({ kind }) => kind === undefined).sort(byUrgency),
   )
 
   /** Leaves out the topics that their runs have hidden, unless they need a human. */
@@ -95,7 +95,7 @@ export class WorkspaceView {
     const place = places.head(id, 'card', card.seq)
     const opened = await this.#keyring.tryOpen(place, card.body, TopicCard)
     if (opened) this.#cardSeqs.set(id, card.seq)
-    return opened && { ...opened, id, runner, updatedAt }
+    return opened && { ...opened, id, runner, updatedAt: opened.activeAt ?? updatedAt }
   }
 
   async #openRunner({ id, online, card }: RunnerPresence): Promise<RunnerInfo | undefined> {
@@ -106,6 +106,18 @@ export class WorkspaceView {
 
 export function needsHuman(topic: TopicCard): boolean {
   return topic.approvals.length > 0 || topic.conflicts !== undefined
+}
+
+/** A topic that needs a human is never out of sight. */
+export function isArchived(topic: TopicCard): boolean {
+  return topic.archived === true && !needsHuman(topic)
+}
+
+/** Those that ask, then the failed, the pinned, the rest and the archived; each the latest first. */
+export function byUrgency(a: TopicInfo, b: TopicInfo): number {
+  const rank = (topic: TopicInfo): number =>
+    [needsHuman(topic), hasOpenFailure(topic), topic.pinned, !topic.archived, true].indexOf(true)
+  return rank(a) - rank(b) || b.updatedAt - a.updatedAt
 }
 
 export function isHiddenByRun(topic: TopicCard): boolean {

@@ -19,6 +19,8 @@ export interface RunInfo extends RunProgress {
   readonly runner: string
   readonly createdAt: number
   readonly updatedAt: number
+  /** Set once its failure has been dismissed. */
+  readonly archived?: boolean | undefined
 }
 
 export interface RunOptions {
@@ -88,9 +90,9 @@ export async function run(
 /** The newest first. Reads signals, so a view that calls it stays up to date. */
 export function listRuns(client: RelayClient): RunInfo[] {
   return client.hiddenTopics.value
-    .flatMap(({ id, kind, title, runner, createdAt, updatedAt, progress }) =>
+    .flatMap(({ id, kind, title, runner, createdAt, updatedAt, archived, progress }) =>
       kind === RUN && progress
-        ? [{ id: runIdOf(id), title, runner, createdAt, updatedAt, ...progress }]
+        ? [{ id: runIdOf(id), title, runner, createdAt, updatedAt, archived, ...progress }]
         : [],
     )
     .sort((a, b) => b.createdAt - a.createdAt)

@@ -38,6 +38,7 @@ const DEFAULTS = {
   ownImageInWorktrees: true,
   maxRunningImages: 4,
   keepAwake: true,
+  archiveAfterDays: 7,
   notifyOfDebuggers: false,
   goalMaxContinuations: 10,
   goalChecks: {},

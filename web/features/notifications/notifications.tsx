@@ -2,11 +2,11 @@ import { computed, signal } from '@preact/signals'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import { needsHuman } from '../../../shared/client/workspace/workspace-view.ts'
 import { closeNotifications, closeOverdue } from '../../push/closing.ts'
 import { OpenRequest, setBadge } from '../../push/shown.ts'
 import { navigate, path, paths } from '../../state/router.ts'
 import { useClient } from '../../state/session.ts'
+import { waitingTopics } from '../../status/waiting.ts'
 import { NotificationOffer } from './offer.tsx'
 import { refresh } from './push-state.ts'
 
@@ -14,7 +14,7 @@ import { refresh } from './push-state.ts'
 export function Notifications(): VNode {
   const client = useClient()
   const online = client.state.value.phase === 'online'
-  const waiting = client.topics.value.filter(needsHuman).length
+  const waiting = waitingTopics(client).length
 
   useEffect(() => {
     const unmounted = new AbortController()

@@ -8,13 +8,16 @@ import { StatusLabel } from '../../ui/status-label.tsx'
 import { ProgressBar, RunStatus } from './run-state.tsx'
 import { type ListedRun, useRuns } from './use-runs.ts'
 
-/** The active runs, shown above the topic list. */
+/** Shown above the topic list: the active runs, and failed ones until they are dismissed. */
 export function ActiveRuns(): VNode | null {
-  const runs = useRuns().filter((run) => !hasEnded(run))
-  if (runs.length === 0) return null
+  const runs = useRuns()
+  const active = runs.filter((run) => !hasEnded(run))
+  const failed = runs.filter(({ state, archived }) => state === 'failed' && !archived)
+  if (active.length + failed.length === 0) return null
   return (
     <div class="active-runs">
-      <RunList label="Runs under way" runs={runs} />
+      {failed.length > 0 && <RunList label="Failed runs" runs={failed} />}
+      {active.length > 0 && <RunList label="Runs under way" runs={active} />}
     </div>
   )
 }

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals'
 import type { FunctionComponent, VNode } from 'preact'
 import { useEffect, useMemo } from 'preact/hooks'
+import { controlNow } from '../../../shared/client/control-now.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { openRun } from '../../../shared/features/orchestration/client.ts'
 import { hasEnded, type RunHandle } from '../../../shared/features/orchestration/run-handle.ts'
@@ -78,7 +79,12 @@ function useConnectionProblem(topic: TopicClient): string | undefined {
 function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VNode {
   const shown = useSignal<FunctionComponent<RunDialogProps> | undefined>(undefined)
   const Shown = shown.value
-  const { state } = info
+  const { state, archived } = info
+  const client = useClient()
+  const dismiss = {
+    label: 'Dismiss from the list',
+    run: () => controlNow(client, handle.topic, 'archive', { archived: true }),
+  }
   const back = (): void => returnTo(previousPath() === paths.home ? paths.home : paths.runs)
   return (
     <header class="bar">
@@ -99,7 +105,10 @@ function RunHeader({ info, handle }: { info: ListedRun; handle: RunHandle }): VN
         icon="more"
         label="Run menu"
         scope="This run"
-        groups={[[{ label: 'Delete…', run: () => (shown.value = DeleteRunDialog) }]]}
+        groups={[
+          state === 'failed' && !archived ? [dismiss] : [],
+          [{ label: 'Delete…', run: () => (shown.value = DeleteRunDialog) }],
+        ]}
       />
       {Shown && <Shown info={info} handle={handle} onClose={() => (shown.value = undefined)} />}
     </header>

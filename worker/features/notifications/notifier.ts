@@ -1,3 +1,4 @@
+import { countsInBadge } from '../../../shared/features/notifications/badge.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { PushChange, PushMessage, PushState } from '../../../shared/protocol/push.ts'
 import { refuseAddress } from './address.ts'
@@ -44,7 +45,7 @@ export class Notifier {
     if (this.#queue.dueAt > Date.now()) return
     const badge = this.#facts
       .topics()
-      .filter(({ alerts }) => alerts?.standing.some(({ kind }) => kind === 'approval')).length
+      .filter(({ alerts }) => alerts?.standing.some(countsInBadge)).length
     await this.#queue.flush((device, message) => this.#send(device, { ...message, badge }))
   }
 
