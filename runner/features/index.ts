@@ -8,6 +8,7 @@ import { deployCommands } from './deploy/commands.ts'
 import { deviceCommands } from './devices/commands.ts'
 import { doctorCommands } from './doctor/commands.ts'
 import { exportCommands } from './export/commands.ts'
+import { fileCommands } from './files/commands.ts'
 import { forkCommands } from './fork/commands.ts'
 import { gitCommands } from './git/commands.ts'
 import { goalCommands } from './goals/commands.ts'
@@ -50,6 +51,7 @@ export const FEATURES: readonly Entry[] = [
   },
   { commands: projectCommands, load: async () => (await import('./projects/index.ts')).projects },
   { commands: reviewCommands, load: async () => (await import('./review/index.ts')).review },
+  { commands: fileCommands, load: async () => (await import('./files/index.ts')).files },
   { load: async () => (await import('./mentions/index.ts')).mentions },
   { load: async () => (await import('./attachments/index.ts')).attachments },
   { load: async () => (await import('./browse/index.ts')).browse },

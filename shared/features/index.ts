@@ -5,6 +5,7 @@ import { analysisProtocol } from './analysis/index.ts'
 import { breakpointsProtocol } from './breakpoints/index.ts'
 import { browseProtocol } from './browse/index.ts'
 import { debuggerProtocol } from './debugger/index.ts'
+import { filesProtocol } from './files/index.ts'
 import { forkProtocol } from './fork/index.ts'
 import { gitProtocol } from './git/index.ts'
 import { goalsProtocol } from './goals/index.ts'
@@ -26,6 +27,7 @@ const FEATURES = [
   browseProtocol,
   breakpointsProtocol,
   debuggerProtocol,
+  filesProtocol,
   forkProtocol,
   gitProtocol,
   goalsProtocol,

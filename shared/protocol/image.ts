@@ -165,6 +165,9 @@ export const IMAGE_QUERIES = {
   methods: { params: z.object({ ...inTopic, className: Name }), result: z.array(CodeRef) },
   /** Tonel text. */
   source: { params: z.object({ ...inTopic, ref: CodeRef }), result: z.string() },
-  /** Whole mentions, with their `@`, that go on from `typed`, which starts with one. */
-  completeMention: { params: z.object({ ...inTopic, typed: Name }), result: z.array(z.string()) },
+  /** Whole mentions that go on from `typed`, which starts with `@`. `files` adds matching paths. */
+  completeMention: {
+    params: z.object({ ...inTopic, typed: Name, files: z.optional(z.boolean()) }),
+    result: z.array(z.string()),
+  },
 }

@@ -5,7 +5,7 @@ export type Mention =
   | { readonly type: 'screenshot'; readonly name: string }
 
 /** Not in a word, an address or a point such as `3@4` or `(a + b)@Foo`. */
-const AT = String.raw`(?<![\p{L}\p{N}_@)\]/\\]|[\p{L}\p{N}][.+-])@`
+export const AT = String.raw`(?<![\p{L}\p{N}_@)\]/\\]|[\p{L}\p{N}][.+-])@`
 const CLASS = String.raw`\p{Lu}[\p{L}\p{N}_]*`
 const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]*`
 const BINARY = String.raw`[-+*/\\~<>=@%|&?!,]`

@@ -2,6 +2,7 @@ import type { WebFeature } from '../slots/feature.ts'
 import { browseUi } from './browse/index.ts'
 import { debuggerUi } from './debugger/index.tsx'
 import { devicesUi } from './devices/index.ts'
+import { filesUi } from './files/index.ts'
 import { forkUi } from './fork/index.tsx'
 import { goalsUi } from './goals/index.tsx'
 import { imagesUi } from './images/index.ts'
@@ -28,6 +29,7 @@ export const WEB_FEATURES: readonly WebFeature[] = [
   screenshotsUi,
   reviewUi,
   inboxUi,
+  filesUi,
   notificationsUi,
   devicesUi,
   orchestrationUi,

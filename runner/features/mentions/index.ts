@@ -1,9 +1,15 @@
 import { pathToFileURL } from 'node:url'
+import { formatPathMention } from '../../../shared/features/files/mentions.ts'
 import { whatDiffers } from '../../../shared/protocol/describe-mismatch.ts'
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { type Differing, mismatchOf } from '../../../shared/protocol/mismatch.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
-import { findMentions, formatMention, formatRef } from '../../../shared/smalltalk/mentions.ts'
+import {
+  findMentions,
+  formatMention,
+  formatRef,
+  type Mention,
+} from '../../../shared/smalltalk/mentions.ts'
 import type { PromptBlock } from '../../agents/types.ts'
 import { defineFeature } from '../../core/feature.ts'
 import { completeCode, MAX_COMPLETIONS } from '../../image/library/complete.ts'
@@ -13,6 +19,7 @@ import { sourceDirOf } from '../../image/library/source-folder.ts'
 import { fromImageOrFiles } from '../../image/library/topic-libraries.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
+import { completePath, resourceAt, splitPathMentions } from '../files/index.ts'
 import { type Comparison, differencesNow, topicCodeOf } from '../results/index.ts'
 import type { ScreenshotFolder } from '../screenshots/index.ts'
 import { screenshots } from '../screenshots/index.ts'
@@ -20,6 +27,8 @@ import type { TopicSync } from '../sync/index.ts'
 import { classOfKey, sync } from '../sync/index.ts'
 
 const MAX_MENTIONS = 50
+
+type AnyMention = Mention | { readonly type: 'path'; readonly path: string }
 
 interface Resolved {
   readonly block: Exclude<PromptBlock, { type: 'text' }>
@@ -77,9 +86,21 @@ function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicF
     )
   }
 
+  /** Paths are taken out first, or `@README.md` would also name a class. */
+  async function mentionsIn(text: string): Promise<AnyMention[]> {
+    const { paths, rest } = splitPathMentions(await topic.directory(), text)
+    return [...findMentions(rest), ...paths.map((path) => ({ type: 'path' as const, path }))]
+  }
+
+  async function resolve(mention: AnyMention, comparison?: Comparison): Promise<Resolved> {
+    if (mention.type === 'code') return sourceOf(mention.ref, comparison)
+    if (mention.type === 'screenshot') return pictureNamed(mention.name)
+    return { block: await resourceAt(await topic.directory(), mention.path) }
+  }
+
   return {
     async beforeTurn({ text, blocks, signal }) {
-      const mentions = findMentions(text)
+      const mentions = await mentionsIn(text)
       const warn = (message: string): void => postNotice(topic.recorder, 'warning', message)
       if (mentions.length > MAX_MENTIONS) warn(`Only the first ${MAX_MENTIONS} mentions were sent.`)
       const sent = new Set<string>()
@@ -87,12 +108,8 @@ function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicF
       for (const mention of mentions.slice(0, MAX_MENTIONS)) {
         if (mention.type === 'code') comparison ??= await compare(signal)
         signal.throwIfAborted()
-        const name = mention.type === 'code' ? formatMention(mention.ref) : `@${mention.name}`
         try {
-          const { block, caveat } =
-            mention.type === 'code'
-              ? await sourceOf(mention.ref, comparison)
-              : await pictureNamed(mention.name)
+          const { block, caveat } = await resolve(mention, comparison)
           // Two mentions can lead to one inherited method.
           if (sent.has(block.uri)) continue
           sent.add(block.uri)
@@ -101,23 +118,30 @@ function mentionFeature(parts: TopicSync, screenshots: ScreenshotFolder): TopicF
           blocks.push({ type: 'text', text: caveat })
           warn(caveat)
         } catch (error) {
-          warn(`${name} was not sent to the agent. ${messageOf(error)}`)
+          warn(`${nameOf(mention)} was not sent to the agent. ${messageOf(error)}`)
         }
       }
     },
 
     queries: {
-      async completeMention({ typed }) {
-        const code = await fromImageOrFiles(binding, await topic.directory(), async (library) => {
+      async completeMention({ typed, files }) {
+        const dir = await topic.directory()
+        const code = await fromImageOrFiles(binding, dir, async (library) => {
           const mentions = await completeCode(library, typed)
           return mentions.length > 0 ? mentions : undefined
         })
         const pictures = (await screenshots.names()).map((name) => `@${name}`)
         const all = [...(code ?? []), ...pictures.filter((mention) => mention.startsWith(typed))]
-        return all.slice(0, MAX_COMPLETIONS)
+        const paths = files && !typed.includes('>') ? await completePath(dir, typed) : []
+        return [...all.slice(0, MAX_COMPLETIONS), ...paths]
       },
     },
   }
+}
+
+function nameOf(mention: AnyMention): string {
+  if (mention.type === 'code') return formatMention(mention.ref)
+  return mention.type === 'path' ? formatPathMention(mention.path) : `@${mention.name}`
 }
 
 /** Picks the files' source, unless every difference is newer in the image. */
