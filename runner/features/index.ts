@@ -16,6 +16,7 @@ import { imageCommands } from './images/commands.ts'
 import { inboxCommands } from './inbox/commands.ts'
 import { lifecycleCommands } from './lifecycle/commands.ts'
 import { mcpCommands } from './mcp/commands.ts'
+import { mergeCommands } from './merge/commands.ts'
 import { notificationCommands } from './notifications/commands.ts'
 import { orchestrationCommands } from './orchestration/commands.ts'
 import { projectCommands } from './projects/commands.ts'
@@ -82,6 +83,7 @@ export const FEATURES: readonly Entry[] = [
   { load: async () => (await import('./desktop/index.ts')).desktop },
   { commands: gitCommands, load: async () => (await import('./git/index.ts')).git },
   { commands: inboxCommands, load: async () => (await import('./inbox/index.ts')).inbox },
+  { commands: mergeCommands, load: async () => (await import('./merge/index.ts')).merge },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

@@ -13,6 +13,7 @@ import { imagesProtocol } from './images/index.ts'
 import { inboxProtocol } from './inbox/index.ts'
 import { inspectorProtocol } from './inspector/index.ts'
 import { lifecycleProtocol } from './lifecycle/index.ts'
+import { mergeProtocol } from './merge/index.ts'
 import { orchestrationProtocol } from './orchestration/index.ts'
 import { projectsProtocol } from './projects/index.ts'
 import { refactorProtocol } from './refactor/index.ts'
@@ -35,6 +36,7 @@ const FEATURES = [
   inboxProtocol,
   inspectorProtocol,
   lifecycleProtocol,
+  mergeProtocol,
   orchestrationProtocol,
   projectsProtocol,
   refactorProtocol,

@@ -98,7 +98,7 @@ export function readClassFolder(
   return { declaration, propertiesPath, methods }
 }
 
-function kindOf(folder: string): TonelKind {
+export function kindOf(folder: string): TonelKind {
   if (folder.endsWith('.class')) return 'Class'
   return folder.endsWith('.trait') ? 'Trait' : 'Extension'
 }

@@ -1,5 +1,5 @@
 export { type Fault, placementFault, type Surroundings, syntaxFault } from './check.ts'
-export { canonicalHeader, isWithin } from './declaration.ts'
+export { canonicalHeader, type Declaration, isWithin } from './declaration.ts'
 export { putHeader, putMethods, removeMethods, restyle, type Style, styleOf } from './edit.ts'
 export { canonicalMethod, readPattern, UNCLASSIFIED } from './method.ts'
 export {

@@ -5,30 +5,24 @@ import { useEffect } from 'preact/hooks'
 import { placeOf } from '../../../shared/features/review/comments.ts'
 import type { Review } from '../../../shared/features/review/schema.ts'
 import { Answered } from '../../image/answered.tsx'
-import { useImage } from '../../image/image-state.ts'
 import { useQuery } from '../../image/use-query.ts'
 import { useRevision } from '../../image/use-revision.ts'
 import { useRunnerBlocker } from '../../state/blockers.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
-import { perTopic } from '../../state/per-topic.ts'
 import { paths, returnTo } from '../../state/router.ts'
-import { AsyncAction } from '../../ui/async-action.ts'
 import { Button, IconButton } from '../../ui/button.tsx'
-import { ControlButton } from '../../ui/control-button.tsx'
 import { count } from '../../ui/count.ts'
 import { Disclosure } from '../../ui/disclosure.tsx'
 import { EmptyState } from '../../ui/empty-state.tsx'
-import { Failure } from '../../ui/failure.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
 import { attempt } from '../../ui/toast.tsx'
 import { FileCard } from './file-card.tsx'
 import { useComments } from './review-state.ts'
+import { WorktreeRow } from './worktree-row.tsx'
 
 /** With more files than this, each is fetched only when it is opened. */
 const OPEN_UP_TO = 5
-
-const useMove = perTopic(() => new AsyncAction<unknown>())
 
 export function ReviewTab(): VNode {
   const { topic } = useOpenTopic()
@@ -49,7 +43,10 @@ export function ReviewTab(): VNode {
         {answer.value?.caveat && <Notice tone="warning">{answer.value.caveat}</Notice>}
         <Answered answer={answer}>{(review) => <Files review={review} />}</Answered>
         <PendingComments />
-        <WorktreeRow inRepository={answer.value?.commit !== undefined} />
+        <WorktreeRow
+          inRepository={answer.value?.commit !== undefined}
+          onMerged={() => refreshes.value++}
+        />
       </div>
       <div class="panel-actions">
         <SendButton />
@@ -124,33 +121,5 @@ function PendingComments(): VNode | null {
         </div>
       ))}
     </Disclosure>
-  )
-}
-
-function WorktreeRow({ inRepository }: { inRepository: boolean }): VNode | null {
-  const { topic } = useOpenTopic()
-  const { runnerBlocker } = useImage()
-  const move = useMove()
-  const { busy, error } = move.state.value
-  const { worktree, turn } = topic.head.value.card ?? {}
-  if (!worktree && !inRepository) return null
-  const control = worktree ? 'removeWorktree' : 'addWorktree'
-  return (
-    <section class="review-worktree" aria-label="Worktree">
-      <p class="hint">
-        {worktree
-          ? `In a worktree, on ${worktree.branch}. Removing it keeps the branch.`
-          : 'A worktree gives this topic its own branch and files, from the last commit.'}{' '}
-        The agent then starts a new conversation.
-      </p>
-      <ControlButton
-        blocker={runnerBlocker ?? (turn && 'Wait for the turn to end.')}
-        busy={busy}
-        onClick={() => move.run(() => topic.control(control, {}))}
-      >
-        {worktree ? 'Remove worktree' : 'Add worktree'}
-      </ControlButton>
-      <Failure error={error} />
-    </section>
   )
 }
