@@ -4,6 +4,7 @@ import { debuggerUi } from './debugger/index.tsx'
 import { devicesUi } from './devices/index.ts'
 import { filesUi } from './files/index.ts'
 import { forkUi } from './fork/index.tsx'
+import { gitUi } from './git/index.tsx'
 import { goalsUi } from './goals/index.tsx'
 import { imagesUi } from './images/index.ts'
 import { inboxUi } from './inbox/index.ts'
@@ -30,6 +31,7 @@ export const WEB_FEATURES: readonly WebFeature[] = [
   reviewUi,
   inboxUi,
   filesUi,
+  gitUi,
   notificationsUi,
   devicesUi,
   orchestrationUi,

@@ -37,6 +37,7 @@ export interface SlotProps {
   aboveList: object
   belowList: object
   searchResults: { text: string }
+  belowHeader: object
   aboveComposer: object
   belowComposer: object
   overTopic: object

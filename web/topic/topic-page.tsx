@@ -41,6 +41,7 @@ function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {
       <div class="topic-page" data-panel={tab !== undefined}>
         <div class="conversation" data-asking={asking}>
           <TopicHeader info={info} panelOpen={tab !== undefined} />
+          <Slot name="belowHeader" />
           <TranscriptView />
           <div class="dock-cards column">
             <UnknownPackages />

@@ -17,6 +17,7 @@ import { EmptyState } from '../../ui/empty-state.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { ShowMore } from '../../ui/show-more.tsx'
 import { attempt } from '../../ui/toast.tsx'
+import { GitSection } from '../git/index.tsx'
 import { FileCard } from './file-card.tsx'
 import { useComments } from './review-state.ts'
 import { WorktreeRow } from './worktree-row.tsx'
@@ -40,6 +41,7 @@ export function ReviewTab(): VNode {
     <>
       <div class="panel-section panel-scroll">
         {blocker && <Notice tone="warning" role="status">{`${lack} ${blocker}`}</Notice>}
+        <GitSection revision={revision} refreshes={refreshes.value} />
         {answer.value?.caveat && <Notice tone="warning">{answer.value.caveat}</Notice>}
         <Answered answer={answer}>{(review) => <Files review={review} />}</Answered>
         <PendingComments />
