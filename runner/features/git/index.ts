@@ -95,6 +95,10 @@ function gitFeature(topic: TopicContext, repository: TopicGit, api: GitApi): Top
     afterTurn: async () => void (await repository.refresh()),
     // A turn whose agent failed or died has no `afterTurn`.
     turnEnded: (_, { reason }) => void (reason !== 'done' && repository.refresh()),
+    // Between turns, an undo or an export says in the transcript that it has changed files.
+    recorded({ kind }) {
+      if (!topic.isBusy() && (kind === 'changes' || kind === 'system')) void repository.refresh()
+    },
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { undoTurn } from '../../../shared/features/undo/client.ts'
 import { listen } from '../../runner/cli/support.ts'
 import { script as steps } from '../../support/scripted-agent.ts'
 import { newTopic, runTurn, textsOf } from '../../support/topics.ts'
@@ -60,6 +61,17 @@ describe('status and commits', () => {
     expect(await topic.control('gitPush', {})).toMatchObject({ upToDate: true })
     expect(card(topic).ahead).toBe(0)
     expect(textsOf(topic, 'system').join()).toMatch(/Committed 3 files to main.*Pushed main/)
+  })
+
+  test('an undo, and git in a terminal, reach the card and `topic show`', async () => {
+    const { dir, topic } = await start('undone')
+    await runTurn(topic, steps([{ write: 'a.st', text: '2' }]))
+    expect(card(topic).changed).toBe(1)
+    await undoTurn(client, topic, { take: ['a.st'] })
+    await topic.until(() => card(topic).changed === 0)
+    git(dir, 'switch', '-c', 'by-hand')
+    const shown = await world.stack.cli('topic', 'show', 'undone', '--json')
+    expect(shown.json[0].git).toEqual({ branch: 'by-hand', ahead: 0, behind: 0, changed: 0 })
   })
 
   test('only the chosen files are committed, and earlier work only by name', async () => {
