@@ -8,6 +8,7 @@ import {
   type RunnerInfo,
   type TopicInfo,
 } from '../../../shared/client/workspace/workspace-view.ts'
+import { GitSummary } from '../../../shared/features/git/schema.ts'
 import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
@@ -115,8 +116,18 @@ export function showTopic(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async ({ client, topic, info }) => {
     // The workspace's list lags the topic by a moment, so prefer the topic's own card.
     const { card, offer, usage } = topic.head.peek()
-    printTopic(context, { ...viewOf(client, { ...info, ...card }), offer, usage })
+    const view = viewOf(client, { ...info, ...card })
+    printTopic(context, { ...view, git: await currentGit(client, view), offer, usage })
   })
+}
+
+/** The card misses what was done in a terminal, so it serves only if the runner cannot say. */
+async function currentGit(client: RelayClient, topic: TopicView): Promise<TopicView['git']> {
+  if (!topic.git || !topic.runnerOnline) return topic.git
+  return client.query(topic.runner, 'gitStatus', { topic: topic.id }).then(
+    (status) => GitSummary.safeParse(status).data,
+    () => topic.git,
+  )
 }
 
 export function printTopic({ out }: Context, topic: TopicView): void {
