@@ -126,7 +126,7 @@ test('`test` exits 1 for a failure and for stale code, and 0 for a pass', async 
   const failed = await cli()
   expect(failed.code).toBe(1)
   expect(failed.stdout).toMatch(
-    /^failure: Cart\d+Test>>#testTotal: .*Got 1 instead of 2\.\n1 ran, 0 passed/,
+    /^failure: Cart\d+Test>>#testTotal: .*Got 1 instead of 2\.\n( {2}.*\n)*1 ran, 0 passed/,
   )
   setTotal(2)
   await importFiles()
