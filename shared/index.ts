@@ -48,6 +48,8 @@ export type {
 } from './features/orchestration/plan.ts'
 export { RunFailure, type RunHandle } from './features/orchestration/run-handle.ts'
 export type { PlanMistake, Run, RunNode, RunState } from './features/orchestration/schema.ts'
+export { answerQuestion } from './features/questions/client.ts'
+export { type Question, questionOf } from './features/questions/schema.ts'
 export { isPass, runTests } from './features/results/client.ts'
 export { commentOn, reviewPrompt } from './features/review/comments.ts'
 export { search } from './features/search/client.ts'

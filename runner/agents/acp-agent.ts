@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises'
 import { setImmediate as handlersDone } from 'node:timers/promises'
 import {
   type ClientConnection,
+  type CreateElicitationRequest,
   client,
   type PromptRequest,
   type SessionUpdate,
@@ -12,6 +13,7 @@ import { type Clock, Timer } from '../../shared/support/clock.ts'
 import type { SupervisedProcess } from '../system/processes/supervised-process.ts'
 import { AcpSession } from './acp-session.ts'
 import { commonUpdateIn } from './common-updates.ts'
+import { Elicitations } from './elicitation.ts'
 import { asksForLogin, causeOf, crashProblem, hasLostSession, refusalBy } from './failures.ts'
 import { turnMeta } from './forking.ts'
 import { type HandshakePlan, waysToRestore } from './handshake.ts'
@@ -20,7 +22,14 @@ import { inquire } from './inquiry.ts'
 import { Interpreter } from './interpreter.ts'
 import { launch } from './launch.ts'
 import type { AgentSpec } from './presets.ts'
-import type { AgentEvents, Inquiry, PromptBlock, RunningAgent, TurnResult } from './types.ts'
+import type {
+  AgentEvents,
+  Inquiry,
+  PromptBlock,
+  QuestionReply,
+  RunningAgent,
+  TurnResult,
+} from './types.ts'
 import { overrunIn, streamOf } from './wire.ts'
 
 /** Long enough for `npx` to fetch an agent. */
@@ -40,6 +49,7 @@ export class AcpAgent implements RunningAgent {
   readonly #deadline: Timer
   readonly #process: SupervisedProcess
   readonly #interpreter: Interpreter
+  readonly #elicitations: Elicitations
   readonly #connection: ClientConnection
   readonly #session: AcpSession
   /** Why we are stopping the process, once we are. */
@@ -66,10 +76,15 @@ export class AcpAgent implements RunningAgent {
     this.#events = events
     this.#deadline = new Timer(clock)
     this.#interpreter = new Interpreter(dir, events, clock)
+    this.#elicitations = new Elicitations(events)
     this.#process = launch(plan)
     this.#connection = client({ name: 'pharo-relay' })
       .onNotification('session/update', ({ params }) => this.#receive(params.update))
       .onRequest('session/request_permission', ({ params }) => this.#interpreter.ask(params))
+      .onRequest('elicitation/create', ({ params, signal }) => this.#elicit(params, signal))
+      .onNotification('elicitation/complete', ({ params }) =>
+        this.#elicitations.complete(params.elicitationId),
+      )
       .connect(
         streamOf(this.#process, { take: (sent) => this.#takeIfCommon(sent), room: events.room }),
       )
@@ -205,6 +220,17 @@ export class AcpAgent implements RunningAgent {
   #receive(sent: SessionUpdate): void {
     const update = this.#session.handleUpdate(sent)
     if (update) this.#interpreter.update(update)
+  }
+
+  async #elicit(request: CreateElicitationRequest, signal: AbortSignal): Promise<QuestionReply> {
+    if (this.#interpreter.isCancelled) return { action: 'cancel' }
+    // The signal also aborts when the process goes. Its question then closes with that reason.
+    const abandoned = new AbortController()
+    signal.addEventListener('abort', () => {
+      if (this.#reachable) abandoned.abort()
+      else void this.ended.then(() => abandoned.abort())
+    })
+    return this.#elicitations.ask(request, abandoned.signal)
   }
 
   #cancel(sessionId: string): void {

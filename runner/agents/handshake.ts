@@ -49,7 +49,7 @@ interface Opened {
 export async function initialize(
   agent: Agent,
   { spec, mcpServers = [] }: HandshakePlan,
-  events: Pick<AgentEvents, 'notice'>,
+  events: Pick<AgentEvents, 'notice' | 'question'>,
 ): Promise<Initialized> {
   const {
     protocolVersion,
@@ -58,7 +58,7 @@ export async function initialize(
     agentCapabilities: capabilities = {},
   } = await agent.request('initialize', {
     protocolVersion: ACP_VERSION,
-    clientCapabilities: {},
+    clientCapabilities: events.question ? { elicitation: { form: {}, url: {} } } : {},
     clientInfo: CLIENT_INFO,
   })
   if (protocolVersion !== ACP_VERSION) {

@@ -33,6 +33,11 @@ export class Interpreter {
     this.#tools = new ToolCalls(dir, (call) => events.tool(call))
   }
 
+  /** True from a cancel until its turn has ended. */
+  get isCancelled(): boolean {
+    return this.#cancelled
+  }
+
   update(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':

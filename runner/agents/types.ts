@@ -1,6 +1,12 @@
 import type { ForkReach } from '../../shared/features/fork/schema.ts'
 import type { Evaluated } from '../../shared/features/inspector/schema.ts'
-import type { ApprovalOption, EndReason, ToolStatus } from '../../shared/protocol/entries.ts'
+import type { Question } from '../../shared/features/questions/schema.ts'
+import type {
+  ApprovalOption,
+  EndReason,
+  FormValues,
+  ToolStatus,
+} from '../../shared/protocol/entries.ts'
 import type { PlanStep } from '../../shared/protocol/head.ts'
 import type { AgentInfo } from '../../shared/protocol/runner-card.ts'
 import type { Offer, PickerName, Usage } from '../../shared/protocol/session.ts'
@@ -36,6 +42,10 @@ export interface TurnResult {
   readonly detail?: string
 }
 
+export type QuestionReply =
+  | { readonly action: 'accept'; readonly content?: FormValues }
+  | { readonly action: 'decline' | 'cancel' }
+
 /** What an agent says, in order. It may speak between turns too. */
 export interface AgentEvents {
   text(kind: 'agent' | 'thought', text: string): void
@@ -46,6 +56,8 @@ export interface AgentEvents {
   notice(level: 'info' | 'warning', text: string): void
   /** Resolves with the chosen option's id, or undefined if the question was closed unanswered. */
   ask(call: ToolCall, options: ApprovalOption[]): Promise<string | undefined>
+  /** Puts a form or a link to the user. `withdrawal` aborts if the agent stops waiting. */
+  question?(question: Question, withdrawal: AbortSignal): Promise<QuestionReply>
   /** The agent's models, modes and commands. Called once it has started, and at each change. */
   offered?(offer: Offer): void
   /** What the agent calls the conversation. Some only repeat a prompt. */

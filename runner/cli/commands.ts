@@ -97,9 +97,10 @@ function declareConversation(program: Command): void {
 
   program
     .command('answer')
-    .description('answer an approval: allow, always or deny')
+    .description("answer an approval, or an agent's question")
     .argument(...TOPIC_ARGUMENT)
-    .addArgument(new Argument('<choice>', 'your answer').choices(['allow', 'always', 'deny']))
+    .addArgument(new Argument('[choice]', 'your answer').choices(['allow', 'always', 'deny']))
+    .option('--field <name=value>', "fill in a field of the agent's question (repeatable)", collect)
     .option('--approval <id>', 'its id, from `topic show` (default: the oldest open)', nonEmpty)
     .action(lazily(async () => (await import('./actions/steer.ts')).answerApproval))
 

@@ -17,6 +17,7 @@ import type { TopicDeps } from './deps.ts'
 import type { TopicFeature } from './feature.ts'
 import { postNotice } from './notices.ts'
 import { askPermission, rowOf } from './permissions.ts'
+import { askQuestion } from './questions.ts'
 import { SessionMemory } from './session/memory.ts'
 import { UsageMeter } from './session/meter.ts'
 import type { TranscriptWriter } from './transcript-writer.ts'
@@ -242,6 +243,11 @@ export class AgentSlot {
       // An agent may ask between turns, and cannot be stopped until it has its answer.
       ask: (call, options) =>
         askPermission(this.#parts, this.#settings, call, options).finally(() => this.markIdle()),
+      question: (question, withdrawal) => {
+        transcript.endText()
+        const asked = askQuestion(this.#parts, this.#settings, question, withdrawal)
+        return asked.finally(() => this.markIdle())
+      },
       exited(detail) {
         transcript.endText()
         approvals.closeAll('agentExited', AGENT_SOURCE)

@@ -1,4 +1,10 @@
-import type { Approval, ApprovalOption, Verdict } from '../../shared/protocol/entries.ts'
+import type { Content } from '../../shared/protocol/content.ts'
+import type {
+  Approval,
+  ApprovalOption,
+  FormValues,
+  Verdict,
+} from '../../shared/protocol/entries.ts'
 import type { Author } from '../../shared/protocol/primitives.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { StatusEvent } from '../../shared/protocol/status.ts'
@@ -17,11 +23,20 @@ export interface Question extends FullDetails {
   readonly title: string
   readonly options: readonly ApprovalOption[]
   readonly inRow?: Approval['inRow']
+  readonly question?: Approval['question']
+  /** Takes the values of a form. Throws if they do not fit it, and the question stays open. */
+  readonly fillIn?: (values: FormValues) => FilledForm
   /** What happens if nobody answers. With no such option, the question closes unanswered. */
   readonly timeout?: { readonly seconds: number; readonly option: ApprovalOption | undefined }
 }
 
-interface Asker {
+/** The answer to a form: in brief as an option's label, and in full. */
+export interface FilledForm {
+  readonly option: ApprovalOption
+  readonly text: string
+}
+
+interface Asker extends Pick<Question, 'fillIn'> {
   resolve(verdict: Verdict): void
   cancelTimeout: CancelTimer | undefined
 }
@@ -29,12 +44,17 @@ interface Asker {
 /** Keeps the head's list of approvals well under the size of a row. */
 const MAX_OPEN = 12
 const MAX_WAITING = 500
-const TITLE_CHARS = 300
+export const TITLE_CHARS = 300
 const MAX_OPTIONS = 20
 const OPTION_ID_CHARS = 1000
 
 function withShortLabel(option: ApprovalOption): ApprovalOption {
   return { ...option, label: excerpt(option.label, TITLE_CHARS) }
+}
+
+/** The transcript keeps a question as text, without its form or its note for older devices. */
+function closedForm({ question, ...approval }: Approval): Approval {
+  return question ? { ...approval, input: undefined } : approval
 }
 
 /**
@@ -77,14 +97,22 @@ export class Approvals {
   }
 
   /** The first answer closes the approval, so any later one is refused. */
-  answer(id: string, optionId: string, by: Author): void {
+  answer(id: string, optionId: string, by: Author, values?: FormValues): void {
     const approval = this.#open.find((each) => each.id === id)
     if (!approval)
       throw new Problem('conflict', 'That approval has already been answered or closed.')
-    const option = approval.options.find((each) => each.id === optionId)
-    if (!option)
+    const filled = values && this.#askers.get(id)?.fillIn?.(values)
+    const option = filled?.option ?? approval.options.find((each) => each.id === optionId)
+    if (option?.id !== optionId)
       throw new Problem('invalid', 'That approval has no such option. Pick one of its own.')
-    this.#close(approval, { reason: 'answered', option, by })
+    const verdict: Verdict = { reason: 'answered', option: withShortLabel(option), by }
+    if (filled) {
+      const content: Content[] = [
+        ...approval.content,
+        { type: 'text', body: { text: filled.text } },
+      ]
+      this.#close({ ...approval, content }, { ...verdict, values })
+    } else this.#close(approval, verdict)
     this.#showWaiting()
   }
 
@@ -127,7 +155,7 @@ export class Approvals {
   }
 
   #show(question: Question, resolve: Asker['resolve']): void {
-    const { source, inRow } = question
+    const { source, inRow, fillIn } = question
     const options = question.options.map(withShortLabel)
     const timeout = question.timeout && {
       ...question.timeout,
@@ -143,10 +171,16 @@ export class Approvals {
       options,
       ...details,
       ...(inRow && { inRow }),
+      ...(question.question !== undefined && { question: question.question }),
     }
     if (timeout?.seconds === 0) {
       const verdict: Verdict = { reason: 'timeout', option: timeout.option }
-      this.#recorder.write({ kind: 'approval', ...position, approval, verdict })
+      this.#recorder.write({
+        kind: 'approval',
+        ...position,
+        approval: closedForm(approval),
+        verdict,
+      })
       resolve(verdict)
       return
     }
@@ -156,14 +190,14 @@ export class Approvals {
         this.#close(approval, { reason: 'timeout', option: timeout.option })
         this.#showWaiting()
       })
-    this.#askers.set(approval.id, { resolve, cancelTimeout })
+    this.#askers.set(approval.id, { resolve, cancelTimeout, fillIn })
     this.#recorder.write({ kind: 'approval', ...position, approval })
     this.#publish([...this.#open, approval])
   }
 
   #close(approval: Approval, verdict: Verdict): void {
     const position = { item: Number(approval.id), at: this.#clock.now() }
-    this.#recorder.write({ kind: 'approval', ...position, approval, verdict })
+    this.#recorder.write({ kind: 'approval', ...position, approval: closedForm(approval), verdict })
     this.#publish(this.#open.filter(({ id }) => id !== approval.id))
     const asker = this.#askers.get(approval.id)
     this.#askers.delete(approval.id)
@@ -175,7 +209,9 @@ export class Approvals {
     const inTurn = this.#recorder.head.card?.turn !== undefined
     const closed: StatusEvent = inTurn ? 'approvalsClosedInTurn' : 'approvalsClosedBetweenTurns'
     const agentWaits = approvals.some(({ source }) => source === AGENT_SOURCE)
-    const brief = approvals.map(({ id, title }) => ({ id, title }))
+    const brief = approvals.map(({ id, title, question }) =>
+      question ? { id, title, isQuestion: true } : { id, title },
+    )
     this.#recorder.setHead({ approvals })
     amendCard(this.#recorder, { approvals: brief }, agentWaits ? 'approvalOpened' : closed)
   }

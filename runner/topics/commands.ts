@@ -125,7 +125,7 @@ export class CommandHandler {
         break
       }
       case 'answer':
-        approvals.answer(action.approval, action.option, by)
+        approvals.answer(action.approval, action.option, by, action.values)
         break
       case 'cancel':
         turns.cancel(action.turn)

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { fromFeatures } from '../features/index.ts'
 import { Attachment } from './attachment.ts'
+import { FormValues } from './entries.ts'
 import { LIMITS } from './limits.ts'
 import { Author, Id, Title } from './primitives.ts'
 import { Problem, ProblemData } from './problem.ts'
@@ -35,7 +36,12 @@ export const Action = z.discriminatedUnion('type', [
     attachments: z.optional(z.array(Attachment)),
     ...fromFeatures('promptFields'),
   }),
-  z.object({ type: z.literal('answer'), approval: Id, option: z.string() }),
+  z.object({
+    type: z.literal('answer'),
+    approval: Id,
+    option: z.string(),
+    values: z.optional(FormValues),
+  }),
   z.object({ type: z.literal('cancel'), turn: Id }),
   /** One of `CONTROLS`. The runner checks the parameters, since a newer device may know more. */
   z.object({ type: z.literal('control'), name: z.string(), params: z.unknown() }),

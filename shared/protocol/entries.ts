@@ -22,14 +22,24 @@ export const Approval = z.object({
   options: z.array(ApprovalOption),
   /** The row of its tool call shows the answer, so it needs no row of its own once it has one. */
   inRow: z.optional(z.boolean()),
+  /** A form or a link, while it is open. `questionOf` reads it. */
+  question: z.optional(z.unknown()),
   input: z.optional(Body),
   content: z.array(Content),
 })
 export type Approval = z.infer<typeof Approval>
 
+export const FormValues = z.record(
+  z.string(),
+  z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]),
+)
+export type FormValues = z.infer<typeof FormValues>
+export type FormValue = FormValues[string]
+
 export const Verdict = z.object({
   reason: z.enum(['answered', 'timeout', 'cancelled', 'agentExited', 'restart']),
   option: z.optional(ApprovalOption),
+  values: z.optional(FormValues),
   by: z.optional(Author),
 })
 export type Verdict = z.infer<typeof Verdict>

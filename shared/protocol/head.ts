@@ -29,7 +29,7 @@ export const TopicCard = z.object({
       detail: z.optional(z.string()),
     }),
   ),
-  approvals: z.array(z.object({ id: Id, title: z.string() })),
+  approvals: z.array(z.object({ id: Id, title: z.string(), isQuestion: z.optional(z.boolean()) })),
   /** How many conflicts between the image and the files wait for a decision in this topic. */
   conflicts: z.optional(Count),
   /** Set where `dir` is a git worktree that the runner made. */

@@ -21,6 +21,8 @@ export const AlertText = z.object({
   title: z.string(),
   text: z.string(),
   runner: Id,
+  /** Set for an approval that is a form or a link. It can be answered only in the app. */
+  isQuestion: z.optional(z.boolean()),
   /** For an approval: the options that Allow and Deny stand for. */
   answer: z.optional(
     z.object({ approval: Id, allow: z.optional(z.string()), deny: z.optional(z.string()) }),

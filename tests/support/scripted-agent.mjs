@@ -86,6 +86,18 @@ const STEPS = {
       entries: plan.map(([content, status]) => ({ content, status, priority: 'medium' })),
     }),
   ask: (step) => Promise.all([step.ask].flat().map(ask)),
+  async elicit({ elicit, takeBack }) {
+    const id = nextId++
+    send({ id, method: 'elicitation/create', params: { sessionId, mode: 'form', ...elicit } })
+    const reply = new Promise((resolve) => awaited.set(id, resolve))
+    if (takeBack) {
+      while (!existsSync(takeBack)) await sleep(10)
+      const { elicitationId } = elicit
+      if (elicitationId) send({ method: 'elicitation/complete', params: { elicitationId } })
+      else send({ method: '$/cancel_request', params: { requestId: id } })
+    }
+    say(`${JSON.stringify(await reply)}\n`)
+  },
   leaveAsking: (step) => void ask(step.leaveAsking),
   write: (step) => writeWhole(step.write, step.text),
   append: (step) => appendFileSync(step.append, step.text),

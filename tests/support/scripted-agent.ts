@@ -20,6 +20,11 @@ export type Step =
   | { plan: [text: string, status: 'pending' | 'in_progress' | 'completed'][] }
   /** Asks all at once, and says `<title>: <option id or cancelled>\n` as each is answered. */
   | { ask: Question | Question[] }
+  /**
+   * Sends these fields of `elicitation/create`, and says the JSON of the reply on a line. Once the
+   * file `takeBack` exists, it cancels a form or completes a link.
+   */
+  | { elicit: Record<string, unknown>; takeBack?: string }
   /** Asks, and goes on without waiting for the answer. */
   | { leaveAsking: Question }
   | { write: string; text: string }

@@ -1,33 +1,29 @@
 import './approvals.css'
 import type { VNode } from 'preact'
-import type { PendingState } from '../../shared/client/topic/pending.ts'
+import { questionOf } from '../../shared/features/questions/schema.ts'
 import type { Approval, ApprovalOption } from '../../shared/protocol/entries.ts'
 import { optionFor } from '../../shared/transcript/answers.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { Button } from '../ui/button.tsx'
-import { Icon } from '../ui/icon.tsx'
-import { attempt } from '../ui/toast.tsx'
 import { ApprovalDetails } from './approval-details.tsx'
+import { ApprovalHeader } from './approval-header.tsx'
+import { QuestionCard } from './question-card.tsx'
 
 const PERMISSION = { icon: 'shield', label: 'Needs your approval' } as const
 const EXPORT = { icon: 'edit', label: 'Image and files differ' } as const
-
-const PROGRESS: Record<PendingState, string> = {
-  sending: 'waits to be sent',
-  failing: 'is not sent yet',
-  queued: 'waits for the runner',
-  taken: 'has reached the runner',
-  withdrawing: 'is being taken back, and may still count',
-  refused: 'was not sent',
-}
 
 export function OpenApprovals(): VNode {
   const approvals = useOpenTopic().topic.head.value.approvals ?? []
   return (
     <>
-      {approvals.map((approval) => (
-        <ApprovalCard key={approval.id} approval={approval} />
-      ))}
+      {approvals.map((approval) => {
+        const question = questionOf(approval)
+        return question ? (
+          <QuestionCard key={approval.id} approval={approval} question={question} />
+        ) : (
+          <ApprovalCard key={approval.id} approval={approval} />
+        )
+      })}
     </>
   )
 }
@@ -35,7 +31,7 @@ export function OpenApprovals(): VNode {
 function ApprovalCard({ approval }: { approval: Approval }): VNode {
   const open = useOpenTopic()
   const { id, title, options } = approval
-  const { icon, label } = approval.source === 'export' ? EXPORT : PERMISSION
+  const kind = approval.source === 'export' ? EXPORT : PERMISSION
   const answer = open.answerTo(id)
   const chosen = options.find((option) => option.id === answer?.option)
   const plainYes = optionFor(approval, 'allow')
@@ -49,19 +45,12 @@ function ApprovalCard({ approval }: { approval: Approval }): VNode {
 
   return (
     <section class="approval" aria-label={`Approval: ${title}`}>
-      <div class="approval-header">
-        <p data-tone="warning" aria-live="polite">
-          <Icon name={icon} size={16} />
-          {answer && chosen ? `“${chosen.label}” ${PROGRESS[answer.state]}` : label}
-          {stands && answer.state !== 'taken' && (
-            <Button variant="quiet" onClick={() => attempt(() => open.topic.withdraw(answer.id))}>
-              Take back
-            </Button>
-          )}
-        </p>
-        <h2 class="plain-text">{title}</h2>
-        {answer?.reason && <p data-tone="danger">{answer.reason}</p>}
-      </div>
+      <ApprovalHeader
+        approval={approval}
+        {...kind}
+        title={title}
+        chosen={chosen && `“${chosen.label}”`}
+      />
       <ApprovalDetails approval={approval} />
       <div class="approval-options" tabIndex={answer ? undefined : -1}>
         {ordered.map((option) => (

@@ -23,7 +23,8 @@ export function useReply(files: DraftFiles): Reply {
   const open = useOpenTopic()
   const { topic, draft } = open
   const target = useMemo(() => new AnswerTarget(), [])
-  const [shown] = open.answerable.value
+  // A typed "no" could be meant as the answer to a question, so it must not decline one.
+  const shown = open.answerable.value.find(({ question }) => !question)
   useLayoutEffect(() => target.show(shown, performance.now()), [target, shown])
   const passedOver = useSignal<string | undefined>(undefined)
   const stillOpen = (): Approval | undefined =>

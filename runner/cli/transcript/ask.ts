@@ -1,12 +1,17 @@
 import type { Sent } from '../../../shared/client/topic/command-sender.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
-import type { Approval } from '../../../shared/protocol/entries.ts'
+import { answerQuestion } from '../../../shared/features/questions/client.ts'
+import { fieldsOf, questionOf } from '../../../shared/features/questions/schema.ts'
+import type { Approval, FormValues } from '../../../shared/protocol/entries.ts'
 import { messageOf } from '../../../shared/protocol/problem.ts'
 import { optionFor, parseTypedAnswer } from '../../../shared/transcript/answers.ts'
-import type { Output } from '../terminal/output.ts'
+import type { ItemOf } from '../../../shared/transcript/items.ts'
+import type { Output, Paint } from '../terminal/output.ts'
 import { discardTypeAhead, typedLines } from '../terminal/question.ts'
 import { oneLine } from '../terminal/text.ts'
-import { approvalText } from './lines.ts'
+import { howToAnswer } from '../topic-view.ts'
+import { approvalText, itemText } from './lines.ts'
+import { askFields, howToAnswerQuestion, questionText } from './question.ts'
 
 /** Asks one approval on the terminal, until it is answered here or closes elsewhere. */
 export async function askApproval(
@@ -23,6 +28,15 @@ export async function askApproval(
     if (phase === 'ended') closed.abort()
   })
   try {
+    const question = questionOf(approval)
+    if (question && fieldsOf(question).length > 0) {
+      const values = await askFields(question, out, closed.signal)
+      const answer = async (given: FormValues): Promise<unknown> =>
+        answerQuestion(topic, approval, given).settled
+      if (values) answer(values).catch((error) => out.note(messageOf(error)))
+      else if (!closed.signal.aborted) out.note(howToAnswerQuestion(topic.id, question))
+      return
+    }
     const details = await approvalText(approval, (body) => topic.readBody(body), out.paintAside)
     const options = approval.options.map(
       ({ label }, index) => `${bold(index + 1)} ${oneLine(label)}`,
@@ -42,6 +56,13 @@ export async function askApproval(
     stopWatching()
     stopWatchingLink()
   }
+}
+
+/** For a command that has no terminal to ask on: what is asked, and how to answer it. */
+export function approvalReminder(topic: string, item: ItemOf<'approval'>, paint: Paint): string {
+  const question = questionOf(item.approval)
+  if (!question) return `${itemText(item, paint)}\n${howToAnswer(topic)}`
+  return `${questionText(question, paint)}\n${howToAnswerQuestion(topic, question)}`
 }
 
 /** Undefined for anything that is not clearly an answer, which is then asked for again. */

@@ -32,7 +32,13 @@ function itemJson(item: Item): object {
     case 'tool':
       return { ...line, status: item.status, answer: item.approval }
     case 'approval':
-      return { ...line, approval: item.approval.id, open: !item.verdict }
+      return {
+        ...line,
+        approval: item.approval.id,
+        open: !item.verdict,
+        question: item.approval.question,
+        values: item.verdict?.values,
+      }
     case 'system':
       return { ...line, level: item.level }
     case 'turnEnd':

@@ -10,8 +10,7 @@ import {
 import type { Output } from '../terminal/output.ts'
 import { canAsk } from '../terminal/question.ts'
 import { neutralise } from '../terminal/text.ts'
-import { howToAnswer } from '../topic-view.ts'
-import { askApproval } from './ask.ts'
+import { approvalReminder, askApproval } from './ask.ts'
 import { isShown, itemText, printItem } from './lines.ts'
 import { PrintQueue } from './print-queue.ts'
 
@@ -106,7 +105,7 @@ export async function watchTurn(
         asked.add(item.approval.id)
         stream.endLine()
         if (canAsk()) await askApproval(topic, item.approval, out)
-        else stream.aside(`${itemText(item, out.paintAside)}\n${howToAnswer(topic.id)}`)
+        else stream.aside(approvalReminder(topic.id, item, out.paintAside))
       }
     }
   } finally {

@@ -43,6 +43,7 @@ interface Preview {
 }
 
 export function approvalAlert(approval: Approval): AlertContent {
+  if (approval.question) return { kind: 'approval', text: approval.title, isQuestion: true }
   const idOf = (choice: 'allow' | 'deny'): string | undefined => {
     const id = optionFor(approval, choice)?.id
     return id && toUtf8(JSON.stringify(id)).length <= OPTION_BYTES ? id : undefined

@@ -18,7 +18,7 @@ import {
   type ControlParams,
   type ControlResult,
 } from '../../protocol/controls.ts'
-import type { Approval } from '../../protocol/entries.ts'
+import type { Approval, FormValues } from '../../protocol/entries.ts'
 import type { Head } from '../../protocol/head.ts'
 import { LIMITS } from '../../protocol/limits.ts'
 import { Problem, parseOrRefuse } from '../../protocol/problem.ts'
@@ -164,9 +164,12 @@ export class TopicClient {
   }
 
   /** Replaces the answer that waits for this approval, unless that one has gone to the runner. */
-  answer(approval: string, option: string): Sent {
+  answer(approval: string, option: string, values?: FormValues): Sent {
     const earlier = this.waitingAnswers.peek().find((answer) => answer.approval === approval)
-    return this.send({ type: 'answer', approval, option }, { replaces: earlier?.id })
+    return this.send(
+      { type: 'answer', approval, option, ...(values && { values }) },
+      { replaces: earlier?.id },
+    )
   }
 
   /**

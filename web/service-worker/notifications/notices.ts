@@ -45,9 +45,10 @@ export function alertNotice(
 ): NotificationContent {
   const { kind, title, text, runner, answer } = opened
   const isApproval = kind === 'approval'
+  const headline = opened.isQuestion ? 'Asks' : HEADLINES[kind]
   return {
     title,
-    body: text ? `${HEADLINES[kind]}: ${text}` : HEADLINES[kind],
+    body: text ? `${headline}: ${text}` : headline,
     tag: isApproval ? `${topic}/${id}` : topic,
     renotify: !isApproval,
     requireInteraction: isApproval,
