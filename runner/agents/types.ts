@@ -34,6 +34,7 @@ export interface ToolCall {
   readonly input?: string
   readonly output: readonly CallOutput[]
   readonly evaluation?: Evaluated
+  readonly ranTests?: boolean | undefined
 }
 
 export interface TurnResult {

@@ -95,7 +95,7 @@ export class TranscriptWriter {
   }
 
   tool(call: ToolCall): void {
-    const { id, title, category, status, input, output, evaluation } = call
+    const { id, title, category, status, input, output, evaluation, ranTests } = call
     if (this.#awaiting.has(id)) this.#awaiting.set(id, call)
     const { recorder } = this.#channel
     const isNew = !this.#tools.has(id)
@@ -113,6 +113,7 @@ export class TranscriptWriter {
       category: excerpt(category, TITLE_CHARS),
       status,
       ...(evaluation && { evaluation }),
+      ...(ranTests && { ranTests }),
       ...(growing ? fitDetails({ input, output }) : this.#store({ input, output })),
     }
     if (growing) this.#openTools.update(entry, isNew)

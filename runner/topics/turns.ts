@@ -1,4 +1,5 @@
 import { messageOf, Problem } from '../../shared/protocol/problem.ts'
+import type { Usage } from '../../shared/protocol/session.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import { headOf } from '../../shared/support/text.ts'
 import type { TurnResult } from '../agents/types.ts'
@@ -33,6 +34,8 @@ export class Turns {
   readonly #queue = new Serial()
   #prompts = 0
   #cancel: AbortController | undefined
+  /** Absent for a turn that began before a crash. */
+  #start: { at: number; cost: Usage['cost'] } | undefined
   #closed = false
 
   constructor(parts: Parts) {
@@ -72,7 +75,9 @@ export class Turns {
     this.#cancel = new AbortController()
     const { signal } = this.#cancel
     transcript.startTurn()
-    recorder.write({ kind: 'human', ...recorder.position(), turn: id, text, attachments, by })
+    const position = recorder.position()
+    this.#start = { at: position.at, cost: recorder.head.usage?.cost }
+    recorder.write({ kind: 'human', ...position, turn: id, text, attachments, by })
     amendCard(recorder, { turn: id }, 'turnStarted')
     let result: TurnResult
     try {
@@ -108,13 +113,22 @@ export class Turns {
     if (reason !== 'done') approvals.closeAll('cancelled', AGENT_SOURCE)
     const ending = { turn, reason, detail: detail && headOf(detail, NOTICE_CHARS) }
     const position = recorder.position()
-    recorder.write({ kind: 'turnEnd', ...position, ...ending })
+    recorder.write({ kind: 'turnEnd', ...position, ...ending, ...this.#spentUntil(position.at) })
     const agentWaits = recorder.head.approvals?.some(({ source }) => source === AGENT_SOURCE)
     if (agentWaits) transcript.carryPast(position.item)
     const lastTurn = { id: turn, reason, ...position, detail: detail && cardLine(detail) }
     amendCard(recorder, { turn: undefined, lastTurn }, agentWaits ? undefined : 'turnEnded')
     recorder.flush()
     agent.markIdle()
+  }
+
+  #spentUntil(now: number): { tookMs?: number; cost?: Usage['cost'] } {
+    if (!this.#start) return {}
+    const { at, cost: before } = this.#start
+    const total = this.#parts.recorder.head.usage?.cost
+    const earlier = before && before.currency === total?.currency ? before.amount : 0
+    const cost = total && total.amount > earlier && { ...total, amount: total.amount - earlier }
+    return { tookMs: Math.max(0, now - at), ...(cost && { cost }) }
   }
 
   cancel(turn: string): void {

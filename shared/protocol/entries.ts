@@ -3,6 +3,7 @@ import { fromFeatures } from '../features/index.ts'
 import { Attachment } from './attachment.ts'
 import { Body, Content } from './content.ts'
 import { Author, Count, Id } from './primitives.ts'
+import { Usage } from './session.ts'
 
 export const ToolStatus = z.enum(['pending', 'running', 'completed', 'failed', 'cancelled'])
 export type ToolStatus = z.infer<typeof ToolStatus>
@@ -82,6 +83,8 @@ const Tool = z.object({
   status: ToolStatus,
   /** How its approval was answered, and by whom. */
   approval: z.optional(z.string()),
+  /** The runner ran tests for this call, and the title gives their outcome. */
+  ranTests: z.optional(z.boolean()),
   ...fromFeatures('toolFields'),
   input: z.optional(Body),
   content: z.array(Content),
@@ -111,6 +114,10 @@ const TurnEnd = z.object({
   reason: EndReason,
   /** The cause and the remedy, where the turn did not end well. */
   detail: z.optional(z.string()),
+  /** Absent for a turn that a crash ended, since nobody knows when that was. */
+  tookMs: z.optional(z.number()),
+  /** What the agent reported for this turn alone. */
+  cost: Usage.shape.cost,
 })
 
 /** Except for segments, an entry holds the whole state of its item and replaces earlier ones. */

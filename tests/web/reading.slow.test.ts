@@ -39,7 +39,8 @@ async function play(name: string, steps) {
 
 async function topicAfter(title: string, steps) {
   const made = await newTopic(client, title)
-  await runTurn(made.topic, await play(title, steps))
+  const { item } = await runTurn(made.topic, await play(title, steps))
+  await made.topic.control('markRead', { item })
   return made
 }
 

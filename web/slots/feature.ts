@@ -1,7 +1,6 @@
 import type { FunctionComponent, VNode } from 'preact'
 import type { RelayClient } from '../../shared/client/relay-client.ts'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
-import type { Head } from '../../shared/protocol/head.ts'
 import type { Item } from '../../shared/transcript/items.ts'
 import type { PaletteAction } from '../palette/actions.ts'
 
@@ -26,8 +25,6 @@ export interface WebFeature {
   card?(item: Item): VNode | null
   /** Draws something below an item of the transcript. */
   footer?(item: Item): VNode | null
-  /** Whether to show an item that the core would leave out, for the sake of its footer. */
-  shows?(item: Item, head: Head): boolean
 }
 
 /** The places where features may draw, and the props that each place passes. */

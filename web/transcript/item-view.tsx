@@ -1,5 +1,4 @@
 import { Fragment, type VNode } from 'preact'
-import type { Head } from '../../shared/protocol/head.ts'
 import { describeEnding } from '../../shared/transcript/describe.ts'
 import {
   type Item,
@@ -17,14 +16,13 @@ import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon } from '../ui/icon.tsx'
 import { Notice } from '../ui/notice.tsx'
 import { PromptBubble } from './prompt-bubble.tsx'
+import { durationOf, timeOf } from './times.ts'
 
 const LEVEL_TONES = { info: 'muted', warning: 'warning', error: 'danger' } as const
 
 /** Open approvals are drawn from the head instead, since their entry may not be loaded yet. */
-export function isDisplayed(item: Item, head: Head): boolean {
-  if (item.kind === 'approval') return item.verdict !== undefined && !isInToolRow(item)
-  if (item.kind !== 'turnEnd' || item.reason !== 'done') return true
-  return WEB_FEATURES.some((feature) => feature.shows?.(item, head))
+export function isDisplayed(item: Item): boolean {
+  return item.kind !== 'approval' || (item.verdict !== undefined && !isInToolRow(item))
 }
 
 export function ItemView({ item }: { item: Item }): VNode {
@@ -62,11 +60,20 @@ function coreView(item: Item): VNode | null {
   }
 }
 
-function TurnEnd({ end: { reason, detail } }: { end: ItemOf<'turnEnd'> }): VNode | null {
-  if (reason === 'done') return null
+function TurnEnd({ end: { reason, detail, at, tookMs } }: { end: ItemOf<'turnEnd'> }): VNode {
   const tone = reason === 'failed' ? 'danger' : 'warning'
   return (
-    <Notice tone={reason === 'cancelled' ? 'muted' : tone}>{describeEnding(reason, detail)}</Notice>
+    <>
+      {reason !== 'done' && (
+        <Notice tone={reason === 'cancelled' ? 'muted' : tone}>
+          {describeEnding(reason, detail)}
+        </Notice>
+      )}
+      <p class="item-time">
+        {timeOf(at)}
+        {tookMs !== undefined && ` · took ${durationOf(tookMs)}`}
+      </p>
+    </>
   )
 }
 
@@ -77,6 +84,7 @@ function HumanMessage({ item: { text, attachments, by, at } }: { item: ItemOf<'h
       <span class={mine ? 'visually-hidden' : 'prompt-note'}>{by?.name ?? 'Runner'}</span>
       <PromptBubble text={text} title={new Date(at).toLocaleString()} />
       {attachments && <LazySentFiles attachments={attachments} />}
+      <p class="item-time">{timeOf(at)}</p>
     </div>
   )
 }

@@ -10,17 +10,23 @@ import { attempt, toast } from '../ui/toast.tsx'
 import { MatchFinder } from './match-finder.ts'
 import { placeIn, savedPlace, savePlace, topOf } from './reading-place.ts'
 import type { Pin } from './scroll-keeper.ts'
+import { loadUnread, onUnread, type Unread } from './unread.ts'
 
 /** How far down the view a match is shown, so that what leads up to it can be read. */
 const MATCH_SHARE = 0.25
+const UNREAD_MARGIN_PX = 12
 
 interface Props {
   readonly scroller: RefObject<HTMLElement | null>
   readonly pin: Signal<Pin | undefined>
+  readonly unread: Signal<Unread | undefined>
 }
 
-/** Takes the transcript to a search's match, or else to where the reader left it. Draws nothing. */
-export function Places({ scroller, pin }: Props): null {
+/**
+ * Takes the transcript to a search's match, to the first unread item, or to where the reader left
+ * it. Draws nothing.
+ */
+export function Places({ scroller, pin, unread }: Props): null {
   const { topic, following } = useOpenTopic()
 
   useLayoutEffect(() => {
@@ -64,8 +70,46 @@ export function Places({ scroller, pin }: Props): null {
       addEventListener('submit', () => latest.abort(), { signal: unmounted.signal })
     }
 
+    /** Aborts once the reader, a search or a new item has decided what should be in view. */
+    let arrival = new AbortController()
+    for (const gesture of ['wheel', 'pointerdown', 'keydown', 'submit']) {
+      addEventListener(gesture, () => arrival.abort(), { passive: true, signal: unmounted.signal })
+    }
+    let cameBySearch = false
+
+    async function showUnread(readTo: number, last: number): Promise<void> {
+      arrival.abort()
+      arrival = new AbortController()
+      const { signal } = arrival
+      const isFurther = (savedPlace(topic.id)?.item ?? 0) > readTo
+      const found = await loadUnread(topic, readTo, last, unmounted.signal).catch((error) => {
+        if (!unmounted.signal.aborted) throw error
+      })
+      if (!found || !view) return
+      unread.value = found
+      if (signal.aborted || isFurther || cameBySearch) return
+      latest.abort()
+      const target = pinOfUnread(found, view)
+      const newest = topic.items.peek().at(-1)?.item
+      // What fits in the view needs no jump, but items grow as they are drawn.
+      const growth = new ResizeObserver(() => {
+        const isStale = topic.items.peek().at(-1)?.item !== newest
+        if (isStale || topic.head.peek().approvals?.length) return growth.disconnect()
+        const element = view.querySelector<HTMLElement>(`[data-item="${found.first}"]`)
+        if (following.peek() && element && target.offset(element) >= 0) return
+        growth.disconnect()
+        following.value = false
+        pin.value = target
+      })
+      for (const content of view.children) growth.observe(content)
+      signal.addEventListener('abort', () => growth.disconnect())
+    }
+    const stopWatching = onUnread(topic, (...span) => void attempt(() => showUnread(...span)))
+
     const stopSeeking = searchMatch.subscribe((match) => {
       if (match?.topic !== topic.id) return
+      cameBySearch = true
+      arrival.abort()
       searchMatch.value = undefined
       function isWanted(): boolean {
         if (match && isThere(match.item)) return true
@@ -86,6 +130,8 @@ export function Places({ scroller, pin }: Props): null {
     view.addEventListener('scroll', save, { passive: true, signal: unmounted.signal })
     return () => {
       stopSeeking()
+      stopWatching()
+      arrival.abort()
       resizes.disconnect()
       latest.abort()
       unmounted.abort()
@@ -105,6 +151,17 @@ async function loadItem(topic: TopicClient, id: number, signal: AbortSignal): Pr
   await topic.until(() => phase() === 'online' || isCached(), signal)
   if (!isCached()) await topic.ready(signal)
   while (topic.hasOlder.peek() && !topic.items.peek().some(isWhole)) await topic.loadOlder(signal)
+}
+
+/** Holds the card above the first unread item at the top of the view. */
+function pinOfUnread({ first }: Unread, view: HTMLElement): Pin {
+  return {
+    item: first,
+    offset(element) {
+      const { top } = (view.querySelector('.unread-card') ?? element).getBoundingClientRect()
+      return top - view.getBoundingClientRect().top - UNREAD_MARGIN_PX
+    },
+  }
 }
 
 /** The item changes as it unfolds and is drawn, so the match is looked for until it is unpinned. */

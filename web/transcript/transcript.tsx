@@ -1,5 +1,6 @@
 import './transcript.css'
-import type { VNode } from 'preact'
+import { useSignal } from '@preact/signals'
+import { Fragment, type VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { type Item, isText } from '../../shared/transcript/items.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
@@ -9,6 +10,7 @@ import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { usePaced } from '../ui/use-paced.ts'
 import { ItemView, isDisplayed } from './item-view.tsx'
+import type { Unread } from './unread.ts'
 import { useWindow } from './use-window.ts'
 
 const OpenApprovals = lazy(
@@ -27,11 +29,17 @@ const Places = lazy(
   () => null,
 )
 
+const UnreadCard = lazy(
+  async () => (await import('./unread-card.tsx')).UnreadCard,
+  () => null,
+)
+
 export function TranscriptView(): VNode {
   const { topic, following } = useOpenTopic()
   const all = usePaced(topic.items)
   const head = topic.head.value
-  const items = useMemo(() => all.filter((item) => isDisplayed(item, head)), [all, head])
+  const items = useMemo(() => all.filter(isDisplayed), [all])
+  const unread = useSignal<Unread | undefined>(undefined)
   const { scroller, pin, visible, showsEnd } = useWindow(items)
   const working = head.card?.status === 'working'
   const hasOlder = topic.hasOlder.value
@@ -57,7 +65,10 @@ export function TranscriptView(): VNode {
             aria-live={following.value ? 'polite' : 'off'}
           >
             {visible.map((item) => (
-              <Row key={item.item} item={item} />
+              <Fragment key={item.item}>
+                {unread.value?.first === item.item && <UnreadCard unread={unread.value} />}
+                <Row item={item} />
+              </Fragment>
             ))}
           </div>
           {showsEnd && (
@@ -69,7 +80,7 @@ export function TranscriptView(): VNode {
           )}
         </div>
       </div>
-      <Places scroller={scroller} pin={pin} />
+      <Places scroller={scroller} pin={pin} unread={unread} />
       {!following.value && (
         <IconButton
           data-harmless

@@ -22,6 +22,7 @@ interface Result {
   readonly outcome?: string
   readonly failed?: boolean
   readonly foundFault?: boolean
+  readonly ranTests?: boolean
   /** The call that shows this result. */
   call?: string
 }
@@ -51,9 +52,10 @@ export class OwnCalls {
 
   /** Records a result, so that a row reports what the tool said and not what the agent says. */
   served(tool: Tool, input: Record<string, unknown>, output: ToolOutput): void {
-    const { text, outcome, failed, foundFault } =
+    const { text, outcome, failed, foundFault, ranTests } =
       typeof output === 'string' ? { text: output } : output
-    const result = { tool, input, outcome, failed, foundFault, text: headOf(text, COMPARED_CHARS) }
+    const start = headOf(text, COMPARED_CHARS)
+    const result = { tool, input, outcome, failed, foundFault, ranTests, text: start }
     this.#results = [result, ...this.#results].slice(0, REMEMBERED_RESULTS)
   }
 
@@ -67,6 +69,7 @@ export class OwnCalls {
         title: titleOf(tool.name, result.input, result),
         status: result.failed || result.foundFault ? 'failed' : call.status,
         input: call.input ?? rawTextOf(result.input),
+        ranTests: result.ranTests,
       }
     }
     const input = Input.safeParse(call.tool?.input).data

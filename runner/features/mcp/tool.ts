@@ -43,6 +43,7 @@ export type ToolOutput =
       readonly outcome?: string
       /** The tool worked, but the code that it checked did not pass. Its row must not show a tick. */
       readonly foundFault?: boolean
+      readonly ranTests?: boolean
     }
 
 export interface Tool<Shape extends z.core.$ZodShape = z.core.$ZodShape> {

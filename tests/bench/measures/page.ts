@@ -63,6 +63,7 @@ async function openLongTopic(stack: Stack, app: App) {
   const { topic, dir } = await newTopic(await stack.client(), 'Scroll')
   for (let from = 0; from < ENTRIES; from += ENTRIES_A_TURN)
     await play(topic, dir, entries(from, ENTRIES_A_TURN))
+  await topic.control('markRead', { item: topic.items.value.at(-1).item })
   await app.page.goto(`${stack.url}/topics/${topic.id}`)
   await app.said(`Entry ${ENTRIES - 2} `)
 }

@@ -138,6 +138,7 @@ test('a row gives what our tool answered, and never what an agent only claims', 
   await topic.until(() => rowsOf(topic).length === 4)
   const titles = ['Run Shop', 'Run Demo', 'Ran Demo: 2 passed', 'Run Demo']
   expect(rowsOf(topic).map(({ title }) => title)).toEqual(titles)
+  expect(rowsOf(topic).map(({ ranTests }) => !!ranTests)).toEqual([false, false, true, false])
   expect(stderr).toContain('✓ Ran Demo: 2 passed')
 })
 

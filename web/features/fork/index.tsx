@@ -10,7 +10,6 @@ import type { ForkDialog } from './fork-dialog.tsx'
 
 export const forkUi: WebFeature = {
   footer: (item) => (item.kind === 'turnEnd' ? <ForkButton end={item} /> : null),
-  shows: (item, head) => item.kind === 'turnEnd' && !forkObstacle(head, item),
 }
 
 function ForkButton({ end }: { end: ItemOf<'turnEnd'> }): VNode | null {

@@ -108,7 +108,7 @@ const testChanges = tool({
     const run = await runChangeTests(await codeIn(context), subject, options)
     const lines = [run.summary, ...describeCoverage(run), ...describeFailures(run.failures)]
     const text = withMismatch(withSideOutput(lines.join('\n'), run), run.mismatch)
-    return { text, ...testOutcome(run, run.mismatch) }
+    return { text, ...testOutcome(run, run.mismatch), ranTests: true }
   },
 })
 

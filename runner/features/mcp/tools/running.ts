@@ -30,6 +30,7 @@ async function test(context: ToolContext, target: TestTarget): Promise<ToolOutpu
   return {
     text: withMismatch(withSideOutput(text, run), run.mismatch),
     ...testOutcome(run, run.mismatch),
+    ranTests: true,
   }
 }
 
