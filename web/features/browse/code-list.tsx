@@ -109,7 +109,7 @@ function CodeRow({ row }: { row: CodeListRow }): VNode {
   const add = useAddToMessage()
   const mention = code && formatMention(code)
   return (
-    <div class="code-row" {...(mention && draggableWord(mention))}>
+    <div class="virtual-row code-row" {...(mention && draggableWord(mention))}>
       <button type="button" onClick={() => enter(opens)}>
         <span class="code-name" style={{ '--indent': indent }}>
           <span class="truncate">{name}</span>

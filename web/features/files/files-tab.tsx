@@ -148,7 +148,7 @@ function PathRow({ path, showsFolder }: { path: string; showsFolder: boolean }):
   const { trail } = useFiles()
   const nameAt = path.search(/[^/]+\/?$/)
   return (
-    <div class="file-row">
+    <div class="virtual-row file-row">
       <button type="button" onClick={() => (trail.value = [...trail.value, path])}>
         <Icon name={path.endsWith('/') ? 'chevron' : 'file'} size={16} />
         <span class="truncate">{path.slice(nameAt)}</span>
