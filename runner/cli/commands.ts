@@ -53,6 +53,8 @@ function declareListAndShow(topic: Command): void {
     .addOption(new Option('--sort <order>', 'the order').choices(['updated', 'created', 'title']))
     .option('--filter <text>', 'only those whose title contains this')
     .addOption(new Option('--status <status>', 'only those in this status').choices(STATUSES))
+    .option('--archived', 'only the archived ones')
+    .option('--group', 'under a heading for each project')
     .action(lazily(async () => (await import('./actions/topic.ts')).listTopics))
 
   topic

@@ -79,8 +79,13 @@ test('an archived topic leaves the table but not the JSON, and returns with a pr
   expect(await run('pin')).toMatchObject({ pinned: true, archived: false, project: dir })
   expect(await run('archive')).toMatchObject({ pinned: false, archived: true })
   await listed(topic, ({ archived }) => archived)
-  const [plain, json] = await Promise.all([table(), table('--json')])
+  const [plain, archive, json] = await Promise.all([
+    table(),
+    table('--archived', '--group'),
+    table('--json'),
+  ])
   expect(plain).not.toContain('Filed')
+  expect(archive).toMatch(/^-shop \$\(x\)\n.*\n.*archived +Filed\n$/)
   expect(json).toContain('Filed')
 
   topic.prompt(script([{ ask: 'May I?' }]))

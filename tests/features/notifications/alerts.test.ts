@@ -102,7 +102,9 @@ test('each device gets only the kinds and topics that it wants', async () => {
   await expectNext([phone], { kind: 'turnEnded', text: 'echo: one' })
   await runTurn(topic, script([{ error: 'Out of credit' }]))
   const failure = { kind: 'turnFailed', text: expect.stringContaining('Out of credit') }
-  await expectNext([phone, tablet], failure)
+  await expectNext([phone, tablet], { ...failure, badge: 1 })
+  await topic.control('archive', { archived: true })
+  await expectNext([phone, tablet], { type: 'clear', badge: 0 })
   await Promise.all([tablet.choose(), laptop.choose()])
 })
 
