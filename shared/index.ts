@@ -22,6 +22,8 @@ export {
   resumeGoal,
   setGoal,
 } from './features/goals/client.ts'
+export { importSession, listSessions } from './features/handover/client.ts'
+export type { AgentSession } from './features/handover/index.ts'
 export { controlImage, listImages } from './features/images/client.ts'
 export type { ImageAction } from './features/images/schema.ts'
 export { groupByProject } from './features/inbox/projects.ts'

@@ -1,4 +1,4 @@
-import { setImmediate as readsDone, setTimeout as sleep } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type {
   AgentCapabilities,
   ClientConnection,
@@ -24,15 +24,13 @@ import {
   tokensOf,
   usageOnRestoring,
 } from './quirks.ts'
+import { awaitReplay } from './replay.ts'
 import type { AgentEvents, Picks, TurnResult } from './types.ts'
 
 type Agent = ClientConnection['agent']
 
 /** How long to wait for slash commands after session/new. An agent that has none sends nothing. */
 const COMMANDS_WAIT_MS = 1500
-
-/** Some agents answer session/load first, and replay the history afterwards. */
-const HISTORY_WAIT_MS = { toStart: 2000, quiet: 300, atMost: 10_000 }
 
 type SessionPlan = HandshakePlan & { readonly clock: Clock }
 
@@ -95,7 +93,7 @@ export class AcpSession {
       this.#authentication,
       this.#events,
     )
-    if (by === 'session/load') await this.#awaitHistory()
+    if (by === 'session/load') await awaitReplay(() => this.#replayed)
     this.isRestoring = false
     const restored = by !== 'session/new'
     this.#replaying = restored
@@ -173,18 +171,6 @@ export class AcpSession {
       }
     }
     return undefined
-  }
-
-  /** ACP does not mark the end of a replay, so the prompt waits until the agent is quiet. */
-  async #awaitHistory(): Promise<void> {
-    const { toStart, quiet, atMost } = HISTORY_WAIT_MS
-    for (let waited = quiet; waited <= atMost; waited += quiet) {
-      const before = this.#replayed
-      await sleep(quiet)
-      // Output that is still in the pipe counts too, so let it be read first.
-      await readsDone()
-      if (this.#replayed === before && (before > 0 || waited >= toStart)) return
-    }
   }
 
   async #restorePicks(agent: Agent, picks: Picks): Promise<void> {

@@ -60,6 +60,7 @@ function specOf(entry: CodingAgent): AgentSpec {
     editsUnasked:
       preset?.editsUnasked ?? (preset && loosens(entry, preset) ? 'perhaps' : undefined),
     auth: entry.auth ? [{ id: entry.auth }] : preset ? preset.auth : 'sole',
+    terminals: entry.terminal ? [entry.terminal.map(expandWord)] : preset?.terminals,
     install: run?.install,
     download: run?.download,
     login: preset?.login,

@@ -61,5 +61,17 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
       const { inquireOnce } = await import('./inquiry.ts')
       return inquiries.run(() => inquireOnce(plan, inquiry, clock))
     },
+
+    async sessions({ agent, dir }) {
+      const plan = { ...(await locate({ agent })), dir }
+      const { listSessions } = await import('./stored-sessions.ts')
+      return inquiries.run(() => listSessions(plan, clock))
+    },
+
+    async history({ agent, dir }, session) {
+      const plan = { ...(await locate({ agent })), dir }
+      const { readHistory } = await import('./stored-sessions.ts')
+      return inquiries.run(() => readHistory(plan, session, clock))
+    },
   }
 }

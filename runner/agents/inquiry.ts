@@ -1,9 +1,9 @@
-import { type ClientConnection, client } from '@agentclientprotocol/sdk'
+import { type ClientConnection, client, type SessionUpdate } from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { deferred } from '../../shared/support/deferred.ts'
 import { causeOf, crashProblem } from './failures.ts'
-import { initialize } from './handshake.ts'
+import { type Initialized, initialize } from './handshake.ts'
 import { type LaunchPlan, launch } from './launch.ts'
 import type { Inquiry } from './types.ts'
 import { overrunIn, streamOf } from './wire.ts'
@@ -21,17 +21,25 @@ export function inquire(agent: Agent, { method, params }: Inquiry, clock: Clock)
 }
 
 /** Starts the agent for one inquiry. It opens no session, so the conversation cannot change. */
-export async function inquireOnce(
+export function inquireOnce(plan: LaunchPlan, inquiry: Inquiry, clock: Clock): Promise<unknown> {
+  return withOwnProcess(plan, clock, (agent) => inquire(agent, inquiry, clock))
+}
+
+/** Starts the agent for `use` alone. The process has ended by the time that this settles. */
+export async function withOwnProcess<T>(
   plan: LaunchPlan,
-  inquiry: Inquiry,
   clock: Clock,
-): Promise<unknown> {
+  use: (agent: Agent, initialized: Initialized) => Promise<T>,
+  onUpdate?: (update: SessionUpdate) => void,
+): Promise<T> {
   const child = launch(plan)
-  const connection = client({ name: 'pharo-relay' }).connect(streamOf(child))
+  const connection = client({ name: 'pharo-relay' })
+    .onNotification('session/update', ({ params }) => onUpdate?.(params.update))
+    .connect(streamOf(child))
   void child.ended.then(() => connection.close())
   try {
-    await inTime(clock, initialize(connection.agent, plan, { notice() {} }))
-    return await inquire(connection.agent, inquiry, clock)
+    const initialized = await inTime(clock, initialize(connection.agent, plan, { notice() {} }))
+    return await use(connection.agent, initialized)
   } catch (error) {
     if (!connection.signal.aborted) throw error
     throw crashProblem(
@@ -44,7 +52,7 @@ export async function inquireOnce(
   }
 }
 
-function inTime<T>(clock: Clock, answer: Promise<T>): Promise<T> {
+export function inTime<T>(clock: Clock, answer: Promise<T>): Promise<T> {
   const late = deferred<never>()
   const stopTimer = clock.after(ANSWER_SECONDS * 1000, () => {
     late.reject(

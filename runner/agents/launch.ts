@@ -8,11 +8,16 @@ export interface LaunchPlan {
   readonly dir: string
 }
 
-export function launch({ spec, program, dir }: LaunchPlan): SupervisedProcess {
+export function launch(plan: LaunchPlan): SupervisedProcess {
+  const { spec, program, dir } = plan
   return new SupervisedProcess({
     program,
     args: spec.command.slice(1),
     cwd: dir,
-    env: { ...inheritedByAgents(process.env), PWD: dir, ...spec.env },
+    env: environmentOf(plan),
   })
+}
+
+export function environmentOf({ spec, dir }: LaunchPlan): NodeJS.ProcessEnv {
+  return { ...inheritedByAgents(process.env), PWD: dir, ...spec.env }
 }

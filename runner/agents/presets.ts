@@ -24,6 +24,8 @@ export interface AgentSpec {
   readonly editsUnasked?: 'always' | 'perhaps'
   /** The methods to choose from, in order, or `sole` for the agent's own if it offers only one. */
   readonly auth?: readonly AuthChoice[] | 'sole'
+  /** Commands that continue a session in a terminal, given its id. The first installed is used. */
+  readonly terminals?: readonly (readonly string[])[]
   /** A command that installs it. */
   readonly install?: string
   /** How to get it, where no command does. */
@@ -45,6 +47,10 @@ export const PRESETS: readonly AgentSpec[] = [
     label: 'Claude Code',
     alias: 'claude-agent-acp',
     command: ['claude-agent-acp'],
+    terminals: [
+      ['claude', '--resume'],
+      ['claude-agent-acp', '--cli', '--resume'],
+    ],
     mode: 'default',
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
     login: 'run `claude` and log in, or set ANTHROPIC_API_KEY',
@@ -54,6 +60,7 @@ export const PRESETS: readonly AgentSpec[] = [
     label: 'Codex',
     alias: 'codex-acp',
     command: ['codex-acp'],
+    terminals: [['codex', 'resume']],
     mode: 'read-only',
     install: 'npm install -g @agentclientprotocol/codex-acp',
     login: 'run `codex login`',
@@ -62,6 +69,7 @@ export const PRESETS: readonly AgentSpec[] = [
     name: 'gemini',
     label: 'Gemini CLI',
     command: ['gemini', '--acp'],
+    terminals: [['gemini', '--resume']],
     mode: 'default',
     install: 'npm install -g @google/gemini-cli',
     login: 'run `gemini` and log in, or set GEMINI_API_KEY',
@@ -70,6 +78,7 @@ export const PRESETS: readonly AgentSpec[] = [
     name: 'opencode',
     label: 'OpenCode',
     command: ['opencode', 'acp'],
+    terminals: [['opencode', '--session']],
     env: { OPENCODE_PERMISSION: ASK_FOR_EVERYTHING },
     install: 'npm install -g opencode-ai',
     login: 'run `opencode auth login`',
@@ -78,6 +87,7 @@ export const PRESETS: readonly AgentSpec[] = [
     name: 'qwen',
     label: 'Qwen Code',
     command: ['qwen', '--acp'],
+    terminals: [['qwen', '--resume']],
     mode: 'default',
     install: 'npm install -g @qwen-code/qwen-code',
     login: 'run `qwen` and log in, or set OPENAI_API_KEY',

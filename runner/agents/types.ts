@@ -1,3 +1,4 @@
+import type { SessionInfo } from '@agentclientprotocol/sdk'
 import type { ForkReach } from '../../shared/features/fork/schema.ts'
 import type { Evaluated } from '../../shared/features/inspector/schema.ts'
 import type { Question } from '../../shared/features/questions/schema.ts'
@@ -161,6 +162,18 @@ export interface SessionRequest {
   readonly picks?: Picks
 }
 
+export type PastItem =
+  | { readonly kind: 'human' | 'agent' | 'thought'; readonly text: string }
+  | { readonly kind: 'tool'; readonly call: ToolCall }
+
+/** A stored session, as its agent replays it. */
+export interface History {
+  /** A short digest of every item, by which a later replay is compared with this one. */
+  readonly marks: string[]
+  /** The last items. Of a long session, these are not all. */
+  readonly latest: readonly PastItem[]
+}
+
 /** The agents on this machine. Failures are Problems that give the remedy. */
 export interface Agents {
   list(): Promise<AgentInfo[]>
@@ -169,4 +182,7 @@ export interface Agents {
   start(request: SessionRequest, events: AgentEvents, signal: AbortSignal): Promise<RunningAgent>
   /** Asks a process of its own, which has ended by the time that this resolves. */
   inquire(place: Pick<SessionRequest, 'agent' | 'dir'>, inquiry: Inquiry): Promise<unknown>
+  /** The sessions that the agent has stored. This and `history` also use a process of their own. */
+  sessions(place: Pick<SessionRequest, 'agent' | 'dir'>): Promise<SessionInfo[]>
+  history(place: Pick<SessionRequest, 'agent' | 'dir'>, session: string): Promise<History>
 }

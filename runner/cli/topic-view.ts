@@ -73,6 +73,8 @@ export function topicJson(topic: TopicView): object {
     forkOf: topic.forkOf,
     git: topic.git,
     ...inboxJson(topic),
+    session: topic.session,
+    handedOver: topic.handedOver,
     ...sessionJson(topic),
   }
 }
@@ -131,6 +133,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
     ['Last line', oneLine(lastLineOf(topic) ?? '')],
     ['Agent', agentOf(topic)],
     ...sessionFacts(topic),
+    ['Session', oneLine(topic.session ?? '')],
     ['Folder', oneLine(topic.dir ?? '')],
     ['Branch', oneLine(topic.git ? describeGit(topic.git) : '')],
     ['Image', oneLine(imageOf(topic))],
@@ -151,6 +154,7 @@ export function topicDetails(topic: TopicView, paint: Paint): string {
 function statusOf(topic: TopicView, paint: Paint): string {
   if (topic.runnerRevoked) return paint.dim('■ runner revoked')
   if (needsHuman(topic)) return STATUSES.waitingForHuman(paint)
+  if (topic.handedOver) return paint.dim('○ in a terminal')
   const failure = failureOf(topic)
   return failure ? paint.red(`✗ ${FAILURES[failure]}`) : STATUSES[topic.status](paint)
 }

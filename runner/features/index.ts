@@ -12,6 +12,7 @@ import { fileCommands } from './files/commands.ts'
 import { forkCommands } from './fork/commands.ts'
 import { gitCommands } from './git/commands.ts'
 import { goalCommands } from './goals/commands.ts'
+import { handoverCommands } from './handover/commands.ts'
 import { imageCommands } from './images/commands.ts'
 import { inboxCommands } from './inbox/commands.ts'
 import { lifecycleCommands } from './lifecycle/commands.ts'
@@ -41,6 +42,7 @@ interface Entry {
 export const FEATURES: readonly Entry[] = [
   { load: async () => (await import('./awake/index.ts')).awake },
   { load: async () => (await import('./logging/index.ts')).logging },
+  { commands: handoverCommands, load: async () => (await import('./handover/index.ts')).handover },
   { commands: settingsCommands, load: async () => (await import('./settings/index.ts')).settings },
   { commands: imageCommands, load: async () => (await import('./images/index.ts')).images },
   { commands: sessionCommands, load: async () => (await import('./session/index.ts')).session },

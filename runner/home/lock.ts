@@ -66,7 +66,7 @@ export async function awaitLock(
 }
 
 /** Whether a living process holds the lock. This creates no home. */
-export async function isLocked(home: Home, role: 'runner'): Promise<boolean> {
+export async function isLocked(home: Pick<Home, 'dir'>, role: string): Promise<boolean> {
   const folder = join(home.dir, 'locks')
   return existsSync(folder) && (await findRival(folder, role)) !== undefined
 }

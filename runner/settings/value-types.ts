@@ -20,6 +20,8 @@ const CodingAgent = z.object(
     mode: z.optional(Name),
     /** The id of the agent's own method to authenticate with, when it asks for a login. */
     auth: z.optional(Name),
+    /** Continues a session in a terminal, with the session's id as one more argument. */
+    terminal: z.optional(Argv),
   },
   'must be an object with a "name" and a "command"',
 )

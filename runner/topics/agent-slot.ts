@@ -85,7 +85,8 @@ export class AgentSlot {
   }
 
   /** Starts the agent outside a turn. */
-  connect(request: SessionRequest): Promise<unknown> {
+  async connect(request: SessionRequest): Promise<unknown> {
+    for (const feature of this.#parts.features()) await feature.admitAgent?.()
     return this.#using(() =>
       this.#ensureRunning(request, new AbortController().signal, (full) => {
         throw new Problem('conflict', `${full} Try again when one of them is done.`)

@@ -111,6 +111,8 @@ export interface TopicFeature {
   builtInAgentEnv?(): Eventually<Record<string, string>>
   /** Throws to refuse a prompt, which its sender then keeps. */
   admit?(prompt: Prompt): Eventually<void>
+  /** Throws to keep the agent from starting outside a turn. */
+  admitAgent?(): Eventually<void>
   /** The agent is running, and has not yet been given the prompt. */
   beforeTurn?(turn: TurnPlan): Eventually<void>
   /** The agent has finished, and the turn's end is not yet written. */

@@ -9,6 +9,7 @@ import { filesProtocol } from './files/index.ts'
 import { forkProtocol } from './fork/index.ts'
 import { gitProtocol } from './git/index.ts'
 import { goalsProtocol } from './goals/index.ts'
+import { handoverProtocol } from './handover/index.ts'
 import { imagesProtocol } from './images/index.ts'
 import { inboxProtocol } from './inbox/index.ts'
 import { inspectorProtocol } from './inspector/index.ts'
@@ -32,6 +33,7 @@ const FEATURES = [
   forkProtocol,
   gitProtocol,
   goalsProtocol,
+  handoverProtocol,
   imagesProtocol,
   inboxProtocol,
   inspectorProtocol,

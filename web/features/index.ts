@@ -6,6 +6,7 @@ import { filesUi } from './files/index.ts'
 import { forkUi } from './fork/index.tsx'
 import { gitUi } from './git/index.tsx'
 import { goalsUi } from './goals/index.tsx'
+import { handoverUi } from './handover/index.tsx'
 import { imagesUi } from './images/index.ts'
 import { inboxUi } from './inbox/index.ts'
 import { inspectorUi } from './inspector/index.tsx'
@@ -42,6 +43,7 @@ export const WEB_FEATURES: readonly WebFeature[] = [
   sessionUi,
   inspectorUi,
   forkUi,
+  handoverUi,
   undoUi,
   searchUi,
 ]

@@ -13,6 +13,8 @@ const LOOKS: Record<Status, Look> = {
   goalAchieved: { label: 'Goal achieved', tone: 'success', icon: 'done' },
 }
 
+const HANDED_OVER: Look = { label: 'In a terminal', tone: 'muted', icon: 'circle' }
+
 const FAILURES: Record<Failure, string> = {
   failed: 'Failed',
   interrupted: 'Interrupted',
@@ -31,7 +33,7 @@ export function TopicStatus({ topic }: { topic: TopicInfo }): VNode {
   if (needsHuman(topic)) return <StatusLabel {...(absence ?? LOOKS.waitingForHuman)} />
   const failure = failureOf(topic)
   if (failure) return <StatusLabel label={FAILURES[failure]} tone="danger" icon="alert" />
-  return <StatusLabel {...(absence ?? LOOKS[topic.status])} />
+  return <StatusLabel {...(absence ?? (topic.handedOver ? HANDED_OVER : LOOKS[topic.status]))} />
 }
 
 /** What to show in place of a status if the runner is offline or revoked. */

@@ -61,6 +61,7 @@ function goalFeature(parts: CheckParts): TopicFeature {
     if (admitted?.goal) {
       record.replace({ id: turn, text: admitted.goalText ?? text, check: admitted.goal.check })
     } else if (record.open && by) record.renew()
+    admitted = undefined
     if (record.open) record.note({ eager: false })
   }
 

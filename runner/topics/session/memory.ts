@@ -24,7 +24,7 @@ type History = z.infer<typeof History>
 
 type SessionOwner = Pick<SessionRequest, 'agent' | 'dir'>
 
-/** The session id and the picks, kept between runs of an agent. The id never leaves this machine. */
+/** The session id and the picks, kept between runs of an agent. */
 export class SessionMemory {
   readonly #recorder: Recorder
 

@@ -12,7 +12,7 @@ export function forkObstacle({ card, forking }: Head, end: ItemOf<'turnEnd'>): s
     return `This topic's agent has not said that it can fork a conversation. ${remedy}`
   }
   if (end.item < forking.since) {
-    return `That exchange came before ${card.agent} started in this topic. Fork at a later one.`
+    return `That exchange came before ${card.agent} started in this topic, or before a handover. Fork at a later one.`
   }
   if (forking.reach === 'any') return undefined
   const onlyLatest = `${card.agent} can fork only at its latest exchange.`
