@@ -15,6 +15,7 @@ export { exportTopic } from './features/export/client.ts'
 export { type ForkOptions, forkTopic } from './features/fork/client.ts'
 export {
   clearGoal,
+  continueTopic,
   type GoalEnd,
   goalEnd,
   onGoalEnd,
@@ -56,8 +57,10 @@ export { answerQuestion } from './features/questions/client.ts'
 export { type Question, questionOf } from './features/questions/schema.ts'
 export { isPass, runTests } from './features/results/client.ts'
 export { commentOn, reviewPrompt } from './features/review/comments.ts'
+export { schedulePrompt } from './features/schedule/client.ts'
 export { search } from './features/search/client.ts'
 export { changeSettings, listSettings } from './features/settings/client.ts'
+export { type StartOptions, startTopic } from './features/start/client.ts'
 export {
   planUndo,
   redoTurn,

@@ -30,7 +30,8 @@ function declareNew(topic: Command): void {
   topic
     .command('new')
     .description('create a topic')
-    .requiredOption('--title <title>', 'what to call it', nonEmpty)
+    .option('--title <title>', 'what to call it (default: from the prompt or the agent)', nonEmpty)
+    .option('--prompt <text>', 'its first prompt; - reads standard input', nonEmpty)
     .requiredOption('--agent <agent>', 'one of `pharo-relay agents`', nonEmpty)
     .option(
       '--runner <runner>',
@@ -40,10 +41,18 @@ function declareNew(topic: Command): void {
     .option('--dir <dir>', 'where the agent works (default: a new folder in the root)', nonEmpty)
     .option('--packages <names>', 'its Pharo packages, separated by commas', commaList)
     .option('--worktree', 'work in a new git worktree of --dir, on a branch of its own')
+    .addOption(worktreeOption('--base <branch>', 'start the worktree from this branch'))
+    .addOption(worktreeOption('--branch <name>', "name the worktree's branch"))
+    .option('--model <model>', "one of the agent's models", nonEmpty)
+    .option('--mode <mode>', "one of the agent's modes", nonEmpty)
     .option('--image <image>', 'one of `pharo-relay image list` (default: default)', nonEmpty)
     .option('--own-image', 'work in a copy of the image (the default with --worktree and a VM)')
     .option('--no-own-image', 'share the image, even with --worktree')
     .action(lazily(async () => (await import('./actions/topic.ts')).newTopic))
+}
+
+function worktreeOption(flags: string, help: string): Option {
+  return new Option(flags, help).argParser(nonEmpty).implies({ worktree: true })
 }
 
 function declareListAndShow(topic: Command): void {
@@ -73,6 +82,12 @@ function declareConversation(program: Command): void {
     .option('--attach <file>', 'send this file with it (repeatable)', collect)
     .option('--now', 'stop the turn under way, and go before the prompts that wait')
     .option('--wait', 'stream the reply, and return when the turn ends')
+    .addOption(
+      new Option(
+        '--at <time>',
+        'send it later: 18:30, "in 2h", or reset after a usage limit',
+      ).conflicts(['now', 'wait']),
+    )
     .action(lazily(async () => (await import('./actions/send.ts')).send))
 
   const queueCommand = program

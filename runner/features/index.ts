@@ -82,6 +82,8 @@ export const FEATURES: readonly Entry[] = [
   },
   { load: async () => (await import('./first-message/index.ts')).firstMessage },
   { load: async () => (await import('./breakpoints/index.ts')).breakpoints },
+  { load: async () => (await import('./start/index.ts')).start },
+  { load: async () => (await import('./schedule/index.ts')).schedule },
   { load: async () => (await import('./desktop/index.ts')).desktop },
   { commands: gitCommands, load: async () => (await import('./git/index.ts')).git },
   { commands: inboxCommands, load: async () => (await import('./inbox/index.ts')).inbox },

@@ -195,7 +195,7 @@ async function openCommand(
 }
 
 /** A revoked device cannot seal its commands again, so they must not be left waiting for that. */
-async function isRevoked(membership: Membership, sender: string): Promise<boolean> {
+export async function isRevoked(membership: Membership, sender: string): Promise<boolean> {
   // Without the list we cannot tell. Failing as `offline` makes the relay send the command again.
   const devices = await listDevices(membership).catch((cause) => {
     throw new Problem('offline', 'The list of devices cannot be fetched. Send it again.', { cause })

@@ -19,6 +19,7 @@ import { orchestrationProtocol } from './orchestration/index.ts'
 import { projectsProtocol } from './projects/index.ts'
 import { refactorProtocol } from './refactor/index.ts'
 import { reviewProtocol } from './review/index.ts'
+import { scheduleProtocol } from './schedule/index.ts'
 import { searchProtocol } from './search/index.ts'
 import { settingsProtocol } from './settings/index.ts'
 import { syncProtocol } from './sync/index.ts'
@@ -43,6 +44,7 @@ const FEATURES = [
   projectsProtocol,
   refactorProtocol,
   reviewProtocol,
+  scheduleProtocol,
   searchProtocol,
   settingsProtocol,
   syncProtocol,

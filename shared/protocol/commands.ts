@@ -11,6 +11,8 @@ export const TopicDraft = z.object({
   /** Set for a hidden topic: see kinds.ts. */
   kind: z.optional(z.string()),
   title: Title,
+  /** Nobody chose the title, so the runner may replace it with a better one. */
+  autoTitle: z.optional(z.boolean()),
   /** A name that the runner knows, never a command line. */
   agent: z.string(),
   dir: z.optional(z.string()),

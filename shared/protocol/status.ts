@@ -10,6 +10,7 @@ export type StatusEvent =
   | 'approvalsClosedInTurn'
   | 'approvalsClosedBetweenTurns'
   | 'goalReached'
+  | 'continued'
   | 'reset'
 
 const TRANSITIONS: Record<Status, Partial<Record<StatusEvent, Status>>> = {
@@ -26,7 +27,7 @@ const TRANSITIONS: Record<Status, Partial<Record<StatusEvent, Status>>> = {
     goalReached: 'goalAchieved',
   },
   endTurn: { turnStarted: 'working', approvalOpened: 'waitingForHuman', reset: 'initial' },
-  goalAchieved: { reset: 'initial' },
+  goalAchieved: { continued: 'endTurn', reset: 'initial' },
 }
 
 /** An event that means nothing in `status` leaves it as it is. */

@@ -66,7 +66,10 @@ export class App {
     await this.button('New topic').click()
     await this.page.getByLabel('Title').fill(title)
     await this.page.getByLabel('Agent').selectOption(agent)
-    await this.page.getByRole('dialog').getByLabel('Packages').fill(packages)
+    if (packages) {
+      await this.page.getByText('More options').click()
+      await this.page.getByRole('dialog').getByLabel('Packages').fill(packages)
+    }
     await this.button('Create topic').click()
     await this.page.getByRole('heading', { name: title, level: 1 }).waitFor()
     return this.page.url().split('/').at(-1) as string

@@ -13,6 +13,7 @@ import { Button, IconButton } from '../ui/button.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { isTouch } from '../ui/pointer.ts'
 import { attempt } from '../ui/toast.tsx'
+import { GoalAchieved } from './goal-achieved.tsx'
 import { Recogniser } from './speech.ts'
 import { useReply } from './use-reply.ts'
 import { wordDropTarget } from './word-drag.ts'
@@ -26,6 +27,11 @@ const Dictation = lazy(
 )
 
 export function Composer(): VNode {
+  const status = useOpenTopic().topic.head.value.card?.status
+  return status === 'goalAchieved' ? <GoalAchieved /> : <MessageBox />
+}
+
+function MessageBox(): VNode {
   const { topic, draft } = useOpenTopic()
   const { files, add, onPaste } = useDraftFiles()
   const { answering, missed, beginTyping, send, sendNow } = useReply(files)

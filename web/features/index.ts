@@ -15,6 +15,7 @@ import { notificationsUi } from './notifications/index.tsx'
 import { orchestrationUi } from './orchestration/index.tsx'
 import { playgroundUi } from './playground/index.ts'
 import { reviewUi } from './review/index.ts'
+import { scheduleUi } from './schedule/index.tsx'
 import { screenshotsUi } from './screenshots/index.ts'
 import { searchUi } from './search/index.ts'
 import { sessionUi } from './session/index.ts'
@@ -37,6 +38,7 @@ export const WEB_FEATURES: readonly WebFeature[] = [
   devicesUi,
   orchestrationUi,
   goalsUi,
+  scheduleUi,
   settingsUi,
   lifecycleUi,
   imagesUi,

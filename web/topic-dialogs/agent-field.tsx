@@ -11,9 +11,11 @@ interface Props {
   agents: readonly AgentInfo[]
   /** By default, the one that was last chosen. */
   initial?: string
+  /** Draws the fields that depend on the chosen agent. */
+  children?(agent: string): VNode
 }
 
-export function AgentField({ agents, initial }: Props): VNode {
+export function AgentField({ agents, initial, children }: Props): VNode {
   const chosen = useSignal(initial ?? readLocal(LAST_AGENT))
   const sorted = agents.toSorted((a, b) => Number(b.installed) - Number(a.installed))
   const agent = sorted.find(({ name }) => name === chosen.value) ?? sorted[0]
@@ -41,6 +43,7 @@ export function AgentField({ agents, initial }: Props): VNode {
       {agent?.caution && (
         <Notice tone="warning" role="status">{`${agent.label} ${agent.caution}.`}</Notice>
       )}
+      {agent && children?.(agent.name)}
     </>
   )
 }

@@ -18,10 +18,12 @@ interface Props {
   hint: string
   initial?: string
   required?: boolean
+  /** Draws the fields that depend on the directory. */
+  children?(dir: string): VNode
 }
 
 /** A directory on a runner, typed, picked, or chosen among its projects. */
-export function DirectoryField({ runner, hint, initial = '', required }: Props): VNode {
+export function DirectoryField({ runner, hint, initial = '', required, children }: Props): VNode {
   const dir = useSignal(initial)
   const browsing = useSignal(false)
   return (
@@ -56,6 +58,7 @@ export function DirectoryField({ runner, hint, initial = '', required }: Props):
           onPick={(picked) => (dir.value = picked)}
         />
       )}
+      {children?.(dir.value.trim())}
     </>
   )
 }

@@ -4,13 +4,21 @@ import { basename } from 'node:path'
 import { freeName } from '../../../shared/attachments/file-names.ts'
 import { describeSize } from '../../../shared/attachments/size.ts'
 import type { Sent } from '../../../shared/client/topic/command-sender.ts'
+import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
+import { goalIsAchieved } from '../../../shared/features/goals/client.ts'
+import {
+  afterReset,
+  limitResetOf,
+  schedulePrompt,
+} from '../../../shared/features/schedule/client.ts'
+import { describeTime, parseFutureTime } from '../../../shared/features/schedule/time.ts'
 import type { Attachment } from '../../../shared/protocol/attachment.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { describeEnding } from '../../../shared/transcript/describe.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import { type Context, EXIT_INTERRUPTED } from '../action.ts'
 import { type ConnectedTopic, withTopic } from '../connection.ts'
-import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
+import { accepted, handledByRunner, RUNNER_OFFLINE } from '../delivery.ts'
 import { promptText } from '../prompt-text.ts'
 import type { Output } from '../terminal/output.ts'
 import { oneLine, shortId } from '../terminal/text.ts'
@@ -20,6 +28,7 @@ interface Flags {
   readonly wait?: boolean
   readonly now?: boolean
   readonly attach?: string[]
+  readonly at?: string
 }
 
 const CLEAR_LINE = '\r\x1b[K'
@@ -33,14 +42,17 @@ export async function send(
   context: Context,
   name: string,
   text: string,
-  { wait = false, now, attach = [] }: Flags,
+  { wait = false, now, attach = [], at }: Flags,
 ): Promise<void> {
   const { out } = context
   const files = await openFiles(attach)
   const prompt = await promptText(text)
   const deliver = async (open: ConnectedTopic): Promise<void> => {
     const { client, topic, info } = open
+    if (topic.head.peek().card?.status === 'goalAchieved') throw goalIsAchieved()
+    const time = at === undefined ? undefined : timeFor(topic, at)
     const attachments = await uploadFiles(open, files, out)
+    if (time !== undefined) return sendLater(open, { text: prompt, attachments }, time, out)
     const isBusy = topic.head.peek().card?.turn !== undefined
     const sent = topic.prompt(prompt, { attachments, now })
     await accepted(sent)
@@ -59,6 +71,29 @@ export async function send(
   await withTopic(context, name, deliver, { waitOutOutages: wait })
 }
 
+function timeFor(topic: TopicClient, text: string): number {
+  if (text !== 'reset') return parseFutureTime(text, Date.now())
+  const reset = limitResetOf(topic.head.peek())
+  if (reset !== undefined) return afterReset(reset)
+  throw new Problem(
+    'notFound',
+    'The last turn did not end on a usage limit that names its reset. Give a time.',
+  )
+}
+
+async function sendLater(
+  open: ConnectedTopic,
+  { text, attachments }: { text: string; attachments: Attachment[] },
+  at: number,
+  out: Output,
+): Promise<void> {
+  const sent = schedulePrompt(open.topic, text, at, attachments)
+  const taken = await handledByRunner(open, sent)
+  const result = { topic: open.topic.id, turn: sent.turn, at: new Date(at).toISOString(), taken }
+  out.result(result, `Scheduled for ${describeTime(at)} in ${oneLine(open.info.title)}.`)
+  if (!taken) out.note(`${RUNNER_OFFLINE}; it must be running by then.`)
+}
+
 async function waitForTurn(
   { client, topic }: ConnectedTopic,
   sent: Sent,
@@ -74,6 +109,11 @@ async function waitForTurn(
     if (isKnown && !client.isRunnerOnline(topic.runner)) out.note(`\n${RUNNER_OFFLINE}.`)
   })
   const end = await watchTurn(topic, sent.id, out).finally(stopWatching)
+  const reset = limitResetOf(topic.head.peek())
+  if (reset !== undefined) {
+    const command = `pharo-relay send ${shortId(topic.id)} "Go on" --at reset`
+    out.note(`The usage limit resets on ${describeTime(reset)}. To go on then: \`${command}\``)
+  }
   if (hasFailed(end)) throw new Problem('failed', describeEnding(end.reason, end.detail))
 }
 

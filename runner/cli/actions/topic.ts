@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import type { NewTopic, RelayClient } from '../../../shared/client/relay-client.ts'
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
 import { type Arrangement, arrangeTopics } from '../../../shared/client/workspace/arrange.ts'
 import { findRunner } from '../../../shared/client/workspace/find-runner.ts'
 import {
@@ -9,12 +9,15 @@ import {
   type TopicInfo,
 } from '../../../shared/client/workspace/workspace-view.ts'
 import { GitSummary } from '../../../shared/features/git/schema.ts'
+import { type StartOptions, startTopic } from '../../../shared/features/start/client.ts'
 import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
 import { noteCaution } from '../agent-list.ts'
 import { withClient, withTopic } from '../connection.ts'
-import { RUNNER_OFFLINE } from '../delivery.ts'
+import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
+import { promptText } from '../prompt-text.ts'
+import { shortId } from '../terminal/text.ts'
 import {
   groupedTables,
   howToAnswer,
@@ -28,33 +31,27 @@ import {
 /** A topic's folder, here and in pharo-agentic-browser: the title, then part of the id. */
 const TOPIC_FOLDER = /^(.+)-[0-9a-f]{8}$/
 
-export function newTopic(
+export async function newTopic(
   context: Context,
-  { title, agent, dir, packages, worktree, image, ownImage, runner: name }: NewTopic,
+  { dir, prompt: text, runner: name, ...fields }: StartOptions,
 ): Promise<void> {
-  return withClient(context, async (client) => {
+  const prompt = text && (await promptText(text))
+  await withClient(context, async (client) => {
     const runner = chooseRunner(client, name)
     const place = dir && locateDir(client, runner.id, dir)
     const isNewFolder =
       place &&
       runner.id === client.device.id &&
       !existsSync(resolve(runner.root, expandTilde(place)))
-    const info = await client.createTopic({
-      runner: runner.id,
-      title,
-      agent,
-      packages,
-      worktree,
-      image,
-      ownImage,
-      dir: place,
-    })
+    const options = { ...fields, runner: runner.id, dir: place, prompt }
+    const { info, sent } = await startTopic(client, options)
+    if (sent) await accepted(sent)
     printTopic(context, viewOf(client, info))
     noteCaution(context, client, info)
     if (context.out.json) return
     if (isNewFolder && info.dir)
       context.out.note(`There was no folder ${place}, so it is a new one.`)
-    context.out.note(nextStep(info, runner))
+    context.out.note(nextStep(info, runner, sent !== undefined))
   })
 }
 
@@ -64,9 +61,10 @@ export function chooseRunner(client: RelayClient, name: string | undefined): Run
   return own && name === undefined ? own : findRunner(runners, name)
 }
 
-function nextStep({ id, agent }: TopicInfo, { agents }: RunnerInfo): string {
+function nextStep({ id, agent }: TopicInfo, { agents }: RunnerInfo, isPrompted: boolean): string {
   const missing = agents.find(({ name, installed }) => name === agent && !installed)
-  if (!missing) return howToPrompt(id)
+  const howToFollow = `The prompt is sent. Follow it with \`pharo-relay log ${shortId(id)} --follow\`.`
+  if (!missing) return isPrompted ? howToFollow : howToPrompt(id)
   if (missing.download) return `${missing.label} is not installed. ${missing.download}`
   const how = missing.install ? ` with \`${missing.install}\`` : ''
   return `${missing.label} is not installed. Install it${how}, or change the agent with \`pharo-relay topic agent\`.`

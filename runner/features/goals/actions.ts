@@ -3,6 +3,7 @@ import { endOf, type GoalEnd, setGoal } from '../../../shared/features/goals/cli
 import { GIVE_UP_REASONS } from '../../../shared/features/goals/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Context, EXIT_INTERRUPTED } from '../../cli/action.ts'
+import { printTopic, viewOf } from '../../cli/actions/topic.ts'
 import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
 import { accepted, control, handledByRunner, RUNNER_OFFLINE } from '../../cli/delivery.ts'
 import type { Output } from '../../cli/terminal/output.ts'
@@ -28,6 +29,14 @@ export function goal(
   const act = (open: ConnectedTopic): Promise<void> =>
     text === undefined ? steer(open, options, out) : set(open, text, options, out)
   return withTopic(context, name, act, { waitOutOutages: options.wait })
+}
+
+export function continueAfterGoal(context: Context, name: string): Promise<void> {
+  return withTopic(context, name, async (open) => {
+    await control(open, 'continueTopic', {})
+    const { card } = open.topic.head.peek()
+    printTopic(context, viewOf(open.client, { ...open.info, goal: undefined, ...card }))
+  })
 }
 
 async function steer(

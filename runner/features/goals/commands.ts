@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { type CommandGroup, lazily } from '../../cli/action.ts'
-import { commaList, nonEmpty, TOPIC_ARGUMENT } from '../../cli/options.ts'
+import { commaList, nonEmpty, TOPIC_ARGUMENT, topicCommand } from '../../cli/options.ts'
 
 const STEERING = ['pause', 'resume', 'clear']
 const SETTING = ['checkPackages', 'checkCommand', 'clean', 'wait']
@@ -46,4 +46,8 @@ function declareGoal(topic: Command): void {
       }
     })
     .action(lazily(async () => (await import('./actions.ts')).goal))
+
+  topicCommand(topic, 'continue', 'go on after an achieved goal, in the same session')
+    .summary('go on after an achieved goal')
+    .action(lazily(async () => (await import('./actions.ts')).continueAfterGoal))
 }

@@ -1,4 +1,4 @@
-import { checkGoalText } from '../../../shared/features/goals/client.ts'
+import { checkGoalText, goalIsAchieved } from '../../../shared/features/goals/client.ts'
 import type { Goal } from '../../../shared/features/goals/schema.ts'
 import type { EndReason, EntryOf } from '../../../shared/protocol/entries.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
@@ -32,9 +32,6 @@ export const goals = defineFeature({
   }),
 })
 
-const achieved = (): Problem =>
-  new Problem('conflict', "This topic's goal is achieved. Reset the topic to go on.")
-
 /**
  * The card is changed in `recorded`, which puts the change in the same batch as the turn's start or
  * end. So no device sees a goal without its turn, and the goal is kept if the agent never starts.
@@ -52,7 +49,7 @@ function goalFeature(parts: CheckParts): TopicFeature {
 
   function openGoal(): Goal {
     if (record.open) return record.open
-    if (topic.card().goal) throw achieved()
+    if (topic.card().goal) throw goalIsAchieved()
     throw new Problem('notFound', 'This topic has no goal. Set one first.')
   }
 
@@ -92,9 +89,19 @@ function goalFeature(parts: CheckParts): TopicFeature {
         openGoal()
         record.replace(undefined)
       },
+      continueTopic(_, by) {
+        if (topic.card().status !== 'goalAchieved') {
+          throw new Problem(
+            'conflict',
+            'This topic has no achieved goal, so it takes prompts already.',
+          )
+        }
+        record.dropAchieved()
+        postNotice(recorder, 'info', `${by.name} continued the topic in the same session.`)
+      },
     },
     async admit(prompt) {
-      if (topic.card().status === 'goalAchieved') throw achieved()
+      if (topic.card().status === 'goalAchieved') throw goalIsAchieved()
       if (monitor.isContinuation(prompt.text) && !monitor.hasActiveGoal) {
         throw new Problem('conflict', 'The goal is no longer pursued.')
       }

@@ -52,6 +52,10 @@ export class GoalRecord {
     amendCard(this.#recorder, { goal: { id, text, check, result } }, 'goalReached')
   }
 
+  dropAchieved(): void {
+    amendCard(this.#recorder, { goal: undefined }, 'continued')
+  }
+
   giveUp(reason: GiveUpReason): void {
     this.amend({ gaveUp: reason })
     const text = `The goal is not achieved. ${GIVE_UP_REASONS[reason]} Resume it, or send a prompt, to go on.`

@@ -36,6 +36,19 @@ export async function clearGoal(topic: TopicClient): Promise<void> {
   await topic.control('clearGoal', {})
 }
 
+/** Lets a topic whose goal is achieved take prompts again, in the same session. */
+export async function continueTopic(topic: TopicClient): Promise<void> {
+  await topic.control('continueTopic', {})
+}
+
+export function goalIsAchieved(): Problem {
+  const remedy = 'Continue the topic (`pharo-relay topic continue`) to go on in the same session.'
+  return new Problem(
+    'conflict',
+    `This topic's goal is achieved. ${remedy} Reset the topic to start a new one.`,
+  )
+}
+
 /** How the goal `id` has ended, given the goal now on the card. A pause is not an end. */
 export function endOf(goal: Goal | undefined, id: string): GoalEnd | undefined {
   if (goal?.id !== id) return { outcome: 'dropped' }

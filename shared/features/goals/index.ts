@@ -8,6 +8,8 @@ export const goalsProtocol = {
     /** Resuming also restarts a goal that was given up. */
     pauseGoal: { params: z.object({ paused: z.boolean() }), result: z.unknown() },
     clearGoal: { params: z.object({}), result: z.unknown() },
+    /** Drops an achieved goal, and keeps the agent's session. */
+    continueTopic: { params: z.object({}), result: z.unknown() },
   },
   cardFields: {
     goal: z.optional(Goal),

@@ -40,6 +40,9 @@ async function createTopic(title: string, ownImage: string) {
   await app.button('New topic').click()
   await app.page.getByLabel('Title').fill(title)
   await app.page.getByLabel('Agent').selectOption('scripted')
+  // It is open already once an image has been chosen.
+  if (await app.page.getByLabel('Packages').isHidden())
+    await app.page.getByText('More options').click()
   await app.page.getByLabel('Image', { exact: true }).selectOption('shop')
   await app.page.getByLabel('Own copy of the image').selectOption(ownImage)
   await app.button('Create topic').click()

@@ -60,9 +60,7 @@ export function GoalBanner({ goal }: { goal: Goal }): VNode {
               <LazyMarkdown text={goal.result} streaming={false} />
             </>
           )}
-          {state === 'achieved' ? (
-            <p>Reset the topic, in its menu, to go on.</p>
-          ) : (
+          {state !== 'achieved' && (
             <Button disabled={offline} onClick={() => attempt(() => clearGoal(topic))}>
               Clear goal
             </Button>

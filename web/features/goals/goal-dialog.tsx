@@ -30,7 +30,9 @@ export function GoalDialog({ onClose }: { onClose(): void }): VNode {
   if (current?.result !== undefined) {
     return (
       <Dialog title="Set a goal" onClose={onClose}>
-        <Notice tone="muted">This topic's goal is achieved. Reset the topic to set another.</Notice>
+        <Notice tone="muted">
+          This topic's goal is achieved. Continue or reset the topic to set another.
+        </Notice>
       </Dialog>
     )
   }
