@@ -88,6 +88,7 @@ export const FEATURES: readonly Entry[] = [
   { commands: gitCommands, load: async () => (await import('./git/index.ts')).git },
   { commands: inboxCommands, load: async () => (await import('./inbox/index.ts')).inbox },
   { commands: mergeCommands, load: async () => (await import('./merge/index.ts')).merge },
+  { load: async () => (await import('./iceberg/index.ts')).iceberg },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

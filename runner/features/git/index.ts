@@ -4,6 +4,7 @@ import type { Author } from '../../../shared/protocol/primitives.ts'
 import { defineFeature } from '../../core/feature.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
+import { type IcebergApi, iceberg } from '../iceberg/index.ts'
 import type { Checkout } from './checkout.ts'
 import { commit } from './commit.ts'
 import { findPullRequest, openPullRequest } from './pull-request.ts'
@@ -20,9 +21,10 @@ export interface GitApi {
 /** Status, commits, pushes and pull requests, without the agent. */
 export const git = defineFeature({
   name: 'git',
+  needs: { iceberg },
   // The files are counted once the template is copied and the image's changes are exported.
   after: ['template', 'worktrees', 'sync'],
-  start() {
+  start(_, { iceberg }) {
     const topics = new Map<TopicContext, TopicGit>()
     const api: GitApi = {
       async refresh(topic) {
@@ -39,7 +41,10 @@ export const git = defineFeature({
       forTopic(topic) {
         const repository = new TopicGit(topic)
         topics.set(topic, repository)
-        return { ...gitFeature(topic, repository, api), stop: () => void topics.delete(topic) }
+        return {
+          ...gitFeature(topic, repository, api, iceberg),
+          stop: () => void topics.delete(topic),
+        }
       },
     }
   },
@@ -52,7 +57,12 @@ function areRelated(...topics: [TopicContext, TopicContext]): boolean {
   return one === other
 }
 
-function gitFeature(topic: TopicContext, repository: TopicGit, api: GitApi): TopicFeature {
+function gitFeature(
+  topic: TopicContext,
+  repository: TopicGit,
+  api: GitApi,
+  iceberg: IcebergApi,
+): TopicFeature {
   const note = (by: Author, text: string): void =>
     postNotice(topic.recorder, 'info', `${text} (${by.name})`)
 
@@ -75,6 +85,7 @@ function gitFeature(topic: TopicContext, repository: TopicGit, api: GitApi): Top
         topic.whileIdle('commit', async () => {
           const made = await commit(await repository.require(), params)
           note(by, describeCommit(made))
+          iceberg.follow(topic)
           await api.refresh(topic)
           return made
         }),

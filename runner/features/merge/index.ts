@@ -7,14 +7,15 @@ import { isInside } from '../../topics/directories.ts'
 import type { TopicContext } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
 import { git as gitFeature } from '../git/index.ts'
+import { iceberg } from '../iceberg/index.ts'
 import { currentBranch, Worktrees, worktreeChanges } from '../worktrees/index.ts'
 import { mergeBranches } from './merge.ts'
 
 /** Updates a topic's worktree from its base, and merges it back. */
 export const merge = defineFeature({
   name: 'merge',
-  needs: { git: gitFeature },
-  start(runner, { git }) {
+  needs: { git: gitFeature, iceberg },
+  start(runner, { git, iceberg }) {
     const worktrees = new Worktrees(runner, runner.directories)
     const topics = new Set<TopicContext>()
 
@@ -48,6 +49,7 @@ export const merge = defineFeature({
       const result = await worktreeChanges.run(() => mergeBranches(request))
       if (result.state !== 'merged') return result
       postNotice(topic.recorder, 'info', describeMerge(result))
+      iceberg.follow(topic)
       await git.refresh(topic)
       return result
     }

@@ -25,6 +25,8 @@ const GUARDED_OPS = {
   ...ANALYSIS_OPS,
   ...BREAKPOINT_OPS,
   ...REFACTORING_OPS,
+  // The stand-in is an image without Iceberg.
+  icebergLocations: () => [],
 }
 const OWN_OPS = { PharoRelayObjects: OBJECTS, PharoRelayDebugger: DEBUGGER_OPS }
 
