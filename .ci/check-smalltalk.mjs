@@ -24,10 +24,15 @@ const ours = readdirSync(source, { recursive: true })
   .filter((file) => file.endsWith('.class.st'))
   .map((file) => readClass(readFileSync(join(source, file), 'utf8')))
 
-const rowsOf = (table) =>
-  String(gunzipSync(readFileSync(join(tables, `${table}.tsv.gz`))))
+const parse = (bytes) =>
+  String(bytes)
     .split('\n')
     .map((line) => line.split('\t'))
+const rowsOf = (table) => parse(gunzipSync(readFileSync(join(tables, `${table}.tsv.gz`))))
+
+/** What we use of projects that the tables lack. `npm run test:pharo` checks these on Pharo. */
+const LISTED = fileURLToPath(new URL('pharo-names', import.meta.url))
+const listedRows = readdirSync(LISTED).flatMap((file) => parse(readFileSync(join(LISTED, file))))
 
 function apiOf(version) {
   const [classes, methods, selectors] = [new Map(), new Map(), new Set()]
@@ -38,6 +43,7 @@ function apiOf(version) {
   for (const [owner, kind, name, deprecated] of [
     rowsOf(version),
     rowsOf('interop'),
+    listedRows,
     ourRows,
   ].flat()) {
     const usable = deprecated === '0'
