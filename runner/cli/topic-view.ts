@@ -186,7 +186,9 @@ function goalFacts({ goal }: TopicView): [string, string][] {
   ]
 }
 
-export function howToAnswer(topic: string): string {
+export function howToAnswer(topic: string, { isQuestion }: { isQuestion?: boolean } = {}): string {
+  if (isQuestion)
+    return `See the question, and answer it, with \`pharo-relay answer ${shortId(topic)}\`.`
   return `Answer with \`pharo-relay answer ${shortId(topic)} allow|always|deny\`.`
 }
 

@@ -1,6 +1,6 @@
 import './question.css'
 import { useSignal } from '@preact/signals'
-import type { VNode } from 'preact'
+import type { TargetedKeyboardEvent, VNode } from 'preact'
 import { useId } from 'preact/hooks'
 import { faultIn } from '../../shared/features/questions/check.ts'
 import { answerQuestion } from '../../shared/features/questions/client.ts'
@@ -80,7 +80,13 @@ export function QuestionCard({ approval, question }: Props): VNode {
       {question.mode === 'url' ? (
         <LinkDetails url={question.url} />
       ) : (
-        <form id={formId} class="question-body" noValidate onSubmit={submit}>
+        <form
+          id={formId}
+          class="question-body"
+          noValidate
+          onSubmit={submit}
+          onKeyDown={ignoreEarlyEnter}
+        >
           {fields.map((field) => (
             <QuestionField
               key={field.name}
@@ -129,6 +135,12 @@ export function QuestionCard({ approval, question }: Props): VNode {
       </div>
     </section>
   )
+}
+
+/** An answer cannot be changed once it is taken, so Enter sends it only from the last field. */
+function ignoreEarlyEnter(event: TargetedKeyboardEvent<HTMLFormElement>): void {
+  const isLast = event.currentTarget.lastElementChild?.contains(document.activeElement)
+  if (event.key === 'Enter' && !isLast) event.preventDefault()
 }
 
 /** The host stands alone too, since an address can begin with a user name that looks like one. */

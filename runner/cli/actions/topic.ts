@@ -130,7 +130,8 @@ async function currentGit(client: RelayClient, topic: TopicView): Promise<TopicV
 
 export function printTopic({ out }: Context, topic: TopicView): void {
   out.result(topicJson(topic), topicDetails(topic, out.paint))
-  if (topic.approvals.length > 0 && !out.json) out.note(howToAnswer(topic.id))
+  const [oldest] = topic.approvals
+  if (oldest && !out.json) out.note(howToAnswer(topic.id, oldest))
 }
 
 export function viewOf(client: RelayClient, info: TopicInfo): TopicView {

@@ -23,9 +23,8 @@ export function questionText(question: Question, paint: Paint): string {
   return `${headingOf(question, paint)}\n${details}`.trimEnd()
 }
 
-export function howToAnswerQuestion(topic: string, question?: Question): string {
+export function howToAnswerQuestion(topic: string, question: Question): string {
   const command = `pharo-relay answer ${shortId(topic)}`
-  if (!question) return `See the question, and answer it, with \`${command}\`.`
   if (question.mode === 'url') return `Open the link, and run \`${command} allow\`, or \`deny\`.`
   const answer = question.fields.length > 0 ? '--field NAME=VALUE' : 'allow'
   return `Answer with \`${command} ${answer}\`, or decline with \`${command} deny\`.`

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { approvalAlert } from '../../../runner/topics/alerts/wording.ts'
 import { answerQuestion, questionOf } from '../../../shared/index.ts'
+import { hasScript, inTerminal } from '../../runner/cli/support.ts'
 import { type Step, script, scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
 import { newTopic, openApprovals, openTopic, runTurn, textsOf } from '../../support/topics.ts'
@@ -55,6 +56,7 @@ test('the runner checks an answer, and the first that fits wins', async () => {
   )
   await expect(unchecked()).rejects.toThrow('no such option')
 
+  await other.until(() => other.waitingAnswers.value.length === 0)
   await answerQuestion(other, approval, { kind: 'bag', weak: false }).settled
   await expect(unchecked({ kind: 'set' })).rejects.toThrow('already been answered')
   expect(await reply()).toEqual({ action: 'accept', content: { kind: 'bag', weak: false } })
@@ -78,6 +80,7 @@ test('a device of 0.1.0 gets the question as text, is told what to do, and can d
 
 test('`answer` shows the form, and fills it in with text that stays text', async () => {
   const { reply } = await ask({ elicit: collection })
+  expect((await stack.cli('topic', 'show', 'Asking')).stderr).toContain('See the question')
   const shown = await stack.cli('answer', 'Asking', 'allow')
   expect(shown.code).not.toBe(0)
   expect(shown.stderr).toMatch(/Kind \(kind, required\)\n +1\. Set.*--field NAME=VALUE/s)
@@ -92,10 +95,29 @@ test('`answer` shows the form, and fills it in with text that stays text', async
   })
 })
 
+test.runIf(hasScript)('on a terminal, `send --wait` asks each field until it fits', async () => {
+  const args = ['send', 'Asking', script([{ elicit: collection }]), '--wait']
+  const sending = stack.spawn(args, {}, inTerminal)
+  for (const [shown, typed] of [
+    ['Counts repeats', '3'],
+    ['must be one of', 'bag'],
+    ['one or more', '1,2'],
+    ['default: 10', ''],
+    ['yes or no', 'n'],
+    ['Note (note', ''],
+  ]) {
+    await sending.printed(shown)
+    sending.child.stdin.write(`${typed}\r`)
+  }
+  const { code, stdout } = await sending.result()
+  expect(stdout).toContain('{"kind":"bag","traits":["a, b","c"],"size":10,"weak":false}')
+  expect(code).toBe(0)
+})
+
 test('a link is given whole, with its real host', async () => {
   const path = `/${'a'.repeat(900)}?b=c`
   const { topic, approval, reply } = await ask({ elicit: link(`https://phаro.test${path}`) })
-  const url = `https://xn--phro-73d.test${path}`
+  const url = `https://xn--phro-63d.test${path}`
   expect(questionOf(approval)).toMatchObject({ url })
   expect(approval.content).toEqual([{ type: 'text', body: { text: url } }])
   answerQuestion(topic, approval, {})

@@ -35,13 +35,17 @@ test('a form is filled in on a phone', async () => {
   await card.getByRole('radio', { name: 'Bag' }).check()
   await card.getByRole('checkbox', { name: 'a, b' }).check()
   await card.getByRole('textbox', { name: 'Size' }).fill('3')
+  // Enter sends only from the last field.
+  await card.getByRole('checkbox', { name: 'a, b' }).uncheck()
+  await card.getByRole('textbox', { name: 'Size' }).press('Enter')
+  await card.getByRole('checkbox', { name: 'c', exact: true }).check()
   // A second tap clears a choice that is optional.
   await card.getByRole('radio', { name: 'Yes' }).click()
   await card.getByRole('radio', { name: 'Yes' }).click()
   await expect.poll(() => card.getByRole('radio', { name: 'Yes' }).isChecked()).toBe(false)
   await app.button('Send answer').click()
-  await app.said('{"action":"accept","content":{"kind":"bag","traits":["a, b"],"size":3}}')
-  await app.transcript.getByText('Bag; a, b; 3 (Phone)').waitFor()
+  await app.said('{"action":"accept","content":{"kind":"bag","traits":["c"],"size":3}}')
+  await app.transcript.getByText('Bag; c; 3 (Phone)').waitFor()
   expect(app.errors).toEqual([])
 })
 

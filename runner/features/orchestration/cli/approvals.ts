@@ -14,6 +14,7 @@ interface Question {
   readonly topic: TopicInfo
   readonly id: string
   readonly title: string
+  readonly isQuestion?: boolean
 }
 
 /** Asks each approval of a run's topics, one at a time, or says how to answer it. */
@@ -33,7 +34,9 @@ export async function handleApprovals(
     if (canAsk() && !out.json) {
       await progress.pausedFor(() => ask(openWhileAtWork(client, run, topic), question, out))
     } else {
-      out.note(`${oneLine(topic.title)} asks: ${oneLine(title)}\n${howToAnswer(topic.id)}`)
+      out.note(
+        `${oneLine(topic.title)} asks: ${oneLine(title)}\n${howToAnswer(topic.id, question)}`,
+      )
     }
   }
 }
