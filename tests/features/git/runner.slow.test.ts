@@ -82,7 +82,10 @@ describe('status and commits', () => {
     await expect(commitAll()).rejects.toThrow('from before this topic is uncommitted: mine.st')
 
     write(dir, { 'a.st': '2', '*.st': 'new', 'lib/b.st': 'new' })
-    expect((await cli('commit', 'mine', '-m', 'Two', '*.st', './lib/')).code).toBe(0)
+    expect(await cli('commit', 'mine', '-m', 'Two', '*.st', './lib/')).toMatchObject({
+      code: 0,
+      stderr: '',
+    })
     expect(git(dir, 'show', '--format=', '--name-only')).toBe('*.st\nlib/b.st\n')
     await commitAll()
     expect(git(dir, 'status', '--porcelain')).toBe(' M mine.st\nM  staged.st\n')
