@@ -13,7 +13,7 @@ import { TopicGit } from './topic-git.ts'
 
 const MAX_LISTED = 500
 
-export interface GitApi {
+interface GitApi {
   /** Brings the cards up to date, of this topic and of the others on its repository. */
   refresh(topic: TopicContext): Promise<void>
 }
