@@ -1,18 +1,11 @@
 import './topic-list.css'
 import type { VNode } from 'preact'
 import { refusalOf } from '../../shared/link/link.ts'
-import { navigate, path, paths } from '../state/router.ts'
+import { navigate, paths } from '../state/router.ts'
 import { listLoaded, useClient } from '../state/session.ts'
 import { Button } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
-import { lazy } from '../ui/lazy.tsx'
-
-// A page that opens at a topic paints that first.
-const ArrangedList = lazy(
-  async () => (await import('./arranged-list.tsx')).ArrangedList,
-  () => <div class="topic-list" />,
-  { preload: path.peek() === paths.home },
-)
+import { ArrangedList } from './arranged-list.tsx'
 
 export function TopicList(): VNode {
   const client = useClient()
