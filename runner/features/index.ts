@@ -89,6 +89,7 @@ export const FEATURES: readonly Entry[] = [
   { commands: inboxCommands, load: async () => (await import('./inbox/index.ts')).inbox },
   { commands: mergeCommands, load: async () => (await import('./merge/index.ts')).merge },
   { load: async () => (await import('./iceberg/index.ts')).iceberg },
+  { load: async () => (await import('./image-client/index.ts')).imageClient },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { Slots } from '../../shared/support/slots.ts'
 import { askerOf } from './ask.ts'
+import { connectionOf } from './connection.ts'
 import { debuggersOf } from './debuggers.ts'
 import { evaluate } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
@@ -94,6 +95,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     ...tonelReader(loading, stock),
     loader: loaderOf(loading, author),
     ask: askerOf(interop, author),
+    connection: connectionOf(interop, clock),
     as: (other) => imageFor(other, other.kind === 'topic' ? other.id : topic),
     within: (other) => imageFor(author, other),
     debuggers: debuggersOf({

@@ -15,7 +15,7 @@ const REMOVE_AFTER_MS = 200
 
 export const OUR_PREFIX = 'PharoRelay-'
 
-export function ourPackage(part: 'Core' | 'Browser' | 'Tests'): Promise<PackageFiles> {
+export function ourPackage(part: string): Promise<PackageFiles> {
   return readPackage(OUR_PACKAGES, `${OUR_PREFIX}${part}`)
 }
 

@@ -10,6 +10,7 @@ import type {
 } from '../../shared/protocol/image.ts'
 import type { Bytes } from '../../shared/support/bytes.ts'
 import type { Ask } from './ask.ts'
+import type { Connection } from './connection.ts'
 import type { Debuggers } from './debuggers.ts'
 import type { Loader } from './loader.ts'
 
@@ -111,6 +112,7 @@ export interface Image extends StockImage {
   readonly objects: KeptObjects
   readonly loader: Loader
   readonly ask: Ask
+  readonly connection: Connection
   /** Those of the topic that it was last taken `within` or `as`. */
   readonly debuggers: Debuggers
   /** The same image, with that topic's debuggers. */

@@ -13,5 +13,5 @@ Class {
 { #category : 'evaluating' }
 PharoRelayAuthor class >> of: request during: aBlock [
 
-	^ self value: (request at: 'author' ifAbsent: [ 'relay' ]) during: aBlock
+	^ self value: (request at: 'author' ifAbsent: [ 'relay' ]) during: [ PharoRelayCaller of: request during: aBlock ]
 ]
