@@ -1,4 +1,5 @@
 import { resolve, win32 } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import which from 'which'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
@@ -32,6 +33,19 @@ export function findAgent(catalogue: readonly AgentSpec[], wanted: string): Agen
   throw new Problem(
     'notFound',
     `There is no agent "${excerpt(wanted, 60)}". Choose one of ${names}, or add it to "codingAgents" in ${SETTINGS_FILE}.`,
+  )
+}
+
+/** The agent that has this command line, or else a preset that it runs with other flags. */
+export function agentRunning(
+  catalogue: readonly AgentSpec[],
+  command: readonly string[],
+): AgentSpec | undefined {
+  const words = command.map(expandWord)
+  const preset = PRESETS.find((each) => runs(command, each))
+  return (
+    catalogue.find((spec) => isDeepStrictEqual(spec.command, words)) ??
+    catalogue.find(({ name }) => name === preset?.name)
   )
 }
 

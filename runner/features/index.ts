@@ -1,5 +1,6 @@
 import type { CommandGroup } from '../cli/action.ts'
 import type { Feature } from '../core/feature.ts'
+import { adoptCommands } from './adopt/commands.ts'
 import { backupCommands } from './backup/commands.ts'
 import { builtInAgentCommands } from './built-in-agent/commands.ts'
 import { completionCommands } from './completion/commands.ts'
@@ -90,6 +91,7 @@ export const FEATURES: readonly Entry[] = [
   { commands: mergeCommands, load: async () => (await import('./merge/index.ts')).merge },
   { load: async () => (await import('./iceberg/index.ts')).iceberg },
   { load: async () => (await import('./image-client/index.ts')).imageClient },
+  { commands: adoptCommands, load: async () => (await import('./adopt/index.ts')).adopt },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

@@ -1,6 +1,7 @@
 // The features that add to the protocol. Its commands, controls, entries, head and queries are built
 // from this list, so a feature's index.ts must not import those five files.
 import type * as z from 'zod/mini'
+import { adoptProtocol } from './adopt/index.ts'
 import { analysisProtocol } from './analysis/index.ts'
 import { breakpointsProtocol } from './breakpoints/index.ts'
 import { browseProtocol } from './browse/index.ts'
@@ -26,6 +27,7 @@ import { syncProtocol } from './sync/index.ts'
 import { undoProtocol } from './undo/index.ts'
 
 const FEATURES = [
+  adoptProtocol,
   analysisProtocol,
   browseProtocol,
   breakpointsProtocol,

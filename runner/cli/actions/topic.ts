@@ -164,7 +164,13 @@ export async function unusedTopicFolders(
   const { folders } = await client.query(runner, 'directories', { dir: root })
   const used = new Set(client.allTopics.peek().map(({ dir }) => dir))
   return folders.flatMap(({ name, path }) => {
-    const title = TOPIC_FOLDER.exec(name)?.[1]?.replace(/-+/g, ' ').trim()
-    return title === undefined || used.has(path) ? [] : [{ title: title || name, dir: path }]
+    const title = titleOfFolder(name)
+    return title === undefined || used.has(path) ? [] : [{ title, dir: path }]
   })
+}
+
+/** Undefined for a folder that was not made for a topic. */
+export function titleOfFolder(name: string): string | undefined {
+  const title = TOPIC_FOLDER.exec(name)?.[1]?.replace(/-+/g, ' ').trim()
+  return title === '' ? name : title
 }

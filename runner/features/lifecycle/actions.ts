@@ -2,19 +2,12 @@ import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
 import { copyTopic } from '../../../shared/features/lifecycle/client.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Context } from '../../cli/action.ts'
-import {
-  chooseRunner,
-  locateDir,
-  printTopic,
-  unusedTopicFolders,
-  viewOf,
-} from '../../cli/actions/topic.ts'
+import { locateDir, printTopic, viewOf } from '../../cli/actions/topic.ts'
 import { noteCaution } from '../../cli/agent-list.ts'
 import { type ConnectedTopic, withClient, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
 import { confirmDeletion } from '../../cli/terminal/question.ts'
 import { oneLine } from '../../cli/terminal/text.ts'
-import { topicJson } from '../../cli/topic-view.ts'
 
 export function changeTitle(context: Context, name: string, title: string): Promise<void> {
   return change(context, name, 'rename', { title })
@@ -85,23 +78,4 @@ async function apply<Name extends ControlName>(
     context,
     viewOf(client, { ...info, goal: undefined, worktree: undefined, ...topic.head.peek().card }),
   )
-}
-
-export function adopt(
-  context: Context,
-  options: { agent: string; runner?: string },
-): Promise<void> {
-  const { out } = context
-  return withClient(context, async (client) => {
-    const { id: runner, root } = chooseRunner(client, options.runner)
-    const folders = await unusedTopicFolders(client, runner, root)
-    for (const [index, { title, dir }] of folders.entries()) {
-      const info = await client.createTopic({ runner, agent: options.agent, title, dir })
-      if (index === 0) noteCaution(context, client, info)
-      out.result(topicJson(viewOf(client, info)), oneLine(`${title}: ${dir}`))
-    }
-    if (folders.length > 0) return
-    const other = 'For a folder of any name, use `pharo-relay topic new --dir`.'
-    out.note(`${root} holds no folder like Title-1a2b3c4d that lacks a topic. ${other}`)
-  })
 }

@@ -5,24 +5,9 @@ import { commaList, nonEmpty, topicCommand } from '../../cli/options.ts'
 const actions = (): Promise<typeof import('./actions.ts')> => import('./actions.ts')
 
 export const lifecycleCommands: CommandGroup[] = [
-  { parent: 'topic', heading: 'Topics:', order: 20, declare: declareAdopt },
   { parent: 'topic', heading: 'Changing one:', order: 10, declare: declareRenameAndCopy },
   { parent: 'topic', heading: 'Changing one:', order: 30, declare: declareChanges },
 ]
-
-function declareAdopt(topic: Command): void {
-  topic
-    .command('adopt')
-    .summary("carry on in pharo-agentic-browser's folders")
-    .description("make a topic for each topic's folder in the root that has none")
-    .requiredOption('--agent <agent>', 'one of `pharo-relay agents`', nonEmpty)
-    .option(
-      '--runner <runner>',
-      "one of `pharo-relay runners` (default: this home's own)",
-      nonEmpty,
-    )
-    .action(lazily(async () => (await actions()).adopt))
-}
 
 function declareRenameAndCopy(topic: Command): void {
   topicCommand(topic, 'rename', 'give a topic another title; its directory keeps its name')

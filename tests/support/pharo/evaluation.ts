@@ -25,8 +25,9 @@ const GUARDED_OPS = {
   ...ANALYSIS_OPS,
   ...BREAKPOINT_OPS,
   ...REFACTORING_OPS,
-  // The stand-in is an image without Iceberg.
+  // The stand-in is an image without Iceberg or pharo-agentic-browser.
   icebergLocations: () => [],
+  earlierTopics: () => [],
 }
 const OWN_OPS = { PharoRelayObjects: OBJECTS, PharoRelayDebugger: DEBUGGER_OPS }
 
