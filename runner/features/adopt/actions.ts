@@ -58,6 +58,7 @@ export function adoptTopics(
     }
     if (topics.length + folders.length > 0) return
     const other = 'For a folder of any name, use `pharo-relay topic new --dir`.'
+    if (earlier.length > 0) out.note("The image's topics have all been adopted.")
     out.note(`${root} holds no folder like Title-1a2b3c4d that lacks a topic. ${other}`)
   })
 }

@@ -3,6 +3,8 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Ask } from '../../image/ask.ts'
 
 const READER = 'PharoRelayEarlierTopics'
+/** A long history is many megabytes, which the image walks below the priority of its UI. */
+const CONTENTS_MS = 180_000
 
 const Summary = z.object({
   id: z.string(),
@@ -42,7 +44,8 @@ export function readTopics(ask: Ask): Promise<Summary[]> {
 }
 
 export async function readTopic(ask: Ask, topicId: string): Promise<Contents> {
-  const contents = await ask(READER, { op: 'earlierTopic', topicId }, z.nullable(Contents))
+  const request = { op: 'earlierTopic', topicId, timeoutMs: CONTENTS_MS }
+  const contents = await ask(READER, request, z.nullable(Contents))
   if (contents) return contents
   throw new Problem('notFound', 'pharo-agentic-browser no longer has this topic in the image.')
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startImage, type TestImage } from '../../support/pharo/driver.ts'
@@ -91,6 +91,11 @@ test('a topic comes whole and once, and its agent goes on in the same session', 
     'This topic came from pharo-agentic-browser.',
   ])
   await expect(topic.control('adoptTopic', { id: old.topicId })).rejects.toThrow(/in use/)
+
+  await topic.control('pauseGoal', { paused: false })
+  await expect.poll(() => textsOf(topic, 'agent')).toContain('Reply 3')
+  await topic.control('pauseGoal', { paused: true })
+  expect(readFileSync(join(stack.dir, 'kept.json'), 'utf8')).toContain('Make it\\ngreen')
 })
 
 test('only the status makes a goal achieved, and copies that share a folder all come', async () => {
