@@ -206,8 +206,7 @@ PharoRelayConnection >> takeCalls: request [
 PharoRelayConnection >> watch: aToken [
 	"Counting seconds, and not reading the clock, lets calls outlast a computer's sleep. In a saved image this process wakes at the next launch."
 
-	[ token = aToken ] whileTrue: [
-		(Delay forSeconds: 1) wait.
+	[ (Delay forSeconds: 1) wait. token = aToken ] whileTrue: [
 		silentSeconds := silentSeconds + 1.
 		self isStale ifTrue: [ self drop: aToken because: 'The image was saved and launched again before the runner answered.' ].
 		silentSeconds > self class patience ifTrue: [ self drop: aToken because: 'The runner stopped answering.' ] ]
