@@ -1,3 +1,4 @@
+import type { Orchestration } from '../../../shared/features/orchestration/plan.ts'
 import { RUN } from '../../../shared/protocol/kinds.ts'
 import { defineFeature } from '../../core/feature.ts'
 import { mcp } from '../mcp/index.ts'
@@ -7,7 +8,14 @@ import { RunLauncher } from './launch/launcher.ts'
 import { RunController } from './run-controller.ts'
 import { TaskTopic } from './task-topic.ts'
 
+export { resultOfPart } from './part-result.ts'
+export { isTimeout } from './scheduler/task.ts'
 export { withoutAllowAll } from './task-topic.ts'
+
+/** The text that a person approves. It is loaded on demand, since it needs the YAML library. */
+export async function describeForApproval(plan: Orchestration): Promise<string> {
+  return (await import('./launch/describe.ts')).describePlan(plan)
+}
 
 /** Runs a plan of several tasks, each in a topic of its own. */
 export const orchestrator = defineFeature({

@@ -16,6 +16,8 @@ export const orchestrationProtocol = {
       params: z.object({
         path: z.optional(NodePath),
         timeoutSeconds: z.optional(z.number().check(z.positive())),
+        /** New limits in seconds for single tasks, by path. */
+        limits: z.optional(z.record(NodePath, z.number().check(z.positive()))),
       }),
       result: Round,
     },

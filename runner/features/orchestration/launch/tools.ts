@@ -1,13 +1,12 @@
 import { once } from 'node:events'
-import { stringify } from 'yaml'
 import * as z from 'zod/mini'
 import { checkRun, listRuns, openRun } from '../../../../shared/features/orchestration/client.ts'
-import { allowsAll, outline } from '../../../../shared/features/orchestration/outline.ts'
 import type { Orchestration } from '../../../../shared/features/orchestration/plan.ts'
-import type { Run, RunNode } from '../../../../shared/features/orchestration/schema.ts'
+import type { Run } from '../../../../shared/features/orchestration/schema.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { confine, described, type Tool, type ToolContext, text, tool } from '../../mcp/index.ts'
 import { readPlanFile } from '../file/read.ts'
+import { describePlan, nodeLine, summarisePlan } from './describe.ts'
 import type { RunLauncher } from './launcher.ts'
 
 /** Many agents give up on a tool after a minute. */
@@ -102,20 +101,6 @@ function patienceFor(seconds = MAX_WAIT_SECONDS): AbortSignal {
   return AbortSignal.timeout(Math.ceil(Math.min(seconds, MAX_WAIT_SECONDS) * 1000))
 }
 
-function summarisePlan(plan: Orchestration): string {
-  const approvals = allowsAll(plan)
-    ? 'Agents in this run may edit files and run commands without asking.'
-    : 'Agents in this run ask for permission as usual.'
-  return [approvals, '', ...outline(plan).map(nodeLine)].join('\n')
-}
-
-/**
- * The text that a person approves: every prompt and directory, including those of included files.
- */
-function describePlan(plan: Orchestration): string {
-  return `${summarisePlan(plan)}\n\n${stringify(plan, { lineWidth: 0 })}`
-}
-
 function describeRun(id: string, { state, nodes, problem }: Run, result?: string): string {
   const resume = `The human can resume it in the app, or with \`pharo-relay run --resume ${id}\`.`
   const closing = {
@@ -128,10 +113,4 @@ function describeRun(id: string, { state, nodes, problem }: Run, result?: string
   }[state]
   const tree = nodes.map((node) => `${nodeLine(node)}: ${node.state}`)
   return [`Run ${id}: ${state}`, ...tree, '', closing].join('\n')
-}
-
-function nodeLine({ path, type, title, agent }: RunNode): string {
-  const depth = path === '' ? 0 : path.split('.').length
-  const note = type === 'task' ? agent : type === 'para' && 'at once'
-  return `${'  '.repeat(depth)}${title}${note ? ` (${note})` : ''}`
 }

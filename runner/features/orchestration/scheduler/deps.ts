@@ -59,6 +59,8 @@ export interface Resume {
   path?: string | undefined
   /** Replaces every limit of the plan. */
   timeoutSeconds?: number | undefined
+  /** Replaces the limits of single tasks, by path. */
+  limits?: Readonly<Record<string, number>> | undefined
 }
 
 export type RunEnding =

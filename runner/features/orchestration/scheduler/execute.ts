@@ -30,7 +30,7 @@ export async function executePlan(
     if (result !== undefined) saved.set(path, result)
   }
   const board = new Board(startingNodes(outline(plan), saved, resume), (all) => deps.report(all))
-  const run = { deps, signal, board, saved, timeoutSeconds: resume.timeoutSeconds }
+  const run = { deps, signal, board, saved, resume }
   return runNode(root, undefined, topScope(root, deps), run)
 }
 

@@ -1,6 +1,6 @@
 import type { PlanNode } from '../../../../shared/features/orchestration/resolve.ts'
 import type { Board } from './board.ts'
-import type { SchedulerDeps } from './deps.ts'
+import type { Resume, SchedulerDeps } from './deps.ts'
 import { type Gate, gateOf, nested, OPEN } from './gates.ts'
 
 /** What the whole run shares. */
@@ -9,7 +9,7 @@ export interface Execution {
   signal: AbortSignal
   board: Board
   saved: ReadonlyMap<string, string>
-  timeoutSeconds: number | undefined
+  resume: Resume
 }
 
 /** What the tasks below a node inherit from it. */

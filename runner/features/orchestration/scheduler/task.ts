@@ -6,6 +6,11 @@ import type { Attempt, AttemptOutcome, RunEnding } from './deps.ts'
 import { composePrompt } from './results.ts'
 import type { Execution, TaskScope } from './scope.ts'
 
+const TIMEOUT_REMEDY = 'Raise timeoutSeconds, or resume with a longer limit.'
+
+/** Whether a task's problem is that it reached its limit. */
+export const isTimeout = (problem = ''): boolean => problem.endsWith(TIMEOUT_REMEDY)
+
 export async function runTask(
   task: TaskNode,
   input: string | undefined,
@@ -62,7 +67,8 @@ async function attempt(
   const { agent, model, mode, packages } = values
   const settings = { agent, model, mode, packages, dir, approvals: approvalsOf(values) }
   const opened = (topic: string): void => run.board.change([path], { topic })
-  const seconds = run.timeoutSeconds ?? values.timeoutSeconds ?? scope.defaultSeconds
+  const { limits, timeoutSeconds } = run.resume
+  const seconds = limits?.[path] ?? timeoutSeconds ?? values.timeoutSeconds ?? scope.defaultSeconds
   return withinLimit(seconds, run, (signal, waiting) =>
     run.deps.attempt(
       { path, title, number, prompt, goal, check, opened, waiting, ...settings },
@@ -77,7 +83,7 @@ async function withinLimit(
   run: Execution,
   work: (signal: AbortSignal, waiting: Attempt['waiting']) => Promise<AttemptOutcome>,
 ): Promise<AttemptOutcome> {
-  const problem = `Timed out after ${seconds} s. Raise timeoutSeconds, or resume with a longer limit.`
+  const problem = `Timed out after ${seconds} s. ${TIMEOUT_REMEDY}`
   const limit = new AbortController()
   const { clock } = run.deps
   const timer = new Timer(clock)

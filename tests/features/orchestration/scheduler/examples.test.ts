@@ -82,3 +82,11 @@ test('the limit stands still during each wait for a free agent', async () => {
   await round.clock.advance(1)
   expect(signal.aborted).toBe(true)
 })
+
+test('a resume may allow one task longer, and the others keep their limits', async () => {
+  const plan = { timeoutSeconds: 2, steps: [{ para: [{ title: 'A' }, { title: 'B' }] }] }
+  const round = new Round(plan, emptyDisk(), { limits: { '0.1': 60 } })
+  await round.clock.advance(59_000)
+  expect(round.working.map(({ signal }) => signal.aborted)).toEqual([true, false])
+  await round.finish()
+})
