@@ -8,9 +8,11 @@ import type { Answer } from './attachment.ts'
 import { type CallContext, type Calls, defineCall } from './call.ts'
 import { ConsentGuard } from './consent.ts'
 import { OwnClient } from './own-client.ts'
+import { scriptingCalls } from './scripting/calls.ts'
 import { serveImage } from './serve.ts'
 
 const CALLS: Calls = {
+  ...scriptingCalls,
   ping: defineCall({
     params: z.object({}),
     agents: 'allow',

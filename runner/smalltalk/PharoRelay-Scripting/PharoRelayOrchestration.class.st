@@ -14,8 +14,8 @@ Class {
 		'steps',
 		'announcer'
 	],
-	#classVars : [
-		'Registry'
+	#classInstVars : [
+		'registry'
 	],
 	#category : 'PharoRelay-Scripting',
 	#package : 'PharoRelay-Scripting'
@@ -36,7 +36,7 @@ PharoRelayOrchestration class >> registeredAt: anId [
 { #category : 'registry' }
 PharoRelayOrchestration class >> registry [
 
-	^ Registry ifNil: [ Registry := Dictionary new ]
+	^ registry ifNil: [ registry := Dictionary new ]
 ]
 
 { #category : 'registry' }
@@ -104,7 +104,7 @@ PharoRelayOrchestration >> initialize [
 { #category : 'testing' }
 PharoRelayOrchestration >> isRunning [
 
-	^ run isNotNil and: [ run isStarting or: [ self state = #running ] ]
+	^ run isNotNil and: [ run isRunningAt: path ]
 ]
 
 { #category : 'accessing' }
@@ -122,7 +122,7 @@ PharoRelayOrchestration >> name: aString [
 { #category : 'private' }
 PharoRelayOrchestration >> newRun [
 
-	self isRunning ifTrue: [ PharoRelayScriptError code: 'conflict' signal: 'This script is still running. Wait for it with resume, or terminate it.' ].
+	self isRunning ifTrue: [ PharoRelayScriptError code: 'conflict' signal: 'This script is still running. Wait for its end, or terminate it.' ].
 	self joinRun: (PharoRelayScriptRun new script: self) at: ''.
 	^ run
 ]

@@ -94,9 +94,13 @@ PharoRelayScriptRun >> id [
 ]
 
 { #category : 'testing' }
-PharoRelayScriptRun >> isStarting [
+PharoRelayScriptRun >> isRunningAt: aPath [
+	"A run that has been deleted is not running."
 
-	^ isStarting
+	^ isStarting or: [
+		  [ (self stateAt: aPath) = #running ]
+			  on: PharoRelayError
+			  do: [ :error | error code = 'notFound' ifTrue: [ false ] ifFalse: [ error pass ] ] ]
 ]
 
 { #category : 'private' }

@@ -12,9 +12,9 @@ import { openApprovals, openTopic } from '../../support/topics.ts'
 
 const OFFER = {
   modes: {
-    currentModeId: 'a',
+    currentModeId: 'default',
     availableModes: [
-      { id: 'a', name: 'Default' },
+      { id: 'default', name: 'Default' },
       { id: 'p', name: 'Plan Mode' },
     ],
   },
@@ -158,6 +158,16 @@ test('terminate cancels the run, even while it starts, and the callback is not r
   expect(await image.evaluate(`${open}. ${found} resume; result`)).toBe('on')
   expect(await image.evaluate('Smalltalk includesKey: #Called')).toBe(false)
   expect(await errorOf(`PharoRelay releaseOrchestrations. ${found}`)).toContain('No script is')
+})
+
+test('a script whose run was deleted says so, and can run again', async () => {
+  await image.evaluate(
+    `Smalltalk at: #Gone put: (PharoRelay runBy: [ :b | b name: 'Gone'. ${seq(topic('A'))} ]). nil`,
+  )
+  await stack.cli('run', 'delete', 'Gone', '--yes')
+  const problem = await vi.waitUntil(() => errorOf('(Smalltalk at: #Gone) result'), SOON)
+  expect(problem).toContain('has been deleted')
+  expect(await image.evaluate('(Smalltalk at: #Gone) run; result')).toBe('echo: A')
 })
 
 test('a failed topic is an error, which no timeout handler hides', async () => {

@@ -15,7 +15,7 @@ import { NodePath, type Run } from '../../../../shared/features/orchestration/sc
 import { Id } from '../../../../shared/protocol/primitives.ts'
 import { Problem } from '../../../../shared/protocol/problem.ts'
 import { describeForApproval, isTimeout, resultOfPart } from '../../orchestration/index.ts'
-import { type CallContext, type Calls, defineCall } from '../call.ts'
+import { type CallContext, type Calls, type Consent, defineCall } from '../call.ts'
 
 interface Failure {
   readonly path: string
@@ -117,7 +117,7 @@ async function withRun<T>(
   const client = await context.client()
   const info = listRuns(client).find((each) => each.id === id)
   if (!info) {
-    throw new Problem('notFound', `The run ${id} has been deleted. Build the script anew.`)
+    throw new Problem('notFound', `The run ${id} has been deleted. Run the script again.`)
   }
   const handle = openRun(client, info)
   try {
@@ -128,11 +128,7 @@ async function withRun<T>(
 }
 
 /** It is asked in any state of the run, since that may change before the call runs. */
-function question(
-  verb: string,
-  id: string,
-  context: CallContext,
-): Promise<{ title: string; details: string }> {
+function question(verb: string, id: string, context: CallContext): Promise<Consent> {
   return withRun(id, context, (_, { nodes }, title) => ({
     title: `${verb} the run "${title}"?`,
     details: nodes
