@@ -60,7 +60,7 @@ PharoRelayScriptRun >> forkThen: aBlock onTimeout: timeoutBlock [
 
 	self call: 'check' with: { 'plan' -> script asPlan }.
 	isStarting := true.
-	[ (self runInBackgroundOnTimeout: timeoutBlock) ifTrue: [ aBlock cull: script ] ]
+	[ self runInBackgroundThen: aBlock onTimeout: timeoutBlock ]
 		forkAt: Processor userBackgroundPriority
 		named: 'PharoRelay script ' , script name
 ]
@@ -124,15 +124,16 @@ PharoRelayScriptRun >> resumeAt: aPath [
 ]
 
 { #category : 'private' }
-PharoRelayScriptRun >> runInBackgroundOnTimeout: aBlock [
-	"Answer false after a failure. Nobody is there to catch it, and it would end a headless image."
+PharoRelayScriptRun >> runInBackgroundThen: aBlock onTimeout: timeoutBlock [
+	"Nobody is there to catch a failure, and it would end a headless image."
 
-	^ [ self start; waitOnTimeout: aBlock. true ]
-		  on: PharoRelayError
-		  do: [ :error |
-			  backgroundError := error.
-			  isCancelled ifFalse: [ (script name , ': ' , error messageText) traceCr ].
-			  false ]
+	[
+	self start; waitOnTimeout: timeoutBlock.
+	aBlock cull: script ]
+		on: PharoRelayError
+		do: [ :error |
+			backgroundError := error.
+			isCancelled ifFalse: [ (script name , ': ' , error messageText) traceCr ] ]
 ]
 
 { #category : 'initialization' }

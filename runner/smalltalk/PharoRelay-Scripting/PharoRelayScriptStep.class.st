@@ -42,9 +42,12 @@ PharoRelayScriptStep >> kind: aString items: aCollection [
 
 { #category : 'timeouts' }
 PharoRelayScriptStep >> onTimeout: aBlock [
-	"aBlock gets the step and the PharoRelayStepTimeout. It wins over the handler of the run."
+	"aBlock gets the step and the PharoRelayStepTimeout. It wins over the handler of the run.
+	It runs as whoever set it, so that an agent's block is never taken for the user's."
 
-	timeoutHandler := aBlock
+	| author |
+	author := PharoRelayCaller value.
+	timeoutHandler := [ :step :timeout | PharoRelayCaller value: author during: [ aBlock cull: step cull: timeout ] ]
 ]
 
 { #category : 'printing' }
