@@ -3,6 +3,7 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { ANALYSIS_OPS } from './analysis.ts'
 import { BREAKPOINT_OPS } from './breakpoints.ts'
+import { CONNECTION_OPS } from './connection.ts'
 import { DEBUGGER_OPS } from './debugger.ts'
 import { FEED_OPS } from './feed.ts'
 import type { Pharo } from './index.ts'
@@ -42,6 +43,7 @@ export async function evaluate(pharo: Pharo, code: string) {
   if (installed) pharo.memory.classNamed(installed)
   if (Object.hasOwn(READER_OPS, request.op)) return READER_OPS[request.op](pharo, request)
   if (Object.hasOwn(FEED_OPS, request.op)) return FEED_OPS[request.op](pharo, request)
+  if (installed === 'PharoRelayConnection') return CONNECTION_OPS[request.op](pharo, request)
   const ops = OWN_OPS[installed] ?? GUARDED_OPS
   if (!Object.hasOwn(ops, request.op)) throw new Error(`The stand-in has no op ${request.op}`)
   // A script that is sent along runs in a forked process, which nothing marks as ours.

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type Deferred, deferred } from '../../../shared/support/deferred.ts'
+import { Connection } from './connection.ts'
 import { keyOf, withLf } from './definitions.ts'
 import { Feed } from './feed.ts'
 import { writeImageFile } from './image-file.ts'
@@ -56,6 +57,7 @@ export class Pharo {
   settings: Record<string, unknown> = {}
   readonly memory = freshMemory()
   readonly feed = new Feed()
+  readonly connection = new Connection()
   readonly dir: string
   #saved = this.#snapshot()
   #frozen: Deferred<void> | undefined
