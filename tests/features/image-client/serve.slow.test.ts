@@ -1,10 +1,9 @@
-import { beforeAll, expect, test } from 'vitest'
+import { beforeAll, expect, test, vi } from 'vitest'
 import { useStack } from '../undo/support.ts'
 
 const world = useStack()
 const pharo = () => world.image.standIn
-const attached = () =>
-  expect.poll(() => pharo().connection.token, { timeout: 20_000 }).toBeDefined()
+const attached = () => vi.waitUntil(() => pharo().connection.token, { timeout: 20_000 })
 
 beforeAll(async () => {
   pharo().connection.isTaken = false
