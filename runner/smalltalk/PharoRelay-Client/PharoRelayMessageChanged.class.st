@@ -1,0 +1,9 @@
+"
+My message has more text, or has finished.
+"
+Class {
+	#name : 'PharoRelayMessageChanged',
+	#superclass : 'PharoRelayMessageAnnouncement',
+	#category : 'PharoRelay-Client',
+	#package : 'PharoRelay-Client'
+}
