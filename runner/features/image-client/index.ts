@@ -10,9 +10,11 @@ import { ConsentGuard } from './consent.ts'
 import { OwnClient } from './own-client.ts'
 import { scriptingCalls } from './scripting/calls.ts'
 import { serveImage } from './serve.ts'
+import { TOPIC_CALLS } from './topics/calls.ts'
 
 const CALLS: Calls = {
   ...scriptingCalls,
+  ...TOPIC_CALLS,
   ping: defineCall({
     params: z.object({}),
     agents: 'allow',

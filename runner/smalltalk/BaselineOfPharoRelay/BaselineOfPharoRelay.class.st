@@ -17,6 +17,7 @@ BaselineOfPharoRelay >> baseline: spec [
 			package: 'PharoRelay-Core';
 			package: 'PharoRelay-Browser' with: [ spec requires: #( 'PharoRelay-Core' ) ];
 			package: 'PharoRelay-Scripting' with: [ spec requires: #( 'PharoRelay-Core' ) ];
+			package: 'PharoRelay-Client' with: [ spec requires: #( 'PharoRelay-Core' ) ];
 			package: 'PharoRelay-Tests' with: [ spec requires: #( 'PharoRelay-Core' ) ];
 			group: 'headless' with: #( 'PharoRelay-Core' ) ]
 ]

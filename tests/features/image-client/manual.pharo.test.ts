@@ -9,7 +9,7 @@ const examples = [...manual.matchAll(/^```smalltalk\n(.*?)^```/gms)].map(([, cod
 
 /** What some examples print, by a phrase of theirs. The others must only end without an error. */
 const PRINTS = {
-  'Explain this': /echo: Explain this @Point>>dist:/,
+  'Explain this': /echo: Explain this @Point>>distanceTo:/,
   'collection of primes': /^#\(2 3 5 7\)$/,
   whenGoalAchieved: /^a PharoRelayRun \(Totals\)$/,
 }

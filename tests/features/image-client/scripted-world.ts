@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, expect } from 'vitest'
+import { afterAll, beforeAll, vi } from 'vitest'
 import { startModelServer } from '../../support/model-server.ts'
 import { startImage } from '../../support/pharo/driver.ts'
 import { scripted } from '../../support/scripted-agent.ts'
@@ -9,12 +9,18 @@ export const quoted = (text: string) => `'${text.replaceAll("'", "''")}'`
 
 /** One image, runner and paired device for a file. The agents and the model are scripted. */
 export function useScriptedWorld() {
-  const world = { image: undefined, stack: undefined, phone: undefined, model: undefined, connected }
+  const world = {
+    image: undefined,
+    stack: undefined,
+    phone: undefined,
+    model: undefined,
+    connected,
+  }
 
   async function connected() {
     const isConnected = `(Smalltalk at: #PharoRelayConnection ifAbsent: [ nil ])
       ifNil: [ false ] ifNotNil: [ :connection | connection current isConnected ]`
-    await expect.poll(() => world.image.evaluate(isConnected), { timeout: 60_000 }).toBe(true)
+    await vi.waitUntil(() => world.image.evaluate(isConnected), { timeout: 60_000, interval: 200 })
   }
 
   beforeAll(async () => {

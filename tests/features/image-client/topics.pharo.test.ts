@@ -14,11 +14,17 @@ const slowly = { timeout: 20_000 }
 /** A topic, and a Playground in which `topic`, `log` and the dictionary `my` stay bound. */
 async function playground(title: string, fields = {}) {
   const made = await newTopic(world.phone, title, fields)
-  await world.image.evaluate(`Smalltalk at: #Mine put: { #log -> OrderedCollection new } asDictionary. 1`)
-  await expect.poll(() => world.image.evaluate('PharoRelay topics collect: #title')).toContain(title)
+  await world.image.evaluate(
+    `Smalltalk at: #Mine put: { #log -> OrderedCollection new } asDictionary. 1`,
+  )
+  await expect
+    .poll(() => world.image.evaluate('PharoRelay topics collect: #title'))
+    .toContain(title)
   await world.image.evaluate(`Mine at: #topic put: (PharoRelay topicNamed: ${quoted(title)}). 1`)
   const run = (code: string) =>
-    world.image.evaluate(`| my topic log | my := Mine. topic := my at: #topic. log := my at: #log. ${code}`)
+    world.image.evaluate(
+      `| my topic log | my := Mine. topic := my at: #topic. log := my at: #log. ${code}`,
+    )
   return { ...made, run }
 }
 
@@ -49,11 +55,16 @@ test('an achieved goal is announced once, after the statuses that led to it', as
     topic setGoal: ${steps({ waitFor: 'go' }, { write: `result-${info.id}.md`, text: 'Taxed.' })}. 1`)
   await expect.poll(() => run('log asArray'), slowly).toEqual(['working'])
   writeFileSync(join(info.dir, 'go'), '')
-  expect(await run('topic wait. { topic goalState. topic goalResult }')).toEqual(['achieved', 'Taxed.'])
+  expect(await run('topic wait. { topic goalState. topic goalResult }')).toEqual([
+    'achieved',
+    'Taxed.',
+  ])
   expect(await run(failureOf("topic send: 'More'"))).toContain('goal is achieved')
   await expect.poll(() => run('log size')).toBe(3)
   expect(await run('topic continue; status')).toBe('endTurn')
-  await expect.poll(() => run('log asArray')).toEqual(['working', 'goalAchieved', 'Taxed.', 'endTurn'])
+  await expect
+    .poll(() => run('log asArray'))
+    .toEqual(['working', 'goalAchieved', 'Taxed.', 'endTurn'])
 })
 
 test('a run cancels its own prompt and no other, and has no result then', async () => {
@@ -77,13 +88,17 @@ test('text is announced as it streams, and the user answers an approval', async 
   await expect.poll(() => run('topic approvals collect: #title'), slowly).toEqual(['Edit'])
   await expect.poll(() => run('log asArray')).toContain('One two')
   expect(await run(failureOf("topic approvals first answer: 'nonsense'"))).toMatch(/option/)
-  expect(await run('(my at: #asked put: topic approvals first) allow. (my at: #run) result')).toBe('Edit: allow\n')
+  expect(await run('(my at: #asked put: topic approvals first) allow. (my at: #run) result')).toBe(
+    'Edit: allow\n',
+  )
   expect(await run(failureOf('(my at: #asked) deny'))).toContain('already been closed')
 })
 
 test('a fork goes on from the latest exchange, and a deleted topic says so', async () => {
   const { run, info } = await playground('Original')
-  expect(await run("(topic send: 'First') wait. topic fork transcript collect: #text")).toContain('echo: First')
+  expect(await run("(topic send: 'First') wait. topic fork transcript collect: #text")).toContain(
+    'echo: First',
+  )
   await world.phone.deleteTopic(info.id)
   await expect.poll(() => run('topic status')).toBe('deleted')
   expect(await run(failureOf("topic send: 'More'"))).toContain('No topic is named')
@@ -98,7 +113,8 @@ test('bad input names its cause', async () => {
     "topic send: 'A' mentioning: { 3 }": 'class or a method',
     'topic fork': 'no finished exchange',
   }
-  for (const [code, cause] of Object.entries(causes)) expect(await run(failureOf(code))).toContain(cause)
+  for (const [code, cause] of Object.entries(causes))
+    expect(await run(failureOf(code))).toContain(cause)
   expect(await run('PharoRelay agentNames')).toContain('scripted')
 })
 
@@ -108,7 +124,11 @@ test("the built-in agent's result is the live object, and its subscriber cannot 
   const subscribe = `PharoRelay announcer when: PharoRelayApprovalsChanged
     do: [ :event | event topic approvals do: [ :each | (Mine at: #log) add: (${failureOf('each allow')}) ] ]
     for: Mine`
-  world.model.reply({ tool: evaluate(`${subscribe}. Mine`) }, { tool: evaluate('1 / 0') }, { text: 'Done.' })
+  world.model.reply(
+    { tool: evaluate(`${subscribe}. Mine`) },
+    { tool: evaluate('1 / 0') },
+    { text: 'Done.' },
+  )
   await run("my at: #run put: (topic send: 'Go') wait. 1")
   expect(await run('(my at: #run) evaluations first result == my')).toBe(true)
   expect(await run(failureOf('(my at: #run) evaluations last result'))).toContain('ZeroDivide')

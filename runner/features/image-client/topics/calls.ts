@@ -90,7 +90,9 @@ export const TOPIC_CALLS: Calls = {
     async run(_, context) {
       const client = await context.client()
       requireRelay(client)
-      return Promise.all(client.topics.peek().map((info) => readState(client, info, context.signal)))
+      return Promise.all(
+        client.topics.peek().map((info) => readState(client, info, context.signal)),
+      )
     },
   }),
   'topics.watch': defineCall({
@@ -137,7 +139,9 @@ export const TOPIC_CALLS: Calls = {
       const runner = client.runners.peek().find(({ id }) => id === topic.runner)
       const options = { signal, maxTextBytes: runner?.maxAttachmentSize }
       const attachments = await Promise.all(
-        files.map(({ name, base64 }) => topic.attach(name, new Blob([fromBase64(base64)]), options)),
+        files.map(({ name, base64 }) =>
+          topic.attach(name, new Blob([fromBase64(base64)]), options),
+        ),
       )
       return queue(opened, () => topic.prompt(text, { attachments }))
     }),

@@ -142,9 +142,9 @@ async function readApprovals(
 }
 
 function approvalState({ id, title, options, input, content, question }: Approval): ApprovalState {
-  const texts = content.map((part) => (part.type === 'text' ? part.text : undefined))
+  const texts = content.map((part) => (part.type === 'text' ? part.body.text : undefined))
   const hasMore =
-    input?.whole !== undefined || content.some((part) => part.type !== 'text' || part.whole)
+    input?.whole !== undefined || content.some((part) => part.type !== 'text' || part.body.whole)
   const more = hasMore && 'There is more to this request. See it in the web app.'
   const detail = [input?.text, ...texts, more].filter(Boolean).join('\n\n')
   return { id, title, options, detail, isQuestion: question !== undefined }

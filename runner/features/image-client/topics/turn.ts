@@ -32,12 +32,22 @@ export async function readTurn(topic: TopicClient, id: string, signal: AbortSign
   }
 }
 
-export async function turnEnded(topic: TopicClient, id: string, signal: AbortSignal): Promise<void> {
+export async function turnEnded(
+  topic: TopicClient,
+  id: string,
+  signal: AbortSignal,
+): Promise<void> {
+  // A long turn's prompt may be on a page that is not loaded, and would look dropped.
+  await readTurn(topic, id, signal)
   await topic.until(() => turnIn(topic, id).ending, signal)
 }
 
 /** Takes the prompt back if it still waits, stops its turn if that runs, and leaves others alone. */
-export async function cancelTurn(topic: TopicClient, id: string, signal: AbortSignal): Promise<void> {
+export async function cancelTurn(
+  topic: TopicClient,
+  id: string,
+  signal: AbortSignal,
+): Promise<void> {
   if (turnIn(topic, id).state === 'queued') {
     await topic.withdraw(id).catch((error) => {
       // The runner has just taken it.
@@ -83,6 +93,6 @@ function unstarted(topic: TopicClient, id: string): Turn {
 
 function evaluationsIn(item: Item): Evaluation[] {
   if (item.kind !== 'tool' || !item.evaluation) return []
-  const output = item.content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+  const output = item.content.map((part) => (part.type === 'text' ? part.body.text : '')).join('')
   return [{ source: item.input?.text ?? '', output, handle: item.evaluation.handle }]
 }
