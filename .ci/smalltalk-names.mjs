@@ -1,7 +1,7 @@
 // Finds the globals that Tonel files name and the messages that they send.
 const METHOD = /^(\w+)( class)? >> (.+?) \[\n([\s\S]*?)\n\]$/gm
 const TOKEN =
-  /"[^"]*"|<\w+>|#?'(?:[^']|'')*'|\$.|#[([]|#[\w:]+|:=|:\w+|\w+:(?!=)|\w+|[-+*/\\~<>=@,%&?!]+|\S/g
+  /"[^"]*"|<\w+(?::[^>\n]*)?>|#?'(?:[^']|'')*'|\$.|#[([]|#[\w:]+|:=|:\w+|\w+:(?!=)|\w+|[-+*/\\~<>=@,%&?!]+|\S/g
 const CLOSER = { '(': ')', '[': ']', '{': '}', '#(': ')', '#[': ']' }
 
 /** `sends` has a `receiver` where that is a plain name. */
