@@ -10,7 +10,7 @@ import type { Pharo } from './index.ts'
 import { LOADER_OPS, READER_OPS } from './loader.ts'
 import { OBJECTS } from './objects.ts'
 import { REFACTORING_OPS } from './refactoring.ts'
-import { never, outcomeOf, printed, SCRIPT_OPS } from './scripts.ts'
+import { hangingIn, never, outcomeOf, printed, SCRIPT_OPS } from './scripts.ts'
 import { SUNIT_OPS } from './sunit.ts'
 
 /** A result that NeoJSON has no mapping for. */
@@ -55,7 +55,8 @@ export async function evaluate(pharo: Pharo, code: string) {
       (error) => ({ error: error.message, report: error.report }),
     ),
     pause(request.timeoutMs, { timedOut: true }, { ref: false }),
-  ])
+    // The guard ends work that has run out of time.
+  ]).finally(() => hangingIn(pharo).get(request.id)?.())
 }
 
 async function unguarded(pharo: Pharo, code: string) {
