@@ -16,7 +16,7 @@ BaselineOfPharoRelay >> baseline: spec [
 		spec
 			package: 'PharoRelay-Core';
 			package: 'PharoRelay-Browser' with: [ spec requires: #( 'PharoRelay-Core' ) ];
-			package: 'PharoRelay-Scripting' with: [ spec requires: #( 'PharoRelay-Core' ) ];
+			package: 'PharoRelay-Scripting' with: [ spec requires: #( 'PharoRelay-Client' ) ];
 			package: 'PharoRelay-Client' with: [ spec requires: #( 'PharoRelay-Core' ) ];
 			package: 'PharoRelay-Tests' with: [ spec requires: #( 'PharoRelay-Core' ) ];
 			group: 'headless' with: #( 'PharoRelay-Core' ) ]

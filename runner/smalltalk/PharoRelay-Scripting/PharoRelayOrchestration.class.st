@@ -98,7 +98,7 @@ PharoRelayOrchestration >> initialize [
 	super initialize.
 	id := UUID new asString36.
 	steps := OrderedCollection new.
-	announcer := Announcer new
+	announcer := PharoRelayAnnouncer new
 ]
 
 { #category : 'testing' }

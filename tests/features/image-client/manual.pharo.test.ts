@@ -12,6 +12,7 @@ const PRINTS = {
   'Explain this': /echo: Explain this @Point>>distanceTo:/,
   'collection of primes': /^#\(2 3 5 7\)$/,
   whenGoalAchieved: /^a PharoRelayRun \(Totals\)$/,
+  'Sketch a trie': /echo: Compare the two.*=== Trie ===.*=== Heap ===/s,
 }
 
 test('the manual has each example whose result is checked', () => {
