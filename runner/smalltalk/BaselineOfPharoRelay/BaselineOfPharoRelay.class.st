@@ -18,6 +18,8 @@ BaselineOfPharoRelay >> baseline: spec [
 			package: 'PharoRelay-Browser' with: [ spec requires: #( 'PharoRelay-Core' ) ];
 			package: 'PharoRelay-Scripting' with: [ spec requires: #( 'PharoRelay-Client' ) ];
 			package: 'PharoRelay-Client' with: [ spec requires: #( 'PharoRelay-Core' ) ];
+			package: 'PharoRelay-UI' with: [ spec requires: #( 'PharoRelay-Client' ) ];
+			package: 'PharoRelay-UI-Tests' with: [ spec requires: #( 'PharoRelay-UI' ) ];
 			package: 'PharoRelay-Tests' with: [ spec requires: #( 'PharoRelay-Core' ) ];
 			group: 'headless' with: #( 'PharoRelay-Core' ) ]
 ]
