@@ -13,8 +13,7 @@ export async function loadClientPackages(
 ): Promise<void> {
   for (const part of ['Client', 'Scripting', ...(hasSpec ? ['UI'] : [])]) {
     const name = `${OUR_PREFIX}${part}`
-    const files = await ourPackage(part).catch(() => undefined)
-    if (!files) continue
+    const files = await ourPackage(part)
     const version = digest(JSON.stringify([...files]))
     if (loaded[name] === version) continue
     try {

@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import { isAnswering } from '../../../shared/protocol/image.ts'
+import { isProblem, messageOf } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
 import type { Image } from '../../image/types.ts'
 import { type Answer, Attachment } from './attachment.ts'
@@ -31,14 +32,22 @@ export async function serveImage(image: Image, options: ServeOptions): Promise<v
     await new Attachment(image.connection, answer).serve(runner, stopped)
   }
 
+  let lastReported: string | undefined
+  function reportOnce(error: unknown): void {
+    // An image that has gone, or has restarted without our package, shows that in its status.
+    if (stopped.aborted || isProblem(error, 'offline') || isProblem(error, 'notFound')) return
+    const message = `Code in the image cannot call the runner. ${messageOf(error)}`
+    if (message !== lastReported) report(message)
+    lastReported = message
+  }
+
   let changed = new AbortController()
   const unsubscribe = image.status.subscribe(() => changed.abort())
   while (!stopped.aborted) {
     changed = new AbortController()
     const status = image.status.peek()
     if (isAnswering(status) && status.launch && !status.packageProblem) {
-      // The image's status says why it does not answer, and its callers get errors of their own.
-      await serveLaunch(status.launch).catch(() => {})
+      await serveLaunch(status.launch).catch(reportOnce)
     }
     const signal = AbortSignal.any([stopped, changed.signal])
     await pause(RETRY_MS, undefined, { signal, ref: false }).catch(() => {})
