@@ -69,7 +69,7 @@ test('what waits shows offline in every tab, can be removed there, and runs in o
   await topic.prompt('theirs').accepted
   await visit(app, info)
   await app.send('queued')
-  await rows(app).nth(1).getByText('Queued').waitFor()
+  await rows(app).nth(1).getByText('Queued', { exact: true }).waitFor()
   // Another device's prompt is only in the cache, which is saved every few seconds.
   await expect.poll(() => cached(info.id)).toMatchObject({ queue: [{}, {}] })
   await expect.poll(() => cached('topic-list')).toMatchObject({ topics: [{ id: info.id }] })
