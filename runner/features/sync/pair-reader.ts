@@ -43,6 +43,8 @@ export class PairReader {
   /** Both sides as they are now, which also brings the agreement up to date. */
   async look(patterns: readonly string[]): Promise<Pair[]> {
     const { launch } = await this.#image.refresh()
+    // A checkout changes the files first, so reading the branch first never gives it the old files.
+    const { branch } = await gitStateOf(this.#srcDir)
     const inImage = patterns.every(isLiteral) ? [] : await this.#image.packages()
     const asked = await this.#readPairs(await this.resolve(patterns, inImage))
     const others = await this.#partnersOf(asked)
@@ -52,7 +54,6 @@ export class PairReader {
     }
     const pairs = [...asked, ...linkRelocations(asked, partners)]
     for (const pair of pairs) observe(pair, launch)
-    const { branch } = await gitStateOf(this.#srcDir)
     for (const pair of pairs) {
       const behind = compare(pair).some(({ side }) => side === 'files')
       if (!behind || !branch || !pair.agreement.branch) pair.agreement.branch = branch

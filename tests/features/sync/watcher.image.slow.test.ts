@@ -41,8 +41,8 @@ test('an export that fails under "Always export" becomes a question', async () =
   checkOut('main')
   await mine.status()
   await mine.topic.control('setAlwaysExport', { on: true })
-  checkOut('other')
   mine.write({ a: '^ 0', b: '^ #other' })
+  checkOut('other')
   await type('a', '^ 1')
   await mine.question()
   expect(mine.notices().match(/Not exported.*/g)).toEqual([
