@@ -31,9 +31,10 @@ const ENDS_WITH_US = '(read _ <&3; kill -9 0) & exec "$@"'
 /**
  * Answers whether the interop server is on loopback, and otherwise moves it there: it has no
  * setting for that. Stopping it drops this very connection, so the answer goes first.
+ * `SisServer current` would start a second server if it were asked while the first one starts.
  */
 const ENSURE_LOOPBACK = `| server |
-  server := SisServer current teapot server.
+  server := ZnCurrentServer value.
   server bindingAddress ifNotNil: [ ^ true ].
   [ (Delay forMilliseconds: 50) wait.
     server bindingAddress ifNil: [ server stop; bindingAddress: #[127 0 0 1]; start ] ]
