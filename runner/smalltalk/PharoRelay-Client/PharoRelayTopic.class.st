@@ -121,6 +121,13 @@ PharoRelayTopic >> fork [
 ]
 
 { #category : 'accessing' }
+PharoRelayTopic >> failure [
+	"Why the last turn or goal did not end well, such as #failed or #gaveUp. Otherwise nil."
+
+	^ self status = #endTurn ifTrue: [ state at: 'failure' ifPresent: [ :failure | failure asSymbol ] ]
+]
+
+{ #category : 'accessing' }
 PharoRelayTopic >> goal [
 
 	^ state at: 'goal' ifAbsent: [ nil ]
@@ -300,7 +307,7 @@ PharoRelayTopic >> updateFrom: newState [
 	changed := [ :keys | keys anySatisfy: [ :key | (old at: key ifAbsent: [ nil ]) ~= (newState at: key ifAbsent: [ nil ]) ] ].
 	(changed value: #( 'title' 'isListed' )) ifTrue: [ self announce: PharoRelayTopicsChanged new ].
 	old ifEmpty: [ ^ self ].
-	(changed value: #( 'status' )) ifTrue: [ self announce: (PharoRelayStatusChanged new status: (newState at: 'status') asSymbol) ].
+	(changed value: #( 'status' 'failure' )) ifTrue: [ self announce: (PharoRelayStatusChanged new status: (newState at: 'status') asSymbol) ].
 	(changed value: #( 'approvals' )) ifTrue: [ self announce: PharoRelayApprovalsChanged new ].
 	(changed value: #( 'goalId' 'goalResult' )) ifTrue: [
 		newState at: 'goalResult' ifPresent: [ :result | self announce: (PharoRelayGoalAchieved new result: result) ] ]

@@ -139,15 +139,17 @@ PharoRelayWindow >> showTopics: topics selecting: aTopic [
 { #category : 'private' }
 PharoRelayWindow >> statusOf: topic [
 
-	| labels |
+	| labels key |
 	labels := {
 		          #initial -> 'New'.
 		          #working -> 'Working'.
 		          #waitingForHuman -> 'Needs you'.
 		          #endTurn -> 'Turn ended'.
+		          #gaveUp -> 'Gave up'.
 		          #goalAchieved -> 'Goal achieved'.
 		          #unknown -> 'Offline' } asDictionary.
-	^ labels at: topic status ifAbsent: [ topic status capitalized ]
+	key := topic failure ifNil: [ topic status ].
+	^ labels at: key ifAbsent: [ key capitalized asString ]
 ]
 
 { #category : 'private' }

@@ -88,4 +88,8 @@ test('a turn is steered from the window, which then outlives the runner', async 
   await shown(STATUS).toBe('Turn ended')
   await inWindow('{chat composer sendButton} click. nil')
   await shown(CHAT).toContain('echo: keep me')
+
+  const failing = script([{ error: 'Out of quota' }])
+  await inWindow(`{chat composer input} text: '${failing}'. {chat composer sendButton} click. nil`)
+  await shown(STATUS).toBe('Failed')
 })

@@ -1,5 +1,6 @@
 import type { RelayClient } from '../../../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../../../shared/client/topic/topic-client.ts'
+import { type Failure, failureOf } from '../../../../shared/client/workspace/attention.ts'
 import { findTopic } from '../../../../shared/client/workspace/find-topic.ts'
 import {
   isArchived,
@@ -20,6 +21,7 @@ export interface TopicState {
   readonly title: string
   readonly agent: string
   readonly status: Status
+  readonly failure: Failure | undefined
   readonly url: string
   readonly isListed: boolean
   readonly approvals: readonly ApprovalState[]
@@ -71,6 +73,7 @@ export async function readState(
     title,
     agent,
     status,
+    failure: failureOf(info),
     url: new URL(`/topics/${id}`, client.url).href,
     isListed: !isArchived(info) && !isHiddenByRun(info),
     ...(goal && {
