@@ -77,6 +77,8 @@ const Tool = z.object({
   kind: z.literal('tool'),
   /** The item of a turn's end that does not close this call, which was waiting for an approval. */
   outlives: z.optional(z.number()),
+  /** Set now and then, when no later item exists yet. No earlier row then holds a later item. */
+  newest: z.optional(z.boolean()),
   title: z.string(),
   /** ACP's kind of tool: read, edit, execute and so on. */
   category: z.string(),

@@ -14,13 +14,18 @@ export function log(
 ): Promise<void> {
   const { out } = context
   const print = async ({ topic }: ConnectedTopic): Promise<void> => {
-    while (topic.hasOlder.peek() && !holdsTail(topic.items.peek(), tail)) await topic.loadOlder()
-    const items = tailOf(topic.items.peek(), tail)
+    const items = await loadTail(topic, tail)
     if (!follow) for (const item of items) printItem(item, out)
     reportMissing(topic, out)
     if (follow) await printForEver(topic, new Set(items), out)
   }
   return withTopic(context, name, print, { waitOutOutages: follow })
+}
+
+/** The last `count` items that are shown, from as few pages as will do. */
+export async function loadTail(topic: TopicClient, count: number): Promise<Item[]> {
+  while (topic.hasOlder.peek() && !holdsTail(topic.items.peek(), count)) await topic.loadOlder()
+  return tailOf(topic.items.peek(), count)
 }
 
 function tailOf(items: readonly Item[], count: number): Item[] {
@@ -29,12 +34,18 @@ function tailOf(items: readonly Item[], count: number): Item[] {
 
 /**
  * A late update can put an old item on the last page without its neighbours. So count only from
- * an item of a kind that is never updated: everything after that one is loaded.
+ * an item that was the newest when it was written: everything after that one is loaded.
  */
 function holdsTail(items: readonly Item[], count: number): boolean {
-  const anchor = items.findIndex(({ kind }) => ['human', 'system', 'turnEnd'].includes(kind))
+  const anchor = items.findIndex(wasNewest)
   const tail = anchor === -1 ? [] : tailOf(items.slice(anchor), count)
   return tail.length === count && !tail.some((item) => isText(item) && item.partial)
+}
+
+/** The kinds named here are never updated. */
+function wasNewest(item: Item): boolean {
+  if (item.kind === 'tool') return item.newest === true
+  return ['human', 'system', 'turnEnd'].includes(item.kind)
 }
 
 async function printForEver(topic: TopicClient, tail: Set<Item>, out: Output): Promise<never> {

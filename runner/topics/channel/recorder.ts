@@ -26,6 +26,8 @@ const DISK_RETRY_MS = 2_000
 const UNWRITTEN_CHARS = 8 * 1024 * 1024
 /** More items than a runner shows live between two writes of its journal. */
 const UNJOURNALED_ITEMS = 10_000
+/** A tool call is marked as the newest item about this often, which is enough for every page. */
+const ENTRIES_PER_MARK = 32
 const ALERTS_KEY = 'alerts'
 
 interface RecorderEvents {
@@ -54,6 +56,7 @@ export class Recorder {
   #head: Head
   #local: Record<string, unknown>
   #lastItem: number
+  #entriesSinceMark = 0
 
   /** The error, while the journal cannot be written. Nothing reaches the relay meanwhile. */
   readonly trouble: ReadonlySignal<string | undefined> = this.#trouble
@@ -91,7 +94,7 @@ export class Recorder {
   }
 
   write(entry: Entry, withinMs?: number): void {
-    this.#changing(withinMs).addEntry(entry)
+    this.#changing(withinMs).addEntry(this.#marked(entry))
     this.#events.recorded(entry)
   }
 
@@ -177,6 +180,14 @@ export class Recorder {
     this.#stopped = true
     this.#stopTimers()
     this.#durability?.reject(new Error('The topic was closed.'))
+  }
+
+  /** The marks let a reader of a long turn's end stop without paging back to its prompt. */
+  #marked(entry: Entry): Entry {
+    const isDue = ++this.#entriesSinceMark >= ENTRIES_PER_MARK
+    if (!isDue || entry.kind !== 'tool' || entry.item !== this.#lastItem) return entry
+    this.#entriesSinceMark = 0
+    return { ...entry, newest: true }
   }
 
   #journalPending(): void {

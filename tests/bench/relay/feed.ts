@@ -86,6 +86,15 @@ export class Feed {
     }
   }
 
+  /** As when old calls report late. */
+  async update(calls: readonly { item: number; at: number }[]) {
+    for (const { item, at } of calls) {
+      this.#recorder.write(toolCall({ item, at }))
+      this.#recorder.flushIfFull()
+    }
+    await this.#save()
+  }
+
   stop() {
     this.#recorder.stop()
     this.#socket.close()
