@@ -2,7 +2,8 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import * as z from 'zod/mini'
 import { Problem } from '../../../shared/protocol/problem.ts'
-import { inSlices } from '../../system/files/many.ts'
+import { idOfContents } from '../../system/files/copies.ts'
+import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
 import { statsOf, walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
@@ -59,7 +60,11 @@ export async function folderCandidates(
   const stamps = (await stampsIn(dir)) ?? (await stampsByGit(dir, known))
   const read = async ({ id, omitted }: KeptFile): Promise<FileContents> =>
     omitted ? { id, omitted } : readCopy(store, id)
-  const touched = kept.filter(({ path, stamp }) => stamps.get(path) !== stamp)
+  const touched: KeptFile[] = []
+  for await (const file of inSlices(kept.filter(({ path, stamp }) => stamps.get(path) !== stamp))) {
+    const bytes = stamps.has(file.path) && readSmallFile(join(dir, file.path))
+    if (!bytes || idOfContents(bytes) !== file.id) touched.push(file)
+  }
   return [
     ...touched.map((file) => ({ path: file.path, before: () => read(file) })),
     ...[...stamps.keys()].filter((path) => !known.has(path)).map((path) => ({ path })),

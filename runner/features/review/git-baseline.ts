@@ -1,5 +1,7 @@
-import { dirname } from 'node:path'
+import { createHash } from 'node:crypto'
+import { dirname, join } from 'node:path'
 import { findGitDir } from '../../system/files/git-state.ts'
+import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { Git } from '../../system/processes/git.ts'
 import {
   type CandidateFile,
@@ -11,6 +13,7 @@ import {
 
 const ABSENT = '000000'
 const SUBMODULE = '160000'
+const SHA1_DIGITS = 40
 
 /** The commit to compare `dir` with. Undefined where git has no record of what is in it. */
 export async function startingCommit(dir: string): Promise<string | undefined> {
@@ -35,10 +38,12 @@ export async function gitCandidates(dir: string, commit: string): Promise<Candid
   for (const path of untracked.map((name) => name.replace(/\/$/, ''))) found.set(path, { path })
   const fields = raw.values()
   const next = (): string => fields.next().value ?? ''
-  for (const header of fields) {
+  for await (const header of inSlices(fields)) {
     const [oldMode, newMode, blob = '', , status] = header.slice(1).split(' ')
     const from = status?.startsWith('R') ? next() : undefined
     const path = next()
+    // Git lists every file that was written since it last looked, even with the same bytes.
+    if (status === 'M' && newMode === oldMode && holdsBlob(join(dir, path), blob)) continue
     const before = async (): Promise<FileContents> =>
       oldMode === SUBMODULE ? { id: blob, omitted: 'A repository of its own' } : readBlob(git, blob)
     const otherwise =
@@ -46,6 +51,14 @@ export async function gitCandidates(dir: string, commit: string): Promise<Candid
     found.set(path, oldMode === ABSENT ? { path } : { path, from, before, otherwise })
   }
   return [...found.values()]
+}
+
+/** A blob's id is a digest of its contents, so this needs no call to git. False if unsure. */
+function holdsBlob(file: string, id: string): boolean {
+  const bytes = readSmallFile(file)
+  if (!bytes) return false
+  const hash = createHash(id.length === SHA1_DIGITS ? 'sha1' : 'sha256')
+  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id
 }
 
 async function readBlob(git: Git, id: string): Promise<FileContents> {
