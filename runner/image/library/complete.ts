@@ -1,5 +1,5 @@
 import { formatMention } from '../../../shared/smalltalk/mentions.ts'
-import { type Library, lookupOrder } from './library.ts'
+import { type Library, lookupOrder, type SelectorSearch } from './library.ts'
 
 export const MAX_COMPLETIONS = 30
 
@@ -22,14 +22,21 @@ async function completeMethod(
   classSide: boolean,
   prefix: string,
 ): Promise<string[]> {
-  const mentions = new Set<string>()
-  for await (const step of lookupOrder(library, { className, classSide })) {
-    for (const { selector, ...method } of step.files.flatMap(({ methods }) => methods)) {
-      const fits = method.classSide === step.classSide && selector?.startsWith(prefix)
-      if (fits) mentions.add(formatMention({ className, classSide, selector }))
+  // With an empty prefix, Object's hundreds of methods would hide the class's own.
+  const enough = prefix === '' ? 1 : MAX_COMPLETIONS
+  const search = { className, classSide, prefix, limit: MAX_COMPLETIONS, enough }
+  const selectors =
+    (await library.selectorsLike?.(search)) ?? (await selectorsInSource(library, search))
+  return selectors.map((selector) => formatMention({ className, classSide, selector }))
+}
+
+async function selectorsInSource(library: Library, search: SelectorSearch): Promise<string[]> {
+  const found = new Set<string>()
+  for await (const step of lookupOrder(library, search)) {
+    for (const { selector, classSide } of step.files.flatMap(({ methods }) => methods)) {
+      if (classSide === step.classSide && selector?.startsWith(search.prefix)) found.add(selector)
     }
-    // With an empty prefix, Object's hundreds of methods would hide the class's own.
-    if (mentions.size >= (prefix === '' ? 1 : MAX_COMPLETIONS)) break
+    if (found.size >= search.enough) break
   }
-  return [...mentions].slice(0, MAX_COMPLETIONS)
+  return [...found].slice(0, search.limit)
 }

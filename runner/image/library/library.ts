@@ -1,6 +1,14 @@
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import type { Definition, TonelFile } from '../../../shared/smalltalk/tonel/index.ts'
 
+/** A search for the selectors that a class understands, nearest first. */
+export interface SelectorSearch extends Omit<CodeRef, 'selector'> {
+  readonly prefix: string
+  readonly limit: number
+  /** With this many, no further class or trait is looked at. */
+  readonly enough: number
+}
+
 /** Somewhere to read code from: a live image, or a folder of packages. */
 export interface Library {
   readonly from: 'image' | 'files'
@@ -9,6 +17,8 @@ export interface Library {
   classesLike(prefix: string): Promise<string[]>
   /** A class's definition first, then any extensions of it. Empty for an unknown class. */
   filesOf(className: string): Promise<TonelFile[]>
+  /** A shortcut that reads no source. Undefined where it cannot be taken. */
+  selectorsLike?(search: SelectorSearch): Promise<string[] | undefined>
 }
 
 export interface FoundSource {

@@ -1,9 +1,13 @@
+import * as z from 'zod/mini'
+import { isProblem } from '../../../shared/protocol/problem.ts'
 import { parseTonel } from '../../../shared/smalltalk/tonel/index.ts'
 import type { ImageBinding } from '../binding.ts'
-import type { StockImage } from '../types.ts'
+import type { Image } from '../types.ts'
 import { folderLibrary } from './folder-library.ts'
 import type { Library } from './library.ts'
 import { sourceDirOf } from './source-folder.ts'
+
+const Selectors = z.array(z.string())
 
 /** The topic's image if it answers, else its files. */
 export async function mainLibrary(binding: ImageBinding, dir: string): Promise<Library> {
@@ -28,7 +32,7 @@ export async function fromImageOrFiles<T>(
 }
 
 /** Reads an image through the interop server's own routes, so it needs no evaluation. */
-function imageLibrary(image: StockImage): Library {
+export function imageLibrary(image: Image): Library {
   return {
     from: 'image',
     packages: () => image.packages(),
@@ -39,5 +43,10 @@ function imageLibrary(image: StockImage): Library {
       if (source === undefined) return []
       return [parseTonel(source.replace(/\r\n?/g, '\n'), `${className} in the image`)]
     },
+    selectorsLike: (search) =>
+      image
+        .ask('PharoRelayNavigator', { op: 'selectorsLike', ...search }, Selectors)
+        // The image lacks our package, or cannot evaluate.
+        .catch((error) => (isProblem(error, 'failed') ? undefined : Promise.reject(error))),
   }
 }

@@ -1,5 +1,5 @@
 "
-I find a way around the code: text in sources, the hierarchy, the uses of a variable and the earlier versions of a method. I change nothing.
+I find a way around the code: text in sources, the hierarchy, selectors, the uses of a variable and the earlier versions of a method. I change nothing.
 "
 Class {
 	#name : 'PharoRelayNavigator',
@@ -72,6 +72,23 @@ PharoRelayNavigator class >> searchSource: request [
 					hits add: { 'name' -> (self nameOf: code). 'line' -> number. 'text' -> (line trimBoth contractTo: 200) } asDictionary.
 					hits size >= (request at: 'limit') ifTrue: [ ^ hits ] ] ] ] ].
 	^ hits
+]
+
+{ #category : 'navigating' }
+PharoRelayNavigator class >> selectorsLike: request [
+	"Answer the selectors that begin with the prefix, nearest first. Look in no further class or trait once there are enough."
+
+	| owner prefix found |
+	owner := (PharoRelayReader ownerOf: request) ifNil: [ ^ #(  ) ].
+	prefix := request at: 'prefix'.
+	found := OrderedCollection new.
+	owner withAllSuperclasses do: [ :class |
+		{ class } , class allTraits asArray do: [ :each |
+			(each localSelectors asArray select: [ :selector | prefix isEmpty or: [ selector beginsWith: prefix ] ]) sorted do: [ :selector |
+				found addIfNotPresent: selector asString.
+				found size >= (request at: 'limit') ifTrue: [ ^ found ] ].
+			found size >= (request at: 'enough') ifTrue: [ ^ found ] ] ].
+	^ found
 ]
 
 { #category : 'navigating' }
