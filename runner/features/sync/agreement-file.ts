@@ -5,7 +5,8 @@ import { AgreementData } from './agreement.ts'
 
 /** Cached by path, since parsing a large package's file takes longer than comparing the package. */
 const cache = new LRUCache<string, { stamp: string; data: AgreementData }>({
-  maxSize: 50_000,
+  // In definitions. Pharo itself has about 100,000, and all of a project's must fit.
+  maxSize: 150_000,
   sizeCalculation: ({ data }) => 1 + data.lineages.length,
 })
 

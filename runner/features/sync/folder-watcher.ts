@@ -136,9 +136,9 @@ export class FolderWatcher {
     const topics = this.#watching()
     const [latest] = topics
     if (!latest) return
+    const sync = await this.#syncOf(latest)
     const readFingerprint = (): Promise<string> => fingerprintOf([this.#srcDir])
     const fingerprint = await readFingerprint()
-    const sync = await this.#syncOf(latest)
     const { differences, paused, dir } = await sync.status(patternsOf(topics))
     const state = await this.#states.read(pairOf(latest, this.#srcDir))
     // A topic that has left meanwhile must not be asked, and its leaving brings another check.

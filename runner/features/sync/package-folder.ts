@@ -61,16 +61,17 @@ export class PackageFolder {
     this.#path = join(srcDir, folder)
   }
 
-  async read(): Promise<Snapshot> {
+  /** `other` is the same package in the image, if that has been read. */
+  async read(other?: Snapshot): Promise<Snapshot> {
     const name = this.#name
     const files = await this.#readTexts()
     if (this.#isFileTree) {
       const { texts, places } = readFileTree(files, name, this.#path)
       const marker = files.size > 0 ? [[PACKAGE_FILE, writeNameOnly('Package', name)] as const] : []
-      return new Snapshot(new Map([...marker, ...texts]), this.#path, { name, places })
+      return new Snapshot(new Map([...marker, ...texts]), this.#path, { name, places, other })
     }
     const neighbours = files.size > 0 ? undefined : await this.#usualStyle()
-    return new Snapshot(files, this.#path, { name, neighbours })
+    return new Snapshot(files, this.#path, { name, neighbours, other })
   }
 
   /** A folder that holds other files of the user's stays. */

@@ -79,7 +79,7 @@ export class PairReader {
     const images = new Map<string, Snapshot>()
     for (const name of names) images.set(name, await readImage(this.#image, name))
     const after = await this.#image.authors()
-    const folders = await this.#readFolders(names)
+    const folders = await this.#readFolders(names, images)
     const pairs: Pair[] = []
     for (const [name, image] of images) {
       const files = folders.get(name)
@@ -125,13 +125,16 @@ export class PairReader {
     return this.#readFolders(await this.resolve(patterns))
   }
 
-  async #readFolders(names: readonly string[]): Promise<Map<string, Snapshot>> {
+  async #readFolders(
+    names: readonly string[],
+    images?: ReadonlyMap<string, Snapshot>,
+  ): Promise<Map<string, Snapshot>> {
     const folders = new Map<string, Snapshot>()
     const { busy } = await gitStateOf(this.#srcDir)
     if (busy) throw new Paused('conflict', busy)
     try {
       for (const name of names)
-        folders.set(name, await new PackageFolder(this.#srcDir, name).read())
+        folders.set(name, await new PackageFolder(this.#srcDir, name).read(images?.get(name)))
     } catch (cause) {
       throw new Paused(cause instanceof Problem ? cause.code : 'failed', messageOf(cause), {
         cause,

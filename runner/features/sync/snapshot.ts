@@ -66,18 +66,29 @@ interface ParsedFile {
 
 interface ParsedPackage {
   readonly byName: ReadonlyMap<string, ParsedFile>
+  readonly texts: PackageFiles
   readonly files: ReadonlyMap<string, TonelFile>
   readonly definitions: ReadonlyMap<string, Located>
 }
 
-/** By folder, with this many characters of source in all. Few files change between two looks. */
-const lastParsed = new LRUCache<string, ParsedPackage>({ maxSize: 8_000_000 })
+/**
+ * By folder, since few files change between two looks. A look goes through every package in turn,
+ * so none is found again unless all fit. The size is in characters, and holds both sides of Pharo.
+ */
+const lastParsed = new LRUCache<string, ParsedPackage>({
+  maxSize: 80_000_000,
+  ttl: 30 * 60_000,
+  ttlAutopurge: true,
+  updateAgeOnGet: true,
+})
 
 interface SnapshotOptions {
   readonly name?: string
   readonly neighbours?: Style | undefined
   /** Given for a FileTree package. */
   readonly places?: TonelView['places'] | undefined
+  /** The package's other side. Files that it has too are neither parsed nor kept a second time. */
+  readonly other?: Snapshot | undefined
 }
 
 /** One package on one side, at one moment. */
@@ -89,19 +100,23 @@ export class Snapshot {
   /** For a package that has no files yet, how the packages beside it are written. */
   readonly neighbours: Style | undefined
   readonly isFileTree: boolean
+  readonly #parsed: ParsedPackage
 
   /** `folder` names a file that cannot be read, and finds the last parse of the same place. */
   constructor(
     texts: PackageFiles = new Map(),
     folder = '',
-    { name = nameIn(texts, folder), neighbours, places }: SnapshotOptions = {},
+    { name = nameIn(texts, folder), neighbours, places, other }: SnapshotOptions = {},
   ) {
-    const parsed = parsePackage(texts, folder, name)
+    const last = lastParsed.get(folder)
+    const earlier = [...(other ? [other.#parsed] : []), ...(last ? [last] : [])]
+    const parsed = parsePackage(texts, folder, name, earlier)
     const chars = [...texts.values()].reduce((sum, text) => sum + text.length, folder.length)
     lastParsed.set(folder, parsed, { size: 1 + chars })
     this.name = name
     this.neighbours = neighbours
-    this.texts = texts
+    this.#parsed = parsed
+    this.texts = parsed.texts
     this.files = parsed.files
     this.isFileTree = places !== undefined
     this.definitions = places
@@ -137,22 +152,31 @@ function nameIn(texts: PackageFiles, folder: string): string {
   return text === undefined ? basename(folder) : parseTonel(text, join(folder, PACKAGE_FILE)).name
 }
 
-function parsePackage(texts: PackageFiles, folder: string, name: string): ParsedPackage {
-  const last = lastParsed.get(folder)
-  const byName = new Map<string, ParsedFile>()
-  let changed = texts.size !== last?.byName.size
-  for (const [fileName, text] of texts) {
-    const known = last?.byName.get(fileName)
-    const isKnown = known?.file.text === text && known.file.packageName === name
-    const parsed = isKnown
-      ? known
-      : locate(parseTonel(text, join(folder, fileName), name), fileName)
-    changed ||= parsed !== known
-    byName.set(fileName, parsed)
+/** Takes all that it can from `earlier`, the texts too, so that the copies just read can be freed. */
+function parsePackage(
+  texts: PackageFiles,
+  folder: string,
+  name: string,
+  earlier: readonly ParsedPackage[],
+): ParsedPackage {
+  const all = [...texts].map(([fileName, text]): [string, ParsedFile] => {
+    const known = earlier
+      .map(({ byName }) => byName.get(fileName))
+      .find((each) => each?.file.text === text && each.file.packageName === name)
+    return [fileName, known ?? locate(parseTonel(text, join(folder, fileName), name), fileName)]
+  })
+  const same = earlier.find(
+    ({ byName }) =>
+      byName.size === all.length && all.every(([fileName, each]) => byName.get(fileName) === each),
+  )
+  if (same) return same
+  const byName = new Map(all)
+  return {
+    byName,
+    texts: new Map(all.map(([fileName, { file }]) => [fileName, file.text])),
+    files: new Map(all.map(([fileName, { file }]) => [fileName, file])),
+    definitions: definitionsIn([...byName.values()], folder),
   }
-  if (last && !changed) return last
-  const files = new Map([...byName].map(([fileName, { file }]) => [fileName, file]))
-  return { byName, files, definitions: definitionsIn([...byName.values()], folder) }
 }
 
 function locate(file: TonelFile, fileName: string): ParsedFile {
@@ -238,6 +262,7 @@ export function faultsIn(
 }
 
 export function differingKeys(one: Snapshot, other: Snapshot): string[] {
+  if (one.definitions === other.definitions) return []
   const keys: string[] = []
   for (const [key, { version }] of one.definitions) {
     if (version !== other.versionOf(key)) keys.push(key)
