@@ -138,14 +138,29 @@ function readMethod(scanner: Scanner): Definition {
   if (!className) {
     scanner.fail('expected a method, like `Foo >> bar [`; the one before may have a ] too many')
   }
-  const owner = { className, classSide: side !== undefined }
+  const classSide = side !== undefined
   const codeStart = scanner.position
-  const { selector, bracket } = findBracket(scanner, owner)
-  const key = formatRef({ ...owner, selector })
+  const { selector, bracket } = findBracket(scanner, { className, classSide })
+  const key = formatRef({ className, classSide, selector })
   skipMethod(scanner, key, bracket)
-  const span = { ...spanFrom(scanner, start), codeStart, bracket }
-  const canonical = canonicalMethod(protocolOf({ properties }), methodSource(span))
-  return { ...owner, selector, ...span, key, canonical, properties, fields }
+  const { text, end } = spanFrom(scanner, start)
+  const source = methodSource({ text, start, codeStart, bracket })
+  const canonical = canonicalMethod(protocolOf({ properties }), source)
+  // With spreads here, V8 gives every method a hidden class of its own, which doubles its size.
+  return {
+    className,
+    classSide,
+    selector,
+    text,
+    start,
+    end,
+    codeStart,
+    bracket,
+    key,
+    canonical,
+    properties,
+    fields,
+  }
 }
 
 function findBracket(scanner: Scanner, owner: CodeRef): { selector: string; bracket: number } {

@@ -26,18 +26,19 @@ export function readProperties(
   depth = 0,
 ): { properties: Properties; fields: StonField[] } {
   if (!scanner.take('{')) scanner.fail('a { is missing')
-  const fields: StonField[] = []
-  const entries = readList(scanner, '}', () => {
+  const members = readList(scanner, '}', () => {
     const start = scanner.position
     const key = readText(scanner)
     if (!scanner.take(':')) scanner.fail(`a colon is missing after #${key}`)
     scanner.skipSpace()
     const valueStart = scanner.position
     const value = readValue(scanner, depth)
-    fields.push({ key, start, valueStart, end: scanner.position })
-    return [key, value] as const
+    return { field: { key, start, valueStart, end: scanner.position }, value }
   })
-  return { properties: Object.fromEntries(entries), fields }
+  return {
+    properties: Object.fromEntries(members.map(({ field, value }) => [field.key, value])),
+    fields: members.map(({ field }) => field),
+  }
 }
 
 function readValue(scanner: Scanner, depth: number): StonValue {
