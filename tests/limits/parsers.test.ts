@@ -4,7 +4,12 @@ import { fitBatch } from '../../runner/topics/channel/seal-batch.ts'
 import { Journal } from '../../runner/topics/journal/journal.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { findMentions, formatMention, mentionBeingTyped } from '../../shared/smalltalk/mentions.ts'
-import { parseTonel, putHeader, putMethods } from '../../shared/smalltalk/tonel/index.ts'
+import {
+  canonicalOf,
+  parseTonel,
+  putHeader,
+  putMethods,
+} from '../../shared/smalltalk/tonel/index.ts'
 import { toUtf8 } from '../../shared/support/bytes.ts'
 import { lex } from '../../web/markdown/lex.ts'
 import { MemoryVolume } from '../support/memory-volume.ts'
@@ -35,7 +40,7 @@ test('Tonel with any properties is refused by line, or means the same once writt
     { name: 'Foo', package: 'P', tag: 'T', traits: 'TBar', classTraits: 'TBar classTrait' },
   ])
   const body = soupOf('[', ']', '#(', ')', '$', "'", '"', ' x', '\r', '\n', 'é', ' y')
-  const meanings = ({ header, methods }) => [header, ...methods].map(({ canonical }) => canonical)
+  const meanings = ({ header, methods }) => [header, ...methods].map(canonicalOf)
   const parse = (text) => parseTonel(text, 'f')
   fc.assert(
     fc.property(properties, damagedValue([{ category: 'a' }]), body, (head, method, source) => {

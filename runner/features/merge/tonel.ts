@@ -1,6 +1,7 @@
 // Merges a Tonel file by definition. The topic's file is edited, so its layout stays.
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
+  canonicalOf,
   type Definition,
   declarationOf,
   definesClass,
@@ -90,7 +91,8 @@ function mergeMethods(files: Files, decide: Decide): { taken: Definition[]; remo
   for (const key of allKeys(byKey)) {
     const methods = mapVersions(byKey, (each) => each.get(key))
     const texts = mapVersions(methods, (method) => method?.text)
-    const side = settle(mapVersions(methods, (method) => method?.canonical)) ?? decide(key, texts)
+    const side =
+      settle(mapVersions(methods, (method) => method && canonicalOf(method))) ?? decide(key, texts)
     if (side === 'topic') continue
     if (methods.base) taken.push(methods.base)
     else removed.push(key)
@@ -100,7 +102,7 @@ function mergeMethods(files: Files, decide: Decide): { taken: Definition[]; remo
 
 function canonicalFile(file: TonelFile | undefined): string | undefined {
   if (!file) return undefined
-  const definitions = [file.header, ...file.methods].map(({ key, canonical }) => key + canonical)
+  const definitions = [file.header, ...file.methods].map((each) => each.key + canonicalOf(each))
   return JSON.stringify(definitions.sort())
 }
 

@@ -10,6 +10,7 @@ import {
 import {
   canonicalHeader,
   canonicalMethod,
+  canonicalOf,
   type Definition,
   declarationOf,
   definesClass,
@@ -182,7 +183,7 @@ function parsePackage(
 function locate(file: TonelFile, fileName: string): ParsedFile {
   const own = definesClass(file) ? [file.header, ...file.methods] : file.methods
   const located = own.map((definition) => {
-    return { definition, file, fileName, version: digest(definition.canonical) }
+    return { definition, file, fileName, version: digest(canonicalOf(definition)) }
   })
   return { file, located }
 }

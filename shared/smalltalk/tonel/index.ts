@@ -3,6 +3,7 @@ export { canonicalHeader, type Declaration, isWithin } from './declaration.ts'
 export { putHeader, putMethods, removeMethods, restyle, type Style, styleOf } from './edit.ts'
 export { canonicalMethod, readPattern, UNCLASSIFIED } from './method.ts'
 export {
+  canonicalOf,
   type Definition,
   declarationOf,
   definesClass,

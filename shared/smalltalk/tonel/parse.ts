@@ -26,11 +26,14 @@ export interface Definition extends CodeRef {
   readonly codeStart: number
   /** Where in the file a method's opening bracket is, or a header's opening brace. */
   readonly bracket: number
-  /** Equal for two definitions that Pharo would take for the same. */
-  readonly canonical: string
   readonly properties: Properties
   /** Where the properties are in the file. */
   readonly fields: readonly StonField[]
+}
+
+interface Header extends Definition {
+  /** What `canonicalOf` gives, which for a header also depends on its file and its package. */
+  readonly canonical: string
 }
 
 export interface TonelFile {
@@ -41,7 +44,7 @@ export interface TonelFile {
   readonly packageName: string
   /** The class comment, with line feeds. */
   readonly comment: string
-  readonly header: Definition
+  readonly header: Header
   readonly methods: readonly Definition[]
 }
 
@@ -95,6 +98,12 @@ export function methodSource(
   return joinSource(pattern, text.slice(bracket - start + 1, -1))
 }
 
+/** Equal for two definitions that Pharo would take for the same. A method's is too large to keep. */
+export function canonicalOf(definition: Definition | Header): string {
+  if ('canonical' in definition) return definition.canonical
+  return canonicalMethod(protocolOf(definition), methodSource(definition))
+}
+
 export function protocolOf({ properties }: Pick<Definition, 'properties'>): string {
   const { category } = properties
   return typeof category === 'string' && category !== '' ? category : UNCLASSIFIED
@@ -144,8 +153,6 @@ function readMethod(scanner: Scanner): Definition {
   const key = formatRef({ className, classSide, selector })
   skipMethod(scanner, key, bracket)
   const { text, end } = spanFrom(scanner, start)
-  const source = methodSource({ text, start, codeStart, bracket })
-  const canonical = canonicalMethod(protocolOf({ properties }), source)
   // With spreads here, V8 gives every method a hidden class of its own, which doubles its size.
   return {
     className,
@@ -157,7 +164,6 @@ function readMethod(scanner: Scanner): Definition {
     codeStart,
     bracket,
     key,
-    canonical,
     properties,
     fields,
   }

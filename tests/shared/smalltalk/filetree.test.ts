@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { readFileTree, writeFileTree } from '../../../shared/smalltalk/filetree/index.ts'
-import { parseTonel, writeMethod } from '../../../shared/smalltalk/tonel/index.ts'
+import { canonicalOf, parseTonel, writeMethod } from '../../../shared/smalltalk/tonel/index.ts'
 import { cartFiles, changesBetween } from '../../support/filetree.ts'
 import { code, noise } from './arbitraries.ts'
 
@@ -20,7 +20,7 @@ const write = (files, tonel, fileName = 'Cart.class.st') =>
 
 function meanings(tonel: string) {
   const { header, methods } = parseTonel(tonel, 'test', 'Shop')
-  return Object.fromEntries([header, ...methods].map(({ key, canonical }) => [key, canonical]))
+  return Object.fromEntries([header, ...methods].map((each) => [each.key, canonicalOf(each)]))
 }
 
 test('a package reads as Tonel, and each definition knows its file', () => {

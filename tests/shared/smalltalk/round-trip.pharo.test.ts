@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { stringLiteral } from '../../../shared/smalltalk/literal.ts'
 import {
+  canonicalOf,
   methodSource,
   parseTonel,
   writeLoadableMethod,
@@ -70,7 +71,7 @@ test("whatever Pharo's writer makes of a typed method reads as that method", asy
         selector: (Smalltalk compiler parseSelector: each) category: 'a' timeStamp: nil source: each)
       on: out ]`,
   )
-  const code = (text: string) => parse(text).methods[0].canonical.replace(/^.*\n/, '')
+  const code = (text: string) => canonicalOf(parse(text).methods[0]).replace(/^.*\n/, '')
   expect(exported.map((text) => code(HEADER + text))).toEqual(
     // Pharo's writer drops a comment before the selector.
     sources.map((source) => code(written(source.replace(/^"[^"]*"/, '')))),

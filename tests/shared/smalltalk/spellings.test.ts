@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { copyDefinitions } from '../../../runner/features/sync/copy-definitions.ts'
 import { differingKeys, faultsIn, Snapshot } from '../../../runner/features/sync/snapshot.ts'
 import {
+  canonicalOf,
   declarationOf,
   methodSource,
   parseTonel,
@@ -72,7 +73,7 @@ describe("files that Pharo was recorded importing, against Pharo's export of the
     const source = recording.edit[2]
     const exported = kit(recording.exported)
     const [found] = exported.files.get('Pot.class.st').methods
-    expect(found.canonical).toBe(method(written(source)).canonical)
+    expect(canonicalOf(found)).toBe(canonicalOf(method(written(source))))
     const file = copyDefinitions('Kit', kit(recording.given), exported, [found.key]).get(
       'Pot.class.st',
     )
@@ -116,7 +117,7 @@ test('the canonical texts, whose digests 0.1.0 stored, keep their form', () => {
   const file = parse(
     `"\nA pot.\n"\n${POT}{ #category : '*KIT' }\nPot >> at: i put:v [\n\n\tv:=1 \n]`,
   )
-  expect([file.header.canonical, file.methods[0].canonical]).toEqual([
+  expect([file.header.canonical, canonicalOf(file.methods[0])]).toEqual([
     '["Class","A pot.",[["category","Kit"],["name","Pot"],["superclass","Object"]]]',
     '*kit\nat: i put: v\n\n\n\tv:=1',
   ])

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
+  canonicalOf,
   parseTonel,
   putHeader,
   putMethods,
@@ -44,7 +45,7 @@ const parse = (text) => parseTonel(text, 'Cart.class.st')
 const all = (file) => [file.header, ...file.methods]
 
 test('both versions, with any line ends, read as the same definitions', () => {
-  const meanings = (text) => all(parse(text)).map(({ key, canonical }) => [key, canonical])
+  const meanings = (text) => all(parse(text)).map((each) => [each.key, canonicalOf(each)])
   expect(all(parse(V1)).map(({ key }) => key)).toEqual([
     'Cart',
     'Cart class>>with:and:',
