@@ -22,6 +22,7 @@ import {
   topicsInWords,
   withProgress,
 } from './copying.ts'
+import { overlap, readAhead, type StartedTopic } from './overlap.ts'
 import type { BackupRecord } from './records.ts'
 import { RelayCopy } from './relay-copy.ts'
 import { readFiles } from './runner-files.ts'
@@ -77,11 +78,15 @@ async function writeBackup(
   let bytes = 0
 
   async function* records(): AsyncGenerator<BackupRecord> {
-    for (const [done, topic] of inventory.topics.entries()) {
-      for await (const page of relay.pages(topic, await relay.state(topic))) {
-        yield { type: 'page', topic, page }
+    const start = async (id: string): Promise<StartedTopic> =>
+      readAhead(id, relay.pages(id, await relay.state(id)))
+    let done = 0
+    for await (const { id, pages } of overlap(inventory.topics, start)) {
+      for await (const page of pages) {
+        yield { type: 'page', topic: id, page }
         onProgress({ done, total, bytes })
       }
+      done++
     }
     // Copy journals after logs. A journal that is older than its log would run prompts again.
     for await (const record of readFiles(join(home.dir, 'runner'))) {

@@ -68,6 +68,7 @@ export class RelayCopy {
 
   async *#table(id: string, first: TopicRead): AsyncGenerator<TopicPage> {
     for (let read: TopicRead | undefined = first; read; ) {
+      if (read.type === 'log' && read.after >= read.until) return
       const page = await this.#call('POST', `/topics/${id}/read`, TopicPage, read)
       read = readAfter(page, read)
       if (read) yield page

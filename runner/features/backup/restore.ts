@@ -5,16 +5,17 @@ import type { Membership } from '../../../shared/client/device/membership.ts'
 import type { Keyring } from '../../../shared/crypto/keyring.ts'
 import { places } from '../../../shared/crypto/places.ts'
 import { Count } from '../../../shared/protocol/primitives.ts'
-import type { TopicPage, TransferVerdict } from '../../../shared/protocol/transfer.ts'
+import type { TopicPage, TopicState, TransferVerdict } from '../../../shared/protocol/transfer.ts'
 import type { Home } from '../../home/home.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
 import { Journal } from '../../topics/journal/journal.ts'
 import { topicsOn } from '../../topics/journal/tombstones.ts'
 import { diskVolume } from '../../topics/journal/volume.ts'
 import type { Archive } from './archive.ts'
+import { overlap, readAhead, type StartedTopic } from './overlap.ts'
 import { RelayCopy } from './relay-copy.ts'
 import { moveMissing, writePiece } from './runner-files.ts'
-import { copyPages, type OnProgress, type TopicStream, type TransferResult } from './transfer.ts'
+import { copyPages, type OnProgress, type TransferResult } from './transfer.ts'
 
 export interface RestoreOptions {
   /** Adapts the runner's files to this machine, before they are moved into the home. */
@@ -50,9 +51,14 @@ export async function restoreArchive(
     }
     const volume = diskVolume(join(staging, 'journal'))
     const onRelay = new Set([...result.copied, ...result.movedOn])
-    for (const topic of topicsOn(volume)) {
-      if (!onRelay.has(topic)) volume.remove(topic)
-      else await catchUp(new Journal(volume, topic), topic, relay, membership.keyring)
+    const topics = [...topicsOn(volume)]
+    for (const topic of topics) if (!onRelay.has(topic)) volume.remove(topic)
+    const states = overlap(
+      topics.filter((topic) => onRelay.has(topic)),
+      async (topic) => ({ topic, state: await relay.state(topic) }),
+    )
+    for await (const { topic, state } of states) {
+      await catchUp(new Journal(volume, topic), topic, state, relay, membership.keyring)
     }
     await adapt(staging)
     await moveMissing(staging, await home.folder('runner'))
@@ -63,7 +69,7 @@ export async function restoreArchive(
 }
 
 /** Groups the pages by topic. Those that a reader leaves unread are skipped. */
-async function* topicsOf(archive: Archive): AsyncGenerator<TopicStream> {
+async function* topicsOf(archive: Archive): AsyncGenerator<StartedTopic> {
   const records = archive.records()
   let next = await records.next()
   const pageOf = (id: string): TopicPage | undefined =>
@@ -78,7 +84,7 @@ async function* topicsOf(archive: Archive): AsyncGenerator<TopicStream> {
   }
   try {
     for (const id of archive.manifest.inventory.topics) {
-      yield { id, pages: pages(id) }
+      yield await readAhead(id, pages(id))
       while (pageOf(id)) next = await records.next()
     }
   } finally {
@@ -93,10 +99,10 @@ async function* topicsOf(archive: Archive): AsyncGenerator<TopicStream> {
 async function catchUp(
   journal: Journal,
   topic: string,
+  state: TopicState,
   relay: RelayCopy,
   keyring: Keyring,
 ): Promise<void> {
-  const state = await relay.state(topic)
   if (state.seq <= journal.lastSeq) return
   let { lastItem } = journal
   const known = { seq: journal.lastSeq, partCount: 0 }

@@ -1,5 +1,6 @@
 import type { Membership } from '../../../shared/client/device/membership.ts'
 import type { TopicPage, TransferVerdict } from '../../../shared/protocol/transfer.ts'
+import { overlap, readAhead, type StartedTopic } from './overlap.ts'
 import { RelayCopy } from './relay-copy.ts'
 
 export interface TransferProgress {
@@ -18,11 +19,6 @@ export interface TransferResult {
   readonly deleted: string[]
 }
 
-export interface TopicStream {
-  readonly id: string
-  readonly pages: AsyncIterable<TopicPage>
-}
-
 export type OnProgress = (progress: TransferProgress) => void
 
 /**
@@ -38,18 +34,16 @@ export async function transferTopics(
   const to = new RelayCopy(target)
   const inventory = await from.inventory()
   await to.adopt(inventory)
-  async function* topics(): AsyncGenerator<TopicStream> {
-    for (const id of inventory.topics) {
-      const [state, known] = await Promise.all([from.state(id), to.state(id)])
-      yield { id, pages: from.pages(id, state, known) }
-    }
-  }
-  return copyPages(topics(), inventory.topics.length, (id, page) => to.write(id, page), onProgress)
+  const topics = overlap(inventory.topics, async (id) => {
+    const [state, known] = await Promise.all([from.state(id), to.state(id)])
+    return readAhead(id, from.pages(id, state, known))
+  })
+  return copyPages(topics, inventory.topics.length, (id, page) => to.write(id, page), onProgress)
 }
 
 /** Passes each topic's pages to `write`, and skips the rest of a topic once one is refused. */
 export async function copyPages(
-  topics: AsyncIterable<TopicStream>,
+  topics: AsyncIterable<StartedTopic>,
   total: number,
   write: (id: string, page: TopicPage) => Promise<TransferVerdict>,
   onProgress: OnProgress,
@@ -58,7 +52,7 @@ export async function copyPages(
   let done = 0
   let bytes = 0
   onProgress({ done, total, bytes })
-  for await (const { id, pages } of topics) {
+  const copy = async ({ id, pages }: StartedTopic): Promise<[string, TransferVerdict]> => {
     // A topic without pages was deleted at its source since it was listed.
     let verdict: TransferVerdict = 'deleted'
     for await (const page of pages) {
@@ -67,6 +61,10 @@ export async function copyPages(
       bytes += JSON.stringify(page).length
       onProgress({ done, total, bytes })
     }
+    return [id, verdict]
+  }
+  // A backup is read in order, so the topic after a large one has to wait for it.
+  for await (const [id, verdict] of overlap(topics, copy, ({ isLarge }) => isLarge)) {
     result[verdict === 'taken' ? 'copied' : verdict].push(id)
     onProgress({ done: ++done, total, bytes })
   }
