@@ -3,6 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { Problem } from '../../../shared/protocol/problem.ts'
 
 const TYPE_AHEAD_MS = 50
+const CTRL_C = '\u0003'
 
 export function canAsk(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true
@@ -10,9 +11,13 @@ export function canAsk(): boolean {
 
 /** Drops keys that were pressed before a question was shown, so that they cannot answer it. */
 export async function discardTypeAhead(): Promise<void> {
-  process.stdin.setRawMode(true).resume()
+  // In raw mode Ctrl-C is a key like any other, and must not be dropped with them.
+  const passOnInterrupt = (keys: Buffer): void => {
+    if (keys.includes(CTRL_C)) process.kill(process.pid, 'SIGINT')
+  }
+  process.stdin.setRawMode(true).on('data', passOnInterrupt).resume()
   await pause(TYPE_AHEAD_MS)
-  process.stdin.pause()
+  process.stdin.off('data', passOnInterrupt).pause()
 }
 
 /** The lines typed at `prompt`, until `signal` aborts or the user presses Ctrl-D. */
