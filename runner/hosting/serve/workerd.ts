@@ -27,6 +27,8 @@ export interface Workerd {
 }
 
 export const LOOPBACK = '127.0.0.1'
+/** Ctrl-C reaches workerd too, and its exit can be heard before our own signal. That is no crash. */
+const OWN_INTERRUPT_MS = 200
 
 /** Runs the built Worker on loopback. This is the only module that starts Miniflare. */
 export async function startWorkerd({
@@ -42,7 +44,8 @@ export async function startWorkerd({
     workerd.once('exit', (code, signal) => {
       if (workerd.killed) return
       const cause = `The relay's runtime, workerd, stopped (${signal ?? `exit code ${code}`}).`
-      crashed.reject(new Problem('failed', `${cause} Start it again: nothing saved is lost.`))
+      const problem = new Problem('failed', `${cause} Start it again: nothing saved is lost.`)
+      setTimeout(() => crashed.reject(problem), signal === 'SIGINT' ? OWN_INTERRUPT_MS : 0)
     })
   })
   const unblock = blockLoopbackServer()
