@@ -4,7 +4,6 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { Agent, type IncomingMessage, request } from 'node:http'
-import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -12,6 +11,7 @@ import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { installOnce } from '../../support/install.ts'
+import { freePort } from '../../support/pharo/real.ts'
 import { type Env, minimalEnv } from '../../support/processes.ts'
 import { IS_APART } from '../apart.ts'
 import { AGENT, type Contender, type Conversation, type Viewer } from './contender.ts'
@@ -154,12 +154,4 @@ async function eventually<T>(child: ChildProcess, ask: () => Promise<T | undefin
     await sleep(50)
   }
   throw new Error(`\`hapi ${child.spawnargs[1]}\` did not start.`)
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }
