@@ -85,6 +85,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
   }
 
   const loading = { interop, isInstalled: () => feed.isLive, alone }
+  const reader = tonelReader(loading, stock)
   const debuggerListeners = new Set<(topic?: string) => void>()
   function debuggersChanged(topic?: string): void {
     for (const listener of debuggerListeners) listener(topic)
@@ -92,7 +93,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
 
   const imageFor = (author?: ChangeAuthor, topic = '', scripts = scriptsOf(author)): Image => ({
     ...stock,
-    ...tonelReader(loading, stock),
+    ...reader,
     loader: loaderOf(loading, author),
     ask: askerOf(interop, author),
     connection: connectionOf(interop, clock),

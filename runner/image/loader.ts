@@ -7,13 +7,14 @@ import { ErrorReport } from '../../shared/protocol/error-report.ts'
 import type { CodeRef } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { formatRef } from '../../shared/smalltalk/mentions.ts'
-import { ClassCode, Code, tonelOfClass, tonelOfPackage } from './code.ts'
+import { ClassCode, Code, tonelOfClass } from './code.ts'
+import { PackageExports } from './exports.ts'
 import { expression } from './expression.ts'
 import { SmalltalkError } from './failures.ts'
 import { authorTag } from './feed.ts'
 import type { Interop } from './interop.ts'
 import { sendGuarded, stoppedAfter } from './scripts.ts'
-import type { StockImage } from './types.ts'
+import type { Image, StockImage } from './types.ts'
 
 const READER = '(Smalltalk globals at: #PharoRelayReader)'
 const LOADER = '(Smalltalk globals at: #PharoRelayLoader)'
@@ -175,13 +176,11 @@ export function loaderOf(deps: LoaderDeps, author?: ChangeAuthor): Loader {
 export function tonelReader(
   deps: LoaderDeps,
   stock: StockImage,
-): Pick<StockImage, 'exportPackage' | 'classSource'> {
+): Pick<Image, 'exportPackage' | 'exportPackages' | 'classSource'> {
+  const exports = new PackageExports((request, result) => ask(deps, request, result), stock)
   return {
-    async exportPackage(name) {
-      const codes = await ask(deps, { op: 'readPackage', package: name }, z.nullable(Codes))
-      if (codes === undefined) return stock.exportPackage(name)
-      return codes ? tonelOfPackage(name, codes) : undefined
-    },
+    exportPackage: (name) => exports.one(name),
+    exportPackages: (names) => exports.each(names),
     async classSource(className) {
       const codes = await ask(deps, { op: 'readClass', className }, Codes)
       if (codes === undefined) return stock.classSource(className)

@@ -119,6 +119,8 @@ export interface Image extends StockImage {
   within(topic: string): Image
   /** Hears whose debuggers a call may have changed, where that is known. Returns what ends that. */
   onDebuggerChange(listener: (topic?: string) => void): () => void
+  /** As `exportPackage` for each, but one request finds all that have not changed. */
+  exportPackages(names: readonly string[]): AsyncIterable<[string, PackageFiles | undefined]>
   /** Checks the image now, so that `status.launch` is current. */
   refresh(): Promise<ImageStatus>
   /** The same image, with `author` recorded as the author of its changes. */

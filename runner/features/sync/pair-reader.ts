@@ -4,7 +4,7 @@ import type { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral, matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { folderNameOf, packagesIn } from '../../image/library/source-folder.ts'
-import type { Image } from '../../image/types.ts'
+import type { Image, PackageFiles } from '../../image/types.ts'
 import { digest } from '../../system/files/digest.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import { Agreement } from './agreement.ts'
@@ -21,7 +21,25 @@ export type SyncedImage = Image
 export class Paused extends Problem {}
 
 export async function readImage(image: SyncedImage, name: string): Promise<Snapshot> {
-  return new Snapshot(await image.exportPackage(name), `the image's ${name}`)
+  return snapshotInImage(name, await image.exportPackage(name))
+}
+
+/** Aborting leaves the rest of the packages unread. */
+export async function readImages(
+  image: SyncedImage,
+  names: readonly string[],
+  signal?: AbortSignal,
+): Promise<Map<string, Snapshot>> {
+  const snapshots = new Map<string, Snapshot>()
+  for await (const [name, files] of image.exportPackages(names)) {
+    signal?.throwIfAborted()
+    snapshots.set(name, snapshotInImage(name, files))
+  }
+  return snapshots
+}
+
+function snapshotInImage(name: string, files: PackageFiles | undefined): Snapshot {
+  return new Snapshot(files, `the image's ${name}`)
 }
 
 /** Reads both sides, and keeps what they agree on. It changes neither. */
@@ -76,8 +94,7 @@ export class PairReader {
 
   async #readPairs(names: readonly string[]): Promise<Pair[]> {
     const before = await this.#image.authors()
-    const images = new Map<string, Snapshot>()
-    for (const name of names) images.set(name, await readImage(this.#image, name))
+    const images = await readImages(this.#image, names)
     const after = await this.#image.authors()
     const folders = await this.#readFolders(names, images)
     const pairs: Pair[] = []

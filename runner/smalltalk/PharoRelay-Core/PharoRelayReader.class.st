@@ -10,6 +10,12 @@ Class {
 	#package : 'PharoRelay-Core'
 }
 
+{ #category : 'operations' }
+PharoRelayReader class >> areUnchanged: request [
+
+	^ (request at: 'packages') with: (request at: 'since') collect: [ :name :id | PharoRelayReading is: (self packageNamed: name) asAt: id ]
+]
+
 { #category : 'finding' }
 PharoRelayReader class >> classNamed: name [
 
@@ -19,10 +25,15 @@ PharoRelayReader class >> classNamed: name [
 { #category : 'describing' }
 PharoRelayReader class >> codeAt: ref [
 
-	^ (self find: ref) ifNotNil: [ :found |
-		  found isBehavior
-			  ifTrue: [ self codeOfClass: found ]
-			  ifFalse: [ self codeOfMethod: found ] ]
+	^ (self find: ref) ifNotNil: [ :found | self codeOf: found ]
+]
+
+{ #category : 'describing' }
+PharoRelayReader class >> codeOf: definition [
+
+	^ definition isBehavior
+		  ifTrue: [ self codeOfClass: definition ]
+		  ifFalse: [ self codeOfMethod: definition ]
 ]
 
 { #category : 'describing' }
@@ -91,6 +102,12 @@ PharoRelayReader class >> packageNamed: name [
 ]
 
 { #category : 'operations' }
+PharoRelayReader class >> readChanges: request [
+
+	^ (self packageNamed: (request at: 'package')) ifNotNil: [ :package | PharoRelayReading changesIn: package since: (request at: 'since') ]
+]
+
+{ #category : 'operations' }
 PharoRelayReader class >> readClass: request [
 	"The methods include other packages' extensions."
 
@@ -125,18 +142,6 @@ PharoRelayReader class >> readDependents: request [
 			found addAll: class allSubclasses.
 			class isTrait ifTrue: [ found addAll: class users ] ] ].
 	^ found asArray reject: [ :each | each isMeta or: [ each isAnonymous or: [ each isObsolete ] ] ] thenCollect: [ :each | self codeOfClass: each ]
-]
-
-{ #category : 'operations' }
-PharoRelayReader class >> readPackage: request [
-	"Pharo can go on listing a class in a package that it has left, so each is asked where it is."
-
-	| package classes methods |
-	package := (self packageNamed: (request at: 'package')) ifNil: [ ^ nil ].
-	classes := package definedClasses asIdentitySet asArray select: [ :each | each isObsolete not and: [ each package == package ] ].
-	methods := (classes flatCollect: [ :each | (self methodsOf: each) reject: [ :method | method isExtension ] ])
-	           , package extensionMethods asArray.
-	^ (classes collect: [ :each | self codeOfClass: each ]) , (methods collect: [ :each | self codeOfMethod: each ])
 ]
 
 { #category : 'operations' }

@@ -84,7 +84,7 @@ function timeExports(pharo: Pharo) {
     const { response } = message as { response: ServerResponse }
     const start = performance.now()
     response.once('prefinish', () => {
-      const isExport = pharo.calls.at(-1)?.request?.op === 'readPackage'
+      const isExport = pharo.calls.at(-1)?.request?.op === 'readChanges'
       if (isExport) timing.lastMs = performance.now() - start
     })
   }

@@ -125,6 +125,10 @@ class MemoryImage {
     return files
   }
 
+  async *exportPackages(names: string[]) {
+    for (const name of names) yield [name, await this.exportPackage(name)]
+  }
+
   async updatePackage(name: string, draft) {
     const files = new Map<string, string>(await draft())
     // A class that another package had moves here, with its methods.

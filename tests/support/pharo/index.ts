@@ -57,6 +57,8 @@ export class Pharo {
   settings: Record<string, unknown> = {}
   readonly memory = freshMemory()
   readonly feed = new Feed()
+  /** What PharoRelayReading keeps, by package. */
+  readonly readings = new Map<string, { id: string; marks: string[] }>()
   readonly connection = new Connection()
   readonly dir: string
   #saved = this.#snapshot()
@@ -179,6 +181,7 @@ export class Pharo {
     this.memory.data = structuredClone(this.#saved.code)
     this.feed.state = structuredClone(this.#saved.feed)
     this.settings = {}
+    this.readings.clear()
     this.objects = new ObjectTable()
     this.listensEverywhere = true
     this.#frozen = undefined

@@ -1,4 +1,5 @@
 // Acts as the Smalltalk that reads and changes code in the image is written to.
+import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import { lineOf, listed, traitsOf } from './class-builder.ts'
 import { type ClassDefinition, keyOf, type MethodDefinition } from './definitions.ts'
@@ -53,6 +54,12 @@ function dependentsOf(memory: Memory, name: string) {
   )
 }
 
+/** With no source files to point into, a mark is the whole code. */
+function marksOf(memory: Memory, name: string) {
+  const { classes, methods } = memory.definitionsOf(name)
+  return [...classes.map(classCode), ...methods].map((code) => JSON.stringify(code))
+}
+
 /** PharoRelayReader, which runs outside the guard. */
 export const READER_OPS = {
   readClass: ({ memory }: Pharo, { className }) =>
@@ -71,11 +78,31 @@ export const READER_OPS = {
   readDefinitions: ({ memory }: Pharo, { refs }) => refs.map((ref) => codeAt(memory, ref)),
   readDependents: ({ memory }: Pharo, { classNames }) =>
     classNames.flatMap((name) => dependentsOf(memory, name)).map(classCode),
-  readPackage({ memory }: Pharo, request) {
-    if (!memory.data.packages.has(request.package)) return null
-    const { classes, methods } = memory.definitionsOf(request.package)
-    return [...classes.map(classCode), ...methods]
+  readChanges({ memory, readings }: Pharo, { package: name, since }) {
+    if (!memory.data.packages.has(name)) return null
+    const [last, marks] = [readings.get(name), marksOf(memory, name)]
+    const isSame = last && isDeepStrictEqual(last.marks, marks)
+    const current = isSame ? last : { id: randomUUID(), marks }
+    readings.set(name, current)
+    const before = new Set(last?.id === since ? last.marks : [])
+    const now = new Set(marks)
+    const only = (some: Set<string>, others: Set<string>) =>
+      [...some].filter((mark) => !others.has(mark)).map((mark) => JSON.parse(mark))
+    return {
+      id: current.id,
+      isWhole: last?.id !== since,
+      removed: only(before, now).map(({ name, className = name, classSide = false, selector }) => {
+        return [className, classSide, selector ?? null]
+      }),
+      added: only(now, before),
+    }
   },
+  areUnchanged: ({ memory, readings }: Pharo, { packages, since }) =>
+    packages.map((name, at) => {
+      if (!memory.data.packages.has(name)) return since[at] === null
+      const last = readings.get(name)
+      return last?.id === since[at] && isDeepStrictEqual(last.marks, marksOf(memory, name))
+    }),
   readUndeclared({ memory }: Pharo, { refs, packages }) {
     const methods = new Set<MethodDefinition>([
       ...memory.methodsWhere((each) => packages.includes(each.package)),

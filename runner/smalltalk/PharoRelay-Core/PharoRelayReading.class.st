@@ -1,0 +1,134 @@
+"
+I am what the runner last read of one package, so that it need only be sent what has changed since.
+
+I keep a mark of each class and method: all that decides its code, with a pointer into the source files in place of its text. Marks are taken from the code itself at every request, since Pharo does not announce every change.
+"
+Class {
+	#name : 'PharoRelayReading',
+	#superclass : 'Object',
+	#instVars : [
+		'id',
+		'marks'
+	],
+	#classInstVars : [
+		'latest'
+	],
+	#category : 'PharoRelay-Core',
+	#package : 'PharoRelay-Core'
+}
+
+{ #category : 'reading' }
+PharoRelayReading class >> changesIn: package since: readingId [
+	"Answer all of the package, unless readingId names its latest reading."
+
+	| name definitions marks last current isKnown before now |
+	name := package name asString.
+	definitions := self definitionsIn: package.
+	marks := definitions collect: [ :each | self markOf: each ].
+	last := self latest at: name ifAbsent: [ nil ].
+	current := (last notNil and: [ last marks = marks ]) ifTrue: [ last ] ifFalse: [ self new setMarks: marks ].
+	self latest at: name put: current.
+	isKnown := last notNil and: [ last id = readingId ].
+	before := isKnown ifTrue: [ last marks asSet ] ifFalse: [ Set new ].
+	now := marks asSet.
+	^ {
+		  'id' -> current id.
+		  'isWhole' -> isKnown not.
+		  'removed' -> (before asArray reject: [ :each | now includes: each ] thenCollect: [ :each | each first: 3 ]).
+		  'added' -> ((1 to: marks size) asArray
+			   reject: [ :index | before includes: (marks at: index) ]
+			   thenCollect: [ :index | PharoRelayReader codeOf: (definitions at: index) ]) } asDictionary
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> definitionsIn: package [
+	"Pharo can go on listing a class in a package that it has left, so each is asked where it is."
+
+	| classes |
+	classes := package definedClasses asIdentitySet asArray select: [ :each | each isObsolete not and: [ each package == package ] ].
+	^ classes , (classes flatCollect: [ :each | (PharoRelayReader methodsOf: each) reject: [ :method | method isExtension ] ])
+	  , package extensionMethods asArray
+]
+
+{ #category : 'reading' }
+PharoRelayReading class >> is: package asAt: readingId [
+	"Nil stands for no package, and for the reading that found none."
+
+	package ifNil: [ ^ readingId isNil ].
+	^ self latest
+		  at: package name asString
+		  ifPresent: [ :last | last id = readingId and: [ last marks = ((self definitionsIn: package) collect: [ :each | self markOf: each ]) ] ]
+		  ifAbsent: [ false ]
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> latest [
+
+	^ latest ifNil: [ latest := Dictionary new ]
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> markOf: definition [
+	"A mark starts with the class's name, whether it is of the class side, and the selector."
+
+	^ definition isBehavior
+		  ifTrue: [ self markOfClass: definition ]
+		  ifFalse: [ self markOfMethod: definition ]
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> markOfClass: class [
+
+	| written |
+	written := [ :variables | variables collect: [ :each | each definitionString ] as: Array ].
+	^ {
+		  class name.
+		  false.
+		  nil.
+		  class isTrait.
+		  (class superclass ifNotNil: [ :superclass | superclass name ]).
+		  class mcType.
+		  class traitCompositionString.
+		  class classSide traitCompositionString.
+		  (written value: class localSlots).
+		  (written value: class classSide localSlots).
+		  (written value: class classVariables).
+		  class sharedPoolNames asArray.
+		  class packageTag name.
+		  class commentSourcePointer }
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> markOfMethod: method [
+	"The source files are only appended to, so a pointer stands for one text."
+
+	| owner pointer |
+	owner := method methodClass.
+	pointer := method sourcePointer.
+	^ {
+		  owner instanceSide name.
+		  owner isMeta.
+		  method selector.
+		  method protocolName.
+		  ((pointer = 0 or: [ method hasProperty: #source ]) ifTrue: [ method sourceCode ] ifFalse: [ pointer ]) }
+]
+
+{ #category : 'accessing' }
+PharoRelayReading >> id [
+
+	^ id
+]
+
+{ #category : 'accessing' }
+PharoRelayReading >> marks [
+
+	^ marks
+]
+
+{ #category : 'initialization' }
+PharoRelayReading >> setMarks: anArray [
+	"A counter would give the same id twice, once the image had gone back to a save."
+
+	id := UUID new asString.
+	marks := anArray
+]
