@@ -6,11 +6,13 @@ import {
   type DebugStep,
   type InFrame,
 } from '../../shared/features/debugger/schema.ts'
+import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import { CodeRef, type Evaluation } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { Clock } from '../../shared/support/clock.ts'
 import { evaluateBy } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
+import { authorTag } from './feed.ts'
 import type { Interop } from './interop.ts'
 import { launchOf } from './launch.ts'
 import { fromImageText, toImageText } from './line-ends.ts'
@@ -70,7 +72,39 @@ const Frame = z.extend(
 )
 const Printed = z.object({ text: z.string(), className: z.string() })
 
-export function debuggersOf({ interop, clock, topic, author, changed }: Deps): Debuggers {
+/** Every topic's debuggers in one image, and who listens for changes to them. */
+export class ImageDebuggers {
+  readonly #interop: Interop
+  readonly #clock: Clock
+  readonly #listeners = new Set<(topic?: string) => void>()
+
+  constructor(interop: Interop, clock: Clock) {
+    this.#interop = interop
+    this.#clock = clock
+  }
+
+  of(topic: string, author?: ChangeAuthor): Debuggers {
+    return debuggersOf({
+      interop: this.#interop,
+      clock: this.#clock,
+      topic,
+      author: author && authorTag(author),
+      changed: () => this.changed(topic),
+    })
+  }
+
+  onChange(listener: (topic?: string) => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  /** Without `topic`, any topic's debuggers may have changed. */
+  changed(topic?: string): void {
+    for (const listener of this.#listeners) listener(topic)
+  }
+}
+
+function debuggersOf({ interop, clock, topic, author, changed }: Deps): Debuggers {
   type Request = { op: string; debugger?: string; timeoutMs?: number } & Record<string, unknown>
 
   async function attempt<T extends object>(

@@ -5,10 +5,10 @@ import type { Clock } from '../../shared/support/clock.ts'
 import { Slots } from '../../shared/support/slots.ts'
 import { askerOf } from './ask.ts'
 import { connectionOf } from './connection.ts'
-import { debuggersOf } from './debuggers.ts'
+import { ImageDebuggers } from './debuggers.ts'
 import { evaluate } from './evaluate.ts'
 import { SmalltalkError } from './failures.ts'
-import { authorTag, ChangeFeed } from './feed.ts'
+import { ChangeFeed } from './feed.ts'
 import { type Address, Interop } from './interop.ts'
 import { toImageText } from './line-ends.ts'
 import { loaderOf, tonelReader } from './loader.ts'
@@ -86,10 +86,7 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
 
   const loading = { interop, isInstalled: () => feed.isLive, alone }
   const reader = tonelReader(loading, stock)
-  const debuggerListeners = new Set<(topic?: string) => void>()
-  function debuggersChanged(topic?: string): void {
-    for (const listener of debuggerListeners) listener(topic)
-  }
+  const debuggers = new ImageDebuggers(interop, clock)
 
   const imageFor = (author?: ChangeAuthor, topic = '', scripts = scriptsOf(author)): Image => ({
     ...stock,
@@ -99,17 +96,8 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     connection: connectionOf(interop, clock),
     as: (other) => imageFor(other, other.kind === 'topic' ? other.id : topic),
     within: (other) => imageFor(author, other),
-    debuggers: debuggersOf({
-      interop,
-      clock,
-      topic,
-      author: author && authorTag(author),
-      changed: () => debuggersChanged(topic),
-    }),
-    onDebuggerChange(listener) {
-      debuggerListeners.add(listener)
-      return () => debuggerListeners.delete(listener)
-    },
+    debuggers: debuggers.of(topic, author),
+    onDebuggerChange: (listener) => debuggers.onChange(listener),
     authors: () => feed.authors(),
     status: monitor.status,
     asked: feed.asked,
@@ -129,11 +117,11 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
       const more = debug && 'selector' in target ? { debug, topic } : {}
       const running = alone(() => runTests(scripts, { ...target, ...more }, signal), signal)
       // A run also drops the untouched debuggers of its tests, whoever they belong to.
-      return running.finally(() => debuggersChanged(more.topic))
+      return running.finally(() => debuggers.changed(more.topic))
     },
     async evaluate(source, limits, signal) {
       const result = await evaluate(scripts, source, { ...limits, topic }, signal)
-      if (result.debugger) debuggersChanged(topic)
+      if (result.debugger) debuggers.changed(topic)
       return result
     },
     compileMethod: (method) =>
