@@ -17,6 +17,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { setTimeout as pause } from 'node:timers/promises'
+import { freePort } from '../../../runner/image/managed/launch-vm.ts'
 import { minimalEnv } from '../processes.ts'
 import { withCr, withLf } from './definitions.ts'
 import type { ImageOptions, TestImage } from './driver.ts'
@@ -74,11 +75,6 @@ async function close(server: Server) {
   const closed = once(server.close(), 'close')
   server.closeAllConnections()
   await closed
-}
-
-export async function freePort() {
-  const server = createServer()
-  return listen(server).finally(() => close(server))
 }
 
 /** Copies an image, its changes and its sources into `dir`, and gives the copy's path. */
