@@ -13,10 +13,7 @@ const Description = z.object({
   /** False while another runner is attached. */
   isFree: z.boolean(),
   hasSpec: z.boolean(),
-  /** The digest of each package that a runner has loaded. */
-  loaded: z.record(z.string(), z.string()),
 })
-export type ClientDescription = z.infer<typeof Description>
 
 const IncomingCall = z.object({
   id: z.string(),
@@ -39,8 +36,7 @@ export interface CallMessage {
 }
 
 export interface Connection {
-  describe(runner: string): Promise<ClientDescription>
-  noteLoaded(packageName: string, digest: string): Promise<null>
+  describe(runner: string): Promise<z.infer<typeof Description>>
   /** False if another runner is attached. Any calls of an earlier token fail. */
   attach(runner: string, token: string): Promise<boolean>
   /** Waits a while for news. Null once `token` is no longer attached. */
@@ -54,7 +50,6 @@ export function connectionOf(interop: Interop, clock: Clock): Connection {
     interop.call(callOf(request, result))
   return {
     describe: (runner) => ask({ op: 'describeClient', runner }, Description),
-    noteLoaded: (name, digest) => ask({ op: 'noteLoaded', package: name, digest }, z.null()),
     attach: (runner, token) => ask({ op: 'attach', runner, token }, z.boolean()),
     takeCalls: (token) => ask({ op: 'takeCalls', token, waitMs: WAIT_MS }, News),
     deliver: (messages) => ask({ op: 'deliver', messages }, z.null()),

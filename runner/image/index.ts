@@ -14,6 +14,7 @@ import { toImageText } from './line-ends.ts'
 import { loaderOf, tonelReader } from './loader.ts'
 import { Monitor } from './monitor.ts'
 import { keptObjects } from './objects.ts'
+import { loadOurPackage } from './our-packages.ts'
 import { plainName } from './package-files.ts'
 import { NoEvaluation, Scripts, valueOrThrow } from './scripts.ts'
 import { stockImage } from './stock.ts'
@@ -84,6 +85,9 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
     }
   }
 
+  const importPackage: Image['importPackage'] = (name, files) =>
+    alone(() => feed.asOwnChange(name, () => stock.importPackage(name, files)))
+
   const loading = { interop, isInstalled: () => feed.isLive, alone }
   const reader = tonelReader(loading, stock)
   const debuggers = new ImageDebuggers(interop, clock)
@@ -108,8 +112,8 @@ export function openImage({ url, clock, report }: ImageOptions): Image {
       listeners.add(listener)
       return () => listeners.delete(listener)
     },
-    importPackage: (name, files) =>
-      alone(() => feed.asOwnChange(name, () => stock.importPackage(name, files))),
+    importPackage,
+    loadOurPackage: (part) => loadOurPackage(interop, { importPackage }, part),
     updatePackage: (name, makeFiles) =>
       alone(() => feed.asOwnChange(name, async () => stock.importPackage(name, await makeFiles()))),
     installProject: (...project) => alone(() => stock.installProject(...project)),

@@ -7,7 +7,7 @@ import { NoReply } from './failures.ts'
 import type { ChangeFeed } from './feed.ts'
 import type { Interop } from './interop.ts'
 import { launchOf } from './launch.ts'
-import { OUR_PREFIX, ourPackage } from './package-files.ts'
+import { loadOurPackage } from './our-packages.ts'
 import type { Scripts } from './scripts.ts'
 import type { ImageChange, StockImage } from './types.ts'
 
@@ -128,12 +128,12 @@ export class Monitor {
   }
 
   async #install(hasBrowser: boolean): Promise<void> {
-    const { stock, report } = this.#deps
-    await stock.importPackage(`${OUR_PREFIX}Core`, await ourPackage('Core'))
+    const { interop, stock, report } = this.#deps
+    await loadOurPackage(interop, stock, 'Core')
     if (!hasBrowser) return
-    await stock
-      .importPackage(`${OUR_PREFIX}Browser`, await ourPackage('Browser'))
-      .catch((error) => report(`"Ask agent" is not in the System Browser. ${messageOf(error)}`))
+    await loadOurPackage(interop, stock, 'Browser').catch((error) =>
+      report(`"Ask agent" is not in the System Browser. ${messageOf(error)}`),
+    )
   }
 
   #publish(news: Omit<ImageStatus, 'url'>): void {

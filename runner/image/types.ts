@@ -129,6 +129,8 @@ export interface Image extends StockImage {
   authors(): Promise<Authors>
   /** Returns the function that ends the subscription. */
   onChange(listener: (change: ImageChange) => void): () => void
+  /** Imports `PharoRelay-<part>`, unless the image has this version of it unchanged. */
+  loadOurPackage(part: string): Promise<void>
   /**
    * Calls `makeFiles` after any test run has finished, so that the imported files are up to date.
    */

@@ -2,9 +2,10 @@ import { setTimeout as pause } from 'node:timers/promises'
 import { isAnswering } from '../../../shared/protocol/image.ts'
 import { isProblem, messageOf } from '../../../shared/protocol/problem.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
+import { NoReply } from '../../image/failures.ts'
+import { OUR_PREFIX } from '../../image/package-files.ts'
 import type { Image } from '../../image/types.ts'
 import { type Answer, Attachment } from './attachment.ts'
-import { loadClientPackages } from './packages.ts'
 
 const RETRY_MS = 3000
 
@@ -21,13 +22,23 @@ export async function serveImage(image: Image, options: ServeOptions): Promise<v
   const { runner, answer, stopped, report } = options
   let loadedInto: string | undefined
 
-  async function serveLaunch(launch: string): Promise<void> {
-    const description = await image.connection.describe(runner)
-    if (!description.isFree) return
-    // An import that fails may open a debugger, so each launch gets one try.
-    if (loadedInto !== launch) {
-      await unlessAborted(loadClientPackages(image, description, report), stopped)
+  /** Each package needs the one before. */
+  async function loadPackages(hasSpec: boolean): Promise<void> {
+    for (const part of ['Client', 'Scripting', ...(hasSpec ? ['UI'] : [])]) {
+      try {
+        await image.loadOurPackage(part)
+      } catch (error) {
+        if (error instanceof NoReply && error.state === 'gone') throw error
+        return report(`${OUR_PREFIX}${part} is not loaded in the image. ${messageOf(error)}`)
+      }
     }
+  }
+
+  async function serveLaunch(launch: string): Promise<void> {
+    const { isFree, hasSpec } = await image.connection.describe(runner)
+    if (!isFree) return
+    // An import that fails may open a debugger, so each launch gets one try.
+    if (loadedInto !== launch) await unlessAborted(loadPackages(hasSpec), stopped)
     loadedInto = launch
     await new Attachment(image.connection, answer).serve(runner, stopped)
   }

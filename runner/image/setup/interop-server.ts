@@ -7,11 +7,13 @@ import { excerpt } from '../../../shared/support/text.ts'
 import { renameFile } from '../../system/files/rename.ts'
 import { inheritedByAgents } from '../../system/processes/environment.ts'
 import { SupervisedProcess } from '../../system/processes/supervised-process.ts'
+import { packageVersion } from '../our-packages.ts'
 import { OUR_PREFIX, ourPackage, withScratchFolder, writePackage } from '../package-files.ts'
 import { downloadInto, type SetupContext } from './archive.ts'
 import type { Pharo } from './discovery.ts'
 
 const GITHUB = 'https://github.com'
+const CORE = `${OUR_PREFIX}Core`
 const TIMEOUT_MS = 300_000
 
 /**
@@ -61,21 +63,23 @@ export async function installInteropServer(pharo: Pharo, context: SetupContext):
         await renameFile(join(dir, `${name}-${commit}`, folder, each), join(dir, each))
       }
     }
-    const ours = `${OUR_PREFIX}Core`
-    await writePackage(dir, ours, await ourPackage('Core'))
+    const core = await ourPackage('Core')
+    await writePackage(dir, CORE, core)
     context.progress('Loading the interop server')
-    const names = [...missing.flatMap(({ packages }) => packages), ours]
-    await evaluate(pharo, loadScript(names, absent.includes('SisServer')), context, dir)
+    const names = [...missing.flatMap(({ packages }) => packages), CORE]
+    const script = loadScript(names, packageVersion(core), absent.includes('SisServer'))
+    await evaluate(pharo, script, context, dir)
   })
 }
 
 /** A server that we add stays on loopback, however the image is started. The user's own is theirs. */
-function loadScript(packages: readonly string[], addsServer: boolean): string {
+function loadScript(packages: readonly string[], coreVersion: string, addsServer: boolean): string {
   return `#(${packages.map((name) => `'${name}'`).join(' ')}) do: [ :name | | reader |
       reader := TonelReader
         on: (OSEnvironment current at: 'PHARO_RELAY_PACKAGES') asFileReference fileName: name.
       reader loadPackage.
       reader snapshot updatePackage: reader package ].
+    (Smalltalk globals at: #PharoRelayPackages) note: '${CORE}' version: '${coreVersion}'.
     (Smalltalk globals at: #PharoRelayAccess) protect${addsServer ? '; loopbackOnly: true' : ''}.
     'loaded'`
 }

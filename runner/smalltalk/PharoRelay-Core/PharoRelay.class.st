@@ -1,7 +1,7 @@
 "
 I am the way in for the pharo-relay runner, which sends me `value:` with a Dictionary whose `op` says what to do.
 
-The runner loads me at each launch. To be rid of me, evaluate `PharoRelayFeed reset` and remove the PharoRelay packages.
+The runner loads me. To be rid of me, evaluate `PharoRelayFeed reset` and remove the PharoRelay packages.
 "
 Class {
 	#name : 'PharoRelay',

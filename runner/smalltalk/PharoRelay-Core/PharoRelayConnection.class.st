@@ -20,8 +20,7 @@ Class {
 		'news'
 	],
 	#classInstVars : [
-		'current',
-		'loaded'
+		'current'
 	],
 	#category : 'PharoRelay-Core',
 	#package : 'PharoRelay-Core'
@@ -32,13 +31,6 @@ PharoRelayConnection class >> current [
 
 	(current isNil or: [ current isStale ]) ifTrue: [ current := self new ].
 	^ current
-]
-
-{ #category : 'accessing' }
-PharoRelayConnection class >> loaded [
-	"The digest of each package that the runner has loaded. It is saved with the image, so an unchanged package is loaded once."
-
-	^ loaded ifNil: [ loaded := Dictionary new ]
 ]
 
 { #category : 'accessing' }
@@ -89,12 +81,9 @@ PharoRelayConnection >> deliver: request [
 { #category : 'operations' }
 PharoRelayConnection >> describeClient: request [
 
-	| present |
-	present := self class loaded associations select: [ :each | Smalltalk globals organization hasPackage: each key ].
 	^ {
 		  'isFree' -> (self isFreeFor: request).
-		  'hasSpec' -> (Smalltalk globals includesKey: #SpPresenter).
-		  'loaded' -> present asDictionary } asDictionary
+		  'hasSpec' -> (Smalltalk globals includesKey: #SpPresenter) } asDictionary
 ]
 
 { #category : 'operations' }
@@ -155,13 +144,6 @@ PharoRelayConnection >> isFreeFor: request [
 PharoRelayConnection >> isStale [
 
 	^ session ~~ Smalltalk session
-]
-
-{ #category : 'operations' }
-PharoRelayConnection >> noteLoaded: request [
-
-	self class loaded at: (request at: 'package') put: (request at: 'digest').
-	^ nil
 ]
 
 { #category : 'private' }

@@ -39,7 +39,7 @@ test('a runner that stops detaches, and the next loads only what is missing or h
 
   pharo().calls.length = 0
   pharo().connection.hasSpec = true
-  pharo().connection.loaded['PharoRelay-Scripting'] = 'older'
+  pharo().memory.data.loaded.set('PharoRelay-Scripting', 'older')
   await world.stack.runner.start()
   await attached()
   expect(imports()).toEqual(['PharoRelay-Scripting', 'PharoRelay-UI'])

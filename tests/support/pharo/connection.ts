@@ -9,7 +9,6 @@ export class Connection {
   isTaken = true
   hasSpec = false
   token: string | undefined
-  readonly loaded: Record<string, string> = {}
   readonly unsent = []
   readonly answers = new Map<string, Deferred<object>>()
   news = deferred<void>()
@@ -26,15 +25,10 @@ export class Connection {
 
 /** These run outside the guard, and answer their value as it is. */
 export const CONNECTION_OPS = {
-  describeClient: ({ connection: { isTaken, hasSpec, loaded } }: Pharo) => ({
+  describeClient: ({ connection: { isTaken, hasSpec } }: Pharo) => ({
     isFree: !isTaken,
     hasSpec,
-    loaded,
   }),
-  noteLoaded({ connection }: Pharo, request) {
-    connection.loaded[request.package] = request.digest
-    return null
-  },
   attach({ connection }: Pharo, { token }) {
     connection.token = token
     return true

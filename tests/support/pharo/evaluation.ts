@@ -9,6 +9,7 @@ import { FEED_OPS } from './feed.ts'
 import type { Pharo } from './index.ts'
 import { LOADER_OPS, READER_OPS } from './loader.ts'
 import { OBJECTS } from './objects.ts'
+import { PACKAGES_OPS } from './packages.ts'
 import { REFACTORING_OPS } from './refactoring.ts'
 import { hangingIn, never, outcomeOf, printed, SCRIPT_OPS } from './scripts.ts'
 import { SUNIT_OPS } from './sunit.ts'
@@ -44,6 +45,7 @@ export async function evaluate(pharo: Pharo, code: string) {
   if (Object.hasOwn(READER_OPS, request.op)) return READER_OPS[request.op](pharo, request)
   if (Object.hasOwn(FEED_OPS, request.op)) return FEED_OPS[request.op](pharo, request)
   if (installed === 'PharoRelayConnection') return CONNECTION_OPS[request.op](pharo, request)
+  if (installed === 'PharoRelayPackages') return PACKAGES_OPS[request.op](pharo, request)
   const ops = OWN_OPS[installed] ?? GUARDED_OPS
   if (!Object.hasOwn(ops, request.op)) throw new Error(`The stand-in has no op ${request.op}`)
   // A script that is sent along runs in a forked process, which nothing marks as ours.

@@ -58,6 +58,8 @@ export class Memory {
     packages: new Set<string>(),
     classes: new Map<string, ClassDefinition>(),
     methods: new Map<string, MethodDefinition>(),
+    /** What PharoRelayPackages knows of each package. */
+    loaded: new Map<string, string>(),
   }
   announce = (_change: Change) => {}
   /** A headless image resumes a Warning. One with a screen opens a debugger. */

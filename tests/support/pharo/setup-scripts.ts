@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { NotModelled } from './definitions.ts'
 import type { Pharo } from './index.ts'
+import { PACKAGES_OPS } from './packages.ts'
 
 /** What `eval` prints for `code`. */
 export function runSetupScript(pharo: Pharo, code: string) {
@@ -17,6 +18,8 @@ export function runSetupScript(pharo: Pharo, code: string) {
     const files = readdirSync(dir).map((file) => [file, readFileSync(join(dir, file), 'utf8')])
     pharo.load(name, Object.fromEntries(files))
   }
+  const [, name, version] = /note: '(.*?)' version: '(.*?)'/.exec(code)
+  PACKAGES_OPS.noteVersion(pharo, { package: name, version })
   pharo.feed.state.hosts ??= []
   return "'answer=loaded'"
 }

@@ -8,7 +8,7 @@ import { authorTag } from '../../../image/feed.ts'
 import type { Interop } from '../../../image/interop.ts'
 import { launchOf, readLaunchMark } from '../../../image/launch.ts'
 import { askTable, newHandle } from '../../../image/objects.ts'
-import { OUR_PREFIX, ourPackage } from '../../../image/package-files.ts'
+import { loadOurPackage } from '../../../image/our-packages.ts'
 import { Scripts } from '../../../image/scripts.ts'
 import { stockImage } from '../../../image/stock.ts'
 import type { EvaluationLimits } from '../../../image/types.ts'
@@ -57,9 +57,7 @@ async function preparedLaunch(interop: Interop): Promise<string> {
   const known = await readLaunchMark(interop)
   if (known) return known
   const launch = await launchOf(interop)
-  await stockImage(interop)
-    .importPackage(`${OUR_PREFIX}Core`, await ourPackage('Core'))
-    // Evaluation works without it.
-    .catch(() => {})
+  // Evaluation works without it.
+  await loadOurPackage(interop, stockImage(interop), 'Core').catch(() => {})
   return launch
 }
