@@ -5,7 +5,11 @@ import { Status } from './status.ts'
 import { HeadPiece, Part, QueuedCommand, Row, Settled } from './topic-frames.ts'
 
 /** A page holds whole items up to this size, and always at least one. */
-const TRANSFER_PAGE_CHARS = 512 * 1024
+export const TRANSFER_PAGE_CHARS = 512 * 1024
+/** What an item of a page counts for besides its body. */
+export const ITEM_CHARS = 128
+/** How many topics one request may copy. The free plan gives it 50 subrequests. */
+export const BATCH_TOPICS = 16
 /** Only a topic's head, which travels whole, can come near this. */
 export const TRANSFER_REQUEST_BYTES = 2 * LIMITS.queuedChars
 
@@ -67,13 +71,32 @@ export type TopicPage = z.infer<typeof TopicPage>
 export const TransferVerdict = z.enum(['taken', 'deleted', 'movedOn'])
 export type TransferVerdict = z.infer<typeof TransferVerdict>
 
+/** Asks for all the pages of several topics, each of which gets an equal share of one page's size. */
+export const BatchRead = z.object({ ids: z.array(Id).check(z.maxLength(BATCH_TOPICS)) })
+
+/** Each topic's pages, in the order asked for. Null for one that must be read page by page. */
+export const BatchPages = z.array(z.nullable(z.array(TopicPage)))
+export type BatchPages = z.infer<typeof BatchPages>
+
+/** All the pages of several topics. Each topic's object checks its own. */
+export const BatchWrite = z.object({
+  topics: z.array(z.object({ id: Id, pages: z.unknown() })).check(z.maxLength(BATCH_TOPICS)),
+})
+
+/** `seq` is where the topic's log now ends. */
+export const Written = z.object({ verdict: TransferVerdict, seq: Count })
+export type Written = z.infer<typeof Written>
+
+/** Null for a topic that must be written page by page. */
+export const BatchWritten = z.array(z.nullable(Written))
+export type BatchWritten = z.infer<typeof BatchWritten>
+
 /** Cuts items into pages, reading no more than one item past the page that is asked for. */
 export function* inPages<T>(items: Iterable<T>, sizeOf: (item: T) => number): Generator<T[]> {
-  const perItem = 128
   let page: T[] = []
   let chars = 0
   for (const item of items) {
-    const size = sizeOf(item) + perItem
+    const size = sizeOf(item) + ITEM_CHARS
     if (page.length > 0 && chars + size > TRANSFER_PAGE_CHARS) {
       yield page
       page = []

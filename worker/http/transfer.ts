@@ -4,9 +4,12 @@ import { kindOf, RUNNER_TOPIC } from '../../shared/protocol/kinds.ts'
 import { Id } from '../../shared/protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import {
+  BatchRead,
+  BatchWrite,
   RunnerEntry,
   Tombstone,
   TopicRead,
+  TRANSFER_PAGE_CHARS,
   TRANSFER_REQUEST_BYTES,
 } from '../../shared/protocol/transfer.ts'
 import { topicObject, workspaceObject } from '../support/env.ts'
@@ -37,6 +40,16 @@ export const transferRoutes = new Hono<Authenticated>()
     await workspaceObject(c.env).adopt(tombstone)
     return c.json({})
   })
+  .post('/topics/read', async (c) => {
+    const { ids } = await readBody(c, BatchRead)
+    const share = TRANSFER_PAGE_CHARS / ids.length
+    return c.json(await eachOrNull(ids.map((id) => topicObject(c.env, id).readWhole(share))))
+  })
+  .post('/topics/write', async (c) => {
+    const { topics } = await readBody(c, BatchWrite)
+    const writes = topics.map(({ id, pages }) => topicObject(c.env, id).writeWhole(id, pages))
+    return c.json(await eachOrNull(writes))
+  })
   .post('/topics/:id/read', async (c) => {
     const read = await readBody(c, TopicRead)
     const json = await topicObject(c.env, topicId(c)).read(read)
@@ -46,6 +59,15 @@ export const transferRoutes = new Hono<Authenticated>()
     const id = topicId(c)
     return c.json(await topicObject(c.env, id).writePage(id, c.req.raw.body))
   })
+
+/**
+ * A topic that fails is left to be copied page by page. That reports its failure, and also works
+ * with an object that still runs older code after a deploy.
+ */
+async function eachOrNull(calls: Promise<unknown>[]): Promise<unknown[]> {
+  const results = await Promise.allSettled(calls)
+  return results.map((result) => (result.status === 'fulfilled' ? result.value : null))
+}
 
 function topicId(c: Context): string {
   return parseOrRefuse(Id, c.req.param('id'), "the topic's id")

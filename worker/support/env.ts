@@ -5,8 +5,10 @@ import type {
   Inventory,
   RunnerEntry,
   Tombstone,
+  TopicPage,
   TopicRead,
   TransferVerdict,
+  Written,
 } from '../../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 
@@ -23,6 +25,9 @@ export interface TopicService extends Rpc.DurableObjectBranded {
   /** Pages are streams of JSON, which the Worker passes on unread: it has only 10 ms of CPU. */
   read(read: TopicRead): ReadableStream
   writePage(id: string, json: ReadableStream | null): Promise<TransferVerdict>
+  /** Null if the topic holds more than `maxChars`. */
+  readWhole(maxChars: number): TopicPage[] | null
+  writeWhole(id: string, pages: unknown): Written
 }
 
 /** What the Workspace object offers the other objects. */

@@ -1,7 +1,13 @@
 import { DurableObject } from 'cloudflare:workers'
+import * as z from 'zod/mini'
 import { type Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.ts'
-import { TopicPage, type TopicRead, type TransferVerdict } from '../../shared/protocol/transfer.ts'
+import {
+  TopicPage,
+  type TopicRead,
+  type TransferVerdict,
+  type Written,
+} from '../../shared/protocol/transfer.ts'
 import { parseJson } from '../../shared/support/text.ts'
 import { evictFromTopics } from '../devices/eviction.ts'
 import { NO_TOPIC_HEADER, Peers } from '../sockets/peers.ts'
@@ -13,8 +19,10 @@ import { dispatch, type TopicParts } from './dispatch.ts'
 import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
 import { SummaryStore } from './summary.ts'
-import { readTopic, writeTopic } from './transfer.ts'
+import { readTopic, readWholeTopic, writeTopic, writeWholeTopic } from './transfer.ts'
 import { serveViewer } from './viewer-frames.ts'
+
+const TopicPages = z.array(TopicPage)
 
 /** One topic: its ordered log, its head and its queue of commands, fanned out to its devices. */
 export class Topic extends DurableObject<Env> implements TopicService {
@@ -74,6 +82,16 @@ export class Topic extends DurableObject<Env> implements TopicService {
     const page = parseJson(await new Response(json).text())
     if (this.#unusable) throw this.#unusable
     return writeTopic(this.#parts, id, parseOrRefuse(TopicPage, page, 'the request'))
+  }
+
+  readWhole(maxChars: number): TopicPage[] | null {
+    if (this.#unusable) throw this.#unusable
+    return readWholeTopic(this.#parts, maxChars)
+  }
+
+  writeWhole(id: string, pages: unknown): Written {
+    if (this.#unusable) throw this.#unusable
+    return writeWholeTopic(this.#parts, id, parseOrRefuse(TopicPages, pages, 'the request'))
   }
 
   evict(eviction: Eviction, others: readonly string[]): Promise<void> {

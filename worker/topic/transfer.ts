@@ -1,15 +1,23 @@
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { Part, Row } from '../../shared/protocol/topic-frames.ts'
+import type { Part, Row, Settled } from '../../shared/protocol/topic-frames.ts'
 import {
+  ITEM_CHARS,
   inPages,
   type TopicPage,
   type TopicRead,
   type TopicState,
   type TransferVerdict,
+  type Written,
 } from '../../shared/protocol/transfer.ts'
 import type { TopicParts } from './dispatch.ts'
 
 type HeadPage = Extract<TopicPage, { type: 'head' }>
+type SettledRow = { id: string; outcome: string | null }
+
+const LOG = 'SELECT seq, body FROM log WHERE seq > ? AND seq <= ? ORDER BY seq'
+const PARTS = `SELECT blob, part AS "index", body FROM parts
+  WHERE (blob, part) > (?, ?) ORDER BY blob, part`
+const SETTLED = 'SELECT id, outcome FROM settled WHERE id > ? ORDER BY id'
 
 /** One step of copying a topic out, sealed as it is. */
 export function readTopic(topic: TopicParts, read: TopicRead): TopicState | TopicPage {
@@ -18,24 +26,56 @@ export function readTopic(topic: TopicParts, read: TopicRead): TopicState | Topi
     case 'state':
       return stateOf(topic)
     case 'log': {
-      const query = 'SELECT seq, body FROM log WHERE seq > ? AND seq <= ? ORDER BY seq'
-      const [rows = []] = inPages(sql.exec<Row>(query, read.after, read.until), bodySize)
+      const [rows = []] = inPages(sql.exec<Row>(LOG, read.after, read.until), bodySize)
       return { type: 'log', rows }
     }
     case 'parts': {
-      const query = `SELECT blob, part AS "index", body FROM parts
-        WHERE (blob, part) > (?, ?) ORDER BY blob, part`
-      const [parts = []] = inPages(sql.exec<Part>(query, read.blob, read.index), bodySize)
+      const [parts = []] = inPages(sql.exec<Part>(PARTS, read.blob, read.index), bodySize)
       return { type: 'parts', parts }
     }
     case 'settled': {
-      const query = 'SELECT id, outcome FROM settled WHERE id > ? ORDER BY id'
-      const cursor = sql.exec<{ id: string; outcome: string | null }>(query, read.after)
-      const [rows = []] = inPages(cursor, ({ outcome }) => outcome?.length ?? 0)
-      const settled = rows.map(({ id, outcome }) => ({ id, outcome: outcome ?? undefined }))
-      return { type: 'settled', settled }
+      const [rows = []] = inPages(sql.exec<SettledRow>(SETTLED, read.after), outcomeSize)
+      return { type: 'settled', settled: rows.map(toSettled) }
     }
   }
+}
+
+/** All of a topic's pages, or null as soon as they prove to hold more than `maxChars`. */
+export function readWholeTopic(topic: TopicParts, maxChars: number): TopicPage[] | null {
+  const { sql } = topic.storage
+  const { standing, seq, head, queue } = stateOf(topic)
+  if (!standing) return []
+  let left = maxChars
+  function take<T>(items: Iterable<T>, sizeOf: (item: T) => number): T[] {
+    const taken: T[] = []
+    for (const item of items) {
+      left -= sizeOf(item) + ITEM_CHARS
+      if (left < 0) break
+      taken.push(item)
+    }
+    return taken
+  }
+  take([...head, ...queue], bodySize)
+  const rows = take(sql.exec<Row>(LOG, 0, seq), bodySize)
+  const parts = take(sql.exec<Part>(PARTS, '', 0), bodySize)
+  const settled = take(sql.exec<SettledRow>(SETTLED, ''), outcomeSize).map(toSettled)
+  if (left < 0) return null
+  const pages: TopicPage[] = []
+  if (rows.length > 0) pages.push({ type: 'log', rows })
+  if (parts.length > 0) pages.push({ type: 'parts', parts })
+  if (settled.length > 0) pages.push({ type: 'settled', settled })
+  if (queue.length > 0) pages.push({ type: 'queue', commands: queue })
+  return [...pages, { type: 'head', seq, head, standing }]
+}
+
+/** Writes pages until one is refused. Nothing is awaited, so they share one flush to disk. */
+export function writeWholeTopic(topic: TopicParts, id: string, pages: TopicPage[]): Written {
+  let verdict: TransferVerdict = 'deleted'
+  for (const page of pages) {
+    verdict = writeTopic(topic, id, page)
+    if (verdict !== 'taken') break
+  }
+  return { verdict, seq: topic.contents.lastSeq }
 }
 
 /** One step of copying a topic in. It only ever adds, so a page may come any number of times. */
@@ -105,6 +145,14 @@ function stateOf({ storage, contents, queue, summary }: TopicParts): TopicState 
     head: contents.head(),
     queue: queue.list().map(({ id, lane, state, body }) => ({ id, lane, state, body })),
   }
+}
+
+function toSettled({ id, outcome }: SettledRow): Settled {
+  return { id, outcome: outcome ?? undefined }
+}
+
+function outcomeSize({ outcome }: SettledRow): number {
+  return outcome?.length ?? 0
 }
 
 function bodySize({ body }: { body: string }): number {

@@ -22,11 +22,10 @@ import {
   topicsInWords,
   withProgress,
 } from './copying.ts'
-import { overlap, readAhead, type StartedTopic } from './overlap.ts'
 import type { BackupRecord } from './records.ts'
 import { RelayCopy } from './relay-copy.ts'
 import { readFiles } from './runner-files.ts'
-import { sealRecords } from './sealed-file.ts'
+import { CHUNK_BYTES, sealRecords } from './sealed-file.ts'
 import type { OnProgress } from './transfer.ts'
 
 const SHORTEST_PASSPHRASE = 8
@@ -78,10 +77,8 @@ async function writeBackup(
   let bytes = 0
 
   async function* records(): AsyncGenerator<BackupRecord> {
-    const start = async (id: string): Promise<StartedTopic> =>
-      readAhead(id, relay.pages(id, await relay.state(id)))
     let done = 0
-    for await (const { id, pages } of overlap(inventory.topics, start)) {
+    for await (const { id, pages } of relay.topics(inventory.topics)) {
       for await (const page of pages) {
         yield { type: 'page', topic: id, page }
         onProgress({ done, total, bytes })
@@ -89,7 +86,7 @@ async function writeBackup(
       done++
     }
     // Copy journals after logs. A journal that is older than its log would run prompts again.
-    for await (const record of readFiles(join(home.dir, 'runner'))) {
+    for (const record of readFiles(join(home.dir, 'runner'))) {
       yield record
       onProgress({ done: total, total, bytes })
     }
@@ -104,13 +101,19 @@ async function writeBackup(
     yield { type: 'manifest', createdAt: Date.now(), inventory, ...machine }
   }
 
-  async function* counted(): AsyncGenerator<Uint8Array> {
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    const pieces: Uint8Array[] = []
+    let written = 0
     for await (const piece of sealRecords(passphrase, records())) {
+      pieces.push(piece)
       bytes += piece.length
-      yield piece
+      if (bytes - written < CHUNK_BYTES) continue
+      yield Buffer.concat(pieces.splice(0))
+      written = bytes
     }
+    yield Buffer.concat(pieces)
   }
 
-  await writeNewFile(path, counted(), 0o600)
+  await writeNewFile(path, chunks(), 0o600)
   return { topics: inventory.topics, bytes }
 }

@@ -3,7 +3,7 @@ import type { TopicPage } from '../../../shared/protocol/transfer.ts'
 /** Copying a small topic is mostly waiting for the relay. */
 export const TOPICS_AT_ONCE = 8
 /** More than a small topic has, and few enough to hold in memory for each topic under way. */
-export const PAGES_AHEAD = 5
+export const PAGES_AHEAD = 6
 
 /**
  * Works on several items at once, and yields the results in order. No item is taken while one that
@@ -30,12 +30,16 @@ export async function* overlap<T, R>(
   }
 }
 
-export interface StartedTopic {
+export interface WholeTopic {
   readonly id: string
-  readonly pages: Iterable<TopicPage> | AsyncIterable<TopicPage>
-  /** Whether `pages` has more to read from its source. */
-  readonly isLarge: boolean
+  readonly pages: readonly TopicPage[]
+  readonly isLarge: false
 }
+
+/** A large topic has more pages to read from its source. */
+export type StartedTopic =
+  | WholeTopic
+  | { readonly id: string; readonly pages: AsyncIterable<TopicPage>; readonly isLarge: true }
 
 /** Reads a small topic whole, and the first pages of a large one. */
 export async function readAhead(

@@ -35,7 +35,7 @@ export const FileRecord = z.discriminatedUnion('type', [
 export type FileRecord = z.infer<typeof FileRecord>
 
 /** A backup is each topic's pages, then the runner's files, then the manifest. */
-export const BackupRecord = z.union([
+export const BackupRecord = z.discriminatedUnion('type', [
   Manifest,
   z.object({ type: z.literal('page'), topic: Id, page: TopicPage }),
   FileRecord,

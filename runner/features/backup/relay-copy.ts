@@ -2,6 +2,9 @@ import * as z from 'zod/mini'
 import type { Membership } from '../../../shared/client/device/membership.ts'
 import { isProblem } from '../../../shared/protocol/problem.ts'
 import {
+  BATCH_TOPICS,
+  BatchPages,
+  BatchWritten,
   Inventory,
   inPages,
   type RunnerEntry,
@@ -11,6 +14,7 @@ import {
   TopicState,
   TransferVerdict,
 } from '../../../shared/protocol/transfer.ts'
+import { overlap, readAhead, type StartedTopic, type WholeTopic } from './overlap.ts'
 
 const RETRY_PAUSES_MS = [250, 1000, 3000]
 
@@ -20,6 +24,7 @@ export type Known = Pick<TopicState, 'seq' | 'partCount'>
 /** One relay's contents, as a source or a target of pages. Every call is safe to repeat. */
 export class RelayCopy {
   readonly #membership: Membership
+  #hasBatchRoutes: Promise<boolean> | undefined
 
   constructor(membership: Membership) {
     this.#membership = membership
@@ -31,6 +36,22 @@ export class RelayCopy {
 
   state(id: string): Promise<TopicState> {
     return this.#call('POST', `/topics/${id}/read`, TopicState, { type: 'state' })
+  }
+
+  /**
+   * These topics in order, in as few requests as their sizes allow. `knownOf` is asked about those
+   * that are larger than a page.
+   */
+  topics(
+    ids: readonly string[],
+    knownOf?: (id: string) => Promise<Known>,
+  ): AsyncGenerator<StartedTopic> {
+    return overlap(this.#readInBatches(ids), async ({ id, small }) => {
+      const whole = small ?? (await this.#readWhole([id]))[0]
+      if (whole) return { id, pages: whole, isLarge: false }
+      const [state, known] = await Promise.all([this.state(id), knownOf?.(id)])
+      return readAhead(id, this.pages(id, state, known))
+    })
   }
 
   /** The topic's pages as of `state`, even if the topic changes meanwhile. */
@@ -54,6 +75,13 @@ export class RelayCopy {
     return this.#call('POST', `/topics/${id}/write`, TransferVerdict, page)
   }
 
+  /** The caller must write page by page each topic that gets no result. */
+  async writeWhole(topics: readonly WholeTopic[]): Promise<BatchWritten> {
+    if (!(await this.#takesBatches())) return []
+    const body = { topics: topics.map(({ id, pages }) => ({ id, pages })) }
+    return this.#call('POST', '/topics/write', BatchWritten, body)
+  }
+
   /** Takes over another relay's runners and deletions. */
   async adopt({ runners, deleted }: Inventory): Promise<void> {
     const own = await this.inventory()
@@ -64,6 +92,37 @@ export class RelayCopy {
     for (const tombstone of deleted) {
       if (deletedHere.get(tombstone.id) !== tombstone.runner) await post('/tombstones', tombstone)
     }
+  }
+
+  async *#readInBatches(
+    ids: readonly string[],
+  ): AsyncGenerator<{ id: string; small: TopicPage[] | null | undefined }> {
+    const batches = Array.from({ length: Math.ceil(ids.length / BATCH_TOPICS) }, (_, index) =>
+      ids.slice(index * BATCH_TOPICS, (index + 1) * BATCH_TOPICS),
+    )
+    const replies = overlap(batches, async (batch) => {
+      const pages = await this.#readWhole(batch)
+      return batch.map((id, index) => ({ id, small: pages[index] }))
+    })
+    for await (const reply of replies) yield* reply
+  }
+
+  async #readWhole(ids: readonly string[]): Promise<BatchPages> {
+    if (!(await this.#takesBatches())) return []
+    return this.#call('POST', '/topics/read', BatchPages, { ids })
+  }
+
+  /** A relay of 0.1.0 does not. */
+  #takesBatches(): Promise<boolean> {
+    this.#hasBatchRoutes ??= this.#call('POST', '/topics/read', BatchPages, { ids: [] }).then(
+      () => true,
+      (error: unknown) => {
+        if (isProblem(error, 'notFound')) return false
+        this.#hasBatchRoutes = undefined
+        throw error
+      },
+    )
+    return this.#hasBatchRoutes
   }
 
   async *#table(id: string, first: TopicRead): AsyncGenerator<TopicPage> {

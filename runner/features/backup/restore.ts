@@ -5,7 +5,7 @@ import type { Membership } from '../../../shared/client/device/membership.ts'
 import type { Keyring } from '../../../shared/crypto/keyring.ts'
 import { places } from '../../../shared/crypto/places.ts'
 import { Count } from '../../../shared/protocol/primitives.ts'
-import type { TopicPage, TopicState, TransferVerdict } from '../../../shared/protocol/transfer.ts'
+import type { TopicPage } from '../../../shared/protocol/transfer.ts'
 import type { Home } from '../../home/home.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
 import { Journal } from '../../topics/journal/journal.ts'
@@ -13,9 +13,10 @@ import { topicsOn } from '../../topics/journal/tombstones.ts'
 import { diskVolume } from '../../topics/journal/volume.ts'
 import type { Archive } from './archive.ts'
 import { overlap, readAhead, type StartedTopic } from './overlap.ts'
+import type { FileRecord } from './records.ts'
 import { RelayCopy } from './relay-copy.ts'
-import { moveMissing, writePiece } from './runner-files.ts'
-import { copyPages, type OnProgress, type TransferResult } from './transfer.ts'
+import { moveMissing, writeFiles } from './runner-files.ts'
+import { type CopyTarget, copyPages, type OnProgress, type TransferResult } from './transfer.ts'
 
 export interface RestoreOptions {
   /** Adapts the runner's files to this machine, before they are moved into the home. */
@@ -38,34 +39,51 @@ export async function restoreArchive(
   const { inventory } = archive.manifest
   const relay = new RelayCopy(membership)
   await relay.adopt(inventory)
-  const write = (id: string, page: TopicPage): Promise<TransferVerdict> => relay.write(id, page)
-  const result = await copyPages(topicsOf(archive), inventory.topics.length, write, onProgress)
+  /** Where each log ends, for the topics whose write has said so. */
+  const ends = new Map<string, number | undefined>()
+  const target: CopyTarget = {
+    write: (id, page) => relay.write(id, page),
+    async writeWhole(topics) {
+      const written = await relay.writeWhole(topics)
+      for (const [index, { id }] of topics.entries()) ends.set(id, written[index]?.seq)
+      return written
+    },
+  }
 
   const staging = join(home.dir, 'restoring')
   const clear = (): Promise<void> => rm(staging, { recursive: true, force: true })
   await clear()
   await makePrivateFolder(staging)
+  // Copying is the relay's work and staging is this process's, so they go on side by side.
+  const copying = copyPages(topicsOf(archive), inventory.topics.length, target, onProgress)
+  const staged = writeFiles(staging, filesOf(archive))
   try {
-    for await (const record of archive.records()) {
-      if (record.type === 'file' || record.type === 'folder') await writePiece(staging, record)
-    }
+    await Promise.allSettled([copying, staged])
+    const [result] = await Promise.all([copying, staged])
     const volume = diskVolume(join(staging, 'journal'))
     const onRelay = new Set([...result.copied, ...result.movedOn])
     const topics = [...topicsOn(volume)]
     for (const topic of topics) if (!onRelay.has(topic)) volume.remove(topic)
-    const states = overlap(
+    const logs = overlap(
       topics.filter((topic) => onRelay.has(topic)),
-      async (topic) => ({ topic, state: await relay.state(topic) }),
+      async (topic) => ({ topic, end: ends.get(topic) ?? (await relay.state(topic)).seq }),
     )
-    for await (const { topic, state } of states) {
-      await catchUp(new Journal(volume, topic), topic, state, relay, membership.keyring)
+    for await (const { topic, end } of logs) {
+      const journal = new Journal(volume, topic)
+      if (end > journal.lastSeq) await catchUp(journal, topic, relay, membership.keyring)
     }
     await adapt(staging)
     await moveMissing(staging, await home.folder('runner'))
+    return result
   } finally {
     await clear()
   }
-  return result
+}
+
+async function* filesOf(archive: Archive): AsyncGenerator<FileRecord> {
+  for await (const record of archive.records()) {
+    if (record.type === 'file' || record.type === 'folder') yield record
+  }
 }
 
 /** Groups the pages by topic. Those that a reader leaves unread are skipped. */
@@ -99,11 +117,10 @@ async function* topicsOf(archive: Archive): AsyncGenerator<StartedTopic> {
 async function catchUp(
   journal: Journal,
   topic: string,
-  state: TopicState,
   relay: RelayCopy,
   keyring: Keyring,
 ): Promise<void> {
-  if (state.seq <= journal.lastSeq) return
+  const state = await relay.state(topic)
   let { lastItem } = journal
   const known = { seq: journal.lastSeq, partCount: 0 }
   for await (const page of relay.pages(topic, state, known)) {

@@ -18,6 +18,8 @@ const LENGTH_BYTES = 4
 const NONCE_BYTES = 12
 const TAG_BYTES = 16
 const MAX_FRAME_BYTES = 64 * 1024 * 1024
+/** Most records are small, so the file is written and read many records at a time. */
+export const CHUNK_BYTES = 256 * 1024
 
 /** The bytes of a file that holds `records`. Each is sealed with its position, and so is the end. */
 export async function* sealRecords(
@@ -62,9 +64,12 @@ export class SealedFile {
     const path = this.#path
     const file = await openToRead(path)
     let offset = HEADER_BYTES
+    let ahead: Buffer = Buffer.alloc(0)
     const take = async (length: number): Promise<Buffer> => {
-      const bytes = await readAt(file, path, offset, length)
-      if (bytes.length < length) throw cutShort(path)
+      if (ahead.length < length) ahead = await readAt(file, path, offset, length + CHUNK_BYTES)
+      if (ahead.length < length) throw cutShort(path)
+      const bytes = ahead.subarray(0, length)
+      ahead = ahead.subarray(length)
       offset += length
       return bytes
     }

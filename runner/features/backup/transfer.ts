@@ -1,6 +1,10 @@
 import type { Membership } from '../../../shared/client/device/membership.ts'
-import type { TopicPage, TransferVerdict } from '../../../shared/protocol/transfer.ts'
-import { overlap, readAhead, type StartedTopic } from './overlap.ts'
+import {
+  BATCH_TOPICS,
+  TRANSFER_PAGE_CHARS,
+  type TransferVerdict,
+} from '../../../shared/protocol/transfer.ts'
+import { overlap, type StartedTopic, type WholeTopic } from './overlap.ts'
 import { RelayCopy } from './relay-copy.ts'
 
 export interface TransferProgress {
@@ -34,39 +38,82 @@ export async function transferTopics(
   const to = new RelayCopy(target)
   const inventory = await from.inventory()
   await to.adopt(inventory)
-  const topics = overlap(inventory.topics, async (id) => {
-    const [state, known] = await Promise.all([from.state(id), to.state(id)])
-    return readAhead(id, from.pages(id, state, known))
-  })
-  return copyPages(topics, inventory.topics.length, (id, page) => to.write(id, page), onProgress)
+  const topics = from.topics(inventory.topics, (id) => to.state(id))
+  return copyPages(topics, inventory.topics.length, to, onProgress)
 }
 
-/** Passes each topic's pages to `write`, and skips the rest of a topic once one is refused. */
+export type CopyTarget = Pick<RelayCopy, 'write' | 'writeWhole'>
+
+/** Small topics that fit in one request, or one topic that has to go page by page. */
+type Load = { readonly batch: WholeTopic[] } | { readonly one: StartedTopic }
+
+/** Writes each topic to `target`, and skips the rest of a topic once a page is refused. */
 export async function copyPages(
   topics: AsyncIterable<StartedTopic>,
   total: number,
-  write: (id: string, page: TopicPage) => Promise<TransferVerdict>,
+  target: CopyTarget,
   onProgress: OnProgress,
 ): Promise<TransferResult> {
   const result: TransferResult = { copied: [], movedOn: [], deleted: [] }
   let done = 0
   let bytes = 0
   onProgress({ done, total, bytes })
-  const copy = async ({ id, pages }: StartedTopic): Promise<[string, TransferVerdict]> => {
+
+  async function pageByPage({ id, pages }: StartedTopic): Promise<TransferVerdict> {
     // A topic without pages was deleted at its source since it was listed.
     let verdict: TransferVerdict = 'deleted'
     for await (const page of pages) {
-      verdict = await write(id, page)
+      verdict = await target.write(id, page)
       if (verdict !== 'taken') break
       bytes += JSON.stringify(page).length
       onProgress({ done, total, bytes })
     }
-    return [id, verdict]
+    return verdict
   }
+
+  async function copy(load: Load): Promise<Map<string, TransferVerdict>> {
+    if ('one' in load) return new Map([[load.one.id, await pageByPage(load.one)]])
+    const written = await target.writeWhole(load.batch)
+    const verdicts = new Map<string, TransferVerdict>()
+    for (const [index, topic] of load.batch.entries()) {
+      const verdict = written[index]?.verdict
+      if (verdict === 'taken') bytes += sizeOf(topic)
+      verdicts.set(topic.id, verdict ?? (await pageByPage(topic)))
+    }
+    return verdicts
+  }
+
   // A backup is read in order, so the topic after a large one has to wait for it.
-  for await (const [id, verdict] of overlap(topics, copy, ({ isLarge }) => isLarge)) {
-    result[verdict === 'taken' ? 'copied' : verdict].push(id)
-    onProgress({ done: ++done, total, bytes })
+  const blocks = (load: Load): boolean => 'one' in load && load.one.isLarge
+  for await (const verdicts of overlap(inLoads(topics), copy, blocks)) {
+    for (const [id, verdict] of verdicts) {
+      result[verdict === 'taken' ? 'copied' : verdict].push(id)
+      onProgress({ done: ++done, total, bytes })
+    }
   }
   return result
+}
+
+async function* inLoads(topics: AsyncIterable<StartedTopic>): AsyncGenerator<Load> {
+  let batch: WholeTopic[] = []
+  let chars = 0
+  for await (const topic of topics) {
+    const size = topic.isLarge ? Infinity : sizeOf(topic)
+    const isFull = batch.length === BATCH_TOPICS || chars + size > TRANSFER_PAGE_CHARS
+    if (isFull && batch.length > 0) {
+      yield { batch }
+      batch = []
+      chars = 0
+    }
+    if (topic.isLarge || size > TRANSFER_PAGE_CHARS) yield { one: topic }
+    else {
+      batch.push(topic)
+      chars += size
+    }
+  }
+  if (batch.length > 0) yield { batch }
+}
+
+function sizeOf({ pages }: WholeTopic): number {
+  return JSON.stringify(pages).length
 }

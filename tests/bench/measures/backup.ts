@@ -1,50 +1,80 @@
-// `backup`, and `restore` to an empty local relay, beside asking the relay once about each topic.
+// `backup` from a relay that has just started, and `restore` to an empty one, beside release 0.1.0.
+// That release makes the topics, and both restore its backup.
 import assert from 'node:assert/strict'
 import { join } from 'node:path'
-import { RelayCopy } from '../../../runner/features/backup/relay-copy.ts'
+import { BIN } from '../../support/processes.ts'
 import { scripted } from '../../support/scripted-agent.ts'
 import { type Stack, startStack } from '../../support/stack.ts'
-import { type Measure, spread } from '../figures.ts'
+import { buildRelease } from '../contenders/release.ts'
+import { atLeast, type Measure, spread } from '../figures.ts'
 import { timed } from '../relay/timed.ts'
 
-/** Making thousands would take longer than all the other measures. */
-const TOPICS = 200
-const machine = { codingAgents: [scripted], env: { PHARO_RELAY_PASSPHRASE: 'a long passphrase' } }
+const TOPICS = Number(process.env.BENCH_TOPICS ?? 2000)
+const MADE_AT_ONCE = 8
+const machine = {
+  codingAgents: [scripted],
+  env: { PHARO_RELAY_PASSPHRASE: 'a long passphrase' },
+  relay: false,
+}
 
 export const measure: Measure = async (progress) => {
-  const source = await startStack(machine)
-  const target = await startStack({ ...machine, relay: false })
+  const stack = await startStack(machine)
   try {
+    progress('building 0.1.0')
+    const released = await buildRelease(join(stack.dir, 'release'))
     progress(`making ${TOPICS} topics`)
-    const client = await source.client()
-    for (let made = 0; made < TOPICS; made++) {
-      await client.createTopic({ title: `Topic ${made}`, agent: scripted.name })
+    await makeTopics(stack, released)
+    const place = (version: string, name: string) => join(stack.dir, `${version}.${name}`)
+    const times = { Backup: [] as number[], Restore: [] as number[] }
+    // The release goes first, since it cannot open tables that have been migrated.
+    for (const [version, bin] of Object.entries({ '0.1.0': released, ours: BIN })) {
+      progress(`backing up and restoring with ${version}`)
+      const backup = () => timeCopy(stack, bin, ['backup', place(version, 'backup')])
+      times.Backup.push(await whileRunning(stack, bin, SERVE, backup))
+      const into = ['--home', place(version, 'home'), '--port', '0']
+      times.Restore.push(await timeCopy(stack, bin, ['restore', place('0.1.0', 'backup'), ...into]))
     }
-    await source.runner.stop()
-    progress('copying them')
-    const relay = new RelayCopy(client.membership)
-    const asking = await timed(async () => {
-      for (const { id } of client.topics.value) await relay.state(id)
-    })
-    const file = join(source.dir, 'workspace.backup')
-    const times = {
-      Backup: await timeCopy(source, 'backup', file),
-      Restore: await timeCopy(target, 'restore', file, '--port', '0'),
-    }
-    return Object.entries(times).map(([name, time]) => ({
-      measure: `${name} of ${TOPICS} new topics`,
+    return Object.entries(times).map(([name, [before, now]]) => ({
+      measure: `${name} of ${TOPICS.toLocaleString('en')} new topics`,
       unit: 'ms',
-      ours: spread([time]),
-      others: { 'one request for each, in turn': spread([asking]) },
+      ours: spread([now]),
+      others: { '0.1.0': spread([before]) },
+      target: atLeast(before / now, 4, '× as fast as 0.1.0'),
     }))
   } finally {
-    await Promise.all([source.stop(), target.stop()])
+    await stack.stop()
   }
 }
 
-function timeCopy(stack: Stack, ...args: string[]) {
+const SERVE = ['serve', '--port', '0']
+
+function makeTopics(stack: Stack, bin: string) {
+  return whileRunning(stack, bin, ['up', '--port', '0', '--root', stack.root], async () => {
+    const client = await stack.client()
+    await client.until(() => client.runners.value.some(({ online }) => online))
+    let made = 0
+    const makers = Array.from({ length: MADE_AT_ONCE }, async () => {
+      while (made < TOPICS) {
+        await client.createTopic({ title: `Topic ${++made}`, agent: scripted.name })
+      }
+    })
+    await Promise.all(makers).finally(() => client.close())
+  })
+}
+
+function spawn(stack: Stack, bin: string, args: string[]) {
+  return stack.spawn([...args, '--json'], {}, ([node, , ...rest]) => [node, bin, ...rest])
+}
+
+async function whileRunning<T>(stack: Stack, bin: string, args: string[], work: () => Promise<T>) {
+  const command = spawn(stack, bin, args)
+  await command.printed('\n')
+  return work().finally(() => command.kill('SIGTERM'))
+}
+
+function timeCopy(stack: Stack, bin: string, args: string[]) {
   return timed(async () => {
-    const { json, stderr } = await stack.cli(...args, '--json')
+    const { json, stderr } = await spawn(stack, bin, args).result()
     assert.equal(json[0]?.topics, TOPICS, stderr)
   })
 }

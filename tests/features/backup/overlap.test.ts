@@ -2,10 +2,15 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { PAGES_AHEAD, readAhead, TOPICS_AT_ONCE } from '../../../runner/features/backup/overlap.ts'
 import { copyPages } from '../../../runner/features/backup/transfer.ts'
+import { BATCH_TOPICS } from '../../../shared/protocol/transfer.ts'
 
 /** Copies topics of these sizes from a source that, like a file, can only be read in order. */
-function copying(sizes: number[], verdictOf = (_id: string) => 'taken') {
-  const seen = { written: sizes.map((): number[] => []), now: 0, most: 0 }
+function copying(
+  sizes: number[],
+  verdictOf = (_id: string) => 'taken',
+  takesWhole = (_id: string) => false,
+) {
+  const seen = { written: sizes.map((): number[] => []), now: 0, most: 0, batches: [] as number[] }
   let reading: number
   async function* pages(topic: number) {
     for (let index = 0; index < sizes[topic]; index++) {
@@ -25,17 +30,33 @@ function copying(sizes: number[], verdictOf = (_id: string) => 'taken') {
     seen.written[id].push(index)
     return verdictOf(id)
   }
-  return { seen, result: copyPages(topics(), sizes.length, write, () => {}) }
+  const writeWhole = async (batch) => {
+    seen.batches.push(batch.length)
+    return batch.map(({ id, pages }) => {
+      if (!takesWhole(id)) return null
+      seen.written[id].push(...pages.map(({ index }) => index))
+      return { verdict: verdictOf(id), seq: 0 }
+    })
+  }
+  return { seen, result: copyPages(topics(), sizes.length, { write, writeWhole }, () => {}) }
 }
 
 const upTo = (length: number) => Array.from({ length }, (_, index) => index)
 
 test('several topics are written at once, each in order, whatever their sizes', async () => {
-  const sizes = [...Array(20).fill(3), PAGES_AHEAD * 3, 1, PAGES_AHEAD, 2]
+  const sizes = [...Array(BATCH_TOPICS * 10).fill(3), PAGES_AHEAD * 3, 1, PAGES_AHEAD, 2]
   const { seen, result } = copying(sizes)
   expect((await result).copied).toEqual(upTo(sizes.length).map(String))
   expect(seen.written).toEqual(sizes.map(upTo))
   expect(seen.most).toBe(TOPICS_AT_ONCE)
+})
+
+test('small topics share requests, and one that a batch leaves out goes page by page', async () => {
+  const sizes = [...Array(BATCH_TOPICS + 2).fill(3), PAGES_AHEAD * 3, 1]
+  const { seen, result } = copying(sizes, undefined, (id) => id !== '4')
+  expect((await result).copied).toEqual(upTo(sizes.length).map(String))
+  expect(seen.written).toEqual(sizes.map(upTo))
+  expect(seen.batches).toEqual([BATCH_TOPICS, 2, 1])
 })
 
 test('a refusal ends only its own topic', async () => {
@@ -45,7 +66,7 @@ test('a refusal ends only its own topic', async () => {
 })
 
 test('a failure is thrown once no write is under way', async () => {
-  const { seen, result } = copying(Array(30).fill(3), (id) => {
+  const { seen, result } = copying(Array(BATCH_TOPICS * 10).fill(3), (id) => {
     if (id === '3') throw new Error('The relay is full')
     return 'taken'
   })
