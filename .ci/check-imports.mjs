@@ -1,6 +1,6 @@
 // Holds the source to the rules of its layout:
 //   - A part imports only itself and shared/, and only its own platform's modules.
-//   - A part's core imports nothing from features/ but the list, features/index.ts.
+//   - A part's core imports nothing from features/ but its lists, features/index.ts and state.ts.
 //   - A feature imports another feature of its part only through that one's index.ts.
 //   - No folders of a part import each other in a circle. The list's own imports do not count.
 // Give a folder to check another tree, and its exceptions with --except. --all ignores exceptions.
@@ -23,7 +23,7 @@ const IMPORT =
   /(?:^\s*(?:import|export)\b[^'"`;()=]*?\bfrom|^\s*import|\b(?:import|require)\s*\()\s*(['"`])(.+?)\1/gm
 
 const partOf = (path) => path.split('/')[0]
-const isList = (path) => /^\w+\/features\/index\.tsx?$/.test(path)
+const isList = (path) => /^\w+\/features\/(index|state)\.tsx?$/.test(path)
 const featureOf = (path) => /^\w+\/features\/[^/]+(?=\/)/.exec(path)?.[0]
 /** The feature or top-level folder that holds a file. A file at a part's top stands for itself. */
 const folderOf = (path) => featureOf(path) ?? path.split('/', 2).join('/')

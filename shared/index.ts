@@ -69,7 +69,8 @@ export {
   type UndoOptions,
   undoTurn,
 } from './features/undo/client.ts'
-export type { ChangesEntry, HistoryLine, UndoPlan } from './features/undo/schema.ts'
+export type { HistoryLine, UndoPlan } from './features/undo/schema.ts'
+export type { ChangesEntry } from './features/undo/state.ts'
 export { describeMismatch } from './protocol/describe-mismatch.ts'
 export type { ImageInfo, TestRun, TestTarget } from './protocol/image.ts'
 export type { Mismatch } from './protocol/mismatch.ts'

@@ -1,7 +1,8 @@
 import type { AgentCapabilities, ToolCallUpdate } from '@agentclientprotocol/sdk'
 import * as z from 'zod/mini'
 import { ObjectHandle, ViewRequest } from '../../shared/features/inspector/objects.ts'
-import { CallId, InputPoint } from '../../shared/features/inspector/schema.ts'
+import { InputPoint } from '../../shared/features/inspector/schema.ts'
+import { CallId } from '../../shared/features/inspector/state.ts'
 import { Count } from '../../shared/protocol/primitives.ts'
 import type { ToolCall } from './types.ts'
 

@@ -1,6 +1,6 @@
 import type { SessionInfo } from '@agentclientprotocol/sdk'
 import type { ForkReach } from '../../shared/features/fork/schema.ts'
-import type { Evaluated } from '../../shared/features/inspector/schema.ts'
+import type { Evaluated } from '../../shared/features/inspector/state.ts'
 import type { Question } from '../../shared/features/questions/schema.ts'
 import type {
   ApprovalOption,

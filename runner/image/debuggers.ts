@@ -1,11 +1,11 @@
 import * as z from 'zod/mini'
 import {
   DebuggerFrame,
-  DebuggerInfo,
   DebuggerState,
   type DebugStep,
   type InFrame,
 } from '../../shared/features/debugger/schema.ts'
+import { DebuggerInfo } from '../../shared/features/debugger/state.ts'
 import type { ChangeAuthor } from '../../shared/features/sync/schema.ts'
 import { CodeRef, type Evaluation } from '../../shared/protocol/image.ts'
 import { Problem } from '../../shared/protocol/problem.ts'

@@ -1,6 +1,7 @@
-// The features that add to the protocol. Its commands, controls, entries, head and queries are built
-// from this list, so a feature's index.ts must not import those five files.
+// The features that add controls and queries. The protocol's controls.ts and queries.ts are built
+// from this list, so a feature's index.ts must not import those two.
 import type * as z from 'zod/mini'
+import { merged } from '../support/merged.ts'
 import { adoptProtocol } from './adopt/index.ts'
 import { analysisProtocol } from './analysis/index.ts'
 import { breakpointsProtocol } from './breakpoints/index.ts'
@@ -53,7 +54,6 @@ const FEATURES = [
   undoProtocol,
 ] as const satisfies Feature[]
 
-type Fields = Record<string, z.ZodMiniType>
 type Calls = Record<string, { params: z.ZodMiniType; result: z.ZodMiniType }>
 
 /** What a feature may add. Each name must be unique among all features. */
@@ -62,27 +62,7 @@ interface Feature {
   readonly controls?: Calls
   /** Questions that a device may put to a runner. None may have an effect. */
   readonly queries?: Calls
-  readonly headPieces?: Fields
-  /** Fields of the card that the topic list shows. */
-  readonly cardFields?: Fields
-  readonly promptFields?: Fields
-  /** Fields of a tool call's entry. */
-  readonly toolFields?: Fields
-  /** Kinds of transcript entry. `describe` gives an entry as plain text. */
-  readonly entryKinds?: Record<string, { schema: z.ZodMiniType; describe(entry: never): string }>
 }
 
-type Intersection<Union> = (Union extends unknown ? (member: Union) => void : never) extends (
-  member: infer All,
-) => void
-  ? All
-  : never
-
-type Additions<Part extends keyof Feature> = Intersection<
-  Extract<(typeof FEATURES)[number], Record<Part, unknown>>[Part]
->
-
-/** One part of every feature, merged into one object that keeps each member's type. */
-export function fromFeatures<Part extends keyof Feature>(part: Part): Additions<Part> {
-  return Object.assign({}, ...FEATURES.map((feature: Feature) => feature[part]))
-}
+export const FEATURE_CONTROLS = merged(FEATURES, 'controls')
+export const FEATURE_QUERIES = merged(FEATURES, 'queries')

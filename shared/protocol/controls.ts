@@ -1,10 +1,10 @@
 import type * as z from 'zod/mini'
-import { fromFeatures } from '../features/index.ts'
-import { IMAGE_CONTROLS } from './image.ts'
+import { FEATURE_CONTROLS } from '../features/index.ts'
+import { IMAGE_CONTROLS } from './image-calls.ts'
 import { SESSION_CONTROLS } from './session.ts'
 
 /** Things that a device may have a topic do. Each runs once, and does not wait behind prompts. */
-export const CONTROLS = { ...IMAGE_CONTROLS, ...SESSION_CONTROLS, ...fromFeatures('controls') }
+export const CONTROLS = { ...IMAGE_CONTROLS, ...SESSION_CONTROLS, ...FEATURE_CONTROLS }
 
 export type ControlName = keyof typeof CONTROLS
 export type ControlParams<Name extends ControlName> = z.infer<(typeof CONTROLS)[Name]['params']>

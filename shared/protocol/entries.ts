@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { fromFeatures } from '../features/index.ts'
+import { fromFeatures } from '../features/state.ts'
 import { Attachment } from './attachment.ts'
 import { Body, Content } from './content.ts'
 import { Author, Count, Id } from './primitives.ts'

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { fromFeatures } from '../features/index.ts'
+import { fromFeatures } from '../features/state.ts'
 import { Approval, EndReason } from './entries.ts'
 import { Count, Id } from './primitives.ts'
 import { Offer, Usage } from './session.ts'

@@ -2,9 +2,9 @@ import * as z from 'zod/mini'
 import { BlobRef } from './content.ts'
 import { ErrorReport, SideOutput } from './error-report.ts'
 import { Mismatch } from './mismatch.ts'
-import { Count, Id } from './primitives.ts'
+import { Count } from './primitives.ts'
 
-const Name = z.string().check(z.minLength(1), z.maxLength(500))
+export const Name = z.string().check(z.minLength(1), z.maxLength(500))
 
 export const ImageStatus = z.object({
   url: z.string(),
@@ -98,7 +98,7 @@ export function describeFailure({ kind, test, message }: TestReport['failures'][
 /** `stale` is false only for a result that is known to be of the code in the topic's files. */
 const measured = { stale: z.boolean(), mismatch: z.optional(Mismatch) }
 /** Older runners leave these out. */
-const maybeMeasured = { ...measured, stale: z.optional(z.boolean()) }
+export const maybeMeasured = { ...measured, stale: z.optional(z.boolean()) }
 
 export const TestRun = z.extend(TestReport, {
   ...measured,
@@ -118,56 +118,3 @@ export type Capture = z.infer<typeof Capture>
 
 export const Region = z.object({ x: Count, y: Count, width: Count, height: Count })
 export type Region = z.infer<typeof Region>
-
-export const IMAGE_CONTROLS = {
-  evaluate: {
-    params: z.object({
-      source: z.string(),
-      timeoutSeconds: z.optional(z.int().check(z.gte(1), z.lte(3600))),
-      /** Asks for a `handle`, by which the result can be inspected. */
-      keep: z.optional(z.boolean()),
-    }),
-    result: z.extend(Evaluation, { ...maybeMeasured, handle: z.optional(z.string()) }),
-  },
-  runTests: {
-    params: z.object({ target: TestTarget }),
-    result: z.extend(TestReport, maybeMeasured),
-  },
-  /** No `targets` stands for the topic's packages. `run` is any new id, for `stopTests`. */
-  test: {
-    params: z.object({
-      run: z.string(),
-      targets: z.array(z.union([Name, TestTarget])),
-      clean: z.optional(z.boolean()),
-    }),
-    result: TestRun,
-  },
-  stopTests: { params: z.object({ run: z.string() }), result: z.unknown() },
-  captureScreen: { params: z.object({}), result: Capture },
-  /** Saves a capture, or a region of it, under `screenshots/`. Gives the file's name. */
-  saveScreenshot: {
-    params: z.object({ png: BlobRef, region: z.optional(Region) }),
-    result: z.string(),
-  },
-  /** Binds the topic to the image that is running now, in place of its own. */
-  rebindImage: { params: z.object({}), result: z.unknown() },
-}
-
-const inTopic = { topic: Id }
-
-/** The topic's image answers these, or its Tonel files when no image does. */
-export const IMAGE_QUERIES = {
-  packages: {
-    params: z.object(inTopic),
-    result: z.object({ from: z.enum(['image', 'files']), names: z.array(z.string()) }),
-  },
-  classes: { params: z.object({ ...inTopic, package: Name }), result: z.array(z.string()) },
-  methods: { params: z.object({ ...inTopic, className: Name }), result: z.array(CodeRef) },
-  /** Tonel text. */
-  source: { params: z.object({ ...inTopic, ref: CodeRef }), result: z.string() },
-  /** Whole mentions that go on from `typed`, which starts with `@`. `files` adds matching paths. */
-  completeMention: {
-    params: z.object({ ...inTopic, typed: Name, files: z.optional(z.boolean()) }),
-    result: z.array(z.string()),
-  },
-}

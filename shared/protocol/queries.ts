@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
-import { fromFeatures } from '../features/index.ts'
+import { FEATURE_QUERIES } from '../features/index.ts'
 import { TopicDraft } from './commands.ts'
-import { IMAGE_QUERIES } from './image.ts'
+import { IMAGE_QUERIES } from './image-calls.ts'
 import { AgentInfo } from './runner-card.ts'
 
 /**
@@ -13,7 +13,7 @@ export const QUERIES = {
   /** Fails as creating the topic would. */
   checkDraft: { params: TopicDraft, result: z.object({ agent: z.string() }) },
   ...IMAGE_QUERIES,
-  ...fromFeatures('queries'),
+  ...FEATURE_QUERIES,
 }
 
 export type QueryName = keyof typeof QUERIES

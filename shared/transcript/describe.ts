@@ -1,4 +1,4 @@
-import { fromFeatures } from '../features/index.ts'
+import { fromFeatures } from '../features/state.ts'
 import type { EndReason, Verdict } from '../protocol/entries.ts'
 import type { Item } from './items.ts'
 

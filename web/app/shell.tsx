@@ -3,7 +3,7 @@ import './shell.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
 import { lazyMenu } from '../palette/lazy-menu.tsx'
-import { LazySlot } from '../slots/lazy-slot.ts'
+import { Slot } from '../slots/slot.tsx'
 import { navigate, path, paths } from '../state/router.ts'
 import { useClient } from '../state/session.ts'
 import { ShownDialog } from '../state/shown-dialog.tsx'
@@ -49,14 +49,14 @@ export function AppShell(): VNode {
         <div class="bar">
           <img src="/icon.svg" alt="" width="26" height="26" />
           <h1 class="bar-title truncate">Pharo Relay</h1>
-          <LazySlot name="barButtons" />
+          <Slot name="barButtons" />
           <IconButton icon="compose" label="New topic" onClick={() => navigate(paths.newTopic)} />
           <AppMenu icon="more" label="Menu" />
         </div>
-        <LazySlot name="aboveList" />
+        <Slot name="aboveList" />
         <TopicList />
         <Outbox />
-        <LazySlot name="belowList" />
+        <Slot name="belowList" />
         {!page && <StorageNotice />}
         <QuotaNotice />
         <div class="sidebar-foot">

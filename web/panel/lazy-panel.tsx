@@ -1,9 +1,9 @@
-import { TABS } from '../slots/slot.tsx'
 import { Activity } from '../ui/activity.tsx'
 import { lazy } from '../ui/lazy.tsx'
 
 export const LazyPanel = lazy<{ tab: string }>(
   async () => {
+    const { TABS } = await import('../slots/tabs.ts')
     // All tabs load with the panel, so that switching never waits, and their styles keep one order.
     const [{ Panel }, tabs] = await Promise.all([
       import('./panel.tsx'),

@@ -5,11 +5,11 @@ import type { Item } from '../../shared/transcript/items.ts'
 import type { PaletteAction } from '../palette/actions.ts'
 
 /**
- * What a feature adds to the page. Every feature's index arrives with a topic's first paint, so it
+ * What a feature adds to the page. Every feature's index is fetched as the page starts, so it
  * should reach the rest of its code through `lazy` and `import()`.
  */
 export interface WebFeature {
-  /** Pages of its own. They are tried before a topic's page. */
+  /** Pages of its own. */
   readonly routes?: readonly Route[]
   readonly tabs?: readonly Tab[]
   /** Entries of the app's menu. The palette offers them too. */

@@ -1,8 +1,6 @@
 import type { FunctionComponent, VNode } from 'preact'
-import { WEB_FEATURES } from '../features/index.ts'
-import type { SlotProps, Tab } from './feature.ts'
-
-export const TABS: readonly Tab[] = WEB_FEATURES.flatMap(({ tabs = [] }) => tabs)
+import type { SlotProps } from './feature.ts'
+import { loadedFeatures } from './loaded-features.ts'
 
 type Props = { [Name in keyof SlotProps]: { name: Name } & SlotProps[Name] }[keyof SlotProps]
 
@@ -10,7 +8,7 @@ type Props = { [Name in keyof SlotProps]: { name: Name } & SlotProps[Name] }[key
 export function Slot({ name, ...props }: Props): VNode {
   return (
     <>
-      {WEB_FEATURES.map(({ slots }, index) => {
+      {loadedFeatures.value.map(({ slots }, index) => {
         // `Props` pairs each name with its props, which TypeScript forgets once they are apart.
         const Content = slots?.[name] as FunctionComponent | undefined
         return Content && <Content key={index} {...props} />

@@ -2,7 +2,7 @@ import type { VNode } from 'preact'
 import { isUnread, lastLineOf } from '../../shared/client/workspace/attention.ts'
 import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { describePlace, groupByProject, headingOf } from '../../shared/features/inbox/projects.ts'
-import { LazySlot } from '../slots/lazy-slot.ts'
+import { Slot } from '../slots/slot.tsx'
 import { path, paths } from '../state/router.ts'
 import { useAgentLabel } from '../status/agent-label.ts'
 import { describeConflicts } from '../status/conflict-notice.tsx'
@@ -45,7 +45,7 @@ export function ArrangedList({ topics }: Props): VNode {
             <Rows topics={archive} />
           </Disclosure>
         )}
-        {filter.trim() && <LazySlot name="searchResults" text={filter.trim()} />}
+        {filter.trim() && <Slot name="searchResults" text={filter.trim()} />}
       </div>
     </>
   )

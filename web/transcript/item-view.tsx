@@ -8,8 +8,8 @@ import {
 } from '../../shared/transcript/items.ts'
 import { ClosedApproval } from '../approvals/closed-approval.tsx'
 import { LazySentFiles } from '../attachments/lazy.tsx'
-import { WEB_FEATURES } from '../features/index.ts'
 import { LazyMarkdown } from '../markdown/lazy-markdown.tsx'
+import { loadedFeatures } from '../slots/loaded-features.ts'
 import { useClient } from '../state/session.ts'
 import { ToolCard } from '../tools/tool-card.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
@@ -26,11 +26,12 @@ export function isDisplayed(item: Item): boolean {
 }
 
 export function ItemView({ item }: { item: Item }): VNode {
-  const card = WEB_FEATURES.map((feature) => feature.card?.(item)).find(Boolean)
+  const features = loadedFeatures.value
+  const card = features.map((feature) => feature.card?.(item)).find(Boolean)
   return (
     <>
       {card ?? coreView(item)}
-      {WEB_FEATURES.flatMap(({ footer }, index) =>
+      {features.flatMap(({ footer }, index) =>
         footer ? <Fragment key={index}>{footer(item)}</Fragment> : [],
       )}
     </>

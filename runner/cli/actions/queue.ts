@@ -1,7 +1,7 @@
 import { describeAction, type PendingCommand } from '../../../shared/client/topic/pending.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { edited, isScheduling } from '../../../shared/features/schedule/client.ts'
-import type { ScheduledPrompt } from '../../../shared/features/schedule/index.ts'
+import type { ScheduledPrompt } from '../../../shared/features/schedule/state.ts'
 import { describeTime } from '../../../shared/features/schedule/time.ts'
 import { persistently } from '../../../shared/link/waiting.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'

@@ -8,7 +8,7 @@ import {
   type RunnerInfo,
   type TopicInfo,
 } from '../../../shared/client/workspace/workspace-view.ts'
-import { GitSummary } from '../../../shared/features/git/schema.ts'
+import { GitSummary } from '../../../shared/features/git/state.ts'
 import { type StartOptions, startTopic } from '../../../shared/features/start/client.ts'
 import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'

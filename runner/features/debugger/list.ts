@@ -1,8 +1,5 @@
-import {
-  type DebuggerInfo,
-  type DebuggerState,
-  isOpen,
-} from '../../../shared/features/debugger/schema.ts'
+import { type DebuggerState, isOpen } from '../../../shared/features/debugger/schema.ts'
+import type { DebuggerInfo } from '../../../shared/features/debugger/state.ts'
 import { isAnswering } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { Timer } from '../../../shared/support/clock.ts'

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
-import type { GitSummary, UncommittedFile } from '../../../shared/features/git/schema.ts'
+import type { UncommittedFile } from '../../../shared/features/git/schema.ts'
+import type { GitSummary } from '../../../shared/features/git/state.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
 import { amendCard } from '../../topics/card.ts'

@@ -1,4 +1,4 @@
-import type { ScheduledPrompt } from '../../../shared/features/schedule/index.ts'
+import type { ScheduledPrompt } from '../../../shared/features/schedule/state.ts'
 import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { isProblem, messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { toUtf8 } from '../../../shared/support/bytes.ts'

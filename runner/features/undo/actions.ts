@@ -1,11 +1,8 @@
 import { nameOfAuthor } from '../../../shared/features/sync/schema.ts'
 import { planUndo, syncHistory } from '../../../shared/features/undo/client.ts'
 import { describeReplaced } from '../../../shared/features/undo/describe.ts'
-import type {
-  ChangesEntry,
-  HistoryLine,
-  UndoQuestion,
-} from '../../../shared/features/undo/schema.ts'
+import type { HistoryLine, UndoQuestion } from '../../../shared/features/undo/schema.ts'
+import type { ChangesEntry } from '../../../shared/features/undo/state.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
 import { withTopic } from '../../cli/connection.ts'

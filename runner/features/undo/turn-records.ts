@@ -1,7 +1,7 @@
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
-import { ChangesEntry } from '../../../shared/features/undo/schema.ts'
+import { ChangesEntry } from '../../../shared/features/undo/state.ts'
 import { Copies, FileVersion } from '../../system/files/copies.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'

@@ -1,10 +1,6 @@
 import type { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
-import type {
-  ChangesEntry,
-  HistoryCause,
-  HistoryLine,
-  UndoPlan,
-} from '../../../shared/features/undo/schema.ts'
+import type { HistoryCause, HistoryLine, UndoPlan } from '../../../shared/features/undo/schema.ts'
+import type { ChangesEntry } from '../../../shared/features/undo/state.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { OverwriteHistory, tellAgent } from '../sync/index.ts'
 import { unlessPaused } from './image-state.ts'

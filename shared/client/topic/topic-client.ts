@@ -1,5 +1,4 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core'
-import type * as z from 'zod/mini'
 import { namedIn } from '../../attachments/tokens.ts'
 import { newId } from '../../crypto/secrets.ts'
 import { type Link, type LinkState, quotaOf } from '../../link/link.ts'
@@ -12,16 +11,12 @@ import {
   promptTooLarge,
 } from '../../protocol/commands.ts'
 import type { BlobRef, Body } from '../../protocol/content.ts'
-import {
-  CONTROLS,
-  type ControlName,
-  type ControlParams,
-  type ControlResult,
-} from '../../protocol/controls.ts'
+import type { ControlName, ControlParams, ControlResult } from '../../protocol/controls.ts'
 import type { Approval, FormValues } from '../../protocol/entries.ts'
 import type { Head } from '../../protocol/head.ts'
 import { LIMITS } from '../../protocol/limits.ts'
-import { Problem, parseOrRefuse } from '../../protocol/problem.ts'
+import { loadResults } from '../../protocol/load-results.ts'
+import { Problem } from '../../protocol/problem.ts'
 import { type FromViewer, type Part, ToViewer } from '../../protocol/topic-frames.ts'
 import { unlessAborted } from '../../support/abort.ts'
 import { type Bytes, fromUtf8, toUtf8 } from '../../support/bytes.ts'
@@ -208,8 +203,7 @@ export class TopicClient {
     signal?.throwIfAborted()
     const { id, settled } = this.send({ type: 'control', name, params })
     const value = await this.unlessTakenBack(id, settled, signal)
-    const schema: z.ZodMiniType = CONTROLS[name].result
-    return parseOrRefuse(schema, value, "the runner's answer") as ControlResult<Name>
+    return (await loadResults()).controlResult(name, value)
   }
 
   /** Cancels the turn that is under way now, never a later one. */

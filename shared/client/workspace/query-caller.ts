@@ -1,16 +1,11 @@
-import type * as z from 'zod/mini'
 import { places } from '../../crypto/places.ts'
 import { newId } from '../../crypto/secrets.ts'
 import { Outcome } from '../../protocol/commands.ts'
 import { LIMITS } from '../../protocol/limits.ts'
+import { loadResults } from '../../protocol/load-results.ts'
 import type { Sealed } from '../../protocol/primitives.ts'
-import { isProblem, Problem, parseOrRefuse } from '../../protocol/problem.ts'
-import {
-  QUERIES,
-  type QueryName,
-  type QueryParams,
-  type QueryResult,
-} from '../../protocol/queries.ts'
+import { isProblem, Problem } from '../../protocol/problem.ts'
+import type { QueryName, QueryParams, QueryResult } from '../../protocol/queries.ts'
 import type { FromMember } from '../../protocol/workspace-frames.ts'
 import type { Membership } from '../device/membership.ts'
 
@@ -56,8 +51,7 @@ export class QueryCaller {
     const sealed = await this.#exchange(runner, id, body)
     const { problem, value } = await keyring.open(places.result(id), sealed, Outcome)
     if (problem) throw Problem.from(problem)
-    const schema: z.ZodMiniType = QUERIES[name].result
-    return parseOrRefuse(schema, value, "the runner's answer") as QueryResult<Name>
+    return (await loadResults()).queryResult(name, value)
   }
 
   answered(id: string, result: Sealed): void {

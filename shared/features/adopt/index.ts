@@ -21,8 +21,4 @@ export const adoptProtocol = {
     /** Gives an unused topic the messages, the session and the goal of an earlier one. */
     adoptTopic: { params: z.object({ id: z.string() }), result: z.unknown() },
   },
-  cardFields: {
-    /** The id of that earlier topic. */
-    adopted: z.optional(z.string()),
-  },
 }

@@ -1,6 +1,7 @@
 import { frameName } from '../../protocol/describe-error.ts'
 import { withMismatch } from '../../protocol/describe-mismatch.ts'
-import type { DebuggerFrame, DebuggerInfo, DebuggerState } from './schema.ts'
+import type { DebuggerFrame, DebuggerState } from './schema.ts'
+import type { DebuggerInfo } from './state.ts'
 
 const FRAMES_SHOWN = 15
 

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini'
 import { Evaluation } from '../../protocol/image.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
-import { DebuggerFrame, DebuggerInfo, DebuggerState, DebugStep, InFrame } from './schema.ts'
+import { DebuggerFrame, DebuggerState, DebugStep, InFrame } from './schema.ts'
+import { DebuggerInfo } from './state.ts'
 
 export const debuggerProtocol = {
   controls: {
@@ -30,9 +31,5 @@ export const debuggerProtocol = {
       params: z.object({ topic: Id, id: z.string(), frame: Count }),
       result: DebuggerFrame,
     },
-  },
-  headPieces: {
-    /** Oldest first: the open ones, and the last few that ended. */
-    debuggers: z.array(DebuggerInfo),
   },
 }

@@ -1,14 +1,6 @@
 import * as z from 'zod/mini'
 import { Id } from '../../protocol/primitives.ts'
-import {
-  Commit,
-  GitStatus,
-  GitSummary,
-  NewCommit,
-  NewPullRequest,
-  PullRequest,
-  Push,
-} from './schema.ts'
+import { Commit, GitStatus, NewCommit, NewPullRequest, PullRequest, Push } from './schema.ts'
 
 export const gitProtocol = {
   controls: {
@@ -22,8 +14,5 @@ export const gitProtocol = {
     /** Null outside a repository. */
     gitStatus: { params: z.object({ topic: Id }), result: z.nullable(GitStatus) },
     pullRequest: { params: z.object({ topic: Id }), result: PullRequest },
-  },
-  cardFields: {
-    git: z.optional(GitSummary),
   },
 }

@@ -1,19 +1,9 @@
 import * as z from 'zod/mini'
 import { Count } from '../../protocol/primitives.ts'
+import { GitSummary } from './state.ts'
 
 const text = z.string()
 const optionalText = z.optional(text)
-
-export const GitSummary = z.object({
-  /** Absent while HEAD is detached. */
-  branch: optionalText,
-  /** Commits, against the branch's copy on its remote, or without one, against its base. */
-  ahead: Count,
-  behind: Count,
-  /** How many files are uncommitted. */
-  changed: Count,
-})
-export type GitSummary = z.infer<typeof GitSummary>
 
 const UncommittedFile = z.object({
   /** From the topic's directory, with `/` on every system. */

@@ -1,4 +1,4 @@
-import type { GitSummary } from './schema.ts'
+import type { GitSummary } from './state.ts'
 
 /** Such as "main · 2 uncommitted · 1 ahead". */
 export function describeGit(git: GitSummary): string {

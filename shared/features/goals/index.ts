@@ -1,5 +1,4 @@
 import * as z from 'zod/mini'
-import { Goal, GoalCheck } from './schema.ts'
 
 export { type GiveUpReason, GoalCheck, stateOf } from './schema.ts'
 
@@ -10,12 +9,5 @@ export const goalsProtocol = {
     clearGoal: { params: z.object({}), result: z.unknown() },
     /** Drops an achieved goal, and keeps the agent's session. */
     continueTopic: { params: z.object({}), result: z.unknown() },
-  },
-  cardFields: {
-    goal: z.optional(Goal),
-  },
-  promptFields: {
-    /** Makes the prompt's text the topic's goal. */
-    goal: z.optional(z.object({ check: z.optional(GoalCheck) })),
   },
 }

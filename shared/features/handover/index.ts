@@ -23,10 +23,4 @@ export const handoverProtocol = {
     handOver: { params: z.object({}), result: z.object({ session: z.string() }) },
     takeBack: { params: z.object({}), result: z.unknown() },
   },
-  cardFields: {
-    /** The agent's id for the conversation. */
-    session: z.optional(z.string()),
-    /** The session is with a terminal, and what was said there is not in the transcript yet. */
-    handedOver: z.optional(z.boolean()),
-  },
 }

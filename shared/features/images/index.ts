@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { ImageInfo } from '../../protocol/image.ts'
-import { IMAGE_CHOICE, ImageAction } from './schema.ts'
+import { ImageAction } from './schema.ts'
 
 export const imagesProtocol = {
   controls: {
@@ -18,5 +18,4 @@ export const imagesProtocol = {
     /** Fresher than the runner's card, and with the topics' own images that are stopped. */
     images: { params: z.object({}), result: z.array(ImageInfo) },
   },
-  cardFields: IMAGE_CHOICE,
 }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { CodeRef } from '../../protocol/image.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
 import { ObjectPage, ObjectRef } from './objects.ts'
-import { ContextReport, Evaluated, InputPage, InputPoint } from './schema.ts'
+import { ContextReport, InputPage, InputPoint } from './schema.ts'
 
 export const inspectorProtocol = {
   controls: {
@@ -22,8 +22,5 @@ export const inspectorProtocol = {
       result: InputPage,
     },
     modelContext: { params: z.object({ topic: Id }), result: ContextReport },
-  },
-  toolFields: {
-    evaluation: z.optional(Evaluated),
   },
 }

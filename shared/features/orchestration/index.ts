@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { Count } from '../../protocol/primitives.ts'
 import { Orchestration } from './plan.ts'
-import { NodePath, PlanMistake, Run, RunPart, RunProgress } from './schema.ts'
+import { NodePath, PlanMistake } from './schema.ts'
 
 export type { RunState } from './schema.ts'
 
@@ -29,13 +29,5 @@ export const orchestrationProtocol = {
     readRunFile: { params: z.object({ file: z.string() }), result: Orchestration },
     /** What only the runner can know: its agents, and the directories that it allows. */
     checkRun: { params: z.object({ plan: Orchestration }), result: z.array(PlanMistake) },
-  },
-  headPieces: {
-    run: Run,
-  },
-  cardFields: {
-    /** Set on a run's own hidden topic. */
-    progress: z.optional(RunProgress),
-    partOf: z.optional(RunPart),
   },
 }

@@ -6,7 +6,7 @@ import type { Attachment } from '../../protocol/attachment.ts'
 import type { Action } from '../../protocol/commands.ts'
 import type { ControlParams } from '../../protocol/controls.ts'
 import type { Head } from '../../protocol/head.ts'
-import type { ScheduledPrompt } from './index.ts'
+import type { ScheduledPrompt } from './state.ts'
 
 /**
  * Has the runner send a prompt at a time. The command settles once the runner has saved it, and

@@ -1,27 +1,12 @@
 import * as z from 'zod/mini'
-import { Attachment } from '../../protocol/attachment.ts'
-import { Author, Id } from '../../protocol/primitives.ts'
-
-const Text = z.string().check(z.minLength(1))
-
-/** `id` will name its turn, and `at` is in milliseconds since 1970. */
-const fields = { id: Id, at: z.number(), text: Text, attachments: z.optional(z.array(Attachment)) }
-
-/** A prompt that the runner keeps until its time. One with a `refusal` is not tried again. */
-const ScheduledPrompt = z.object({ ...fields, by: Author, refusal: z.optional(z.string()) })
-export type ScheduledPrompt = z.infer<typeof ScheduledPrompt>
+import { Id } from '../../protocol/primitives.ts'
+import { scheduledFields } from './state.ts'
 
 // These are controls, since a runner of 0.1.0 would ignore a prompt's time and run it at once.
 export const scheduleProtocol = {
   controls: {
-    schedulePrompt: { params: z.object(fields), result: z.unknown() },
-    editScheduled: { params: z.object(fields), result: z.unknown() },
+    schedulePrompt: { params: z.object(scheduledFields), result: z.unknown() },
+    editScheduled: { params: z.object(scheduledFields), result: z.unknown() },
     withdrawScheduled: { params: z.object({ id: Id }), result: z.unknown() },
-  },
-  headPieces: {
-    /** The earliest first. */
-    scheduled: z.array(ScheduledPrompt),
-    /** When the usage limit that ended `turn` resets. */
-    limitReset: z.object({ turn: Id, at: z.number() }),
   },
 }

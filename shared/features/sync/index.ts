@@ -1,6 +1,6 @@
 import * as z from 'zod/mini'
 import { Id } from '../../protocol/primitives.ts'
-import { Difference, Revision, SyncReport, SyncResult, Watch } from './schema.ts'
+import { Difference, Revision, SyncReport, SyncResult } from './schema.ts'
 
 export { ChangeAuthor } from './schema.ts'
 
@@ -42,8 +42,5 @@ export const syncProtocol = {
     revision: { params: z.object({ topic: Id, after: z.optional(Revision) }), result: Revision },
     /** Whether the topic's folder takes the image's changes without a question. */
     alwaysExport: { params: z.object({ topic: Id }), result: z.boolean() },
-  },
-  headPieces: {
-    watch: Watch,
   },
 }

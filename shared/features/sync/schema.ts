@@ -74,12 +74,6 @@ export const SyncResult = z.object({
 })
 export type SyncResult = z.infer<typeof SyncResult>
 
-/** What a topic's head says of its packages. */
-export const Watch = z.object({
-  /** Packages outside the topic's patterns that have changed in the image. */
-  outside: z.array(z.string()),
-})
-
 /** Two opaque tokens. Each changes whenever its side may have changed. */
 export const Revision = z.object({ image: z.string(), files: z.string() })
 export type Revision = z.infer<typeof Revision>

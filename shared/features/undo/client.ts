@@ -1,6 +1,7 @@
 import type { RelayClient } from '../../client/relay-client.ts'
 import type { TopicClient } from '../../client/topic/topic-client.ts'
-import type { ChangesEntry, HistoryLine, UndoPlan } from './schema.ts'
+import type { HistoryLine, UndoPlan } from './schema.ts'
+import type { ChangesEntry } from './state.ts'
 
 export interface UndoOptions {
   /** A turn's `changes` item. Without it, the last turn that changed anything and is not undone. */

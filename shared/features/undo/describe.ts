@@ -1,5 +1,6 @@
 // The wording of a turn's changes and of the history, for the command line and the web app alike.
-import type { ChangesEntry, HistoryLine } from './schema.ts'
+import type { HistoryLine } from './schema.ts'
+import type { ChangesEntry } from './state.ts'
 
 const NAMES_SHOWN = 3
 

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini'
 import { Count, Id } from '../../protocol/primitives.ts'
-import { describeChanges } from './describe.ts'
-import { ChangesEntry, HistoryLine, UndoPlan } from './schema.ts'
+import { HistoryLine, UndoPlan } from './schema.ts'
+import { ChangesEntry } from './state.ts'
 
 const Names = z.optional(z.array(z.string()))
 
@@ -21,11 +21,5 @@ export const undoProtocol = {
       result: z.object({ entries: z.array(HistoryLine), more: z.boolean() }),
     },
     syncHistoryEntry: { params: z.object({ topic: Id, id: z.string() }), result: HistoryLine },
-  },
-  entryKinds: {
-    changes: {
-      schema: z.object({ kind: z.literal('changes'), ...ChangesEntry.shape }),
-      describe: describeChanges,
-    },
   },
 }

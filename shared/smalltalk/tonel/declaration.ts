@@ -133,7 +133,7 @@ function spellSlots(lists: string[][]): string[][] {
   )
 }
 
-/** Pharo prints `LazySlot  default:5` as `LazySlot default: 5`. */
+/** Pharo prints `Slot  default:5` as `Slot default: 5`. */
 function spaceKeywords(expression: string): string {
   return tokenize(expression)
     .filter(({ kind }) => kind === 'keyword')

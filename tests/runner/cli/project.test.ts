@@ -81,6 +81,8 @@ test("the import check allows the list, a feature's index and any file of shared
   const checked = await checkLayout({
     'web/core/a.ts': ['../features/index.ts', '../../shared/features/one/inner.ts'],
     'web/features/index.ts': ['./one/inner.ts'],
+    'shared/core/a.ts': ['../features/state.ts'],
+    'shared/features/state.ts': ['./one/state.ts'],
     'web/features/one/inner.ts': ['../two/index.tsx', '../../core/a.ts', './index.ts'],
   })
   expect(checked).toEqual({ status: 0, faults: [] })

@@ -94,7 +94,7 @@ test.each([
     "#instVars : ['#w=>WeakSlot'], #classVars : ['K']",
     "#instVars : ['#w => WeakSlot'], #classVars : ['#K']",
   ],
-  ["#instVars : ['a=>LazySlot  default:#b:c:']", "#instVars : ['#a => LazySlot default: #b:c:']"],
+  ["#instVars : ['a=>Slot  default:#b:c:']", "#instVars : ['#a => Slot default: #b:c:']"],
   ["#category : 'KIT-Model'", '#package : "Kit", #tag : #Model'],
   ["#package : 'Kit-Model'", "#category : #'Kit-Model',"],
   ["#package : 'Kit', #tag : 'Uncategorized'", "#gs_options : ['dbTransient']"],

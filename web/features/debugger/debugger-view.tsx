@@ -1,10 +1,7 @@
 import type { VNode } from 'preact'
 import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
-import {
-  type DebuggerInfo,
-  type DebuggerState,
-  isOpen,
-} from '../../../shared/features/debugger/schema.ts'
+import { type DebuggerState, isOpen } from '../../../shared/features/debugger/schema.ts'
+import type { DebuggerInfo } from '../../../shared/features/debugger/state.ts'
 import { describeMismatch } from '../../../shared/protocol/describe-mismatch.ts'
 import { CodeBlock } from '../../code/code-block.tsx'
 import { Answered } from '../../image/answered.tsx'

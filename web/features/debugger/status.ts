@@ -1,4 +1,4 @@
-import type { DebuggerInfo } from '../../../shared/features/debugger/schema.ts'
+import type { DebuggerInfo } from '../../../shared/features/debugger/state.ts'
 import type { Look } from '../../ui/status-label.tsx'
 
 const LOOKS: Record<DebuggerInfo['state'], Look> = {

@@ -1,6 +1,6 @@
 import './git.css'
 import type { VNode } from 'preact'
-import type { GitSummary } from '../../../shared/features/git/schema.ts'
+import type { GitSummary } from '../../../shared/features/git/state.ts'
 import { describeCounts } from '../../../shared/features/git/summary.ts'
 import { useQuery } from '../../image/use-query.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'

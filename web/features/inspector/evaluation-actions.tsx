@@ -1,7 +1,7 @@
 import './inspector.css'
 import type { VNode } from 'preact'
 import type { ViewRequest } from '../../../shared/features/inspector/objects.ts'
-import type { Evaluated } from '../../../shared/features/inspector/schema.ts'
+import type { Evaluated } from '../../../shared/features/inspector/state.ts'
 import { formatRef } from '../../../shared/smalltalk/mentions.ts'
 import { Button } from '../../ui/button.tsx'
 import { useInspection } from './inspection.ts'

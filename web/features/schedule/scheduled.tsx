@@ -7,7 +7,7 @@ import {
   limitResetOf,
   schedulePrompt,
 } from '../../../shared/features/schedule/client.ts'
-import type { ScheduledPrompt } from '../../../shared/features/schedule/index.ts'
+import type { ScheduledPrompt } from '../../../shared/features/schedule/state.ts'
 import { describeTime } from '../../../shared/features/schedule/time.ts'
 import { useRunnerBlocker } from '../../state/blockers.ts'
 import { useOpenTopic } from '../../state/open-topic.ts'
