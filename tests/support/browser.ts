@@ -69,7 +69,7 @@ export function setup() {
   }
 }
 
-export function launchBrowser(executablePath = ensureBrowser()) {
+export function launchBrowser(executablePath = ensureBrowser(), moreArgs: string[] = []) {
   return chromium.launch({
     executablePath,
     args: [
@@ -78,6 +78,7 @@ export function launchBrowser(executablePath = ensureBrowser()) {
       '--disable-sync',
       '--disable-quic',
       '--disable-gpu',
+      ...moreArgs,
     ],
   })
 }

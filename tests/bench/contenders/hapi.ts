@@ -41,8 +41,10 @@ export async function startHapi(): Promise<Hapi | undefined> {
 
 /** HAPI's hub, and one of its CLI processes for each session. */
 export class Hapi implements Contender {
+  readonly url: string
+  /** Its web app signs in with this. */
+  readonly accessToken = randomUUID()
   readonly #home: string
-  readonly #url: string
   readonly #env: Env
   readonly #http = new Agent({ keepAlive: true })
   readonly #processes: ChildProcess[] = []
@@ -51,13 +53,13 @@ export class Hapi implements Contender {
 
   constructor(home: string, port: number) {
     this.#home = home
-    this.#url = `http://127.0.0.1:${port}`
+    this.url = `http://127.0.0.1:${port}`
     this.#env = {
       ...minimalEnv(home),
       TMPDIR: home,
       DO_NOT_TRACK: '1',
-      CLI_API_TOKEN: randomUUID(),
-      HAPI_API_URL: this.#url,
+      CLI_API_TOKEN: this.accessToken,
+      HAPI_API_URL: this.url,
       HAPI_LISTEN_HOST: '127.0.0.1',
       HAPI_LISTEN_PORT: String(port),
       HAPI_IOS_PUSH: 'off',
@@ -68,19 +70,19 @@ export class Hapi implements Contender {
 
   async start() {
     const hub = this.#spawn('hub', '--no-relay')
-    const login = { accessToken: this.#env.CLI_API_TOKEN }
+    const login = { accessToken: this.accessToken }
     this.#token = await eventually(hub, async () => (await this.#call('/api/auth', login)).token)
   }
 
   /** `pid` is the session's CLI process, of which the agent is a child. */
-  async open(): Promise<Conversation & { pid: number }> {
+  async open(): Promise<Conversation & { id: string; pid: number }> {
     const cli = this.#spawn('dsh', '--hapi-starting-mode', 'remote')
     const id: string = await eventually(cli, async () => {
       const { sessions } = await this.#call('/api/sessions')
       return sessions.find(({ id, active }) => active && !this.#sessions.has(id))?.id
     })
     this.#sessions.add(id)
-    return { pid: cli.pid as number, view: () => this.#view(id) }
+    return { id, pid: cli.pid as number, view: () => this.#view(id) }
   }
 
   async stop() {
@@ -137,7 +139,7 @@ export class Hapi implements Contender {
   async #request(path: string, body?: object): Promise<IncomingMessage> {
     const headers = { authorization: `Bearer ${this.#token}`, 'content-type': 'application/json' }
     const options = { method: body ? 'POST' : 'GET', headers, agent: this.#http }
-    const sent = request(this.#url + path, options).end(body && JSON.stringify(body))
+    const sent = request(this.url + path, options).end(body && JSON.stringify(body))
     const [response] = await once(sent, 'response')
     if (response.statusCode !== 200) throw new Error(`HAPI answered ${response.statusCode}.`)
     return response

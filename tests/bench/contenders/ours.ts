@@ -19,7 +19,7 @@ export async function startOurs(): Promise<Contender> {
   }
 }
 
-function viewerOf(topic: TopicClient): Viewer {
+export function viewerOf(topic: TopicClient): Viewer {
   const viewer: Viewer = { prompt: (text) => void topic.prompt(text) }
   /** The first item that may still change, and how much of its text has been told. */
   let next = topic.items.value.length
