@@ -36,10 +36,11 @@ function mayWrite() {
 function meterTables(kind, sql) {
   around(sql, 'exec', (exec, query, ...values) => {
     if (!/^\s*SELECT/i.test(query)) mayWrite()
+    const sizeBefore = sql.databaseSize
     const cursor = exec(query, ...values)
     const table = /(?:FROM|INTO|TABLE|UPDATE) (\w+)/.exec(query)?.[1]
     const cause = `${kind} ${table}`
-    if (/^INSERT.* (log|parts) /.test(query)) count('stored', cause, values.join('').length)
+    count('stored', cause, sql.databaseSize - sizeBefore)
     // By then its reader has taken all that it wants.
     queueMicrotask(() => {
       count('written', cause, cursor.rowsWritten)

@@ -1,4 +1,8 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { RelayClient } from '../../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
+import { isUnread } from '../../../shared/client/workspace/attention.ts'
 import { readPush } from '../../../shared/features/notifications/client.ts'
 import { openApprovals, openTopic } from '../../support/topics.ts'
 import { AgentWork } from './agent-work.ts'
@@ -18,6 +22,19 @@ export async function allow(topic: TopicClient) {
   await topic.answer(approval.id, 'allow').settled
 }
 
+/** What the page does once a turn's end has been on screen. */
+export async function markRead(topic: TopicClient) {
+  const { card } = topic.head.value
+  if (isUnread(card)) await topic.control('markRead', { item: card.lastTurn.item })
+}
+
+/** What the page does when a topic comes on screen. */
+async function show(page: RelayClient, topic: TopicClient) {
+  page.lookAt(topic.id)
+  await page.query(topic.runner, 'gitStatus', { topic: topic.id })
+  await markRead(topic)
+}
+
 /** Runs a slice of a heavy day and then of an idle one, as docs/performance.md describes them. */
 export async function liveDays(office: Office, progress: (doing: string) => void) {
   const { time } = office
@@ -30,7 +47,12 @@ export async function liveDays(office: Office, progress: (doing: string) => void
   firstVisit.close()
   const topics: TopicClient[] = []
   while (topics.length < TOPICS) {
-    const info = await laptop.createTopic({ title: `Topic ${topics.length}`, agent: 'puppet' })
+    const title = `Topic ${topics.length}`
+    const info = await laptop.createTopic({
+      title,
+      agent: 'puppet',
+      dir: await office.newProject(),
+    })
     topics.push(await openTopic(laptop, info))
     await openTopic(tablet, info)
   }
@@ -41,8 +63,9 @@ export async function liveDays(office: Office, progress: (doing: string) => void
     async (act) => {
       const page = await office.openPage(phone)
       await readPush(page.membership)
-      page.lookAt(address.id)
-      const result = await act(await openTopic(page, address))
+      const topic = await openTopic(page, address)
+      await show(page, topic)
+      const result = await act(topic)
       await time.settle()
       page.close()
       await time.settle()
@@ -60,7 +83,8 @@ export async function liveDays(office: Office, progress: (doing: string) => void
       await visit(allow)
     }
     const nextAt = time.now + DAY.ms / DAY.turns
-    laptop.lookAt(isAtDesk ? topic.id : undefined)
+    if (isAtDesk) await show(laptop, topic)
+    else laptop.lookAt(undefined)
     const { agent, end } = await visit(office.prompt)
     const work = new AgentWork(agent, time)
     await work.stream('thought', 4_000)
@@ -74,10 +98,12 @@ export async function liveDays(office: Office, progress: (doing: string) => void
         approve: calls % 10 === 0 ? approve : undefined,
       })
     }
+    await writeFile(join(topic.head.value.card.dir, `${number}.txt`), 'changed')
     work.plan('completed')
     await work.stream('agent', 8_000)
     await end()
     await time.pass(nextAt - time.now)
+    if (isAtDesk) await markRead(topic)
   }
 
   const heavy = await office.costOf(async () => {
@@ -85,6 +111,8 @@ export async function liveDays(office: Office, progress: (doing: string) => void
       progress(`turn ${number + 1} of ${TURNS}`)
       await runTurn(number)
     }
+    // The last replies to the phone are read too.
+    for (const topic of topics) await markRead(topic)
   })
 
   progress('an idle hour')

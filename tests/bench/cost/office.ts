@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -53,6 +54,13 @@ export async function openOffice() {
   return {
     time,
     openPage,
+
+    /** A git repository, so that cards carry its state. */
+    async newProject() {
+      const project = await mkdtemp(join(root, 'project-'))
+      execFileSync('git', ['init', '--quiet'], { cwd: project })
+      return project
+    },
 
     async pair(name: string) {
       const device = newPlatform()

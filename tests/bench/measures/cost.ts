@@ -74,7 +74,7 @@ export const measure: Measure = async (progress) => {
     const { heavy, idle, reconnecting } = await liveDays(office, progress)
     if (process.env.COST_CAUSES) console.error(heavy.counts)
     return [
-      ...figuresOf('A heavy day', heavy, 25),
+      ...figuresOf('A heavy day', heavy, 12),
       {
         measure: 'A heavy day: duration, were objects billed until they hibernate',
         unit: 'GB-s',
