@@ -34,18 +34,15 @@ beforeAll(async () => {
 afterAll(() => office?.close())
 
 const BARE_TURN = {
-  'Topic queue': 3,
+  'Topic queue': 1,
   'Topic settled': 1,
   'Topic log': 2,
-  'Topic head': 2,
-  'Topic standing': 2,
   'Topic alarm': 1,
-  'Workspace topics': 2,
-  'Workspace push outbox': 2,
+  'Workspace combined': 3,
   'Workspace alarm': 1,
 }
 
-test('a turn with a short reply and a push writes 16 rows', async () => {
+test('a turn with a short reply and a push writes 9 rows', async () => {
   expect(await rowsOf((work) => work.stream('agent', 1_000))).toEqual(BARE_TURN)
 })
 
@@ -56,11 +53,10 @@ test('a quick tool call and the words before it share a row, and a slow one take
       await work.useTool({ runsMs, outputChars: 8_000 })
     }
   })
-  const usage = 1
-  expect(rows).toEqual({ ...BARE_TURN, 'Topic log': 2 + 3 + 2, 'Topic head': 2 + usage })
+  expect(rows).toEqual({ ...BARE_TURN, 'Topic log': 2 + 3 + 2 })
 })
 
-test('an approval that is pushed and answered adds 17 rows', async () => {
+test('an approval that is pushed and answered adds 7 rows', async () => {
   const call = { runsMs: 250, outputChars: 100 }
   const approve = async () => {
     await phone.until(() => phone.topics.value[0].status === 'waitingForHuman')
@@ -69,7 +65,7 @@ test('an approval that is pushed and answered adds 17 rows', async () => {
   }
   const unasked = await rowsOf((work) => work.useTool(call))
   const asked = await rowsOf((work) => work.useTool({ ...call, approve }))
-  expect(total(asked) - total(unasked)).toBe(17)
+  expect(total(asked) - total(unasked)).toBe(7)
 })
 
 test('ten connected, idle minutes reach no object', async () => {

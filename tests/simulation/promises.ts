@@ -6,6 +6,7 @@ import { Outcome } from '../../shared/protocol/commands.ts'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Transcript } from '../../shared/transcript/fold.ts'
 import { isFinal, isSegment } from '../../shared/transcript/items.ts'
+import { Log } from '../../worker/topic/log.ts'
 import type { World } from './world.ts'
 
 /** Holds a world at rest to the delivery promises. `Connection` watches 4 and 5 as it goes. */
@@ -28,7 +29,7 @@ async function checkLog({ timeline, relay, devices }: World, { id }: TopicClient
   const { keyring } = devices[0].client.membership
   const transcript = new Transcript()
   const seen = new Set()
-  for (const { seq, body } of relay.topic(id).storage.sql.exec('SELECT * FROM log ORDER BY seq')) {
+  for (const { seq, body } of new Log(relay.topic(id).storage.sql).after(0)) {
     const entries = await keyring.open(places.row(id, seq), body, z.array(z.unknown()))
     for (const entry of entries) {
       const form = isSegment(entry) ? entry.offset : isFinal(entry)

@@ -1,12 +1,13 @@
 import { isBusy } from '../../shared/protocol/status.ts'
+import { Queue } from '../../worker/topic/queue.ts'
 import type { World } from './world.ts'
 
 const LOOK_EVERY_MS = 4_000
 const PATIENCE_MS = 6 * 60_000
 /** Long enough for a heartbeat to find any dead socket, and for the next dial. */
 const RECOVERY_MS = 50_000
-/** The Workspace looks once more for a silent runner, this long after the last work. */
-const LAST_ALARM_MS = 60_000
+/** An object looks once more for what is left to do, at most this long after the last work. */
+const LAST_ALARM_MS = 120_000
 const IDLE_MS = 25_000
 
 /** Once the faults stop, and with someone to answer approvals, everything must come to rest. */
@@ -42,7 +43,7 @@ function unrest({ members, relay, workstation }: World) {
       const { card, approvals = [] } = topic.head.peek()
       const pending = topic.pending.peek().find(({ state }) => state !== 'refused')
       const listed = client.topics.peek().find(({ id }) => id === topic.id)
-      const queue = relay.topic(topic.id).storage.sql.exec('SELECT id, state FROM queue')
+      const queue = new Queue(relay.topic(topic.id).storage).order()
       if (topic.state.peek().phase !== 'online') return `${name} is cut off from a topic`
       if (!client.isRunnerOnline(topic.runner)) return `${name} sees no runner`
       if (pending) return `${name} shows ${pending.prompt.text} as ${pending.state}`

@@ -1,45 +1,84 @@
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { HeadPiece, Page, Part, Row } from '../../shared/protocol/topic-frames.ts'
+import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
+import { NEW_USE, raiseVersion } from '../support/migrate.ts'
+import { Log } from './log.ts'
+
+export type StoredSummary = Omit<TopicSummary, 'card'>
+
+/** What batches change besides the log. It is saved with them, and costs no rows of its own. */
+interface BatchState {
+  readonly head: readonly HeadPiece[]
+  readonly summary?: StoredSummary
+}
+
+/** The pieces that change in most turns. They are written with every batch, so must be small. */
+const BUSY_PIECES = ['card', 'approvals', 'plan', 'usage']
+const BUSY_PIECE_CHARS = 16 * 1024
+
+const goesInLog = ({ key, body }: HeadPiece): boolean =>
+  BUSY_PIECES.includes(key) && body.length <= BUSY_PIECE_CHARS
 
 /** A topic's log, head and blobs: sealed bodies that the relay keeps and cannot read. */
 export class TopicContents {
+  readonly #storage: DurableObjectStorage
   readonly #sql: SqlStorage
+  readonly #log: Log<BatchState>
 
-  constructor(sql: SqlStorage) {
-    this.#sql = sql
+  constructor(storage: DurableObjectStorage) {
+    this.#storage = storage
+    this.#sql = storage.sql
+    this.#log = new Log(storage.sql)
   }
 
   /** Rows are numbered as their batches are, so a batch at or below this number is a repeat. */
   get lastSeq(): number {
-    return this.#sql.exec<{ seq: number | null }>('SELECT max(seq) AS seq FROM log').one().seq ?? 0
+    return this.#log.lastSeq
   }
 
-  append({ seq, body }: Row): void {
-    this.#sql.exec('INSERT INTO log VALUES (?, ?)', seq, body)
+  /** The latest summary that a batch caused. */
+  get summary(): StoredSummary | undefined {
+    return this.#log.state?.summary
+  }
+
+  /** Adds the rows that follow `lastSeq`, with what they changed. Call it last in a transaction. */
+  append(rows: readonly Row[], changed: readonly HeadPiece[] = [], summary = this.summary): void {
+    const pieces = latestOf([...this.#headInLog, ...changed])
+    raiseVersion(this.#storage, TOPIC_TABLES)
+    for (const piece of pieces) if (!goesInLog(piece)) this.putHead(piece)
+    const bodies = rows.map(({ body }) => body)
+    this.#log.append(bodies, { head: pieces.filter(goesInLog), summary })
   }
 
   row(seq: number): string | undefined {
-    return this.#sql.exec<Row>('SELECT seq, body FROM log WHERE seq = ?', seq).toArray()[0]?.body
+    const [row] = this.#log.after(seq - 1)
+    return row?.seq === seq ? row.body : undefined
+  }
+
+  rowsAfter(seq: number): Iterable<Row> {
+    return this.#log.after(seq)
   }
 
   pageAfter(seq: number): Page {
-    const cursor = this.#sql.exec<Row>('SELECT seq, body FROM log WHERE seq > ? ORDER BY seq', seq)
-    return { rows: fillPage(cursor), hasOlder: seq > 0 }
+    return { rows: fillPage(this.#log.after(seq)), hasOlder: seq > 0 }
   }
 
   pageBefore(seq: number, enoughChars?: number): Page {
-    const query = 'SELECT seq, body FROM log WHERE seq < ? ORDER BY seq DESC'
-    const rows = fillPage(this.#sql.exec<Row>(query, seq), enoughChars).reverse()
+    const rows = fillPage(this.#log.before(seq), enoughChars).reverse()
     return { rows, hasOlder: (rows[0]?.seq ?? 1) > 1 }
   }
 
   head(): HeadPiece[] {
-    return this.#sql.exec<HeadPiece>('SELECT key, seq, body FROM head').toArray()
+    const stored = this.#sql.exec<HeadPiece>('SELECT key, seq, body FROM head')
+    return latestOf([...stored, ...this.#headInLog])
   }
 
   card(): HeadPiece {
-    return this.#sql.exec<HeadPiece>("SELECT key, seq, body FROM head WHERE key = 'card'").one()
+    const stored = this.#sql.exec<HeadPiece>("SELECT key, seq, body FROM head WHERE key = 'card'")
+    const card = latestOf([...stored, ...this.#headInLog]).find(({ key }) => key === 'card')
+    if (!card) throw new Error('The topic has no card')
+    return card
   }
 
   putHead({ key, seq, body }: HeadPiece): void {
@@ -56,6 +95,21 @@ export class TopicContents {
     if (!row) throw new Problem('notFound', 'The relay does not have that file. Send it again.')
     return row.body
   }
+
+  /** Empties all of the topic's tables. */
+  clear(): void {
+    this.#log.clear()
+    this.#sql.exec('DELETE FROM head; DELETE FROM queue; DELETE FROM settled; DELETE FROM parts;')
+  }
+
+  get #headInLog(): readonly HeadPiece[] {
+    return this.#log.state?.head ?? []
+  }
+}
+
+function latestOf(pieces: readonly HeadPiece[]): HeadPiece[] {
+  const oldestFirst = pieces.toSorted((a, b) => a.seq - b.seq)
+  return [...new Map(oldestFirst.map((piece) => [piece.key, piece])).values()]
 }
 
 /** Reads no further than the page needs, so its cost does not grow with the log. */
@@ -86,7 +140,6 @@ export const TOPIC_TABLES = [
    CREATE TABLE parts (
      blob TEXT NOT NULL, part INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (blob, part)
    ) WITHOUT ROWID;`,
+  // A row of the log holds a block of batches, and a settled command may stay in the queue's table.
+  NEW_USE,
 ]
-
-export const EMPTY_TOPIC_TABLES = `DELETE FROM log; DELETE FROM head; DELETE FROM queue;
-  DELETE FROM settled; DELETE FROM parts;`

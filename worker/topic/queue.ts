@@ -8,17 +8,27 @@ import type {
   Settled,
   Submit,
 } from '../../shared/protocol/topic-frames.ts'
+import { raiseVersion } from '../support/migrate.ts'
+import { TOPIC_TABLES } from './contents.ts'
 
 type Placed = QueuedCommand & { place: number }
 
 const COLUMNS = 'place, id, lane, state, body'
+/**
+ * The place that a command gets in an empty queue. Deleting a row costs as much as writing one, so
+ * a settled command's row stays there until the next command overwrites it.
+ */
+const FIRST_PLACE = 1
+const WAITING = 'FROM queue WHERE NOT EXISTS (SELECT 1 FROM settled WHERE settled.id = queue.id)'
 
 /** Commands that wait for the runner, and the ids of all that no longer do. */
 export class Queue {
+  readonly #storage: DurableObjectStorage
   readonly #sql: SqlStorage
 
-  constructor(sql: SqlStorage) {
-    this.#sql = sql
+  constructor(storage: DurableObjectStorage) {
+    this.#storage = storage
+    this.#sql = storage.sql
   }
 
   list(): QueuedCommand[] {
@@ -26,7 +36,7 @@ export class Queue {
   }
 
   order(): string[] {
-    const rows = this.#sql.exec<{ id: string }>('SELECT id FROM queue ORDER BY place').toArray()
+    const rows = this.#sql.exec<{ id: string }>(`SELECT id ${WAITING} ORDER BY place`).toArray()
     return rows.map(({ id }) => id)
   }
 
@@ -35,7 +45,7 @@ export class Queue {
   }
 
   hasWork(): boolean {
-    return this.#sql.exec("SELECT 1 FROM queue WHERE state != 'stale' LIMIT 1").toArray().length > 0
+    return this.#sql.exec(`SELECT 1 ${WAITING} AND state != 'stale' LIMIT 1`).toArray().length > 0
   }
 
   settlement(id: string): Settled | undefined {
@@ -44,8 +54,11 @@ export class Queue {
     return row && { id, outcome: row.outcome ?? undefined }
   }
 
-  /** Returns the queued command, or undefined if this was a plain repeat. */
-  add({ command, first, replaces }: Submit): QueuedCommand | undefined {
+  /**
+   * Returns the queued command, or undefined if this was a plain repeat. A prompt that `isClaimed`
+   * and has none before it is taken in the same write.
+   */
+  add({ command, first, replaces }: Submit, isClaimed: boolean): QueuedCommand | undefined {
     const existing = this.#find(command.id)
     if (existing && epochOf(command.body) <= epochOf(existing.body)) return undefined
     if (existing) {
@@ -55,9 +68,10 @@ export class Queue {
     const replaced = replaces === undefined ? undefined : this.#find(replaces)
     if (replaces !== undefined) this.withdraw(replaces)
     const { front, back } = this.#room(command)
+    const isTaken = isClaimed && command.lane === 'prompt' && !this.hasWork()
     return this.#put({
       ...command,
-      state: 'queued',
+      state: isTaken ? 'taken' : 'queued',
       place: replaced?.place ?? (first ? front : back),
     })
   }
@@ -109,7 +123,8 @@ export class Queue {
   }
 
   settle({ id, outcome }: Settled): void {
-    this.#sql.exec('DELETE FROM queue WHERE id = ?', id)
+    raiseVersion(this.#storage, TOPIC_TABLES)
+    this.#sql.exec('DELETE FROM queue WHERE id = ? AND place != ?', id, FIRST_PLACE)
     this.#sql.exec('INSERT OR IGNORE INTO settled VALUES (?, ?)', id, outcome ?? null)
   }
 
@@ -117,7 +132,8 @@ export class Queue {
     const { count, total, front, back } = this.#sql
       .exec<{ count: number; total: number; front: number; back: number }>(
         `SELECT count(*) AS count, total(length(body)) AS total,
-           coalesce(min(place), 0) - 1 AS front, coalesce(max(place), 0) + 1 AS back FROM queue`,
+           coalesce(min(place), 0) - 1 AS front, coalesce(max(place) + 1, ${FIRST_PLACE}) AS back
+         ${WAITING}`,
       )
       .one()
     // Controls get room of their own, so that a full queue can still be answered and cancelled.
@@ -135,11 +151,11 @@ export class Queue {
   }
 
   #find(id: string): Placed | undefined {
-    return this.#sql.exec<Placed>(`SELECT ${COLUMNS} FROM queue WHERE id = ?`, id).toArray()[0]
+    return this.#sql.exec<Placed>(`SELECT ${COLUMNS} ${WAITING} AND id = ?`, id).toArray()[0]
   }
 
   #select(condition: string, limit = -1): Placed[] {
-    const query = `SELECT ${COLUMNS} FROM queue WHERE ${condition} ORDER BY place LIMIT ?`
+    const query = `SELECT ${COLUMNS} ${WAITING} AND ${condition} ORDER BY place LIMIT ?`
     return this.#sql.exec<Placed>(query, limit).toArray()
   }
 

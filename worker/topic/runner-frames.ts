@@ -56,11 +56,11 @@ function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
   if (seq < expected) return
   if (seq > expected) throw new Problem('conflict', `Batch ${expected} must come before ${seq}.`)
   storage.transactionSync(() => {
-    contents.append(batch)
-    for (const piece of head) contents.putHead(piece)
     for (const part of parts) contents.putPart(part)
     for (const command of settled) queue.settle(command)
-    if (status || alerts || settled.length > 0) summary.update(status, alerts)
+    const next = status || alerts || settled.length > 0 ? summary.next(status, alerts) : undefined
+    if (next) summary.reportSoon()
+    contents.append([batch], head, next)
   })
   // The runtime holds these back until the write is on disk: nothing is shown before it is saved.
   tellViewers(topic, { type: 'batch', row: { seq, body }, head, settled })

@@ -1,18 +1,17 @@
 import type { TopicAlerts } from '../../shared/protocol/push.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import type { PortableSummary } from '../../shared/protocol/transfer.ts'
-import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import { type Env, workspaceObject } from '../support/env.ts'
 import { logIfUnexpected } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
-import { TOPIC_TABLES, type TopicContents } from './contents.ts'
+import { type StoredSummary, TOPIC_TABLES, type TopicContents } from './contents.ts'
 import type { Queue } from './queue.ts'
 
-type Saved = (Omit<TopicSummary, 'card'> & { deleted?: false }) | { id: string; deleted: true }
+type Saved = (StoredSummary & { deleted?: false }) | { id: string; deleted: true }
 
 const RETRY_MS = 5_000
-/** The delay when nothing has failed. Each alarm costs a row, so changes share one. */
-const LOOK_AGAIN_MS = 60_000
+/** The delay when nothing has failed. Each alarm costs a row, so a turn's changes share one. */
+const LOOK_AGAIN_MS = 120_000
 
 /** The topic's owner and status. Changes are resent to the Workspace until it acknowledges them. */
 export class SummaryStore {
@@ -65,20 +64,26 @@ export class SummaryStore {
     this.#save({ id, deleted: true })
   }
 
-  /** Makes a new summary if the card (it comes with a status), the alerts or the queue changed. */
-  update(status?: Status, alerts?: TopicAlerts): void {
+  /** Saves a new summary if the queue has begun or ceased to hold work. */
+  update(): void {
+    const next = this.next()
+    if (next) this.#save(next)
+  }
+
+  /** A new summary, if the card (it comes with a status), the alerts or the queue changed. */
+  next(status?: Status, alerts?: TopicAlerts): StoredSummary | undefined {
     const saved = this.#saved
-    if (!saved || saved.deleted) return
+    if (!saved || saved.deleted) return undefined
     const waiting = this.#queue.hasWork()
-    if (!status && !alerts && waiting === saved.waiting) return
+    if (!status && !alerts && waiting === saved.waiting) return undefined
     const card = status && { status, updatedAt: Date.now() }
-    this.#save({
-      ...saved,
-      ...card,
-      ...(alerts && { alerts }),
-      waiting,
-      version: saved.version + 1,
-    })
+    return { ...saved, ...card, ...(alerts && { alerts }), waiting, version: saved.version + 1 }
+  }
+
+  /** Call it as a summary is saved. The alarm is written too, so no crash keeps it unreported. */
+  reportSoon(): void {
+    this.updateLater()
+    queueMicrotask(() => void this.#report())
   }
 
   /** Schedules an update, because a runner that seems connected may be gone. */
@@ -100,15 +105,17 @@ export class SummaryStore {
     await this.#report()
   }
 
+  /** A summary that a batch causes is saved in the log, and any other under a key. */
   get #saved(): Saved | undefined {
-    return this.#storage.kv.get<Saved>('standing')
+    const saved = this.#storage.kv.get<Saved>('standing')
+    if (!saved || saved.deleted) return saved
+    const { summary } = this.#contents
+    return summary && summary.version > saved.version ? summary : saved
   }
 
-  /** The alarm is written with the change, so a crash cannot keep the change from the Workspace. */
   #save(saved: Saved): void {
     this.#storage.kv.put('standing', saved)
-    this.updateLater()
-    queueMicrotask(() => void this.#report())
+    this.reportSoon()
   }
 
   async #report(): Promise<void> {

@@ -14,7 +14,7 @@ import { NO_TOPIC_HEADER, Peers } from '../sockets/peers.ts'
 import type { Env, Eviction, TopicService } from '../support/env.ts'
 import { catchFailures } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
-import { EMPTY_TOPIC_TABLES, TOPIC_TABLES, TopicContents } from './contents.ts'
+import { TOPIC_TABLES, TopicContents } from './contents.ts'
 import { dispatch, type TopicParts } from './dispatch.ts'
 import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
@@ -37,8 +37,8 @@ export class Topic extends DurableObject<Env> implements TopicService {
     super(ctx, env)
     const { storage } = ctx
     this.#unusable = migrate(storage, TOPIC_TABLES)
-    const contents = new TopicContents(storage.sql)
-    const queue = new Queue(storage.sql)
+    const contents = new TopicContents(storage)
+    const queue = new Queue(storage)
     const summary = new SummaryStore(storage, env, contents, queue)
     this.#parts = { storage, peers: new Peers(ctx), contents, queue, summary }
   }
@@ -103,9 +103,9 @@ export class Topic extends DurableObject<Env> implements TopicService {
 
   async destroy(id: string): Promise<void> {
     if (this.#unusable) throw this.#unusable
-    const { storage, summary, peers } = this.#parts
+    const { storage, contents, summary, peers } = this.#parts
     storage.transactionSync(() => {
-      storage.sql.exec(EMPTY_TOPIC_TABLES)
+      contents.clear()
       summary.delete(id)
     })
     for (const peer of peers.all()) peer.close('deleted')

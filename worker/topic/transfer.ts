@@ -14,7 +14,6 @@ import type { TopicParts } from './dispatch.ts'
 type HeadPage = Extract<TopicPage, { type: 'head' }>
 type SettledRow = { id: string; outcome: string | null }
 
-const LOG = 'SELECT seq, body FROM log WHERE seq > ? AND seq <= ? ORDER BY seq'
 const PARTS = `SELECT blob, part AS "index", body FROM parts
   WHERE (blob, part) > (?, ?) ORDER BY blob, part`
 const SETTLED = 'SELECT id, outcome FROM settled WHERE id > ? ORDER BY id'
@@ -26,8 +25,8 @@ export function readTopic(topic: TopicParts, read: TopicRead): TopicState | Topi
     case 'state':
       return stateOf(topic)
     case 'log': {
-      const [rows = []] = inPages(sql.exec<Row>(LOG, read.after, read.until), bodySize)
-      return { type: 'log', rows }
+      const [rows = []] = inPages(topic.contents.rowsAfter(read.after), bodySize)
+      return { type: 'log', rows: rows.filter(({ seq }) => seq <= read.until) }
     }
     case 'parts': {
       const [parts = []] = inPages(sql.exec<Part>(PARTS, read.blob, read.index), bodySize)
@@ -56,7 +55,7 @@ export function readWholeTopic(topic: TopicParts, maxChars: number): TopicPage[]
     return taken
   }
   take([...head, ...queue], bodySize)
-  const rows = take(sql.exec<Row>(LOG, 0, seq), bodySize)
+  const rows = take(topic.contents.rowsAfter(0), bodySize)
   const parts = take(sql.exec<Part>(PARTS, '', 0), bodySize)
   const settled = take(sql.exec<SettledRow>(SETTLED, ''), outcomeSize).map(toSettled)
   if (left < 0) return null
@@ -118,8 +117,8 @@ function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): Trans
   for (const row of fresh) {
     if (row.seq !== ++last)
       throw new Problem('conflict', `Row ${last} must come before ${row.seq}.`)
-    contents.append(row)
   }
+  if (fresh.length > 0) contents.append(fresh)
   return 'taken'
 }
 

@@ -64,7 +64,7 @@ function submit(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {
     if (replaces !== undefined) withdrawIfUnsent(topic, replaces)
     // Without its first command a topic would be listed, and never set up.
     const isNewControl = command.lane === 'control' && !found && !queue.order().includes(command.id)
-    const queued = queue.add(frame)
+    const queued = queue.add(frame, topic.peers.present('runner')[0]?.info.notes.claiming === true)
     if (isNewControl) noteIfUnsent(topic, command.id)
     return queued
   })

@@ -1,54 +1,58 @@
 import type { Sealed } from '../../shared/protocol/primitives.ts'
 import type { Inventory, RunnerEntry, Tombstone } from '../../shared/protocol/transfer.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
+import type { CombinedStore } from './combined-store.ts'
 
-/** The Workspace object's migrations; never edit one that has been released. */
-export const WORKSPACE_TABLES = [
-  // A topic without a summary is a tombstone.
-  `CREATE TABLE topics (
-     id TEXT PRIMARY KEY, runner TEXT NOT NULL, version INTEGER NOT NULL, summary TEXT
-   ) WITHOUT ROWID;
-   CREATE TABLE runners (id TEXT PRIMARY KEY, card TEXT NOT NULL) WITHOUT ROWID;`,
-]
+const RECENT_KEY = 'recentSummaries'
+/** More topics than a person has at work at once. */
+const RECENT_TOPICS = 8
+const RECENT_CHARS = 32 * 1024
 
-/** The workspace's lists of topics and runners. */
+/**
+ * The workspace's lists of topics and runners. Every topic has a row. The latest changes to
+ * summaries are kept in the combined store, and reach their rows when later ones displace them.
+ */
 export class Directory {
   readonly #sql: SqlStorage
+  readonly #combined: CombinedStore
 
-  constructor(sql: SqlStorage) {
+  constructor(sql: SqlStorage, combined: CombinedStore) {
     this.#sql = sql
+    this.#combined = combined
   }
 
   topics(): TopicSummary[] {
-    const query = 'SELECT summary FROM topics WHERE summary IS NOT NULL'
-    const rows = this.#sql.exec<{ summary: string }>(query).toArray()
-    return rows.map(({ summary }) => JSON.parse(summary))
+    const query = 'SELECT id, summary FROM topics WHERE summary IS NOT NULL'
+    const rows = this.#sql.exec<{ id: string; summary: string }>(query).toArray()
+    const recent = new Map(this.#recent.map((summary) => [summary.id, summary]))
+    return rows.map(({ id, summary }) => recent.get(id) ?? JSON.parse(summary))
   }
 
   topic(id: string): TopicSummary | undefined {
     const query = 'SELECT summary FROM topics WHERE id = ? AND summary IS NOT NULL'
     const [row] = this.#sql.exec<{ summary: string }>(query, id).toArray()
-    return row && JSON.parse(row.summary)
+    return row && (this.#recent.find((summary) => summary.id === id) ?? JSON.parse(row.summary))
   }
 
   /** Keeps the summary if it is the highest so far and its topic has not been deleted. */
   record(summary: TopicSummary): boolean {
-    const { rowsWritten } = this.#sql.exec(
-      `INSERT INTO topics VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
-       SET version = excluded.version, summary = excluded.summary
-       WHERE topics.summary IS NOT NULL AND topics.version < excluded.version`,
-      summary.id,
-      summary.runner,
-      summary.version,
-      JSON.stringify(summary),
-    )
-    return rowsWritten > 0
+    const earlier = this.topic(summary.id)
+    if (!earlier) return this.#writeRow(summary)
+    if (earlier.version >= summary.version) return false
+    const recent = [summary, ...this.#recent.filter(({ id }) => id !== summary.id)]
+    while (recent.length > RECENT_TOPICS || JSON.stringify(recent).length > RECENT_CHARS) {
+      this.#writeRow(recent.pop() as TopicSummary)
+    }
+    this.#combined.put(RECENT_KEY, recent)
+    return true
   }
 
   markDeleted(id: string): void {
     const query =
       "INSERT INTO topics VALUES (?, '', 0, NULL) ON CONFLICT DO UPDATE SET summary = NULL"
     this.#sql.exec(query, id)
+    const others = this.#recent.filter((summary) => summary.id !== id)
+    if (others.length < this.#recent.length) this.#combined.put(RECENT_KEY, others)
   }
 
   deletedTopics(runner: string): string[] {
@@ -67,6 +71,23 @@ export class Directory {
 
   putRunner(id: string, card: Sealed): void {
     this.#sql.exec('INSERT OR REPLACE INTO runners VALUES (?, ?)', id, card)
+  }
+
+  /** Newest first. */
+  get #recent(): readonly TopicSummary[] {
+    return this.#combined.get(RECENT_KEY) ?? []
+  }
+
+  #writeRow(summary: TopicSummary): boolean {
+    const { rowsWritten } = this.#sql.exec(
+      `INSERT INTO topics VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+       SET version = excluded.version, summary = excluded.summary WHERE topics.summary IS NOT NULL`,
+      summary.id,
+      summary.runner,
+      summary.version,
+      JSON.stringify(summary),
+    )
+    return rowsWritten > 0
   }
 }
 

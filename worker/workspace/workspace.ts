@@ -8,6 +8,7 @@ import {
   toProblemData,
 } from '../../shared/protocol/problem.ts'
 import type { PushChange, PushState } from '../../shared/protocol/push.ts'
+import { isBusy } from '../../shared/protocol/status.ts'
 import type { Inventory, RunnerEntry, Tombstone } from '../../shared/protocol/transfer.ts'
 import {
   FromMember,
@@ -22,12 +23,16 @@ import { type Env, type Eviction, topicObject, type WorkspaceService } from '../
 import { asProblem, catchFailures, logIfUnexpected } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
 import { Alarm } from './alarm.ts'
-import { adoptEntry, Directory, inventoryOf, Unlisted, WORKSPACE_TABLES } from './directory.ts'
+import { CombinedStore } from './combined-store.ts'
+import { adoptEntry, Directory, inventoryOf, Unlisted } from './directory.ts'
 import { forMembers, serveMember, serveWorkspaceRunner, type WorkspaceParts } from './frames.ts'
 import { SILENCE_MS, sendFrame, type WorkspaceNotes, WorkspacePresence } from './presence.ts'
+import { WORKSPACE_TABLES } from './tables.ts'
 
 /** The close code of a socket that ended without a closing handshake. */
 const BROKEN = 1006
+/** A device is seen as it connects. After a visit this short, that is still the time to show. */
+const SHORT_VISIT_MS = 60_000
 
 /** The topic list, presence, queries and notifications. Streamed text never comes here. */
 export class Workspace extends DurableObject<Env> implements WorkspaceService {
@@ -37,6 +42,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
 
   readonly #unusable: Problem | undefined
   readonly #peers: Peers<WorkspaceNotes>
+  readonly #combined: CombinedStore
   readonly #directory: Directory
   readonly #unlisted: Unlisted
   readonly #presence: WorkspacePresence
@@ -48,7 +54,8 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     super(ctx, env)
     this.#unusable = migrate(ctx.storage, WORKSPACE_TABLES)
     this.#peers = new Peers(ctx)
-    this.#directory = new Directory(ctx.storage.sql)
+    this.#combined = new CombinedStore(ctx.storage)
+    this.#directory = new Directory(ctx.storage.sql, this.#combined)
     this.#unlisted = new Unlisted(ctx.storage.kv)
     this.#presence = new WorkspacePresence(this.#peers, this.#directory)
     const facts = {
@@ -56,7 +63,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
       isOnline: (runner: string) => this.#presence.runner(runner) !== undefined,
       lastSeen: (topic: string) => this.#presence.lastSeen(topic),
     }
-    this.#notifier = new Notifier(ctx.storage.kv, facts, env.PUSH_HOSTS)
+    this.#notifier = new Notifier(ctx.storage.kv, this.#combined, facts, env.PUSH_HOSTS)
     this.#alarm = new Alarm(ctx, this.#notifier, this.#presence)
     this.#parts = {
       peers: this.#peers,
@@ -82,9 +89,11 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   }
 
   override async webSocketClose(socket: WebSocket, code: number): Promise<void> {
-    const { role, device, greeted, notes } = this.#peers.closed(socket).info
+    const { role, device, greeted, notes, connectedAt } = this.#peers.closed(socket).info
     if (!greeted) return
-    void registry(this.env, 'see', device).catch(logIfUnexpected)
+    if (Date.now() - connectedAt > SHORT_VISIT_MS) {
+      void registry(this.env, 'see', device).catch(logIfUnexpected)
+    }
     if (role === 'runner') {
       this.#presence.announce(device)
       this.#notifier.lostRunners.review()
@@ -100,20 +109,21 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   override async alarm(): Promise<void> {
     if (this.#unusable) return
     this.#presence.dropSilent()
+    const topics = this.#directory.topics()
+    this.#notifier.lostRunners.review(topics)
     await this.#alarm.runDue()
-    await this.#alarm.set(this.#directory.topics())
+    await this.#alarm.set(topics)
   }
 
   async report(summary: TopicSummary): Promise<void> {
     if (this.#unusable) throw this.#unusable
     const earlier = this.#directory.topic(summary.id)
-    if (!this.#directory.record(summary)) return
-    if (!earlier) this.#unlisted.remove(summary.id)
-    this.#notifier.alerts.compare(summary.id, earlier?.alerts, summary.alerts)
+    if (!this.#combined.together(() => this.#record(summary, earlier))) return
     this.#tellMembers({ type: 'topic', summary: forMembers(summary) })
     const runner = this.#presence.runner(summary.runner)
     if (runner && summary.waiting) sendFrame(runner, { type: 'waiting', id: summary.id })
-    if (!runner) this.#notifier.lostRunners.review()
+    const hasWorked = [earlier, summary].some((each) => each && isBusy(each.status))
+    if (!runner && hasWorked) this.#notifier.lostRunners.review()
     await this.#alarm.schedule([summary])
   }
 
@@ -182,6 +192,13 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
 
   tellDevice(device: string, frame: MembershipFrame): void {
     this.#peers.tellDevice(device, frame)
+  }
+
+  #record(summary: TopicSummary, earlier: TopicSummary | undefined): boolean {
+    if (!this.#directory.record(summary)) return false
+    if (!earlier) this.#unlisted.remove(summary.id)
+    this.#notifier.alerts.compare(summary.id, earlier?.alerts, summary.alerts)
+    return true
   }
 
   async #refusalOf(act: () => Promise<void>): Promise<ProblemData | undefined> {

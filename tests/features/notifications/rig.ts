@@ -1,5 +1,6 @@
 import { onTestFinished, vi } from 'vitest'
 import { Notifier } from '../../../worker/features/notifications/notifier.ts'
+import { CombinedStore } from '../../../worker/workspace/combined-store.ts'
 import { Inbox } from '../../support/push-service.ts'
 
 const HOST = 'push.test'
@@ -26,7 +27,8 @@ export function startNotifier() {
     lastSeen: () => world.lastSeen(),
   }
   /** A new one each time, as after hibernation. */
-  const notifier = () => new Notifier(kv, scene, HOST)
+  const notifier = () =>
+    new Notifier(kv, new CombinedStore({ kv, transactionSync: (work) => work() }), scene, HOST)
 
   vi.useFakeTimers({ toFake: ['Date'] })
   vi.stubGlobal('fetch', async (url, { headers, body }) => {

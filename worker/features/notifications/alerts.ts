@@ -1,6 +1,6 @@
 import type { SealedAlert, TopicAlerts } from '../../../shared/protocol/push.ts'
 import { HEARTBEAT_MS } from '../../../shared/protocol/socket.ts'
-import { PrefixedStore } from './prefixed-store.ts'
+import { PrefixedStore, type Store } from './prefixed-store.ts'
 import type { PushQueue } from './queue.ts'
 import type { Subscribers } from './subscribers.ts'
 import type { WorkspaceFacts } from './workspace-facts.ts'
@@ -32,12 +32,7 @@ export class AlertScheduler {
   readonly #subscribers: Subscribers
   readonly #queue: PushQueue
 
-  constructor(
-    kv: SyncKvStorage,
-    facts: WorkspaceFacts,
-    subscribers: Subscribers,
-    queue: PushQueue,
-  ) {
+  constructor(kv: Store, facts: WorkspaceFacts, subscribers: Subscribers, queue: PushQueue) {
     this.#held = new PrefixedStore(kv, 'held')
     this.#told = new PrefixedStore(kv, 'told')
     this.#facts = facts

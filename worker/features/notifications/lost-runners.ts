@@ -32,8 +32,8 @@ export class LostRunners {
     return Math.min(...this.#absent.entries().map(([, dueAt]) => dueAt))
   }
 
-  review(): void {
-    const stranded = (this.#subscribers.isEmpty ? [] : this.#facts.topics()).filter(
+  review(topics?: readonly TopicSummary[]): void {
+    const stranded = (this.#subscribers.isEmpty ? [] : (topics ?? this.#facts.topics())).filter(
       ({ status, runner }) => isBusy(status) && !this.#facts.isOnline(runner),
     )
     const runners = new Set(stranded.map(({ runner }) => runner))

@@ -5,6 +5,7 @@ import { refuseAddress } from './address.ts'
 import { AlertScheduler } from './alerts.ts'
 import { LostRunners } from './lost-runners.ts'
 import { checkKeys, type Delivery, post } from './post.ts'
+import type { BatchingStore } from './prefixed-store.ts'
 import { PushQueue } from './queue.ts'
 import { Subscribers } from './subscribers.ts'
 import { vapidKey } from './vapid.ts'
@@ -15,18 +16,26 @@ export class Notifier {
   readonly alerts: AlertScheduler
   readonly lostRunners: LostRunners
   readonly #kv: SyncKvStorage
+  readonly #underWay: BatchingStore
   readonly #facts: WorkspaceFacts
   readonly #hosts: string | undefined
   readonly #subscribers: Subscribers
   readonly #queue: PushQueue
 
-  constructor(kv: SyncKvStorage, facts: WorkspaceFacts, hosts: string | undefined) {
+  /** `underWay` keeps the alerts and messages that have not been dealt with yet. */
+  constructor(
+    kv: SyncKvStorage,
+    underWay: BatchingStore,
+    facts: WorkspaceFacts,
+    hosts: string | undefined,
+  ) {
     this.#kv = kv
+    this.#underWay = underWay
     this.#facts = facts
     this.#hosts = hosts
     this.#subscribers = new Subscribers(kv)
-    this.#queue = new PushQueue(kv)
-    this.alerts = new AlertScheduler(kv, facts, this.#subscribers, this.#queue)
+    this.#queue = new PushQueue(underWay)
+    this.alerts = new AlertScheduler(underWay, facts, this.#subscribers, this.#queue)
     this.lostRunners = new LostRunners(kv, facts, this.#subscribers, this.#queue)
   }
 
@@ -40,8 +49,8 @@ export class Notifier {
   }
 
   async runDue(): Promise<void> {
-    this.alerts.releaseDue()
-    this.lostRunners.review()
+    if (this.alerts.dueAt <= Date.now()) this.#underWay.together(() => this.alerts.releaseDue())
+    if (this.lostRunners.dueAt <= Date.now()) this.lostRunners.review()
     if (this.#queue.dueAt > Date.now()) return
     const badge = this.#facts
       .topics()

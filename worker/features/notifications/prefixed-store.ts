@@ -1,9 +1,23 @@
-/** The values in an object's storage whose keys share a prefix. Each write is one row. */
+export interface Store {
+  get<Value>(key: string): Value | undefined
+  put(key: string, value: unknown): void
+  delete(key: string): void
+  list<Value>(options: { prefix: string }): Iterable<[string, Value]>
+}
+
+/** A store that can save several changes in one write. */
+export interface BatchingStore extends Store {
+  together<Result>(work: () => Result): Result
+  unsaved<Result>(work: () => Result): Result
+  save(): void
+}
+
+/** The values in a store whose keys share a prefix. */
 export class PrefixedStore<Value> {
-  readonly #kv: SyncKvStorage
+  readonly #kv: Store
   readonly #prefix: string
 
-  constructor(kv: SyncKvStorage, name: string) {
+  constructor(kv: Store, name: string) {
     this.#kv = kv
     this.#prefix = `push/${name}/`
   }

@@ -1,6 +1,6 @@
 import type { PushMessage } from '../../../shared/protocol/push.ts'
 import type { Delivery } from './post.ts'
-import { PrefixedStore } from './prefixed-store.ts'
+import { type BatchingStore, PrefixedStore } from './prefixed-store.ts'
 
 type WithoutBadge<Message> = Message extends { topic: string } ? Omit<Message, 'badge'> : never
 
@@ -26,12 +26,14 @@ const AT_ONCE = 6
 
 /** Messages that no push service has taken yet. They are saved, so a restart loses none. */
 export class PushQueue {
+  readonly #store: BatchingStore
   readonly #queues: PrefixedStore<DeviceQueue>
   /** The devices whose first message is on its way. */
   readonly #sending = new Set<string>()
 
-  constructor(kv: SyncKvStorage) {
-    this.#queues = new PrefixedStore(kv, 'outbox')
+  constructor(store: BatchingStore) {
+    this.#store = store
+    this.#queues = new PrefixedStore(store, 'outbox')
   }
 
   get dueAt(): number {
@@ -79,13 +81,15 @@ export class PushQueue {
         const [device, { letters }] = due
         this.#sending.add(device)
         try {
-          this.#settle(device, await send(device, letters[0] as QueuedPush))
+          const delivery = await send(device, letters[0] as QueuedPush)
+          // The round's outcomes share a write. A crash before it only has a message sent again.
+          this.#store.unsaved(() => this.#settle(device, delivery))
         } finally {
           this.#sending.delete(device)
         }
       }
     }
-    await Promise.all(Array.from({ length: AT_ONCE }, work))
+    await Promise.all(Array.from({ length: AT_ONCE }, work)).finally(() => this.#store.save())
   }
 
   #settle(device: string, delivery: Delivery): void {
