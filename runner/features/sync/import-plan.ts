@@ -2,7 +2,7 @@
 import type { CodeRef } from '../../../shared/protocol/image.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { formatRef } from '../../../shared/smalltalk/mentions.ts'
-import { definesClass, parseTonel } from '../../../shared/smalltalk/tonel/index.ts'
+import { definesClass, parseTonel, protocolOf } from '../../../shared/smalltalk/tonel/index.ts'
 import {
   type ClassCode,
   type Code,
@@ -109,7 +109,14 @@ export function refuseDuplicates(moves: readonly Move[]): void {
 }
 
 async function refuseFaults(image: Image, imports: readonly Move[]): Promise<void> {
-  const packages = [...(await image.packages()), ...imports.map(({ pair }) => pair.name)]
+  const hasStar = ({ pair, keys }: Move): boolean =>
+    keys.some((key) => {
+      const definition = pair.files.definitions.get(key)?.definition
+      return definition?.selector !== undefined && protocolOf(definition).startsWith('*')
+    })
+  // Only a protocol with a star can put a method in one of the image's other packages.
+  const inImage = imports.some(hasStar) ? await image.packages() : []
+  const packages = [...inImage, ...imports.map(({ pair }) => pair.name)]
   const faults = imports.flatMap(({ pair, source, keys }) => {
     // What comes from the image or its history has been accepted by Pharo before.
     const written = keys.filter((key) => source.versionOf(key) === pair.files.versionOf(key))

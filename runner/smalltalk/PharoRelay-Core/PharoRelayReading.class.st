@@ -21,23 +21,25 @@ Class {
 PharoRelayReading class >> changesIn: package since: readingId [
 	"Answer all of the package, unless readingId names its latest reading."
 
-	| name definitions marks last current isKnown before now |
+	| name definitions marks last isKnown before differing current |
 	name := package name asString.
 	definitions := self definitionsIn: package.
 	marks := definitions collect: [ :each | self markOf: each ].
 	last := self latest at: name ifAbsent: [ nil ].
-	current := (last notNil and: [ last marks = marks ]) ifTrue: [ last ] ifFalse: [ self new setMarks: marks ].
-	self latest at: name put: current.
 	isKnown := last notNil and: [ last id = readingId ].
-	before := isKnown ifTrue: [ last marks asSet ] ifFalse: [ Set new ].
-	now := marks asSet.
+	before := isKnown ifTrue: [ last marks ] ifFalse: [ #(  ) ].
+	"Most marks are where they were, and comparing them in place is much cheaper than hashing them."
+	differing := (1 to: (marks size max: before size)) reject: [ :index |
+		             (marks at: index ifAbsent: [ nil ]) = (before at: index ifAbsent: [ nil ]) ].
+	current := (isKnown ifTrue: [ differing isEmpty ] ifFalse: [ last notNil and: [ last marks = marks ] ])
+		           ifTrue: [ last ]
+		           ifFalse: [ self new setMarks: marks ].
+	self latest at: name put: current.
 	^ {
 		  'id' -> current id.
 		  'isWhole' -> isKnown not.
-		  'removed' -> (before asArray reject: [ :each | now includes: each ] thenCollect: [ :each | each first: 3 ]).
-		  'added' -> ((1 to: marks size) asArray
-			   reject: [ :index | before includes: (marks at: index) ]
-			   thenCollect: [ :index | PharoRelayReader codeOf: (definitions at: index) ]) } asDictionary
+		  'removed' -> ((self select: differing in: before missingFrom: marks) collect: [ :index | (before at: index) first: 3 ]).
+		  'added' -> ((self select: differing in: marks missingFrom: before) collect: [ :index | PharoRelayReader codeOf: (definitions at: index) ]) } asDictionary
 ]
 
 { #category : 'private' }
@@ -111,6 +113,15 @@ PharoRelayReading class >> markOfMethod: method [
 		  method selector.
 		  method protocolName.
 		  ((pointer = 0 or: [ method hasProperty: #source ]) ifTrue: [ method sourceCode ] ifFalse: [ pointer ]) }
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> select: indexes in: someMarks missingFrom: others [
+	"Answer those of the indexes whose mark is at none of them in the others."
+
+	| otherMarks |
+	otherMarks := indexes collect: [ :index | others at: index ifAbsent: [ nil ] ] as: Set.
+	^ indexes select: [ :index | index <= someMarks size and: [ (otherMarks includes: (someMarks at: index)) not ] ]
 ]
 
 { #category : 'accessing' }

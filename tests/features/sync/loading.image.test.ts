@@ -272,12 +272,16 @@ describe.each([
     const { sync, load, write, sides } = project(pot('^ 0'))
     await load()
     write(pot('^ #agent'))
-    // The plan is drawn up after the look, and asks for the packages first.
+    // The plan is drawn up after the look, and first reads what it is to change.
     const racing: Image = {
       ...image,
       as: () => ({
         ...image,
-        packages: () => pharo.compile('RacePot', 'a ^ #human').then(image.packages),
+        loader: {
+          ...image.loader,
+          read: (refs) =>
+            pharo.compile('RacePot', 'a ^ #human').then(() => image.loader.read(refs)),
+        },
       }),
     }
     const racer = new Sync({
@@ -340,7 +344,7 @@ describe.each([
     await load()
     const sent = JSON.stringify(pharo.standIn.calls.slice(start))
     expect(sent).toContain('a ^ 2')
-    expect(sent).not.toMatch(/untouched|import-package/)
+    expect(sent).not.toMatch(/untouched|import-package|list-packages/)
   })
 
   test.runIf(ON_REAL_PHARO)('a class that moves keeps its identity and its instances', async () => {
