@@ -1,4 +1,6 @@
 // The bundle's entry: `node BUNDLE FROM[,FROM…] COUNT [trace|first|histories]` prints JSON, a line a seed.
+// It must come before any schema is made. They then parse the same, and faster.
+import 'zod/compile'
 import { LIMITS } from '../../shared/protocol/limits.ts'
 import { HISTORIES } from './histories.ts'
 import { installGlobals } from './platform/globals.ts'

@@ -4,6 +4,26 @@ type Event = { due: number; task?: () => void }
 
 const START = Date.UTC(2030, 0, 1)
 
+const IMMEDIATES_A_TURN = 64
+const steps: (() => void)[] = []
+let immediatesLeft = 0
+
+/**
+ * As `setImmediate`, without a turn of the event loop for each step. Node runs all microtasks, and
+ * reports unhandled rejections, between any two immediates of one turn.
+ */
+function afterMicrotasks(step: () => void) {
+  steps.push(step)
+  if (immediatesLeft >= steps.length) return
+  immediatesLeft += IMMEDIATES_A_TURN
+  for (let count = 0; count < IMMEDIATES_A_TURN; count++) setImmediate(takeStep)
+}
+
+function takeStep() {
+  immediatesLeft--
+  steps.shift()?.()
+}
+
 /** Virtual time, and the record of one seed. One event runs at a time, with all its microtasks. */
 export class Timeline {
   readonly random: Random
@@ -45,13 +65,13 @@ export class Timeline {
           const { due, task } = this.#events.pop()
           if (!task) continue
           this.now = due
-          setImmediate(step)
+          afterMicrotasks(step)
           return task()
         }
         if (!isDone()) this.now = end
         resolve()
       }
-      setImmediate(step)
+      afterMicrotasks(step)
     })
   }
 

@@ -5,6 +5,9 @@ const TAG_BYTES = 16
 
 const copy = (bytes: Uint8Array) => new Uint8Array(bytes).buffer
 
+const inputsOf = (key: Uint8Array, iv: Uint8Array, boundTo: Uint8Array, sealed: Uint8Array) =>
+  `${boundTo.length} ${Buffer.concat([key, iv, boundTo, sealed]).latin1Slice()}`
+
 function curve(privateKey: Uint8Array) {
   const ecdh = createECDH('prime256v1')
   ecdh.setPrivateKey(privateKey)
@@ -14,6 +17,9 @@ function curve(privateKey: Uint8Array) {
 /** WebCrypto with the real ciphers, whose randomness and order of completion come from the seed. */
 export function seededCrypto(timeline: Timeline) {
   const { random } = timeline
+  // Every party opens each body, and a cipher is dear to set up. A box that differs in any input is
+  // not found here, and goes through the cipher.
+  const plains = new Map<string, Uint8Array>()
   const eventually =
     (work) =>
     async (...args) => {
@@ -44,9 +50,13 @@ export function seededCrypto(timeline: Timeline) {
       ),
       encrypt: eventually(({ iv, additionalData }, key, plain) => {
         const cipher = createCipheriv('aes-256-gcm', key, iv).setAAD(additionalData)
-        return Buffer.concat([cipher.update(plain), cipher.final(), cipher.getAuthTag()])
+        const sealed = Buffer.concat([cipher.update(plain), cipher.final(), cipher.getAuthTag()])
+        plains.set(inputsOf(key, iv, additionalData, sealed), plain.slice())
+        return sealed
       }),
       decrypt: eventually(({ iv, additionalData }, key, sealed) => {
+        const known = plains.get(inputsOf(key, iv, additionalData, sealed))
+        if (known) return known
         const decipher = createDecipheriv('aes-256-gcm', key, iv).setAAD(additionalData)
         decipher.setAuthTag(sealed.subarray(-TAG_BYTES))
         const plain = decipher.update(sealed.subarray(0, -TAG_BYTES))
