@@ -32,6 +32,13 @@ const MUTATIONS = [
     caught: 'approval',
   },
   {
+    history: 'a prompt that is handed over twice, while its sender is away',
+    file: 'worker/topic/runner-frames.ts',
+    from: /settled: news/,
+    to: 'settled',
+    caught: 'claim',
+  },
+  {
     history: 'a revoked browser with an unsent prompt pairs again',
     file: 'shared/client/topic/outbox.ts',
     from: /(entry\.)?command\.by\.id === (this\.#)?device/,

@@ -1,3 +1,4 @@
+import { Queue } from '../../worker/topic/queue.ts'
 import type { Device } from './parties/device.ts'
 import type { World } from './world.ts'
 
@@ -100,6 +101,30 @@ export const HISTORIES: Record<string, (world: World, ...tabs: Device[]) => Prom
     await world.timeline.run(500)
     laptop.network.isUnplugged = false
     await world.timeline.run(30_000)
+  },
+
+  async 'a prompt that is handed over twice, while its sender is away'(world, phone) {
+    const { timeline, ledger, relay, workstation } = world
+    const [topic] = phone.topics
+    const queue = new Queue(relay.topic(topic.id).storage)
+    const holdUp = ({ network }, ms: number) => {
+      for (const { up } of network.connections) up.clearAt = timeline.now + ms
+    }
+    for (const { up } of workstation.network.connections) up.isDead = true
+    phone.prompt(topic)
+    const [record] = ledger.prompts.values()
+    await until(world, 'the prompt runs', () => record.runs > 0)
+    await goOffline(world, phone)
+    workstation.life.end()
+    await until(world, 'its start is saved', () => queue.settlement(record.id))
+    holdUp(workstation, 2_000)
+    phone.network.isUnplugged = false
+    phone.client.probe()
+    await until(world, 'the phone is back', () => topic.state.peek().phase === 'online')
+    holdUp(phone, 4_000)
+    const isRefused = () => topic.pending.peek().some(({ state }) => state === 'refused')
+    await timeline.run(10_000, isRefused)
+    if (isRefused()) timeline.violate('claim', `${record.text} ran, and is shown as refused`)
   },
 
   async 'a revoked browser with an unsent prompt pairs again'(world, phone, laptop, secondTab) {

@@ -72,11 +72,11 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
     timeline.count('prompts')
     if (runs > 1) timeline.violate('doubled', `${text} ran ${runs} times`)
     if (place !== started.lastIndexOf(id)) timeline.violate('doubled', `${text} is shown twice`)
+    const { pending } = devices
+      .find(({ name }) => name === sender)
+      .topics.find((each) => each.id === topic.id)
+    const refusal = pending.peek().find((each) => each.id === id)?.reason
     if (place < 0) {
-      const { pending } = devices
-        .find(({ name }) => name === sender)
-        .topics.find((each) => each.id === topic.id)
-      const refusal = pending.peek().find((each) => each.id === id)?.reason
       // After a revocation, a topic's creation waits for its sender to seal it again.
       const wasTooEarly = ledger.outcasts.size > 0 && refusal?.includes('not set up')
       const isRightlyRefused = refusal && (replaces || wasTooEarly)
@@ -85,6 +85,7 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
         timeline.violate('lost', `${text} has vanished`)
       continue
     }
+    if (refusal && runs > 0) timeline.violate('claim', `${text} ran, and is shown as refused`)
     if (record.withdrawn) timeline.violate('claim', `${text} was withdrawn, and ran`)
     if (started.includes(replaces))
       timeline.violate('claim', `${text} ran, and what it replaced too`)

@@ -122,10 +122,12 @@ export class Queue {
     return this.#select("state = 'stale'").map((each) => this.#put({ ...each, state: 'queued' }))
   }
 
-  settle({ id, outcome }: Settled): void {
+  /** Returns false for a command that was settled before, whose first outcome stands. */
+  settle({ id, outcome }: Settled): boolean {
     raiseVersion(this.#storage, TOPIC_TABLES)
     this.#sql.exec('DELETE FROM queue WHERE id = ? AND place != ?', id, FIRST_PLACE)
-    this.#sql.exec('INSERT OR IGNORE INTO settled VALUES (?, ?)', id, outcome ?? null)
+    const insert = 'INSERT OR IGNORE INTO settled VALUES (?, ?)'
+    return this.#sql.exec(insert, id, outcome ?? null).rowsWritten > 0
   }
 
   #room({ lane, body }: SealedCommand): { front: number; back: number } {

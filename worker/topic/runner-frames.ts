@@ -55,15 +55,17 @@ function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
   const expected = contents.lastSeq + 1
   if (seq < expected) return
   if (seq > expected) throw new Problem('conflict', `Batch ${expected} must come before ${seq}.`)
-  storage.transactionSync(() => {
+  const news = storage.transactionSync(() => {
     for (const part of parts) contents.putPart(part)
-    for (const command of settled) queue.settle(command)
+    // A runner refuses a command that it gets twice, and no sender may take that for its outcome.
+    const news = settled.filter((command) => queue.settle(command))
     const next = status || alerts || settled.length > 0 ? summary.next(status, alerts) : undefined
     if (next) summary.reportSoon()
     contents.append([batch], head, next)
+    return news
   })
   // The runtime holds these back until the write is on disk: nothing is shown before it is saved.
-  tellViewers(topic, { type: 'batch', row: { seq, body }, head, settled })
+  tellViewers(topic, { type: 'batch', row: { seq, body }, head, settled: news })
   if (settled.length > 0) serveClaim(topic, peer)
 }
 

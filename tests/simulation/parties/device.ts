@@ -68,7 +68,11 @@ export class Device extends Party {
     const shown = () => topic.waitingAnswers.peek().find((each) => each.approval === approval.id)
     if (shown()) this.timeline.count('answers replaced')
     const { id, settled } = topic.answer(approval.id, option)
-    if (shown()?.id !== id) this.timeline.violate('unseen', `${this.name} hides its new answer`)
+    // An earlier answer that the runner has taken, as another tab has heard, is rightly shown.
+    const isTooLate = shown() && this.#isAtRelay('settled', { id: shown().id, topic: topic.id })
+    if (isTooLate) this.ledger.unseen.set(id, this.name)
+    else if (shown()?.id !== id)
+      this.timeline.violate('unseen', `${this.name} hides its new answer`)
     const record = { id, approval, option, ...this.#from(topic), won: false }
     this.timeline.trace?.(this.name, `answers ${approval.title} with ${option}`)
     this.ledger.answers.push(record)
