@@ -71,11 +71,11 @@ export const images = defineFeature({
 })
 
 async function perform(entry: ImageEntry, action: ImageAction): Promise<void> {
-  const { name, image, vm } = entry
-  if (vm) {
-    // An image that is not running may first have to be made.
-    const starts = action === 'start' || (action === 'restart' && !vm.state.peek().url)
-    return starts ? wake(entry) : vm[action]()
+  const { name, image, vm, own } = entry
+  if (vm || own) {
+    // An image that is not running may first have to be made. Until then it has no VM.
+    const starts = action === 'start' || (action === 'restart' && !vm?.state.peek().url)
+    return starts ? wake(entry) : vm?.[action]()
   }
   if (action === 'save') return image.save()
   const remedy = 'Do that in Pharo, or add its file with `pharo-relay image add --path`.'

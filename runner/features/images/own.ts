@@ -1,7 +1,7 @@
 // Decides which topics get an image of their own, and deletes each image with its last topic.
 import { existsSync } from 'node:fs'
 import { readdir, rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import * as z from 'zod/mini'
 import { newId } from '../../../shared/crypto/secrets.ts'
 import { DEFAULT_IMAGE } from '../../../shared/features/images/schema.ts'
@@ -9,8 +9,10 @@ import { isAnswering } from '../../../shared/protocol/image.ts'
 import { kindOf } from '../../../shared/protocol/kinds.ts'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import type { RunnerContext } from '../../core/feature.ts'
-import type { ImageEntry } from '../../image/images.ts'
+import { IMAGE_STATE_FOLDER, type ImageEntry } from '../../image/images.ts'
 import { fileOfRunning, findVm, requireRoomForCopy } from '../../image/managed/index.ts'
+import { readImages } from '../../image/remembered.ts'
+import { digest } from '../../system/files/digest.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { topicsOn } from '../../topics/journal/tombstones.ts'
@@ -77,17 +79,23 @@ export class OwnImages {
     )
   }
 
-  /** A runner that was killed may have left the image of a topic that it was deleting. */
+  /** A runner that was killed may have left an image that it was deleting, or its sync's state. */
   async #deleteLeftovers(): Promise<void> {
     const { dataDir, volume } = this.#runner
-    const parent = join(dataDir, OWN_IMAGES_FOLDER)
-    const names = (await unlessMissing(parent, readdir(parent))) ?? []
+    const parents = [OWN_IMAGES_FOLDER, IMAGE_STATE_FOLDER].map((name) => join(dataDir, name))
+    const folders = (await Promise.all(parents.map(pathsIn))).flat()
+    const remembered = (await readImages(dataDir)).images.map(({ name }) => name)
     // Any of them could belong to a topic whose journal cannot be read.
     if (topicsOn(volume).some((id) => !kindOf(id) && !this.#loadedTopics.has(id))) return
-    const used = new Set([...this.#images.values()].map(({ folder }) => folder))
-    const leftovers = names.map((name) => join(parent, name)).filter((each) => !used.has(each))
+    const used = new Set([...this.#images.keys(), ...remembered].map((name) => digest(name)))
+    const leftovers = folders.filter((folder) => !used.has(basename(folder)))
     for (const folder of leftovers) await rm(folder, { recursive: true, force: true })
   }
+}
+
+async function pathsIn(folder: string): Promise<string[]> {
+  const names = (await unlessMissing(folder, readdir(folder))) ?? []
+  return names.map((name) => join(folder, name))
 }
 
 export function ownImageFeature(

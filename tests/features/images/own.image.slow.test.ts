@@ -3,10 +3,11 @@ import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { rememberVm } from '../../../runner/image/remembered.ts'
+import { digest } from '../../../runner/system/files/digest.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { forkTopic } from '../../../shared/features/fork/client.ts'
 import { goalEnd, setGoal } from '../../../shared/features/goals/client.ts'
-import { listImages } from '../../../shared/features/images/client.ts'
+import { controlImage, listImages } from '../../../shared/features/images/client.ts'
 import { copyTopic } from '../../../shared/features/lifecycle/client.ts'
 import { startRun } from '../../../shared/features/orchestration/client.ts'
 import { testVm } from '../../support/pharo/vm.ts'
@@ -248,6 +249,8 @@ test('an image that is closed is copied once it is back', async () => {
   const { topic } = await inWorktree('Later')
   expect(await totalIn(topic)).toContain('Start Pharo')
   await place.human.restart()
+  const own = { runner: topic.runner, name: cardOf(topic).ownImage }
+  expect(await controlImage(place.client, own, 'start')).toMatchObject({ managed: true })
   expect(await totalIn(topic)).toBe('0\n')
   expect(place.copies()).toHaveLength(1)
 })
@@ -266,12 +269,14 @@ test('kill -9 of the runner leaves no VM, and the next restores the code and tid
   await reply(topic, ...totalling(11))
   const { url } = await imageOf(topic)
   expect(await answers(url)).toBe(true)
-  const leftover = join(copiesDir, 'leftover')
-  mkdirSync(leftover)
+  const states = join(place.dataDir, 'image-state')
+  const leftovers = [copiesDir, states].map((parent) => join(parent, 'leftover'))
+  for (const folder of leftovers) mkdirSync(folder)
 
   await stack.runner.kill()
   await expect.poll(() => answers(url)).toBe(false)
   await stack.runner.start()
   expect(await totalIn(topic)).toBe('11\n')
-  expect(existsSync(leftover)).toBe(false)
+  expect(leftovers.filter(existsSync)).toEqual([])
+  expect(existsSync(join(states, digest(cardOf(topic).ownImage)))).toBe(true)
 })
