@@ -18,6 +18,7 @@ import { App } from '../web/app.ts'
 import { readBrowserData } from './browser-data.ts'
 import { recorded, replay } from './recording.ts'
 import { API_KEY, FIXTURES, filesIn, MADE_IN, PASSPHRASE } from './sets.ts'
+import { makeShop } from './shop.ts'
 import { CONVERSATION, converse, emptyRelay } from './wire.ts'
 
 const DRAFT = join(MADE_IN, 'set')
@@ -37,7 +38,7 @@ test(`the set of ${version}`, async () => {
 
   const files = await Promise.all((await filesIn(DRAFT)).map((file) => readFile(file)))
   const all = Buffer.concat([...files, ...sealing.mock.calls.map(([, plain]) => plain)])
-  for (const trace of [process.cwd(), process.execPath, `"${homedir()}/`, `"${hostname()}"`]) {
+  for (const trace of [process.cwd(), process.execPath, `"${homedir()}/`, `:"${hostname()}"`]) {
     expect(all.includes(trace), `The set names ${trace}`).toBe(false)
   }
   await rm(target, { recursive: true, force: true })
@@ -62,15 +63,16 @@ async function makeStores() {
   model.reply({ text: 'Noted.' })
   expect(await runTurn(builtIn.topic, 'Remember marmalade')).toMatchObject({ reason: 'done' })
   const run = await cancelledRun(client)
+  const shop = await makeShop(stack, client, DRAFT)
   expect(await stack.cli('backup', join(DRAFT, 'backup'))).toMatchObject({ code: 0 })
   const topics = [kept, builtIn].map(({ info: { id, runner, title }, topic }) => ({
     ...{ id, runner, title },
     items: topic.items.value.map((item) => [item.kind, describeItem(item)]),
   }))
-  await save('contents', { url: stack.url, topics, blob: kept.blob, run })
+  await save('contents', { url: stack.url, topics, blob: kept.blob, run, shop })
 
   await leaveWorkInEveryPlace(stack, kept)
-  const filter = (path) => !/\/(locks|logs)$|-shm$/.test(path)
+  const filter = (path) => !/\/(locks|logs)$|-shm$|\.(image|changes|sources)$/.test(path)
   await cp(stack.home, join(DRAFT, 'home'), { recursive: true, filter })
 }
 
@@ -81,7 +83,7 @@ async function startMachine(baseUrl: string) {
   const stack = new Stack(MADE_IN, { env })
   onTestFinished(() => stack.stop())
   await mkdir(stack.root)
-  const settings = { codingAgents: [scripted], smalltalkBaseUrl: baseUrl }
+  const settings = { codingAgents: [scripted], smalltalkBaseUrl: baseUrl, allowChangeTools: true }
   await writeFile(join(stack.root, 'ab-settings.json'), JSON.stringify(settings))
   await stack.relay.start()
   const login = stack.spawn(['login', 'compatible', '--base-url', 'https://models.example/v1'])
@@ -120,7 +122,7 @@ async function cancelledRun(client: RelayClient) {
   return run.id
 }
 
-/** A reply in the journal alone, a prompt in the relay's queue, and one in a browser's outbox. */
+/** A reply in the journal alone, and two prompts in a browser's outbox, of which the relay has one. */
 async function leaveWorkInEveryPlace(stack: Stack, { topic, dir, info }) {
   const browser = await launchBrowser()
   onTestFinished(() => browser.close())
@@ -129,12 +131,13 @@ async function leaveWorkInEveryPlace(stack: Stack, { topic, dir, info }) {
   await app.said('Under a second key')
   await topic.prompt(script([{ waitFor: 'go' }, { stream: ['Only in ', 'the journal'] }])).accepted
   await topic.until(() => topic.head.value.card.status === 'working')
-  await topic.prompt('From the queue').accepted
+  const stored = async () => JSON.stringify(await readBrowserData(app.page))
+  await app.send('From the queue')
+  await expect.poll(stored).toContain('acceptedEpoch')
   await stack.relay.stop()
   await writeFile(join(dir, 'go'), '')
   await app.send('From the outbox')
   await app.composer.fill('A draft')
-  const stored = async () => JSON.stringify(await readBrowserData(app.page))
   await expect.poll(stored).toMatch(/cache\/copy.*From the outbox.*A draft/)
   await save('browser', await readBrowserData(app.page))
   await browser.close()

@@ -12,6 +12,7 @@ import { openTopic, runTurn, textsOf } from '../support/topics.ts'
 import { App } from '../web/app.ts'
 import { readBrowserData, writeBrowserData } from './browser-data.ts'
 import { FIXTURES, machineWith, PASSPHRASE, readPart, serveOnFreePort, VERSIONS } from './sets.ts'
+import { adaptHome, goOnInShop, placeShop } from './shop.ts'
 
 let browser: Awaited<ReturnType<typeof launchShell>>
 let server: Awaited<ReturnType<typeof startModelServer>>
@@ -60,9 +61,11 @@ describe.each(VERSIONS)('what %s stored', (version) => {
 
   test('a home, its relay and a browser open whole, and deliver what they held', async () => {
     const stack = await machineWith(version, { smalltalkBaseUrl: server.baseUrl })
+    if (contents.shop) await Promise.all([placeShop(stack, version), adaptHome(stack)])
     await serveOnFreePort(stack)
     await stack.runner.start()
     const kept = await goOn(stack)
+    if (contents.shop) await goOnInShop(stack, contents.shop, { restored: false })
     const logins = await stack.cli('login', '--json')
     expect(logins.json).toContainEqual(expect.objectContaining({ kind: 'key', store: 'file' }))
 
@@ -100,10 +103,12 @@ describe.each(VERSIONS)('what %s stored', (version) => {
       settings: { smalltalkBaseUrl: server.baseUrl },
       env: { PHARO_RELAY_PASSPHRASE: PASSPHRASE },
     })
+    if (contents.shop) await placeShop(stack, version)
     const restored = await stack.cli('restore', join(FIXTURES, version, 'backup'), '--port', '0')
     expect(restored.code, restored.stderr).toBe(0)
     await stack.relay.start()
     await stack.runner.start()
     expect(await runTurn(await goOn(stack), 'More')).toMatchObject({ reason: 'done' })
+    if (contents.shop) await goOnInShop(stack, contents.shop, { restored: true })
   })
 })
