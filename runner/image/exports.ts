@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache'
 import * as z from 'zod/mini'
 import { writeMethod, writeNameOnly } from '../../shared/smalltalk/tonel/index.ts'
 import { type ClassCode, Code, isClass, tonelOfClass } from './code.ts'
+import { charsIn, keptWhileUsed } from './package-cache.ts'
 import type { PackageFiles, StockImage } from './types.ts'
 
 /** A class's name, whether it is the class side, and a selector unless it is the class itself. */
@@ -44,11 +45,8 @@ export class PackageExports {
   readonly #stock: StockImage
   /** The size is in characters, and holds all of Pharo. */
   readonly #readings = new LRUCache<string, Reading>({
-    maxSize: 60_000_000,
-    sizeCalculation: ({ files }) => [...files.values()].reduce((sum, text) => sum + text.length, 0),
-    ttl: 30 * 60_000,
-    ttlAutopurge: true,
-    updateAgeOnGet: true,
+    ...keptWhileUsed(60_000_000),
+    sizeCalculation: ({ files }) => charsIn(files),
   })
 
   constructor(ask: AskReader, stock: StockImage) {

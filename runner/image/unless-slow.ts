@@ -1,4 +1,5 @@
 import type { Clock } from '../../shared/support/clock.ts'
+import { frozen } from './failures.ts'
 
 /** The longest that a prompt or a command waits for an image that may be frozen. */
 const LONGEST_WAIT_MS = 2_000
@@ -13,4 +14,15 @@ export function unlessSlow<T>(
     const cancel = clock.after(ms, () => resolve(undefined))
     work.then(resolve, () => resolve(undefined)).finally(cancel)
   })
+}
+
+/** Aborts the signal that `work` is given after `ms`, when nobody is waiting for it any longer. */
+export function abortAfter<T>(
+  clock: Clock,
+  ms: number,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const abandoned = new AbortController()
+  const cancel = clock.after(ms, () => abandoned.abort(frozen(ms)))
+  return work(abandoned.signal).finally(cancel)
 }

@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { formatPathMention, pathCandidates } from '../../../shared/features/files/mentions.ts'
 import type { PromptBlock } from '../../agents/types.ts'
-import { statsOf } from '../../system/files/walk.ts'
+import { statsOf } from '../../system/files/stamps.ts'
 import { findFiles, readPath } from './folder.ts'
 
 /** A larger file would crowd the agent's context, so the agent is only told where it is. */

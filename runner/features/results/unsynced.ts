@@ -14,7 +14,7 @@ export async function compareUnsynced(
 ): Promise<Mismatch | undefined> {
   try {
     const srcDir = await sourceDirOf(dir)
-    const keys: string[][] = []
+    const keys: (readonly string[])[] = []
     for (const name of packagesIn(srcDir)) {
       const loaded = new Snapshot(await image.exportPackage(name), `the image's ${name}`)
       keys.push(differingKeys(loaded, await new PackageFolder(srcDir, name).read()))

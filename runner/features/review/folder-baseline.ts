@@ -5,7 +5,8 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { idOfContents } from '../../system/files/copies.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { makePrivateFolder } from '../../system/files/private.ts'
-import { statsOf, walkFiles } from '../../system/files/walk.ts'
+import { statsOf } from '../../system/files/stamps.ts'
+import { walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
 import {
   type CandidateFile,

@@ -1,5 +1,5 @@
-import { stat } from 'node:fs/promises'
 import { LRUCache } from 'lru-cache'
+import { statsOf } from '../../system/files/stamps.ts'
 import { readStored, writeStored } from '../../system/files/stored.ts'
 import { AgreementData } from './agreement.ts'
 
@@ -11,7 +11,7 @@ const cache = new LRUCache<string, { stamp: string; data: AgreementData }>({
 })
 
 export async function readAgreement(path: string): Promise<AgreementData | undefined> {
-  const stamp = await stampOf(path)
+  const stamp = stampOf(path)
   const known = cache.get(path)
   if (known && known.stamp === stamp) return known.data
   const data = await readStored(path, AgreementData)
@@ -21,7 +21,7 @@ export async function readAgreement(path: string): Promise<AgreementData | undef
 
 export async function writeAgreement(path: string, data: AgreementData): Promise<void> {
   await writeStored(path, data)
-  remember(path, await stampOf(path), data)
+  remember(path, stampOf(path), data)
 }
 
 function remember(path: string, stamp: string | undefined, data: AgreementData): void {
@@ -29,7 +29,7 @@ function remember(path: string, stamp: string | undefined, data: AgreementData):
 }
 
 /** Changes when the file is edited, replaced or restored. */
-async function stampOf(path: string): Promise<string | undefined> {
-  const stats = await stat(path, { bigint: true }).catch(() => undefined)
-  return stats && `${stats.ino} ${stats.size} ${stats.ctimeNs}`
+function stampOf(path: string): string | undefined {
+  const stats = statsOf(path)
+  return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`
 }

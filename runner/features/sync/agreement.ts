@@ -28,23 +28,40 @@ const PAST_VERSIONS = 30
 export interface Observation {
   /** Undefined where the image cannot tell its launch. */
   readonly launch: string | undefined
+  /** Stands for the two sides' contents, where they alone decide what `versionOf` gives. */
+  readonly sides?: object | undefined
   /** Whether each side lacks the whole package, other than by having renamed it. */
   readonly missing: Record<Side, boolean>
   readonly keysInImage: Iterable<string>
   versionOf(side: Side, key: string): Version
 }
 
+/** For some sides, the stored records that they were found to leave as they are. */
+const observed = new WeakMap<object, AgreementData>()
+
 /** What one package's two sides last agreed on. */
 export class Agreement {
   /** The git branch on which the image last had all that the files had. */
   branch: string | undefined
   #launch: string | undefined
-  readonly #records: Map<string, VersionRecord>
+  readonly #stored: AgreementData | undefined
+  #opened: Map<string, VersionRecord> | undefined
 
-  constructor({ launch, branch, lineages }: AgreementData = { lineages: [] }) {
-    this.#launch = launch
-    this.branch = branch
-    this.#records = new Map(lineages.map((record) => [record.key, record]))
+  constructor(stored?: AgreementData) {
+    this.#stored = stored
+    this.#launch = stored?.launch
+    this.branch = stored?.branch
+  }
+
+  /** Built when it is needed, which for an unchanged package is never. */
+  get #records(): Map<string, VersionRecord> {
+    this.#opened ??= new Map(this.#stored?.lineages.map((record) => [record.key, record]))
+    return this.#opened
+  }
+
+  /** Since it was read. */
+  get hasChanged(): boolean {
+    return !this.#stored || !this.isSameAs(this.#stored)
   }
 
   of(key: string): VersionRecord | undefined {
@@ -56,7 +73,15 @@ export class Agreement {
     return (this.of(key)?.agreed ?? ABSENT) !== ABSENT
   }
 
-  observe({ launch, missing, keysInImage, versionOf }: Observation): void {
+  observe(observation: Observation): void {
+    const { sides, launch } = observation
+    const isRepeat = sides && observed.get(sides) === this.#stored && launch === this.#launch
+    if (isRepeat && !this.hasChanged) return
+    this.#update(observation)
+    if (sides && this.#stored && !this.hasChanged) observed.set(sides, this.#stored)
+  }
+
+  #update({ launch, missing, keysInImage, versionOf }: Observation): void {
     // A folder that has gone, like a package that has gone, is never an order to empty the other.
     if (missing.files) this.#records.clear()
     const interrupted = launch !== this.#launch || missing.image
@@ -102,9 +127,9 @@ export class Agreement {
 
   /** A record is replaced only when it changes, so a look at their identities is enough. */
   isSameAs(data: AgreementData): boolean {
+    if (data.launch !== this.#launch || data.branch !== this.branch) return false
+    if (data === this.#stored && !this.#opened) return true
     return (
-      data.launch === this.#launch &&
-      data.branch === this.branch &&
       data.lineages.length === this.#records.size &&
       data.lineages.every((record) => this.#records.get(record.key) === record)
     )

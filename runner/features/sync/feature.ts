@@ -8,7 +8,7 @@ import {
 import type { ControlParams } from '../../../shared/protocol/controls.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
-import { unlessSlow } from '../../image/unless-slow.ts'
+import { abortAfter, unlessSlow } from '../../image/unless-slow.ts'
 import { amendCard } from '../../topics/card.ts'
 import type { TopicFeature } from '../../topics/feature.ts'
 import { postNotice } from '../../topics/notices.ts'
@@ -19,6 +19,9 @@ import type { Decisions, Sync } from './sync.ts'
 import { boundSync, type TopicSync, takeNews } from './topic-sync.ts'
 import { markUsed, showConflicts } from './watched-topic.ts'
 import type { Watcher, Watchers } from './watcher.ts'
+
+/** A device gives up on a query after a minute. */
+const QUERY_MS = 60_000
 
 export function syncFeature(parts: TopicSync, watchers: Watchers): TopicFeature {
   const { topic, binding, folder } = parts
@@ -81,13 +84,18 @@ export function syncFeature(parts: TopicSync, watchers: Watchers): TopicFeature 
     queries: {
       async syncStatus() {
         const sync = await unboundSync()
-        const report = await sync.status(patterns())
+        const report = await abortAfter(topic.clock, QUERY_MS, (signal) =>
+          sync.status(patterns(), signal),
+        )
         const inFolder = await sync.packagesInFolder()
         return { ...report, skipped: inFolder.filter((name) => !report.packages.includes(name)) }
       },
       async syncDiffs({ ids }) {
         const wanted = new Set(ids)
-        const pairs = await (await unboundSync()).look(patterns())
+        const sync = await unboundSync()
+        const pairs = await abortAfter(topic.clock, QUERY_MS, (signal) =>
+          sync.look(patterns(), signal),
+        )
         return describeInFull(pairs.flatMap(compare).filter(({ id }) => wanted.has(id)))
       },
       revision: ({ after }) => revisions.next(after),

@@ -131,6 +131,7 @@ export class FolderWatcher {
   }
 
   async #check(): Promise<void> {
+    const wasUnsettled = this.#stopPolling !== undefined
     this.#stopPolling?.()
     this.#stopPolling = undefined
     const topics = this.#watching()
@@ -138,7 +139,8 @@ export class FolderWatcher {
     if (!latest) return
     const sync = await this.#syncOf(latest)
     const readFingerprint = (): Promise<string> => fingerprintOf([this.#srcDir])
-    const fingerprint = await readFingerprint()
+    // Most checks leave nothing to poll for. If one does after all, its first poll checks again.
+    const fingerprint = wasUnsettled ? await readFingerprint() : ''
     const { differences, paused, dir } = await sync.status(patternsOf(topics))
     const state = await this.#states.read(pairOf(latest, this.#srcDir))
     // A topic that has left meanwhile must not be asked, and its leaving brings another check.

@@ -17,7 +17,7 @@ export { type HistoryEntry, OverwriteHistory, type Reason } from './history.ts'
 export type { Move } from './import-plan.ts'
 export { loadFiles, type Spared } from './load-files.ts'
 export { PackageFolder } from './package-folder.ts'
-export { Paused, readImage } from './pair-reader.ts'
+export { Paused, readImages } from './pair-reader.ts'
 export {
   ABSENT,
   classOfKey,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, sep } from 'node:path'
+import { LRUCache } from 'lru-cache'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import {
   PACKAGE_MARKERS,
@@ -17,13 +18,16 @@ import {
 import { type DecodedFile, decodeBytes } from '../../../shared/support/encoding.ts'
 import { type ListedFile, listFileTree } from '../../image/library/filetree-folder.ts'
 import { folderNameOf, tonelPackagesIn } from '../../image/library/source-folder.ts'
+import { charsIn, keptWhileUsed } from '../../image/package-cache.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { readBoundedFile } from '../../system/files/bounded.ts'
 import { encodeLike } from '../../system/files/encoding.ts'
 import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { replaceFile } from '../../system/files/replace.ts'
+import { Stamps } from '../../system/files/stamps.ts'
 import { refuseMixedEncodings } from '../../system/files/text-file.ts'
+import { walkFiles } from '../../system/files/walk.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { PACKAGE_FILE, Snapshot } from './snapshot.ts'
 
@@ -33,6 +37,14 @@ const TONEL_FILE = /^(package|[^.].*\.(class|trait|extension))\.st$/
 
 /** How many other packages are asked how a new one should be written. */
 const MAX_NEIGHBOURS = 15
+
+const MAX_STAMPED_FILES = 20_000
+
+/** By path. The size is in characters, and holds all of Pharo. */
+const lastRead = new LRUCache<string, { stamps: Stamps; snapshot: Snapshot }>({
+  ...keptWhileUsed(60_000_000),
+  sizeCalculation: ({ snapshot }) => charsIn(snapshot.texts),
+})
 
 interface ReadFile {
   readonly path: string
@@ -63,6 +75,17 @@ export class PackageFolder {
 
   /** `other` is the same package in the image, if that has been read. */
   async read(other?: Snapshot): Promise<Snapshot> {
+    const last = lastRead.get(this.#path)
+    if (last?.snapshot.name === this.#name && (await last.stamps.areCurrent())) return last.snapshot
+    // Stamps that are older than the contents can only cause another read.
+    const stamps = await stampsOf(this.#path)
+    const snapshot = await this.#readSnapshot(other)
+    if (snapshot.exists) lastRead.set(this.#path, { stamps, snapshot })
+    else lastRead.delete(this.#path)
+    return snapshot
+  }
+
+  async #readSnapshot(other: Snapshot | undefined): Promise<Snapshot> {
     const name = this.#name
     const files = await this.#readTexts()
     if (this.#isFileTree) {
@@ -198,6 +221,14 @@ export class PackageFolder {
     const cause = `${path} leads out of the source folder, to ${real}`
     throw new Problem('forbidden', `${cause}. Replace the link with what it points to.`)
   }
+}
+
+async function stampsOf(folder: string): Promise<Stamps> {
+  const stamps = new Stamps()
+  const files = await walkFiles(folder, { skips: () => false, maxFiles: MAX_STAMPED_FILES, stamps })
+  // What a link leads to has no stamp here.
+  if (!files || [...files.values()].some((stats) => stats.isSymbolicLink())) stamps.doubt()
+  return stamps
 }
 
 async function listTonel(folder: string): Promise<ListedFile[]> {

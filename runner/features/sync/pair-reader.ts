@@ -7,13 +7,14 @@ import { folderNameOf, packagesIn } from '../../image/library/source-folder.ts'
 import type { Image, PackageFiles } from '../../image/types.ts'
 import { digest } from '../../system/files/digest.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
+import { inSlices } from '../../system/files/many.ts'
 import { Agreement } from './agreement.ts'
 import { readAgreement, writeAgreement } from './agreement-file.ts'
 import { authorBetween, type Carried, CarriedVersions, originOf } from './authors.ts'
 import { compare, oldHomeOf, type Pair, relocationOf, versionAt } from './compare.ts'
 import { linkRelocations, partnersOf } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
-import { classOfKey, differingKeys, Snapshot } from './snapshot.ts'
+import { classOfKey, comparisonOf, differingKeys, Snapshot } from './snapshot.ts'
 
 export type SyncedImage = Image
 
@@ -38,8 +39,13 @@ export async function readImages(
   return snapshots
 }
 
+/** Our package answers with the very same files while a package is unchanged. */
+const parsedExports = new WeakMap<PackageFiles, Snapshot>()
+
 function snapshotInImage(name: string, files: PackageFiles | undefined): Snapshot {
-  return new Snapshot(files, `the image's ${name}`)
+  const snapshot = (files && parsedExports.get(files)) ?? new Snapshot(files, `the image's ${name}`)
+  if (files) parsedExports.set(files, snapshot)
+  return snapshot
 }
 
 /** Reads both sides, and keeps what they agree on. It changes neither. */
@@ -59,23 +65,27 @@ export class PairReader {
   }
 
   /** Both sides as they are now, which also brings the agreement up to date. */
-  async look(patterns: readonly string[]): Promise<Pair[]> {
+  async look(patterns: readonly string[], signal?: AbortSignal): Promise<Pair[]> {
+    signal?.throwIfAborted()
     const { launch } = await this.#image.refresh()
     // A checkout changes the files first, so reading the branch first never gives it the old files.
     const { branch } = await gitStateOf(this.#srcDir)
     const inImage = patterns.every(isLiteral) ? [] : await this.#image.packages()
-    const asked = await this.#readPairs(await this.resolve(patterns, inImage))
-    const others = await this.#partnersOf(asked)
-    const partners = others.length > 0 ? await this.#readPairs(others) : []
+    const asked = await this.#readPairs(await this.resolve(patterns, inImage), signal)
+    const mayHaveMoved = asked.some(hasLoneDefinition)
+    const others = mayHaveMoved ? await this.#partnersOf(asked) : []
+    const partners = others.length > 0 ? await this.#readPairs(others, signal) : []
     if ((await this.#image.refresh()).launch !== launch) {
       throw new Problem('conflict', 'The image restarted during the sync. Sync again.')
     }
-    const pairs = [...asked, ...linkRelocations(asked, partners)]
+    const pairs = mayHaveMoved ? [...asked, ...linkRelocations(asked, partners)] : asked
     for (const pair of pairs) observe(pair, launch)
     for (const pair of pairs) {
-      const behind = compare(pair).some(({ side }) => side === 'files')
-      if (!behind || !branch || !pair.agreement.branch) pair.agreement.branch = branch
-      await this.save(pair)
+      const { agreement } = pair
+      const isSwitch = branch && agreement.branch && branch !== agreement.branch
+      if (!isSwitch || !compare(pair).some(({ side }) => side === 'files'))
+        agreement.branch = branch
+      if (agreement.hasChanged) await this.save(pair)
     }
     return pairs
   }
@@ -92,9 +102,9 @@ export class PairReader {
     return this.#pairOf({ name, image: nothing, files: nothing, agreement: new Agreement() })
   }
 
-  async #readPairs(names: readonly string[]): Promise<Pair[]> {
+  async #readPairs(names: readonly string[], signal?: AbortSignal): Promise<Pair[]> {
     const before = await this.#image.authors()
-    const images = await readImages(this.#image, names)
+    const images = await readImages(this.#image, names, signal)
     const after = await this.#image.authors()
     const folders = await this.#readFolders(names, images)
     const pairs: Pair[] = []
@@ -150,7 +160,7 @@ export class PairReader {
     const { busy } = await gitStateOf(this.#srcDir)
     if (busy) throw new Paused('conflict', busy)
     try {
-      for (const name of names)
+      for await (const name of inSlices(names))
         folders.set(name, await new PackageFolder(this.#srcDir, name).read(images?.get(name)))
     } catch (cause) {
       throw new Paused(cause instanceof Problem ? cause.code : 'failed', messageOf(cause), {
@@ -172,12 +182,20 @@ export class PairReader {
   }
 }
 
+/** Nothing can have moved while every definition is on both sides of its package. */
+function hasLoneDefinition({ image, files }: Pair): boolean {
+  const isLone = (key: string): boolean =>
+    !image.definitions.has(key) || !files.definitions.has(key)
+  return differingKeys(image, files).some(isLone)
+}
+
 /** A moved class's methods are followed to its new package, so that they do not count as removed. */
 function observe(pair: Pair, launch: string | undefined): void {
   const { image, files, renamed, relocations, agreement } = pair
   const hasMoved = renamed !== undefined || relocations.size > 0
   agreement.observe({
     launch,
+    sides: hasMoved ? undefined : comparisonOf(image, files),
     missing: { image: !image.exists && !renamed, files: !files.exists && !hasMoved },
     keysInImage: image.definitions.keys(),
     versionOf(side, key) {

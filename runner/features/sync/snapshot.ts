@@ -26,6 +26,7 @@ import {
   UNCLASSIFIED,
 } from '../../../shared/smalltalk/tonel/index.ts'
 import { FILETREE_SUFFIX } from '../../image/library/filetree-folder.ts'
+import { charsIn, keptWhileUsed } from '../../image/package-cache.ts'
 import type { PackageFiles } from '../../image/types.ts'
 import { digest } from '../../system/files/digest.ts'
 
@@ -76,12 +77,7 @@ interface ParsedPackage {
  * By folder, since few files change between two looks. A look goes through every package in turn,
  * so none is found again unless all fit. The size is in characters, and holds both sides of Pharo.
  */
-const lastParsed = new LRUCache<string, ParsedPackage>({
-  maxSize: 80_000_000,
-  ttl: 30 * 60_000,
-  ttlAutopurge: true,
-  updateAgeOnGet: true,
-})
+const lastParsed = new LRUCache<string, ParsedPackage>(keptWhileUsed(80_000_000))
 
 interface SnapshotOptions {
   readonly name?: string
@@ -112,8 +108,7 @@ export class Snapshot {
     const last = lastParsed.get(folder)
     const earlier = [...(other ? [other.#parsed] : []), ...(last ? [last] : [])]
     const parsed = parsePackage(texts, folder, name, earlier)
-    const chars = [...texts.values()].reduce((sum, text) => sum + text.length, folder.length)
-    lastParsed.set(folder, parsed, { size: 1 + chars })
+    lastParsed.set(folder, parsed, { size: folder.length + charsIn(texts) })
     this.name = name
     this.neighbours = neighbours
     this.#parsed = parsed
@@ -262,7 +257,25 @@ export function faultsIn(
   })
 }
 
-export function differingKeys(one: Snapshot, other: Snapshot): string[] {
+interface Comparison {
+  readonly differingKeys: readonly string[]
+}
+
+const comparisons = new WeakMap<object, WeakMap<object, Comparison>>()
+
+/** The very same object for as long as neither side has changed. */
+export function comparisonOf(one: Snapshot, other: Snapshot): Comparison {
+  const withOne = comparisons.get(one.definitions) ?? new WeakMap<object, Comparison>()
+  const comparison = withOne.get(other.definitions) ?? { differingKeys: findDiffering(one, other) }
+  comparisons.set(one.definitions, withOne.set(other.definitions, comparison))
+  return comparison
+}
+
+export function differingKeys(one: Snapshot, other: Snapshot): readonly string[] {
+  return comparisonOf(one, other).differingKeys
+}
+
+function findDiffering(one: Snapshot, other: Snapshot): string[] {
   if (one.definitions === other.definitions) return []
   const keys: string[] = []
   for (const [key, { version }] of one.definitions) {

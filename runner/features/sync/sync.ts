@@ -10,7 +10,6 @@ import {
 import type { HistoryCause } from '../../../shared/features/undo/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { isLiteral } from '../../../shared/smalltalk/patterns.ts'
-import { Serial } from '../../../shared/support/serial.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import type { Carried } from './authors.ts'
@@ -22,6 +21,7 @@ import type { Move } from './import-plan.ts'
 import { movesOf, prepareHandover } from './moves.ts'
 import { PackageFolder } from './package-folder.ts'
 import { PairReader, Paused, type SyncedImage } from './pair-reader.ts'
+import { SyncQueue } from './queue.ts'
 import type { Side, Snapshot } from './snapshot.ts'
 import { applyMoves } from './transfer.ts'
 
@@ -52,8 +52,7 @@ export interface Transfer {
 }
 
 interface Shared {
-  /** Any two folders may hold the same package, so all that goes to one image takes turns. */
-  readonly queue: Serial
+  readonly queue: SyncQueue
   readonly turns: ImageTurns
   readonly listeners: Set<(transfer: Transfer) => void>
 }
@@ -80,7 +79,7 @@ export class Sync {
     const ownFolder = (author && 'folder' in author && author.folder) || this.srcDir
     this.#reader = new PairReader(image, this.srcDir, stateDir, ownFolder)
     this.#shared = sharedByImage.get(image) ?? {
-      queue: new Serial(),
+      queue: new SyncQueue(),
       turns: new ImageTurns(),
       listeners: new Set(),
     }
@@ -97,8 +96,8 @@ export class Sync {
     return () => this.#shared.listeners.delete(listener)
   }
 
-  status(packages: readonly string[]): Promise<SyncReport> {
-    return this.#shared.queue.run(() => this.#report(packages))
+  status(packages: readonly string[], signal?: AbortSignal): Promise<SyncReport> {
+    return this.#shared.queue.look(this.srcDir, () => this.#report(packages, signal))
   }
 
   /** Keeps out the imports of every other folder that has one of these packages, until `work` ends. */
@@ -138,9 +137,9 @@ export class Sync {
     return this.#carry(packages, Object.values(keep), () => (change) => keep[change.id])
   }
 
-  /** Both sides as they are now. */
-  look(packages: readonly string[]): Promise<Pair[]> {
-    return this.#shared.queue.run(() => this.#reader.look(packages))
+  /** Both sides as they are now. Aborting drops what has not been read of the image yet. */
+  look(packages: readonly string[], signal?: AbortSignal): Promise<Pair[]> {
+    return this.#shared.queue.look(this.srcDir, () => this.#reader.look(packages, signal))
   }
 
   /** Makes the moves that `plan` draws up from a fresh look, which has every package named. */
@@ -173,7 +172,7 @@ export class Sync {
     packages: readonly string[],
     plan: (name: string, files: Snapshot) => Snapshot['texts'],
   ): Promise<void> {
-    return this.#shared.queue.run(async () => {
+    return this.#shared.queue.transfer(async () => {
       const writes: (() => Promise<void>)[] = []
       for (const [name, files] of await this.readFiles(packages)) {
         const folder = new PackageFolder(this.srcDir, name)
@@ -184,7 +183,7 @@ export class Sync {
   }
 
   #changeImage<T>(work: () => Promise<T>): Promise<T> {
-    return this.inTurn(() => this.#shared.queue.run(work))
+    return this.inTurn(() => this.#shared.queue.transfer(work))
   }
 
   /** `sources` are the sides that `choose` may pick. An export alone waits for no turn. */
@@ -226,7 +225,7 @@ export class Sync {
         ...report,
       }
     }
-    return sources.includes('files') ? this.#changeImage(carry) : this.#shared.queue.run(carry)
+    return sources.includes('files') ? this.#changeImage(carry) : this.#shared.queue.transfer(carry)
   }
 
   /** After a checkout, the image's edits were made to code that the files no longer hold. */
@@ -302,10 +301,10 @@ export class Sync {
     return renames
   }
 
-  async #report(patterns: readonly string[]): Promise<SyncReport> {
+  async #report(patterns: readonly string[], signal?: AbortSignal): Promise<SyncReport> {
     const dir = this.srcDir
     try {
-      const pairs = await this.#reader.look(patterns)
+      const pairs = await this.#reader.look(patterns, signal)
       const packages = pairs.flatMap(({ name, only }) => (only ? [] : [name]))
       return { dir, packages, differences: toDifferences(pairs.flatMap(compare)) }
     } catch (error) {

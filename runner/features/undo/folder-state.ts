@@ -7,6 +7,7 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Copies, FileVersion } from '../../system/files/copies.ts'
 import { findGitDir } from '../../system/files/git-state.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
+import { Stamps } from '../../system/files/stamps.ts'
 import { walkFiles } from '../../system/files/walk.ts'
 import { Git } from '../../system/processes/git.ts'
 import { isInside } from '../../topics/directories.ts'
@@ -62,13 +63,19 @@ export interface TouchedFile {
   readonly after: WorkingFile | null
 }
 
+/** What tells that a state which this process has read is still that of the directory. */
+const stampsOfState = new WeakMap<FolderState, { stamps: Stamps; srcDir: string }>()
+
 export async function readFolderState(
   place: ProjectDirs,
   last?: FolderState,
 ): Promise<FolderState> {
   const { dir, copies } = place
   const earlier = last?.dir === dir ? last : undefined
-  const { found, ...scope } = await list(place, earlier?.only)
+  // Git's rules may have changed outside the directory, and brought a skipped folder back in.
+  if (earlier && (await isCurrent(place, earlier)) && (await skipsTheSame(place, earlier)))
+    return earlier
+  const { found, stamps, ...scope } = await list(place, earlier?.only)
   const known = new Map(earlier?.files.map((file) => [file.path, file]))
   const files = [...found].map(([path, stats]): FileState => {
     const [stamp, old] = [stampOf(stats), known.get(path)]
@@ -85,11 +92,26 @@ export async function readFolderState(
       readSmallFile(join(dir, file.path)) ?? (await readWorkingFile(dir, file.path))?.bytes
     file.copy = bytes && (await copies.put(bytes))
   }
-  return { dir, files, ...scope }
+  const state = { dir, files, ...scope }
+  stampsOfState.set(state, { stamps, srcDir: place.srcDir })
+  return state
+}
+
+async function isCurrent({ srcDir }: ProjectDirs, state: FolderState): Promise<boolean> {
+  const known = stampsOfState.get(state)
+  return known?.srcDir === srcDir && (await known.stamps.areCurrent())
+}
+
+async function skipsTheSame({ dir, home }: ProjectDirs, state: FolderState): Promise<boolean> {
+  const skipped = state.skipped.filter((path) => path !== `${pathFrom(dir, home)}/`)
+  if (skipped.length === 0) return true
+  const ignored = new Set(await ignoredFolders(dir))
+  return skipped.every((path) => ignored.has(path) || existsSync(join(dir, path, '.git')))
 }
 
 /** Leaves each file's earlier contents among the copies, where they can be had. */
 export async function changesSince(place: ProjectDirs, start: FolderState): Promise<TouchedFile[]> {
+  if (await isCurrent(place, start)) return []
   const { found } = await list(place, start.only, start.skipped)
   const known = new Map(start.files.map((file) => [file.path, file]))
   const changed: TouchedFile[] = []
@@ -131,7 +153,7 @@ async function list(
   place: ProjectDirs,
   only: string | undefined,
   skippedBefore: readonly string[] = [],
-): Promise<{ found: Map<string, Stats> } & Pick<FolderState, 'skipped' | 'only'>> {
+): Promise<{ found: Map<string, Stats>; stamps: Stamps } & Pick<FolderState, 'skipped' | 'only'>> {
   const { dir, srcDir, home } = place
   const skipped = new Set([...skippedBefore, ...(await ignoredFolders(dir))])
   const source = `${pathFrom(dir, srcDir)}/`
@@ -142,8 +164,9 @@ async function list(
     if (path.endsWith('/') && existsSync(join(dir, path, '.git'))) skipped.add(path)
     return skipped.has(path)
   }
-  const found = await walkFiles(dir, { skips, maxFiles: MAX_FILES })
-  if (found) return { found, skipped: [...skipped], only }
+  const stamps = new Stamps()
+  const found = await walkFiles(dir, { skips, maxFiles: MAX_FILES, stamps })
+  if (found) return { found, stamps, skipped: [...skipped], only }
   if (!only && source !== '/') return list(place, source, skippedBefore)
   const remedy = 'Give the topic a smaller directory.'
   throw new Problem('tooLarge', `${dir} has over ${MAX_FILES} files. ${remedy}`)

@@ -3,10 +3,10 @@ import { isForeign } from '../../../shared/features/sync/schema.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import type { Authors } from '../../image/types.ts'
-import { unlessSlow } from '../../image/unless-slow.ts'
+import { abortAfter, unlessSlow } from '../../image/unless-slow.ts'
 import type { Copies } from '../../system/files/copies.ts'
 import type { Pair, Sync, TopicSync } from '../sync/index.ts'
-import { differingKeys, Paused, readImage, Snapshot } from '../sync/index.ts'
+import { differingKeys, Paused, readImages, Snapshot } from '../sync/index.ts'
 
 /** An image that answers at all gets this long to export the topic's packages. */
 const LONGEST_READ_MS = 30_000
@@ -54,38 +54,45 @@ export async function readImageState(
 ): Promise<ImageSnapshot | undefined> {
   const image = binding.find() && (await unlessSlow(topic.clock, binding.use()))
   if (!image) return undefined
-  const read = async (): Promise<ImageSnapshot> => {
+  const read = async (signal: AbortSignal): Promise<ImageSnapshot> => {
     const { launch } = image.status.peek()
     const { packages: patterns } = topic.card()
     const [names, pairs = []] = await Promise.all([
       image.packages(),
-      unlessPaused(sync.look(patterns)),
+      unlessPaused(sync.look(patterns, signal)),
     ])
     const packages = new Map(pairs.map((pair) => [pair.name, pair.image]))
     const own =
       patterns.length > 0
         ? names.filter((name) => matchesAny(patterns, name))
         : packagesIn(sync.srcDir)
-    for (const name of [...own, ...others]) {
-      if (!packages.has(name)) packages.set(name, await readImage(image, name))
-    }
+    const unread = [...new Set([...own, ...others])].filter((name) => !packages.has(name))
+    for (const [name, snapshot] of await readImages(image, unread, signal))
+      packages.set(name, snapshot)
     const authors = await image.authors()
     return { launch, names, packages, authors, pairs }
   }
-  return unlessSlow(topic.clock, read(), LONGEST_READ_MS)
+  return unlessSlow(topic.clock, abortAfter(topic.clock, LONGEST_READ_MS, read), LONGEST_READ_MS)
 }
 
+type SavedPackage = ImageStart['packages'][number]
+
+/** The texts that each package's copies were made of. */
+const savedTexts = new WeakMap<SavedPackage, WeakRef<Snapshot['texts']>>()
+
+/** `last` is the latest start, whose copies are all still there. */
 export async function saveImageStart(
   { launch, names, packages, pairs }: ImageSnapshot,
   srcDir: string,
   copies: Copies,
+  last?: ImageStart,
 ): Promise<ImageStart> {
   const saved: ImageStart = { launch, names: [...names], packages: [], agreed: {}, foreign: [] }
+  const earlier = new Map(last?.packages.map((each) => [each[0], each]))
   for (const [name, { texts }] of packages) {
-    const files: [string, string][] = []
-    for (const [fileName, text] of texts)
-      files.push([fileName, await copies.put(Buffer.from(text))])
-    saved.packages.push([name, files])
+    const known = earlier.get(name)
+    const isSame = known && savedTexts.get(known)?.deref() === texts
+    saved.packages.push(isSame ? known : await savePackage(name, texts, copies))
   }
   for (const { name, image, files, agreement, authorOf } of pairs) {
     for (const key of differingKeys(image, files)) {
@@ -93,6 +100,18 @@ export async function saveImageStart(
       if (isForeign({ author: authorOf(key) }, srcDir)) saved.foreign.push(idOf(name, key))
     }
   }
+  return saved
+}
+
+async function savePackage(
+  name: string,
+  texts: Snapshot['texts'],
+  copies: Copies,
+): Promise<SavedPackage> {
+  const saved: SavedPackage = [name, []]
+  for (const [fileName, text] of texts)
+    saved[1].push([fileName, await copies.put(Buffer.from(text))])
+  savedTexts.set(saved, new WeakRef(texts))
   return saved
 }
 

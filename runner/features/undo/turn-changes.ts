@@ -149,7 +149,7 @@ export class TurnChanges {
     const hadImage = binding.find() !== undefined
     const state = await readImageState(this.#parts, sync)
     tracker.imageAtStart = state?.packages
-    const image = state && (await saveImageStart(state, srcDir, records.copies))
+    const image = state && (await saveImageStart(state, srcDir, records.copies, last?.image))
     const files = await readFolderState(this.#placeOf(dir, srcDir), last?.folder)
     return { turn, srcDir, folder: files, image, hadImage }
   }

@@ -1,5 +1,6 @@
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod/mini'
 import { ChangesEntry } from '../../../shared/features/undo/state.ts'
 import { Copies, FileVersion } from '../../system/files/copies.ts'
@@ -75,6 +76,9 @@ const TurnStart = z.object({
 })
 export type TurnStart = z.infer<typeof TurnStart>
 
+/** A turn that started with everything as the turn `as` did. */
+const SameStart = z.object({ turn: z.string(), as: z.string() })
+
 const SideV1 = z.optional(
   z.object({ before: z.array(z.tuple([z.string(), z.string()])), after: z.array(z.string()) }),
 )
@@ -99,19 +103,31 @@ export class TurnRecords {
   readonly copies: Copies
   readonly #folder: string
   readonly #start: string
+  readonly #sameStart: string
+  #written: TurnStart | undefined
 
   constructor(folder: string) {
     this.#folder = folder
     this.#start = join(folder, 'start.json')
+    this.#sameStart = join(folder, 'same-start.json')
     this.copies = new Copies(join(folder, 'copies'))
   }
 
-  readStart(): Promise<TurnStart | undefined> {
-    return readStored(this.#start, TurnStart)
+  async readStart(): Promise<TurnStart | undefined> {
+    const start = await readStored(this.#start, TurnStart)
+    const same = await readStored(this.#sameStart, SameStart)
+    return start && same?.as === start.turn ? { ...start, turn: same.turn } : start
   }
 
-  writeStart(start: TurnStart): Promise<void> {
-    return writeStored(this.#start, start)
+  /** A large project's start takes megabytes, so one that repeats the last only refers to it. */
+  async writeStart(start: TurnStart): Promise<void> {
+    const last = this.#written
+    if (last && isDeepStrictEqual(last, { ...start, turn: last.turn })) {
+      return writeStored(this.#sameStart, { turn: start.turn, as: last.turn })
+    }
+    this.#written = undefined
+    await writeStored(this.#start, start)
+    this.#written = start
   }
 
   async read(item: number): Promise<TurnRecord | undefined> {

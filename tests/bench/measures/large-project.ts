@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { SETTLED_AFTER_MS } from '../../../runner/system/files/stamps.ts'
 import { classText } from '../../features/sync/support.ts'
 import { type Definitions, keyOf } from '../../support/pharo/definitions.ts'
 import { type Pharo, startPharo } from '../../support/pharo/index.ts'
@@ -65,6 +66,7 @@ async function measureProject(count: number, withImage: boolean) {
     pharo: withImage ? pharo : undefined,
     codingAgents: [scripted],
     settings,
+    env: { NODE_OPTIONS: '--max-old-space-size=1024' },
   })
   try {
     const pid = String(stack.runner.process.child.pid)
@@ -74,6 +76,9 @@ async function measureProject(count: number, withImage: boolean) {
     git('init', '-q')
     git('add', '.')
     git('-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', 'commit', '-qm', 'Start')
+
+    // Files that were written a moment ago are read again, which would flatter the smaller project.
+    await sleep(SETTLED_AFTER_MS)
 
     const cpu: number[] = []
     // The first turn reads everything for the first time, and counts only for memory.
