@@ -1,8 +1,15 @@
+import { join } from 'node:path'
 import { diffLines } from '../../../shared/features/review/lines.ts'
 import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import { decodeText } from '../../../shared/support/encoding.ts'
 import { hunksOf } from '../../agents/content.ts'
-import { type CandidateFile, type FileContents, readWorking } from './contents.ts'
+import {
+  type CandidateFile,
+  digestOfLarge,
+  type FileContents,
+  readWorking,
+  TOO_LARGE,
+} from './contents.ts'
 
 const AT_ONCE = 8
 
@@ -13,7 +20,7 @@ export async function fileDiffOf(
 ): Promise<FileDiff | undefined> {
   const { path, from, otherwise } = candidate
   const [before, after] = await Promise.all([candidate.before?.(), readWorking(dir, path)])
-  const isSame = before?.id === after?.id
+  const isSame = await areSame(join(dir, path), before, after)
   if (isSame && !from && !otherwise) return undefined
   const change = !before ? 'added' : !after ? 'removed' : from ? 'renamed' : 'changed'
   const { hunks = '', omitted } = isSame
@@ -24,6 +31,17 @@ export async function fileDiffOf(
   const version = (after ?? before)?.id ?? ''
   const counts = { added: count('added'), removed: count('removed') }
   return { path, change, from, ...counts, omitted, version, hunks }
+}
+
+async function areSame(
+  file: string,
+  before?: FileContents,
+  after?: FileContents,
+): Promise<boolean> {
+  const digest = before && 'omitted' in before ? before.digest : undefined
+  const isLarge = after && 'omitted' in after && after.omitted === TOO_LARGE
+  if (!digest || !isLarge) return before?.id === after?.id
+  return (await digestOfLarge(file, digest.size, digest.start())) === digest.hex
 }
 
 const ONLY_NAME = 'Only its name changed'

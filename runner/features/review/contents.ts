@@ -1,16 +1,26 @@
+import type { Hash } from 'node:crypto'
 import type { Stats } from 'node:fs'
-import { constants, lstat, readFile, readlink, realpath } from 'node:fs/promises'
+import { constants, lstat, open, readFile, readlink, realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { idOfContents } from '../../system/files/copies.ts'
 
 export const MAX_SHOWN_BYTES = 1024 * 1024
 export const TOO_LARGE = 'Too large to show'
+const READ_PLAIN = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
 
 /** One version of a file. Equal ids mean equal contents. */
 export type FileContents = { readonly id: string } & (
   | { readonly bytes: Buffer }
-  | { readonly omitted: string }
+  | { readonly omitted: string; readonly digest?: LargeDigest | undefined }
 )
+
+/** Tells whether a file that is too large to show is still the same. */
+interface LargeDigest {
+  readonly size: number
+  readonly hex: string
+  /** A new hash, which gives `hex` for the file's bytes. */
+  start(): Hash
+}
 
 /** A file that may differ from the baseline. Only its contents can tell. */
 export interface CandidateFile {
@@ -55,9 +65,26 @@ export async function readWorking(
     if (stats.isSymbolicLink()) return contentsOf(await readlink(file, 'buffer'))
     if (!stats.isFile()) return omit('Not a regular file')
     if (stats.size > maxBytes) return omit(TOO_LARGE)
-    const flag = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
-    return contentsOf(await readFile(file, { flag }))
+    return contentsOf(await readFile(file, { flag: READ_PLAIN }))
   } catch {
     return omit('Cannot be read')
+  }
+}
+
+/** Undefined if the file cannot be read, or has another size. */
+export async function digestOfLarge(
+  path: string,
+  size: number,
+  hash: Hash,
+): Promise<string | undefined> {
+  const file = await open(path, READ_PLAIN).catch(() => undefined)
+  try {
+    if (!file || (await file.stat()).size !== size) return undefined
+    for await (const chunk of file.createReadStream({ autoClose: false })) hash.update(chunk)
+    return hash.digest('hex')
+  } catch {
+    return undefined
+  } finally {
+    await file?.close()
   }
 }

@@ -1,3 +1,4 @@
+import { createHash, type Hash } from 'node:crypto'
 import { readFile, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import * as z from 'zod/mini'
@@ -11,14 +12,18 @@ import { Git } from '../../system/processes/git.ts'
 import {
   type CandidateFile,
   contentsOf,
+  digestOfLarge,
   type FileContents,
   readWorking,
   stampOf,
+  TOO_LARGE,
 } from './contents.ts'
 import { startingCommit } from './git-baseline.ts'
 
 const MAX_FILES = 10_000
 const MAX_COPIED_BYTES = 64 * 1024 * 1024
+/** The first prompt waits for this. Large files beyond it are compared by size and time. */
+const MAX_HASHED_BYTES = 256 * 1024 * 1024
 const SKIPPED = new Set(['.git', 'node_modules', 'pharo-local', '.DS_Store'])
 
 export const KeptFile = z.object({
@@ -27,6 +32,8 @@ export const KeptFile = z.object({
   /** Also the name of its copy, unless that is omitted. */
   id: z.string(),
   omitted: z.optional(z.string()),
+  /** For a file that is too large to show. */
+  digest: z.optional(z.object({ size: z.number(), hex: z.string() })),
 })
 export type KeptFile = z.infer<typeof KeptFile>
 
@@ -49,7 +56,24 @@ export async function keepFolder(dir: string, store: string): Promise<KeptFile[]
       kept.push(file)
     }
   }
+  await addDigests(dir, kept)
   return kept
+}
+
+async function addDigests(dir: string, kept: readonly KeptFile[]): Promise<void> {
+  let room = MAX_HASHED_BYTES
+  for (const file of kept.filter(({ omitted }) => omitted === TOO_LARGE)) {
+    const path = join(dir, file.path)
+    const size = statsOf(path)?.size
+    if (size === undefined || size > room) continue
+    room -= size
+    const hex = await digestOfLarge(path, size, sha256())
+    if (hex) file.digest = { size, hex }
+  }
+}
+
+function sha256(): Hash {
+  return createHash('sha256')
 }
 
 export async function folderCandidates(
@@ -59,8 +83,8 @@ export async function folderCandidates(
 ): Promise<CandidateFile[]> {
   const known = new Set(kept.map(({ path }) => path))
   const stamps = (await stampsIn(dir)) ?? (await stampsByGit(dir, known))
-  const read = async ({ id, omitted }: KeptFile): Promise<FileContents> =>
-    omitted ? { id, omitted } : readCopy(store, id)
+  const read = async ({ id, omitted, digest }: KeptFile): Promise<FileContents> =>
+    omitted ? { id, omitted, digest: digest && { ...digest, start: sha256 } } : readCopy(store, id)
   const touched: KeptFile[] = []
   for await (const file of inSlices(kept.filter(({ path, stamp }) => stamps.get(path) !== stamp))) {
     const bytes = stamps.has(file.path) && readSmallFile(join(dir, file.path))

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { createHash, type Hash } from 'node:crypto'
 import { dirname, join } from 'node:path'
 import { findGitDir } from '../../system/files/git-state.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
@@ -56,13 +56,16 @@ export async function gitCandidates(dir: string, commit: string): Promise<Candid
 /** A blob's id is a digest of its contents, so this needs no call to git. False if unsure. */
 function holdsBlob(file: string, id: string): boolean {
   const bytes = readSmallFile(file)
-  if (!bytes) return false
-  const hash = createHash(id.length === SHA1_DIGITS ? 'sha1' : 'sha256')
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id
+  return bytes !== undefined && blobHash(id, bytes.length).update(bytes).digest('hex') === id
+}
+
+/** A hash of the same kind as `id`, ready for a blob's bytes. */
+function blobHash(id: string, size: number): Hash {
+  return createHash(id.length === SHA1_DIGITS ? 'sha1' : 'sha256').update(`blob ${size}\0`)
 }
 
 async function readBlob(git: Git, id: string): Promise<FileContents> {
   const size = Number(await git.line('cat-file', '-s', id))
-  if (size > MAX_SHOWN_BYTES) return { id, omitted: TOO_LARGE }
-  return contentsOf(await git.bytes('cat-file', 'blob', id))
+  if (size <= MAX_SHOWN_BYTES) return contentsOf(await git.bytes('cat-file', 'blob', id))
+  return { id, omitted: TOO_LARGE, digest: { size, hex: id, start: () => blobHash(id, size) } }
 }

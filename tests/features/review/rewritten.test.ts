@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, expect, test } from 'vitest'
 import { Baseline } from '../../../runner/features/review/baseline.ts'
+import { changedFiles } from '../../../runner/features/review/compare.ts'
 import { commit, git, repository, write } from './support.ts'
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'rewritten-')))
@@ -29,4 +30,21 @@ test.each([
   chmodSync(join(dir, 'run.sh'), 0o755)
   const { candidates } = await baseline.listCandidates(dir, false)
   expect(candidates.map(({ path }) => path)).toEqual(left)
+})
+
+test.each([
+  ['repository', repository],
+  ['SHA-256 repository', sha256Repository],
+  ['folder', write],
+])('in a %s, a file over 1 MiB is changed only if its bytes are', async (kind, make) => {
+  const large = 'x'.repeat(1024 * 1024 + 1)
+  const files = { same: large, edited: large, longer: large }
+  const dir = make(join(scratch, `large ${kind}`), files)
+  const baseline = new Baseline(join(scratch, `large ${kind} baseline`))
+  await baseline.ensure(dir, false)
+  write(dir, { same: large, edited: `${large.slice(1)}y`, longer: `${large}x` })
+  for (const path of Object.keys(files)) utimesSync(join(dir, path), 1, 1)
+  const { candidates } = await baseline.listCandidates(dir, false)
+  const changed = await changedFiles(dir, candidates, 10)
+  expect(changed.files.map(({ path }) => path)).toEqual(['edited', 'longer'])
 })
