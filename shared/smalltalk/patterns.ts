@@ -8,9 +8,9 @@ export function isLiteral(pattern: string): boolean {
 }
 
 function matches(pattern: string, name: string): boolean {
+  if (isLiteral(pattern)) return pattern === name
   const [first = '', ...rest] = pattern.split('*')
-  const last = rest.pop()
-  if (last === undefined) return pattern === name
+  const last = rest.pop() ?? ''
   if (!name.startsWith(first)) return false
   let offset = first.length
   for (const part of rest) {

@@ -1,5 +1,6 @@
 // Finds who made the image's version of a definition. Our package in the image knows, where it is
 // loaded. The runner also records what it carries, which needs only the stock routes.
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod/mini'
 import { ChangeAuthor } from '../../../shared/features/sync/schema.ts'
@@ -37,7 +38,9 @@ export class CarriedVersions {
   }
 
   async read(packageName: string): Promise<Map<string, Carried[]>> {
-    const stored = await readStored(this.#pathOf(packageName), CarriedFile)
+    const path = this.#pathOf(packageName)
+    // Most packages have no such file, and the synchronous check is faster.
+    const stored = existsSync(path) ? await readStored(path, CarriedFile) : undefined
     const expand = ([version, index]: [Version, number]): Carried => ({
       version,
       author: stored?.authors[index] ?? { kind: 'unknown' },

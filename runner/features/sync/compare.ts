@@ -68,6 +68,15 @@ export function compare(pair: Pair): Change[] {
   ]
 }
 
+/** Leaves out the files' own changes, of which a package that is not loaded has thousands. */
+export function newsIn(pair: Pair): Change[] {
+  const { image, files, agreement, relocations } = pair
+  const isNew = (key: string): boolean =>
+    image.versionOf(key) !== (agreement.of(key)?.agreed ?? ABSENT)
+  if (relocations.size === 0 && !differingKeys(image, files).some(isNew)) return []
+  return compare(pair).filter(({ side }) => side !== 'files')
+}
+
 /** The side whose version a plain sync carries over. */
 export function sourceOf({ side }: Pick<Change, 'side'>): Side | undefined {
   if (side === 'conflict') return undefined

@@ -141,7 +141,7 @@ export class FolderWatcher {
     const readFingerprint = (): Promise<string> => fingerprintOf([this.#srcDir])
     // Most checks leave nothing to poll for. If one does after all, its first poll checks again.
     const fingerprint = wasUnsettled ? await readFingerprint() : ''
-    const { differences, paused, dir } = await sync.status(patternsOf(topics))
+    const { differences, paused, dir } = await sync.news(patternsOf(topics))
     const state = await this.#states.read(pairOf(latest, this.#srcDir))
     // A topic that has left meanwhile must not be asked, and its leaving brings another check.
     if (!topics.every((each) => this.#has(each))) return
@@ -149,7 +149,7 @@ export class FolderWatcher {
       // An agent's half-written file or running git command is no news.
       if (!topics.some(isInTurn)) this.#warnOnce(`Sync is paused. ${paused}`)
     } else {
-      const news = differences.filter((each) => each.side !== 'files' && !isForeign(each, dir))
+      const news = differences.filter((each) => !isForeign(each, dir))
       const exported = await this.#offers.update(topics, news, state)
       await this.#report(latest, topics, news, state)
       this.#trouble = undefined

@@ -12,6 +12,7 @@ import { classOfKey, otherSide, type Side, Snapshot } from './snapshot.ts'
 type Sides = Pick<Pair, 'name' | 'agreement' | Side>
 
 const SIDES = ['image', 'files'] as const
+const FEW_SEARCHES = 5
 
 /** The packages, besides `pairs`, that may hold the other half of a move. */
 export async function partnersOf(
@@ -19,7 +20,7 @@ export async function partnersOf(
   srcDir: string,
   pairs: readonly Sides[],
 ): Promise<Set<string>> {
-  const [inImage, inFiles] = [strays(pairs, 'image'), strays(pairs, 'files')]
+  const { image: inImage, files: inFiles } = straysIn(pairs)
   const leftFiles = [...inImage].filter(([name, { agreement }]) => agreement.had(name))
   const partners = new Set([
     ...(await packagesInImageOf(image, inFiles)),
@@ -36,11 +37,11 @@ export async function partnersOf(
   return partners
 }
 
-/** The classes that `side` has in one of the packages, and the other side has in none. */
-function strays<T extends Sides>(pairs: readonly T[], side: Side): Map<string, T> {
-  const found = classesOn(pairs, side)
-  for (const name of classesOn(pairs, otherSide(side)).keys()) found.delete(name)
-  return found
+/** The classes that a side has in one of the packages, and the other side has in none. */
+function straysIn(pairs: readonly Sides[]): Record<Side, Map<string, Sides>> {
+  const [image, files] = [classesOn(pairs, 'image'), classesOn(pairs, 'files')]
+  for (const name of image.keys()) if (files.delete(name)) image.delete(name)
+  return { image, files }
 }
 
 function classesOn<T extends Sides>(pairs: readonly T[], side: Side): Map<string, T> {
@@ -54,9 +55,12 @@ function classesOn<T extends Sides>(pairs: readonly T[], side: Side): Map<string
 }
 
 async function packagesInImageOf(image: Image, classes: Map<string, Sides>): Promise<string[]> {
-  // Most are simply not loaded yet, and a few searches rule those out.
+  // Most are simply not loaded yet. A few searches rule those out, or else one list of all classes.
+  const prefixes = new Set([...classes.keys()].map((name) => [...name].slice(0, 2).join('')))
+  const all = prefixes.size > FEW_SEARCHES ? await image.loader.classes() : undefined
+  if (all) return all.filter(({ name }) => classes.has(name)).map((each) => each.package)
   const candidates = new Set<string>()
-  for (const prefix of new Set([...classes.keys()].map((name) => [...name].slice(0, 2).join('')))) {
+  for (const prefix of prefixes) {
     for (const name of await image.namesLike('classes', prefix)) {
       if (classes.has(name)) candidates.add(name)
     }

@@ -13,7 +13,7 @@ import { isLiteral } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
 import { gitStateOf } from '../../system/files/git-state.ts'
 import type { Carried } from './authors.ts'
-import { type Change, compare, type Pair, relocationOf, sourceOf } from './compare.ts'
+import { type Change, compare, newsIn, type Pair, relocationOf, sourceOf } from './compare.ts'
 import { namesOf, toDifferences } from './describe.ts'
 import { OverwriteHistory } from './history.ts'
 import { announceTakeover, ImageTurns, isDisplaced, type Tell } from './image-turns.ts'
@@ -98,6 +98,11 @@ export class Sync {
 
   status(packages: readonly string[], signal?: AbortSignal): Promise<SyncReport> {
     return this.#shared.queue.look(this.srcDir, () => this.#report(packages, signal))
+  }
+
+  /** As `status`, without what only the files have changed. */
+  news(packages: readonly string[]): Promise<SyncReport> {
+    return this.#shared.queue.look(this.srcDir, () => this.#report(packages, undefined, newsIn))
   }
 
   /** Keeps out the imports of every other folder that has one of these packages, until `work` ends. */
@@ -301,12 +306,16 @@ export class Sync {
     return renames
   }
 
-  async #report(patterns: readonly string[], signal?: AbortSignal): Promise<SyncReport> {
+  async #report(
+    patterns: readonly string[],
+    signal?: AbortSignal,
+    changesIn = compare,
+  ): Promise<SyncReport> {
     const dir = this.srcDir
     try {
       const pairs = await this.#reader.look(patterns, signal)
       const packages = pairs.flatMap(({ name, only }) => (only ? [] : [name]))
-      return { dir, packages, differences: toDifferences(pairs.flatMap(compare)) }
+      return { dir, packages, differences: toDifferences(pairs.flatMap(changesIn)) }
     } catch (error) {
       if (!(error instanceof Paused)) throw error
       const packages = await this.#reader.resolve(patterns)

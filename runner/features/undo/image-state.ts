@@ -27,7 +27,10 @@ export const ImageStart = z.object({
   launch: z.optional(z.string()),
   names: z.array(z.string()),
   packages: z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.string()]))])),
-  /** For each definition on which the sides differed, the version that they had agreed on. */
+  /**
+   * For each definition on which the sides differed, the version that they had agreed on. In a
+   * package that the image lacked, those on which they had never agreed are left out.
+   */
   agreed: z.record(z.string(), z.nullable(z.string())),
   /** The definitions that held another folder's work. */
   foreign: z.array(z.string()),
@@ -96,7 +99,8 @@ export async function saveImageStart(
   }
   for (const { name, image, files, agreement, authorOf } of pairs) {
     for (const key of differingKeys(image, files)) {
-      saved.agreed[idOf(name, key)] = agreement.of(key)?.agreed ?? null
+      const agreed = agreement.of(key)?.agreed ?? null
+      if (image.exists || agreed !== null) saved.agreed[idOf(name, key)] = agreed
       if (isForeign({ author: authorOf(key) }, srcDir)) saved.foreign.push(idOf(name, key))
     }
   }

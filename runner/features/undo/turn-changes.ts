@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import * as z from 'zod/mini'
 import { messageOf, Problem } from '../../../shared/protocol/problem.ts'
 import { Serial } from '../../../shared/support/serial.ts'
@@ -68,7 +69,10 @@ export class TurnChanges {
         this.#start = await this.#readStart(turn)
         // The prompt does not wait for the disk. If the write is lost, `#recover` says so.
         const start = this.#start
-        void this.#order.run(() => this.#parts.records.writeStart(start).catch(() => {}))
+        void this.#order.run(async () => {
+          await setImmediate()
+          await this.#parts.records.writeStart(start).catch(() => {})
+        })
       } catch (error) {
         this.#trouble = messageOf(error)
       }

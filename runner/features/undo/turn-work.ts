@@ -153,13 +153,15 @@ function definitionChange(
   const versionsOf = (some: typeof sides): Version[] => some.map(({ now }) => now.versionOf(key))
   const [reason] = own.flatMap(({ owner }) => (typeof owner === 'object' ? owner.doubt : []))
   const wasExported = tracker?.laterStarts.get(id)?.files !== undefined
+  const wasUnloaded = before.files && start.image?.names.includes(name) === false
+  const noted = wasUnloaded ? (start.image?.agreed[id] ?? null) : start.image?.agreed[id]
   const change: DefinitionChange = {
     package: name,
     key,
     before,
     own: versionsOf(own),
     others: versionsOf(sides.filter((side) => !own.includes(side))),
-    agreed: agreedBefore(before, key, wasExported ? undefined : start.image?.agreed[id]),
+    agreed: agreedBefore(before, key, wasExported ? undefined : noted),
     inImage: own.some(({ now }) => now === imageNow) || tracker?.imported.has(id) === true,
     doubt: reason ? { reason, diff: diff().slice(0, DOUBT_CHARS) } : undefined,
   }

@@ -6,6 +6,7 @@ import {
   type Definition,
   declarationOf,
   definesClass,
+  fieldsOf,
   methodSource,
   protocolOf,
   type TonelFile,
@@ -113,6 +114,6 @@ function packageOfProtocol(protocol: string, packages: readonly string[]): strin
   return fitting.sort((a, b) => b.length - a.length)[0] ?? named
 }
 
-function offsetOf({ fields, start }: Definition, key: string): number {
-  return fields.find((field) => field.key === key)?.start ?? start
+function offsetOf(definition: Definition, key: string): number {
+  return fieldsOf(definition).find((field) => field.key === key)?.start ?? definition.start
 }

@@ -4,6 +4,7 @@ import { canonicalMethod, canonicalProtocol, splitSource, withLineFeeds } from '
 import {
   type Definition,
   declarationOf,
+  fieldsOf,
   methodSource,
   protocolOf,
   type TonelFile,
@@ -79,7 +80,8 @@ export function putHeader(file: TonelFile, source: TonelFile): string {
 
 /** A definition's text as a file of that style and kind would have it. */
 export function restyle(definition: Definition, style: Style, kind: TonelKind): string {
-  const { text, start, properties, fields } = definition
+  const { text, start, properties } = definition
+  const fields = fieldsOf(definition)
   const splices = fields.flatMap((field, index): Splice[] => {
     const value = properties[field.key]
     const previous = fields[index - 1]
@@ -119,9 +121,10 @@ function methodSplices(old: Definition, method: Definition, style: Style): Splic
   const protocol = protocolOf(method)
   if (canonicalProtocol(protocolOf(old)) === canonicalProtocol(protocol)) return splices
   const value = spell(protocol, style.spelling)
-  const field = old.fields.findLast(({ key }) => key === 'category')
+  const fields = fieldsOf(old)
+  const field = fields.findLast(({ key }) => key === 'category')
   if (field) return [...splices, { start: field.valueStart, end: field.end, text: value }]
-  const first = old.fields[0]?.start
+  const first = fields[0]?.start
   if (first) return [...splices, { start: first, end: first, text: `#category : ${value}, ` }]
   // What stands before the class's name can only be a pair of empty braces.
   const end = old.start + (/^\{\s*\}\s*/.exec(old.text)?.[0].length ?? 0)
@@ -161,7 +164,7 @@ function editProperties(
   changes: ReadonlyMap<string, StonValue | undefined>,
   spelling: Spelling,
 ): Splice {
-  const { fields } = header
+  const fields = fieldsOf(header)
   const slice = (from: number, to: number): string =>
     header.text.slice(from - header.start, to - header.start)
   const gapBefore = (field: StonField, index: number): string =>

@@ -27,8 +27,6 @@ export interface Definition extends CodeRef {
   /** Where in the file a method's opening bracket is, or a header's opening brace. */
   readonly bracket: number
   readonly properties: Properties
-  /** Where the properties are in the file. */
-  readonly fields: readonly StonField[]
 }
 
 interface Header extends Definition {
@@ -58,8 +56,9 @@ export function parseTonel(text: string, fileName: string, packageName = ''): To
   const { kind, comment, header } = readHeader(scanner, packageName)
   const name = header.className
   const methods = new Map<string, Definition>()
+  const known = new Map<string, Properties>()
   for (skipComments(scanner); scanner.next !== undefined; skipComments(scanner)) {
-    const method = readMethod(scanner)
+    const method = readMethod(scanner, known)
     if (method.className !== name) {
       scanner.fail(`${method.key} does not belong in the file of ${name}`, method.start)
     }
@@ -104,6 +103,19 @@ export function canonicalOf(definition: Definition | Header): string {
   return canonicalMethod(protocolOf(definition), methodSource(definition))
 }
 
+/** Where the properties are in the file. Few are ever asked for, so they are not kept. */
+export function fieldsOf({ text, start, bracket, selector, key }: Definition): StonField[] {
+  const scanner = new Scanner(text, key)
+  scanner.position = selector === undefined ? bracket - start : 0
+  const { fields = [] } = scanner.next === '{' ? readProperties(scanner) : {}
+  return fields.map((field) => ({
+    key: field.key,
+    start: start + field.start,
+    valueStart: start + field.valueStart,
+    end: start + field.end,
+  }))
+}
+
 export function protocolOf({ properties }: Pick<Definition, 'properties'>): string {
   const { category } = properties
   return typeof category === 'string' && category !== '' ? category : UNCLASSIFIED
@@ -122,13 +134,13 @@ function readHeader(
   if (!kind) scanner.fail('a Tonel file starts with Class {, Trait {, Extension { or Package {')
   scanner.skipSpace()
   const bracket = scanner.position
-  const { properties, fields } = readProperties(scanner)
+  const { properties } = readProperties(scanner)
   const { name } = properties
   if (typeof name !== 'string' || name === '') scanner.fail('the definition has no #name', start)
   const canonical = canonicalHeader(declare({ kind, comment, properties }, packageName))
   const span = { ...spanFrom(scanner, start), codeStart, bracket }
   const ref = { className: name, classSide: false }
-  return { kind, comment, header: { ...ref, ...span, key: name, canonical, properties, fields } }
+  return { kind, comment, header: { ...ref, ...span, key: name, canonical, properties } }
 }
 
 /** The lines that hold the two quotes are not part of the comment. */
@@ -138,10 +150,13 @@ function commentText(quoted: string): string {
   return lines.slice(start, lines.at(-1)?.trim() === '' ? -1 : undefined).join('\n')
 }
 
-function readMethod(scanner: Scanner): Definition {
+/** Methods in one protocol share their properties, which `known` has by their text. */
+function readMethod(scanner: Scanner, known: Map<string, Properties>): Definition {
   const start = scanner.position
-  const { properties, fields } =
-    scanner.next === '{' ? readProperties(scanner) : { properties: {}, fields: [] }
+  const read = scanner.next === '{' ? readProperties(scanner).properties : {}
+  const written = scanner.text.slice(start, scanner.position)
+  const properties = known.get(written) ?? read
+  known.set(written, properties)
   scanner.skipSpace()
   const [, className, side] = scanner.match(OWNER) ?? []
   if (!className) {
@@ -165,7 +180,6 @@ function readMethod(scanner: Scanner): Definition {
     bracket,
     key,
     properties,
-    fields,
   }
 }
 

@@ -59,7 +59,12 @@ class MemoryImage {
   }
 
   /** It has none of our package, so only the stock routes are used. */
-  loader = { read: async () => undefined, dependents: async () => [], undeclared: async () => [] }
+  loader = {
+    classes: async () => undefined,
+    read: async () => undefined,
+    dependents: async () => [],
+    undeclared: async () => [],
+  }
 
   as() {
     return this

@@ -43,6 +43,8 @@ export class Pharo {
     undefined
   /** Awaited in the middle of an import: classes are in, methods are not. Throw to fail it. */
   duringImport?: (packageName: string) => unknown
+  /** Awaited before a package's code is read, by the stock route or by our package. */
+  beforeExport?: (packageName: string) => unknown
   screen = { width: 640, height: 400 }
   /** What the image claims. The stand-in itself listens on loopback alone. */
   listensEverywhere = true

@@ -78,7 +78,8 @@ export const READER_OPS = {
   readDefinitions: ({ memory }: Pharo, { refs }) => refs.map((ref) => codeAt(memory, ref)),
   readDependents: ({ memory }: Pharo, { classNames }) =>
     classNames.flatMap((name) => dependentsOf(memory, name)).map(classCode),
-  readChanges({ memory, readings }: Pharo, { package: name, since }) {
+  async readChanges({ memory, readings, beforeExport }: Pharo, { package: name, since }) {
+    await beforeExport?.(name)
     if (!memory.data.packages.has(name)) return null
     const [last, marks] = [readings.get(name), marksOf(memory, name)]
     const isSame = last && isDeepStrictEqual(last.marks, marks)

@@ -99,8 +99,9 @@ export function routesOf(pharo: Pharo): Record<string, Route> {
       const { name } = memory.classNamed(at('class_name'))
       return memory.methodsWhere((method) => refersTo(method, name)).map(describe)
     },
-    'GET /export-package': (at) => {
+    'GET /export-package': async (at) => {
       const [name, parent] = [at('package_name'), resolve(pharo.dir, at('path'))]
+      await pharo.beforeExport?.(name)
       if (!memory.findPackage(name)) {
         throw new Error('Error: cannot determine package name from empty snapshot')
       }
