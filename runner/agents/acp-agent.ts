@@ -28,6 +28,7 @@ import type {
   PromptBlock,
   QuestionReply,
   RunningAgent,
+  SessionRequest,
   TurnResult,
 } from './types.ts'
 import { overrunIn, streamOf } from './wire.ts'
@@ -37,9 +38,11 @@ const START_SECONDS = 90
 const CANCEL_SECONDS = 5
 const PICK_SECONDS = 30
 
-interface AgentPlan extends HandshakePlan {
+export interface AgentPlan extends HandshakePlan {
   readonly program: string
   readonly clock: Clock
+  /** No new session is made until this resolves. It may give the request for that session. */
+  readonly wanted?: Promise<SessionRequest | undefined>
 }
 
 export class AcpAgent implements RunningAgent {
@@ -48,7 +51,7 @@ export class AcpAgent implements RunningAgent {
   readonly #clock: Clock
   readonly #deadline: Timer
   readonly #process: SupervisedProcess
-  readonly #interpreter: Interpreter
+  #interpreter: Interpreter
   readonly #elicitations: Elicitations
   readonly #connection: ClientConnection
   readonly #session: AcpSession
@@ -64,7 +67,7 @@ export class AcpAgent implements RunningAgent {
     }
     signal.throwIfAborted()
     const agent = new AcpAgent(plan, events)
-    await agent.#open(signal)
+    await agent.#open(plan, signal)
     return agent
   }
 
@@ -182,16 +185,12 @@ export class AcpAgent implements RunningAgent {
     await this.#stop('was stopped')
   }
 
-  async #open(signal: AbortSignal): Promise<void> {
+  async #open({ wanted }: AgentPlan, signal: AbortSignal): Promise<void> {
     const giveUp = (): void => void this.stop()
     signal.addEventListener('abort', giveUp)
-    this.#deadline.restart(START_SECONDS * 1000, () => {
-      void this.#stop(
-        `did not answer in ${START_SECONDS} seconds; it may want a login or not speak ACP`,
-      )
-    })
+    this.#limitStart()
     try {
-      await this.#session.open(this.#connection.agent)
+      await this.#session.open(this.#connection.agent, async () => wanted && this.#until(wanted))
       if (!this.#reachable) throw new Error('The agent has gone.')
       signal.throwIfAborted()
     } catch (error) {
@@ -204,6 +203,23 @@ export class AcpAgent implements RunningAgent {
       this.#deadline.stop()
       signal.removeEventListener('abort', giveUp)
     }
+  }
+
+  #limitStart(): void {
+    this.#deadline.restart(START_SECONDS * 1000, () => {
+      void this.#stop(
+        `did not answer in ${START_SECONDS} seconds; it may want a login or not speak ACP`,
+      )
+    })
+  }
+
+  /** The wait is not the agent's, so it does not count against its start. */
+  async #until(wanted: Promise<SessionRequest | undefined>): Promise<SessionRequest | undefined> {
+    this.#deadline.stop()
+    const request = await Promise.race([wanted, this.ended.then(() => undefined)])
+    this.#limitStart()
+    if (request) this.#interpreter = new Interpreter(request.dir, this.#events, this.#clock)
+    return request
   }
 
   #takeIfCommon(message: object): boolean {

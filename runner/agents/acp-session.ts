@@ -25,7 +25,7 @@ import {
   usageOnRestoring,
 } from './quirks.ts'
 import { awaitReplay } from './replay.ts'
-import type { AgentEvents, Picks, TurnResult } from './types.ts'
+import type { AgentEvents, Picks, SessionRequest, TurnResult } from './types.ts'
 
 type Agent = ClientConnection['agent']
 
@@ -52,7 +52,7 @@ const RESULTS = new Map<StopReason, TurnResult>([
 
 /** One ACP session: how it was opened, and what its agent offers and has used. */
 export class AcpSession {
-  readonly #plan: SessionPlan
+  #plan: SessionPlan
   readonly #events: AgentEvents
   readonly #pickers = new Pickers(() => this.#announce())
   readonly #commandsKnown = deferred<void>()
@@ -79,7 +79,8 @@ export class AcpSession {
     this.#replaying = plan.resume !== undefined || plan.fork !== undefined
   }
 
-  async open(agent: Agent): Promise<void> {
+  /** `beforeNew` is awaited before a new session is made, and may give another request for it. */
+  async open(agent: Agent, beforeNew: () => Promise<SessionRequest | undefined>): Promise<void> {
     const { spec, clock, resume } = this.#plan
     const initialized = await initialize(agent, this.#plan, this.#events)
     this.capabilities = initialized.capabilities
@@ -92,6 +93,11 @@ export class AcpSession {
       initialized,
       this.#authentication,
       this.#events,
+      async () => {
+        const request = await beforeNew()
+        this.#plan = { ...this.#plan, ...request }
+        return request && this.#plan
+      },
     )
     if (by === 'session/load') await awaitReplay(() => this.#replayed)
     this.isRestoring = false

@@ -75,6 +75,7 @@ function specOf(entry: CodingAgent): AgentSpec {
       preset?.editsUnasked ?? (preset && loosens(entry, preset) ? 'perhaps' : undefined),
     auth: entry.auth ? [{ id: entry.auth }] : preset ? preset.auth : 'sole',
     terminals: entry.terminal ? [entry.terminal.map(expandWord)] : preset?.terminals,
+    savesAtFirstPrompt: run?.savesAtFirstPrompt,
     install: run?.install,
     download: run?.download,
     login: preset?.login,

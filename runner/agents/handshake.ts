@@ -4,6 +4,7 @@ import type {
   ClientConnection,
   Implementation,
   McpServer,
+  NewSessionRequest,
 } from '@agentclientprotocol/sdk'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { excerpt } from '../../shared/support/text.ts'
@@ -48,7 +49,7 @@ interface Opened {
 
 export async function initialize(
   agent: Agent,
-  { spec, mcpServers = [] }: HandshakePlan,
+  plan: HandshakePlan,
   events: Pick<AgentEvents, 'notice' | 'question'>,
 ): Promise<Initialized> {
   const {
@@ -64,9 +65,22 @@ export async function initialize(
   if (protocolVersion !== ACP_VERSION) {
     throw new Problem(
       'version',
-      `${spec.label} speaks version ${protocolVersion} of ACP, and pharo-relay version ${ACP_VERSION}. Update the older of the two.`,
+      `${plan.spec.label} speaks version ${protocolVersion} of ACP, and pharo-relay version ${ACP_VERSION}. Update the older of the two.`,
     )
   }
+  return {
+    name: agentInfo?.name ?? '',
+    capabilities,
+    authMethods: authMethods ?? [],
+    mcpServers: usableServers(plan, capabilities, events),
+  }
+}
+
+function usableServers(
+  { spec, mcpServers = [] }: HandshakePlan,
+  capabilities: AgentCapabilities,
+  events: Pick<AgentEvents, 'notice'>,
+): McpServer[] {
   const { taken, refused } = toMcpServers(mcpServers, capabilities)
   for (const { name, type } of refused) {
     events.notice(
@@ -74,12 +88,7 @@ export async function initialize(
       `${spec.label} takes no ${type} MCP servers, so "${name}" is left out.`,
     )
   }
-  return {
-    name: agentInfo?.name ?? '',
-    capabilities,
-    authMethods: authMethods ?? [],
-    mcpServers: taken,
-  }
+  return taken
 }
 
 /**
@@ -92,6 +101,7 @@ export async function openAcpSession(
   initialized: Initialized,
   authentication: Authentication,
   events: Pick<AgentEvents, 'notice'>,
+  beforeNew: () => Promise<HandshakePlan | undefined>,
 ): Promise<Opened> {
   if (plan.fork) {
     const { fork } = plan
@@ -115,9 +125,11 @@ export async function openAcpSession(
       }
     }
   }
-  const offered = await authentication.around(() =>
-    agent.request('session/new', { cwd, mcpServers }),
-  )
+  const late = await beforeNew()
+  const params: NewSessionRequest = late
+    ? { cwd: late.dir, mcpServers: usableServers(late, capabilities, events) }
+    : { cwd, mcpServers }
+  const offered = await authentication.around(() => agent.request('session/new', params))
   if (sessionId !== undefined) {
     events.notice(
       'warning',

@@ -1,7 +1,9 @@
 import { type Clock, systemClock } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
+import type { AgentPlan } from './acp-agent.ts'
 import { type RunnerLocation, withRunnerEnv } from './built-in.ts'
 import { findAgent, locateProgram, readCatalogue } from './catalogue.ts'
+import { startEarly } from './early.ts'
 import { notInstalled } from './failures.ts'
 import type { AgentSpec } from './presets.ts'
 import type { Agents, SessionRequest } from './types.ts'
@@ -32,6 +34,10 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
     return { spec, program }
   }
 
+  async function planOf({ agent, topic, builtInEnv, ...rest }: SessionRequest): Promise<AgentPlan> {
+    return { ...rest, ...(await locate({ agent, topic, builtInEnv })), clock }
+  }
+
   return {
     async list() {
       const infos = (await readCatalogue(root)).map(async (spec) => ({
@@ -49,12 +55,14 @@ export function createAgents({ root, home, pharoUrl, clock = systemClock }: Agen
       return findAgent(await readCatalogue(root), name).name
     },
 
-    async start({ agent, topic, builtInEnv, ...request }, events, signal) {
-      const { spec, program } = await locate({ agent, topic, builtInEnv })
+    async start(request, events, signal) {
+      const plan = await planOf(request)
       // The SDK is slow to load, and most commands never start an agent.
       const { AcpAgent } = await import('./acp-agent.ts')
-      return AcpAgent.start({ ...request, spec, program, clock }, events, signal)
+      return AcpAgent.start(plan, events, signal)
     },
+
+    startEarly: (request) => startEarly(request, planOf),
 
     async inquire({ agent, dir }, inquiry) {
       const plan = { ...(await locate({ agent })), dir }

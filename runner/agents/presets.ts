@@ -26,6 +26,13 @@ export interface AgentSpec {
   readonly auth?: readonly AuthChoice[] | 'sole'
   /** Commands that continue a session in a terminal, given its id. The first installed is used. */
   readonly terminals?: readonly (readonly string[])[]
+  /** True if it stores nothing of a session that never gets a prompt. */
+  readonly savesAtFirstPrompt?: boolean
+  /**
+   * True if only the session's directory matters to it, and not that of its process. Gemini CLI's
+   * sandbox, for one, opens the latter to the agent.
+   */
+  readonly startsAnywhere?: boolean
   /** A command that installs it. */
   readonly install?: string
   /** How to get it, where no command does. */
@@ -52,6 +59,8 @@ export const PRESETS: readonly AgentSpec[] = [
       ['claude-agent-acp', '--cli', '--resume'],
     ],
     mode: 'default',
+    savesAtFirstPrompt: true,
+    startsAnywhere: true,
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
     login: 'run `claude` and log in, or set ANTHROPIC_API_KEY',
   },
@@ -62,6 +71,8 @@ export const PRESETS: readonly AgentSpec[] = [
     command: ['codex-acp'],
     terminals: [['codex', 'resume']],
     mode: 'read-only',
+    savesAtFirstPrompt: true,
+    startsAnywhere: true,
     install: 'npm install -g @agentclientprotocol/codex-acp',
     login: 'run `codex login`',
   },
@@ -80,6 +91,7 @@ export const PRESETS: readonly AgentSpec[] = [
     command: ['opencode', 'acp'],
     terminals: [['opencode', '--session']],
     env: { OPENCODE_PERMISSION: ASK_FOR_EVERYTHING },
+    startsAnywhere: true,
     install: 'npm install -g opencode-ai',
     login: 'run `opencode auth login`',
   },
@@ -89,6 +101,7 @@ export const PRESETS: readonly AgentSpec[] = [
     command: ['qwen', '--acp'],
     terminals: [['qwen', '--resume']],
     mode: 'default',
+    savesAtFirstPrompt: true,
     install: 'npm install -g @qwen-code/qwen-code',
     login: 'run `qwen` and log in, or set OPENAI_API_KEY',
   },

@@ -162,6 +162,24 @@ export interface SessionRequest {
   readonly picks?: Picks
 }
 
+/** It has no `topic` while the topic is yet to be made. */
+export interface EarlyRequest extends SessionRequest {
+  /** The topic's directory does not exist yet, and `dir` is another. */
+  readonly isElsewhere?: boolean
+}
+
+/** An agent that is started before anyone is sure to want it. */
+export interface EarlyAgent {
+  /** As `Agents.start`. Undefined, once its process has gone, if it failed or does not suit. */
+  take(
+    request: SessionRequest,
+    events: AgentEvents,
+    signal: AbortSignal,
+  ): Promise<RunningAgent | undefined>
+  stop(): void
+  readonly ended: Promise<unknown>
+}
+
 export type PastItem =
   | { readonly kind: 'human' | 'agent' | 'thought'; readonly text: string }
   | { readonly kind: 'tool'; readonly call: ToolCall }
@@ -180,6 +198,7 @@ export interface Agents {
   /** The proper name of the agent that `name` stands for, whether or not it is installed. */
   resolve(name: string): Promise<string>
   start(request: SessionRequest, events: AgentEvents, signal: AbortSignal): Promise<RunningAgent>
+  startEarly(request: EarlyRequest): EarlyAgent
   /** Asks a process of its own, which has ended by the time that this resolves. */
   inquire(place: Pick<SessionRequest, 'agent' | 'dir'>, inquiry: Inquiry): Promise<unknown>
   /** The sessions that the agent has stored. This and `history` also use a process of their own. */

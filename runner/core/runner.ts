@@ -11,11 +11,13 @@ import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frame
 import { Serial } from '../../shared/support/serial.ts'
 import { checkChanges } from '../settings/changes.ts'
 import type { TopicDeps } from '../topics/deps.ts'
+import { EarlyAgents } from '../topics/early-agents.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
 import { TopicSet } from '../topics/topic-set.ts'
 import { answerQuery } from './queries.ts'
+import { typingOpener } from './typing.ts'
 
-export interface RunnerDeps extends TopicDeps {
+export interface RunnerDeps extends Omit<TopicDeps, 'earlyAgents'> {
   readonly name: string
   readonly root: string
   /** Answers about the runner as a whole. */
@@ -38,6 +40,8 @@ export class Runner {
   readonly state: ReadonlySignal<LinkState>
   readonly #deps: RunnerDeps
   readonly #topics: TopicSet
+  readonly #earlyAgents: EarlyAgents
+  readonly #openTyping: ReturnType<typeof typingOpener>
   readonly #news: ReadonlySignal<Partial<RunnerCard>>
   readonly #queries: QueryHandlers
   readonly #link: Link<ToRunner, FromRunner>
@@ -48,7 +52,9 @@ export class Runner {
   constructor(deps: RunnerDeps) {
     const instance = newId()
     this.#deps = deps
-    this.#topics = new TopicSet(deps)
+    this.#earlyAgents = new EarlyAgents(deps)
+    this.#openTyping = typingOpener(deps.membership)
+    this.#topics = new TopicSet({ ...deps, earlyAgents: this.#earlyAgents })
     this.#news = computed(() => {
       const troubles = Object.entries(this.#topics.troubles.value).slice(-MAX_TROUBLES)
       return { ...deps.news.value, troubles: Object.fromEntries(troubles) }
@@ -92,7 +98,8 @@ export class Runner {
     const cancel = this.#deps.membership.platform.clock.after(STOP_TIMEOUT_MS, () =>
       deadline.abort(),
     )
-    await Promise.all(this.#topics.all().map((topic) => topic.stop(deadline.signal)))
+    const stops = this.#topics.all().map((topic) => topic.stop(deadline.signal))
+    await Promise.all([...stops, this.#earlyAgents.close()])
     cancel()
     await this.#deps.close()
   }
@@ -123,7 +130,19 @@ export class Runner {
           (body) => this.#link.send({ type: 'result', id: frame.id, to: frame.from, body }),
         )
         break
+      case 'typing':
+        // Whatever keeps the agent from starting is reported if the prompt comes.
+        this.#startAgentEarly(frame.body).catch(() => {})
+        break
     }
+  }
+
+  async #startAgentEarly(body: Sealed): Promise<void> {
+    const typing = await this.#openTyping(body)
+    if (!typing) return
+    const { device, target } = typing
+    if ('topic' in target) await this.#topics.get(target.topic)?.startAgentEarly()
+    else await this.#earlyAgents.startForDraft(device, target)
   }
 
   #handlers(topic: string | undefined): QueryHandlers[] {

@@ -46,6 +46,18 @@ export class AgentLimit {
     }
   }
 
+  /** Takes a slot only if one is free and nobody waits for it. */
+  tryAcquire(holder: SlotHolder, limit: number): boolean {
+    const isFree = this.#queue.size === 0 && this.#holders.size < (Math.ceil(limit) || Infinity)
+    if (isFree) this.#holders.add(holder)
+    return isFree
+  }
+
+  transfer(from: SlotHolder, to: SlotHolder): void {
+    this.#holders.delete(from)
+    this.#holders.add(to)
+  }
+
   release(holder: SlotHolder): void {
     this.#holders.delete(holder)
     this.#stopping.delete(holder)

@@ -2,13 +2,7 @@ import { signal as createSignal, type ReadonlySignal } from '@preact/signals-cor
 import { Problem } from '../../shared/protocol/problem.ts'
 import type { PickerName } from '../../shared/protocol/session.ts'
 import { type Clock, Timer } from '../../shared/support/clock.ts'
-import type {
-  AgentEvents,
-  McpServer,
-  RunningAgent,
-  SessionRequest,
-  TurnResult,
-} from '../agents/types.ts'
+import type { AgentEvents, RunningAgent, SessionRequest, TurnResult } from '../agents/types.ts'
 import type { Settings } from '../settings/index.ts'
 import type { SlotHolder } from './agent-limit.ts'
 import { AGENT_SOURCE, type Approvals } from './approvals.ts'
@@ -36,7 +30,7 @@ interface Parts {
  */
 const SESSION_TRIES = 2
 
-/** A topic's one agent process. It starts when a turn needs it, and stops when it has been idle. */
+/** A topic's one agent process. It starts for a prompt, and stops when it has been idle. */
 export class AgentSlot {
   readonly #deps: TopicDeps
   readonly #parts: Parts
@@ -71,6 +65,11 @@ export class AgentSlot {
     return this.#running?.alive === true
   }
 
+  /** True while a process that was started early waits for the prompt. */
+  get isStartedEarly(): boolean {
+    return this.#deps.earlyAgents.has(this.#parts.id)
+  }
+
   /** True until the conversation has had its first prompt. */
   get isFresh(): boolean {
     return this.#memory.stored?.resume === undefined
@@ -92,6 +91,21 @@ export class AgentSlot {
         throw new Problem('conflict', `${full} Try again when one of them is done.`)
       }),
     )
+  }
+
+  /** Starts the agent for a prompt that may never come, so it records nothing. */
+  async startEarly(place: SessionRequest): Promise<void> {
+    const { earlyAgents, directories } = this.#deps
+    const { id, settings, features } = this.#parts
+    if (this.isStartedEarly) return earlyAgents.keep(id)
+    if (this.isRunning || this.#memory.belongsElsewhere(place)) return
+    const { signal } = this.#abortStart
+    await Promise.all([directories.workplace(place.dir), this.#stopping, this.#running?.ended])
+    for (const feature of features()) if ((await feature.mayStartEarly?.()) === false) return
+    const session = this.#memory.stored ?? { ...place, picks: {} }
+    const request = { ...session, ...(await this.#surroundings(() => {})) }
+    const { maxLiveAgents } = await settings()
+    if (!signal.aborted) earlyAgents.start(id, request, maxLiveAgents)
   }
 
   pick(picker: PickerName, id: string): Promise<void> {
@@ -143,7 +157,8 @@ export class AgentSlot {
     this.#abortStart = new AbortController()
     this.#idle.stop()
     this.#meter.save()
-    this.#stopping = Promise.allSettled([this.#stopping, this.#starting, this.#running?.stop()])
+    const stops = [this.#running?.stop(), this.#deps.earlyAgents.stop(this.#parts.id)]
+    this.#stopping = Promise.allSettled([this.#stopping, this.#starting, ...stops])
     this.#running = undefined
     await this.#stopping
   }
@@ -203,21 +218,25 @@ export class AgentSlot {
     signal: AbortSignal,
     mustWait: () => void,
   ): Promise<RunningAgent> {
-    const { agents, agentLimit } = this.#deps
+    const { agents, agentLimit, earlyAgents } = this.#deps
+    const { id, recorder } = this.#parts
     const holder: SlotHolder = {
       idleSince: () => (this.#isIdle && this.isRunning ? this.#lastUsed : undefined),
       evict: () => void this.stop(),
     }
-    await agentLimit.acquire(holder, limit, signal, mustWait).finally(() => {
-      this.#isWaiting.value = false
-    })
+    const early = earlyAgents.take(id, { ...this.#memory.stored, agent, dir }, holder)
+    if (!early) {
+      // One that is on its way out may still have the session.
+      await earlyAgents.stop(id)
+      await agentLimit.acquire(holder, limit, signal, mustWait).finally(() => {
+        this.#isWaiting.value = false
+      })
+    }
     try {
-      const mcpServers = await this.#mcpServers()
-      const topic = { id: this.#parts.id, title: this.#parts.recorder.head.card?.title ?? '' }
-      const builtInEnv = await this.#builtInEnv()
-      const session = this.#memory.loadOrCreate({ agent, dir })
-      const request = { ...session, topic, mcpServers, builtInEnv }
-      const running = await agents.start(request, this.#events(), signal)
+      const surroundings = await this.#surroundings((text) => postNotice(recorder, 'warning', text))
+      const request = { ...this.#memory.loadOrCreate({ agent, dir }), ...surroundings }
+      const start = [request, this.#events(), signal] as const
+      const running = (await early?.take(...start)) ?? (await agents.start(...start))
       void running.ended.then(() => agentLimit.release(holder))
       if (running.isFresh) {
         this.#memory.resumeFrom(undefined)
@@ -226,6 +245,8 @@ export class AgentSlot {
       this.#running = running
       return running
     } catch (error) {
+      early?.stop()
+      await early?.ended
       agentLimit.release(holder)
       throw error
     }
@@ -265,14 +286,18 @@ export class AgentSlot {
     }
   }
 
-  async #mcpServers(): Promise<McpServer[]> {
-    const lists = this.#parts.features().map((feature) => feature.mcpServers?.() ?? [])
-    return (await Promise.all(lists)).flat()
-  }
-
-  async #builtInEnv(): Promise<Record<string, string>> {
-    const parts = this.#parts.features().map((feature) => feature.builtInAgentEnv?.())
-    return Object.assign({}, ...(await Promise.all(parts)))
+  /** What the topic and its features give an agent as it starts. */
+  async #surroundings(
+    warn: (text: string) => void,
+  ): Promise<Pick<SessionRequest, 'topic' | 'mcpServers' | 'builtInEnv'>> {
+    const { id, recorder, features } = this.#parts
+    const servers = await Promise.all(features().map((each) => each.mcpServers?.(warn) ?? []))
+    const variables = await Promise.all(features().map((each) => each.builtInAgentEnv?.()))
+    return {
+      topic: { id, title: recorder.head.card?.title ?? '' },
+      mcpServers: servers.flat(),
+      builtInEnv: Object.assign({}, ...variables),
+    }
   }
 
   #onSessionFailed(cause: string): void {

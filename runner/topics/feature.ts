@@ -105,14 +105,16 @@ export interface TopicFeature {
   created?(draft: TopicDraft): Eventually<void>
   /** The topic has been given a directory; `created` if it did not exist before. */
   directoryChosen?(dir: string, created: boolean): Eventually<void>
-  /** Asked each time that the agent starts. */
-  mcpServers?(): Eventually<McpServer[]>
+  /** Asked each time that the agent starts. It may start unseen, so warnings go through `warn`. */
+  mcpServers?(warn: (text: string) => void): Eventually<McpServer[]>
   /** The same, for variables that only the built-in agent gets. */
   builtInAgentEnv?(): Eventually<Record<string, string>>
   /** Throws to refuse a prompt, which its sender then keeps. */
   admit?(prompt: Prompt): Eventually<void>
   /** Throws to keep the agent from starting outside a turn. */
   admitAgent?(): Eventually<void>
+  /** False keeps the agent from starting while a prompt is typed. This must have no effect. */
+  mayStartEarly?(): Eventually<boolean>
   /** The agent is running, and has not yet been given the prompt. */
   beforeTurn?(turn: TurnPlan): Eventually<void>
   /** The agent has finished, and the turn's end is not yet written. */

@@ -75,6 +75,15 @@ export class TopicRunner {
     })
   }
 
+  /** A prompt is being typed. */
+  async startAgentEarly(): Promise<void> {
+    const { card } = this.channel.recorder.head
+    if (this.#turns.isBusy || card?.dir === undefined) return
+    const place = { agent: card.agent, dir: card.dir }
+    // In line with handovers and resets, so that it cannot start in the middle of one.
+    await this.#turns.whileIdle('start the agent', () => this.#agent.startEarly(place))
+  }
+
   /** Ends the turn and the agent. What the relay has not taken by `deadline` stays in the journal. */
   async stop(deadline: AbortSignal): Promise<void> {
     this.#halt()

@@ -8,6 +8,7 @@ import { LIMITS } from '../protocol/limits.ts'
 import type { Author } from '../protocol/primitives.ts'
 import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
+import type { TypingTarget } from '../protocol/typing.ts'
 import { type FromMember, ToMember } from '../protocol/workspace-frames.ts'
 import { unlessAborted } from '../support/abort.ts'
 import type { Device, Invitation } from './device/devices.ts'
@@ -18,6 +19,7 @@ import { type PendingCommand, pendingOf } from './topic/pending.ts'
 import type { TopicAddress, TopicClient } from './topic/topic-client.ts'
 import { TopicPool } from './topic/topic-pool.ts'
 import { QueryCaller } from './workspace/query-caller.ts'
+import { typingSender } from './workspace/typing.ts'
 import { type RunnerInfo, type TopicInfo, WorkspaceView } from './workspace/workspace-view.ts'
 
 /** Loaded at first use, so that a page paints without it. */
@@ -53,6 +55,7 @@ export class RelayClient {
   readonly #link: Link<ToMember, FromMember>
   readonly #view: WorkspaceView
   readonly #queries: QueryCaller
+  readonly #sendTyping: ReturnType<typeof typingSender>
   readonly #outbox: Outbox
   readonly #pool: TopicPool
   readonly #previewed: Promise<void>
@@ -63,6 +66,7 @@ export class RelayClient {
     this.membership = membership
     this.#view = new WorkspaceView(membership.keyring)
     this.#queries = new QueryCaller(membership, (frame) => this.#link.request(frame))
+    this.#sendTyping = typingSender(membership, (frame) => this.#link.request(frame))
     this.#outbox = outbox
     this.#pool = new TopicPool(membership, outbox, (runner) => this.isRunnerRevoked(runner))
     this.#previewed = this.#preview()
@@ -200,6 +204,11 @@ export class RelayClient {
   lookAt(topic: string | undefined): void {
     this.#lookingAt = topic
     this.#link.send({ type: 'looking', topic })
+  }
+
+  /** Lets a runner start the agent for a prompt that is being typed. Call it at each keystroke. */
+  typing(runner: string, target: TypingTarget): void {
+    if (this.#link.isOnline.peek()) this.#sendTyping(runner, target)
   }
 
   isRunnerOnline(id: string): boolean {

@@ -18,6 +18,7 @@ export const places = {
   outcome: (topic: string, id: string): SealContext => ({ kind: 'command outcome', topic, id }),
   alert: (topic: string, id: string): SealContext => ({ kind: 'alert', topic, id }),
   query: (runner: string, id: string): SealContext => ({ kind: 'query', id: `${runner}/${id}` }),
+  typing: (runner: string): SealContext => ({ kind: 'typing', id: runner }),
   result: (id: string): SealContext => ({ kind: 'query result', id }),
   runner: (id: string): SealContext => ({ kind: 'runner card', id }),
   device: (id: string): SealContext => ({ kind: 'device card', id }),

@@ -28,6 +28,7 @@ const SealedResult = z.string().check(z.maxLength(LIMITS.resultChars))
 export const FromMember = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello') }),
   z.object({ type: z.literal('query'), id: Id, runner: Id, body: Sealed }),
+  z.object({ type: z.literal('typing'), runner: Id, body: Sealed }),
   z.object({ type: z.literal('looking'), topic: z.optional(Id) }),
   z.object({ type: z.literal('deleteTopic'), id: Id }),
 ])
@@ -59,5 +60,6 @@ export const ToRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('waiting'), id: Id }),
   z.object({ type: z.literal('topicDeleted'), id: Id }),
   z.object({ type: z.literal('query'), id: Id, from: Id, body: Sealed }),
+  z.object({ type: z.literal('typing'), body: Sealed }),
 ])
 export type ToRunner = z.infer<typeof ToRunner>

@@ -20,6 +20,8 @@ let opened
 const picks = {}
 /** `latest` or `any` makes it fork, and so keep each session's prompts in its directory. */
 const forks = process.env.SCRIPTED_FORKS
+/** A file that gets a line with the pid and the method of each message. */
+const log = process.env.SCRIPTED_LOG
 const fork = { latest: {}, any: { _meta: { pharoRelay: { turns: true } } } }[forks]
 const promptsOf = (id) => (existsSync(`${id}.json`) ? JSON.parse(readFileSync(`${id}.json`)) : [])
 const OPTIONS = [
@@ -273,6 +275,7 @@ const METHODS = {
 
 async function receive({ id, method, params, result, error }) {
   received[method] = params
+  if (log && method) appendFileSync(log, `${process.pid} ${method}\n`)
   if (overrides[method] === 'exit') process.exit(1)
   if (method && method === auth.before) send({ id, error: { code: -32000, message: 'Log in' } })
   else if (!method) awaited.get(id)?.(error ?? result)

@@ -115,6 +115,7 @@ function MessageBox(): VNode {
           }}
           onInput={({ currentTarget }) => {
             draft.set(currentTarget.value)
+            if (!running) client.typing(topic.runner, { topic: topic.id })
             noteCaret()
             completion.update(currentTarget)
           }}

@@ -1,5 +1,5 @@
 import './new-topic.css'
-import { Fragment, type VNode } from 'preact'
+import { Fragment, type TargetedEvent, type VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import type { RunnerInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { DEFAULT_IMAGE } from '../../shared/features/images/schema.ts'
@@ -14,7 +14,7 @@ import { useClient } from '../state/session.ts'
 import { Dialog } from '../ui/dialog.tsx'
 import { Field } from '../ui/field.tsx'
 import { Form } from '../ui/form.tsx'
-import type { ReadField } from '../ui/use-submit.ts'
+import { fieldsOf, type ReadField } from '../ui/use-submit.ts'
 import { VERBATIM } from '../ui/verbatim.ts'
 import { AgentField, LAST_AGENT } from './agent-field.tsx'
 import { DirectoryField } from './directory-field.tsx'
@@ -76,8 +76,16 @@ function NewTopicForm({
     if (path.peek() === paths.newTopic) navigate(paths.topic(info.id), { replace: true })
   }
 
+  /** A directory counts once its field is left, so that no agent starts in half a path. */
+  function startEarly({ type, target, currentTarget }: TargetedEvent<HTMLFormElement>): void {
+    if (type === 'input' && !(target instanceof HTMLTextAreaElement)) return
+    const field = fieldsOf(currentTarget)
+    const place = { dir: field('dir') || undefined, worktree: field('worktree') !== '' }
+    if (field('prompt')) client.typing(runner.id, { agent: field('agent'), ...place })
+  }
+
   return (
-    <Form verb="Create topic" blocker={useRelayBlocker()} action={create}>
+    <Form verb="Create topic" blocker={useRelayBlocker()} action={create} onEdit={startEarly}>
       <PromptField draft={draft} />
       {runnerField}
       <Fragment key={runner.id}>

@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact'
+import type { ComponentChildren, TargetedEvent, VNode } from 'preact'
 import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
 import { Failure } from './failure.tsx'
@@ -13,14 +13,16 @@ interface FormProps {
   /** Why it cannot be submitted now. */
   blocker?: string
   action: FormAction
+  /** Gets the `input` and `change` events of all fields. */
+  onEdit?(event: TargetedEvent<HTMLFormElement>): void
   children: ComponentChildren
 }
 
 /** The body of a dialog: fields, and one button that stays in sight with whatever went wrong. */
-export function Form({ verb, destructive, blocker, action, children }: FormProps): VNode {
+export function Form({ verb, destructive, blocker, action, onEdit, children }: FormProps): VNode {
   const { busy, error, onSubmit } = useSubmit(action)
   return (
-    <form class="stack" onSubmit={onSubmit}>
+    <form class="stack" onSubmit={onSubmit} onInput={onEdit} onChange={onEdit}>
       {children}
       <div class="dialog-footer">
         {blocker && (

@@ -15,6 +15,12 @@ interface Submission {
   onSubmit(event: Event): Promise<void>
 }
 
+/** The form's fields as they are now. */
+export function fieldsOf(form: HTMLFormElement): ReadField {
+  const data = new FormData(form)
+  return (name) => String(data.get(name) ?? '').trim()
+}
+
 /** Aborts when the component leaves the screen. */
 export function useClosed(): AbortSignal {
   const closing = useMemo(() => new AbortController(), [])
@@ -31,11 +37,11 @@ export function useSubmit(action: FormAction): Submission {
   async function onSubmit(event: Event): Promise<void> {
     event.preventDefault()
     if (busy.value) return
-    const data = new FormData(event.currentTarget as HTMLFormElement)
+    const field = fieldsOf(event.currentTarget as HTMLFormElement)
     busy.value = true
     error.value = ''
     try {
-      await action((name) => String(data.get(name) ?? '').trim(), closed)
+      await action(field, closed)
     } catch (cause) {
       if (closed.aborted) toast(messageOf(cause))
       else error.value = messageOf(cause)

@@ -53,6 +53,10 @@ export function serveMember(
         body: frame.body,
       })
     }
+    case 'typing': {
+      const runner = presence.runner(frame.runner)
+      return runner && sendFrame(runner, { type: 'typing', body: frame.body })
+    }
     case 'looking': {
       const { looking } = peer.info.notes
       peer.note({ looking: frame.topic, lookedAt: Date.now() })

@@ -61,6 +61,7 @@ function handoverHooks(runner: RunnerContext): RunnerHooks {
       },
       admit: () => session.takeBack(),
       admitAgent: () => session.takeBack(),
+      mayStartEarly: () => session.isFree(),
       directoryChosen: () => session.describe(),
       recorded({ kind }) {
         // Each change of the session comes with one of these, so the card shares its row.

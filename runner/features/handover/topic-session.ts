@@ -106,7 +106,8 @@ export class TopicSession {
   async takeBack(): Promise<void> {
     const session = this.id
     const handover = this.#handover
-    if (session === undefined || this.#topic.agent.isRunning) return
+    const { isRunning, isStartedEarly } = this.#topic.agent
+    if (session === undefined || isRunning || isStartedEarly) return
     if (handover && (await this.#isInTerminal())) {
       const remedy = "Leave the agent's program there, and try again."
       throw new Problem('conflict', `This topic's session is open in a terminal. ${remedy}`)
@@ -116,6 +117,15 @@ export class TopicSession {
     await this.#topic.agent.stop()
     await this.#refuseIfOpen(session)
     if (handover) await this.#catchUp(handover)
+  }
+
+  /** Whether the session is neither handed over nor open in another program. */
+  async isFree(): Promise<boolean> {
+    const session = this.id
+    if (session === undefined) return true
+    if (this.#handover) return false
+    const spec = await this.#spec()
+    return !spec.terminals || (await findHolder(spec, session)) === undefined
   }
 
   /** Brings the card in step with the session. */

@@ -4,7 +4,6 @@ import { type ImageBinding, workFolderOf } from '../../image/binding.ts'
 import type { Settings } from '../../settings/index.ts'
 import { builtProgram } from '../../system/built-program.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
-import { postNotice } from '../../topics/notices.ts'
 import { type SyncApi, sync } from '../sync/index.ts'
 import { type UndoApi, undo } from '../undo/index.ts'
 import { OwnCalls } from './calls.ts'
@@ -96,9 +95,9 @@ function hostTools(
     }
 
     return {
-      async mcpServers() {
+      async mcpServers(warn) {
         const { servers, names, warning } = await readMcpConfig(root)
-        if (warning) postNotice(topic.recorder, 'warning', warning)
+        if (warning) warn(warning)
         const defaults = wantedServers(await topic.settings()).filter((name) => !names.has(name))
         calls.offer(
           new Map(await Promise.all(defaults.map(toolsOf))),
