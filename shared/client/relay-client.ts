@@ -61,7 +61,7 @@ export class RelayClient {
   readonly #previewed: Promise<void>
   #lookingAt: string | undefined
 
-  private constructor(membership: Membership, outbox: Outbox) {
+  private constructor(membership: Membership, outbox: Outbox, first?: TopicAddress) {
     this.url = membership.url
     this.membership = membership
     this.#view = new WorkspaceView(membership.keyring)
@@ -70,7 +70,8 @@ export class RelayClient {
     this.#outbox = outbox
     this.#pool = new TopicPool(membership, outbox, (runner) => this.isRunnerRevoked(runner))
     this.#previewed = this.#preview()
-    this.#link = membership.link('/workspace', 'viewer', {
+    const early = first && this.openTopic(first)
+    this.#link = membership.viewerLink('/workspace', {
       incoming: ToMember,
       hello: (): FromMember => ({ type: 'hello' }),
       receive: (frame) => this.#receive(frame),
@@ -89,6 +90,7 @@ export class RelayClient {
     )
     this.unsent = this.#pool.undelivered
     this.unkept = outbox.unkept
+    if (early) void Promise.allSettled([this.ready()]).then(() => this.closeTopic(early))
     // A new key means that a device was revoked. Only a welcome tells whether it was a runner.
     membership.epoch.subscribe(() => this.#link.send({ type: 'hello' }))
     effect(() => {
@@ -96,12 +98,15 @@ export class RelayClient {
     })
   }
 
-  /** Starts connecting, and returns at once. Undefined where the store has not joined a relay. */
-  static async open(platform: Platform): Promise<RelayClient | undefined> {
+  /**
+   * Starts connecting, and returns at once. Undefined where the store has not joined a relay.
+   * Browsers connect one socket at a time, so a topic that is about to be opened may go `first`.
+   */
+  static async open(platform: Platform, first?: TopicAddress): Promise<RelayClient | undefined> {
     const membership = await Membership.load(platform)
     return (
       membership &&
-      new RelayClient(membership, await Outbox.load(platform.store, membership.device.id))
+      new RelayClient(membership, await Outbox.load(platform.store, membership.device.id), first)
     )
   }
 
@@ -244,9 +249,15 @@ export class RelayClient {
 
   /** Checks every socket now. Call it when the page wakes or the network changes. */
   probe(): void {
-    this.#link.probe()
+    // An open topic matters more than the list, so its socket connects first.
     this.#pool.probe()
+    this.#link.probe()
     void this.#outbox.sync()
+  }
+
+  /** @internal Like `probe`, for the list's socket alone. */
+  probeList(): void {
+    this.#link.probe()
   }
 
   close(): void {

@@ -43,6 +43,8 @@ export interface LinkOptions<In, Out> {
 const CONNECT_TIMEOUT_MS = 15_000
 const PONG_TIMEOUT_MS = 10_000
 const WAKE_PONG_TIMEOUT_MS = 2_500
+/** A socket that has been silent for longer has missed a heartbeat, as one does in a sleeping page. */
+const LONGEST_SILENCE_MS = HEARTBEAT_MS + WAKE_PONG_TIMEOUT_MS
 /** Other frames extend the wait for a pong, but do not prove that the relay can hear us. */
 const BEATS_WITHOUT_PONG = 2
 const FIRST_RETRY_MS = 200
@@ -74,6 +76,7 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
   #wire: Wire | undefined
   #failures = 0
   #dialledAt = 0
+  #heardAt = 0
   #unacknowledged = 0
   #beatsSincePong = 0
 
@@ -103,8 +106,15 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
   /** Checks the connection now: the page woke, or the network changed. */
   probe(): void {
     const { phase } = this.#state.peek()
-    if (phase === 'online') this.#ping(WAKE_PONG_TIMEOUT_MS)
-    else if (phase !== 'ended') this.#dial()
+    if (phase === 'ended') return
+    const isSilent = this.#options.clock.now() - this.#heardAt > LONGEST_SILENCE_MS
+    if (phase === 'online' && !isSilent) {
+      this.#ping(WAKE_PONG_TIMEOUT_MS)
+      return
+    }
+    // A silent socket is seldom alive, and a new one is ready before a ping would have timed out.
+    this.#dial()
+    if (phase === 'online') this.#state.value = { phase: 'connecting' }
   }
 
   /** Gives up this socket, and dials again after a pause. */
@@ -141,6 +151,7 @@ export class Link<In extends { type: string }, Out extends { type: string }> {
       },
       message: (text) => {
         if (this.#wire !== wire) return
+        this.#heardAt = this.#options.clock.now()
         if (this.isOnline.peek()) this.#deadline.stop()
         if (text === PONG) this.#beatsSincePong = 0
         else this.#inOrder(wire, () => this.#handle(wire, text))

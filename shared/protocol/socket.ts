@@ -34,8 +34,13 @@ export const Response = z.discriminatedUnion('type', [
 ])
 export type Response = z.infer<typeof Response>
 
-/** The two fields by which any frame is routed. */
-export const Envelope = z.object({ type: z.string(), ref: z.optional(Count) })
+/** The fields by which any frame is routed. */
+export const Envelope = z.object({
+  type: z.string(),
+  ref: z.optional(Count),
+  /** Marks a `hello` that was also in the socket's URL, where a relay of 0.1.0 does not look. */
+  repeat: z.optional(z.boolean()),
+})
 
 /** How much a reader has consumed since its last acknowledgement. */
 export const Ack = z.object({ type: z.literal('ack'), chars: Count })

@@ -4,7 +4,8 @@ export function onWaking(check: () => void): void {
     if (!document.hidden) check()
   }
   for (const event of ['visibilitychange', 'resume']) document.addEventListener(event, ifVisible)
-  addEventListener('pageshow', ifVisible)
+  // It also fires as a page loads, when checking would abandon the sockets that are connecting.
+  addEventListener('pageshow', ({ persisted }) => persisted && ifVisible())
   for (const event of ['online', 'offline']) addEventListener(event, check)
   // A switch from Wi-Fi to mobile data fires no offline event. Only Chromium reports it.
   if ('connection' in navigator && navigator.connection instanceof EventTarget) {

@@ -19,7 +19,11 @@ export const NoticeData = z.object({
 export type NoticeData = z.infer<typeof NoticeData>
 
 /** From the service worker to a page, when a notification is tapped. */
-export const OpenRequest = z.object({ type: z.literal('openPath'), path: z.string() })
+export const OpenRequest = z.object({
+  type: z.literal('openPath'),
+  path: z.string(),
+  runner: z.optional(Id),
+})
 export type OpenRequest = z.infer<typeof OpenRequest>
 
 export function dataOf(notification: Notification): NoticeData {

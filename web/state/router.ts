@@ -2,6 +2,8 @@ import { signal } from '@preact/signals'
 import { paths } from './paths.ts'
 
 export const path = signal(location.pathname)
+/** The query of the address at which the page opened. */
+export const firstQuery = new URLSearchParams(location.search)
 
 export { paths }
 

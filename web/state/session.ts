@@ -2,11 +2,14 @@ import { signal } from '@preact/signals'
 import { loadIdentity } from '../../shared/client/device/identity.ts'
 import { OfflineCache } from '../../shared/client/platform/offline-cache.ts'
 import { RelayClient } from '../../shared/client/relay-client.ts'
+import type { TopicAddress } from '../../shared/client/topic/topic-client.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { checkForUpdate } from '../install/updates.ts'
 import { clearLocal } from '../platform/local-text.ts'
 import { platform, storeWiped } from '../platform/platform.ts'
 import { onWaking } from '../platform/waking.ts'
+import { notifiedAddress, openNotifiedTopic } from './notified-topic.ts'
+import { firstQuery } from './router.ts'
 
 export type DeviceSession =
   | { readonly phase: 'loading' | 'unpaired' }
@@ -27,11 +30,12 @@ export function useClient(): RelayClient {
   return current.client
 }
 
-export async function openSession(): Promise<void> {
+export async function openSession(notified?: TopicAddress): Promise<void> {
   // This page was revoked and has paired again. Its memory still holds the old device's drafts.
   if (deviceSession.peek().phase === 'paired') return location.reload()
   try {
-    const client = await RelayClient.open({ ...platform, cache })
+    const client = await RelayClient.open({ ...platform, cache }, notified)
+    if (client && notified) openNotifiedTopic(client, notified)
     listLoaded.value = false
     storeWiped.value = false
     deviceSession.value = client ? { phase: 'paired', client } : { phase: 'unpaired' }
@@ -64,5 +68,5 @@ export function startSession(): Promise<void> {
     if (current.phase === 'paired') current.client.probe()
   })
   document.addEventListener('visibilitychange', () => document.hidden && void cache.flush())
-  return openSession()
+  return openSession(notifiedAddress(firstQuery.get('runner')))
 }

@@ -6,8 +6,9 @@ import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { LazyComposer } from '../composer/lazy-composer.tsx'
 import { LazyPanel } from '../panel/lazy-panel.tsx'
 import { Slot } from '../slots/slot.tsx'
+import { notifiedTopic } from '../state/notified-topic.ts'
 import { OpenTopic, OpenTopicContext } from '../state/open-topic.ts'
-import { listLoaded, useClient } from '../state/session.ts'
+import { useClient } from '../state/session.ts'
 import { Unreachable } from '../status/unreachable.tsx'
 import { NotFound } from '../status/welcome.tsx'
 import { TranscriptView } from '../transcript/transcript.tsx'
@@ -26,9 +27,19 @@ const UnknownPackages = lazy(
 
 /** With `tab`, the panel is open at it. */
 export function TopicScreen({ id, tab }: { id: string; tab?: string }): VNode | null {
-  const info = useClient().allTopics.value.find((topic) => topic.id === id)
+  const client = useClient()
+  const isListCurrent = client.state.value.phase === 'online'
+  const listed = client.allTopics.value.find((topic) => topic.id === id)
+  const info = listed ?? (isListCurrent ? undefined : notifiedInfo(id))
   if (info) return <Conversation info={info} tab={tab} />
-  return listLoaded.value ? <NotFound title="This topic is not here" /> : <Unreachable />
+  return isListCurrent ? <NotFound title="This topic is not here" /> : <Unreachable />
+}
+
+/** What the list will say of a topic whose own socket has connected first. */
+function notifiedInfo(id: string): TopicInfo | undefined {
+  const topic = notifiedTopic.value
+  const card = topic?.id === id && topic.head.value.card
+  return card ? { ...card, id, runner: topic.runner, updatedAt: card.createdAt } : undefined
 }
 
 function Conversation({ info, tab }: { info: TopicInfo; tab?: string }): VNode {

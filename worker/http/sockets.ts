@@ -27,5 +27,6 @@ function upgrade(c: Context<Authenticated>, topic?: string): Request {
     )
   }
   const role = parseOrRefuse(Role, c.req.param('role'), 'the role')
-  return upgradeRequest({ device: c.var.device, role, topic }, c.var.membership)
+  const hello = role === 'viewer' ? c.req.query('hello') : undefined
+  return upgradeRequest({ device: c.var.device, role, topic }, c.var.membership, hello)
 }

@@ -17,17 +17,23 @@ import { type Caller, Peer } from './peer.ts'
 
 const CALLER_HEADER = 'x-caller'
 const MEMBERSHIP_HEADER = 'x-membership'
+const HELLO_HEADER = 'x-hello'
 /** On the answer of a Topic object whose topic does not exist yet. */
 export const NO_TOPIC_HEADER = 'x-unfounded'
 
-/** A fresh request, so that nothing a client sent reaches an object. */
-export function upgradeRequest(caller: Caller, membership: MembershipFrame): Request {
+/** A fresh request. Of all that the client sent, only its first frame reaches the object. */
+export function upgradeRequest(caller: Caller, membership: MembershipFrame, hello = ''): Request {
   const headers = {
     upgrade: 'websocket',
     [CALLER_HEADER]: JSON.stringify(caller),
     [MEMBERSHIP_HEADER]: encodeURIComponent(JSON.stringify(membership)),
+    [HELLO_HEADER]: encodeURIComponent(hello),
   }
   return new Request('https://object/', { headers })
+}
+
+interface FrameHandler {
+  webSocketMessage(socket: WebSocket, message: string): Promise<void>
 }
 
 /** An object's hibernating sockets, and the handling of frames that all of them share. */
@@ -40,12 +46,15 @@ export class Peers<Notes> {
     ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair(PING, PONG))
   }
 
-  accept(request: Request, extra: Record<string, string> = {}): Response {
+  /** A hello that came with the request goes to `object` as the socket's first frame. */
+  accept(request: Request, object: FrameHandler, extra: Record<string, string> = {}): Response {
     const caller: Caller = JSON.parse(request.headers.get(CALLER_HEADER) ?? '')
     const { 0: client, 1: server } = new WebSocketPair()
     this.#ctx.acceptWebSocket(server, [caller.role])
     Peer.attach(server, caller)
     this.of(server).send(decodeURIComponent(request.headers.get(MEMBERSHIP_HEADER) ?? ''))
+    const hello = request.headers.get(HELLO_HEADER)
+    if (hello) void object.webSocketMessage(server, decodeURIComponent(hello))
     const headers = { ...extra, 'sec-websocket-protocol': SUBPROTOCOL }
     return new Response(null, { status: 101, webSocket: client, headers })
   }
@@ -110,11 +119,12 @@ export class Peers<Notes> {
     const text = typeof message === 'string' ? message : ''
     if (text.length > LIMITS.frameChars) return respond(unreadRefusal(text))
     const frame = parseJson(text)
-    const { type, ref } = Envelope.safeParse(frame).data ?? {}
+    const { type, ref, repeat } = Envelope.safeParse(frame).data ?? {}
     try {
       if (type === 'ack') return peer.acknowledge(parseOrRefuse(Ack, frame, 'an ack').chars)
       if (type !== 'hello' && !peer.info.greeted) throw new Problem('invalid', 'Say hello first.')
-      const outcome = handle(peer, frame)
+      const isAnswered = type === 'hello' && repeat && peer.info.greeted
+      const outcome = isAnswered ? undefined : handle(peer, frame)
       // Not awaited needlessly, so that no other event comes between a read and its reply.
       const result = outcome instanceof Promise ? await outcome : outcome
       if (ref !== undefined) respond({ type: 'reply', ref, result })

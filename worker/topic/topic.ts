@@ -46,7 +46,7 @@ export class Topic extends DurableObject<Env> implements TopicService {
   override fetch(request: Request): Response {
     const { peers, summary } = this.#parts
     const isMissing = summary.runner === undefined && !summary.isDeleted
-    return peers.accept(request, isMissing ? { [NO_TOPIC_HEADER]: 'true' } : {})
+    return peers.accept(request, this, isMissing ? { [NO_TOPIC_HEADER]: 'true' } : {})
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): Promise<void> {

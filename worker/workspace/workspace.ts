@@ -76,7 +76,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   }
 
   override fetch(request: Request): Response {
-    return this.#peers.accept(request)
+    return this.#peers.accept(request, this)
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): Promise<void> {

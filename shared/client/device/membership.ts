@@ -14,6 +14,7 @@ import type { Platform } from '../platform/platform.ts'
 import { Api } from './api.ts'
 import { amendIdentity, type Identity, loadIdentity } from './identity.ts'
 
+type RelayObject = '/workspace' | `/topics/${string}`
 type Handlers<In, Out> = Pick<LinkOptions<In, Out>, 'incoming' | 'hello' | 'receive' | 'online'>
 
 /** One device's membership of a workspace: its keys, and its HTTP and socket connections. */
@@ -58,11 +59,28 @@ export class Membership {
   }
 
   link<In extends { type: string }, Out extends { type: string }>(
-    object: '/workspace' | `/topics/${string}`,
+    object: RelayObject,
     role: Role,
     handlers: Handlers<In, Out>,
   ): Link<In, Out> {
-    const url = `${this.url.replace(/^http/, 'ws')}/api${object}/${role}`
+    return this.#link(() => `${object}/${role}`, handlers)
+  }
+
+  /** A viewer's link that says hello in its URL, so that the welcome comes with the upgrade. */
+  viewerLink<In extends { type: string }, Out extends { type: string }>(
+    object: RelayObject,
+    handlers: Omit<Handlers<In, Out>, 'hello'> & { hello(): Out },
+  ): Link<In, Out> {
+    const path = (): string =>
+      `${object}/viewer?hello=${encodeURIComponent(JSON.stringify(handlers.hello()))}`
+    return this.#link(path, { ...handlers, hello: () => ({ ...handlers.hello(), repeat: true }) })
+  }
+
+  #link<In extends { type: string }, Out extends { type: string }>(
+    path: () => string,
+    handlers: Handlers<In, Out>,
+  ): Link<In, Out> {
+    const api = `${this.url.replace(/^http/, 'ws')}/api`
     const protocols = [SUBPROTOCOL, TOKEN_SUBPROTOCOL_PREFIX + this.#token]
     return new Link({
       ...handlers,
@@ -71,7 +89,7 @@ export class Membership {
         return frame && this.#learn(frame)
       },
       clock: this.platform.clock,
-      dial: (events) => this.platform.dial(url, protocols, events),
+      dial: (events) => this.platform.dial(api + path(), protocols, events),
       diagnose: () => this.api.call('GET', '/me', z.unknown()),
     })
   }

@@ -90,7 +90,7 @@ export class TopicClient {
     })
     this.#replica = new TopicReplica(id, membership, this.#sender, request)
     const { log, head, delay } = this.#replica
-    this.#link = membership.link(`/topics/${id}`, 'viewer', {
+    this.#link = membership.viewerLink(`/topics/${id}`, {
       incoming: ToViewer,
       hello: (): FromViewer => ({ type: 'hello', after: log.cursor }),
       receive: (frame) => this.#replica.receive(frame),

@@ -48,6 +48,25 @@ test('a probe finds a half-open socket without waiting for the heartbeat', async
   expect([sockets.length, link.isOnline.value]).toEqual([2, true])
 })
 
+test('a probe keeps a socket that answers', async () => {
+  const { clock, sockets, link } = await connect()
+  await clock.advance(HEARTBEAT_MS * 3 - 1)
+  link.probe()
+  await clock.advance(4_000)
+  expect([sockets.length, link.isOnline.value]).toEqual([1, true])
+})
+
+test('a probe after a missed heartbeat dials at once, and is never offline', async () => {
+  const { clock, sockets, link } = await connect()
+  const phases = []
+  link.state.subscribe(({ phase }) => phases.push(phase))
+  sockets[0].answers = false
+  await clock.advance(HEARTBEAT_MS + 5_000)
+  link.probe()
+  await clock.advance(0)
+  expect([sockets.length, phases]).toEqual([2, ['online', 'connecting', 'online']])
+})
+
 test('a final close is not followed by a dial', async () => {
   const { clock, sockets, link } = await connect()
   sockets[0].events.close(CLOSE.superseded)

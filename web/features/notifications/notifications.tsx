@@ -4,6 +4,7 @@ import { useEffect } from 'preact/hooks'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
 import { closeNotifications, closeOverdue } from '../../push/closing.ts'
 import { OpenRequest, setBadge } from '../../push/shown.ts'
+import { notifiedAddress, openNotifiedTopic } from '../../state/notified-topic.ts'
 import { navigate, path, paths } from '../../state/router.ts'
 import { useClient } from '../../state/session.ts'
 import { waitingTopics } from '../../status/waiting.ts'
@@ -19,7 +20,7 @@ export function Notifications(): VNode {
   useEffect(() => {
     const unmounted = new AbortController()
     followAttention(client, unmounted.signal)
-    followTaps(unmounted.signal)
+    followTaps(client, unmounted.signal)
     return () => unmounted.abort()
   }, [client])
 
@@ -35,10 +36,16 @@ export function Notifications(): VNode {
   return <NotificationOffer />
 }
 
-function followTaps(signal: AbortSignal): void {
+function followTaps(client: RelayClient, signal: AbortSignal): void {
   const open = ({ data }: MessageEvent): void => {
     const request = OpenRequest.safeParse(data).data
-    if (request) navigate(request.path)
+    if (!request) return
+    navigate(request.path)
+    const address = notifiedAddress(request.runner)
+    if (!address) return
+    openNotifiedTopic(client, address)
+    // If the page has just woken, this puts the list's new socket behind the topic's.
+    client.probeList()
   }
   navigator.serviceWorker?.addEventListener('message', open, { signal })
 }

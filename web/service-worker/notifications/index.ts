@@ -47,13 +47,15 @@ async function openTopicOf(
   { clients }: ServiceWorkerGlobalScope,
   notification: Notification,
 ): Promise<void> {
-  const { topic } = dataOf(notification)
+  const { topic, runner } = dataOf(notification)
   const path = topic ? paths.topic(topic) : paths.home
+  // With its runner, a page can open a topic before it has the list.
+  const address = topic && runner ? `${path}?runner=${runner}` : path
   const pages = await clients.matchAll({ type: 'window', includeUncontrolled: true })
   // Browsers list the most recently focused first.
   const page = pages.find(({ url }) => new URL(url).pathname === path) ?? pages[0]
-  if (!page) return void (await clients.openWindow(path))
+  if (!page) return void (await clients.openWindow(address))
   // Unlike `navigate`, a message does not reload the page.
-  if (topic) page.postMessage({ type: 'openPath', path } satisfies OpenRequest)
-  await page.focus().catch(() => clients.openWindow(path))
+  if (topic) page.postMessage({ type: 'openPath', path, runner } satisfies OpenRequest)
+  await page.focus().catch(() => clients.openWindow(address))
 }
