@@ -62,6 +62,14 @@ export { search } from './features/search/client.ts'
 export { changeSettings, listSettings } from './features/settings/client.ts'
 export { type StartOptions, startTopic } from './features/start/client.ts'
 export {
+  bringBack,
+  type Offloaded,
+  type OffloadOptions,
+  offloadTopics,
+} from './features/storage/client.ts'
+export type { StorageUse } from './features/storage/schema.ts'
+export { isNearlyFull, setStorageLimit, storageUse, topicSizes } from './features/storage/usage.ts'
+export {
   planUndo,
   redoTurn,
   restoreFromHistory,

@@ -70,7 +70,9 @@ export async function withClient<T>(
     const lost = isProblem(error, 'offline') && client.state.peek().phase !== 'online'
     const problem = lost ? await unreachable(home, client.url, error) : error
     const isTemporary = isProblem(problem, 'offline') || isProblem(problem, 'quota')
-    if (!isTemporary || client.unsent.peek() === 0) throw problem
+    // `unsent` also counts a command that was taken back before it left.
+    const isKept = client.unsent.peek() > 0 && client.outbox.peek().length > 0
+    if (!isTemporary || !isKept) throw problem
     const kept =
       client.unkept.peek() > 0
         ? `What you sent could not be kept in ${home.dir} either. Free some space, and send it again.`

@@ -1,4 +1,5 @@
 import type { ReadonlySignal } from '@preact/signals-core'
+import type { OffloadedRead } from '../../shared/protocol/offload.ts'
 import type { QueryParams } from '../../shared/protocol/queries.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import type { ImageBinding } from '../image/binding.ts'
@@ -25,6 +26,8 @@ export interface RunnerHooks {
   readonly card?: ReadonlySignal<Partial<RunnerCard>>
   /** Throws if the topic could not be created in `dir`. */
   checkDraft?(draft: QueryParams<'checkDraft'>, dir: string): Promise<void>
+  /** Answers the relay from a topic's offloaded part. Undefined if that cannot be read. */
+  readOffloaded?(topic: string, read: OffloadedRead): Promise<unknown>
   /** Called once every topic has stopped. */
   close?(): void | Promise<void>
 }

@@ -2,22 +2,26 @@ import { setMaxListeners } from 'node:events'
 import { computed, type ReadonlySignal } from '@preact/signals-core'
 import { places } from '../../shared/crypto/places.ts'
 import { newId } from '../../shared/crypto/secrets.ts'
-import type { Link, LinkState } from '../../shared/link/link.ts'
+import { type Link, type LinkState, LONGEST_QUOTA_RETRY_MS } from '../../shared/link/link.ts'
 import type { Sealed } from '../../shared/protocol/primitives.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import type { QueryParams } from '../../shared/protocol/queries.ts'
 import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import { type FromRunner, ToRunner } from '../../shared/protocol/workspace-frames.ts'
+import { Timer } from '../../shared/support/clock.ts'
 import { Serial } from '../../shared/support/serial.ts'
 import { checkChanges } from '../settings/changes.ts'
 import type { TopicDeps } from '../topics/deps.ts'
 import { EarlyAgents } from '../topics/early-agents.ts'
 import type { QueryHandlers } from '../topics/feature.ts'
 import { TopicSet } from '../topics/topic-set.ts'
+import type { RunnerHooks } from './feature.ts'
 import { answerQuery } from './queries.ts'
 import { typingOpener } from './typing.ts'
 
-export interface RunnerDeps extends Omit<TopicDeps, 'earlyAgents'> {
+export interface RunnerDeps
+  extends Omit<TopicDeps, 'earlyAgents'>,
+    Pick<RunnerHooks, 'readOffloaded'> {
   readonly name: string
   readonly root: string
   /** Answers about the runner as a whole. */
@@ -47,6 +51,7 @@ export class Runner {
   readonly #link: Link<ToRunner, FromRunner>
   readonly #announcements = new Serial()
   readonly #stopAnnouncing: () => void
+  readonly #announceAgain: Timer
   #announced: Partial<RunnerCard> | undefined
 
   constructor(deps: RunnerDeps) {
@@ -55,6 +60,7 @@ export class Runner {
     this.#earlyAgents = new EarlyAgents(deps)
     this.#openTyping = typingOpener(deps.membership)
     this.#topics = new TopicSet({ ...deps, earlyAgents: this.#earlyAgents })
+    this.#announceAgain = new Timer(deps.membership.platform.clock)
     this.#news = computed(() => {
       const troubles = Object.entries(this.#topics.troubles.value).slice(-MAX_TROUBLES)
       return { ...deps.news.value, troubles: Object.fromEntries(troubles) }
@@ -91,6 +97,7 @@ export class Runner {
       for (const { channel } of this.#topics.all()) channel.giveWay({ ownsJournals })
     }
     this.#stopAnnouncing()
+    this.#announceAgain.stop()
     this.#link.close()
     const deadline = new AbortController()
     // Every topic listens to it, which Node would take for a leak.
@@ -124,6 +131,17 @@ export class Runner {
         break
       case 'topicDeleted':
         this.#topics.erase(frame.id)
+        break
+      case 'cardRefused':
+        this.#announceAgain.restart(LONGEST_QUOTA_RETRY_MS, () => {
+          this.#announced = undefined
+          this.#announce()
+        })
+        break
+      case 'readOffloaded':
+        void this.#deps
+          .readOffloaded?.(frame.topic, frame.read)
+          .then((result) => this.#link.send({ type: 'offloaded', id: frame.id, result }))
         break
       case 'query':
         void answerQuery(this.#deps.membership, (topic) => this.#handlers(topic), frame).then(

@@ -44,7 +44,7 @@ export async function startRunner(options: RunnerOptions, agents?: Agents): Prom
 function combine(
   all: readonly RunnerHooks[],
   { images, vms, card: imageCard, detach }: OpenImages,
-): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'checkDraft' | 'close'> {
+): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'checkDraft' | 'readOffloaded' | 'close'> {
   return {
     features(topic) {
       const kind = kindOf(topic.id)
@@ -60,6 +60,7 @@ function combine(
     async checkDraft(draft, dir) {
       for (const hooks of all) await hooks.checkDraft?.(draft, dir)
     },
+    readOffloaded: all.find((hooks) => hooks.readOffloaded)?.readOffloaded,
     async close() {
       detach()
       await Promise.all(all.map((hooks) => hooks.close?.())).finally(() => vms.close())

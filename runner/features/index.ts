@@ -29,6 +29,7 @@ import { serviceCommands } from './service/commands.ts'
 import { sessionCommands } from './session/commands.ts'
 import { settingsCommands } from './settings/commands.ts'
 import { setupCommands } from './setup/commands.ts'
+import { storageCommands } from './storage/commands.ts'
 import { syncCommands } from './sync/commands.ts'
 import { undoCommands } from './undo/commands.ts'
 import { worktreeCommands } from './worktrees/commands.ts'
@@ -92,6 +93,7 @@ export const FEATURES: readonly Entry[] = [
   { load: async () => (await import('./iceberg/index.ts')).iceberg },
   { load: async () => (await import('./image-client/index.ts')).imageClient },
   { commands: adoptCommands, load: async () => (await import('./adopt/index.ts')).adopt },
+  { commands: storageCommands, load: async () => (await import('./storage/index.ts')).storage },
   { commands: backupCommands },
   { commands: builtInAgentCommands },
   { commands: completionCommands },

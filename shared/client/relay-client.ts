@@ -1,16 +1,12 @@
 import { computed, effect, type ReadonlySignal } from '@preact/signals-core'
-import { newId } from '../crypto/secrets.ts'
 import type { Link, LinkState } from '../link/link.ts'
 import { untilOrEnded } from '../link/waiting.ts'
-import { TopicDraft } from '../protocol/commands.ts'
+import type { TopicDraft } from '../protocol/commands.ts'
 import { hiddenTopicId, RUN } from '../protocol/kinds.ts'
-import { LIMITS } from '../protocol/limits.ts'
 import type { Author } from '../protocol/primitives.ts'
-import { Problem, parseOrRefuse } from '../protocol/problem.ts'
 import type { QueryName, QueryParams, QueryResult } from '../protocol/queries.ts'
 import type { TypingTarget } from '../protocol/typing.ts'
 import { type FromMember, ToMember } from '../protocol/workspace-frames.ts'
-import { unlessAborted } from '../support/abort.ts'
 import type { Device, Invitation } from './device/devices.ts'
 import { Membership } from './device/membership.ts'
 import type { Platform } from './platform/platform.ts'
@@ -139,42 +135,9 @@ export class RelayClient {
    * directory creates nothing. Otherwise it resolves when the topic is listed. `signal` takes
    * the request back, unless the relay has it already.
    */
-  async createTopic(
-    { runner: wanted, ...fields }: NewTopic,
-    signal?: AbortSignal,
-  ): Promise<TopicInfo> {
-    if (fields.title.trim() === '') throw new Problem('invalid', 'A topic needs a title.')
-    const draft = parseOrRefuse(
-      TopicDraft,
-      { ...fields, packages: fields.packages ?? [] },
-      'the topic',
-    )
-    await this.ready(signal)
-    if (this.topics.peek().length >= LIMITS.topics) {
-      throw new Problem('tooLarge', `A workspace has at most ${LIMITS.topics} topics. Delete some.`)
-    }
-    const runner = this.#pickRunner(wanted)
-    if (runner.online) draft.agent = (await this.query(runner.id, 'checkDraft', draft)).agent
-    signal?.throwIfAborted()
-    const topic = this.openTopic({ id: newId(), runner: runner.id })
-    try {
-      const sent = topic.send({ type: 'create', draft })
-      await topic.unlessTakenBack(sent.id, sent.accepted, signal)
-      const listed = (): Promise<TopicInfo> =>
-        this.until(() => {
-          const info = this.topics.value.find(({ id }) => id === topic.id)
-          const isPlaced =
-            (draft.worktree ? info?.worktree : info?.dir) !== undefined &&
-            info?.ownImage === topic.head.value.card?.ownImage
-          return (isPlaced || !this.isRunnerOnline(runner.id)) && info
-        })
-      // The card can be listed while the runner is still setting the directory up.
-      const offline = listed().then(() => this.until(() => !this.isRunnerOnline(runner.id)))
-      const created = Promise.race([sent.settled, offline]).then(listed)
-      return await unlessAborted(created, signal)
-    } finally {
-      this.closeTopic(topic)
-    }
+  async createTopic(topic: NewTopic, signal?: AbortSignal): Promise<TopicInfo> {
+    // Loaded here, so that a page paints without it.
+    return (await import('./create-topic.ts')).createTopic(this, topic, signal)
   }
 
   /** Deletes a topic's transcript for every device. Its directory is left alone. */
@@ -264,14 +227,6 @@ export class RelayClient {
     this.#link.close()
     this.#pool.close()
     this.#outbox.close()
-  }
-
-  #pickRunner(id: string | undefined): RunnerInfo {
-    const runners = this.runners.peek().filter((runner) => id === undefined || runner.id === id)
-    const own = runners.find((runner) => runner.online && runner.id === this.device.id)
-    const runner = own ?? runners[0]
-    if (runner) return runner
-    throw new Problem('notFound', 'No runner has connected yet. Start one with `pharo-relay up`.')
   }
 
   async #preview(): Promise<void> {

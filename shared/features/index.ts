@@ -24,6 +24,7 @@ import { reviewProtocol } from './review/index.ts'
 import { scheduleProtocol } from './schedule/index.ts'
 import { searchProtocol } from './search/index.ts'
 import { settingsProtocol } from './settings/index.ts'
+import { storageProtocol } from './storage/index.ts'
 import { syncProtocol } from './sync/index.ts'
 import { undoProtocol } from './undo/index.ts'
 
@@ -50,6 +51,7 @@ const FEATURES = [
   scheduleProtocol,
   searchProtocol,
   settingsProtocol,
+  storageProtocol,
   syncProtocol,
   undoProtocol,
 ] as const satisfies Feature[]

@@ -31,12 +31,16 @@ export type Inventory = z.infer<typeof Inventory>
 export const PortableSummary = z.object({ runner: Id, status: Status, updatedAt: z.number() })
 export type PortableSummary = z.infer<typeof PortableSummary>
 
-/** A topic at one instant. Its other tables only grow, so they can be read afterwards. */
+/** The last row of the log that is only on the runner's disk, if any is. */
+const offloaded = z.optional(Count)
+
+/** A topic at one instant. Its other tables are read afterwards, which fails if they have shrunk. */
 export const TopicState = z.object({
   deleted: z.boolean(),
   /** Absent until the topic is created, or completely copied in. */
   standing: z.optional(PortableSummary),
   seq: Count,
+  offloaded,
   partCount: Count,
   head: z.array(HeadPiece),
   queue: z.array(QueuedCommand),
@@ -46,15 +50,15 @@ export type TopicState = z.infer<typeof TopicState>
 /** Asks for a topic's state, or for the page of one table that follows a key. */
 export const TopicRead = z.discriminatedUnion('type', [
   z.object({ type: z.literal('state') }),
-  z.object({ type: z.literal('log'), after: Count, until: Count }),
-  z.object({ type: z.literal('parts'), blob: z.string(), index: Count }),
+  z.object({ type: z.literal('log'), after: Count, until: Count, offloaded }),
+  z.object({ type: z.literal('parts'), blob: z.string(), index: Count, offloaded }),
   z.object({ type: z.literal('settled'), after: z.string() }),
 ])
 export type TopicRead = z.infer<typeof TopicRead>
 
 /** A topic travels as pages, in this order. Devices see it once it has its head. */
 export const TopicPage = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('log'), rows: z.array(Row) }),
+  z.object({ type: z.literal('log'), rows: z.array(Row), offloaded }),
   z.object({ type: z.literal('parts'), parts: z.array(Part) }),
   z.object({ type: z.literal('settled'), settled: z.array(Settled) }),
   z.object({ type: z.literal('queue'), commands: z.array(QueuedCommand) }),

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini'
 import { LIMITS } from './limits.ts'
+import { OffloadedRead, type TopicSize } from './offload.ts'
 import { Count, Id, Sealed } from './primitives.ts'
 import { TopicAlerts } from './push.ts'
 import { Status } from './status.ts'
@@ -19,6 +20,9 @@ export const TopicSummary = z.object({
   alerts: z.optional(TopicAlerts),
 })
 export type TopicSummary = z.infer<typeof TopicSummary>
+
+/** A summary as the Workspace keeps it. One from 0.1.0 has no size. */
+export type SizedSummary = TopicSummary & { readonly size?: TopicSize }
 
 export const RunnerPresence = z.object({ id: Id, online: z.boolean(), card: Sealed })
 export type RunnerPresence = z.infer<typeof RunnerPresence>
@@ -52,6 +56,8 @@ export const FromRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), instance: Id, card: Sealed }),
   z.object({ type: z.literal('card'), card: Sealed }),
   z.object({ type: z.literal('result'), id: Id, to: Id, body: SealedResult }),
+  /** The answer to `readOffloaded`, without a result if the runner cannot read its copy. */
+  z.object({ type: z.literal('offloaded'), id: Id, result: z.optional(z.unknown()) }),
 ])
 export type FromRunner = z.infer<typeof FromRunner>
 
@@ -61,5 +67,8 @@ export const ToRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('topicDeleted'), id: Id }),
   z.object({ type: z.literal('query'), id: Id, from: Id, body: Sealed }),
   z.object({ type: z.literal('typing'), body: Sealed }),
+  z.object({ type: z.literal('readOffloaded'), id: Id, topic: Id, read: OffloadedRead }),
+  /** The relay cannot save just now, and shows the runner's earlier card. */
+  z.object({ type: z.literal('cardRefused') }),
 ])
 export type ToRunner = z.infer<typeof ToRunner>

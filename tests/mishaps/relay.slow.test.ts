@@ -21,6 +21,7 @@ const BROKEN_RELAY = `
   export { default, Devices, Workspace } from './index.js'
   const ERRORS = {
     bug: () => new TypeError('Cannot read private words\\n    at private words'),
+    busy: () => new Error('database is locked: SQLITE_BUSY'),
     full: () => new Error('database or disk is full: SQLITE_FULL'),
   }
   export class Topic extends Built {
@@ -70,6 +71,10 @@ test('an unexpected exception is logged with its stack and no content, and is to
     })
 
   await expect(write('full')).rejects.toMatchObject({
+    code: 'quota',
+    message: expect.stringMatching(/storage is full.*local relay's disk/),
+  })
+  await expect(write('busy')).rejects.toMatchObject({
     code: 'storage',
     unexpected: false,
     message: expect.stringContaining('cannot save just now'),

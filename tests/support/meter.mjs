@@ -4,9 +4,12 @@ import { DurableObject } from 'cloudflare:workers'
 import worker, * as built from './index.js'
 
 const HIBERNATE_AFTER_MS = 10_000
+const DELETION = Symbol()
 const realNow = Date.now
 
 let limit = 'none'
+/** While it is full, a write of fewer characters still fits in the pages that are there. */
+let room = 0
 /** Once it is set, this is the time for every object, and the meter rings their alarms. */
 let now
 const alarms = new Map()
@@ -29,13 +32,16 @@ function around(target, method, wrapper) {
   target[method] = (...args) => wrapper(real, ...args)
 }
 
-function mayWrite() {
+function mayWrite(values = []) {
   if (limit === 'rows') throw exceeded('rows written')
+  if (limit !== 'full' || values === DELETION || JSON.stringify(values).length < room) return
+  const { message } = exceeded('bytes stored')
+  throw new Error(`${message} Only writes shrinking your database size are allowed.`)
 }
 
 function meterTables(kind, sql) {
   around(sql, 'exec', (exec, query, ...values) => {
-    if (!/^\s*SELECT/i.test(query)) mayWrite()
+    if (!/^\s*SELECT/i.test(query)) mayWrite(/^DELETE/.test(query) ? DELETION : values)
     const sizeBefore = sql.databaseSize
     const cursor = exec(query, ...values)
     const table = /(?:FROM|INTO|TABLE|UPDATE) (\w+)/.exec(query)?.[1]
@@ -53,7 +59,7 @@ function meterTables(kind, sql) {
 function meterValues(kind, store) {
   const causeOf = (key) => `${kind} ${key.split('/').slice(0, 2).join(' ').trim()}`
   around(store, 'put', (put, key, value) => {
-    mayWrite()
+    mayWrite([value])
     count('written', causeOf(key))
     return put(key, value)
   })
@@ -163,6 +169,7 @@ export const Devices = metered('Devices')
 
 async function control(orders, env) {
   limit = orders.limit ?? limit
+  room = orders.room ?? room
   now = orders.now ?? now
   for (const [key, dueAt] of [...alarms]) {
     if (dueAt > now) continue

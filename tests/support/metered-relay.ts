@@ -4,7 +4,7 @@ import { Miniflare, Response } from 'miniflare'
 import { workerOptions } from '../../runner/hosting/serve/worker-options.ts'
 import { BIN } from './processes.ts'
 
-export type Limit = 'rows' | 'objects' | 'worker' | 'none'
+export type Limit = 'rows' | 'full' | 'objects' | 'worker' | 'none'
 
 /** `messages` come on sockets, and `requests` are all other events of objects. */
 type Unit =
@@ -74,7 +74,8 @@ export async function startMeteredRelay() {
   return {
     url,
     secret,
-    reach: async (limit: Limit) => void (await control({ limit })),
+    reach: async (limit: Limit, { room = 0 } = {}) => void (await control({ limit, room })),
+    read: () => control({}),
     /** Stops the objects' clock at `now`, and rings the alarms that are due. */
     readAt: (now: number) => control({ now }),
     stop: () => miniflare.dispose(),

@@ -20,6 +20,7 @@ import { screenshotsUi } from './screenshots/index.ts'
 import { searchUi } from './search/index.ts'
 import { sessionUi } from './session/index.ts'
 import { settingsUi } from './settings/index.tsx'
+import { storageUi } from './storage/index.ts'
 import { syncUi } from './sync/index.ts'
 import { undoUi } from './undo/index.tsx'
 
@@ -40,6 +41,7 @@ export const WEB_FEATURES: readonly WebFeature[] = [
   goalsUi,
   scheduleUi,
   settingsUi,
+  storageUi,
   lifecycleUi,
   imagesUi,
   sessionUi,

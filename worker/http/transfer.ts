@@ -1,8 +1,7 @@
-import { type Context, Hono } from 'hono'
+import { Hono } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import { kindOf, RUNNER_TOPIC } from '../../shared/protocol/kinds.ts'
-import { Id } from '../../shared/protocol/primitives.ts'
-import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import { Problem } from '../../shared/protocol/problem.ts'
 import {
   BatchRead,
   BatchWrite,
@@ -13,7 +12,7 @@ import {
   TRANSFER_REQUEST_BYTES,
 } from '../../shared/protocol/transfer.ts'
 import { topicObject, workspaceObject } from '../support/env.ts'
-import { type Authenticated, readBody } from './context.ts'
+import { type Authenticated, readBody, topicId } from './context.ts'
 import { deviceOnly } from './guards.ts'
 
 const pageBodies = bodyLimit({
@@ -67,8 +66,4 @@ export const transferRoutes = new Hono<Authenticated>()
 async function eachOrNull(calls: Promise<unknown>[]): Promise<unknown[]> {
   const results = await Promise.allSettled(calls)
   return results.map((result) => (result.status === 'fulfilled' ? result.value : null))
-}
-
-function topicId(c: Context): string {
-  return parseOrRefuse(Id, c.req.param('id'), "the topic's id")
 }

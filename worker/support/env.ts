@@ -1,4 +1,6 @@
+import type { StorageLimit, StorageUse, TopicSizes } from '../../shared/features/storage/schema.ts'
 import type { MembershipFrame } from '../../shared/protocol/http.ts'
+import type { OffloadedRead, SavedCopy, TopicSize } from '../../shared/protocol/offload.ts'
 import type { ProblemData } from '../../shared/protocol/problem.ts'
 import type { PushChange, PushState } from '../../shared/protocol/push.ts'
 import type {
@@ -10,7 +12,7 @@ import type {
   TransferVerdict,
   Written,
 } from '../../shared/protocol/transfer.ts'
-import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
+import type { SizedSummary } from '../../shared/protocol/workspace-frames.ts'
 
 /** What every object must know after a rotation. Hearing it twice does no harm. */
 export interface Eviction {
@@ -28,6 +30,8 @@ export interface TopicService extends Rpc.DurableObjectBranded {
   /** Null if the topic holds more than `maxChars`. */
   readWhole(maxChars: number): TopicPage[] | null
   writeWhole(id: string, pages: unknown): Written
+  size(): TopicSize
+  free(caller: string, saved: SavedCopy): void
 }
 
 /** What the Workspace object offers the other objects. */
@@ -38,7 +42,7 @@ export interface WorkspaceService extends Rpc.DurableObjectBranded {
   expect(topic: string): void
   onlineDevices(): string[]
   tellDevice(device: string, frame: MembershipFrame): void
-  report(summary: TopicSummary): Promise<void>
+  report(summary: SizedSummary): Promise<void>
   forget(topic: string): Promise<void>
   pushState(device: string): Promise<PushState>
   /** These two return their refusal, as the Worker of 0.1.0 expects during an upgrade. */
@@ -47,6 +51,12 @@ export interface WorkspaceService extends Rpc.DurableObjectBranded {
   testPush(device: string): Promise<ProblemData | undefined>
   inventory(): Inventory
   adopt(entry: RunnerEntry | Tombstone): void
+  storageUse(): Promise<StorageUse>
+  topicSizes(): TopicSizes
+  setStorageLimit(limit: StorageLimit): void
+  measure(topic: string): Promise<void>
+  /** Passes a read to the topic's runner, and gives the reply. */
+  readOffloaded(topic: string, read: OffloadedRead): Promise<unknown>
 }
 
 export interface Env {

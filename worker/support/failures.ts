@@ -2,13 +2,27 @@ import { messageOf, Problem, ProblemData } from '../../shared/protocol/problem.t
 import { quotaInError } from '../../shared/protocol/quota.ts'
 
 /** The platform's messages for temporary failures. An error's flags do not survive every call. */
-const TEMPORARY = /Durable Object.*\breset\b|Network connection lost|SQLITE_(FULL|BUSY|IOERR)/
+const TEMPORARY = /Durable Object.*\breset\b|Network connection lost|SQLITE_(BUSY|IOERR)/
+
+/** The free plan's error for a full account, and SQLite's for a full object or a full disk. */
+const FULL = [
+  {
+    error: /Exceeded allowed bytes stored/i,
+    cause: "The relay's storage is full: Cloudflare's free plan has no more.",
+    otherwise: 'upgrade the plan',
+  },
+  {
+    error: /\bSQLITE_FULL\b/,
+    cause: "The relay's storage is full: a topic is at its limit, or the disk is.",
+    otherwise: "free space on a local relay's disk",
+  },
+]
 
 /** Turns any exception into a Problem, and logs those that point to a bug or to damaged data. */
 export function asProblem(error: unknown): Problem {
   const message = messageOf(error)
   // Looked for first, since an object of an older relay may have passed it on as a Problem.
-  const known = quotaInError(message) ?? thrownProblem(error)
+  const known = fullInError(message) ?? quotaInError(message) ?? thrownProblem(error)
   if (known) return known
   if (isTemporary(error)) {
     return new Problem(
@@ -23,6 +37,22 @@ export function asProblem(error: unknown): Problem {
   return new Problem('storage', `The relay failed unexpectedly (${kind}). ${remedy}`, {
     unexpected: true,
   })
+}
+
+/** False if a full store or a daily limit refused `write`. For writes that their caller can spare. */
+export function tryWrite(write: () => void): boolean {
+  try {
+    write()
+    return true
+  } catch (error) {
+    rethrowUnlessQuota(error)
+    return false
+  }
+}
+
+export function rethrowUnlessQuota(error: unknown): void {
+  const problem = asProblem(error)
+  if (problem.code !== 'quota') throw problem
 }
 
 /** For a failure that has no caller to report to. */
@@ -51,6 +81,14 @@ export function catchFailures({ prototype }: { prototype: object }): void {
       },
     })
   }
+}
+
+/** It is a `quota`, since clients keep what that refuses, and say why. */
+function fullInError(message: string): Problem | undefined {
+  const full = FULL.find(({ error }) => error.test(message))
+  if (!full) return undefined
+  const remedy = `Run \`pharo-relay storage offload\`, or ${full.otherwise}.`
+  return new Problem('quota', `${full.cause} ${remedy} Prompts and replies wait until then.`)
 }
 
 /** A Problem that another object threw arrives as a plain Error with the same fields. */

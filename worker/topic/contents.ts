@@ -1,5 +1,4 @@
 import { LIMITS } from '../../shared/protocol/limits.ts'
-import { Problem } from '../../shared/protocol/problem.ts'
 import type { HeadPiece, Page, Part, Row } from '../../shared/protocol/topic-frames.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import { NEW_USE, raiseVersion } from '../support/migrate.ts'
@@ -22,24 +21,24 @@ const goesInLog = ({ key, body }: HeadPiece): boolean =>
 
 /** A topic's log, head and blobs: sealed bodies that the relay keeps and cannot read. */
 export class TopicContents {
+  readonly log: Log<BatchState>
   readonly #storage: DurableObjectStorage
   readonly #sql: SqlStorage
-  readonly #log: Log<BatchState>
 
   constructor(storage: DurableObjectStorage) {
     this.#storage = storage
     this.#sql = storage.sql
-    this.#log = new Log(storage.sql)
+    this.log = new Log(storage.sql)
   }
 
   /** Rows are numbered as their batches are, so a batch at or below this number is a repeat. */
   get lastSeq(): number {
-    return this.#log.lastSeq
+    return this.log.lastSeq
   }
 
   /** The latest summary that a batch caused. */
   get summary(): StoredSummary | undefined {
-    return this.#log.state?.summary
+    return this.log.state?.summary
   }
 
   /** Adds the rows that follow `lastSeq`, with what they changed. Call it last in a transaction. */
@@ -47,25 +46,24 @@ export class TopicContents {
     const pieces = latestOf([...this.#headInLog, ...changed])
     raiseVersion(this.#storage, TOPIC_TABLES)
     for (const piece of pieces) if (!goesInLog(piece)) this.putHead(piece)
-    const bodies = rows.map(({ body }) => body)
-    this.#log.append(bodies, { head: pieces.filter(goesInLog), summary })
+    this.log.append(rows, { head: pieces.filter(goesInLog), summary })
   }
 
   row(seq: number): string | undefined {
-    const [row] = this.#log.after(seq - 1)
+    const [row] = this.log.after(seq - 1)
     return row?.seq === seq ? row.body : undefined
   }
 
   rowsAfter(seq: number): Iterable<Row> {
-    return this.#log.after(seq)
+    return this.log.after(seq)
   }
 
   pageAfter(seq: number): Page {
-    return { rows: fillPage(this.#log.after(seq)), hasOlder: seq > 0 }
+    return { rows: fillPage(this.log.after(seq)), hasOlder: seq > 0 }
   }
 
   pageBefore(seq: number, enoughChars?: number): Page {
-    const rows = fillPage(this.#log.before(seq), enoughChars).reverse()
+    const rows = fillPage(this.log.before(seq), enoughChars).reverse()
     return { rows, hasOlder: (rows[0]?.seq ?? 1) > 1 }
   }
 
@@ -89,21 +87,20 @@ export class TopicContents {
     this.#sql.exec('INSERT OR IGNORE INTO parts VALUES (?, ?, ?)', blob, index, body)
   }
 
-  part(blob: string, index: number): string {
+  part(blob: string, index: number): string | undefined {
     const query = 'SELECT body FROM parts WHERE blob = ? AND part = ?'
     const [row] = this.#sql.exec<{ body: string }>(query, blob, index).toArray()
-    if (!row) throw new Problem('notFound', 'The relay does not have that file. Send it again.')
-    return row.body
+    return row?.body
   }
 
   /** Empties all of the topic's tables. */
   clear(): void {
-    this.#log.clear()
+    this.log.clear()
     this.#sql.exec('DELETE FROM head; DELETE FROM queue; DELETE FROM settled; DELETE FROM parts;')
   }
 
   get #headInLog(): readonly HeadPiece[] {
-    return this.#log.state?.head ?? []
+    return this.log.state?.head ?? []
   }
 }
 

@@ -1,10 +1,16 @@
 import { type ProblemData, toProblemData } from '../../shared/protocol/problem.ts'
 import { HEARTBEAT_MS } from '../../shared/protocol/socket.ts'
-import type { QueuedCommand, ToTopicRunner, ToViewer } from '../../shared/protocol/topic-frames.ts'
+import type {
+  Lane,
+  QueuedCommand,
+  ToTopicRunner,
+  ToViewer,
+} from '../../shared/protocol/topic-frames.ts'
 import type { Peer } from '../sockets/peer.ts'
 import type { Peers } from '../sockets/peers.ts'
 import { asProblem } from '../support/failures.ts'
 import type { TopicContents } from './contents.ts'
+import type { Offload } from './offload.ts'
 import type { Queue } from './queue.ts'
 import type { SummaryStore } from './summary.ts'
 
@@ -15,6 +21,8 @@ interface TopicNotes {
   handed: string
   /** Why the runner's last batch could not be saved. */
   delay: ProblemData | undefined
+  /** By lane, why one of this device's commands could not be saved. */
+  unsaved: Partial<Record<Lane, ProblemData>>
 }
 
 export type TopicPeer = Peer<TopicNotes>
@@ -24,6 +32,7 @@ export interface TopicParts {
   readonly storage: DurableObjectStorage
   readonly peers: Peers<TopicNotes>
   readonly contents: TopicContents
+  readonly offload: Offload
   readonly queue: Queue
   readonly summary: SummaryStore
 }

@@ -31,22 +31,42 @@ export class Log<State> {
     return this.#newest.state
   }
 
-  /** Adds batches after the last. Call it last in a transaction, since what is read is remembered. */
-  append(added: readonly string[], state: State | undefined): void {
-    let { first, bodies } = this.#newest
-    let isChanged = false
+  /** The first batch that is here. Those before it were offloaded. */
+  get firstSeq(): number {
+    const query = 'SELECT min(seq) AS seq FROM log'
+    return this.#sql.exec<{ seq: number | null }>(query).one().seq ?? 1
+  }
+
+  get hasOlderBlocks(): boolean {
+    return this.firstSeq < this.#newest.first
+  }
+
+  /**
+   * Adds batches after the last, or starts an empty log with them. Call it last in a transaction,
+   * since what is read is remembered.
+   */
+  append(added: readonly Row[], state: State | undefined): void {
+    const newest = this.#newest
     this.#loaded = undefined
-    for (const body of added) {
-      const chars = bodies.reduce((sum, { length }) => sum + length, body.length)
-      if (chars > BLOCK_CHARS) {
-        if (isChanged) this.#write({ first, bodies })
-        first += bodies.length
-        bodies = []
-      }
-      bodies = [...bodies, body]
-      isChanged = true
-    }
-    if (isChanged) this.#write({ first, bodies, state })
+    this.#extend(newest.bodies.length > 0 ? newest : emptyBlockFor(added), added, state)
+  }
+
+  /** Adds consecutive batches that belong before the newest block, and are not here. */
+  insert(rows: readonly Row[]): void {
+    this.#extend(emptyBlockFor(rows), rows, undefined)
+  }
+
+  /** Only deletes, so it works while the store is full. */
+  dropOlderBlocks(): void {
+    this.#sql.exec('DELETE FROM log WHERE seq < ?', this.#newest.first)
+  }
+
+  /** Keeps only the last batch, and the state. */
+  dropAllButLast(): void {
+    const { bodies, state } = this.#newest
+    const first = this.lastSeq
+    this.clear()
+    this.#write({ first, bodies: bodies.slice(-1), state })
   }
 
   /** Oldest first. Like `before`, it reads no further than its caller does. */
@@ -81,9 +101,28 @@ export class Log<State> {
     return this.#loaded
   }
 
+  #extend({ first, bodies }: Block<State>, added: readonly Row[], state: State | undefined): void {
+    let isChanged = false
+    for (const { body } of added) {
+      const chars = bodies.reduce((sum, { length }) => sum + length, body.length)
+      if (chars > BLOCK_CHARS) {
+        if (isChanged) this.#write({ first, bodies })
+        first += bodies.length
+        bodies = []
+      }
+      bodies = [...bodies, body]
+      isChanged = true
+    }
+    if (isChanged) this.#write({ first, bodies, state })
+  }
+
   #write({ first, ...block }: Block<State>): void {
     this.#sql.exec('INSERT OR REPLACE INTO log VALUES (?, ?)', first, JSON.stringify(block))
   }
+}
+
+function emptyBlockFor(rows: readonly Row[]): Block<never> {
+  return { first: rows[0]?.seq ?? 1, bodies: [] }
 }
 
 /** In version 1 of the tables, a row is one batch's sealed body. */

@@ -31,7 +31,7 @@ export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopic
     case 'stale':
       return dispatch(topic, topic.queue.markStale(frame.id, frame.epoch))
     case 'getPart':
-      return topic.contents.part(frame.blob, frame.index)
+      return topic.offload.read(peer.info.topic, frame)
   }
 }
 
@@ -53,7 +53,11 @@ function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
   const { storage, contents, queue, summary } = topic
   const { seq, body, status, head, settled, parts, alerts } = batch
   const expected = contents.lastSeq + 1
-  if (seq < expected) return
+  if (seq < expected) {
+    // The first try may have been refused only at handing over the next prompt.
+    serveClaim(topic, peer)
+    return
+  }
   if (seq > expected) throw new Problem('conflict', `Batch ${expected} must come before ${seq}.`)
   const news = storage.transactionSync(() => {
     for (const part of parts) contents.putPart(part)

@@ -5,6 +5,7 @@ import { type Env, workspaceObject } from '../support/env.ts'
 import { logIfUnexpected } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
 import { type StoredSummary, TOPIC_TABLES, type TopicContents } from './contents.ts'
+import type { Offload } from './offload.ts'
 import type { Queue } from './queue.ts'
 
 type Saved = (StoredSummary & { deleted?: false }) | { id: string; deleted: true }
@@ -19,15 +20,23 @@ export class SummaryStore {
   readonly #env: Env
   readonly #contents: TopicContents
   readonly #queue: Queue
+  readonly #offload: Offload
   /** What the Workspace last acknowledged. Losing it costs one harmless repeat. */
   #reported: string | undefined
   #alarmAt = 0
 
-  constructor(storage: DurableObjectStorage, env: Env, contents: TopicContents, queue: Queue) {
+  constructor(
+    storage: DurableObjectStorage,
+    env: Env,
+    contents: TopicContents,
+    queue: Queue,
+    offload: Offload,
+  ) {
     this.#storage = storage
     this.#env = env
     this.#contents = contents
     this.#queue = queue
+    this.#offload = offload
     void storage.getAlarm().then((dueAt) => {
       this.#alarmAt ||= dueAt ?? 0
     })
@@ -58,6 +67,12 @@ export class SummaryStore {
 
   create(id: string, runner: string): void {
     this.#save({ id, runner, version: 1, status: 'initial', waiting: false, updatedAt: Date.now() })
+  }
+
+  /** Saves the same summary under a new version, so that the Workspace gets the topic's size. */
+  renew(): void {
+    const saved = this.#saved
+    if (saved && !saved.deleted) this.#save({ ...saved, version: saved.version + 1 })
   }
 
   delete(id: string): void {
@@ -125,7 +140,8 @@ export class SummaryStore {
     try {
       const workspace = workspaceObject(this.#env)
       if (saved.deleted) await workspace.forget(saved.id)
-      else await workspace.report({ ...saved, card: this.#contents.card() })
+      else
+        await workspace.report({ ...saved, card: this.#contents.card(), size: this.#offload.size })
       if (saved.deleted && this.#env.LOCAL_ONLY) await this.#shrinkFile(saved)
       this.#reported = text
     } catch (error) {

@@ -1,6 +1,7 @@
 import { DurableObject } from 'cloudflare:workers'
 import * as z from 'zod/mini'
-import { type Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
+import type { SavedCopy, TopicSize } from '../../shared/protocol/offload.ts'
+import { Problem, parseOrRefuse } from '../../shared/protocol/problem.ts'
 import { FromTopicRunner, FromViewer } from '../../shared/protocol/topic-frames.ts'
 import {
   TopicPage,
@@ -16,6 +17,7 @@ import { catchFailures } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
 import { TOPIC_TABLES, TopicContents } from './contents.ts'
 import { dispatch, type TopicParts } from './dispatch.ts'
+import { Offload } from './offload.ts'
 import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
 import { SummaryStore } from './summary.ts'
@@ -39,8 +41,9 @@ export class Topic extends DurableObject<Env> implements TopicService {
     this.#unusable = migrate(storage, TOPIC_TABLES)
     const contents = new TopicContents(storage)
     const queue = new Queue(storage)
-    const summary = new SummaryStore(storage, env, contents, queue)
-    this.#parts = { storage, peers: new Peers(ctx), contents, queue, summary }
+    const offload = new Offload(storage, env, contents)
+    const summary = new SummaryStore(storage, env, contents, queue, offload)
+    this.#parts = { storage, peers: new Peers(ctx), contents, offload, queue, summary }
   }
 
   override fetch(request: Request): Response {
@@ -92,6 +95,19 @@ export class Topic extends DurableObject<Env> implements TopicService {
   writeWhole(id: string, pages: unknown): Written {
     if (this.#unusable) throw this.#unusable
     return writeWholeTopic(this.#parts, id, parseOrRefuse(TopicPages, pages, 'the request'))
+  }
+
+  size(): TopicSize {
+    if (this.#unusable) throw this.#unusable
+    return this.#parts.offload.size
+  }
+
+  free(caller: string, saved: SavedCopy): void {
+    if (this.#unusable) throw this.#unusable
+    if (caller !== this.#parts.summary.runner) {
+      throw new Problem('forbidden', "Only a topic's own runner can offload it.")
+    }
+    this.#parts.offload.free(saved)
   }
 
   evict(eviction: Eviction, others: readonly string[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { Part, Row, Settled } from '../../shared/protocol/topic-frames.ts'
+import type { Part, Settled } from '../../shared/protocol/topic-frames.ts'
 import {
   ITEM_CHARS,
   inPages,
@@ -12,6 +12,7 @@ import {
 import type { TopicParts } from './dispatch.ts'
 
 type HeadPage = Extract<TopicPage, { type: 'head' }>
+type LogPage = Extract<TopicPage, { type: 'log' }>
 type SettledRow = { id: string; outcome: string | null }
 
 const PARTS = `SELECT blob, part AS "index", body FROM parts
@@ -21,12 +22,21 @@ const SETTLED = 'SELECT id, outcome FROM settled WHERE id > ? ORDER BY id'
 /** One step of copying a topic out, sealed as it is. */
 export function readTopic(topic: TopicParts, read: TopicRead): TopicState | TopicPage {
   const { sql } = topic.storage
+  const offloaded = topic.offload.through || undefined
+  if ((read.type === 'log' || read.type === 'parts') && (offloaded ?? 0) > (read.offloaded ?? 0)) {
+    const remedy = 'Run the command again, with a current pharo-relay.'
+    throw new Problem('conflict', `A topic was offloaded, and the copy would lack that. ${remedy}`)
+  }
   switch (read.type) {
     case 'state':
       return stateOf(topic)
     case 'log': {
       const [rows = []] = inPages(topic.contents.rowsAfter(read.after), bodySize)
-      return { type: 'log', rows: rows.filter(({ seq }) => seq <= read.until) }
+      return {
+        type: 'log',
+        rows: rows.filter(({ seq }) => seq <= read.until),
+        offloaded: read.offloaded,
+      }
     }
     case 'parts': {
       const [parts = []] = inPages(sql.exec<Part>(PARTS, read.blob, read.index), bodySize)
@@ -42,7 +52,7 @@ export function readTopic(topic: TopicParts, read: TopicRead): TopicState | Topi
 /** All of a topic's pages, or null as soon as they prove to hold more than `maxChars`. */
 export function readWholeTopic(topic: TopicParts, maxChars: number): TopicPage[] | null {
   const { sql } = topic.storage
-  const { standing, seq, head, queue } = stateOf(topic)
+  const { standing, seq, offloaded, head, queue } = stateOf(topic)
   if (!standing) return []
   let left = maxChars
   function take<T>(items: Iterable<T>, sizeOf: (item: T) => number): T[] {
@@ -55,12 +65,12 @@ export function readWholeTopic(topic: TopicParts, maxChars: number): TopicPage[]
     return taken
   }
   take([...head, ...queue], bodySize)
-  const rows = take(topic.contents.rowsAfter(0), bodySize)
+  const rows = take(topic.contents.rowsAfter(offloaded ?? 0), bodySize)
   const parts = take(sql.exec<Part>(PARTS, '', 0), bodySize)
   const settled = take(sql.exec<SettledRow>(SETTLED, ''), outcomeSize).map(toSettled)
   if (left < 0) return null
   const pages: TopicPage[] = []
-  if (rows.length > 0) pages.push({ type: 'log', rows })
+  if (rows.length > 0) pages.push({ type: 'log', rows, offloaded })
   if (parts.length > 0) pages.push({ type: 'parts', parts })
   if (settled.length > 0) pages.push({ type: 'settled', settled })
   if (queue.length > 0) pages.push({ type: 'queue', commands: queue })
@@ -92,7 +102,7 @@ function merge(topic: TopicParts, id: string, page: TopicPage): TransferVerdict 
   const { contents, queue } = topic
   switch (page.type) {
     case 'log':
-      return extendLog(topic, page.rows)
+      return extendLog(topic, page)
     case 'parts':
       for (const part of page.parts) contents.putPart(part)
       return 'taken'
@@ -107,9 +117,16 @@ function merge(topic: TopicParts, id: string, page: TopicPage): TransferVerdict 
   }
 }
 
-function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): TransferVerdict {
-  let last = contents.lastSeq
-  const shared = rows.findLast(({ seq }) => seq <= last)
+function extendLog(
+  { contents, offload, peers, summary }: TopicParts,
+  page: LogPage,
+): TransferVerdict {
+  const { rows, offloaded = 0 } = page
+  const { through } = offload
+  let last = contents.lastSeq || offloaded
+  // The rows that would join the two are on the runner's disk.
+  if (last < offloaded) return 'movedOn'
+  const shared = rows.findLast(({ seq }) => seq > through && seq <= last)
   if (shared && shared.body !== contents.row(shared.seq)) return 'movedOn'
   const fresh = rows.filter(({ seq }) => seq > last)
   // A log has one writer: the runner's next batches would be dropped as repeats of these.
@@ -118,14 +135,20 @@ function extendLog({ contents, peers }: TopicParts, rows: readonly Row[]): Trans
     if (row.seq !== ++last)
       throw new Problem('conflict', `Row ${last} must come before ${row.seq}.`)
   }
+  if (offload.refill(rows, offloaded)) summary.renew()
   if (fresh.length > 0) contents.append(fresh)
   return 'taken'
 }
 
-function mergeHead({ contents, summary }: TopicParts, id: string, page: HeadPage): TransferVerdict {
+function mergeHead(
+  { contents, offload, summary }: TopicParts,
+  id: string,
+  page: HeadPage,
+): TransferVerdict {
   if (contents.lastSeq < page.seq || !page.head.some(({ key }) => key === 'card')) {
     throw new Problem('conflict', "A topic's head must have a card, and come after its log.")
   }
+  if (offload.finishRefill()) summary.renew()
   const seqs = new Map(contents.head().map(({ key, seq }) => [key, seq]))
   const newer = page.head.filter(({ key, seq }) => seq > (seqs.get(key) ?? -1))
   for (const piece of newer) contents.putHead(piece)
@@ -134,12 +157,13 @@ function mergeHead({ contents, summary }: TopicParts, id: string, page: HeadPage
   return 'taken'
 }
 
-function stateOf({ storage, contents, queue, summary }: TopicParts): TopicState {
+function stateOf({ storage, contents, offload, queue, summary }: TopicParts): TopicState {
   const counting = storage.sql.exec<{ count: number }>('SELECT count(*) AS count FROM parts')
   return {
     deleted: summary.isDeleted,
     standing: summary.portable,
     seq: contents.lastSeq,
+    offloaded: offload.through || undefined,
     partCount: counting.one().count,
     head: contents.head(),
     queue: queue.list().map(({ id, lane, state, body }) => ({ id, lane, state, body })),

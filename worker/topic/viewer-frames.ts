@@ -1,6 +1,7 @@
 import { LIMITS } from '../../shared/protocol/limits.ts'
-import { Problem } from '../../shared/protocol/problem.ts'
+import { Problem, toProblemData } from '../../shared/protocol/problem.ts'
 import type { FromViewer, Receipt, Submit } from '../../shared/protocol/topic-frames.ts'
+import { asProblem } from '../support/failures.ts'
 import {
   dispatch,
   noteIfUnsent,
@@ -18,19 +19,17 @@ export function serveViewer(topic: TopicParts, peer: TopicPeer, frame: FromViewe
     case 'hello':
       return welcome(topic, peer, frame.after)
     case 'submit':
-      return submit(topic, peer, frame)
+      return submitInOrder(topic, peer, frame)
     case 'withdraw':
       withdrawIfUnsent(topic, frame.id)
       queue.withdraw(frame.id)
       return dispatch(topic)
     case 'pullNewer':
-      return contents.pageAfter(frame.after)
     case 'pullOlder':
-      return contents.pageBefore(frame.before)
+    case 'getPart':
+      return topic.offload.read(peer.info.topic, frame)
     case 'putPart':
       return contents.putPart(frame.part)
-    case 'getPart':
-      return contents.part(frame.blob, frame.index)
   }
 }
 
@@ -50,17 +49,36 @@ function welcome(topic: TopicParts, peer: TopicPeer, after: number | undefined):
   reportDelay(topic, peer)
 }
 
+/**
+ * A full store may still take a short command after refusing a long one. So a socket's later
+ * commands are refused too, and the device sends them all again. Controls may overtake prompts.
+ */
+function submitInOrder(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {
+  const { lane } = frame.command
+  const { unsaved } = peer.info.notes
+  const earlier = unsaved?.control ?? unsaved?.[lane]
+  if (earlier) throw Problem.from(earlier)
+  try {
+    return submit(topic, peer, frame)
+  } catch (error) {
+    const problem = asProblem(error)
+    if (problem.code === 'quota')
+      peer.note({ unsaved: { ...unsaved, [lane]: toProblemData(problem) } })
+    throw problem
+  }
+}
+
 function submit(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {
   const { storage, contents, queue, summary } = topic
   const settled = queue.settlement(frame.command.id)
   if (settled) return { settled }
-  if (summary.runner === undefined) {
-    if (!frame.found || !peer.info.topic) throw new Problem('notFound', 'There is no such topic.')
-    contents.putHead({ key: 'card', seq: 0, body: frame.found.card })
-    summary.create(peer.info.topic, frame.found.runner)
-  }
   const added = storage.transactionSync(() => {
     const { command, replaces, found } = frame
+    if (summary.runner === undefined) {
+      if (!found || !peer.info.topic) throw new Problem('notFound', 'There is no such topic.')
+      contents.putHead({ key: 'card', seq: 0, body: found.card })
+      summary.create(peer.info.topic, found.runner)
+    }
     if (replaces !== undefined) withdrawIfUnsent(topic, replaces)
     // Without its first command a topic would be listed, and never set up.
     const isNewControl = command.lane === 'control' && !found && !queue.order().includes(command.id)
@@ -68,6 +86,7 @@ function submit(topic: TopicParts, peer: TopicPeer, frame: Submit): Receipt {
     if (isNewControl) noteIfUnsent(topic, command.id)
     return queued
   })
-  if (added) dispatch(topic, added)
+  // A repeat too, whose first try may have been refused only here.
+  dispatch(topic, added)
   return {}
 }

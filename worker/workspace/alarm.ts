@@ -1,7 +1,7 @@
 import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import type { Notifier } from '../features/index.ts'
-import { logIfUnexpected } from '../support/failures.ts'
+import { logIfUnexpected, rethrowUnlessQuota } from '../support/failures.ts'
 import { SILENCE_MS, type WorkspacePresence } from './presence.ts'
 
 /** The object's one alarm, used both to send due notifications and to notice silent runners. */
@@ -49,7 +49,12 @@ export class Alarm {
     const pushAt = this.#isRunning ? later : this.#notifier.dueAt
     const dueAt = Math.min(pushAt, expected ? later : Infinity)
     if (dueAt < ((await this.#ctx.storage.getAlarm()) ?? Infinity)) {
-      await this.#ctx.storage.setAlarm(dueAt)
+      try {
+        await this.#ctx.storage.setAlarm(dueAt)
+      } catch (error) {
+        // A refusal would drop the caller's socket. The next event sets the alarm.
+        rethrowUnlessQuota(error)
+      }
     }
   }
 }

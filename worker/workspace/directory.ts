@@ -1,6 +1,6 @@
 import type { Sealed } from '../../shared/protocol/primitives.ts'
 import type { Inventory, RunnerEntry, Tombstone } from '../../shared/protocol/transfer.ts'
-import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
+import type { SizedSummary } from '../../shared/protocol/workspace-frames.ts'
 import type { CombinedStore } from './combined-store.ts'
 
 const RECENT_KEY = 'recentSummaries'
@@ -21,30 +21,42 @@ export class Directory {
     this.#combined = combined
   }
 
-  topics(): TopicSummary[] {
+  topics(): SizedSummary[] {
     const query = 'SELECT id, summary FROM topics WHERE summary IS NOT NULL'
     const rows = this.#sql.exec<{ id: string; summary: string }>(query).toArray()
     const recent = new Map(this.#recent.map((summary) => [summary.id, summary]))
     return rows.map(({ id, summary }) => recent.get(id) ?? JSON.parse(summary))
   }
 
-  topic(id: string): TopicSummary | undefined {
+  topic(id: string): SizedSummary | undefined {
     const query = 'SELECT summary FROM topics WHERE id = ? AND summary IS NOT NULL'
     const [row] = this.#sql.exec<{ summary: string }>(query, id).toArray()
     return row && (this.#recent.find((summary) => summary.id === id) ?? JSON.parse(row.summary))
   }
 
   /** Keeps the summary if it is the highest so far and its topic has not been deleted. */
-  record(summary: TopicSummary): boolean {
+  record(summary: SizedSummary): boolean {
     const earlier = this.topic(summary.id)
     if (!earlier) return this.#writeRow(summary)
     if (earlier.version >= summary.version) return false
     const recent = [summary, ...this.#recent.filter(({ id }) => id !== summary.id)]
     while (recent.length > RECENT_TOPICS || JSON.stringify(recent).length > RECENT_CHARS) {
-      this.#writeRow(recent.pop() as TopicSummary)
+      this.#writeRow(recent.pop() as SizedSummary)
     }
     this.#combined.put(RECENT_KEY, recent)
     return true
+  }
+
+  /** Replaces a summary with one of the same version. */
+  amend(summary: SizedSummary): void {
+    const index = this.#recent.findIndex(({ id }) => id === summary.id)
+    if (index < 0) this.#writeRow(summary)
+    else this.#combined.put(RECENT_KEY, this.#recent.with(index, summary))
+  }
+
+  deletedCount(): number {
+    const query = 'SELECT count(*) AS count FROM topics WHERE summary IS NULL'
+    return this.#sql.exec<{ count: number }>(query).one().count
   }
 
   markDeleted(id: string): void {
@@ -74,11 +86,11 @@ export class Directory {
   }
 
   /** Newest first. */
-  get #recent(): readonly TopicSummary[] {
+  get #recent(): readonly SizedSummary[] {
     return this.#combined.get(RECENT_KEY) ?? []
   }
 
-  #writeRow(summary: TopicSummary): boolean {
+  #writeRow(summary: SizedSummary): boolean {
     const { rowsWritten } = this.#sql.exec(
       `INSERT INTO topics VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
        SET version = excluded.version, summary = excluded.summary WHERE topics.summary IS NOT NULL`,

@@ -2,10 +2,12 @@ import { Problem } from '../../shared/protocol/problem.ts'
 import type {
   FromMember,
   FromRunner,
+  SizedSummary,
   TopicSummary,
 } from '../../shared/protocol/workspace-frames.ts'
-import type { Notifier } from '../features/index.ts'
+import type { Notifier, RunnerReads } from '../features/index.ts'
 import type { Peers } from '../sockets/peers.ts'
+import { rethrowUnlessQuota, tryWrite } from '../support/failures.ts'
 import type { Alarm } from './alarm.ts'
 import type { Directory } from './directory.ts'
 import {
@@ -22,10 +24,15 @@ export interface WorkspaceParts {
   readonly presence: WorkspacePresence
   readonly notifier: Notifier
   readonly alarm: Alarm
+  readonly runnerReads: RunnerReads
   deleteTopic(id: string): Promise<void>
 }
 
-export const forMembers = ({ alerts: _, ...summary }: TopicSummary): TopicSummary => summary
+export const forMembers = ({
+  alerts: _alerts,
+  size: _size,
+  ...summary
+}: SizedSummary): TopicSummary => summary
 
 /** Acts on a frame from a device. */
 export function serveMember(
@@ -60,7 +67,7 @@ export function serveMember(
     case 'looking': {
       const { looking } = peer.info.notes
       peer.note({ looking: frame.topic, lookedAt: Date.now() })
-      if (looking) notifier.alerts.left(looking, true)
+      if (looking) tryWrite(() => notifier.alerts.left(looking, true))
       return alarm.schedule()
     }
     case 'deleteTopic':
@@ -79,20 +86,34 @@ export function serveWorkspaceRunner(
   switch (frame.type) {
     case 'hello': {
       if (!presence.admit(peer, frame.instance)) return
-      directory.putRunner(device, frame.card)
+      saveCard(workspace, peer, frame.card)
       presence.announce(device)
       const own = directory.topics().filter((topic) => topic.runner === device)
       const waiting = own.filter((topic) => topic.waiting).map(({ id }) => id)
       sendFrame(peer, { type: 'welcome', waiting, deleted: directory.deletedTopics(device) })
-      notifier.lostRunners.review()
+      tryWrite(() => notifier.lostRunners.review())
       return alarm.schedule(own)
     }
     case 'card':
-      directory.putRunner(device, frame.card)
+      saveCard(workspace, peer, frame.card)
       return presence.announce(device)
+    case 'offloaded':
+      return workspace.runnerReads.answered(frame.id, frame.result)
     case 'result': {
       const asker = peers.present('viewer').find(({ info }) => info.id === frame.to)
       return asker && sendFrame(asker, { type: 'result', id: frame.id, body: frame.body })
     }
+  }
+}
+
+/** A runner that has an earlier card stays online at a full relay, which only it can offload. */
+function saveCard({ directory }: WorkspaceParts, peer: WorkspacePeer, card: string): void {
+  const { device } = peer.info
+  try {
+    directory.putRunner(device, card)
+  } catch (error) {
+    if (!directory.runners().some(({ id }) => id === device)) throw error
+    rethrowUnlessQuota(error)
+    sendFrame(peer, { type: 'cardRefused' })
   }
 }

@@ -1,6 +1,8 @@
 import { DurableObject } from 'cloudflare:workers'
+import type { StorageLimit, StorageUse, TopicSizes } from '../../shared/features/storage/schema.ts'
 import type { MembershipFrame } from '../../shared/protocol/http.ts'
 import { kindOf, RUNNER_TOPIC } from '../../shared/protocol/kinds.ts'
+import type { OffloadedRead } from '../../shared/protocol/offload.ts'
 import {
   Problem,
   type ProblemData,
@@ -13,11 +15,12 @@ import type { Inventory, RunnerEntry, Tombstone } from '../../shared/protocol/tr
 import {
   FromMember,
   FromRunner,
+  type SizedSummary,
   type ToMember,
   type TopicSummary,
 } from '../../shared/protocol/workspace-frames.ts'
 import { registry } from '../devices/registry.ts'
-import { Notifier } from '../features/index.ts'
+import { Notifier, RunnerReads, StorageMeter } from '../features/index.ts'
 import { Peers } from '../sockets/peers.ts'
 import { type Env, type Eviction, topicObject, type WorkspaceService } from '../support/env.ts'
 import { asProblem, catchFailures, logIfUnexpected } from '../support/failures.ts'
@@ -48,6 +51,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
   readonly #presence: WorkspacePresence
   readonly #notifier: Notifier
   readonly #alarm: Alarm
+  readonly #meter: StorageMeter
   readonly #parts: WorkspaceParts
 
   constructor(ctx: DurableObjectState, env: Env) {
@@ -65,12 +69,14 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     }
     this.#notifier = new Notifier(ctx.storage.kv, this.#combined, facts, env.PUSH_HOSTS)
     this.#alarm = new Alarm(ctx, this.#notifier, this.#presence)
+    this.#meter = new StorageMeter(ctx.storage, env, this.#directory)
     this.#parts = {
       peers: this.#peers,
       directory: this.#directory,
       presence: this.#presence,
       notifier: this.#notifier,
       alarm: this.#alarm,
+      runnerReads: new RunnerReads(),
       deleteTopic: (id) => this.#deleteTopic(id),
     }
   }
@@ -115,7 +121,7 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     await this.#alarm.set(topics)
   }
 
-  async report(summary: TopicSummary): Promise<void> {
+  async report(summary: SizedSummary): Promise<void> {
     if (this.#unusable) throw this.#unusable
     const earlier = this.#directory.topic(summary.id)
     if (!this.#combined.together(() => this.#record(summary, earlier))) return
@@ -146,6 +152,36 @@ export class Workspace extends DurableObject<Env> implements WorkspaceService {
     for (const runner of this.#peers.present('runner'))
       sendFrame(runner, { type: 'topicDeleted', id })
     await this.#alarm.schedule()
+  }
+
+  storageUse(): Promise<StorageUse> {
+    if (this.#unusable) throw this.#unusable
+    return this.#meter.use()
+  }
+
+  topicSizes(): TopicSizes {
+    if (this.#unusable) throw this.#unusable
+    return this.#meter.sizes()
+  }
+
+  setStorageLimit(limit: StorageLimit): void {
+    if (this.#unusable) throw this.#unusable
+    this.#meter.setLimit(limit)
+  }
+
+  measure(topic: string): Promise<void> {
+    if (this.#unusable) throw this.#unusable
+    return this.#meter.measure(topic)
+  }
+
+  readOffloaded(topic: string, read: OffloadedRead): Promise<unknown> {
+    if (this.#unusable) throw this.#unusable
+    const runner = this.#directory.topic(topic)?.runner
+    return this.#parts.runnerReads.ask(
+      runner ? this.#presence.runner(runner) : undefined,
+      topic,
+      read,
+    )
   }
 
   pushState(device: string): Promise<PushState> {

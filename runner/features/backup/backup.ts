@@ -8,13 +8,14 @@ import type { Context } from '../../cli/action.ts'
 import { openHome, runnerName } from '../../cli/device.ts'
 import { lastRoot } from '../../cli/root.ts'
 import { readSecret } from '../../cli/terminal/question.ts'
-import { oneLine } from '../../cli/terminal/text.ts'
+import { oneLine, shortId } from '../../cli/terminal/text.ts'
 import { type Home, resolvePath } from '../../home/home.ts'
 import { loadDeployment } from '../../hosting/deployment.ts'
 import { membershipOf } from '../../hosting/membership.ts'
 import { loadHosting } from '../../hosting/serve/hosting.ts'
 import { refuseExisting, writeNewFile } from '../../system/files/new-file.ts'
 import { resolveLinks } from '../../topics/directories.ts'
+import { OffloadedCopy } from '../../topics/offloaded-copy.ts'
 import {
   countTopics,
   PASSPHRASE_VARIABLE,
@@ -47,12 +48,20 @@ export async function backup(context: Context, file: string): Promise<void> {
   const passphrase = await newPassphrase()
   const runner = { root: await lastRoot(home), runnerName: await runnerName(home) }
   const relay = (await loadHosting(home)) && (await serveIfStopped(home, out))
-  const { topics: ids, bytes } = await withProgress(out, 'Saving', (onProgress) =>
+  const {
+    topics: ids,
+    bytes,
+    incomplete,
+  } = await withProgress(out, 'Saving', (onProgress) =>
     writeBackup(home, membership, { path, passphrase, ...runner, onProgress }),
   ).finally(relay?.stop)
   const topics = countTopics(ids)
   const saved = `Saved ${topicsInWords(topics)} in ${oneLine(path)} (${formatSize(bytes)}).`
-  out.result({ file: path, topics, bytes }, `${saved} Only the passphrase opens it.`)
+  out.result({ file: path, topics, bytes, incomplete }, `${saved} Only the passphrase opens it.`)
+  if (incomplete.length === 0) return
+  const which = `${topicsInWords(incomplete.length)} (${incomplete.map(shortId).join(', ')})`
+  const remedy = "Also run `pharo-relay backup` in their runner's home, which should hold it."
+  out.note(`This backup lacks the offloaded part of ${which}. ${remedy}`)
 }
 
 async function newPassphrase(): Promise<string> {
@@ -70,23 +79,26 @@ async function writeBackup(
   home: Home,
   membership: Membership,
   { path, passphrase, root, runnerName, onProgress }: BackupOptions,
-): Promise<{ topics: string[]; bytes: number }> {
+): Promise<{ topics: string[]; bytes: number; incomplete: string[] }> {
   const relay = new RelayCopy(membership)
   const inventory = await relay.inventory()
   const total = inventory.topics.length
+  const dataDir = join(home.dir, 'runner')
+  const offloaded = new Map<string, number>()
   let bytes = 0
 
   async function* records(): AsyncGenerator<BackupRecord> {
     let done = 0
     for await (const { id, pages } of relay.topics(inventory.topics)) {
       for await (const page of pages) {
+        if (page.type === 'log' && page.offloaded) offloaded.set(id, page.offloaded)
         yield { type: 'page', topic: id, page }
         onProgress({ done, total, bytes })
       }
       done++
     }
     // Copy journals after logs. A journal that is older than its log would run prompts again.
-    for (const record of readFiles(join(home.dir, 'runner'))) {
+    for (const record of readFiles(dataDir)) {
       yield record
       onProgress({ done: total, total, bytes })
     }
@@ -115,5 +127,10 @@ async function writeBackup(
   }
 
   await writeNewFile(path, chunks(), 0o600)
-  return { topics: inventory.topics, bytes }
+  // A copy that is whole now was there while the runner's files were read.
+  const incomplete: string[] = []
+  for (const [id, through] of offloaded) {
+    if (!(await new OffloadedCopy(dataDir, id).reaches(through))) incomplete.push(id)
+  }
+  return { topics: inventory.topics, bytes, incomplete }
 }

@@ -56,13 +56,13 @@ export class RelayCopy {
 
   /** The topic's pages as of `state`, even if the topic changes meanwhile. */
   async *pages(id: string, state: TopicState, known?: Known): AsyncGenerator<TopicPage> {
-    const { seq, partCount, head, queue, standing } = state
+    const { seq, offloaded, partCount, head, queue, standing } = state
     if (!standing) return
     // Overlap by one row, so that the target can check that both have the same history.
-    const after = Math.max(0, Math.min(known?.seq ?? 0, seq) - 1)
-    yield* this.#table(id, { type: 'log', after, until: seq })
+    const after = Math.max(offloaded ?? 0, Math.min(known?.seq ?? 0, seq) - 1)
+    yield* this.#table(id, { type: 'log', after, until: seq, offloaded })
     if (partCount > 0 && (known?.seq !== seq || known.partCount !== partCount)) {
-      yield* this.#table(id, { type: 'parts', blob: '', index: 0 })
+      yield* this.#table(id, { type: 'parts', blob: '', index: 0, offloaded })
     }
     yield* this.#table(id, { type: 'settled', after: '' })
     for (const commands of inPages(queue, ({ body }) => body.length)) {
@@ -154,9 +154,9 @@ function readAfter(page: TopicPage, read: TopicRead): TopicRead | undefined {
     const last = page.rows.at(-1)
     return last && { ...read, after: last.seq }
   }
-  if (page.type === 'parts') {
+  if (page.type === 'parts' && read.type === 'parts') {
     const last = page.parts.at(-1)
-    return last && { type: 'parts', blob: last.blob, index: last.index }
+    return last && { ...read, blob: last.blob, index: last.index }
   }
   const last = page.type === 'settled' ? page.settled.at(-1) : undefined
   return last && { type: 'settled', after: last.id }

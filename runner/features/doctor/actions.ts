@@ -10,6 +10,7 @@ import { examineImage } from './image.ts'
 import { checkLogins, checkModel } from './logins.ts'
 import { checkHome, checkMcpServers, checkRoot, checkSettings } from './machine.ts'
 import { checkApp, checkProxy, checkPush, checkRelay, checkRunner } from './relay.ts'
+import { checkStorage } from './storage.ts'
 
 const NAME_COLUMNS = 14
 
@@ -20,6 +21,7 @@ const CHECKS: Record<string, Check> = {
   proxy: checkProxy,
   app: checkApp,
   runner: checkRunner,
+  storage: checkStorage,
   push: checkPush,
   root: checkRoot,
   settings: checkSettings,

@@ -77,7 +77,7 @@ export const checkRunner: Check = async (context) => {
 }
 
 /** Undefined where the relay cannot be asked, which its own check reports. */
-function relayUrl(context: Context): Promise<string | undefined> {
+export function relayUrl(context: Context): Promise<string | undefined> {
   return withClient(context, async ({ url }) => url).catch(() => undefined)
 }
 

@@ -1,4 +1,5 @@
 import { controlNow } from '../../client/control-now.ts'
+import { createTopic } from '../../client/create-topic.ts'
 import type { NewTopic, RelayClient } from '../../client/relay-client.ts'
 import type { Sent } from '../../client/topic/command-sender.ts'
 import { newPrompt } from '../../client/topic/pending.ts'
@@ -32,7 +33,7 @@ export async function startTopic(
 ): Promise<Started> {
   const action = prompt === undefined ? undefined : newPrompt(prompt)
   const naming = title ? { title } : { title: titleFrom(prompt ?? ''), autoTitle: true }
-  const info = await client.createTopic({ ...fields, ...naming }, signal)
+  const info = await createTopic(client, { ...fields, ...naming }, signal)
   const topic = client.openTopic(info)
   try {
     // The model goes first, since the modes on offer can depend on it.
