@@ -156,10 +156,10 @@ function parsePackage(
   earlier: readonly ParsedPackage[],
 ): ParsedPackage {
   const all = [...texts].map(([fileName, text]): [string, ParsedFile] => {
-    const known = earlier
-      .map(({ byName }) => byName.get(fileName))
-      .find((each) => each?.file.text === text && each.file.packageName === name)
-    return [fileName, known ?? locate(parseTonel(text, join(folder, fileName), name), fileName)]
+    const parses = earlier.flatMap(({ byName }) => byName.get(fileName) ?? [])
+    const known = parses.find(({ file }) => file.text === text && file.packageName === name)
+    if (known) return [fileName, known]
+    return [fileName, locate(parseTonel(text, join(folder, fileName), name), fileName, parses[0])]
   })
   const same = earlier.find(
     ({ byName }) =>
@@ -175,10 +175,15 @@ function parsePackage(
   }
 }
 
-function locate(file: TonelFile, fileName: string): ParsedFile {
+/** A method's version depends on its text alone, so those that `similar` has too are taken from it. */
+function locate(file: TonelFile, fileName: string, similar?: ParsedFile): ParsedFile {
+  const versions = new Map(
+    similar?.located.map(({ definition, version }) => [definition.text, version]),
+  )
   const own = definesClass(file) ? [file.header, ...file.methods] : file.methods
   const located = own.map((definition) => {
-    return { definition, file, fileName, version: digest(canonicalOf(definition)) }
+    const known = definition === file.header ? undefined : versions.get(definition.text)
+    return { definition, file, fileName, version: known ?? digest(canonicalOf(definition)) }
   })
   return { file, located }
 }
