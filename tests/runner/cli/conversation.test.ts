@@ -30,6 +30,13 @@ test('a topic is made, listed, and found by its title or the start of its id', a
   expect(await show(topic.id.slice(0, 6))).toEqual(topic)
 })
 
+test('topic list parses neither the features nor the large libraries', async () => {
+  await newTopic(stack, 'Listed')
+  const { code, stderr } = await stack.spawn(['topic', 'list'], { NODE_DEBUG: 'module' }).result()
+  const loaded = new Set(stderr.match(/\b(everyday|features|libraries)\.js/g))
+  expect({ code, loaded }).toEqual({ code: 0, loaded: new Set(['everyday.js']) })
+})
+
 test.each([
   [['topic', 'show', 'nothing'], 'topic list'],
   [['topic', 'new', '--title', 'T', '--agent', 'nobody'], 'nobody'],
