@@ -21,7 +21,7 @@ export function topicOverrides(overrides: object = {}): Partial<Settings> {
   const allowed = Object.entries(overrides).filter(([name]) =>
     KEYS.some((key) => key === name && SETTING_KEYS[key].level === 'topic'),
   )
-  return StoredSettings.parse(Object.fromEntries(allowed))
+  return allowed.length > 0 ? StoredSettings.parse(Object.fromEntries(allowed)) : {}
 }
 
 /** The root's current settings, with a topic's overrides applied. */

@@ -24,6 +24,13 @@ export interface Directories {
   tops(): Promise<string[]>
 }
 
+/** The real paths of the root, of it and the allowed directories, and of the home. */
+interface Bounds {
+  readonly realRoot: string
+  readonly allowed: readonly string[]
+  readonly secret: string | undefined
+}
+
 const MAX_NAME_CHARS = 40
 
 /** A folder named like one of the root's own files, or its temporary copy, would stop every topic. */
@@ -39,15 +46,15 @@ export function confinedDirectories(
   home?: string,
   projects: () => Promise<string[]> = async () => [],
 ): Directories {
-  const realHome = async (): Promise<string | undefined> => home && resolveLinks(resolve(home))
-
-  async function fixedTops(): Promise<string[]> {
-    const paths = [root, ...allowDirs].map((each) => resolveLinks(resolve(each)))
-    return [...new Set(await Promise.all(paths))]
+  /** Links may change at any time, so each check resolves these afresh. */
+  async function bounds(): Promise<Bounds> {
+    const real = (path: string): Promise<string> => resolveLinks(resolve(path))
+    const realRoot = await real(root)
+    const allowed = [realRoot, ...(await Promise.all(allowDirs.map(real)))]
+    return { realRoot, allowed, secret: home && (await real(home)) }
   }
 
-  async function admit(path: string): Promise<void> {
-    const [allowed, secret] = await Promise.all([fixedTops(), realHome()])
+  async function admit(path: string, { allowed, secret }: Bounds): Promise<void> {
     const around = allowed.filter((top) => isInside(top, path))
     if (around.length === 0 && !(await projects()).some((top) => isInside(top, path))) {
       const remedy =
@@ -60,9 +67,9 @@ export function confinedDirectories(
     throw new Problem('forbidden', `${path} is in the home, which holds the keys. Pick another.`)
   }
 
-  async function confine(wanted: string): Promise<string> {
+  async function confine(wanted: string, within: Bounds): Promise<string> {
     const dir = await resolveLinks(resolve(root, expandTilde(wanted)))
-    await admit(dir)
+    await admit(dir, within)
     if (statSync(dir, { throwIfNoEntry: false })?.isDirectory() === false) {
       throw new Problem('invalid', `${dir} is a file. Pick a directory.`)
     }
@@ -70,22 +77,24 @@ export function confinedDirectories(
   }
 
   async function workplace(wanted: string): Promise<string> {
-    const [dir, secret] = await Promise.all([confine(wanted), realHome()])
+    const within = await bounds()
+    const dir = await confine(wanted, within)
+    const { realRoot, secret } = within
     if (secret && isInside(dir, secret)) {
       const cause = `${dir} contains the home, ${secret}, which holds the keys.`
       throw new Problem('forbidden', `${cause} Pick a folder within it.`)
     }
-    if (ROOT_FILE.test(relative(await resolveLinks(resolve(root)), dir))) {
+    if (ROOT_FILE.test(relative(realRoot, dir))) {
       throw new Problem('forbidden', `${dir} is the place of the root's settings. Pick another.`)
     }
     return dir
   }
 
   return {
-    admit,
-    confine,
+    admit: async (path) => admit(path, await bounds()),
+    confine: async (wanted) => confine(wanted, await bounds()),
     workplace,
-    tops: async () => [...new Set([...(await fixedTops()), ...(await projects())])],
+    tops: async () => [...new Set([...(await bounds()).allowed, ...(await projects())])],
     choose: ({ id, title }, wanted) => workplace(unwrapped(wanted ?? '') || folderName(title, id)),
     async prepare(dir) {
       const place = await workplace(dir)

@@ -67,7 +67,8 @@ function declaresTonel(srcDir: string): boolean {
 
 function usualFolderIn(dir: string): string {
   if (existsSync(join(dir, 'src'))) return 'src'
-  return FILETREE_FOLDERS.find((name) => fileTreePackagesIn(join(dir, name)).length > 0) ?? 'src'
+  const present = FILETREE_FOLDERS.filter((name) => existsSync(join(dir, name)))
+  return present.find((name) => fileTreePackagesIn(join(dir, name)).length > 0) ?? 'src'
 }
 
 function foldersIn(dir: string): string[] {

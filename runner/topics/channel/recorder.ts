@@ -55,6 +55,7 @@ export class Recorder {
   #stopped = false
   #head: Head
   #local: Record<string, unknown>
+  #alerts: PlainAlerts
   #lastItem: number
   #entriesSinceMark = 0
 
@@ -69,6 +70,7 @@ export class Recorder {
     this.#headStart = new Timer(clock)
     this.#head = { ...journal.head }
     this.#local = { ...journal.local }
+    this.#alerts = this.local(ALERTS_KEY, PlainAlerts) ?? { standing: [], answered: [] }
     // Devices may have seen item ids that the journal lacks, and none may be used again. The margin
     // covers a crash, and the clock covers a home that was restored from an older copy.
     this.#lastItem = Math.max(journal.lastItem + UNJOURNALED_ITEMS, clock.now())
@@ -104,10 +106,11 @@ export class Recorder {
   }
 
   get alerts(): PlainAlerts {
-    return this.local(ALERTS_KEY, PlainAlerts) ?? { standing: [], answered: [] }
+    return this.#alerts
   }
 
   setAlerts(alerts: PlainAlerts): void {
+    this.#alerts = alerts
     this.setLocal(ALERTS_KEY, alerts)
     this.#changing().alerts = alerts
   }
