@@ -13,8 +13,11 @@ const REST_MS = 25
 
 export const NO_HAPI: Target = { text: 'HAPI could not be installed', value: 0, met: false }
 
-export async function withContenders<T>(use: (field: Field<Contender>) => Promise<T>): Promise<T> {
-  const starts = { ours: startOurs, floor: startFloor, HAPI: startHapi }
+export async function withContenders<T>(
+  use: (field: Field<Contender>) => Promise<T>,
+  more: Record<string, () => Promise<Contender>> = {},
+): Promise<T> {
+  const starts = { ours: startOurs, floor: startFloor, ...more, HAPI: startHapi }
   const started: Record<string, Contender> = {}
   try {
     for (const [name, start] of Object.entries(starts)) {

@@ -1,17 +1,25 @@
 import { type ChildProcess, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { WebSocket } from 'ws'
 import { AGENT, type Contender, type Viewer } from './contender.ts'
 
 const HOP = fileURLToPath(new URL('floor-hop.mjs', import.meta.url))
 
-/** The same processes and hops as ours, with nothing stored or sealed: viewers speak raw ACP. */
-export async function startFloor(): Promise<Contender> {
+/**
+ * The same processes and hops as ours, with nothing sealed: viewers speak raw ACP. It stores
+ * nothing, unless it `flushes` at both hops as ours does.
+ */
+export async function startFloor({ flushes = false } = {}): Promise<Contender> {
+  const folder = flushes ? await mkdtemp(join(tmpdir(), 'floor-')) : undefined
+  const env = { ...process.env, FLUSH_TO: folder }
   const hops: ChildProcess[] = []
   const startHop = async (...args: string[]) => {
-    const hop = spawn(process.execPath, [HOP, ...args], { stdio: ['pipe', 'pipe', 'inherit'] })
+    const hop = spawn(process.execPath, [HOP, ...args], { env, stdio: ['pipe', 'pipe', 'inherit'] })
     hops.push(hop)
     return String(await once(hop.stdout, 'data')).trim()
   }
@@ -25,6 +33,7 @@ export async function startFloor(): Promise<Contender> {
     async stop() {
       for (const hop of hops) hop.kill()
       await Promise.all(hops.map((hop) => once(hop, 'exit')))
+      if (folder) await rm(folder, { recursive: true })
     },
   }
 }
