@@ -72,9 +72,10 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
     timeline.count('prompts')
     if (runs > 1) timeline.violate('doubled', `${text} ran ${runs} times`)
     if (place !== started.lastIndexOf(id)) timeline.violate('doubled', `${text} is shown twice`)
-    const { pending } = devices
-      .find(({ name }) => name === sender)
-      .topics.find((each) => each.id === topic.id)
+    // After one tab has paired again, the other is still the revoked device until it reloads.
+    const tab =
+      devices.find((each) => each.id === device) ?? devices.find(({ name }) => name === sender)
+    const { pending } = tab.topics.find((each) => each.id === topic.id)
     const refusal = pending.peek().find((each) => each.id === id)?.reason
     if (place < 0) {
       // After a revocation, a topic's creation waits for its sender to seal it again.
