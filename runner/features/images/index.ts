@@ -49,9 +49,9 @@ export const images = defineFeature({
         forTopic: () => ({
           controls: {
             async controlImage({ name, action }) {
-              const entry = await named(name)
-              await perform(entry, action)
-              return infoOf(entry)
+              await perform(await named(name), action)
+              // An own image has a new entry once it has been copied.
+              return infoOf(images.get(name))
             },
           },
         }),
