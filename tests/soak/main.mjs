@@ -1,4 +1,5 @@
 // npm run soak [-- --kills N --seed N]. Other flags go to Vitest.
+// With PHARO_VM and PHARO_IMAGE, the images are copies of that one.
 import { spawnSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 
@@ -14,6 +15,7 @@ function takeNumber(flag) {
 }
 
 const env = { ...process.env, SOAK_KILLS: takeNumber('--kills'), SOAK_SEED: takeNumber('--seed') }
+if (env.PHARO_VM && env.PHARO_IMAGE) env.TEST_IMAGE = 'real'
 const vitest = fileURLToPath(new URL('../../node_modules/vitest/vitest.mjs', import.meta.url))
 const files = env.SOAK_KILLS ? ['tests/soak/soak.test.ts'] : ['tests/soak/', 'tests/mishaps/']
 // One file at a time, so that the soak's progress can be read.

@@ -1,8 +1,14 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import { digest } from '../../runner/system/files/digest.ts'
+import { ON_REAL_PHARO } from '../support/pharo/driver.ts'
+import { withInteropServer } from '../support/pharo/install.ts'
+import { copyImage } from '../support/pharo/real.ts'
+import { savedImage, testVm } from '../support/pharo/vm.ts'
 import type { CliProcess } from '../support/processes.ts'
+import { scripted } from '../support/scripted-agent.ts'
 import { type Stack, startStack } from '../support/stack.ts'
 import { Cable } from './cable.ts'
 import { openFiles, processesIn, residentBytes } from './machine.ts'
@@ -11,6 +17,8 @@ const AGENT = fileURLToPath(new URL('./agent.mjs', import.meta.url))
 const PROBE = new URL('./heap-probe.mjs', import.meta.url).href
 /** Several times the longest pause before a link redials. */
 const PATIENCE_MS = 90_000
+
+export const SHARED_IMAGE = 'shared'
 
 export type Fact =
   | { fact: 'ran'; tag: string; pid: number }
@@ -25,19 +33,31 @@ export async function patiently<T>(read: () => T) {
   }
 }
 
-async function eventually<T>(what: string, read: () => T) {
+export async function eventually<T>(what: string, read: () => T) {
   const value = await patiently(read)
   if (!value) throw new Error(`Gave up waiting for ${what}`)
   return value
 }
 
-/** A relay, and a runner in a home of its own that reaches it over a cable. */
+async function imageIn(dir: string) {
+  mkdirSync(dir)
+  if (ON_REAL_PHARO) {
+    return withInteropServer({ vm: process.env.PHARO_VM, image: process.env.PHARO_IMAGE }, dir)
+  }
+  const { file, remove } = await savedImage()
+  return copyImage(file, dir).finally(remove)
+}
+
+/** A relay, and a runner with a managed image, in a home of its own that reaches it over a cable. */
 export class Rig {
   readonly stack: Stack
   readonly #evidence: string
   readonly #cables: Cable[] = []
   readonly #runners: CliProcess[] = []
   runnerCable!: Cable
+  sharedImageFile!: string
+  /** How often the runner or a VM has been killed, each of which ends images unsaved. */
+  kills = 0
 
   private constructor(stack: Stack) {
     this.stack = stack
@@ -49,13 +69,16 @@ export class Rig {
   }
 
   async start() {
-    const codingAgents = [{ name: 'soak', command: [process.execPath, AGENT, this.#evidence] }]
-    writeFileSync(join(this.stack.root, 'ab-settings.json'), JSON.stringify({ codingAgents }))
+    const soak = { name: 'soak', command: [process.execPath, AGENT, this.#evidence] }
+    const settings = { codingAgents: [soak, scripted], allowChangeTools: true }
+    writeFileSync(join(this.stack.root, 'ab-settings.json'), JSON.stringify(settings))
     writeFileSync(this.#evidence, '')
     const { cable, link } = await this.invite()
     this.runnerCable = cable
-    const { code, stderr } = await this.stack.cli('join', link, '--home', this.#home)
-    if (code !== 0) throw new Error(stderr)
+    await this.#cli('join', link)
+    const file = await imageIn(join(this.stack.dir, 'image'))
+    this.sharedImageFile = file
+    await this.#cli('image', 'add', SHARED_IMAGE, '--path', file, '--vm', await testVm())
     await this.#launchRunner().printed('\n')
   }
 
@@ -79,6 +102,7 @@ export class Rig {
 
   async killRunner() {
     this.#assertRunnerLives()
+    this.kills++
     await this.#runner.kill('SIGKILL')
     await this.#launchRunner().printed('\n')
   }
@@ -96,6 +120,39 @@ export class Rig {
   async killAgent(pick: (pids: number[]) => number | undefined) {
     const pid = await eventually('an agent', () => pick(this.#childrenOf(this.#runner, AGENT)))
     process.kill(pid, 'SIGKILL')
+  }
+
+  /** Kills the VM on this file, or if there is none, the next that runs on any. */
+  async killVm(file?: string) {
+    const pid = this.vmsOn(file)[0] ?? (await eventually('a VM', () => this.vms()[0]?.pid))
+    this.kills++
+    try {
+      process.kill(pid, 'SIGKILL')
+    } catch {
+      // The runner has just stopped it.
+      await this.killVm()
+    }
+  }
+
+  /** A VM may be a script with the real one as its child, which then stands for both. */
+  vms() {
+    const all = processesIn(this.stack.dir).flatMap(({ argv, ...each }) => {
+      const file = argv.find((argument) => argument.endsWith('.image'))
+      return file ? [{ ...each, file }] : []
+    })
+    return all.filter(({ pid }) => !all.some(({ parent }) => parent === pid))
+  }
+
+  vmsOn(file: string | undefined) {
+    return this.vms().flatMap((vm) => (vm.file === file ? vm.pid : []))
+  }
+
+  get dataDir() {
+    return join(this.#home, 'runner')
+  }
+
+  ownImageFolder(name: string) {
+    return join(this.dataDir, 'own-images', digest(name))
   }
 
   /** What the soak's processes started and no longer have among their descendants. */
@@ -149,6 +206,11 @@ export class Rig {
     const [pid] = this.#childrenOf(this.stack.relay.process, 'serve')
     if (!pid) throw new Error(`workerd ended by itself:\n${this.stack.relay.process.stderr}`)
     return pid
+  }
+
+  async #cli(...args: string[]) {
+    const { code, stderr } = await this.stack.cli(...args, '--home', this.#home)
+    if (code !== 0) throw new Error(stderr)
   }
 
   #childrenOf({ child }: CliProcess, firstArgument: string) {

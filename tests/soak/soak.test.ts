@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { ON_REAL_PHARO } from '../support/pharo/driver.ts'
 import { audit, type Evidence, groupBy } from './audit.ts'
 import { Dice } from './dice.ts'
 import { FAULTS, type Fault, schedule } from './faults.ts'
+import { auditLook } from './images/audit.ts'
+import { Team } from './images/team.ts'
 import { Ledger, Rows } from './ledger.ts'
 import { Person } from './person.ts'
 import { patiently, Rig } from './rig.ts'
@@ -14,8 +17,9 @@ const DEVICES = 3
 const SAMPLES = 10
 /** Between two samples of memory. */
 const PROMPTS = KILLS
-const BOUND_MS = 180_000 + KILLS * 10_000
+const BOUND_MS = 180_000 + KILLS * 20_000
 const MB = 1024 * 1024
+const NO_FINDINGS = { lost: [], doubled: [], untrue: [], crashes: [] }
 
 const startedAt = Date.now()
 const dice = new Dice(SEED)
@@ -23,6 +27,7 @@ const ledger = new Ledger()
 const people: Person[] = []
 const struck: Fault[] = []
 let rig: Rig
+let team: Team
 let prompting = true
 let pace: NodeJS.Timeout
 let evidence: Evidence
@@ -33,15 +38,21 @@ function say(text: string) {
   )
 }
 
-function tally(names: readonly string[]) {
-  return [...groupBy(names, String)].map(([name, { length }]) => `${length} ${name}`).join(', ')
+function sizes(groups: Record<string, readonly unknown[]>, between = ', ') {
+  return Object.entries(groups)
+    .map(([name, { length }]) => `${length} ${name}`)
+    .join(between)
+}
+
+function tally(names: readonly string[], between?: string) {
+  return sizes(Object.fromEntries(groupBy(names, String)), between)
 }
 
 /** Strikes a system that is at work, at a moment that it cannot foresee. */
 async function strike(fault: Fault) {
   await rig.progress()
   await sleep(dice.below(300))
-  await FAULTS[fault]({ rig, people, dice })
+  await FAULTS[fault]({ rig, people, team, dice })
   struck.push(fault)
 }
 
@@ -77,7 +88,8 @@ async function readAfresh(): Promise<Evidence> {
 // Processes are found and measured through /proc.
 describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, () => {
   beforeAll(async () => {
-    say(`${KILLS} faults from seed ${SEED}; ${DEVICES} devices, ${TOPICS} topics`)
+    const images = ON_REAL_PHARO ? process.env.PHARO_IMAGE : 'the stand-in for Pharo'
+    say(`${KILLS} faults from seed ${SEED}; ${DEVICES} devices, ${TOPICS} topics; ${images}`)
     rig = await Rig.create()
     await rig.start()
     for (let index = 1; index <= DEVICES; index++) {
@@ -87,6 +99,8 @@ describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, 
       people[0].client.createTopic({ title: `Topic ${index}`, agent: 'soak' })
     const topics = await Promise.all(Array.from({ length: TOPICS }, create))
     for (const person of people) await person.open(topics)
+    team = await Team.join(rig, SEED + DEVICES + 1)
+    team.start()
     pace = setInterval(() => {
       for (const person of people) {
         if (prompting) person.act()
@@ -97,6 +111,7 @@ describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, 
 
   afterAll(async () => {
     clearInterval(pace)
+    void team?.stop()
     for (const { client } of people) client.close()
     await rig?.stop()
   })
@@ -105,10 +120,51 @@ describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, 
     onTestFailed(() => say(`Faults so far: ${struck.join(', ')}\n${rig.runnerErrors}`))
     for (const fault of schedule(KILLS, dice)) {
       await strike(fault)
-      if (struck.length % 10 === 0) say(`${struck.length} faults, ${ledger.prompts.size} prompts`)
+      // A long run need not end before it shows a finding.
+      expect(team.findings).toEqual(NO_FINDINGS)
+      if (struck.length % 10 > 0) continue
+      say(`${struck.length} faults, ${ledger.prompts.size} prompts, ${team.count('edits')} edits`)
     }
     await rig.progress()
     say(`Faults: ${tally(struck)}`)
+  })
+
+  test('no definition is lost or doubled, and every sync reported what was so', async () => {
+    await team.stop()
+    const { done, refusals, savesPutBack } = team
+    const gists = refusals.map((text) => text.replace(/own:\w+|\S*[/>]\S+|\d+/g, '…').slice(0, 70))
+    say(`Work in images: ${tally(done)}; ${savesPutBack} interrupted saves put back`)
+    say(`Refused:\n${tally(gists, '\n')}`)
+    prompting = false
+    await team.workUndisturbed()
+    prompting = true
+    say(`Definitions: ${team.count('edits')} edits, ${team.count('conflicts')} conflicts`)
+    say(
+      `Reports checked: ${team.count('reports')}, of which ${team.count('inSync')} said "in sync"`,
+    )
+    say(`Found in images: ${sizes(team.findings)}`)
+    expect(team.findings).toEqual(NO_FINDINGS)
+  })
+
+  test('the audit of images notices evidence that has been spoilt', () => {
+    const { lastLook: look } = team.developers[0]
+    const empty = { versions: new Map(), repeated: [] }
+    const twice = { ...look.files, repeated: [...look.files.versions.keys()] }
+    expect(auditLook({ ...look, image: empty }).untrue).not.toEqual([])
+    expect(auditLook({ ...look, files: empty }).lost).not.toEqual([])
+    expect(auditLook({ ...look, files: empty, image: empty, filed: new Map() }).lost).not.toEqual(
+      [],
+    )
+    expect(auditLook({ ...look, files: twice }).doubled).not.toEqual([])
+  })
+
+  test('each image has one VM, and no folder is left without its image', async () => {
+    const files = team.developers.map(({ imageFile }) => imageFile)
+    await patiently(() => team.leftovers().length === 0)
+    say(`Orphaned folders and files: ${team.leftovers().length}`)
+    expect(team.leftovers()).toEqual([])
+    const running = rig.vms().map(({ file }) => file)
+    expect(running.sort()).toEqual([...new Set(files)].sort())
   })
 
   test('memory is flat in a runner and a workerd that live long under load', async () => {
@@ -155,11 +211,7 @@ describe.runIf(process.platform === 'linux')('the soak', { timeout: BOUND_MS }, 
     say(`Prompts: ${ledger.prompts.size} sent, ${withdrawn.length} withdrawn; ${tally(ends)}`)
     say(`Approvals: ${tally(verdicts)}`)
     say(`Log: ${ledger.rows.seen.size} rows seen by devices, ${items.length} items`)
-    say(
-      `Found: ${Object.entries(findings)
-        .map(([name, all]) => `${all.length} ${name}`)
-        .join(', ')}`,
-    )
+    say(`Found: ${sizes(findings)}`)
     expect(findings).toEqual({ lost: [], doubled: [], ranTwice: [], hanging: [], untrue: [] })
     expect(ends).toContain('done')
     // A kill costs the turn that it hits and no other.
