@@ -90,7 +90,7 @@ function inThreeFiles() {
       ...options,
       // The bundler would name a group after a module in it that is imported lazily.
       chunkFileNames: ({ name, moduleIds }) =>
-        `${name === 'rolldown-runtime' ? name : fileOf(moduleIds[0])}.js`,
+        `${name === 'rolldown-runtime' ? 'runtime' : fileOf(moduleIds[0])}.js`,
       codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: fileOf }] },
     }),
   }
