@@ -6,7 +6,8 @@ import { AgentInfo } from './runner-card.ts'
 
 /**
  * Questions that a device may put to a runner. The relay could repeat any of them, so none may
- * have an effect. One with a `topic` among its parameters goes to that topic's features.
+ * have an effect, unless on a ticket that works once, as `offload` does. One with a `topic` among
+ * its parameters goes to that topic's features.
  */
 export const QUERIES = {
   agents: { params: z.object({}), result: z.array(AgentInfo) },
