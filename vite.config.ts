@@ -10,11 +10,14 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no data: URLs.
     assetsInlineLimit: 0,
-    // Whole lists of what to preload would be a fiftieth of the first paint's script, and the
-    // service worker has every file soon after. The bundler's helper would cost a topic a round trip.
+    // Lists of what to preload would be a fiftieth of the first paint's script, so only the way from
+    // a notification to its approval has them. Other code is fetched one level of imports at a time.
     modulePreload: {
       polyfill: false,
-      resolveDependencies: (_, files) => files.filter((file) => file.includes('rolldown-runtime')),
+      resolveDependencies: (file, files) =>
+        /\/(topic|approval-card)-[\w-]{8}\.js$/.test(file)
+          ? files
+          : files.filter((each) => each.includes('rolldown-runtime')),
     },
     rolldownOptions: {
       output: {
