@@ -234,3 +234,22 @@ test('the list says that a runner is offline, and then that it was revoked', asy
   expect(shown).toMatchObject({ status: 'endTurn', approvals: [], runnerRevoked: true })
   expect(topic.pending.value).toEqual([])
 })
+
+test("a notification's topic shows its approval while the list is still connecting", async () => {
+  const phone = await App.paired(browser, stack, 'Phone')
+  const dialled: string[] = []
+  await phone.page.goto('about:blank')
+  await phone.page.routeWebSocket(/./, (socket) => {
+    dialled.push(new URL(socket.url()).pathname)
+    if (socket.url().includes('/topics/')) socket.connectToServer()
+  })
+  const { topic, info } = await newTopic(client, 'Unseen')
+  topic.prompt(script([{ ask: 'Run it' }]))
+  await openApprovals(topic)
+  await phone.page.goto(`${stack.url}/topics/${info.id}?runner=${info.runner}`)
+  await phone.button('Allow').click()
+  await openApprovals(topic, 0)
+  await phone.page.getByText('Connecting…').waitFor()
+  expect(dialled.slice(0, 2)).toEqual([`/api/topics/${info.id}/viewer`, '/api/workspace/viewer'])
+  await phone.page.context().close()
+})
