@@ -29,6 +29,7 @@ export class TopicRunner {
     const channel = new Channel(id, deps, {
       command: (command) => this.#commands.receive(command),
       online: () => this.#commands.claim(),
+      watched: () => transcript.saveText(),
       recorded: (entry) => {
         for (const feature of this.features) feature.recorded?.(entry)
         alerts.recorded(entry)

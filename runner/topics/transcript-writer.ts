@@ -11,7 +11,9 @@ const TITLE_CHARS = 500
 const MAX_PLAN_STEPS = 100
 
 /** Under two frames at 60 Hz. Most of the relay's requests are deltas: see docs/performance.md. */
-const LIVE_GAP_MS = 25
+const LIVE_GAP_MS = 30
+/** A thought is folded away until somebody opens it. */
+const THOUGHT_GAP_MS = 100
 const SAVE_AFTER_QUIET_MS = 800
 const SAVE_EVERY_MS = 4_000
 const SEGMENT_CHARS = 16 * 1024
@@ -59,6 +61,11 @@ export class TranscriptWriter {
       this.#text = new TextStream(kind, this.#channel, this.#clock)
     }
     this.#text.append(text)
+  }
+
+  /** Saves the open message as far as it has come. */
+  saveText(): void {
+    this.#text?.saveUnsaved()
   }
 
   endText(): void {
@@ -171,6 +178,10 @@ class TextStream {
     if (!this.#isThrottled) this.#sendLive()
   }
 
+  saveUnsaved(): void {
+    if (this.#unsaved.text !== '') this.#save()
+  }
+
   end(): void {
     this.#sendLive()
     this.#liveGap.stop()
@@ -197,7 +208,8 @@ class TextStream {
     this.#unsent = { offset: offset + text.length, text: '' }
     // Anything longer has just been saved, and reaches viewers through the log.
     if (text.length < SEGMENT_CHARS) this.#channel.sendLive(this.#segment(offset, text))
-    this.#liveGap.restart(LIVE_GAP_MS, () => this.#sendLive())
+    const gapMs = this.kind === 'thought' ? THOUGHT_GAP_MS : LIVE_GAP_MS
+    this.#liveGap.restart(gapMs, () => this.#sendLive())
   }
 
   #save(end = false, withinMs?: number): void {

@@ -179,6 +179,16 @@ export class RelayClient {
     if (this.#link.isOnline.peek()) this.#sendTyping(runner, target)
   }
 
+  /** Says that the page is out of sight. Topics that no device shows stream nothing, and cost less. */
+  setHidden(hidden: boolean): void {
+    this.#pool.setHidden(hidden)
+  }
+
+  /** @internal */
+  request(frame: FromMember): Promise<unknown> {
+    return this.#link.request(frame)
+  }
+
   isRunnerOnline(id: string): boolean {
     return this.runners.value.some((runner) => runner.id === id && runner.online)
   }

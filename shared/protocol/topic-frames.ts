@@ -48,6 +48,10 @@ export const Batch = z.extend(Row, {
 })
 export type Batch = z.infer<typeof Batch>
 
+/** A batch that changes nothing outside its topic, and so may be saved together with a later one. */
+const EarlierBatch = z.pick(Batch, { seq: true, body: true, head: true, parts: true })
+
+const CaughtUp = z.object({ type: z.literal('caughtUp') })
 const GetPart = z.object({ type: z.literal('getPart'), ...partAddress })
 
 export const FromViewer = z.discriminatedUnion('type', [
@@ -62,6 +66,8 @@ export const FromViewer = z.discriminatedUnion('type', [
     /** Takes the place of this waiting prompt, or is refused. */
     replaces: z.optional(Id),
   }),
+  /** Whether the page is out of sight. A new socket counts as watching. */
+  z.object({ type: z.literal('hidden'), hidden: z.boolean() }),
   z.object({ type: z.literal('withdraw'), id: Id }),
   z.object({ type: z.literal('pullNewer'), after: Count }),
   z.object({ type: z.literal('pullOlder'), before: Count }),
@@ -84,7 +90,10 @@ export const ToViewer = z.discriminatedUnion('type', [
     head: z.array(HeadPiece),
     queue: z.array(QueuedCommand),
     page: Page,
+    /** The runner may be holding batches, since nobody was watching. `caughtUp` follows them. */
+    behind: z.optional(z.boolean()),
   }),
+  CaughtUp,
   z.object({
     type: z.literal('batch'),
     row: Row,
@@ -106,13 +115,15 @@ export type ToViewer = z.infer<typeof ToViewer>
 export const FromTopicRunner = z.discriminatedUnion('type', [
   /** With `found`, a topic that the relay does not have becomes this runner's. */
   z.object({ type: z.literal('hello'), found: z.optional(z.boolean()) }),
-  z.object({ type: z.literal('append'), batch: Batch }),
+  /** `earlier` is only for a relay that has sent `watched`. */
+  z.object({ type: z.literal('append'), batch: Batch, earlier: z.optional(z.array(EarlierBatch)) }),
   z.object({ type: z.literal('live'), body: Sealed }),
   /** Asks for the next prompt, now or whenever one arrives. It yields one prompt on this socket. */
   z.object({ type: z.literal('claim') }),
   /** Takes the claim back: the runner has begun a turn of its own. */
   z.object({ type: z.literal('unclaim') }),
   z.object({ type: z.literal('stale'), id: Id, epoch: Count }),
+  CaughtUp,
   GetPart,
 ])
 export type FromTopicRunner = z.infer<typeof FromTopicRunner>
@@ -120,5 +131,7 @@ export type FromTopicRunner = z.infer<typeof FromTopicRunner>
 export const ToTopicRunner = z.discriminatedUnion('type', [
   z.object({ type: z.literal('welcome'), seq: Count }),
   z.object({ type: z.literal('command'), command: SealedCommand }),
+  /** Whether any device shows the topic. Until a socket is told otherwise, one does. */
+  z.object({ type: z.literal('watched'), watched: z.boolean() }),
 ])
 export type ToTopicRunner = z.infer<typeof ToTopicRunner>

@@ -34,6 +34,7 @@ export const FromMember = z.discriminatedUnion('type', [
   z.object({ type: z.literal('query'), id: Id, runner: Id, body: Sealed }),
   z.object({ type: z.literal('typing'), runner: Id, body: Sealed }),
   z.object({ type: z.literal('looking'), topic: z.optional(Id) }),
+  z.object({ type: z.literal('pushState') }),
   z.object({ type: z.literal('deleteTopic'), id: Id }),
 ])
 export type FromMember = z.infer<typeof FromMember>

@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { AgentWork } from '../bench/cost/agent-work.ts'
-import { allow } from '../bench/cost/days.ts'
+import { allow, markRead } from '../bench/cost/days.ts'
 import { type Office, openOffice } from '../bench/cost/office.ts'
 import { total } from '../support/metered-relay.ts'
 import { openTopic } from '../support/topics.ts'
@@ -66,6 +66,75 @@ test('an approval that is pushed and answered adds 7 rows', async () => {
   const unasked = await rowsOf((work) => work.useTool(call))
   const asked = await rowsOf((work) => work.useTool({ ...call, approve }))
   expect(total(asked) - total(unasked)).toBe(7)
+})
+
+test('a read mark writes 5 rows', async () => {
+  const { written } = await office.costOf(() => markRead(topic))
+  const { 'Devices data': _, ...rows } = written
+  expect(rows).toEqual({
+    'Topic queue': 1,
+    'Topic settled': 1,
+    'Topic log': 1,
+    'Topic alarm': 1,
+    'Workspace combined': 1,
+  })
+})
+
+describe('while no device shows the topic', () => {
+  const calls = () => topic.items.value.filter(({ kind }) => kind === 'tool').length
+  const quickCall = { runsMs: 250, outputChars: 100 }
+  beforeEach(async () => {
+    phone.setHidden(true)
+    await office.time.settle()
+  })
+  afterEach(() => phone.setHidden(false))
+
+  test('nothing streams, and the tool calls of a turn share its last row', async () => {
+    const before = calls()
+    const { written, messages } = await office.costOf(async () => {
+      const { agent, end } = await office.prompt(topic)
+      const work = new AgentWork(agent, office.time)
+      await work.stream('agent', 5_000)
+      for (let call = 0; call < 12; call++) await work.useTool(quickCall)
+      await end()
+    })
+    expect(written['Topic log']).toBe(2)
+    expect(total(messages)).toBeLessThan(10)
+    expect(calls()).toBe(before + 12)
+  })
+
+  test('an approval goes at once, and what is held goes within 30 s', async () => {
+    const before = calls()
+    const { agent, end } = await office.prompt(topic)
+    const work = new AgentWork(agent, office.time)
+    await work.useTool(quickCall)
+    await work.useTool({ ...quickCall, approve: () => allow(topic) })
+    await office.time.settle()
+    expect(topic.items.value.at(-2)).toMatchObject({ kind: 'tool', status: 'pending' })
+    await office.time.pass(31_000)
+    await office.time.settle()
+    expect(topic.items.value.at(-2)).toMatchObject({ kind: 'tool', status: 'completed' })
+    expect(calls()).toBe(before + 2)
+    await end()
+  })
+
+  test('a device that arrives is ready only with all that has happened, and then streams', async () => {
+    const { agent, end } = await office.prompt(topic)
+    await new AgentWork(agent, office.time).useTool(quickCall)
+    agent.text('agent', 'So far')
+    const laptop = await office.openPage(await office.pair('Laptop'))
+    const opened = laptop.openTopic(topic)
+    await opened.ready()
+    expect(opened.items.value.slice(-2)).toMatchObject([
+      { status: 'completed' },
+      { text: 'So far' },
+    ])
+    agent.text('agent', ', so good')
+    await office.time.pass(100)
+    await opened.until(() => opened.items.value.at(-1).text === 'So far, so good')
+    await end()
+    laptop.close()
+  })
 })
 
 test('ten connected, idle minutes reach no object', async () => {

@@ -12,7 +12,17 @@ import type { Timeline } from './timeline.ts'
 
 const DEEDS = [
   ...['prompt', 'prompt', 'prompt', 'answer', 'answer', 'answer', 'withdraw', 'withdraw'],
-  ...['promptNow', 'edit', 'cancel', 'wake', 'reload', 'changeAnswer', 'changeAnswer'],
+  ...[
+    'promptNow',
+    'edit',
+    'cancel',
+    'wake',
+    'hide',
+    'hide',
+    'reload',
+    'changeAnswer',
+    'changeAnswer',
+  ],
 ]
 
 const THIRD_DEVICES = [undefined, 'script', 'phone', 'laptop']

@@ -13,8 +13,12 @@ export async function isWanted({ platform }: Membership): Promise<boolean> {
 }
 
 /** Gives the browser and the relay the same live subscription, changing only what differs. */
-export async function subscribe(membership: Membership, manager: PushManager): Promise<PushState> {
-  let state = await readPush(membership)
+export async function subscribe(
+  membership: Membership,
+  manager: PushManager,
+  known?: PushState,
+): Promise<PushState> {
+  let state = known ?? (await readPush(membership))
   const held = await manager.getSubscription()
   // The relay forgets a subscription that its push service has ended, so sending it again is no use.
   const usable = held && state.endpoint && isFor(held, state.publicKey) ? held : undefined

@@ -23,6 +23,12 @@ interface TopicNotes {
   delay: ProblemData | undefined
   /** By lane, why one of this device's commands could not be saved. */
   unsaved: Partial<Record<Lane, ProblemData>>
+  /** The runner has been told that no device shows the topic. */
+  unwatched: boolean
+  /** The version of the summary that the Workspace has acknowledged. */
+  reported: number
+  /** The viewer's page is out of sight. */
+  hidden: boolean
 }
 
 export type TopicPeer = Peer<TopicNotes>
@@ -68,6 +74,15 @@ export function tell(peer: TopicPeer, frame: ToViewer | ToTopicRunner): void {
 
 export function tellViewers({ peers }: TopicParts, frame: ToViewer): void {
   peers.broadcast('viewer', frame)
+}
+
+/** Tells the runner when the first device begins to show the topic, and when the last one stops. */
+export function reportWatching({ peers }: TopicParts): void {
+  const [runner] = peers.present('runner')
+  const watched = peers.present('viewer').some(({ info }) => !info.notes.hidden)
+  if (!runner || watched === !runner.info.notes.unwatched) return
+  runner.note({ unwatched: !watched })
+  tell(runner, { type: 'watched', watched })
 }
 
 /** Shows viewers a change to the queue, and gives the runner whatever it should now have. */

@@ -8,8 +8,10 @@ interface Block<State> {
   readonly state?: State
 }
 
-/** The newest block is written again with each batch, so a larger one would slow every write. */
-const BLOCK_CHARS = LIMITS.firstPageChars
+/** A block is written again with each batch that joins it, so only a small one is added to. */
+const OPEN_BLOCK_CHARS = LIMITS.firstPageChars
+/** For batches that come together. A block is read whole, so it is no larger than a page. */
+const BLOCK_CHARS = LIMITS.pageChars
 
 /**
  * A topic's batches, kept in blocks. The newest block also carries the state that batches change,
@@ -48,7 +50,9 @@ export class Log<State> {
   append(added: readonly Row[], state: State | undefined): void {
     const newest = this.#newest
     this.#loaded = undefined
-    this.#extend(newest.bodies.length > 0 ? newest : emptyBlockFor(added), added, state)
+    const chars = charsOf([...newest.bodies, ...added.map(({ body }) => body)])
+    const joins = newest.bodies.length > 0 && chars <= OPEN_BLOCK_CHARS
+    this.#extend(joins ? newest : emptyBlockFor(added), added, state)
   }
 
   /** Adds consecutive batches that belong before the newest block, and are not here. */
@@ -102,23 +106,24 @@ export class Log<State> {
   }
 
   #extend({ first, bodies }: Block<State>, added: readonly Row[], state: State | undefined): void {
-    let isChanged = false
     for (const { body } of added) {
-      const chars = bodies.reduce((sum, { length }) => sum + length, body.length)
-      if (chars > BLOCK_CHARS) {
-        if (isChanged) this.#write({ first, bodies })
+      if (bodies.length > 0 && charsOf(bodies) + body.length > BLOCK_CHARS) {
+        this.#write({ first, bodies })
         first += bodies.length
         bodies = []
       }
       bodies = [...bodies, body]
-      isChanged = true
     }
-    if (isChanged) this.#write({ first, bodies, state })
+    if (added.length > 0) this.#write({ first, bodies, state })
   }
 
   #write({ first, ...block }: Block<State>): void {
     this.#sql.exec('INSERT OR REPLACE INTO log VALUES (?, ?)', first, JSON.stringify(block))
   }
+}
+
+function charsOf(bodies: readonly string[]): number {
+  return bodies.reduce((sum, { length }) => sum + length, 0)
 }
 
 function emptyBlockFor(rows: readonly Row[]): Block<never> {

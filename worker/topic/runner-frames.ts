@@ -1,15 +1,18 @@
 import { Problem } from '../../shared/protocol/problem.ts'
-import type { Batch, FromTopicRunner } from '../../shared/protocol/topic-frames.ts'
+import type { FromTopicRunner } from '../../shared/protocol/topic-frames.ts'
 import {
   dispatch,
   handOverPrompt,
   markControlsSent,
+  reportWatching,
   type TopicParts,
   type TopicPeer,
   tell,
   tellViewers,
   writeOrReportDelay,
 } from './dispatch.ts'
+
+type Append = Extract<FromTopicRunner, { type: 'append' }>
 
 /** Acts on a frame from the topic's runner, and returns the reply. */
 export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopicRunner): unknown {
@@ -20,9 +23,11 @@ export function serveRunner(topic: TopicParts, peer: TopicPeer, frame: FromTopic
       }
       return welcome(topic, peer)
     case 'append':
-      return writeOrReportDelay(topic, peer, () => append(topic, peer, frame.batch))
+      return writeOrReportDelay(topic, peer, () => append(topic, peer, frame))
     case 'live':
       return tellViewers(topic, { type: 'live', body: frame.body })
+    case 'caughtUp':
+      return tellViewers(topic, frame)
     case 'claim':
       peer.note({ claiming: true })
       return serveClaim(topic, peer)
@@ -45,31 +50,41 @@ function welcome(topic: TopicParts, peer: TopicPeer): void {
   markControlsSent(topic)
   peer.greet()
   tell(peer, { type: 'welcome', seq: contents.lastSeq })
+  reportWatching(topic)
   summary.resendIfDue()
   for (const command of queue.controls()) tell(peer, { type: 'command', command })
 }
 
-function append(topic: TopicParts, peer: TopicPeer, batch: Batch): void {
+function append(topic: TopicParts, peer: TopicPeer, { batch, earlier = [] }: Append): void {
   const { storage, contents, queue, summary } = topic
-  const { seq, body, status, head, settled, parts, alerts } = batch
-  const expected = contents.lastSeq + 1
-  if (seq < expected) {
+  const { status, settled, alerts } = batch
+  const { lastSeq } = contents
+  if (batch.seq <= lastSeq) {
     // The first try may have been refused only at handing over the next prompt.
     serveClaim(topic, peer)
     return
   }
-  if (seq > expected) throw new Problem('conflict', `Batch ${expected} must come before ${seq}.`)
+  const batches = [...earlier.filter(({ seq }) => seq > lastSeq), batch]
+  for (const [index, { seq }] of batches.entries()) {
+    const expected = lastSeq + 1 + index
+    if (seq !== expected)
+      throw new Problem('conflict', `Batch ${expected} must come before ${seq}.`)
+  }
+  const head = batches.flatMap((each) => each.head)
   const news = storage.transactionSync(() => {
-    for (const part of parts) contents.putPart(part)
+    for (const part of batches.flatMap(({ parts }) => parts)) contents.putPart(part)
     // A runner refuses a command that it gets twice, and no sender may take that for its outcome.
     const news = settled.filter((command) => queue.settle(command))
     const next = status || alerts || settled.length > 0 ? summary.next(status, alerts) : undefined
     if (next) summary.reportSoon()
-    contents.append([batch], head, next)
+    contents.append(batches, head, next)
     return news
   })
   // The runtime holds these back until the write is on disk: nothing is shown before it is saved.
-  tellViewers(topic, { type: 'batch', row: { seq, body }, head, settled: news })
+  for (const { seq, body, head } of batches) {
+    const row = { seq, body }
+    tellViewers(topic, { type: 'batch', row, head, settled: seq === batch.seq ? news : [] })
+  }
   if (settled.length > 0) serveClaim(topic, peer)
 }
 

@@ -1,6 +1,7 @@
 import type { TopicAlerts } from '../../shared/protocol/push.ts'
 import type { Status } from '../../shared/protocol/status.ts'
 import type { PortableSummary } from '../../shared/protocol/transfer.ts'
+import type { Peers } from '../sockets/peers.ts'
 import { type Env, workspaceObject } from '../support/env.ts'
 import { logIfUnexpected } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
@@ -21,7 +22,11 @@ export class SummaryStore {
   readonly #contents: TopicContents
   readonly #queue: Queue
   readonly #offload: Offload
-  /** What the Workspace last acknowledged. Losing it costs one harmless repeat. */
+  readonly #peers: Peers<{ reported: number }>
+  /**
+   * What the Workspace last acknowledged. Losing it costs one harmless repeat, so its version is also
+   * noted on the runner's socket, which outlives hibernation and costs no row.
+   */
   #reported: string | undefined
   #alarmAt = 0
 
@@ -31,12 +36,14 @@ export class SummaryStore {
     contents: TopicContents,
     queue: Queue,
     offload: Offload,
+    peers: Peers<{ reported: number }>,
   ) {
     this.#storage = storage
     this.#env = env
     this.#contents = contents
     this.#queue = queue
     this.#offload = offload
+    this.#peers = peers
     void storage.getAlarm().then((dueAt) => {
       this.#alarmAt ||= dueAt ?? 0
     })
@@ -137,6 +144,8 @@ export class SummaryStore {
     const saved = this.#saved
     const text = JSON.stringify(saved)
     if (!saved || text === this.#reported) return
+    const [runner] = this.#peers.present('runner')
+    if (!saved.deleted && saved.version === runner?.info.notes.reported) return
     try {
       const workspace = workspaceObject(this.#env)
       if (saved.deleted) await workspace.forget(saved.id)
@@ -144,6 +153,7 @@ export class SummaryStore {
         await workspace.report({ ...saved, card: this.#contents.card(), size: this.#offload.size })
       if (saved.deleted && this.#env.LOCAL_ONLY) await this.#shrinkFile(saved)
       this.#reported = text
+      if (!saved.deleted && runner?.isPresent) runner.note({ reported: saved.version })
     } catch (error) {
       logIfUnexpected(error)
       this.updateLater(RETRY_MS)

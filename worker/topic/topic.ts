@@ -16,7 +16,7 @@ import type { Env, Eviction, TopicService } from '../support/env.ts'
 import { catchFailures } from '../support/failures.ts'
 import { migrate } from '../support/migrate.ts'
 import { TOPIC_TABLES, TopicContents } from './contents.ts'
-import { dispatch, type TopicParts } from './dispatch.ts'
+import { dispatch, reportWatching, type TopicParts } from './dispatch.ts'
 import { Offload } from './offload.ts'
 import { Queue } from './queue.ts'
 import { serveRunner } from './runner-frames.ts'
@@ -42,8 +42,9 @@ export class Topic extends DurableObject<Env> implements TopicService {
     const contents = new TopicContents(storage)
     const queue = new Queue(storage)
     const offload = new Offload(storage, env, contents)
-    const summary = new SummaryStore(storage, env, contents, queue, offload)
-    this.#parts = { storage, peers: new Peers(ctx), contents, offload, queue, summary }
+    const peers: TopicParts['peers'] = new Peers(ctx)
+    const summary = new SummaryStore(storage, env, contents, queue, offload, peers)
+    this.#parts = { storage, peers, contents, offload, queue, summary }
   }
 
   override fetch(request: Request): Response {
@@ -65,7 +66,8 @@ export class Topic extends DurableObject<Env> implements TopicService {
 
   override webSocketClose(socket: WebSocket): void {
     const peer = this.#parts.peers.closed(socket)
-    if (peer.info.role === 'runner' && !this.#unusable) this.#parts.summary.update()
+    if (peer.info.role === 'viewer') reportWatching(this.#parts)
+    else if (!this.#unusable) this.#parts.summary.update()
   }
 
   override webSocketError(socket: WebSocket): void {

@@ -6,6 +6,7 @@ import {
   dispatch,
   noteIfUnsent,
   reportDelay,
+  reportWatching,
   type TopicParts,
   type TopicPeer,
   tell,
@@ -18,6 +19,9 @@ export function serveViewer(topic: TopicParts, peer: TopicPeer, frame: FromViewe
   switch (frame.type) {
     case 'hello':
       return welcome(topic, peer, frame.after)
+    case 'hidden':
+      peer.note({ hidden: frame.hidden })
+      return reportWatching(topic)
     case 'submit':
       return submitInOrder(topic, peer, frame)
     case 'withdraw':
@@ -37,6 +41,7 @@ function welcome(topic: TopicParts, peer: TopicPeer, after: number | undefined):
   const { contents, queue, summary } = topic
   const seq = contents.lastSeq
   const resumes = after !== undefined && after <= seq
+  const [runner] = topic.peers.present('runner')
   peer.greet()
   tell(peer, {
     type: 'welcome',
@@ -45,8 +50,10 @@ function welcome(topic: TopicParts, peer: TopicPeer, after: number | undefined):
     head: contents.head(),
     queue: queue.list(),
     page: resumes ? contents.pageAfter(after) : contents.pageBefore(seq + 1, LIMITS.firstPageChars),
+    behind: runner?.info.notes.unwatched && summary.portable?.status === 'working',
   })
   reportDelay(topic, peer)
+  reportWatching(topic)
 }
 
 /**

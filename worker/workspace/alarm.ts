@@ -2,7 +2,10 @@ import { isBusy } from '../../shared/protocol/status.ts'
 import type { TopicSummary } from '../../shared/protocol/workspace-frames.ts'
 import type { Notifier } from '../features/index.ts'
 import { logIfUnexpected, rethrowUnlessQuota } from '../support/failures.ts'
-import { SILENCE_MS, type WorkspacePresence } from './presence.ts'
+import type { WorkspacePresence } from './presence.ts'
+
+/** Each check costs a row and a request. A device's frame checks too, at no cost. */
+const CHECK_EVERY_MS = 60_000
 
 /** The object's one alarm, used both to send due notifications and to notice silent runners. */
 export class Alarm {
@@ -44,7 +47,7 @@ export class Alarm {
     const expected = topics.some(
       ({ status, waiting, runner }) => (isBusy(status) || waiting) && this.#presence.runner(runner),
     )
-    const later = Date.now() + SILENCE_MS
+    const later = Date.now() + CHECK_EVERY_MS
     // While messages are on their way, the alarm is only for a crash.
     const pushAt = this.#isRunning ? later : this.#notifier.dueAt
     const dueAt = Math.min(pushAt, expected ? later : Infinity)

@@ -34,12 +34,12 @@ export const forMembers = ({
   ...summary
 }: SizedSummary): TopicSummary => summary
 
-/** Acts on a frame from a device. */
+/** Acts on a frame from a device, and returns the reply. */
 export function serveMember(
   workspace: WorkspaceParts,
   peer: WorkspacePeer,
   frame: FromMember,
-): void | Promise<void> {
+): unknown {
   const { directory, presence, notifier, alarm } = workspace
   presence.dropSilent()
   switch (frame.type) {
@@ -70,6 +70,8 @@ export function serveMember(
       if (looking) tryWrite(() => notifier.alerts.left(looking, true))
       return alarm.schedule()
     }
+    case 'pushState':
+      return notifier.state(peer.info.device)
     case 'deleteTopic':
       return workspace.deleteTopic(frame.id)
   }

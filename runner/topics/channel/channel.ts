@@ -16,6 +16,8 @@ interface ChannelOwner {
   command(command: SealedCommand): Promise<void>
   /** The socket has opened, for the first time or after a break. */
   online(): void
+  /** A device has begun to show the topic. What the owner writes now is sent at once. */
+  watched(): void
   /** Sees each entry as it is written. */
   recorded(entry: Entry): void
   /** Keeps the socket open though there is nothing to send. */
@@ -86,6 +88,7 @@ export class Channel {
   /** Resolves when the relay has all that has been recorded. */
   async drain(signal: AbortSignal): Promise<void> {
     this.recorder.flush()
+    this.#socket?.sendAll()
     await until(() => this.#drained.value, signal)
   }
 
@@ -130,6 +133,10 @@ export class Channel {
         this.recorder.setAlerts(this.recorder.alerts)
       },
       online: () => this.#owner.online(),
+      watched: () => {
+        this.#owner.watched()
+        this.recorder.flush()
+      },
       drained: () => {
         this.#drained.value = true
         this.#compactOver(COMPACT_BYTES)

@@ -70,6 +70,7 @@ export class TopicClient {
   readonly #replica: TopicReplica
   readonly #sender: CommandSender
   readonly #isRevoked: (runner: string) => boolean
+  #isHidden = false
 
   constructor(
     { id, runner }: TopicAddress,
@@ -95,6 +96,7 @@ export class TopicClient {
       hello: (): FromViewer => ({ type: 'hello', after: log.cursor }),
       receive: (frame) => this.#replica.receive(frame),
       online: () => {
+        if (this.#isHidden) this.setHidden(true)
         this.#sender.resend()
         void log.catchUp()
       },
@@ -114,13 +116,18 @@ export class TopicClient {
     this.state.subscribe((state) => {
       if (state.phase !== 'ended') return
       stopSending()
+      this.#replica.setBehind(false)
       this.#sender.abandon(state.problem)
     })
   }
 
   /** Resolves once the head and the newest rows are loaded. */
   async ready(signal?: AbortSignal): Promise<void> {
-    await this.until(() => this.#link.isOnline.value && this.#replica.log.caughtUp.value, signal)
+    const { log, isBehind } = this.#replica
+    await this.until(
+      () => this.#link.isOnline.value && log.caughtUp.value && !isBehind.value,
+      signal,
+    )
   }
 
   /** Waits for `read`, which looks at this topic's signals, to give a value. */
@@ -276,6 +283,12 @@ export class TopicClient {
       if (signal?.aborted) this.withdraw(id).catch(() => {})
       throw error
     }
+  }
+
+  /** @internal */
+  setHidden(hidden: boolean): void {
+    this.#isHidden = hidden
+    this.#link.send({ type: 'hidden', hidden })
   }
 
   /** @internal */

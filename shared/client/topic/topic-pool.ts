@@ -16,6 +16,7 @@ export class TopicPool {
   readonly #stopWatching: () => void
   readonly #stopResealing: () => void
   #isClosed = false
+  #isHidden = false
 
   readonly undelivered: ReadonlySignal<number> = computed(
     () => this.#outbox.entries.value.filter((entry) => this.#isUndelivered(entry)).length,
@@ -51,6 +52,12 @@ export class TopicPool {
       const release = (): void => this.release(id)
       this.open({ id, runner: command.runner }).ready().then(release, release)
     }
+  }
+
+  setHidden(hidden: boolean): void {
+    if (hidden === this.#isHidden) return
+    this.#isHidden = hidden
+    for (const { topic } of this.#open.values()) topic.setHidden(hidden)
   }
 
   probe(): void {
@@ -89,6 +96,7 @@ export class TopicPool {
       topic: new TopicClient(address, this.#membership, this.#outbox, this.#isRevoked),
       users: 0,
     }
+    pooled.topic.setHidden(this.#isHidden)
     this.#open.set(address.id, pooled)
     pooled.topic.state.subscribe(() => {
       if (isDeleted(pooled.topic)) this.#refuseEntries(address.id)

@@ -6,11 +6,15 @@ import { Command } from '../../protocol/commands.ts'
 import { HEAD_PIECES, type Head, isHeadKey } from '../../protocol/head.ts'
 import { Problem } from '../../protocol/problem.ts'
 import type { FromViewer, HeadPiece, QueuedCommand, ToViewer } from '../../protocol/topic-frames.ts'
+import { Timer } from '../../support/clock.ts'
 import type { Membership } from '../device/membership.ts'
 import type { TopicCacheWriter, TopicCopy } from '../platform/offline-cache.ts'
 import type { CommandSender } from './command-sender.ts'
 import type { Waiting } from './pending.ts'
 import { TopicLog } from './topic-log.ts'
+
+/** A runner that seems connected may be asleep. */
+const CATCH_UP_MS = 2_000
 
 /** A device's copy of a Topic object: first from its cache, then from the relay's frames. */
 export class TopicReplica {
@@ -20,17 +24,21 @@ export class TopicReplica {
   /** Set while one frame changes several signals, so that waiters never see half of it. */
   readonly applying = signal(false)
   readonly delay = signal<Problem | undefined>(undefined)
+  /** Set while the runner sends the batches that it held because nobody was watching. */
+  readonly isBehind = signal(false)
 
+  readonly #catchUp: Timer
   readonly #sender: CommandSender
   readonly #cache: TopicCacheWriter | undefined
   readonly #previewed: Promise<unknown> | undefined
 
   constructor(
     id: string,
-    { keyring, platform: { cache } }: Membership,
+    { keyring, platform: { cache, clock } }: Membership,
     sender: CommandSender,
     request: (frame: FromViewer) => Promise<unknown>,
   ) {
+    this.#catchUp = new Timer(clock)
     this.#sender = sender
     this.#cache = cache?.record(id)
     this.log = new TopicLog(id, keyring, request, (row) => this.#cache?.noteRow(row))
@@ -49,6 +57,12 @@ export class TopicReplica {
     }
   }
 
+  setBehind(isBehind = false): void {
+    this.isBehind.value = isBehind
+    if (isBehind) this.#catchUp.restart(CATCH_UP_MS, () => this.setBehind(false))
+    else this.#catchUp.stop()
+  }
+
   #preview({ head, rows, queue = [] }: TopicCopy): Promise<unknown> {
     const order = queue.map(({ id }) => id)
     return Promise.all([
@@ -63,7 +77,10 @@ export class TopicReplica {
       case 'delayed':
         this.delay.value = Problem.from(frame.problem)
         return
+      case 'caughtUp':
+        return this.setBehind(false)
       case 'welcome': {
+        this.setBehind(frame.behind)
         this.delay.value = undefined
         await this.#previewed
         this.#cache?.noteHead(frame.head, { whole: true })

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
 import type { TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { isUnread } from '../../../shared/client/workspace/attention.ts'
-import { readPush } from '../../../shared/features/notifications/client.ts'
+import { readPushOverSocket } from '../../../shared/features/notifications/client.ts'
 import { openApprovals, openTopic } from '../../support/topics.ts'
 import { AgentWork } from './agent-work.ts'
 import type { Office } from './office.ts'
@@ -15,7 +15,7 @@ const TURNS = 12
 export const TOPICS = 3
 const ANSWER_AFTER_MS = 12_000
 
-type Visit = <T>(act: (topic: TopicClient) => Promise<T>) => Promise<T>
+type Visit = <T>(act: (topic: TopicClient, page: RelayClient) => Promise<T>) => Promise<T>
 
 export async function allow(topic: TopicClient) {
   const [approval] = await openApprovals(topic)
@@ -30,9 +30,15 @@ export async function markRead(topic: TopicClient) {
 
 /** What the page does when a topic comes on screen. */
 async function show(page: RelayClient, topic: TopicClient) {
+  page.setHidden(false)
   page.lookAt(topic.id)
   await page.query(topic.runner, 'gitStatus', { topic: topic.id })
   await markRead(topic)
+}
+
+function putAway(page: RelayClient) {
+  page.setHidden(!process.env.COST_WATCHED)
+  page.lookAt(undefined)
 }
 
 /** Runs a slice of a heavy day and then of an idle one, as docs/performance.md describes them. */
@@ -45,6 +51,7 @@ export async function liveDays(office: Office, progress: (doing: string) => void
   await office.subscribe(firstVisit)
   await office.subscribe(tablet)
   firstVisit.close()
+  putAway(tablet)
   const topics: TopicClient[] = []
   while (topics.length < TOPICS) {
     const title = `Topic ${topics.length}`
@@ -62,10 +69,10 @@ export async function liveDays(office: Office, progress: (doing: string) => void
     (address: TopicClient): Visit =>
     async (act) => {
       const page = await office.openPage(phone)
-      await readPush(page.membership)
+      await readPushOverSocket(page)
       const topic = await openTopic(page, address)
       await show(page, topic)
-      const result = await act(topic)
+      const result = await act(topic, page)
       await time.settle()
       page.close()
       await time.settle()
@@ -76,7 +83,7 @@ export async function liveDays(office: Office, progress: (doing: string) => void
   async function runTurn(number: number) {
     const topic = topics[number % TOPICS]
     const isAtDesk = number % 2 === 0
-    const visit: Visit = isAtDesk ? (act) => act(topic) : byPhone(topic)
+    const visit: Visit = isAtDesk ? (act) => act(topic, laptop) : byPhone(topic)
     const approve = async () => {
       await time.settle()
       await time.pass(ANSWER_AFTER_MS)
@@ -84,8 +91,11 @@ export async function liveDays(office: Office, progress: (doing: string) => void
     }
     const nextAt = time.now + DAY.ms / DAY.turns
     if (isAtDesk) await show(laptop, topic)
-    else laptop.lookAt(undefined)
-    const { agent, end } = await visit(office.prompt)
+    else putAway(laptop)
+    const { agent, end } = await visit((open, page) => {
+      page.typing(open.runner, { topic: open.id })
+      return office.prompt(open)
+    })
     const work = new AgentWork(agent, time)
     await work.stream('thought', 4_000)
     work.plan('in_progress')

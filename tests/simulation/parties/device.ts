@@ -101,8 +101,15 @@ export class Device extends Party {
     for (const connection of this.network.connections) {
       if (connection.down.isDead) connection.expectClosedWithin(WAKE_FINDS_MS)
     }
-    this.client.probe()
+    const { client } = this
+    client.setHidden(false)
+    client.probe()
     this.#lookSoon()
+  }
+
+  hide() {
+    this.timeline.trace?.(this.name, 'goes out of sight')
+    this.client.setHidden(true)
   }
 
   reload() {

@@ -55,6 +55,7 @@ function followAttention(client: RelayClient, stopped: AbortSignal): void {
   const attentive = signal(false)
   const check = (): void => {
     attentive.value = !document.hidden && document.hasFocus()
+    client.setHidden(document.hidden)
   }
   check()
   document.addEventListener('visibilitychange', check, { signal: stopped })

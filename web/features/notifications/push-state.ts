@@ -1,7 +1,12 @@
 import { computed, signal } from '@preact/signals'
 import type { Membership } from '../../../shared/client/device/membership.ts'
 import type { RelayClient } from '../../../shared/client/relay-client.ts'
-import { changePush, readPush, testPush } from '../../../shared/features/notifications/client.ts'
+import {
+  changePush,
+  readPush,
+  readPushOverSocket,
+  testPush,
+} from '../../../shared/features/notifications/client.ts'
 import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { AlertKind, PushChoices, PushState } from '../../../shared/protocol/push.ts'
 import { unlessAborted } from '../../../shared/support/abort.ts'
@@ -30,11 +35,14 @@ function update(membership: Membership, work: () => Promise<PushState>): Promise
 }
 
 /** Loads the state, and repairs a subscription that the browser or the relay has lost or changed. */
-export function refresh({ membership }: RelayClient): Promise<void> {
+export function refresh(client: RelayClient): Promise<void> {
+  const { membership } = client
   return update(membership, async () => {
     const isAllowed = !whyUnavailable() && Notification.permission === 'granted'
-    if (isAllowed && (await isWanted(membership))) return subscribe(membership, await pushManager())
-    const state = await readPush(membership)
+    const state = await readPushOverSocket(client)
+    if (isAllowed && (await isWanted(membership))) {
+      return subscribe(membership, await pushManager(), state)
+    }
     const isDead = state.endpoint !== undefined && !isAllowed
     return isDead ? changePush(membership, { subscription: null }) : state
   })
