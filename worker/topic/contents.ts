@@ -72,11 +72,10 @@ export class TopicContents {
     return latestOf([...stored, ...this.#headInLog])
   }
 
-  card(): HeadPiece {
+  /** Absent in a topic that its runner created, until the first batch. */
+  card(): HeadPiece | undefined {
     const stored = this.#sql.exec<HeadPiece>("SELECT key, seq, body FROM head WHERE key = 'card'")
-    const card = latestOf([...stored, ...this.#headInLog]).find(({ key }) => key === 'card')
-    if (!card) throw new Error('The topic has no card')
-    return card
+    return latestOf([...stored, ...this.#headInLog]).find(({ key }) => key === 'card')
   }
 
   putHead({ key, seq, body }: HeadPiece): void {

@@ -149,8 +149,12 @@ export class SummaryStore {
     try {
       const workspace = workspaceObject(this.#env)
       if (saved.deleted) await workspace.forget(saved.id)
-      else
-        await workspace.report({ ...saved, card: this.#contents.card(), size: this.#offload.size })
+      else {
+        const card = this.#contents.card()
+        // The batch that brings the card makes a new summary.
+        if (!card) return
+        await workspace.report({ ...saved, card, size: this.#offload.size })
+      }
       if (saved.deleted && this.#env.LOCAL_ONLY) await this.#shrinkFile(saved)
       this.#reported = text
       if (!saved.deleted && runner?.isPresent) runner.note({ reported: saved.version })
