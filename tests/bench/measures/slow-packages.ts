@@ -46,23 +46,25 @@ async function measureStatus(hasPackage: boolean) {
   try {
     const client = await stack.client()
     const topicOn = async (title: string, packages: string[]) => {
-      const { topic, dir } = await newTopic(client, title, { packages })
+      const { topic, dir, info } = await newTopic(client, title, { packages })
       await mkdir(join(dir, 'src'), { recursive: true })
       for (const name of packages) {
         await writePackage(join(dir, 'src'), name, new Map(Object.entries(pharo.files(name))))
       }
-      return topic
+      return { topic, info }
     }
-    const quick = await topicOn('Quick', ['Quick'])
+    const { info } = await topicOn('Quick', ['Quick'])
     const status = async () => {
       const start = performance.now()
-      const { packages, differences } = await quick.query('syncStatus', {})
+      const { packages, differences } = await client.query(info.runner, 'syncStatus', {
+        topic: info.id,
+      })
       if (packages.length !== 1 || differences.length > 0) throw new Error('The status is wrong.')
       return performance.now() - start
     }
     const idle: number[] = []
     for (let n = 0; n < 2 * SAMPLES; n++) idle.push(await status())
-    const slow = await topicOn('Slow', SLOW)
+    const { topic: slow } = await topicOn('Slow', SLOW)
     // Only the first status after a turn would meet a backlog, so each turn gives one sample.
     const busy: number[] = []
     for (let turn = 0; turn < TURNS; turn++) {
