@@ -1,5 +1,5 @@
-// The part of a set that 0.1.0's lacks: a project with its images, sync state, undo and marks.
-// A set keeps no image file, since the stand-in's format is no promise. They are made again here.
+// The part of a set that 0.1.0's lacks: a project with its images, sync state, undo and marks,
+// and an offloaded topic. A set keeps no image file, since the stand-in's format is no promise.
 import { existsSync } from 'node:fs'
 import { copyFile, cp, mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
@@ -12,7 +12,7 @@ import { copyImage } from '../support/pharo/real.ts'
 import { savedImage, testVm } from '../support/pharo/vm.ts'
 import { script } from '../support/scripted-agent.ts'
 import type { Stack } from '../support/stack.ts'
-import { newTopic, openTopic, runTurn } from '../support/topics.ts'
+import { newTopic, openTopic, runTurn, textsOf } from '../support/topics.ts'
 import { FIXTURES, MADE_IN } from './sets.ts'
 
 const CART = 'src/Shop/Cart.class.st'
@@ -82,11 +82,14 @@ export async function makeShop(stack: Stack, client: RelayClient, set: string) {
   await cli(stack, 'topic', 'read', own.info.id)
 
   const done = await newTopic(client, 'Done')
-  await runTurn(done.topic, 'Remember the quince')
+  const receipt = await done.topic.attach('receipt.txt', new Blob(['Paid']))
+  await done.topic.turnEnd(done.topic.prompt('Keep this', { attachments: [receipt] }).id)
   await cli(stack, 'topic', 'archive', done.info.id)
+  await cli(stack, 'storage', 'offload', done.info.id)
 
   await cp(dir, join(set, 'shop'), { recursive: true })
-  return { runner: shop.info.runner, shop: shop.info.id, own: own.info.id, done: done.info.id }
+  const topics = { shop: shop.info.id, own: own.info.id, done: done.info.id }
+  return { runner: shop.info.runner, ...topics, receipt: receipt.blob }
 }
 
 /** Gives a machine the set's project, and Pharo as it was when the set was made. */
@@ -113,7 +116,8 @@ export async function adaptHome(stack: Stack) {
 }
 
 /** A backup leaves out own images, so after a restore the topic must get a fresh copy. */
-export async function goOnInShop(stack: Stack, { runner, shop, own, done }, { restored = false }) {
+export async function goOnInShop(stack: Stack, made, { restored = false }) {
+  const { runner, shop, own, done, receipt } = made
   const { dir, image } = placesIn(stack.dir)
   const read = (name: string) => readFile(join(dir, name), 'utf8')
   const evaluate = async (id: string, code: string) => (await cli(stack, 'eval', id, code))[0].text
@@ -133,8 +137,16 @@ export async function goOnInShop(stack: Stack, { runner, shop, own, done }, { re
     { pinned: false, archived: false, unread: false, image: expect.stringMatching(/^own:/) },
     { pinned: false, archived: true },
   ])
-  const topic = await openTopic(await stack.client(), { id: shop, runner })
+  const client = await stack.client()
+  const topic = await openTopic(client, { id: shop, runner })
   expect(topic.head.peek().scheduled).toMatchObject([{ at: FAR_FUTURE, text: 'Some day' }])
+
+  const offloaded = await openTopic(client, { id: done, runner })
+  await offloaded.loadAll()
+  expect(textsOf(offloaded, 'human')).toEqual([expect.stringContaining('Keep this')])
+  expect(Buffer.from(await offloaded.readBlob(receipt)).toString()).toBe('Paid')
+  expect(existsSync(join(stack.home, 'runner/offloaded', done))).toBe(true)
+  await cli(stack, 'storage', 'restore', done)
 
   expect(existsSync(join(stack.home, 'runner/own-images'))).toBe(!restored)
   expect(await evaluate(own, 'Cart new total')).toBe('1')
