@@ -25,7 +25,7 @@ export function textOf(block: ContentBlock): string {
 
 export function outputsOf(content: ToolCallContent, dir: string): CallOutput[] {
   if (content.type === 'diff') {
-    const text = hunksOf(content.oldText ?? '', content.newText)
+    const text = editHunks(content.oldText ?? '', content.newText)
     return [{ type: 'diff', path: shortPath(content.path, dir), text }]
   }
   if (content.type !== 'content') return []
@@ -41,6 +41,12 @@ export function rawTextOf(raw: unknown): string | undefined {
   if (raw === undefined || raw === null) return undefined
   const text = typeof raw === 'string' ? raw : JSON.stringify(limitDepth(raw), undefined, 2)
   return ['', '{}', '[]'].includes(text) ? undefined : text
+}
+
+/** An agent may send only the part that it replaces, whose end is not the end of the file. */
+function editHunks(before: string, after: string): string {
+  const endsMidLine = [before, after].every((text) => text !== '' && !text.endsWith('\n'))
+  return endsMidLine ? hunksOf(`${before}\n`, `${after}\n`) : hunksOf(before, after)
 }
 
 export function hunksOf(before: string, after: string): string {

@@ -173,3 +173,10 @@ test('a diff turns the old text into the new', () => {
   const long = (mark: string) => Array.from({ length: 1500 }, (_, n) => `${mark}${n}\n`).join('')
   expect(applied(long('a'), long('b'))).toBe(long('b'))
 })
+
+test('a diff speaks of the last line end only if the edit changes it', () => {
+  const diffOf = (oldText: string, newText: string) =>
+    outputsOf({ type: 'diff', path: 'a', oldText, newText }, '/')[0].text
+  expect(diffOf('equals: 30', 'equals: 33')).toBe('@@ -1,1 +1,1 @@\n-equals: 30\n+equals: 33')
+  expect(diffOf(']\n', ']')).toContain('No newline at end of file')
+})
