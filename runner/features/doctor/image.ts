@@ -86,7 +86,8 @@ async function checkExposure(
 ): Promise<Finding> {
   const exposed = await isExposed(scripts).catch(() => undefined)
   if (exposed === undefined) return warning(MAY_BE_EXPOSED)
-  if (!exposed) return ok(BOUND)
+  // A managed image is bound at every launch, and another may be bound only for this one.
+  if (!exposed) return ok("In this launch, the image's server listens on loopback alone.")
   out.draw([])
   const wanted = await wantsLoopback(options, out, new AbortController().signal)
   if (!wanted) return warning(exposureWarning(options.pharo))

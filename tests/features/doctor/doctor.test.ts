@@ -43,9 +43,10 @@ test('doctor names a test that fails, and binds to loopback by its flag', async 
   expect(await doctor('--bind-loopback')).toMatchObject({
     code: 1,
     package: expect.stringMatching(/^failed: .*testOutputIsCut \(Too long\)/),
-    exposure: expect.stringMatching(/^ok/),
+    exposure: expect.stringMatching(/^ok: .*until Pharo is next launched/),
   })
   expect(pharo.listensEverywhere).toBe(false)
+  expect((await doctor()).exposure).toMatch(/^ok: In this launch/)
 })
 
 test('doctor makes its round trip with /eval failing', async () => {
