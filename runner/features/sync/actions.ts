@@ -8,7 +8,7 @@ import {
   type SyncReport,
   type SyncResult,
 } from '../../../shared/features/sync/schema.ts'
-import { Problem } from '../../../shared/protocol/problem.ts'
+import { isProblem, Problem } from '../../../shared/protocol/problem.ts'
 import type { Context } from '../../cli/action.ts'
 import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
@@ -116,7 +116,13 @@ function sync(
   return withTopic(context, name, async (open) => {
     const conflicts = side ? (await statusOf(open)).differences.filter(isConflict) : []
     const decisions = side && fitDecisions(conflicts.map(({ id }) => [id, side]))
-    await carry(context.out, direction, control(open, 'sync', { direction, ...decisions }))
+    try {
+      await carry(context.out, direction, control(open, 'sync', { direction, ...decisions }))
+    } catch (error) {
+      // The runner's words are for every device, so they name no flag.
+      if (side || !isProblem(error, 'conflict') || !(await hasConflicts(open))) throw error
+      throw new Problem('conflict', `${error.message} Give --keep image or --keep files.`)
+    }
   })
 }
 
@@ -144,6 +150,13 @@ async function carry(
 
 function statusOf({ client, topic }: ConnectedTopic): Promise<SyncReport> {
   return client.query(topic.runner, 'syncStatus', { topic: topic.id })
+}
+
+function hasConflicts(open: ConnectedTopic): Promise<boolean> {
+  return statusOf(open).then(
+    ({ paused, differences }) => !paused && differences.some(isConflict),
+    () => false,
+  )
 }
 
 function alwaysExports({ client, topic }: ConnectedTopic): Promise<boolean> {

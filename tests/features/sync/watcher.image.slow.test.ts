@@ -174,6 +174,7 @@ test('a conflict needs the user in one topic, until it is decided or edited away
   newer.write({ a: '^ #image', b: '^ #files' })
   await type('b', '^ #image')
   await expect.poll(() => listed(newer).conflicts).toBe(1)
+  expect((await world.stack.cli('sync', 'import', older.id)).stderr).toContain('Give --keep')
   expect((await world.stack.cli('sync', 'import', older.id, '--keep', 'files')).code).toBe(0)
   await expect.poll(() => needsHuman(listed(newer))).toBe(false)
 })
