@@ -160,10 +160,12 @@ const RUNNERS_WORK = {
     { type: 'claim' },
     { type: 'unclaim' },
     { type: 'stale', id: 'a', epoch: 1 },
+    { type: 'caughtUp' },
   ],
   workspace: [
     { type: 'card', card: body },
     { type: 'result', id: 'a', to: 'b', body },
+    { type: 'offloaded', id: 'a' },
   ],
 }
 
