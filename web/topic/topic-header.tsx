@@ -1,5 +1,5 @@
 import type { VNode } from 'preact'
-import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
+import { type TopicInfo, withOwnCard } from '../../shared/client/workspace/workspace-view.ts'
 import { ImageButton } from '../image/image-button.tsx'
 import { lazyMenu } from '../palette/lazy-menu.tsx'
 import { useOpenTopic } from '../state/open-topic.ts'
@@ -11,8 +11,7 @@ import { IconButton } from '../ui/button.tsx'
 const TopicMenu = lazyMenu(async () => (await import('./topic-menu.tsx')).loadTopicMenu())
 
 export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: boolean }): VNode {
-  // The topic's own socket is ahead of the list, and in step with the transcript.
-  const card = useOpenTopic().topic.head.value.card ?? info
+  const card = withOwnCard(info, useOpenTopic().topic.head.value.card)
   const agent = useAgentLabel(info)
   const runPath = card.partOf && paths.run(card.partOf.run)
   return (
@@ -37,7 +36,7 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
         <h1 class="bar-title truncate">{card.title}</h1>
         <p class="meta">
           <span class="status-label" role="status">
-            <TopicStatus topic={{ ...info, ...card }} />
+            <TopicStatus topic={card} />
           </span>
           <span class="truncate" title={card.dir}>
             {[agent, card.ownImage ? 'own image' : card.image, ...card.packages]
@@ -47,7 +46,7 @@ export function TopicHeader({ info, panelOpen }: { info: TopicInfo; panelOpen: b
         </p>
       </div>
       <ImageButton panelOpen={panelOpen} />
-      <TopicMenu icon="more" label="Topic actions" info={{ ...info, ...card }} />
+      <TopicMenu icon="more" label="Topic actions" info={card} />
     </header>
   )
 }

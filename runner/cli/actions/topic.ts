@@ -7,6 +7,7 @@ import {
   isArchived,
   type RunnerInfo,
   type TopicInfo,
+  withOwnCard,
 } from '../../../shared/client/workspace/workspace-view.ts'
 import { GitSummary } from '../../../shared/features/git/state.ts'
 import { type StartOptions, startTopic } from '../../../shared/features/start/client.ts'
@@ -14,7 +15,7 @@ import { resolvePath } from '../../home/home.ts'
 import { expandTilde } from '../../system/files/tilde.ts'
 import type { Context } from '../action.ts'
 import { noteCaution } from '../agent-list.ts'
-import { withClient, withTopic } from '../connection.ts'
+import { type ConnectedTopic, withClient, withTopic } from '../connection.ts'
 import { accepted, RUNNER_OFFLINE } from '../delivery.ts'
 import { promptText } from '../prompt-text.ts'
 import { shortId } from '../terminal/text.ts'
@@ -111,11 +112,10 @@ export function listTopics(
 }
 
 export function showTopic(context: Context, name: string): Promise<void> {
-  return withTopic(context, name, async ({ client, topic, info }) => {
-    // The workspace's list lags the topic by a moment, so prefer the topic's own card.
-    const { card, offer, usage } = topic.head.peek()
-    const view = viewOf(client, { ...info, ...card })
-    printTopic(context, { ...view, git: await currentGit(client, view), offer, usage })
+  return withTopic(context, name, async (open) => {
+    const { offer, usage } = open.topic.head.peek()
+    const view = currentView(open)
+    printTopic(context, { ...view, git: await currentGit(open.client, view), offer, usage })
   })
 }
 
@@ -132,6 +132,10 @@ export function printTopic({ out }: Context, topic: TopicView): void {
   out.result(topicJson(topic), topicDetails(topic, out.paint))
   const [oldest] = topic.approvals
   if (oldest && !out.json) out.note(howToAnswer(topic.id, oldest))
+}
+
+export function currentView({ client, topic, info }: ConnectedTopic): TopicView {
+  return viewOf(client, withOwnCard(info, topic.head.peek().card))
 }
 
 export function viewOf(client: RelayClient, info: TopicInfo): TopicView {

@@ -3,7 +3,7 @@ import { endOf, type GoalEnd, setGoal } from '../../../shared/features/goals/cli
 import { GIVE_UP_REASONS } from '../../../shared/features/goals/schema.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { type Context, EXIT_INTERRUPTED } from '../../cli/action.ts'
-import { printTopic, viewOf } from '../../cli/actions/topic.ts'
+import { currentView, printTopic } from '../../cli/actions/topic.ts'
 import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
 import { accepted, control, handledByRunner, RUNNER_OFFLINE } from '../../cli/delivery.ts'
 import type { Output } from '../../cli/terminal/output.ts'
@@ -34,8 +34,7 @@ export function goal(
 export function continueAfterGoal(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async (open) => {
     await control(open, 'continueTopic', {})
-    const { card } = open.topic.head.peek()
-    printTopic(context, viewOf(open.client, { ...open.info, goal: undefined, ...card }))
+    printTopic(context, currentView(open))
   })
 }
 

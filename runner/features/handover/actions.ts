@@ -10,7 +10,13 @@ import { Problem } from '../../../shared/protocol/problem.ts'
 import { findAgent, readCatalogue } from '../../agents/catalogue.ts'
 import type { LaunchPlan } from '../../agents/launch.ts'
 import type { Context } from '../../cli/action.ts'
-import { chooseRunner, locateDir, printTopic, viewOf } from '../../cli/actions/topic.ts'
+import {
+  chooseRunner,
+  currentView,
+  locateDir,
+  printTopic,
+  viewOf,
+} from '../../cli/actions/topic.ts'
 import { noteCaution } from '../../cli/agent-list.ts'
 import { type ConnectedTopic, withClient, withTopic } from '../../cli/connection.ts'
 import { openHome } from '../../cli/device.ts'
@@ -97,7 +103,7 @@ async function lockTerminal(context: Context, topic: string): Promise<Lock> {
 function handOverOnly(context: Context, id: string): Promise<void> {
   return withTopic(context, id, async (open) => {
     await controlNow(open.client, open.topic, 'handOver', {})
-    printAsItIs(context, open)
+    printTopic(context, currentView(open))
     context.out.note(
       `Found no terminal program for this agent, so open that session in that folder yourself. Once you have left it, send a prompt or run \`pharo-relay topic handover ${shortId(id)} --back\`.`,
     )
@@ -107,13 +113,8 @@ function handOverOnly(context: Context, id: string): Promise<void> {
 function takeBack(context: Context, name: string): Promise<void> {
   return withTopic(context, name, async (open) => {
     await controlNow(open.client, open.topic, 'takeBack', {})
-    printAsItIs(context, open)
+    printTopic(context, currentView(open))
   })
-}
-
-function printAsItIs(context: Context, { client, topic, info }: ConnectedTopic): void {
-  const card = topic.head.peek().card
-  printTopic(context, viewOf(client, { ...info, ...card, handedOver: card?.handedOver }))
 }
 
 function locate(client: RelayClient, { runner: name, agent, dir }: SessionPlace): SessionPlace {

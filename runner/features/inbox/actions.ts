@@ -1,5 +1,5 @@
 import type { Context } from '../../cli/action.ts'
-import { printTopic, viewOf } from '../../cli/actions/topic.ts'
+import { currentView, printTopic } from '../../cli/actions/topic.ts'
 import { type ConnectedTopic, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
 
@@ -18,8 +18,6 @@ function filing(change: (open: ConnectedTopic) => Promise<unknown>): Action {
   return (context, name) =>
     withTopic(context, name, async (open) => {
       await change(open)
-      const { id, runner, updatedAt } = open.info
-      const card = open.topic.head.peek().card ?? open.info
-      printTopic(context, viewOf(open.client, { ...card, id, runner, updatedAt }))
+      printTopic(context, currentView(open))
     })
 }

@@ -2,7 +2,7 @@ import { findTopic } from '../../../shared/client/workspace/find-topic.ts'
 import { copyTopic } from '../../../shared/features/lifecycle/client.ts'
 import type { ControlName, ControlParams } from '../../../shared/protocol/controls.ts'
 import type { Context } from '../../cli/action.ts'
-import { locateDir, printTopic, viewOf } from '../../cli/actions/topic.ts'
+import { currentView, locateDir, printTopic, viewOf } from '../../cli/actions/topic.ts'
 import { noteCaution } from '../../cli/agent-list.ts'
 import { type ConnectedTopic, withClient, withTopic } from '../../cli/connection.ts'
 import { control } from '../../cli/delivery.ts'
@@ -16,7 +16,7 @@ export function changeTitle(context: Context, name: string, title: string): Prom
 export function setAgent(context: Context, name: string, agent: string): Promise<void> {
   return withTopic(context, name, async (open) => {
     await apply(context, open, 'setAgent', { agent })
-    noteCaution(context, open.client, { ...open.info, ...open.topic.head.peek().card })
+    noteCaution(context, open.client, currentView(open))
   })
 }
 
@@ -73,9 +73,5 @@ async function apply<Name extends ControlName>(
   params: ControlParams<Name>,
 ): Promise<void> {
   await control(open, name, params)
-  const { client, info, topic } = open
-  printTopic(
-    context,
-    viewOf(client, { ...info, goal: undefined, worktree: undefined, ...topic.head.peek().card }),
-  )
+  printTopic(context, currentView(open))
 }

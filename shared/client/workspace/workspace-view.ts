@@ -14,6 +14,12 @@ export interface TopicInfo extends TopicCard {
   readonly updatedAt: number
 }
 
+/** The list lags a topic by a moment. Its own card replaces the listed one, dropped fields too. */
+export function withOwnCard(listed: TopicInfo, card: TopicCard = listed): TopicInfo {
+  const { id, runner, updatedAt } = listed
+  return { ...card, id, runner, updatedAt }
+}
+
 export interface RunnerInfo extends RunnerCard {
   readonly id: string
   readonly online: boolean

@@ -164,6 +164,15 @@ test('an export holds whole bodies', async () => {
   expect(pieces.markdown).toContain(text)
 })
 
+test('a change prints the topic without what it has just dropped', async () => {
+  const { topic } = await newTopic(client, 'Forgetful')
+  await runTurn(topic, 'hello')
+  await client.until(() => client.topics.value.find(({ id }) => id === topic.id).session)
+  const { json } = await stack.cli('topic', 'reset', topic.id, '--json')
+  expect(json[0].status).toBe('initial')
+  expect(json[0]).not.toHaveProperty('session')
+})
+
 test('the command line changes, lists, exports and deletes', async () => {
   const { topic } = await newTopic(client, 'Shell')
   await runTurn(topic, 'hello')
