@@ -46,15 +46,15 @@ export class Peers<Notes> {
     ctx.setWebSocketAutoResponse(new WebSocketRequestResponsePair(PING, PONG))
   }
 
-  /** A hello that came with the request goes to `object` as the socket's first frame. */
-  accept(request: Request, object: FrameHandler, extra: Record<string, string> = {}): Response {
+  /** A hello that came with the request goes to `greeter` as the socket's first frame. */
+  accept(request: Request, greeter?: FrameHandler, extra: Record<string, string> = {}): Response {
     const caller: Caller = JSON.parse(request.headers.get(CALLER_HEADER) ?? '')
     const { 0: client, 1: server } = new WebSocketPair()
     this.#ctx.acceptWebSocket(server, [caller.role])
     Peer.attach(server, caller)
     this.of(server).send(decodeURIComponent(request.headers.get(MEMBERSHIP_HEADER) ?? ''))
     const hello = request.headers.get(HELLO_HEADER)
-    if (hello) void object.webSocketMessage(server, decodeURIComponent(hello))
+    if (hello) void greeter?.webSocketMessage(server, decodeURIComponent(hello))
     const headers = { ...extra, 'sec-websocket-protocol': SUBPROTOCOL }
     return new Response(null, { status: 101, webSocket: client, headers })
   }

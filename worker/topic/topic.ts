@@ -50,7 +50,9 @@ export class Topic extends DurableObject<Env> implements TopicService {
   override fetch(request: Request): Response {
     const { peers, summary } = this.#parts
     const isMissing = summary.runner === undefined && !summary.isDeleted
-    return peers.accept(request, this, isMissing ? { [NO_TOPIC_HEADER]: 'true' } : {})
+    // A close before the upgrade is answered reaches the client late, so that hello is left unread.
+    const greeter = summary.isDeleted ? undefined : this
+    return peers.accept(request, greeter, isMissing ? { [NO_TOPIC_HEADER]: 'true' } : {})
   }
 
   override webSocketMessage(socket: WebSocket, message: string | ArrayBuffer): Promise<void> {
