@@ -34,7 +34,7 @@ const MUTATIONS = [
   {
     history: 'a prompt that is handed over twice, while its sender is away',
     file: 'worker/topic/runner-frames.ts',
-    from: /settled: news/,
+    from: /settled: seq === batch.seq \? news : \[\]/,
     to: 'settled',
     caught: 'claim',
   },

@@ -140,13 +140,16 @@ test("a slash starts a new topic's agent, and completes its commands", async () 
 
 test('a prompt waits for its upload, which waits for the relay', async () => {
   await app.createTopic('Offline')
+  // This page has no service worker, so it must fetch the code for uploads while it can.
+  await pick('early.txt', 'text/plain', Buffer.from('at first'))
+  await uploaded(1)
   await stack.relay.kill()
   await pick('late.txt', 'text/plain', Buffer.from('at last'))
   await chips().getByRole('progressbar').waitFor()
   await app.button('Send').click()
   await app.page.getByText('late.txt is still uploading').waitFor()
   await stack.relay.start()
-  await uploaded(1)
+  await uploaded(2)
   await app.button('Send').click()
   await app.said('late.txt')
 })

@@ -61,7 +61,8 @@ test('a transfer that was interrupted goes on, and leaves both relays with the s
     for (const id of copied) {
       for await (const page of relay.pages(id, await relay.state(id))) pages.push(page)
     }
-    return pages
+    // A head's pieces have no order.
+    return pages.map((page) => ({ ...page, head: new Set(page.head) }))
   }
   expect(await contents(to)).toEqual(await contents(from))
 })

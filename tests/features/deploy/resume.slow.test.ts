@@ -28,7 +28,7 @@ test('a deploy that fails at each step in turn loses nothing, and is resumed and
   let connections = 0
   const doomed = stack.spawn(['deploy'])
   cloud.admit = () => {
-    if (++connections === 8) doomed.child.kill('SIGKILL')
+    if (++connections === 7) doomed.child.kill('SIGKILL')
     return connections > 1
   }
   expect(await doomed.result()).toMatchObject({
