@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, rm, rmdir, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, sep } from 'node:path'
 import { LRUCache } from 'lru-cache'
@@ -26,6 +25,7 @@ import { storageProblem, unlessMissing } from '../../system/files/errors.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { replaceFile } from '../../system/files/replace.ts'
 import { Stamps } from '../../system/files/stamps.ts'
+import { removeAbandonedTemps, tempBeside } from '../../system/files/temp-beside.ts'
 import { refuseMixedEncodings } from '../../system/files/text-file.ts'
 import { walkFiles } from '../../system/files/walk.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
@@ -78,8 +78,9 @@ export class PackageFolder {
     const last = lastRead.get(this.#path)
     if (last?.snapshot.name === this.#name && (await last.stamps.areCurrent())) return last.snapshot
     // Stamps that are older than the contents can only cause another read.
-    const stamps = await stampsOf(this.#path)
+    const { stamps, paths } = await listAndStamp(this.#path)
     const snapshot = await this.#readSnapshot(other)
+    await removeAbandonedTemps(this.#path, paths)
     if (snapshot.exists) lastRead.set(this.#path, { stamps, snapshot })
     else lastRead.delete(this.#path)
     return snapshot
@@ -223,12 +224,12 @@ export class PackageFolder {
   }
 }
 
-async function stampsOf(folder: string): Promise<Stamps> {
+async function listAndStamp(folder: string): Promise<{ stamps: Stamps; paths: Iterable<string> }> {
   const stamps = new Stamps()
   const files = await walkFiles(folder, { skips: () => false, maxFiles: MAX_STAMPED_FILES, stamps })
   // What a link leads to has no stamp here.
   if (!files || [...files.values()].some((stats) => stats.isSymbolicLink())) stamps.doubt()
-  return stamps
+  return { stamps, paths: files?.keys() ?? [] }
 }
 
 async function listTonel(folder: string): Promise<ListedFile[]> {
@@ -250,10 +251,9 @@ async function replaceUserFile(
   bytes: Uint8Array,
   check: () => Promise<void>,
 ): Promise<void> {
-  const temp = join(dirname(path), `.${basename(path).slice(0, 40)}.${randomUUID()}.tmp`)
   const old = await unlessMissing(path, stat(path))
   await mkdir(dirname(path), { recursive: true })
-  await replaceFile(path, bytes, { temp, keepMode: old?.mode, check })
+  await replaceFile(path, bytes, { temp: tempBeside(path), keepMode: old?.mode, check })
 }
 
 /** Inside a method's brackets, the markers would pass for its source. */

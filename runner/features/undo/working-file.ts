@@ -1,12 +1,12 @@
-import { randomUUID } from 'node:crypto'
 import type { Stats } from 'node:fs'
-import { lstat, mkdir, rm, rmdir, symlink } from 'node:fs/promises'
+import { lstat, mkdir, readdir, rm, rmdir, symlink } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import type { FileVersion } from '../../system/files/copies.ts'
 import { storageProblem } from '../../system/files/errors.ts'
 import { renameFile } from '../../system/files/rename.ts'
 import { replaceFile } from '../../system/files/replace.ts'
+import { removeAbandonedTemps, tempBeside } from '../../system/files/temp-beside.ts'
 import { isInside, resolveLinks } from '../../topics/directories.ts'
 import { readWorking } from '../review/index.ts'
 import type { OverwriteHistory, Reason } from '../sync/index.ts'
@@ -81,7 +81,8 @@ async function writeOne(dir: string, { path, from, to }: FileWrite): Promise<voi
     return removeIfEmpty(dir, folder)
   }
   await mkdir(folder, { recursive: true })
-  const temp = join(folder, `.${randomUUID()}.tmp`)
+  await removeAbandonedTemps(folder, await readdir(folder))
+  const temp = tempBeside(file)
   if (to.kind === 'link') {
     await check()
     await symlink(to.bytes, temp)
