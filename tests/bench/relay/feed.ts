@@ -44,6 +44,7 @@ export class Feed {
       async command() {},
       diverged() {},
       online() {},
+      watched() {},
     })
   }
 
