@@ -196,3 +196,13 @@ test('a revoked browser pairs again with no prompt left to run, and no draft', a
   await topic.until(() => textsOf(topic, 'human').includes('afresh'))
   expect(textsOf(topic, 'human')).toEqual(['afresh'])
 })
+
+test('two tabs that pair at once make one device, which both then are', async () => {
+  const before = await laptop.devices()
+  const first = await App.open(browser, await link())
+  const tabs = [first, new App(await first.page.context().newPage())]
+  await tabs[1].page.goto(await link())
+  await Promise.all(tabs.map((tab) => tab.button('Pair this device').click()))
+  await Promise.all(tabs.map(({ page }) => page.getByText(/^Connected/).waitFor()))
+  expect(await laptop.devices()).toHaveLength(before.length + 1)
+})

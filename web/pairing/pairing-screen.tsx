@@ -1,13 +1,13 @@
 import './pairing.css'
 import { useSignal } from '@preact/signals'
 import type { VNode } from 'preact'
-import { joinRelay } from '../../shared/client/device/enrol.ts'
+import { joinOnce } from '../../shared/client/device/enrol.ts'
 import { parsePairingLink } from '../../shared/crypto/pairing.ts'
 import { Problem } from '../../shared/protocol/problem.ts'
 import { InstallGuide } from '../install/install-guide.tsx'
 import { isInstalled, shouldInstallFirst } from '../install/installed.ts'
 import { platform } from '../platform/platform.ts'
-import { openSession } from '../state/session.ts'
+import { deviceSession, openSession } from '../state/session.ts'
 import { Button } from '../ui/button.tsx'
 import { Failure } from '../ui/failure.tsx'
 import { Field } from '../ui/field.tsx'
@@ -82,7 +82,9 @@ async function pair(link: string, name: string): Promise<void> {
       `That link is for the relay at ${url}. Open it in a browser's address bar.`,
     )
   }
-  await joinRelay(platform, { link, name })
+  const session = deviceSession.peek()
+  const former = session.phase === 'paired' ? session.client.device.id : undefined
+  await joinOnce(platform, { link, name, former })
   offeredLink.value = ''
   // Persistent storage keeps the keys when space runs low. In a plain tab, Firefox would prompt.
   if (isInstalled()) void navigator.storage.persist().catch(() => false)

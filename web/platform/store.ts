@@ -93,6 +93,7 @@ export function browserStore(wiped?: () => void): Store {
         channel.addEventListener('message', listener)
         return () => channel.removeEventListener('message', listener)
       },
+      lock: async (name, work) => navigator.locks.request(name, work),
     },
   }
 }

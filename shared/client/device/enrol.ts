@@ -7,7 +7,13 @@ import { hashSecret, newId, randomSecret } from '../../crypto/secrets.ts'
 import { type DeviceCard, JoinReply, type Newcomer } from '../../protocol/http.ts'
 import type { Platform, Store } from '../platform/platform.ts'
 import { Api } from './api.ts'
-import { Credentials, type Identity, STORE_VERSION, saveIdentity } from './identity.ts'
+import {
+  Credentials,
+  type Identity,
+  loadIdentity,
+  STORE_VERSION,
+  saveIdentity,
+} from './identity.ts'
 
 /** Enrols this store as a relay's first device, and creates the workspace's first key. */
 export async function enrolFirstDevice(
@@ -37,6 +43,22 @@ export async function joinRelay(
   )
   const keys = await wrapper.open(places.invitation(), wrappedKey, Keys)
   return enrol(platform, { ...credentials, version: STORE_VERSION, url, name, keys })
+}
+
+/**
+ * Joins in place of the device `former`, or of none, unless another tab has already done so. Joining
+ * twice would replace the device that the other tab runs as, and drop its unsent commands.
+ */
+export function joinOnce(
+  platform: Platform,
+  { link, name, former }: { link: string; name: string; former: string | undefined },
+): Promise<void> {
+  const { store } = platform
+  const join = async (): Promise<void> => {
+    const stored = await loadIdentity(store)
+    if (!stored || stored.id === former) await joinRelay(platform, { link, name })
+  }
+  return store.shared ? store.shared.lock('pairing', join) : join()
 }
 
 /**

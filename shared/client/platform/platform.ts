@@ -21,6 +21,8 @@ interface SharedStore {
   update(key: string, change: (value: unknown) => unknown): Promise<unknown>
   /** Reports each key that another client writes or deletes. Returns a function that stops it. */
   watch(changed: (key: string) => void): () => void
+  /** Runs `work` once no other client holds the lock `name`. A client that ends lets go of it. */
+  lock(name: string, work: () => Promise<void>): Promise<void>
 }
 
 export type Fetch = (
