@@ -69,7 +69,9 @@ export const FAULTS: ((world: World) => void)[] = [
     const { timeline } = world
     const party = anyParty(world)
     timeline.fault('clock skewed', party.name)
-    party.machine.skew = timeline.random.pick([-1, 1]) * timeline.random.pause(24 * HOUR)
+    const skew = timeline.random.pick([-1, 1]) * timeline.random.pause(24 * HOUR)
+    party.machine.clockWentBack ||= skew < party.machine.skew
+    party.machine.skew = skew
   },
   // The first device is never revoked, so that someone is left to look.
   ({ timeline, devices }) => {

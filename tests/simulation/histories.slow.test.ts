@@ -45,6 +45,41 @@ const MUTATIONS = [
     to: 'true',
     caught: 'unseen',
   },
+  {
+    history: 'a second tab pairs again, after the first has',
+    file: 'shared/client/device/enrol.ts',
+    from: /stored\.id === former/,
+    to: 'true',
+    caught: 'lost',
+  },
+  ...['asks after its prompt', 'takes a prompt back'].map((deed) => ({
+    history: `a device is revoked while it ${deed}`,
+    file: 'shared/client/topic/command-sender.ts',
+    from: /!this\.#route\.isOnline\(\)\) return true/,
+    to: "isProblem(error, 'offline')) return true",
+    caught: 'claim',
+  })),
+  {
+    history: 'a prompt is taken back twice, too late',
+    file: 'shared/client/topic/command-sender.ts',
+    from: /this\.#requested\.delete\(id\)\s+await/,
+    to: 'await',
+    caught: 'stuck',
+  },
+  {
+    history: 'a crash between two prompts, and then a new key',
+    file: 'shared/client/topic/command-sender.ts',
+    from: /this\.#outbox\.written\(id\)/,
+    to: '',
+    caught: 'stuck',
+  },
+  {
+    history: "an answer replaces another tab's, known only from the relay",
+    file: 'shared/client/topic/pending.ts',
+    from: /!entries\.some\(.*earlier\?\.id\)(?=\))/,
+    to: 'earlier?.by.id !== pending.by.id',
+    caught: 'unseen',
+  },
 ]
 
 test.each(MUTATIONS)('$history fails without its fix', async (mutation) => {

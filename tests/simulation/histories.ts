@@ -16,6 +16,27 @@ async function goOffline(world: World, ...tabs: Device[]) {
   await world.timeline.run(1_000)
 }
 
+async function comeBack(world: World, tab: Device) {
+  tab.network.isUnplugged = false
+  tab.client.probe()
+  await until(world, 'the tab is online', () => tab.topics[0].state.peek().phase === 'online')
+}
+
+/** Delays all that a party sends. */
+function holdUp({ timeline }: World, { network }, ms: number) {
+  for (const { up } of network.connections) up.clearAt = timeline.now + ms
+}
+
+/** Sends a prompt that runs, while its sender gets no receipt and is then cut off. */
+async function promptUnanswered(world: World, tab: Device, ...otherTabs: Device[]) {
+  await goOffline(world, ...otherTabs)
+  for (const { down } of tab.network.connections) down.isDead = true
+  tab.prompt(tab.topics[0])
+  const [record] = world.ledger.prompts.values()
+  await until(world, 'the prompt runs', () => record.runs > 0)
+  await goOffline(world, tab)
+}
+
 async function reload(world: World, tab: Device) {
   await world.timeline.run(200)
   tab.reload()
@@ -107,9 +128,6 @@ export const HISTORIES: Record<string, (world: World, ...tabs: Device[]) => Prom
     const { timeline, ledger, relay, workstation } = world
     const [topic] = phone.topics
     const queue = new Queue(relay.topic(topic.id).storage)
-    const holdUp = ({ network }, ms: number) => {
-      for (const { up } of network.connections) up.clearAt = timeline.now + ms
-    }
     for (const { up } of workstation.network.connections) up.isDead = true
     phone.prompt(topic)
     const [record] = ledger.prompts.values()
@@ -117,11 +135,9 @@ export const HISTORIES: Record<string, (world: World, ...tabs: Device[]) => Prom
     await goOffline(world, phone)
     workstation.life.end()
     await until(world, 'its start is saved', () => queue.settlement(record.id))
-    holdUp(workstation, 2_000)
-    phone.network.isUnplugged = false
-    phone.client.probe()
-    await until(world, 'the phone is back', () => topic.state.peek().phase === 'online')
-    holdUp(phone, 4_000)
+    holdUp(world, workstation, 2_000)
+    await comeBack(world, phone)
+    holdUp(world, phone, 4_000)
     const isRefused = () => topic.pending.peek().some(({ state }) => state === 'refused')
     await timeline.run(10_000, isRefused)
     if (isRefused()) timeline.violate('claim', `${record.text} ran, and is shown as refused`)
@@ -137,5 +153,80 @@ export const HISTORIES: Record<string, (world: World, ...tabs: Device[]) => Prom
     await until(world, 'the laptop knows', () => laptop.isRevoked)
     laptop.pairAgain(phone)
     await until(world, 'the laptop has paired', () => laptop.id !== id)
+  },
+
+  async 'a second tab pairs again, after the first has'(world, phone, laptop, secondTab) {
+    const { id } = laptop
+    phone.revoke(laptop)
+    await until(world, 'both tabs know', () => laptop.isRevoked && secondTab.isRevoked)
+    laptop.pairAgain(phone)
+    await until(world, 'the laptop has paired', () => laptop.id !== id)
+    await goOffline(world, laptop)
+    laptop.prompt(laptop.topics[0])
+    secondTab.pairAgain(phone)
+    await until(world, 'the second tab has paired', () => secondTab.id !== id)
+    await reload(world, laptop)
+  },
+
+  async 'a device is revoked while it asks after its prompt'(world, phone, laptop, secondTab) {
+    await promptUnanswered(world, laptop, secondTab)
+    await comeBack(world, laptop)
+    holdUp(world, laptop, 4_000)
+    phone.revoke(laptop)
+    await until(world, 'the laptop knows', () => laptop.isRevoked)
+  },
+
+  async 'a device is revoked while it takes a prompt back'(world, phone, laptop, secondTab) {
+    const [topic] = laptop.topics
+    await promptUnanswered(world, laptop, secondTab)
+    laptop.withdraw(topic)
+    await comeBack(world, laptop)
+    holdUp(world, laptop, 4_000)
+    phone.revoke(laptop)
+    await world.timeline.run(3_000)
+    if (laptop.client.outbox.peek().length === 0)
+      world.timeline.violate('claim', 'a prompt that ran counts as taken back')
+  },
+
+  async 'a prompt is taken back twice, too late'(world, phone) {
+    const [topic] = phone.topics
+    await promptUnanswered(world, phone)
+    phone.withdraw(topic)
+    await comeBack(world, phone)
+    await until(world, 'the relay refuses', () => topic.pending.peek()[0]?.state !== 'withdrawing')
+    phone.withdraw(topic)
+  },
+
+  async 'a crash between two prompts, and then a new key'(world, phone, laptop) {
+    await openApproval(world, laptop)
+    const { stored } = world.ledger
+    const before = stored.size
+    phone.prompt(phone.topics[0])
+    await until(world, 'the first is stored', () => stored.size > before)
+    phone.prompt(phone.topics[0])
+    await world.timeline.run(1)
+    phone.life.end()
+    await until(world, 'the phone is back', () => phone.client)
+    phone.revoke(laptop)
+    await world.timeline.run(5_000)
+  },
+
+  async "an answer replaces another tab's, known only from the relay"(
+    world,
+    _phone,
+    laptop,
+    secondTab,
+  ) {
+    const [topic] = laptop.topics
+    const approval = await openApproval(world, laptop)
+    await goOffline(world, world.workstation)
+    await world.timeline.run(5_000)
+    laptop.machine.storage.lag = 2_000
+    secondTab.answer(secondTab.topics[0], approval, 'yes')
+    await until(world, 'the laptop shows it', () => topic.waitingAnswers.peek().length > 0)
+    laptop.answer(topic, approval, 'no')
+    await world.timeline.run(3_000)
+    world.workstation.network.isUnplugged = false
+    await expectDecision(world, approval, 'no')
   },
 }

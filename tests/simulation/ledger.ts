@@ -8,6 +8,7 @@ export interface PromptRecord {
   /** The machine, and the id that it had in the workspace. */
   readonly sender: string
   readonly device: string
+  readonly at: number
   /** It was sent to pass others, or in another's place. */
   readonly jumps: boolean
   readonly replaces?: string
@@ -27,6 +28,7 @@ export interface AnswerRecord {
   readonly topic: string
   readonly option: string
   readonly sender: string
+  readonly at: number
   /** Its sender was told that it counted. */
   won?: boolean
 }

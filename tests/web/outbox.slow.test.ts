@@ -167,7 +167,7 @@ test('a command that keeps failing says so in the app and the CLI, and can be ta
 
   await stack.cli('send', 'Failing', long)
   await laptop.deleteTopic(info.id)
-  expect((await stack.cli('topic', 'list')).stderr).toMatch(/deleted before.*\nFar too long/)
+  expect((await stack.cli('topic', 'list')).stderr).toMatch(/was deleted.*\nFar too long/)
 })
 
 test('a revoked browser pairs again with no prompt left to run, and no draft', async () => {

@@ -181,7 +181,8 @@ export class CommandSender {
     }
     const round = this.#round
     const { epoch } = this.#membership.keyring
-    const frame = await this.#seal(entry)
+    // Only the outbox can seal a command again, so the relay must not have one that it might lose.
+    const [frame] = await Promise.all([this.#seal(entry), this.#outbox.written(id)])
     if (round !== this.#round || this.#outbox.find(id)?.withdrawn) return
     this.#requested.set(id, 'submit')
     this.#submit(frame, epoch).catch((error) => this.#submitFailed(entry, error))
@@ -214,13 +215,16 @@ export class CommandSender {
     if (this.#retries(id, error)) return
     // The runner already has the command, so it is tracked to its end like any other.
     if (isProblem(error, 'conflict') && !this.#outbox.find(id)?.refusal) {
+      // The user may take it back once more before it is resubmitted, and that needs its own answer.
+      this.#requested.delete(id)
       await this.#outbox.amend(id, () => ({ withdrawn: false }))
     } else await this.settle({ id })
   }
 
-  /** Whether a failure is temporary, in which case the next socket tries again. */
+  /** Whether a failure leaves the command's fate open. The next socket, if any, tries again. */
   #retries(id: string, error: unknown): boolean {
-    if (isProblem(error, 'offline')) return true
+    // Whatever closed the socket, the relay may have had the request first.
+    if (!this.#route.isOnline()) return true
     if (isProblem(error, 'storage')) {
       const failures = (this.#failures.get(id) ?? 0) + 1
       this.#failures.set(id, failures)

@@ -90,7 +90,7 @@ export class Outbox {
     return this.#entries.peek().find((entry) => entry.id === id)
   }
 
-  /** Lists the entry at once, which fixes its order. `sync` waits until it is stored. */
+  /** Lists the entry at once, which fixes its order. `written` waits until it is stored. */
   add(entry: OutboxEntry): void {
     const sentAt = Math.max(entry.sentAt, (this.#entries.peek().at(-1)?.sentAt ?? 0) + 1)
     const ordered = { ...entry, sentAt }
@@ -132,6 +132,11 @@ export class Outbox {
 
   async clear(): Promise<void> {
     await Promise.all(this.#entries.peek().map(({ id }) => this.remove(id)))
+  }
+
+  /** Waits until the store has this tab's changes to an entry, or has refused them. */
+  async written(id: string): Promise<void> {
+    await this.#writes.get(id)
   }
 
   /**

@@ -120,8 +120,14 @@ export function pendingPrompts(commands: readonly PendingCommand[]): PendingProm
   )
 }
 
-/** For each approval, the answer that the runner will get: the first that is not being taken back. */
-export function pendingAnswers(commands: readonly PendingCommand[]): PendingAnswer[] {
+/**
+ * For each approval, the answer that the runner will get: the first that is not being taken back.
+ * The outbox marks its own answers as that. Any other gives way while a new one is being sent.
+ */
+export function pendingAnswers(
+  commands: readonly PendingCommand[],
+  entries: readonly OutboxEntry[],
+): PendingAnswer[] {
   const answers = new Map<string, PendingAnswer>()
   for (const { topic, action, ...pending } of commands) {
     if (action.type !== 'answer') continue
@@ -129,7 +135,7 @@ export function pendingAnswers(commands: readonly PendingCommand[]): PendingAnsw
     const earlier = answers.get(approval)
     const isReplaced =
       earlier?.state === 'withdrawing' ||
-      (earlier?.by.id !== pending.by.id && pending.state === 'sending')
+      (pending.state === 'sending' && !entries.some(({ id }) => id === earlier?.id))
     if (!earlier || isReplaced) answers.set(approval, { ...pending, approval, option })
   }
   return [...answers.values()]

@@ -110,7 +110,9 @@ export class TopicClient {
     this.hasOlder = log.hasOlder
     this.unreadable = log.unreadable
     this.waitingCommands = computed(() => this.#findWaiting())
-    this.waitingAnswers = computed(() => pendingAnswers(this.waitingCommands.value))
+    this.waitingAnswers = computed(() =>
+      pendingAnswers(this.waitingCommands.value, outbox.entries.value),
+    )
     this.pending = computed(() => pendingPrompts(this.waitingCommands.value))
     const stopSending = outbox.entries.subscribe(() => this.#sender.flush())
     this.state.subscribe((state) => {

@@ -5,7 +5,7 @@ import type { Outbox, OutboxEntry } from './outbox.ts'
 import { type TopicAddress, TopicClient } from './topic-client.ts'
 
 const DELETED = 'Its topic was deleted before it could be sent.'
-const DELETED_WHILE_QUEUED = 'Its topic was deleted, perhaps before it ran.'
+const DELETED_AFTER_SENDING = 'Its topic was deleted, perhaps before it ran.'
 
 /** Keeps a socket to each topic that someone has open, or that has entries still to deliver. */
 export class TopicPool {
@@ -112,10 +112,10 @@ export class TopicPool {
       command,
       withdrawn,
       refusal,
-      acceptedEpoch,
+      neverSent,
     } of this.#outbox.entries.peek()) {
       if (topic !== deleted) continue
-      const message = acceptedEpoch ? DELETED_WHILE_QUEUED : DELETED
+      const message = neverSent ? DELETED : DELETED_AFTER_SENDING
       if (withdrawn || command.action.type !== 'prompt') void this.#outbox.remove(id)
       else if (!refusal)
         void this.#outbox.amend(id, () => ({ refusal: { code: 'notFound', message } }))

@@ -1,5 +1,5 @@
 import { invite, revokeDevice } from '../../../shared/client/device/devices.ts'
-import { joinRelay } from '../../../shared/client/device/enrol.ts'
+import { joinOnce } from '../../../shared/client/device/enrol.ts'
 import { RelayClient } from '../../../shared/client/relay-client.ts'
 import type { TopicAddress, TopicClient } from '../../../shared/client/topic/topic-client.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
@@ -29,6 +29,11 @@ export class Device extends Party {
     return this.client?.state.peek().phase === 'ended'
   }
 
+  /** Another tab has paired again, so this one is revoked, though it may not know that yet. */
+  get #isReplaced() {
+    return JSON.parse(this.machine.storage.values.get('identity')).id !== this.id
+  }
+
   createTopic(address: TopicAddress) {
     const draft = { title: 'Topic', agent: 'agent', packages: [] }
     return this.client.openTopic(address).send({ type: 'create', draft }).accepted
@@ -36,7 +41,8 @@ export class Device extends Party {
 
   prompt(topic: TopicClient, now = false) {
     const text = this.ledger.label('prompt')
-    this.#note(topic, text, topic.prompt(text, { now }), { jumps: now })
+    const jumps = now || this.#mayPassAnotherTab()
+    this.#note(topic, text, topic.prompt(text, { now }), { jumps })
   }
 
   promptNow(topic: TopicClient) {
@@ -122,13 +128,13 @@ export class Device extends Party {
   /** Like the app, it reloads afterwards. Unlike it, it has not emptied its outbox. */
   pairAgain(inviter: Device) {
     const { platform, machine, id } = this
-    if (!inviter.client || JSON.parse(machine.storage.values.get('identity')).id !== id) return
+    if (!inviter.client) return
     this.timeline.trace?.(this.name, 'pairs again')
     for (const command of this.#commands()) {
       if (!this.#isAtRelay('queue', command)) this.#noteUnseen(command)
     }
     const joined = invite(inviter.client.membership).then(({ link }) =>
-      joinRelay(platform, { link, name: machine.name }),
+      joinOnce(platform, { link, name: machine.name, former: id }),
     )
     this.#ifDone(joined, () => {
       this.timeline.count('pairings after a revocation')
@@ -157,7 +163,7 @@ export class Device extends Party {
   #lookSoon() {
     const { now } = this.timeline
     this.life.after(PAINT_MS, () => {
-      if (this.isRevoked) return
+      if (this.isRevoked || this.#isReplaced) return
       for (const command of this.#commands()) {
         if (this.ledger.stored.get(command.id) < now && !this.#shows(command))
           this.#noteUnseen(command)
@@ -175,6 +181,15 @@ export class Device extends Party {
       .peek()
       .find(({ approval }) => approval === command.action.approval)
     return card.id === id || card.by.id !== this.id
+  }
+
+  /** Until a tab hears of another's command, only the browser's clock can put theirs in order. */
+  #mayPassAnotherTab() {
+    const { machine, timeline } = this
+    const isUnheard = ({ id, at }) =>
+      (timeline.now - at < PAINT_MS || machine.storage.values.has(`outbox/${id}`)) &&
+      !this.topics.some((topic) => topic.waitingCommands.peek().some((each) => each.id === id))
+    return machine.clockWentBack && this.#commands().some(isUnheard)
   }
 
   #noteUnseen(command) {
@@ -195,7 +210,7 @@ export class Device extends Party {
   }
 
   #from(topic: TopicClient) {
-    return { topic: topic.id, sender: this.machine.name, device: this.id }
+    return { topic: topic.id, sender: this.machine.name, device: this.id, at: this.timeline.now }
   }
 
   #note(topic: TopicClient, text: string, { id }, how) {

@@ -18,6 +18,7 @@ export interface Machine {
   readonly storage: Storage
   /** How far its wall clock is off. Timers do not follow it, as on a real machine. */
   skew: number
+  clockWentBack?: boolean
 }
 
 /** A process with a clock, a store and a network, which is started again when it dies. */

@@ -8,9 +8,12 @@ import type { Timeline } from '../timeline.ts'
  */
 export class Storage {
   readonly values = new Map<string, string>()
+  /** How much later than usual a tab hears of another's write. */
+  lag = 0
   readonly #timeline: Timeline
   readonly #isShared: boolean
   readonly #watchers = new Map<(key: string) => void, Life>()
+  readonly #locks = new Map<string, Promise<unknown>>()
   #freeAt = 0
 
   constructor(timeline: Timeline, isShared = false) {
@@ -41,6 +44,16 @@ export class Storage {
         this.#watchers.set(changed, life)
         return () => this.#watchers.delete(changed)
       },
+      lock: (name, work) => {
+        const death = new Promise<void>((resolve) => life.onDeath(resolve))
+        const earlier = this.#locks.get(name) ?? Promise.resolve()
+        const done = earlier.then(work)
+        this.#locks.set(
+          name,
+          earlier.then(() => life.alive && Promise.race([done.catch(() => {}), death])),
+        )
+        return done
+      },
     }
     return {
       get: (key) => read(() => get(key)),
@@ -65,7 +78,8 @@ export class Storage {
 
   #announce(key: string, writer: Life) {
     for (const [changed, life] of this.#watchers) {
-      if (life !== writer) life.after(this.#timeline.random.pause(30), () => changed(key))
+      if (life !== writer)
+        life.after(this.lag + this.#timeline.random.pause(30), () => changed(key))
     }
   }
 }
