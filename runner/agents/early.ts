@@ -18,15 +18,16 @@ export function startEarly(
   const stopping = new AbortController()
   const { events, release } = holdEvents()
   const isDraft = request.topic === undefined
+  const mustWait = ({ spec }: AgentPlan): boolean =>
+    request.isElsewhere === true || !spec.savesAtFirstPrompt
   const planned = planOf(request)
   const starting = planned.then(async (plan) => {
-    const { startsAnywhere, savesAtFirstPrompt, env } = plan.spec
+    const { startsAnywhere, env } = plan.spec
     if (request.isElsewhere && !startsAnywhere) return undefined
     // The built-in agent learns its topic from its environment.
     if (isDraft && env?.PHARO_RELAY_HOME !== undefined) return undefined
     const { AcpAgent } = await import('./acp-agent.ts')
-    const mustWait = isDraft || !savesAtFirstPrompt
-    const waiting = { ...plan, ...(mustWait && { wanted: wanted.promise }) }
+    const waiting = { ...plan, ...(mustWait(plan) && { wanted: wanted.promise }) }
     return AcpAgent.start(waiting, events, stopping.signal)
   })
   const started = starting.catch(() => undefined)
@@ -44,11 +45,12 @@ export function startEarly(
   /** Settings, picks or servers may have changed since it started. */
   async function suits(now: SessionRequest): Promise<boolean> {
     const plans = await Promise.all([planned, planOf(now)]).catch(() => undefined)
-    const [before, after] = (plans ?? []).map(
-      ({ spec, program, dir, resume, picks, mcpServers }) =>
-        isDraft ? { spec, program } : { spec, program, dir, resume, picks, mcpServers },
+    if (!plans) return false
+    const hasNoSession = isDraft && mustWait(plans[0])
+    const [before, after] = plans.map(({ spec, program, dir, resume, picks, mcpServers }) =>
+      hasNoSession ? { spec, program } : { spec, program, dir, resume, picks, mcpServers },
     )
-    return before !== undefined && isDeepStrictEqual(before, after) && !hasEnded
+    return isDeepStrictEqual(before, after) && !hasEnded
   }
 
   return {

@@ -5,6 +5,7 @@ import type { RunnerCard } from '../../shared/protocol/runner-card.ts'
 import type { ImageBinding } from '../image/binding.ts'
 import type { RunnerOptions } from '../options.ts'
 import type { TopicDeps } from '../topics/deps.ts'
+import type { DraftServers } from '../topics/early-agents.ts'
 import type { QueryHandlers, TopicContext, TopicFeature } from '../topics/feature.ts'
 import type { RunnerImages } from './images.ts'
 
@@ -26,6 +27,8 @@ export interface RunnerHooks {
   readonly card?: ReadonlySignal<Partial<RunnerCard>>
   /** Throws if the topic could not be created in `dir`. */
   checkDraft?(draft: QueryParams<'checkDraft'>, dir: string): Promise<void>
+  /** The MCP servers for the agent of a topic that is yet to be made. */
+  draftServers?(): Promise<DraftServers>
   /** Answers the relay from a topic's offloaded part. Undefined if that cannot be read. */
   readOffloaded?(topic: string, read: OffloadedRead): Promise<unknown>
   /** Called once every topic has stopped. */

@@ -21,7 +21,7 @@ import { typingOpener } from './typing.ts'
 
 export interface RunnerDeps
   extends Omit<TopicDeps, 'earlyAgents'>,
-    Pick<RunnerHooks, 'readOffloaded'> {
+    Pick<RunnerHooks, 'draftServers' | 'readOffloaded'> {
   readonly name: string
   readonly root: string
   /** Answers about the runner as a whole. */

@@ -44,7 +44,10 @@ export async function startRunner(options: RunnerOptions, agents?: Agents): Prom
 function combine(
   all: readonly RunnerHooks[],
   { images, vms, card: imageCard, detach }: OpenImages,
-): Pick<RunnerDeps, 'features' | 'queries' | 'news' | 'checkDraft' | 'readOffloaded' | 'close'> {
+): Pick<
+  RunnerDeps,
+  'features' | 'queries' | 'news' | 'checkDraft' | 'draftServers' | 'readOffloaded' | 'close'
+> {
   return {
     features(topic) {
       const kind = kindOf(topic.id)
@@ -60,6 +63,7 @@ function combine(
     async checkDraft(draft, dir) {
       for (const hooks of all) await hooks.checkDraft?.(draft, dir)
     },
+    draftServers: all.find((hooks) => hooks.draftServers)?.draftServers,
     readOffloaded: all.find((hooks) => hooks.readOffloaded)?.readOffloaded,
     async close() {
       detach()

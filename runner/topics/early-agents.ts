@@ -2,19 +2,32 @@ import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import type { TypingTarget } from '../../shared/protocol/typing.ts'
 import { Timer } from '../../shared/support/clock.ts'
-import type { EarlyAgent, EarlyRequest, SessionRequest } from '../agents/types.ts'
+import { Serial } from '../../shared/support/serial.ts'
+import type { EarlyAgent, EarlyRequest, McpServer, SessionRequest } from '../agents/types.ts'
 import type { SlotHolder } from './agent-limit.ts'
 import type { TopicDeps } from './deps.ts'
 
 /** How long an agent waits for its prompt after the last news of typing. */
 const KEEP_MS = 2 * 60_000
 
-type Deps = Pick<TopicDeps, 'agents' | 'agentLimit' | 'directories' | 'membership' | 'settings'>
+/** MCP servers whose tools can be listed before there is a topic to run them in. */
+export interface DraftServers {
+  readonly mcpServers: readonly McpServer[]
+  /** Makes them the topic's own servers, which close with it. */
+  giveTo(topic: string): void
+  close(): void
+}
+
+interface Deps
+  extends Pick<TopicDeps, 'agents' | 'agentLimit' | 'directories' | 'membership' | 'settings'> {
+  draftServers?(): Promise<DraftServers>
+}
 type Draft = Exclude<TypingTarget, { topic: string }>
 
 interface Waiting {
   readonly request: EarlyRequest
   readonly agent: EarlyAgent
+  readonly servers: DraftServers | undefined
   readonly holder: SlotHolder
   readonly expiry: Timer
   /** Resolves once its process has gone and its slot is free. */
@@ -29,6 +42,8 @@ interface Waiting {
 export class EarlyAgents {
   readonly #deps: Deps
   readonly #waiting = new Map<string, Waiting>()
+  /** Keeps an earlier choice from replacing a later one. */
+  readonly #drafts = new Serial()
   #isClosed = false
 
   constructor(deps: Deps) {
@@ -45,35 +60,41 @@ export class EarlyAgents {
   }
 
   /** `key` is the topic's id. Does nothing without a free slot. */
-  start(key: string, request: EarlyRequest, limit: number): void {
+  start(key: string, request: EarlyRequest, limit: number, servers?: DraftServers): void {
     const { agents, agentLimit, membership } = this.#deps
     const holder: SlotHolder = { idleSince: () => -Infinity, evict: () => void this.stop(key) }
-    if (this.#isClosed || this.#waiting.has(key) || !agentLimit.tryAcquire(holder, limit)) return
-    const agent = agents.startEarly(request)
+    if (this.#isClosed || this.#waiting.has(key) || !agentLimit.tryAcquire(holder, limit)) {
+      servers?.close()
+      return
+    }
+    const agent = agents.startEarly({
+      ...request,
+      ...(servers && { mcpServers: servers.mcpServers }),
+    })
     const expiry = new Timer(membership.platform.clock)
     const gone = agent.ended.then(() => {
       expiry.stop()
-      if (this.#waiting.get(key)?.agent === agent) this.#waiting.delete(key)
+      if (this.#waiting.get(key)?.agent === agent) {
+        this.#waiting.delete(key)
+        servers?.close()
+      }
       agentLimit.release(holder)
     })
-    this.#waiting.set(key, { request, agent, holder, expiry, gone, isStopped: false })
+    this.#waiting.set(key, { request, agent, servers, holder, expiry, gone, isStopped: false })
     this.keep(key)
   }
 
   /** Creates nothing, not even the directory. Another choice replaces the device's earlier one. */
-  async startForDraft(device: string, { agent, dir: wanted, worktree }: Draft): Promise<void> {
-    const { agents, directories, settings } = this.#deps
-    const key = `draft/${device}`
-    const dir = await directories.choose({ id: '', title: '' }, wanted)
-    const isPlaced = Boolean(wanted) && !worktree && existsSync(dir)
-    const [root = dir] = await directories.tops()
-    const place = isPlaced ? { dir } : { dir: root, isElsewhere: true }
-    const request = { agent: await agents.resolve(agent), ...place }
-    if (this.has(key) && isDeepStrictEqual(this.#waiting.get(key)?.request, request)) {
-      return this.keep(key)
-    }
-    const [{ maxLiveAgents }] = await Promise.all([settings(), this.stop(key)])
-    this.start(key, request, maxLiveAgents)
+  startForDraft(device: string, draft: Draft): Promise<void> {
+    return this.#drafts.run(async () => {
+      const key = `draft/${device}`
+      const request = await this.#requestFor(draft)
+      if (this.has(key) && isDeepStrictEqual(this.#waiting.get(key)?.request, request)) {
+        return this.keep(key)
+      }
+      const [{ maxLiveAgents }] = await Promise.all([this.#deps.settings(), this.stop(key)])
+      this.start(key, request, maxLiveAgents, await this.#deps.draftServers?.())
+    })
   }
 
   /** Hands `holder` the slot of the topic's own early agent, or of a draft's that would do. */
@@ -86,6 +107,7 @@ export class EarlyAgents {
     const [key, waiting] = found
     this.#waiting.delete(key)
     waiting.expiry.stop()
+    waiting.servers?.giveTo(topic)
     this.#deps.agentLimit.transfer(waiting.holder, holder)
     return waiting.agent
   }
@@ -101,6 +123,15 @@ export class EarlyAgents {
   async close(): Promise<void> {
     this.#isClosed = true
     await Promise.all([...this.#waiting.keys()].map((key) => this.stop(key)))
+  }
+
+  async #requestFor({ agent, dir: wanted, worktree }: Draft): Promise<EarlyRequest> {
+    const { agents, directories } = this.#deps
+    const dir = await directories.choose({ id: '', title: '' }, wanted)
+    const isPlaced = Boolean(wanted) && !worktree && existsSync(dir)
+    const [root = dir] = await directories.tops()
+    const place = isPlaced ? { dir } : { dir: root, isElsewhere: true }
+    return { agent: await agents.resolve(agent), ...place, picks: {} }
   }
 }
 

@@ -1,11 +1,12 @@
 // Checks what the presets claim of agents that are started while a prompt is typed.
-import { readFileSync } from 'node:fs'
+import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { PRESETS } from '../../runner/agents/presets.ts'
+import { BRIDGE_ENV } from '../../runner/features/mcp/names.ts'
 import { controlNow } from '../../shared/client/control-now.ts'
 import { optionFor } from '../../shared/transcript/answers.ts'
-import { newTopic, openApprovals } from '../support/topics.ts'
+import { newTopic, openApprovals, runTurn } from '../support/topics.ts'
 import { startRig } from './rig.ts'
 
 const claiming = (field: string) => PRESETS.filter((each) => each[field]).map(({ name }) => name)
@@ -25,6 +26,28 @@ test.each(claiming('savesAtFirstPrompt'))(
     // This waits until the session is open.
     await controlNow(client, topic, 'connect', {})
     expect(await client.query(topic.runner, 'sessions', { agent, dir })).toEqual([])
+  },
+)
+
+test.each(claiming('savesAtFirstPrompt'))(
+  '%s uses the tools that it was given before its topic was made',
+  async (agent) => {
+    const { client, stack, model, tools, processes, topic: other } = await rigFor(agent)
+    const dir = join(stack.root, 'shop')
+    mkdirSync(dir)
+    const bridges = async () =>
+      (await processes())
+        .filter(({ environment }) => environment.includes(`${BRIDGE_ENV.secret}=`))
+        .map(({ pid }) => pid)
+    client.typing(other.runner, { agent, dir })
+    await expect.poll(bridges).not.toEqual([])
+    const early = await bridges()
+    const { topic } = await newTopic(client, 'Later', { agent, dir })
+    const tool = tools.mcp('pharo', 'pharo_read_class', { className: 'Bin' })
+    model.reply({ tool }, { text: 'Read.' })
+    expect(await runTurn(topic, 'Read it')).toMatchObject({ reason: 'done' })
+    expect(model.requests.at(-1)).toContain('7331')
+    expect(await bridges()).toEqual(expect.arrayContaining(early))
   },
 )
 

@@ -22,6 +22,8 @@ const picks = {}
 const forks = process.env.SCRIPTED_FORKS
 /** A file that gets a line with the pid and the method of each message. */
 const log = process.env.SCRIPTED_LOG
+/** A file that gets the MCP servers of each session as it opens. */
+const serversFile = process.env.SCRIPTED_SERVERS
 const fork = { latest: {}, any: { _meta: { pharoRelay: { turns: true } } } }[forks]
 const promptsOf = (id) => (existsSync(`${id}.json`) ? JSON.parse(readFileSync(`${id}.json`)) : [])
 const OPTIONS = [
@@ -204,6 +206,7 @@ const offer = JSON.parse(process.env.SCRIPTED_OFFER ?? '{}')
 function open(how, params) {
   opened = how
   mcpServers = params.mcpServers
+  if (serversFile) writeWhole(serversFile, JSON.stringify(mcpServers))
   sessionId = params.sessionId ?? sessionId
   return { result: { ...offer, sessionId: how === 'new' ? sessionId : undefined } }
 }

@@ -1,17 +1,17 @@
-import type { McpServer } from '../../agents/types.ts'
 import { defineFeature, type RunnerContext, type RunnerHooks } from '../../core/feature.ts'
 import { type ImageBinding, workFolderOf } from '../../image/binding.ts'
 import type { Settings } from '../../settings/index.ts'
-import { builtProgram } from '../../system/built-program.ts'
+import type { DraftServers } from '../../topics/early-agents.ts'
 import type { TopicContext, TopicFeature } from '../../topics/feature.ts'
 import { type SyncApi, sync } from '../sync/index.ts'
 import { type UndoApi, undo } from '../undo/index.ts'
 import { OwnCalls } from './calls.ts'
 import { readMcpConfig } from './config.ts'
-import { BRIDGE_COMMAND, BRIDGE_ENV, SERVER_NAMES, type ServerName } from './names.ts'
+import { SERVER_NAMES, type ServerName } from './names.ts'
 import { permissionFor } from './permissions.ts'
+import { ToolRoutes, type TopicTools } from './routes.ts'
 import { McpSocketServer } from './socket-server.ts'
-import type { Tool, ToolContext } from './tool.ts'
+import type { ToolContext } from './tool.ts'
 
 export { readMcpConfig } from './config.ts'
 export { SERVER_NAMES } from './names.ts'
@@ -19,13 +19,10 @@ export { confine } from './paths.ts'
 export { described, type Tool, type ToolContext, text, tool } from './tool.ts'
 export { sideOf } from './tools/inputs.ts'
 
-/** Loads the tools that the server `pharo` has only in a topic. */
-type TopicTools = () => Promise<Tool[]>
-
 export interface McpApi {
   /** The private socket on which a topic's processes reach the runner. */
   readonly sockets: Pick<McpSocketServer, 'address' | 'addRoute'>
-  addTools(topic: TopicContext, load: TopicTools): void
+  addTools(load: TopicTools): void
   /** What `take` returns is added to the result of the topic's next tool call. */
   setNews(topic: TopicContext, take: () => string | undefined): void
 }
@@ -39,19 +36,44 @@ export const mcp = defineFeature({
 
 /** Runs all topics' tools in this process, where they share the image's queue and the sync state. */
 function hostTools(
-  { root, dataDir }: RunnerContext,
+  { root, dataDir, settings }: RunnerContext,
   undo: UndoApi,
   sync: SyncApi,
 ): RunnerHooks & { api: McpApi } {
-  const added = new WeakMap<TopicContext, TopicTools[]>()
+  const added: TopicTools[] = []
   const news = new WeakMap<TopicContext, () => string | undefined>()
   const sockets = new McpSocketServer(dataDir)
+  /** By a topic's id, what gives it the routes of an agent that was started for its draft. */
+  const adopters = new Map<string, (routes: ToolRoutes) => void>()
+
+  async function draftServers(): Promise<DraftServers> {
+    const { servers, names } = await readMcpConfig(root)
+    const defaults = wantedServers(await settings(), names)
+    const routes = new ToolRoutes(sockets, added)
+    const bridges = await Promise.all(defaults.map((name) => routes.bridge(name)))
+    return {
+      mcpServers: [...bridges, ...servers],
+      giveTo(topic) {
+        const adopt = adopters.get(topic)
+        if (adopt) adopt(routes)
+        else routes.close()
+      },
+      close: () => routes.close(),
+    }
+  }
 
   function forTopic(topic: TopicContext, binding: ImageBinding): TopicFeature {
     const stopped = new AbortController()
     let turn: AbortSignal | undefined
-    const secrets = new Map<ServerName, string>()
     const calls = new OwnCalls()
+    const owner = { topic, binding, context }
+    let routes = new ToolRoutes(sockets, added)
+    routes.bind(owner)
+    adopters.set(topic.id, (ofDraft) => {
+      routes.close()
+      routes = ofDraft
+      routes.bind(owner)
+    })
 
     async function context(): Promise<ToolContext> {
       const dir = await topic.directory()
@@ -73,40 +95,17 @@ function hostTools(
       }
     }
 
-    async function addedTo(name: ServerName): Promise<Tool[]> {
-      const loaders = name === 'pharo' ? (added.get(topic) ?? []) : []
-      return (await Promise.all(loaders.map((load) => load()))).flat()
-    }
-
-    async function toolsOf(name: ServerName): Promise<[ServerName, Tool[]]> {
-      const { TOOLS } = await import('./tools/index.ts')
-      return [name, [...TOOLS[name], ...(await addedTo(name))]]
-    }
-
-    function openRoute(name: ServerName): string {
-      const secret = sockets.addRoute(async (socket) => {
-        // The SDK is slow to load, and a runner may never need it.
-        const { serveTools } = await import('./server.ts')
-        const extra = await addedTo(name)
-        await serveTools([name], await context(), { input: socket, output: socket }, extra)
-      }, stopped.signal)
-      secrets.set(name, secret)
-      return secret
-    }
-
     return {
       async mcpServers(warn) {
         const { servers, names, warning } = await readMcpConfig(root)
         if (warning) warn(warning)
-        const defaults = wantedServers(await topic.settings()).filter((name) => !names.has(name))
+        const defaults = wantedServers(await topic.settings(), names)
         calls.offer(
-          new Map(await Promise.all(defaults.map(toolsOf))),
+          new Map(await Promise.all(defaults.map((name) => routes.toolsOf(name)))),
           servers.map(({ name }) => name),
         )
-        const bridges = defaults.map(async (name) =>
-          bridge(name, await sockets.address(), secrets.get(name) ?? openRoute(name)),
-        )
-        return [...(await Promise.all(bridges)), ...servers]
+        const bridges = await Promise.all(defaults.map((name) => routes.bridge(name)))
+        return [...bridges, ...servers]
       },
       tools: {
         owns: (call) => calls.toolOf(call) !== undefined,
@@ -122,7 +121,11 @@ function hostTools(
       turnEnded() {
         turn = undefined
       },
-      stop: () => stopped.abort(),
+      stop() {
+        stopped.abort()
+        routes.close()
+        adopters.delete(topic.id)
+      },
     }
   }
 
@@ -130,24 +133,17 @@ function hostTools(
     api: {
       sockets,
       setNews: (topic, take) => news.set(topic, take),
-      addTools: (topic, load) => added.set(topic, [...(added.get(topic) ?? []), load]),
+      addTools: (load) => void added.push(load),
     },
     forTopic,
+    draftServers,
     close: () => sockets.close(),
   }
 }
 
-function wantedServers(settings: Settings): readonly ServerName[] {
+/** A server of the user's takes the place of ours that has its name. */
+function wantedServers(settings: Settings, usersOwn: ReadonlySet<string>): ServerName[] {
   if (!settings.useDefaultMcpServers) return []
-  return settings.usePluginMcpServers ? SERVER_NAMES : ['pharo']
-}
-
-function bridge(name: ServerName, address: string, secret: string): McpServer {
-  return {
-    name,
-    type: 'stdio',
-    command: process.execPath,
-    args: [builtProgram('main'), BRIDGE_COMMAND],
-    env: { [BRIDGE_ENV.address]: address, [BRIDGE_ENV.secret]: secret },
-  }
+  const ours: readonly ServerName[] = settings.usePluginMcpServers ? SERVER_NAMES : ['pharo']
+  return ours.filter((name) => !usersOwn.has(name))
 }

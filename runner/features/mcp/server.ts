@@ -28,7 +28,7 @@ const TOO_LARGE = `${JSON.stringify({
 /** Serves the tools of `servers` as one MCP server, until `input` ends and all calls are answered. */
 export async function serveTools(
   servers: readonly ServerName[],
-  context: ToolContext,
+  toolContext: ToolContext | Promise<ToolContext>,
   { input, output }: { input: Readable; output: Writable },
   extraTools: readonly Tool[] = [],
 ): Promise<void> {
@@ -43,6 +43,7 @@ export async function serveTools(
       name,
       { description, inputSchema: z.object(shape), annotations: { readOnlyHint: readOnly } },
       async (given, request) => {
+        const context = await toolContext
         const signal = AbortSignal.any([request.signal, context.signal ?? []].flat())
         const call = tool.run(given, { ...context, signal })
         calls.add(call)

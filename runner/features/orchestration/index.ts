@@ -1,6 +1,7 @@
 import type { Orchestration } from '../../../shared/features/orchestration/plan.ts'
 import { RUN } from '../../../shared/protocol/kinds.ts'
 import { defineFeature } from '../../core/feature.ts'
+import type { TopicContext } from '../../topics/feature.ts'
 import { mcp } from '../mcp/index.ts'
 import { findMistakes } from './check.ts'
 import { runFileQueries } from './file/queries.ts'
@@ -25,6 +26,18 @@ export const orchestrator = defineFeature({
   after: ['goals'],
   start(runner, { mcp }) {
     const taskTopics = new Map<string, TaskTopic>()
+    const launchers = new WeakMap<TopicContext, RunLauncher>()
+
+    function launcherOf(topic: TopicContext): RunLauncher {
+      const launcher = launchers.get(topic) ?? new RunLauncher(topic, runner.membership.platform)
+      launchers.set(topic, launcher)
+      return launcher
+    }
+
+    mcp.addTools(async (owner) => {
+      const { runTools } = await import('./launch/tools.ts')
+      return runTools(owner.then(({ topic }) => launcherOf(topic)))
+    })
     return {
       queries: {
         ...runFileQueries(runner.root, runner.directories, (plan) => findMistakes(plan, runner)),
@@ -35,12 +48,13 @@ export const orchestrator = defineFeature({
         forTopic: (topic) => new RunController(topic, runner, taskTopics).feature,
       },
       forTopic(topic, binding) {
-        const launcher = new RunLauncher(topic, runner.membership.platform)
-        mcp.addTools(topic, async () => (await import('./launch/tools.ts')).runTools(launcher))
         // The task's hooks do nothing in a topic that no run made.
         const task = new TaskTopic(topic, binding)
         taskTopics.set(topic.id, task)
-        return [launcher, { ...task.feature, erased: () => void taskTopics.delete(topic.id) }]
+        return [
+          launcherOf(topic),
+          { ...task.feature, erased: () => void taskTopics.delete(topic.id) },
+        ]
       },
     }
   },

@@ -19,7 +19,7 @@ removeParameter: selector, variable.`
 const optional = (description: string): z.ZodMiniOptional<z.ZodMiniString<string>> =>
   described(description, z.optional(z.string()))
 
-export function refactorTool(parts: TopicSync): Tool {
+export function refactorTool(topicSync: Promise<TopicSync>): Tool {
   return tool({
     name: 'pharo_refactor',
     description: DESCRIPTION,
@@ -36,6 +36,7 @@ export function refactorTool(parts: TopicSync): Tool {
     },
     async run({ preview: onlyPreview, confirm, ...refactoring }, { image, signal }) {
       await image()
+      const parts = await topicSync
       const sync = await parts.folder()
       return sync.inTurn(async () => {
         await sync.reclaim(parts.topic.card().packages)

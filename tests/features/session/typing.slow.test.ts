@@ -1,6 +1,16 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest'
+import { Client } from '@modelcontextprotocol/sdk/client/index.js'
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest'
 import { RelayCopy } from '../../../runner/features/backup/relay-copy.ts'
 import { controlNow } from '../../../shared/client/control-now.ts'
 import { launchShell } from '../../support/browser.ts'
@@ -118,6 +128,83 @@ test('a handover stops an early agent, and typing starts none until the session 
   await runTurn(other, 'Hello')
   expect(methods()).toEqual([['initialize', 'session/resume', 'session/prompt']])
   expect(topic.head.value.card.handedOver).toBe(true)
+})
+
+describe('a new topic in a folder, for an agent that stores no session without a prompt', () => {
+  const OPEN = ['initialize', 'session/new']
+  let dir: string, serversFile: string
+
+  beforeEach(() => {
+    dir = mkdtempSync(join(stack.root, 'draft-'))
+    serversFile = `${dir}.json`
+    // An entry takes this from the preset whose program it runs.
+    const program = join(stack.dir, 'codex-acp')
+    writeFileSync(program, `#!/bin/sh\nexec "${scripted.command.join('" "')}"\n`, { mode: 0o755 })
+    const env = { SCRIPTED_LOG: log, SCRIPTED_SERVERS: serversFile }
+    const codingAgents = [{ ...scripted, command: [program], env }]
+    writeFileSync(join(stack.root, 'ab-settings.json'), JSON.stringify({ codingAgents }))
+    clearLog()
+  })
+
+  /** Returns a client of the early session's server `pharo`. */
+  async function typeDraft() {
+    client.typing(client.runners.value[0].id, { agent: 'scripted', dir })
+    await expect.poll(methods, WAIT).toEqual([OPEN])
+    await expect.poll(() => existsSync(serversFile), WAIT).toBe(true)
+    const [server] = JSON.parse(readFileSync(serversFile, 'utf8'))
+    const env = Object.fromEntries(server.env.map(({ name, value }) => [name, value]))
+    const tools = new Client({ name: 'test', version: '0' })
+    await tools.connect(new StdioClientTransport({ ...server, env, stderr: 'ignore' }))
+    onTestFinished(() => tools.close())
+    return tools
+  }
+
+  test('has its session early, with tools that then work in the topic', async () => {
+    const tools = await typeDraft()
+    const names = (await tools.listTools()).tools.map(({ name }) => name)
+    expect(names).toEqual(
+      expect.arrayContaining(['pharo_eval', 'pharo_refactor', 'pharo_check_run']),
+    )
+    expect(readdirSync(dir)).toEqual([])
+    const { topic } = await newTopic(client, 'Typed', { dir })
+    expect(await runTurn(topic, 'Hello')).toMatchObject({ reason: 'done' })
+    expect(methods()).toEqual([[...OPEN, 'session/prompt']])
+
+    writeFileSync(
+      join(dir, 'plan.yaml'),
+      'name: Tidy\nagent: scripted\nsteps: [{ title: Sweep, prompt: Go }]',
+    )
+    const checked = await tools.callTool({
+      name: 'pharo_check_run',
+      arguments: { path: 'plan.yaml' },
+    })
+    expect(checked).toMatchObject({
+      isError: false,
+      content: [{ text: expect.stringContaining('Sweep') }],
+    })
+    await client.deleteTopic(topic.id)
+    await expect.poll(() => tools.transport, WAIT).toBeUndefined()
+  })
+
+  test('never gets a session that was made for other settings', async () => {
+    await typeDraft()
+    const [pid] = processes().keys()
+    const settings = { useDefaultMcpServers: false }
+    const { topic } = await newTopic(client, 'Without tools', { dir, settings })
+    await runTurn(topic, 'Hello')
+    expect(methods()).toEqual([OPEN, [...OPEN, 'session/prompt']])
+    expect(readFileSync(serversFile, 'utf8')).toBe('[]')
+    expect(isAlive(pid)).toBe(false)
+  })
+
+  test('leaves no process and no route when another folder is chosen', async () => {
+    const tools = await typeDraft()
+    const [pid] = processes().keys()
+    client.typing(client.runners.value[0].id, { agent: 'scripted', dir: join(dir, 'unmade') })
+    await expect.poll(() => tools.transport, WAIT).toBeUndefined()
+    expect(isAlive(pid)).toBe(false)
+    expect(readdirSync(dir)).toEqual([])
+  })
 })
 
 test('the New topic screen and the composer start the agent that gets their prompt', async () => {

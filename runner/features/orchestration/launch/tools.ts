@@ -30,10 +30,11 @@ const UNANSWERED =
   'The human has not answered yet. The run starts when they agree, even after your turn. Call pharo_follow_run to wait, or end your turn.'
 
 /** The tools that let a topic's agent orchestrate others. */
-export function runTools(launcher: RunLauncher): Tool[] {
+export function runTools(topicLauncher: Promise<RunLauncher>): Tool[] {
   async function check(path: string, context: ToolContext): Promise<Orchestration> {
     const admit = (file: string): Promise<string> => confine(context, file)
     const { plan, locate } = await readPlanFile(path, { cwd: context.dir, admit })
+    const launcher = await topicLauncher
     const mistakes = await launcher.withClient((client) =>
       checkRun(client, plan, { runner: client.device.id }),
     )
@@ -42,13 +43,15 @@ export function runTools(launcher: RunLauncher): Tool[] {
   }
 
   async function started(patience: AbortSignal): Promise<string | undefined> {
+    const launcher = await topicLauncher
     if (!launcher.latest) {
       throw new Problem('notFound', 'No run is proposed here. Give the id of one, or start one.')
     }
     return Promise.race([launcher.latest, once(patience, 'abort').then(() => undefined)])
   }
 
-  function report(id: string, patience: AbortSignal): Promise<string> {
+  async function report(id: string, patience: AbortSignal): Promise<string> {
+    const launcher = await topicLauncher
     return launcher.withClient(async (client) => {
       const info = listRuns(client).find((each) => each.id === id)
       const isOwn = (await Promise.race([launcher.latest, undefined]).catch(() => {})) === id
@@ -75,6 +78,7 @@ export function runTools(launcher: RunLauncher): Tool[] {
       input: { path: PlanPath, waitSeconds: WaitSeconds },
       async run({ path, waitSeconds }, context) {
         const plan = await check(path, context)
+        const launcher = await topicLauncher
         launcher.propose(plan, describePlan(plan))
         const id = await started(patienceFor(waitSeconds))
         return id ? `Started run ${id}. Call pharo_follow_run to wait for it.` : UNANSWERED
