@@ -139,6 +139,8 @@ test('axe finds no fault in a busy topic, light or dark', async () => {
     ]),
   )
   await app.page.locator('.diff').waitFor()
+  // An agent's diff may be of a fragment, so its line numbers are not shown.
+  expect(await app.page.locator('.diff pre').textContent()).toMatch(/^-\^ 1/)
   expect(await accessibilityFaults(app)).toEqual([])
 })
 

@@ -1,6 +1,7 @@
 import './code.css'
 import type { VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
+import { withoutLineNumbers } from '../../shared/transcript/hunks.ts'
 import { highlight } from './highlight.tsx'
 
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk', '\\': 'hunk' }
@@ -15,8 +16,8 @@ export interface DiffProps {
 export function Diff({ path, hunks, definition }: DiffProps): VNode {
   const name = definition ? path : (path.split(/[\\/]/).at(-1) ?? path)
   const language = definition ? 'smalltalk' : (name.split('.').at(-1) ?? '')
-  // Within one definition, the diff's starting line number is of no use.
-  const shown = definition ? hunks.replace(/^@@.*\n/, '') : hunks
+  // Within one definition, line numbers are of no use.
+  const shown = definition ? withoutLineNumbers(hunks) : hunks
   const lines = shown.replace(/\n$/, '').split('\n')
   const count = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length
   const rows = useMemo(() => lines.map((line) => row(line, language)), [hunks, language])

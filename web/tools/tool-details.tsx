@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import type { Body, Content } from '../../shared/protocol/content.ts'
+import { withoutLineNumbers } from '../../shared/transcript/hunks.ts'
 import { LazyDiff } from '../code/lazy-diff.tsx'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { Disclosure } from '../ui/disclosure.tsx'
@@ -39,7 +40,7 @@ function Part({ part }: { part: Content }): VNode {
     case 'diff':
       return (
         <LongBody body={part.body}>
-          {(hunks) => <LazyDiff path={within(dir, part.path)} hunks={hunks} />}
+          {(hunks) => <LazyDiff path={within(dir, part.path)} hunks={withoutLineNumbers(hunks)} />}
         </LongBody>
       )
     case 'image':

@@ -1,6 +1,7 @@
 import type { Body, Content } from '../../../shared/protocol/content.ts'
 import type { Approval, ToolStatus } from '../../../shared/protocol/entries.ts'
 import { describeItem, describeVerdict } from '../../../shared/transcript/describe.ts'
+import { withoutLineNumbers } from '../../../shared/transcript/hunks.ts'
 import { type Item, isInToolRow } from '../../../shared/transcript/items.ts'
 import type { Output, Paint } from '../terminal/output.ts'
 import { indent, neutralise, oneLine } from '../terminal/text.ts'
@@ -85,7 +86,7 @@ export async function approvalText(
     if (part.type === 'image') return paint.dim('(an image)')
     const text = neutralise(await read(part.body)).trimEnd()
     return part.type === 'diff'
-      ? `${paint.bold(oneLine(part.path))}\n${paintDiff(text, paint)}`
+      ? `${paint.bold(oneLine(part.path))}\n${paintDiff(withoutLineNumbers(text), paint)}`
       : text
   }
   // The input of an edit only repeats its diff.

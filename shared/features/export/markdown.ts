@@ -1,4 +1,5 @@
 import { fenced } from '../../support/fenced.ts'
+import { withoutLineNumbers } from '../../transcript/hunks.ts'
 import type { ExportedContent, ExportedItem, ExportedTopic } from './export.ts'
 
 const HEADINGS: Partial<Record<ExportedItem['kind'], string>> = {
@@ -49,16 +50,19 @@ function section({
     fenced(text, isMessage ? 'markdown' : 'text'),
     ...attachments.map((name) => `Attached: ${inline(name)}`),
     ...(input ? ['Input:', fenced(input, 'text')] : []),
-    ...content.flatMap(blocksOf),
+    ...content.flatMap((part) => blocksOf(part, kind)),
   ]
 }
 
-function blocksOf(part: ExportedContent): string[] {
+function blocksOf(part: ExportedContent, kind: ExportedItem['kind']): string[] {
   switch (part.type) {
     case 'text':
       return ['Output:', fenced(part.text, 'text')]
-    case 'diff':
-      return [`Diff of ${inline(part.path)}:`, fenced(part.text, 'diff')]
+    case 'diff': {
+      // The runner made a turn's changes from whole files, so their numbers are real.
+      const hunks = kind === 'changes' ? part.text : withoutLineNumbers(part.text)
+      return [`Diff of ${inline(part.path)}:`, fenced(hunks, 'diff')]
+    }
     case 'image':
       return [`An image (${inline(part.mimeType)}), which the JSON export holds.`]
   }
