@@ -1,5 +1,5 @@
 import { realpath, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { controlNow } from '../../../shared/client/control-now.ts'
 import { controlImage, listImages } from '../../../shared/features/images/client.ts'
 import {
@@ -27,6 +27,7 @@ import {
   readImages,
   rememberImage,
 } from '../../image/remembered.ts'
+import { findVm } from '../../image/setup/discovery.ts'
 import { unlessMissing } from '../../system/files/errors.ts'
 
 interface RunnerOption {
@@ -93,7 +94,10 @@ export async function remove(context: Context, name: string): Promise<void> {
   }
   await forgetImage(dataDir, name)
   await new Images(dataDir).eraseState(name)
-  const kept = 'path' in image ? ` Its file stays at ${oneLine(image.path)}.` : ''
+  const kept =
+    'path' in image
+      ? ` Its file stays at ${oneLine(image.path)}, and its VM at ${oneLine(image.vm)}.`
+      : ''
   context.out.result({ name, removed: true }, `Removed ${name}.${kept}`)
 }
 
@@ -138,7 +142,7 @@ async function imageFrom(
     throw new Problem('invalid', `${path} is no image file. Give --path one that ends in .image.`)
   }
   const file = await realpath(await existingFile(path, '--path'))
-  const chosen = vm ?? knownVm
+  const chosen = vm ?? knownVm ?? (await findVm(dirname(file)))
   if (chosen) return { name, path: file, vm: chosen }
   throw new Problem(
     'invalid',

@@ -71,11 +71,23 @@ test('with no runner, images are added, listed and removed', async () => {
   await expect(remove(context, 'live')).rejects.toThrow('remembers no image named "live"')
 })
 
+test('a removed image names its VM, and a download is added again without --vm', async () => {
+  await mkdir(join(dir, 'pharo-vm'))
+  const [context, path, vm] = [cli(), await file('Pharo.image'), await file('pharo-vm/pharo')]
+  await rememberImage(dataDir, { name: 'default', path, vm })
+  await remove(context, 'default')
+  expect(context.out.result.mock.lastCall[1]).toContain(`its VM at ${vm}.`)
+  await add(context, 'default', { path })
+  expect((await readImages(dataDir)).images).toEqual([{ name: 'default', path, vm }])
+})
+
 test('`image add` names what is wrong, and then remembers nothing', async () => {
   const [path, vm] = [await file('a.image'), await file('vm')]
   await add(cli(), 'first', { path, vm })
   await symlink(path, join(dir, 'link.image'))
   const second = await file('b.image')
+  vi.stubEnv('PATH', dir)
+  onTestFinished(() => vi.unstubAllEnvs())
   for (const [name, options, message] of [
     ['../up', { path: second, vm }, 'up to 64 letters'],
     ['own:1', { path: second, vm }, 'up to 64 letters'],
