@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { unmetRequirement } from '../../../runner/hosting/requirements.ts'
 
@@ -15,4 +16,13 @@ test.each([
 ])('workerd on %s %s %s with glibc %s lacks: %s', (platform, arch, release, glibc, words) => {
   const unmet = unmetRequirement({ platform, arch, release, glibc })
   expect(unmet).toEqual(words && expect.stringContaining(words))
+})
+
+test('the manual gives the needs that a failed start names', () => {
+  const manual = readFileSync('docs/install.md', 'utf8')
+  const needOf = (platform) =>
+    /needs \w+ ([\d.]+ or later)/.exec(unmetRequirement({ platform, arch: 'x64', release: '1' }))[1]
+  expect(manual).toContain(`| macOS | ${needOf('darwin')} |`)
+  expect(manual).toContain(`| glibc ${needOf('linux')}`)
+  expect(manual).toContain('| Windows | x64')
 })
