@@ -50,7 +50,7 @@ export async function* examineImage(
 function describe({ url, state, version, path }: ImageStatus): Finding {
   if (state === 'gone') {
     const remedy =
-      'Start Pharo with PharoSmalltalkInteropServer loaded, as in docs/pharo.md, or give --pharo.'
+      'Start Pharo with PharoSmalltalkInteropServer loaded, as in docs/pharo.md, or give --pharo. `pharo-relay up --setup` makes such an image.'
     return warning(`No image answers at ${url}. ${remedy}`)
   }
   if (state === 'frozen') {
