@@ -13,7 +13,6 @@ import type { TopicSizes } from '../../../shared/features/storage/schema.ts'
 import {
   describeUse,
   formatBytes,
-  isNearlyFull,
   parseLimit,
   setStorageLimit,
   topicSizes,
@@ -29,7 +28,7 @@ import { Failure } from '../../ui/failure.tsx'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form.tsx'
 import { useClosed } from '../../ui/use-submit.ts'
-import { knownUse, refreshUse } from './known-use.ts'
+import { knownUse, refreshUse, toneOf } from './known-use.ts'
 import { TopicRows } from './topic-rows.tsx'
 
 const AGES = [90, DEFAULT_OFFLOAD_DAYS, 7, 0]
@@ -89,7 +88,7 @@ export function StorageDialog({ onClose }: { onClose(): void }): VNode {
                 <progress
                   class="storage-bar"
                   aria-label="Storage used"
-                  data-warning={isNearlyFull(use)}
+                  data-tone={toneOf(use) ?? 'accent'}
                   value={use.bytes}
                   max={use.limit}
                 />
@@ -131,7 +130,7 @@ export function StorageDialog({ onClose }: { onClose(): void }): VNode {
               disabled={busy || old.length === 0}
               onClick={() => offload(old)}
             >
-              Offload {count(old.length, 'topic')}
+              {offloadLabel(sizes.value && old.length, days.value)}
             </Button>
           </div>
         </div>
@@ -139,6 +138,13 @@ export function StorageDialog({ onClose }: { onClose(): void }): VNode {
       {isSettingLimit.value && <LimitDialog onClose={() => (isSettingLimit.value = false)} />}
     </>
   )
+}
+
+/** `topics` is undefined until they have been counted. */
+function offloadLabel(topics: number | undefined, days: number): string {
+  if (topics === undefined) return 'Offload'
+  if (topics > 0) return `Offload ${count(topics, 'topic')}`
+  return days > 0 ? 'None that old to offload' : 'None to offload'
 }
 
 function LimitDialog({ onClose }: { onClose(): void }): VNode {

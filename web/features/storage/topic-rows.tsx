@@ -23,6 +23,7 @@ export function TopicRows({ sizes, disabled, onOffload, onBringBack }: Props): V
   const shown = all.filter(({ title }) => title.toLowerCase().includes(wanted)).slice(0, SHOWN)
   return (
     <section aria-label="Largest topics">
+      <h3 class="storage-heading">Largest topics</h3>
       {all.length > SHOWN && (
         <input
           class="field-control"

@@ -1,13 +1,13 @@
 import './storage.css'
 import type { VNode } from 'preact'
 import { useEffect } from 'preact/hooks'
-import { describeUse, isNearlyFull } from '../../../shared/features/storage/usage.ts'
+import { describeUse } from '../../../shared/features/storage/usage.ts'
 import { useClient } from '../../state/session.ts'
 import { showDialog } from '../../state/shown-dialog.tsx'
 import { Button } from '../../ui/button.tsx'
 import { Notice } from '../../ui/notice.tsx'
 import { attempt } from '../../ui/toast.tsx'
-import { knownUse, refreshUse } from './known-use.ts'
+import { knownUse, refreshUse, toneOf } from './known-use.ts'
 
 /** Counting reads a row for each topic, and a heavy day adds less than 1%. */
 const FRESH_MS = 6 * 3_600_000
@@ -23,13 +23,14 @@ export function StorageWarning(): VNode | null {
   }, [client, isOnline, client.topics.value[0]?.lastTurn?.id])
 
   const use = knownUse.value
-  if (!use || !isNearlyFull(use)) return null
+  const tone = use && toneOf(use)
+  if (!use || !tone) return null
   const open = async (): Promise<void> =>
     showDialog((await import('./storage-dialog.tsx')).StorageDialog)
   return (
     <div class="storage-warning">
       <Notice
-        tone="warning"
+        tone={tone}
         role="status"
         action={<Button onClick={() => attempt(open)}>Free space</Button>}
       >
