@@ -1,5 +1,6 @@
 import type { VNode } from 'preact'
 import type { BlobRef } from '../../shared/protocol/content.ts'
+import { WithCommands } from '../ui/notice.tsx'
 import { useBlobUrl } from './use-blob-url.ts'
 
 /** SVG is left out because, opened in its own tab, it would run as a document of this origin. */
@@ -17,6 +18,11 @@ export function BlobImage({ blob, mimeType }: Props): VNode {
 
 function Raster({ blob, mimeType }: Props): VNode {
   const { url, error } = useBlobUrl(blob, mimeType)
-  if (!url) return <p class="tool-caption">{error ?? 'Loading the image…'}</p>
+  if (!url)
+    return (
+      <p class="tool-caption">
+        <WithCommands text={error ?? 'Loading the image…'} />
+      </p>
+    )
   return <img class="tool-image" src={url} alt="The tool's output" />
 }

@@ -2,6 +2,8 @@ import './tools.css'
 import type { VNode } from 'preact'
 import type { ToolStatus } from '../../shared/protocol/entries.ts'
 import type { ItemOf } from '../../shared/transcript/items.ts'
+import { useOpenTopic } from '../state/open-topic.ts'
+import { useRunnerAbsence } from '../status/topic-status.tsx'
 import { Disclosure } from '../ui/disclosure.tsx'
 import { Icon, type IconName } from '../ui/icon.tsx'
 import { lazy } from '../ui/lazy.tsx'
@@ -21,7 +23,13 @@ const CATEGORY_ICONS = new Map<string, IconName>([
   ['think', 'spark'],
 ])
 
-const STATUSES: Record<ToolStatus, { label: string; tone: string; icon?: IconName }> = {
+interface MarkProps {
+  label: string
+  tone: string
+  icon?: IconName
+}
+
+const STATUSES: Record<ToolStatus, MarkProps> = {
   pending: { label: 'Waiting', tone: 'muted' },
   running: { label: 'Running', tone: 'accent', icon: 'spinner' },
   completed: { label: 'Done', tone: 'success', icon: 'check' },
@@ -31,7 +39,6 @@ const STATUSES: Record<ToolStatus, { label: string; tone: string; icon?: IconNam
 
 export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
   const { title, category, status, input, content, approval } = tool
-  const { label, tone, icon } = STATUSES[status]
   const changedFiles = status === 'completed' && content.some(({ type }) => type === 'diff')
   const summary = (
     <>
@@ -40,10 +47,7 @@ export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
         {title}
         {approval && <small class="truncate">{approval}</small>}
       </span>
-      <span class="status-label" data-tone={tone}>
-        {icon && <Icon name={icon} size={16} />}
-        <span class={icon && 'visually-hidden'}>{label}</span>
-      </span>
+      {status === 'running' ? <RunningMark /> : <Mark {...STATUSES[status]} />}
     </>
   )
   return (
@@ -51,5 +55,24 @@ export function ToolCard({ tool }: { tool: ItemOf<'tool'> }): VNode {
       <ToolDetails input={input} content={content} />
       {!input && content.length === 0 && <p class="tool-section tool-caption">No output</p>}
     </Disclosure>
+  )
+}
+
+/** Only the runner knows whether a call still runs. */
+function RunningMark(): VNode {
+  const absence = useRunnerAbsence(useOpenTopic().topic.runner)
+  return absence ? (
+    <Mark label={absence.label} tone={absence.tone} />
+  ) : (
+    <Mark {...STATUSES.running} />
+  )
+}
+
+function Mark({ label, tone, icon }: MarkProps): VNode {
+  return (
+    <span class="status-label" data-tone={tone}>
+      {icon && <Icon name={icon} size={16} />}
+      <span class={icon && 'visually-hidden'}>{label}</span>
+    </span>
   )
 }

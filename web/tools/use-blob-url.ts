@@ -3,6 +3,7 @@ import { useEffect } from 'preact/hooks'
 import type { BlobRef } from '../../shared/protocol/content.ts'
 import { messageOf } from '../../shared/protocol/problem.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
+import { useRunnerReturn } from '../state/use-runner-return.ts'
 
 interface Loaded {
   readonly url?: string
@@ -13,6 +14,10 @@ interface Loaded {
 export function useBlobUrl(blob: BlobRef, type: string): Loaded {
   const { topic } = useOpenTopic()
   const loaded = useSignal<Loaded>({})
+  const retries = useSignal(0)
+  useRunnerReturn(() => {
+    if (loaded.peek().error) retries.value++
+  })
   useEffect(() => {
     const unmounted = new AbortController()
     topic.readBlob(blob, unmounted.signal).then(
@@ -28,6 +33,6 @@ export function useBlobUrl(blob: BlobRef, type: string): Loaded {
       unmounted.abort()
       URL.revokeObjectURL(loaded.peek().url ?? '')
     }
-  }, [topic, blob.id, type])
+  }, [topic, blob.id, type, retries.value])
   return loaded.value
 }

@@ -4,11 +4,13 @@ import { Fragment, type VNode } from 'preact'
 import { useMemo } from 'preact/hooks'
 import { type Item, isText } from '../../shared/transcript/items.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
+import { useRunnerAbsence } from '../status/topic-status.tsx'
 import { Activity } from '../ui/activity.tsx'
 import { IconButton } from '../ui/button.tsx'
 import { EmptyState } from '../ui/empty-state.tsx'
 import { lazy } from '../ui/lazy.tsx'
 import { usePaced } from '../ui/use-paced.ts'
+import { EarlierMessages } from './earlier-messages.tsx'
 import { ItemView, isDisplayed } from './item-view.tsx'
 import type { Unread } from './unread.ts'
 import { useWindow } from './use-window.ts'
@@ -40,8 +42,9 @@ export function TranscriptView(): VNode {
   const head = topic.head.value
   const items = useMemo(() => all.filter(isDisplayed), [all])
   const unread = useSignal<Unread | undefined>(undefined)
-  const { scroller, pin, visible, showsEnd } = useWindow(items)
-  const working = head.card?.status === 'working'
+  const { scroller, pin, visible, showsEnd, failure } = useWindow(items)
+  const absence = useRunnerAbsence(topic.runner)
+  const working = head.card?.status === 'working' && !absence
   const hasOlder = topic.hasOlder.value
   const empty = all.length === 0 && topic.pending.value.length === 0 && !hasOlder
   return (
@@ -50,7 +53,7 @@ export function TranscriptView(): VNode {
       <div ref={scroller} class="transcript-scroller" tabIndex={0}>
         <div class="transcript-content column">
           <h2 class="visually-hidden">Conversation</h2>
-          {hasOlder && <Activity label="Loading earlier messages…" />}
+          {hasOlder && <EarlierMessages failure={failure} />}
           {empty && topic.state.value.phase === 'online' && (
             <EmptyState icon="spark" title="Ready when you are">
               Describe the job below, with @ before a class's name to mention it or a method. You

@@ -60,7 +60,12 @@ export async function loadUnread(
     topic.hasOlder.peek() &&
     !topic.items.peek().some(({ kind, item }) => kind === 'turnEnd' && item <= readTo)
   await topic.ready(signal)
-  for (let page = 0; page < MOST_PAGES && lacksStart(); page++) await topic.loadOlder(signal)
+  try {
+    for (let page = 0; page < MOST_PAGES && lacksStart(); page++) await topic.loadOlder(signal)
+  } catch {
+    // The top of the transcript says why the rest cannot be loaded.
+    signal.throwIfAborted()
+  }
   const first = topic.items.peek().find((each) => each.item > readTo && isDisplayed(each))
   return { first: first?.item ?? last, last, isPartial: lacksStart() }
 }

@@ -1,10 +1,10 @@
 import { type Signal, useSignal } from '@preact/signals'
 import type { RefObject } from 'preact'
 import { useLayoutEffect, useRef } from 'preact/hooks'
+import { messageOf } from '../../shared/protocol/problem.ts'
 import type { Item } from '../../shared/transcript/items.ts'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { beforeFrame } from '../ui/before-frame.ts'
-import { attempt } from '../ui/toast.tsx'
 import { type Pin, ScrollKeeper } from './scroll-keeper.ts'
 
 /** The most items in the DOM at once, however long the transcript. */
@@ -22,6 +22,8 @@ interface ItemWindow {
   readonly pin: Signal<Pin | undefined>
   readonly visible: readonly Item[]
   readonly showsEnd: boolean
+  /** Why the last older page did not load. No other is asked for until this is cleared. */
+  readonly failure: Signal<string | undefined>
 }
 
 /** Slides a window over `items` as the reader scrolls, and loads older pages at its top. */
@@ -36,6 +38,7 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   const slides = useSignal(0)
   const rendered = slides.value
   const loading = useRef(false)
+  const failure = useSignal<string | undefined>(undefined)
   const nextSlide = useRef<number>(undefined)
 
   const [start, end] = place()
@@ -65,9 +68,9 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   }
 
   async function loadOlder(): Promise<void> {
-    if (loading.current || !topic.hasOlder.peek()) return
+    if (loading.current || failure.peek() || !topic.hasOlder.peek()) return
     loading.current = true
-    if (!(await attempt(() => topic.loadOlder()))) return
+    await topic.loadOlder().catch((error) => (failure.value = messageOf(error)))
     loading.current = false
     slides.value++
   }
@@ -121,10 +124,10 @@ export function useWindow(items: readonly Item[]): ItemWindow {
   }, [following])
   useLayoutEffect(
     () => beforeFrame(() => update.current()),
-    [start, end, items, rendered, following.value, pin.value],
+    [start, end, items, rendered, following.value, pin.value, failure.value],
   )
 
-  return { scroller, pin, visible: items.slice(start, end), showsEnd }
+  return { scroller, pin, visible: items.slice(start, end), showsEnd, failure }
 }
 
 function indexAfter(items: readonly Item[], id: number): number {

@@ -1,11 +1,15 @@
+import { PNG } from 'pngjs'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { startRun } from '../../../shared/features/orchestration/client.ts'
+import { offloadTopics } from '../../../shared/features/storage/client.ts'
 import { setStorageLimit } from '../../../shared/features/storage/usage.ts'
 import { launchShell } from '../../support/browser.ts'
-import { scripted } from '../../support/scripted-agent.ts'
+import { script, scripted } from '../../support/scripted-agent.ts'
 import { startStack } from '../../support/stack.ts'
+import { newTopic } from '../../support/topics.ts'
 import { accessibilityFaults } from '../../web/accessibility.ts'
 import { App, PHONE } from '../../web/app.ts'
-import { archivedTopic } from './support.ts'
+import { archivedTopic, longTurn } from './support.ts'
 
 let stack
 let browser
@@ -47,4 +51,59 @@ test('a phone is warned, frees space, reads what was offloaded, and brings it ba
   await phone.button('Save').click()
   await page.getByText('0% of its 20 GB').waitFor()
   expect(phone.errors).toEqual([])
+})
+
+test('what is offloaded says that its runner is offline, and loads when that is back', async () => {
+  const client = await stack.client()
+  const { topic, info } = await newTopic(client, 'Shelved')
+  await longTurn(topic, 'The beginning')
+  const png = PNG.sync.write(new PNG({ width: 60, height: 40 }))
+  const attachments = [await topic.attach('shot.png', new Blob([png], { type: 'image/png' }))]
+  const { item } = await topic.turnEnd(topic.prompt('See', { attachments }).id)
+  await topic.control('markRead', { item })
+  await offloadTopics(client, { topics: [info] })
+  await stack.runner.stop()
+
+  const phone = await App.paired(browser, stack, 'Reader', PHONE)
+  const { page } = phone
+  await phone.openTopic('Shelved')
+  await phone.button(/^Download shot.png/).waitFor()
+  const notice = page.getByText('offloaded to its runner, which is offline. Start it with')
+  async function scrollUpTo(target) {
+    const scroller = page.locator('.transcript-scroller')
+    await scroller.dispatchEvent('wheel')
+    await scroller.evaluate((box) => box.scrollTo(0, 0))
+    return target.count()
+  }
+  await expect.poll(() => scrollUpTo(notice)).toBe(1)
+  expect(await page.locator('[data-icon="spinner"]').count()).toBe(0)
+  expect(await accessibilityFaults(phone)).toEqual([])
+
+  await stack.runner.start()
+  await notice.waitFor({ state: 'detached' })
+  await phone.transcript.getByAltText('shot.png').waitFor()
+  await expect.poll(() => scrollUpTo(phone.transcript.getByText(/^The beginning/))).toBe(1)
+  expect(phone.errors).toEqual([])
+})
+
+test('nothing spins for a turn or a run whose runner is gone', async () => {
+  const client = await stack.client()
+  const steps = [{ title: 'Waits', prompt: script([{ waitFor: 'never' }]) }]
+  await startRun(client, { name: 'Stalled', agent: 'scripted', steps })
+  await client.until(() =>
+    client.allTopics.value.some(({ partOf, status }) => partOf && status === 'working'),
+  )
+  const { topic } = await newTopic(client, 'Cut off')
+  topic.prompt(script([{ tool: { title: 'Build', status: 'in_progress' } }, { waitFor: 'never' }]))
+  const phone = await App.paired(browser, stack, 'Watcher', PHONE)
+  const spinners = phone.page.locator('main [data-icon="spinner"]')
+  await phone.openTopic('Cut off')
+  await expect.poll(() => spinners.count()).toBe(3)
+  await stack.runner.kill()
+  await phone.page.locator('.tool').getByText('Runner offline').waitFor()
+  expect(await spinners.count()).toBe(0)
+  await phone.button('All topics').click()
+  await phone.openTopic('Stalled')
+  await phone.page.locator('.run-task').getByText('Runner offline').waitFor()
+  expect(await spinners.count()).toBe(0)
 })

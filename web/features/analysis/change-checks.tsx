@@ -50,7 +50,7 @@ const useChecks = perTopic(() => {
 export function ChangeChecks({ item }: { item: number }): VNode {
   const client = useClient()
   const { topic } = useOpenTopic()
-  const { imageBlocker } = useImage()
+  const { imageBlocker, runnerBlocker } = useImage()
   const checks = useChecks()(item)
   const { critiques, tests } = checks
   const [found, run] = [critiques.state.value, tests.state.value]
@@ -70,7 +70,11 @@ export function ChangeChecks({ item }: { item: number }): VNode {
           Critiques
         </ControlButton>
         {run.busy ? (
-          <Button variant="quiet" icon="spinner" onClick={() => checks.stopping.abort()}>
+          <Button
+            variant="quiet"
+            icon={runnerBlocker ? 'stop' : 'spinner'}
+            onClick={() => checks.stopping.abort()}
+          >
             Stop the tests
           </Button>
         ) : (

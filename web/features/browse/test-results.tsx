@@ -65,12 +65,16 @@ export function RunAllTests(): VNode {
 
 export function TestResults(): VNode | null {
   const { task, run, stop } = useTests()
-  const { imageBlocker } = useImage()
+  const { imageBlocker, runnerBlocker } = useImage()
   const { busy, value, error } = task.state.value
   if (busy) {
     return (
       <section class="test-results panel-row" aria-label="Test run">
-        <Activity label="Running the tests…" />
+        {runnerBlocker ? (
+          <p class="meta">No result until the runner can be reached.</p>
+        ) : (
+          <Activity label="Running the tests…" />
+        )}
         <Button variant="quiet" icon="stop" onClick={stop}>
           Stop
         </Button>

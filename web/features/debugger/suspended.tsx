@@ -35,7 +35,7 @@ interface Props {
 /** The place where a process stopped: its stack, one frame of it, and the steps from there. */
 export function Suspended({ stop, hasMoved, stepping }: Props): VNode {
   const { topic } = useOpenTopic()
-  const { imageBlocker } = useImage()
+  const { imageBlocker, runnerBlocker } = useImage()
   const control = useControl()
   const [index, select] = useSelectedFrame(stop)
   // A dialog keeps the frame that it was opened on, whatever steps others take meanwhile.
@@ -57,7 +57,7 @@ export function Suspended({ stop, hasMoved, stepping }: Props): VNode {
         <Stack stop={stop} selected={index} onSelect={select} />
         {frame && <FrameSource frame={frame} place={place} dialog={dialog} />}
         {frame && <Variables frame={frame} />}
-        {!frame && !answer.error && <Activity label="Loading…" />}
+        {!frame && !answer.error && !runnerBlocker && <Activity label="Loading…" />}
         {!hasMoved && <Failure error={answer.error} />}
         <FrameEvaluator place={place} />
       </div>

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact'
-import { needsHuman } from '../../../shared/client/workspace/workspace-view.ts'
+import { needsHuman, type TopicInfo } from '../../../shared/client/workspace/workspace-view.ts'
 import type { RunNode } from '../../../shared/features/orchestration/schema.ts'
 import { paths } from '../../state/router.ts'
 import { useClient } from '../../state/session.ts'
+import { useRunnerAbsence } from '../../status/topic-status.tsx'
 import { Icon } from '../../ui/icon.tsx'
 import { Notice } from '../../ui/notice.tsx'
+import { StatusLabel } from '../../ui/status-label.tsx'
 import { RunStatus } from './run-state.tsx'
 
 interface Props {
@@ -52,7 +54,8 @@ function TaskNode({ node, preview, remedy }: Props & { node: RunNode }): VNode {
         <span class="list-row-title">{node.title}</span>
         <span class="meta">{[node.agent, attempt].filter(Boolean).join(' · ')}</span>
       </span>
-      {!preview && <RunStatus state={topic && needsHuman(topic) ? 'asking' : node.state} />}
+      {!preview &&
+        (topic ? <StartedStatus node={node} topic={topic} /> : <RunStatus state={node.state} />)}
     </>
   )
   return (
@@ -72,4 +75,10 @@ function TaskNode({ node, preview, remedy }: Props & { node: RunNode }): VNode {
       )}
     </>
   )
+}
+
+function StartedStatus({ node, topic }: { node: RunNode; topic: TopicInfo }): VNode {
+  const absence = useRunnerAbsence(topic.runner)
+  if (absence && node.state === 'running') return <StatusLabel {...absence} />
+  return <RunStatus state={needsHuman(topic) ? 'asking' : node.state} />
 }

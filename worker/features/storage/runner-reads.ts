@@ -22,7 +22,7 @@ export class RunnerReads {
   ): Promise<unknown> {
     // Not `offline`, which tells a client to repeat the read at once.
     if (!runner) {
-      const remedy = 'Start it with `pharo-relay up`, and open the topic again.'
+      const remedy = 'Start it with `pharo-relay up`.'
       throw new Problem('failed', `${OFFLOADED}, which is offline. ${remedy}`)
     }
     const id = crypto.randomUUID()
