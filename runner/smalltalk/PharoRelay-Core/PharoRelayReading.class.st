@@ -24,7 +24,7 @@ PharoRelayReading class >> changesIn: package since: readingId [
 	| name definitions marks last isKnown before differing current |
 	name := package name asString.
 	definitions := self definitionsIn: package.
-	marks := definitions collect: [ :each | self markOf: each ].
+	marks := self marksOf: definitions.
 	last := self latest at: name ifAbsent: [ nil ].
 	isKnown := last notNil and: [ last id = readingId ].
 	before := isKnown ifTrue: [ last marks ] ifFalse: [ #(  ) ].
@@ -59,7 +59,7 @@ PharoRelayReading class >> is: package asAt: readingId [
 	package ifNil: [ ^ readingId isNil ].
 	^ self latest
 		  at: package name asString
-		  ifPresent: [ :last | last id = readingId and: [ last marks = ((self definitionsIn: package) collect: [ :each | self markOf: each ]) ] ]
+		  ifPresent: [ :last | last id = readingId and: [ last marks = (self marksOf: (self definitionsIn: package)) ] ]
 		  ifAbsent: [ false ]
 ]
 
@@ -67,15 +67,6 @@ PharoRelayReading class >> is: package asAt: readingId [
 PharoRelayReading class >> latest [
 
 	^ latest ifNil: [ latest := Dictionary new ]
-]
-
-{ #category : 'private' }
-PharoRelayReading class >> markOf: definition [
-	"A mark starts with the class's name, whether it is of the class side, and the selector."
-
-	^ definition isBehavior
-		  ifTrue: [ self markOfClass: definition ]
-		  ifFalse: [ self markOfMethod: definition ]
 ]
 
 { #category : 'private' }
@@ -101,7 +92,7 @@ PharoRelayReading class >> markOfClass: class [
 ]
 
 { #category : 'private' }
-PharoRelayReading class >> markOfMethod: method [
+PharoRelayReading class >> markOfMethod: method protocol: protocolName [
 	"The source files are only appended to, so a pointer stands for one text."
 
 	| owner pointer |
@@ -111,8 +102,33 @@ PharoRelayReading class >> markOfMethod: method [
 		  owner instanceSide name.
 		  owner isMeta.
 		  method selector.
-		  method protocolName.
+		  protocolName.
 		  ((pointer = 0 or: [ method hasProperty: #source ]) ifTrue: [ method sourceCode ] ifFalse: [ pointer ]) }
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> marksOf: definitions [
+	"A mark starts with the class's name, whether it is of the class side, and the selector."
+
+	| owner protocolNames |
+	^ definitions collect: [ :each |
+		  each isBehavior
+			  ifTrue: [ self markOfClass: each ]
+			  ifFalse: [
+				  each methodClass == owner ifFalse: [
+					  owner := each methodClass.
+					  protocolNames := self protocolNamesIn: owner ].
+				  self markOfMethod: each protocol: (protocolNames at: each selector ifAbsent: [ nil ]) ] ]
+]
+
+{ #category : 'private' }
+PharoRelayReading class >> protocolNamesIn: class [
+	"By selector. Asking each method would search the class's protocols once for every method."
+
+	| names |
+	names := IdentityDictionary new: class methodDict size.
+	class protocols reverseDo: [ :protocol | protocol methodSelectors do: [ :selector | names at: selector put: protocol name ] ].
+	^ names
 ]
 
 { #category : 'private' }
