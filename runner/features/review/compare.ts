@@ -3,13 +3,7 @@ import { diffLines } from '../../../shared/features/review/lines.ts'
 import type { ChangedFile, FileDiff } from '../../../shared/features/review/schema.ts'
 import { decodeText } from '../../../shared/support/encoding.ts'
 import { hunksOf } from '../../agents/content.ts'
-import {
-  type CandidateFile,
-  digestOfLarge,
-  type FileContents,
-  readWorking,
-  TOO_LARGE,
-} from './contents.ts'
+import { type CandidateFile, digestOfLarge, type FileContents, readWorking } from './contents.ts'
 
 const AT_ONCE = 8
 
@@ -39,8 +33,8 @@ async function areSame(
   after?: FileContents,
 ): Promise<boolean> {
   const digest = before && 'omitted' in before ? before.digest : undefined
-  const isLarge = after && 'omitted' in after && after.omitted === TOO_LARGE
-  if (!digest || !isLarge) return before?.id === after?.id
+  if (after && 'bytes' in after && after.id === before?.id) return true
+  if (!digest || !after) return before?.id === after?.id
   return (await digestOfLarge(file, digest.size, digest.start())) === digest.hex
 }
 

@@ -14,7 +14,7 @@ export type FileContents = { readonly id: string } & (
   | { readonly omitted: string; readonly digest?: LargeDigest | undefined }
 )
 
-/** Tells whether a file that is too large to show is still the same. */
+/** Tells whether a file whose earlier bytes are not at hand is still the same. */
 interface LargeDigest {
   readonly size: number
   readonly hex: string

@@ -1,5 +1,6 @@
 import { createHash, type Hash } from 'node:crypto'
 import { dirname, join } from 'node:path'
+import { idOfContents } from '../../system/files/copies.ts'
 import { findGitDir } from '../../system/files/git-state.ts'
 import { inSlices, readSmallFile } from '../../system/files/many.ts'
 import { Git } from '../../system/processes/git.ts'
@@ -14,6 +15,8 @@ import {
 const ABSENT = '000000'
 const SUBMODULE = '160000'
 const SHA1_DIGITS = 40
+const LFS_POINTER =
+  /^version https:\/\/git-lfs\.github\.com\/spec\/v1\noid sha256:([\da-f]{64})\nsize (\d+)\n$/
 
 /** The commit to compare `dir` with. Undefined where git has no record of what is in it. */
 export async function startingCommit(dir: string): Promise<string | undefined> {
@@ -45,7 +48,9 @@ export async function gitCandidates(dir: string, commit: string): Promise<Candid
     // Git lists every file that was written since it last looked, even with the same bytes.
     if (status === 'M' && newMode === oldMode && holdsBlob(join(dir, path), blob)) continue
     const before = async (): Promise<FileContents> =>
-      oldMode === SUBMODULE ? { id: blob, omitted: 'A repository of its own' } : readBlob(git, blob)
+      oldMode === SUBMODULE
+        ? { id: blob, omitted: 'A repository of its own' }
+        : readBlob(git, blob, from ?? path)
     const otherwise =
       newMode !== ABSENT && newMode !== oldMode ? 'Only its mode changed' : undefined
     found.set(path, oldMode === ABSENT ? { path } : { path, from, before, otherwise })
@@ -64,8 +69,25 @@ function blobHash(id: string, size: number): Hash {
   return createHash(id.length === SHA1_DIGITS ? 'sha1' : 'sha256').update(`blob ${size}\0`)
 }
 
-async function readBlob(git: Git, id: string): Promise<FileContents> {
+async function readBlob(git: Git, id: string, path: string): Promise<FileContents> {
   const size = Number(await git.line('cat-file', '-s', id))
-  if (size <= MAX_SHOWN_BYTES) return contentsOf(await git.bytes('cat-file', 'blob', id))
-  return { id, omitted: TOO_LARGE, digest: { size, hex: id, start: () => blobHash(id, size) } }
+  if (size > MAX_SHOWN_BYTES) {
+    return { id, omitted: TOO_LARGE, digest: { size, hex: id, start: () => blobHash(id, size) } }
+  }
+  const bytes = await git.bytes('cat-file', 'blob', id)
+  return (await readLfsPointer(git, path, bytes)) ?? contentsOf(bytes)
+}
+
+/** In place of a file in LFS, git stores its size and its digest. */
+async function readLfsPointer(
+  git: Git,
+  path: string,
+  bytes: Buffer,
+): Promise<FileContents | undefined> {
+  const [, hex, size] = LFS_POINTER.exec(bytes.toString('latin1')) ?? []
+  if (!hex) return undefined
+  const [, , filter] = await git.fields('check-attr', '-z', 'filter', '--', path)
+  if (filter !== 'lfs') return undefined
+  const digest = { size: Number(size), hex, start: () => createHash('sha256') }
+  return { id: idOfContents(bytes), omitted: 'Stored in Git LFS', digest }
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto'
 import { chmodSync, mkdtempSync, realpathSync, rmSync, utimesSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -47,4 +48,23 @@ test.each([
   const { candidates } = await baseline.listCandidates(dir, false)
   const changed = await changedFiles(dir, candidates, 10)
   expect(changed.files.map(({ path }) => path)).toEqual(['edited', 'longer'])
+})
+
+test('a file in Git LFS is changed only if its bytes are', async () => {
+  const oid = createHash('sha256').update('one').digest('hex')
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${oid}\nsize 3\n`
+  const now = { 'same.bin': 'one', 'edited.bin': 'two', 'unfetched.bin': pointer, plain: 'one' }
+  const stored = Object.fromEntries(Object.keys(now).map((path) => [path, pointer]))
+  const dir = repository(join(scratch, 'lfs'), { ...stored, '.gitattributes': '*.bin filter=lfs' })
+  const baseline = new Baseline(join(scratch, 'lfs baseline'))
+  await baseline.ensure(dir, false)
+  write(dir, now)
+  chmodSync(join(dir, 'unfetched.bin'), 0o755)
+  const { candidates } = await baseline.listCandidates(dir, false)
+  const { files } = await changedFiles(dir, candidates, 10)
+  expect(files.map(({ path, omitted }) => [path, omitted])).toEqual([
+    ['edited.bin', 'Stored in Git LFS'],
+    ['plain', undefined],
+    ['unfetched.bin', 'Only its mode changed'],
+  ])
 })
