@@ -63,6 +63,10 @@ export async function writeWorkingFiles(
       throw cause instanceof Problem ? cause : storageProblem('write', join(dir, write.path), cause)
     })
   }
+  const folders = new Set(writes.flatMap(({ path, to }) => (to ? dirname(join(dir, path)) : [])))
+  for (const folder of folders) {
+    await removeAbandonedTemps(folder, await readdir(folder).catch(() => []))
+  }
 }
 
 async function writeOne(dir: string, { path, from, to }: FileWrite): Promise<void> {
@@ -81,7 +85,6 @@ async function writeOne(dir: string, { path, from, to }: FileWrite): Promise<voi
     return removeIfEmpty(dir, folder)
   }
   await mkdir(folder, { recursive: true })
-  await removeAbandonedTemps(folder, await readdir(folder))
   const temp = tempBeside(file)
   if (to.kind === 'link') {
     await check()
