@@ -28,7 +28,10 @@ function remember(path: string, stamp: string | undefined, data: AgreementData):
   if (stamp) cache.set(path, { stamp, data })
 }
 
-/** Changes when the file is edited, replaced or restored. */
+/**
+ * Changes when the file is edited, replaced or restored. `Stamps` would distrust it for seconds after
+ * each write, which is needless here: every write puts a new file in its place.
+ */
 function stampOf(path: string): string | undefined {
   const stats = statsOf(path)
   return stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`
