@@ -171,10 +171,11 @@ export class PairReader {
   }
 
   async resolve(patterns: readonly string[], inImage: readonly string[] = []): Promise<string[]> {
-    const inFolder = packagesIn(this.#srcDir)
-    if (patterns.length === 0) return [...inFolder].sort()
-    const all = new Set([...inFolder, ...inImage, ...patterns.filter(isLiteral)])
-    return [...all].filter((name) => matchesAny(patterns, name)).sort()
+    if (patterns.length === 0) return packagesIn(this.#srcDir)
+    const wildcards = patterns.filter((pattern) => !isLiteral(pattern))
+    const known = wildcards.length > 0 ? [...packagesIn(this.#srcDir), ...inImage] : []
+    const matching = known.filter((name) => matchesAny(wildcards, name))
+    return [...new Set([...patterns.filter(isLiteral), ...matching])].sort()
   }
 
   #statePath(name: string): string {

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { isForeign } from '../../../shared/features/sync/schema.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { packagesIn } from '../../image/library/source-folder.ts'
-import type { Authors } from '../../image/types.ts'
+import type { Authors, Image } from '../../image/types.ts'
 import { abortAfter, unlessSlow } from '../../image/unless-slow.ts'
 import type { Copies } from '../../system/files/copies.ts'
 import type { Pair, Sync, TopicSync } from '../sync/index.ts'
@@ -10,6 +10,7 @@ import { differingKeys, Paused, readImages, Snapshot } from '../sync/index.ts'
 
 /** An image that answers at all gets this long to export the topic's packages. */
 const LONGEST_READ_MS = 30_000
+const NOTHING = new Snapshot()
 
 /** The image at one moment of a turn. */
 export interface ImageSnapshot {
@@ -18,7 +19,7 @@ export interface ImageSnapshot {
   readonly names: readonly string[]
   readonly packages: ReadonlyMap<string, Snapshot>
   readonly authors: Authors
-  /** Empty while the sync is paused. */
+  /** The packages that were compared with their files. None while the sync is paused. */
   readonly pairs: readonly Pair[]
 }
 
@@ -49,31 +50,68 @@ export function unlessPaused<T>(work: Promise<T>): Promise<T | undefined> {
   })
 }
 
-/** The topic's packages and `others`. Undefined where the image is away, or too slow. */
-export async function readImageState(
-  { topic, binding }: TopicSync,
+/** The topic's packages, each beside its files. Undefined where the image is away, or too slow. */
+export function readImageAtStart(parts: TopicSync, sync: Sync): Promise<ImageSnapshot | undefined> {
+  const { packages: patterns } = parts.topic.card()
+  return readImageState(parts, async (image, names, signal) => {
+    const pairs = await unlessPaused(sync.look(patterns, signal))
+    if (pairs) return { packages: new Map(pairs.map(({ name, image }) => [name, image])), pairs }
+    return { packages: await readImages(image, ownAmong(names, patterns, sync), signal), pairs: [] }
+  })
+}
+
+/**
+ * The topic's packages and `others`. Only those of its own that differ from `before` are put beside
+ * their files, since that checks every file of a package.
+ */
+export function readImageAtEnd(
+  parts: TopicSync,
   sync: Sync,
-  others: Iterable<string> = [],
+  others: readonly string[],
+  before?: ReadonlyMap<string, Snapshot>,
+): Promise<ImageSnapshot | undefined> {
+  const { packages: patterns } = parts.topic.card()
+  return readImageState(parts, async (image, names, signal) => {
+    const own = ownAmong([...names, ...others], patterns, sync)
+    const packages = await readImages(image, [...new Set([...own, ...others])], signal)
+    const changed = own.filter((name) => isChanged(before?.get(name), packages.get(name)))
+    const pairs = (changed.length > 0 && (await unlessPaused(sync.look(changed, signal)))) || []
+    for (const pair of pairs) packages.set(pair.name, pair.image)
+    // This brings a restart during the reading to light.
+    await image.refresh()
+    return { packages, pairs }
+  })
+}
+
+export function isChanged(before = NOTHING, after = NOTHING): boolean {
+  return differingKeys(before, after).length > 0
+}
+
+function ownAmong(names: readonly string[], patterns: readonly string[], sync: Sync): string[] {
+  if (patterns.length === 0) return packagesIn(sync.srcDir)
+  return names.filter((name) => matchesAny(patterns, name))
+}
+
+type ReadPackages = (
+  image: Image,
+  names: readonly string[],
+  signal: AbortSignal,
+) => Promise<Pick<ImageSnapshot, 'packages' | 'pairs'>>
+
+async function readImageState(
+  { topic, binding }: TopicSync,
+  readPackages: ReadPackages,
 ): Promise<ImageSnapshot | undefined> {
   const image = binding.find() && (await unlessSlow(topic.clock, binding.use()))
   if (!image) return undefined
-  const read = async (signal: AbortSignal): Promise<ImageSnapshot> => {
+  const read = async (signal: AbortSignal): Promise<ImageSnapshot | undefined> => {
     const { launch } = image.status.peek()
-    const { packages: patterns } = topic.card()
-    const [names, pairs = []] = await Promise.all([
-      image.packages(),
-      unlessPaused(sync.look(patterns, signal)),
-    ])
-    const packages = new Map(pairs.map((pair) => [pair.name, pair.image]))
-    const own =
-      patterns.length > 0
-        ? names.filter((name) => matchesAny(patterns, name))
-        : packagesIn(sync.srcDir)
-    const unread = [...new Set([...own, ...others])].filter((name) => !packages.has(name))
-    for (const [name, snapshot] of await readImages(image, unread, signal))
-      packages.set(name, snapshot)
+    const names = await image.packages()
+    const found = await readPackages(image, names, signal)
     const authors = await image.authors()
-    return { launch, names, packages, authors, pairs }
+    // What was read across a restart belongs to neither launch.
+    if (image.status.peek().launch !== launch) return undefined
+    return { launch, names, ...found, authors }
   }
   return unlessSlow(topic.clock, abortAfter(topic.clock, LONGEST_READ_MS, read), LONGEST_READ_MS)
 }

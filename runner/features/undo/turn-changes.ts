@@ -10,7 +10,13 @@ import { fitDetails } from '../../topics/bodies.ts'
 import type { Snapshot, Sync, TopicSync } from '../sync/index.ts'
 import { packageOf, spanOf, withHeaders } from './class-files.ts'
 import { changesSince, filesAtStart, type ProjectDirs, readFolderState } from './folder-state.ts'
-import { loadPackages, readImageState, saveImageStart } from './image-state.ts'
+import {
+  isChanged,
+  loadPackages,
+  readImageAtEnd,
+  readImageAtStart,
+  saveImageStart,
+} from './image-state.ts'
 import { questionsOf } from './questions.ts'
 import type { TurnRecords, TurnStart, Work } from './turn-records.ts'
 import { TurnTracker, type Writers } from './turn-tracker.ts'
@@ -151,7 +157,7 @@ export class TurnChanges {
     this.#tracker = tracker
     const last = this.#start ?? (await records.readStart().catch(() => undefined))
     const hadImage = binding.find() !== undefined
-    const state = await readImageState(this.#parts, sync)
+    const state = await readImageAtStart(this.#parts, sync)
     tracker.imageAtStart = state?.packages
     const image = state && (await saveImageStart(state, srcDir, records.copies, last?.image))
     const files = await readFolderState(this.#placeOf(dir, srcDir), last?.folder)
@@ -223,7 +229,8 @@ export class TurnChanges {
       ...(start.image?.packages.map(([name]) => name) ?? []),
       ...(tracker?.touchedPackages ?? []),
     ]
-    const after = start.image && (await readImageState(this.#parts, sync, names))
+    const after =
+      start.image && (await readImageAtEnd(this.#parts, sync, names, tracker?.imageAtStart))
     // What a restart takes away is not the turn's doing.
     const image =
       start.image && after && after.launch === start.image.launch
@@ -233,7 +240,8 @@ export class TurnChanges {
           }
         : undefined
     const unreadPackages = new Map<string, Snapshot | undefined>()
-    for (const name of after?.packages.keys() ?? []) {
+    for (const [name, now] of image?.after.packages ?? []) {
+      if (!isChanged(image?.before.get(name), now)) continue
       if (after?.pairs.some((pair) => pair.name === name)) continue
       const all = await filesAtStart(place, start.folder, join(srcDir, folderNameOf(srcDir, name)))
       const code = (await withHeaders(dir, all)).filter(({ path }) => packageOf(dir, srcDir, path))

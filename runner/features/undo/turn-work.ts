@@ -35,7 +35,7 @@ export interface Evidence {
   /** The source folder at the turn's end. */
   readonly srcDir: string
   readonly files: readonly ClassFile[]
-  /** The files at the start, for each package that a paused sync could not read at the end. */
+  /** The files at the start, for each package that changed in the image and has no pair. */
   readonly unreadPackages: ReadonlyMap<string, Snapshot | undefined>
   /** Absent unless the same launch of the image was read at the start and at the end. */
   readonly image?: { readonly before: ReadonlyMap<string, Snapshot>; readonly after: ImageSnapshot }

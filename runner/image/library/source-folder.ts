@@ -34,11 +34,13 @@ export async function sourceDirOf(dir: string): Promise<string> {
 
 /** The names of the packages, in either format. Links are not followed. */
 export function packagesIn(srcDir: string): string[] {
-  return [...new Set([...tonelPackagesIn(srcDir), ...fileTreePackagesIn(srcDir)])].sort()
+  const folders = foldersIn(srcDir)
+  const names = [...tonelPackagesIn(srcDir, folders), ...fileTreePackagesIn(srcDir, folders)]
+  return [...new Set(names)].sort()
 }
 
-export function tonelPackagesIn(srcDir: string): string[] {
-  return foldersIn(srcDir).filter((name) => existsSync(join(srcDir, name, 'package.st')))
+export function tonelPackagesIn(srcDir: string, folders = foldersIn(srcDir)): string[] {
+  return folders.filter((name) => existsSync(join(srcDir, name, 'package.st')))
 }
 
 /** The name of a package's folder. One that has none yet gets the format of its neighbours. */
@@ -52,8 +54,8 @@ export function folderNameOf(srcDir: string, name: string): string {
 }
 
 /** What a conversion to Tonel has left behind does not count. */
-function fileTreePackagesIn(srcDir: string): string[] {
-  const folders = foldersIn(srcDir).filter((name) => name.endsWith(FILETREE_SUFFIX))
+function fileTreePackagesIn(srcDir: string, all = foldersIn(srcDir)): string[] {
+  const folders = all.filter((name) => name.endsWith(FILETREE_SUFFIX))
   if (folders.length === 0 || declaresTonel(srcDir)) return []
   return folders.flatMap((folder) => {
     const [anyFile] = listFileTree(join(srcDir, folder))
