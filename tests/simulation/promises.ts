@@ -7,6 +7,7 @@ import { LIMITS } from '../../shared/protocol/limits.ts'
 import { Transcript } from '../../shared/transcript/fold.ts'
 import { isFinal, isSegment } from '../../shared/transcript/items.ts'
 import { Log } from '../../worker/topic/log.ts'
+import type { Relay } from './parties/relay.ts'
 import type { World } from './world.ts'
 
 /** Holds a world at rest to the delivery promises. `Connection` watches 4 and 5 as it goes. */
@@ -62,7 +63,13 @@ const gist = (item) =>
   item &&
   `${item.kind} ${item.item} ${item.text ?? item.status ?? item.verdict?.reason} ${isFinal(item)}`
 
-function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, items) {
+/** A device whose pairing overlaps another's revocation is removed with that one. */
+function isRemoved(relay: Relay, device: string) {
+  const { roster } = relay.hosts.get('main/devices').storage.kv.get('data')
+  return !roster.members.some(({ id }) => id === device)
+}
+
+function checkPrompts({ timeline, ledger, relay, devices }: World, topic: TopicClient, items) {
   const started = items.filter(({ kind }) => kind === 'human').map(({ turn }) => turn)
   const latest = new Map<string, number>()
   for (const record of ledger.prompts.values()) {
@@ -81,7 +88,7 @@ function checkPrompts({ timeline, ledger, devices }: World, topic: TopicClient, 
       // After a revocation, a topic's creation waits for its sender to seal it again.
       const wasTooEarly = ledger.outcasts.size > 0 && refusal?.includes('not set up')
       const isRightlyRefused = refusal && (replaces || wasTooEarly)
-      const isExcused = record.contested || isRightlyRefused || ledger.outcasts.has(device)
+      const isExcused = record.contested || isRightlyRefused || isRemoved(relay, device)
       if (runs > 0 || (ledger.stored.has(id) && !isExcused))
         timeline.violate('lost', `${text} has vanished`)
       continue
@@ -175,9 +182,8 @@ async function checkBodies({ timeline, ledger }: World, topic: TopicClient, item
 }
 
 function checkRevoked({ timeline, relay, devices }: World) {
-  const { roster } = relay.hosts.get('main/devices').storage.kv.get('data')
   for (const { id, name, isRevoked, topics } of devices) {
-    const isOut = !roster.members.some((member) => member.id === id)
+    const isOut = isRemoved(relay, id)
     if (isOut) timeline.count('fault: device revoked')
     if (isOut !== isRevoked) timeline.violate('revoked', `${name} is wrong about being revoked`)
     if (isOut && topics.some(({ state }) => state.peek().phase === 'online')) {
