@@ -250,6 +250,7 @@ export class RelayClient {
     switch (frame.type) {
       case 'welcome':
         this.#pool.checkUnlisted((id) => frame.topics.some((topic) => topic.id === id))
+        this.#pool.catchUp()
         return this.#view.replace(frame.topics, frame.runners)
       case 'topic':
         return this.#view.updateTopic(frame.summary)
@@ -257,7 +258,8 @@ export class RelayClient {
         this.#pool.checkUnlisted((id) => id !== frame.id)
         return this.#view.removeTopic(frame.id)
       case 'runner':
-        if (!frame.runner.online) this.#queries.abandon(frame.runner.id)
+        if (frame.runner.online) this.#pool.catchUp()
+        else this.#queries.abandon(frame.runner.id)
         return this.#view.updateRunner(frame.runner)
       case 'result':
         return this.#queries.answered(frame.id, frame.body)

@@ -298,6 +298,11 @@ export class TopicClient {
     this.#link.probe()
   }
 
+  /** @internal Asks again for missed rows, since offloaded ones need the runner online. */
+  catchUp(): void {
+    void this.#replica.log.catchUp()
+  }
+
   /** @internal The key has changed, so the runner will refuse what still waits. */
   reseal(): void {
     if (this.#link.isOnline.peek()) this.#sender.resend()

@@ -64,6 +64,10 @@ export class TopicPool {
     for (const { topic } of this.#open.values()) topic.probe()
   }
 
+  catchUp(): void {
+    for (const { topic } of this.#open.values()) topic.catchUp()
+  }
+
   close(): void {
     this.#isClosed = true
     this.#stopWatching()

@@ -12,6 +12,7 @@ import { storageUse } from '../../../shared/features/storage/usage.ts'
 import { ToViewer } from '../../../shared/protocol/topic-frames.ts'
 import { until } from '../../../shared/support/until.ts'
 import { total } from '../../support/metered-relay.ts'
+import { Tap } from '../../support/tap.ts'
 import { newTopic, openTopic, runTurn, textsOf } from '../../support/topics.ts'
 import { archivedTopic, longTurn, sizeOf, startMeteredStack } from './support.ts'
 
@@ -69,6 +70,27 @@ test('one command frees old archived topics, which are still found, read and bro
   expect(existsSync(folderOf(info))).toBe(false)
   expect(await sizeOf(client, info)).toMatchObject({ offloaded: false, freeable: true })
   expect(await read(client)).toEqual(whole)
+})
+
+test('a device that slept through an offload catches up once the runner is back', async () => {
+  const { topic, info } = await newTopic(client, 'Slept')
+  const tap = new Tap()
+  const phone = await stack.client({ wrap: tap.wrap })
+  const behind = await openTopic(phone, info)
+  tap.deaf = true
+  await longTurn(topic, 'Missed')
+  await topic.control('archive', { archived: true })
+  expect((await offload(info)).freed).toBeGreaterThan(0)
+  await stack.runner.stop()
+  await client.until(() => !client.isRunnerOnline(info.runner))
+
+  tap.deaf = false
+  for (const { events } of [...tap.sockets]) events.close(1006)
+  await expect.poll(() => tap.socketTo(info.id).received.join()).toContain('offloaded')
+  await stack.runner.start()
+  await behind.ready()
+  expect(textsOf(behind, 'agent')).toEqual(textsOf(topic, 'agent'))
+  await client.deleteTopic(info.id)
 })
 
 test('counting wakes no topic and writes nothing, and at 80% the command and the runner warn', async () => {
