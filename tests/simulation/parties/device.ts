@@ -130,13 +130,13 @@ export class Device extends Party {
     const { platform, machine, id } = this
     if (!inviter.client) return
     this.timeline.trace?.(this.name, 'pairs again')
-    for (const command of this.#commands()) {
-      if (!this.#isAtRelay('queue', command)) this.#noteUnseen(command)
-    }
     const joined = invite(inviter.client.membership).then(({ link }) =>
       joinOnce(platform, { link, name: machine.name, former: id }),
     )
     this.#ifDone(joined, () => {
+      for (const command of this.#commands()) {
+        if (!this.#isAtRelay('queue', command)) this.#noteUnseen(command)
+      }
       this.timeline.count('pairings after a revocation')
       this.reload()
     })
