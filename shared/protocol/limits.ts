@@ -17,6 +17,8 @@ export const LIMITS = {
   burstFrames: 20_000,
   burstMs: 10_000,
   openQueries: 1000,
+  /** A device gives up on a query after this long. */
+  queryMs: 60_000,
   queuedCommands: 100,
   queuedChars: 8 * MiB,
   /** A page holds whole batches up to this size, and always at least one. */

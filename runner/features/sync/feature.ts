@@ -6,6 +6,7 @@ import {
   type SyncResult,
 } from '../../../shared/features/sync/schema.ts'
 import type { ControlParams } from '../../../shared/protocol/controls.ts'
+import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { Problem } from '../../../shared/protocol/problem.ts'
 import { matchesAny } from '../../../shared/smalltalk/patterns.ts'
 import { abortAfter, unlessSlow } from '../../image/unless-slow.ts'
@@ -19,9 +20,6 @@ import type { Decisions, Sync } from './sync.ts'
 import { boundSync, type TopicSync, takeNews } from './topic-sync.ts'
 import { markUsed, showConflicts } from './watched-topic.ts'
 import type { Watcher, Watchers } from './watcher.ts'
-
-/** A device gives up on a query after a minute. */
-const QUERY_MS = 60_000
 
 export function syncFeature(parts: TopicSync, watchers: Watchers): TopicFeature {
   const { topic, binding, folder } = parts
@@ -84,7 +82,7 @@ export function syncFeature(parts: TopicSync, watchers: Watchers): TopicFeature 
     queries: {
       async syncStatus() {
         const sync = await unboundSync()
-        const report = await abortAfter(topic.clock, QUERY_MS, (signal) =>
+        const report = await abortAfter(topic.clock, LIMITS.queryMs, (signal) =>
           sync.status(patterns(), signal),
         )
         const inFolder = await sync.packagesInFolder()
@@ -93,7 +91,7 @@ export function syncFeature(parts: TopicSync, watchers: Watchers): TopicFeature 
       async syncDiffs({ ids }) {
         const wanted = new Set(ids)
         const sync = await unboundSync()
-        const pairs = await abortAfter(topic.clock, QUERY_MS, (signal) =>
+        const pairs = await abortAfter(topic.clock, LIMITS.queryMs, (signal) =>
           sync.look(patterns(), signal),
         )
         return describeInFull(pairs.flatMap(compare).filter(({ id }) => wanted.has(id)))

@@ -1,11 +1,12 @@
 import type { ReadonlySignal } from '@preact/signals-core'
 import type { Revision } from '../../../shared/features/sync/schema.ts'
+import { LIMITS } from '../../../shared/protocol/limits.ts'
 import { deferred } from '../../../shared/support/deferred.ts'
 import { fingerprintOf, pollForChange } from './fingerprint.ts'
 import type { TopicSync } from './topic-sync.ts'
 
-/** A device gives up on a query after a minute. */
-const LONGEST_WAIT_MS = 45_000
+/** The rest is for reading the files, and for the answer's way back. */
+const LONGEST_WAIT_MS = 0.75 * LIMITS.queryMs
 
 /** Answers the long polls of one topic's open tabs. The files are scanned only while one waits. */
 export class Revisions {

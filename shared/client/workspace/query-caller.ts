@@ -9,8 +9,6 @@ import type { QueryName, QueryParams, QueryResult } from '../../protocol/queries
 import type { FromMember } from '../../protocol/workspace-frames.ts'
 import type { Membership } from '../device/membership.ts'
 
-const TIMEOUT_MS = 60_000
-
 interface Asked {
   readonly runner: string
   resolve(result: Sealed): void
@@ -71,7 +69,7 @@ export class QueryCaller {
       const cause = `${LIMITS.openQueries} queries are waiting for their answers.`
       throw new Problem('tooLarge', `${cause} Await some before asking more.`)
     }
-    const cancelTimeout = this.#membership.platform.clock.after(TIMEOUT_MS, () =>
+    const cancelTimeout = this.#membership.platform.clock.after(LIMITS.queryMs, () =>
       this.#asked.get(id)?.reject(new Problem('offline', 'The runner did not answer. Try again.')),
     )
     return new Promise<Sealed>((resolve, reject) => {
