@@ -1,5 +1,4 @@
 import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
-import type { TopicInfo } from '../../shared/client/workspace/workspace-view.ts'
 import { refusalOf } from '../../shared/link/link.ts'
 import { useClient } from './session.ts'
 
@@ -17,10 +16,4 @@ export function useRunnerBlocker(runner: string): string | undefined {
   if (client.isRunnerRevoked(runner)) return RUNNER_REVOKED
   if (relayBlocker || client.isRunnerOnline(runner)) return relayBlocker
   return 'The runner is offline. Start it with `pharo-relay up`.'
-}
-
-/** Why a topic cannot take a change that needs its agent idle. */
-export function useIdleBlocker({ runner, turn }: TopicInfo): string | undefined {
-  const working = turn ? 'The agent is working. Wait for it, or stop it.' : undefined
-  return useRunnerBlocker(runner) ?? working
 }

@@ -1,12 +1,18 @@
 import type { VNode } from 'preact'
 import { RUNNER_REVOKED } from '../../shared/client/workspace/revoked-runner.ts'
 import { useImageCondition } from '../image/image-condition.ts'
-import { ImageNotice } from '../image/image-notice.tsx'
 import { useOpenTopic } from '../state/open-topic.ts'
 import { useClient } from '../state/session.ts'
 import { ConflictNotice } from '../status/conflict-notice.tsx'
 import { StorageNotice } from '../status/storage-notice.tsx'
+import { lazy } from '../ui/lazy.tsx'
 import { Notice } from '../ui/notice.tsx'
+
+// Until it is there, the header already says what state the image is in.
+const ImageNotice = lazy(
+  async () => (await import('../image/image-notice.tsx')).ImageNotice,
+  () => null,
+)
 
 export function TopicNotices(): VNode {
   const trouble = useConnectionTrouble()

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini'
-import { CodeRef } from '../../protocol/image.ts'
+import { CodeRef, Name } from '../../protocol/image.ts'
 import { Count, Id } from '../../protocol/primitives.ts'
 
 /** Lines count from 1, in the method's own source, whose first line has the selector. */
-const NewBreakpoint = z.extend(z.required(CodeRef), {
+const NewBreakpoint = z.extend(CodeRef, {
+  selector: Name,
   /** It goes before the first statement that begins on this line or a later one. */
   line: z.optional(Count),
   /** Smalltalk that can use the frame's variables. It stops only where this answers true. */
