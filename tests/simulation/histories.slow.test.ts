@@ -67,6 +67,13 @@ const MUTATIONS = [
     caught: 'stuck',
   },
   {
+    history: "a slow tab hears an old queue, after another tab's prompt",
+    file: 'shared/client/topic/command-sender.ts',
+    from: /known\.includes\(id\)/,
+    to: 'true',
+    caught: 'unseen',
+  },
+  {
     history: 'a crash between two prompts, and then a new key',
     file: 'shared/client/topic/command-sender.ts',
     from: /this\.#outbox\.written\(id\)/,

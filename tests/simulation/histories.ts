@@ -197,6 +197,27 @@ export const HISTORIES: Record<string, (world: World, ...tabs: Device[]) => Prom
     phone.withdraw(topic)
   },
 
+  async "a slow tab hears an old queue, after another tab's prompt"(
+    world,
+    phone,
+    laptop,
+    secondTab,
+  ) {
+    const { timeline } = world
+    const slowDown = (ms: number) => {
+      for (const { down } of laptop.network.connections) down.clearAt = timeline.now + ms
+    }
+    await openApproval(world, phone)
+    slowDown(2_000)
+    phone.prompt(phone.topics[0])
+    await timeline.run(500)
+    slowDown(10_000)
+    secondTab.prompt(secondTab.topics[0])
+    await timeline.run(2_000)
+    laptop.wake()
+    await timeline.run(1_000)
+  },
+
   async 'a crash between two prompts, and then a new key'(world, phone, laptop) {
     await openApproval(world, laptop)
     const { stored } = world.ledger

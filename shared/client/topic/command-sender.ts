@@ -58,6 +58,8 @@ export class CommandSender {
   readonly #requested = new Map<string, Request>()
   readonly #failures = new Map<string, number>()
   readonly #dequeued = signal<readonly string[]>([])
+  /** The ids that were in the relay's queue when this tab last heard of it. */
+  #queued: readonly string[]
   /** Counts sockets. A send meant for an earlier one would overtake the entries before it. */
   #round = 0
 
@@ -69,6 +71,7 @@ export class CommandSender {
     this.#membership = membership
     this.#outbox = outbox
     this.#route = route
+    this.#queued = this.#accepted().map(({ id }) => id)
   }
 
   post(entry: OutboxEntry): Sent {
@@ -98,10 +101,11 @@ export class CommandSender {
 
   /** Resubmits entries that have left the relay's queue, to learn whether they were withdrawn. */
   reconcile(queued: readonly string[]): void {
-    const gone = this.#entries().filter(
-      ({ id, acceptedEpoch }) => acceptedEpoch && !queued.includes(id),
-    )
-    this.#dequeued.value = gone.map(({ id }) => id)
+    const gone = this.#accepted().filter(({ id }) => !queued.includes(id))
+    // On a slow socket, this order may be older than an entry that another tab has just delivered.
+    const known = [...this.#queued, ...this.#dequeued.peek()]
+    this.#dequeued.value = gone.map(({ id }) => id).filter((id) => known.includes(id))
+    this.#queued = queued
     for (const { id, withdrawn } of gone) if (!withdrawn) this.#requested.delete(id)
     this.flush()
   }
@@ -151,6 +155,10 @@ export class CommandSender {
 
   #entries(): OutboxEntry[] {
     return this.#outbox.entries.peek().filter(({ topic }) => topic === this.#topic)
+  }
+
+  #accepted(): OutboxEntry[] {
+    return this.#entries().filter(({ acceptedEpoch }) => acceptedEpoch)
   }
 
   #nextDue(): OutboxEntry | undefined {
