@@ -44,6 +44,7 @@ export async function openImages(options: RunnerOptions): Promise<OpenImages> {
       maxRunning: settings.maxRunningImages,
       idleMs: settings.imageIdleSeconds * 1000 || Infinity,
     }),
+    reloadSettings: readLimits,
   })
   const images = new Images(dataDir)
   const registry = new ImageRegistry({ ...options, images, vms, clock })

@@ -21,6 +21,8 @@ export interface PoolDeps {
   readonly env: NodeJS.ProcessEnv
   /** Read at each use, so that a change needs no restart. `idleMs` may be Infinity. */
   settings(): { readonly maxRunning: number; readonly idleMs: number }
+  /** Brings `settings` up to date, since a start must obey a limit that was set just before it. */
+  reloadSettings(): Promise<void>
   report(message: string): void
 }
 
@@ -181,6 +183,7 @@ export class ManagedImage {
         () => this.state.value.phase !== 'running' || isAnswering(this.image.status.value),
       )
     }
+    if (!this.#running) await this.#deps.reloadSettings()
     signal.throwIfAborted()
     // Callers share one start, so that a launch that fails is not tried again for each of them.
     this.#starting ??= this.#steps

@@ -43,7 +43,13 @@ export async function openPool({ clock = systemClock as Clock, maxRunning = 4 } 
   const env = minimalEnv(dir)
   const reports: string[] = []
   const settings = { maxRunning, idleMs: 600_000 }
-  const pool = new VmPool({ clock, env, settings: () => settings, report: (m) => reports.push(m) })
+  const pool = new VmPool({
+    clock,
+    env,
+    settings: () => settings,
+    reloadSettings: async () => {},
+    report: (m) => reports.push(m),
+  })
   onTestFinished(async () => {
     await pool.close()
     await rm(dir, { recursive: true, force: true })
