@@ -7,7 +7,7 @@ import { launchShell } from '../support/browser.ts'
 import { startPharo } from '../support/pharo/index.ts'
 import { script, scripted } from '../support/scripted-agent.ts'
 import { startStack } from '../support/stack.ts'
-import { newTopic, runTurn } from '../support/topics.ts'
+import { newTopic, openApprovals, runTurn } from '../support/topics.ts'
 import { accessibilityFaults } from './accessibility.ts'
 import { App, PHONE } from './app.ts'
 import { openTab, panelOf } from './pharo-app.ts'
@@ -233,6 +233,8 @@ test('an open goal, plan and files leave an approval in view', async () => {
   const plan = Array.from({ length: 20 }, (_, n) => [`Step ${n}`, 'pending'])
   await setGoal(made.topic, 'Totals include tax.\n'.repeat(30)).settled
   made.topic.prompt(await play('crowded', [{ plan }, { ask: 'Delete the cache' }]))
+  // Without an open approval, the page would go to the first unread turn and stay there.
+  await openApprovals(made.topic)
   await visit(made)
   await app.approval().waitFor()
   await app.page.getByRole('button', { name: /^Plan 0/ }).click()
