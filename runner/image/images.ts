@@ -51,7 +51,7 @@ export class Images {
 
   add(entry: ImageEntry): void {
     if (this.find(entry.name)) throw new Error(`The image ${entry.name} is listed already.`)
-    this.#entries.value = [...this.#entries.peek(), entry]
+    this.#entries.value = [...this.#entries.peek(), entry].sort(inListOrder)
   }
 
   remove(name: string): void {
@@ -79,6 +79,12 @@ export class Images {
   #ownStateDir(name: string): string {
     return join(this.#dataDir, IMAGE_STATE_FOLDER, digest(name))
   }
+}
+
+/** `default`, then the named images by name, then topics' own in the order of their arrival. */
+function inListOrder(a: ImageEntry, b: ImageEntry): number {
+  const rank = ({ name, own }: ImageEntry): number => (name === DEFAULT_IMAGE ? 0 : own ? 2 : 1)
+  return rank(a) - rank(b) || (a.own ? 0 : a.name.localeCompare(b.name))
 }
 
 /** Resolves once a managed image can be used. `signal` ends only the wait. */

@@ -44,10 +44,10 @@ beforeAll(async () => {
   client = await stack.client()
   runner = (await stack.membership()).device.id
   const vm = await testVm()
-  await Promise.all([
-    run('image', 'add', 'other', '--url', other.url),
-    run('image', 'add', 'kept', '--path', saved.file, '--vm', vm),
-  ])
+  // The runner meets them out of order, and must still list them by name.
+  await run('image', 'add', 'other', '--url', other.url)
+  await client.until(() => client.runners.value[0]?.images?.some(({ name }) => name === 'other'))
+  await run('image', 'add', 'kept', '--path', saved.file, '--vm', vm)
 }, 240_000)
 
 afterAll(async () => {
@@ -67,12 +67,12 @@ const stateOf = (name) => client.runners.value[0].images.find((each) => each.nam
 
 test('a running runner picks up added images, and starts none until it is needed', async () => {
   await client.until(() => stateOf('other') === 'running' && stateOf('default') === 'running')
+  await client.until(() => stateOf('kept') === 'stopped')
   expect(await run('image', 'list')).toMatchObject([
     { name: 'default', state: 'running', managed: false, url: main.url, path: main.path },
     { name: 'kept', state: 'stopped', managed: true, path: saved.file },
     { name: 'other', state: 'running', managed: false, url: other.url },
   ])
-  await client.until(() => stateOf('kept') === 'stopped')
   expect(client.runners.value[0].image).toMatchObject({ url: main.url })
 })
 
